@@ -1,0 +1,1 @@
+"""Flockyard: an arcade sandbox about things that chase, flock and fly."""

@@ -1,0 +1,1 @@
+"""What it looks like. Everything here reads a world and never changes it."""

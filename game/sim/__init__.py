@@ -1,0 +1,1 @@
+"""What happens. Nothing here knows of pygame, files or the clock."""

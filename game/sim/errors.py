@@ -1,0 +1,25 @@
+"""The one error that bad input raises, and help with wording it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A setting, name, file or argument that Flockyard cannot use. The message names the cause."""
+
+
+def brief(value: object) -> str:
+    """Quote a user's value, cut short enough for a one-line message."""
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to print integers of thousands of digits
+        text = "a huge number"
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`: it offers the nearest one and lists them all."""
+    names = list(known)
+    nearest = difflib.get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.5)
+    guess = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return InputError(f"Unknown {what} {brief(name)}.{guess} Allowed: {', '.join(names) or 'none'}.")

@@ -1,0 +1,1 @@
+"""Panels, dialogs and the key map: what turns input into commands."""

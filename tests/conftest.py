@@ -1,0 +1,37 @@
+"""What every test shares: no real screen, sound card or home folder, and a way to run on each back end."""
+
+import importlib.util
+import os
+
+import pytest
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+
+from game import accelerator
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "home"
+    monkeypatch.setenv("FLOCKYARD_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def default_backend():
+    accelerator.switch_to(accelerator.wanted())
+
+
+@pytest.fixture
+def needs_numba():
+    if importlib.util.find_spec("numba") is None:
+        pytest.skip("numba is not installed")
+
+
+@pytest.fixture(params=accelerator.BACKENDS)
+def backend(request, default_backend):
+    """Runs the test once on each back end."""
+    if request.param == "numba":
+        request.getfixturevalue("needs_numba")
+    accelerator.switch_to(request.param)
+    return request.param
