@@ -1,0 +1,68 @@
+"""Solve the bug problem without a window, and export its picture or its positions."""
+
+import argparse
+import json
+from pathlib import Path
+
+from game.render.pursuit_look import Look, read_values
+from game.sim.errors import InputError, brief
+from game.sim.pursuit_course import Course, PursuitSettings
+from game.sim.pursuit_theory import Theory
+from game.storage import atomic
+from game.storage.pursuit_table import csv
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    for name, declared in PursuitSettings.declared().items():
+        default = "one on every corner" if name == "bugs" else declared.default
+        text = f"{declared.help} It is {declared.allowed}. Default: {default}."
+        parser.add_argument(f"--{name}", metavar="N", help=text)
+    text = f"Change the picture. Names: {', '.join(Look.declared())}."
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=text)
+    parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
+    parser.add_argument("--png", type=Path, metavar="FILE", help="Write the finished picture, 1600 pixels square.")
+    parser.add_argument("--svg", type=Path, metavar="FILE", help="Write the finished picture as vector paths.")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="Write every bug's position at every step.")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Walk the run to its end, write the files asked for, and print its figures beside the theory."""
+    from game.render.pursuit_export import png, svg  # Pillow would slow every other command's start
+
+    settings, look = read_values(_values(arguments))
+    course = Course(settings)
+    steps = course.last_step
+    if arguments.png:
+        atomic.write(arguments.png, png(course, steps, look))
+    if arguments.svg:
+        atomic.write(arguments.svg, svg(course, steps, look))
+    if arguments.csv:
+        atomic.write(arguments.csv, csv(course, steps))
+
+    theory = Theory.of(course)
+    assert theory is not None, "the bugs start on the corners"
+    figures = {
+        "steps": steps,
+        "path_length": course.walked(steps),
+        "estimated_length": theory.estimate(course, steps),
+        "theory_length": theory.length(),
+        "gap": course.gap(steps),
+        "turns": course.turns(steps),
+    }
+    if arguments.json:
+        print(json.dumps(figures))
+    else:
+        for name, value in figures.items():
+            print(f"{name.replace('_', ' '):<18}{round(value, 3):g}")
+
+
+def _values(arguments: argparse.Namespace) -> dict[str, str]:
+    """The settings given, by either kind of option."""
+    values = {}
+    for pair in arguments.set:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--set needs NAME=VALUE, such as palette=paper, not {brief(pair)}.")
+        values[name] = value
+    given = {name: getattr(arguments, name) for name in PursuitSettings.declared()}
+    return values | {name: value for name, value in given.items() if value is not None}
