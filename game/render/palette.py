@@ -20,3 +20,5 @@ CONTROL = rgb("#1E2740")
 TEXT = rgb("#E6ECF8")
 DIM = rgb("#8B98B6")
 ACCENT = rgb("#FFC857")
+RAISED = rgb("#2A3553")  # a control under the pointer, a slider's track, an outline
+WARNING = rgb("#FF7A88")

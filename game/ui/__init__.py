@@ -1,1 +1,20 @@
-"""Panels, dialogs and the key map: what turns input into commands."""
+"""The interface: controls, panels, dialogs and the key table. It turns input into actions and world gestures."""
+
+from game.ui.buttons import Action, Button, IconButton, Row, Switch, choices
+from game.ui.control import Control, Live
+from game.ui.dialogs import Dialog, confirm, progress
+from game.ui.forms import defaults_button, setting_rows, transport
+from game.ui.interface import Interface
+from game.ui.keys import KEYS
+from game.ui.layout import Layout, Tab
+from game.ui.picker import pick_file
+from game.ui.playback import Playback
+from game.ui.pointer import Pointer
+from game.ui.readouts import Canvas, Counter, Figure, Heading, Meter, Text
+from game.ui.sliders import Entry, Scrub, Slider
+
+__all__ = [
+    "KEYS", "Action", "Button", "Canvas", "Control", "Counter", "Dialog", "Entry", "Figure", "Heading", "IconButton",
+    "Interface", "Layout", "Live", "Meter", "Playback", "Pointer", "Row", "Scrub", "Slider", "Switch", "Tab", "Text",
+    "choices", "confirm", "defaults_button", "pick_file", "progress", "setting_rows", "transport",
+]  # fmt: skip

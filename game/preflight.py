@@ -1,0 +1,29 @@
+"""Checks that the packages the game needs are installed. It imports none of them until it knows they are there."""
+
+import importlib.util
+import os
+
+_PACKAGES = {"numpy": "numpy", "platformdirs": "platformdirs", "tomli_w": "tomli-w", "PIL": "Pillow", "tqdm": "tqdm"}
+_WINDOW_PACKAGES = {"pygame": "pygame-ce", "pygame_gui": "pygame_gui"}
+
+
+class SetupError(Exception):
+    """Something is wrong with the installation. The message gives the cure."""
+
+
+def check(window: bool = False) -> None:
+    """Raise `SetupError` for a missing package; with `window`, also for what drawing needs."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # its banner would go to standard output
+    if window and importlib.util.find_spec("pygame") and not getattr(importlib.import_module("pygame"), "IS_CE", False):
+        raise SetupError(
+            "Flockyard needs pygame-ce, but classic pygame is installed in its place. To swap them, run:\n"
+            "  python -m pip uninstall -y pygame\n"
+            "  python -m pip install --force-reinstall pygame-ce"
+        )
+    needed = _PACKAGES | _WINDOW_PACKAGES if window else _PACKAGES
+    missing = [package for module, package in needed.items() if importlib.util.find_spec(module) is None]
+    if missing:
+        raise SetupError(
+            f"Flockyard needs {', '.join(missing)}. To install what is missing, run:\n"
+            f"  python -m pip install {' '.join(missing)}"
+        )

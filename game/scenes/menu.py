@@ -1,0 +1,79 @@
+"""The menu: the title, a live flock behind it, and a way into every scene."""
+
+import functools
+from collections.abc import Iterator
+
+import pygame
+
+from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT, mix
+from game.scenes.catalogue import ENTRIES, MenuEntry
+from game.scenes.options import open_options
+from game.scenes.scene import Exit, Scene
+from game.ui import Action, Button, Control, Layout, Row, confirm
+from game.ui.icons import emblem
+from game.ui.pen import GAP, Pen
+
+COLUMN = 400  # points
+_LOGO, _SMALL_BUTTONS = 108, 34
+
+
+class Logo(Control):
+    """The emblem, the name and what the game is about."""
+
+    def paint(self, pen: Pen) -> None:
+        pen.surface.blit(emblem(pen.pixels(76)), (0, pen.pixels(6)))
+        width = pen.text("FLOCK", (90, 32), TEXT, 52, bold=True)
+        pen.text("YARD", (90 + width, 32), ACCENT, 52, bold=True)
+        pen.text("Things that chase, flock and fly", (93, 72), DIM, 16)
+
+
+class Tile(Button):
+    """A large button with a picture, a title and a line about where it leads."""
+
+    def __init__(self, entry: MenuEntry, action: Action) -> None:
+        super().__init__(entry.title, action)
+        self._entry = entry
+
+    def paint(self, pen: Pen) -> None:
+        entry, y = self._entry, pen.area.centery
+        pen.box(pen.area, CONTROL if pen.focused else PANEL, 10, ACCENT if pen.focused else mix(PANEL, RAISED, 0.7))
+        side = pen.area.height - 16
+        pen.box((8, 8, side, side), entry.colour if pen.focused else mix(PANEL, entry.colour, 0.16))
+        pen.icon(entry.icon, (8 + side / 2, y), FIELD if pen.focused else entry.colour, 0.58 * side)
+        pen.text(entry.title, (side + 22, y - 9), TEXT, 16, bold=True)
+        pen.text(entry.blurb, (side + 22, y + 10), DIM, 13, room=pen.area.width - side - 54)
+        if pen.focused:
+            pen.icon("play", (pen.area.right - 20, y), ACCENT, 13)
+
+
+class MenuScene(Scene):
+    """Worked by the mouse, or by the arrow keys and Enter."""
+
+    def actions(self) -> dict[str, Action]:
+        return {"back": lambda: confirm(self.ui, "Leave Flockyard?", "", "Quit", self._quit)}
+
+    def layout(self) -> Layout:
+        return Layout(board=self._board, help=[("Arrows", "Choose"), ("Enter", "Open what is chosen")])
+
+    def _board(self, view: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
+        """One column on the left, whose tiles are as tall as the window allows."""
+        entries = ENTRIES
+        step = min((view.height - 44 - _LOGO - _SMALL_BUTTONS - GAP) / len(entries), 64)
+        x = max(view.width * 0.065, 40)
+        y = (view.height - _LOGO - step * len(entries) - _SMALL_BUTTONS - GAP) / 2
+        yield Logo(), pygame.FRect(x, y, COLUMN + 20, _LOGO - 10)
+        y += _LOGO
+        for entry in entries:
+            yield Tile(entry, functools.partial(self._play, entry)), pygame.FRect(x, y, COLUMN, step - GAP)
+            y += step
+        small = Row(
+            Button("Options", lambda: open_options(self.ui, self.preferences), "Sound and display"),
+            Button("Quit", self._quit, key="Esc"),
+        )
+        yield small, pygame.FRect(x, y + GAP, COLUMN, _SMALL_BUTTONS)
+
+    def _play(self, entry: MenuEntry) -> None:
+        self.go(entry.make())
+
+    def _quit(self) -> None:
+        self.go(Exit.QUIT)

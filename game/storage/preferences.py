@@ -1,0 +1,57 @@
+"""The player's options, kept between runs."""
+
+import json
+from dataclasses import dataclass
+
+from game.sim.errors import InputError
+from game.sim.settings import Settings, Value, setting
+from game.storage import atomic
+from game.storage.home import home
+
+VERSION = 1
+LARGEST_FILE = 65_536  # bytes
+
+
+@dataclass(frozen=True)
+class Options(Settings):
+    """What the options screen offers."""
+
+    volume: float = setting(0.6, "How loud the sounds are.", group="Sound")
+    mute: bool = setting(False, "Silence every sound.", group="Sound")
+    interface_scale: float = setting(
+        1.0, "The size of text and controls, as far as the window has room.", 0.75, 2, unit="×", group="Display"
+    )
+    calm: bool = setting(False, "Tone down flashes, fades and camera movement.", group="Display")
+    colour_blind: bool = setting(False, "Species colours that stay apart with any colour vision.", group="Display")
+
+
+class Preferences:
+    """The options and their file. No state of the file or the folder stops the game."""
+
+    def __init__(self) -> None:
+        self.path = home() / "preferences.json"
+        self.options = self._saved = self._read()
+
+    def change(self, name: str, value: Value) -> None:
+        """Use a new value from now on. `save` keeps it for later runs."""
+        self.options = self.options.changed({name: value})
+
+    def save(self) -> None:
+        """Write any changes. If that fails they still hold for this run, and an `InputError` says why, once."""
+        if self.options != self._saved:
+            self._saved = self.options
+            content = {"version": VERSION, "options": self.options.values()}
+            atomic.write(self.path, json.dumps(content, indent=2) + "\n", make_folder=True)
+
+    def _read(self) -> Options:
+        """The saved options, skipping any that only a later release knows. A damaged file is set aside."""
+        try:
+            with self.path.open("rb") as file:
+                content = json.loads(file.read(LARGEST_FILE))
+            known = {name: value for name, value in content["options"].items() if name in Options.declared()}
+            return Options().changed(known)
+        except OSError:
+            return Options()
+        except (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            atomic.set_aside(self.path)
+            return Options()

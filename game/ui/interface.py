@@ -1,0 +1,290 @@
+"""The whole interface of the window: it turns events into actions and world gestures, and draws over the world."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import pygame
+from pygame_gui import UIManager
+
+from game.sim.errors import InputError
+from game.ui.buttons import Action, Button
+from game.ui.control import Control, Element
+from game.ui.dialogs import Dialog, build_dialog, help_card
+from game.ui.editor import Editor
+from game.ui.focus import Focus
+from game.ui.keys import KEYS, Keyboard, action_for, key_lines
+from game.ui.layout import Frame, Layout
+from game.ui.notes import Notes
+from game.ui.panels import Layer, Panel
+from game.ui.pen import Ruler, scale_for
+from game.ui.pointer import Pointer, Router
+
+_MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+
+
+class Owner(Protocol):
+    """What the interface needs from a scene."""
+
+    def actions(self) -> Mapping[str, Action]: ...
+    def layout(self) -> Layout: ...
+    def point(self, pointer: Pointer) -> None: ...
+
+
+@dataclass
+class _OpenDialog:
+    dialog: Dialog
+    focus: Focus = field(default_factory=Focus)
+
+    def close(self) -> None:
+        for panel in self.focus.panels:
+            panel.close()
+
+
+class Interface:
+    """One per window. It serves one scene at a time; toasts outlast a change of scene."""
+
+    def __init__(self, size: tuple[int, int], preferred_scale: float = 1.0) -> None:
+        self.manager = UIManager(size, enable_live_theme_updates=False)
+        self.ruler = Ruler(scale_for(size, preferred_scale))
+        self.keyboard = Keyboard()
+        self.router = Router(self)
+        self.editor = Editor(self.manager)
+        self.frame = Frame(self)
+        self.notes = Notes(self)
+        self.clock = 0.0  # seconds
+        self.stirred = False  # there was input in this frame, so every control looks at its state
+        self.focused: Element | None = None
+        self.notice = ""  # shown in the place of the scene's hint
+        self.on_click: Callable[[], object] = lambda: None
+        self.shell_actions: dict[str, Action] = {}  # the app's own, which work in every scene
+        self.shell_buttons: Sequence[Control] = ()
+        self._size = size
+        self._owner: Owner | None = None
+        self._actions: dict[str, Action] = {}
+        self._dialogs: list[_OpenDialog] = []  # banners first, then cards; the last is on top
+        self._board_focus = Focus()
+        self._help: Dialog | None = None
+        self._stale = False
+
+    @property
+    def scale(self) -> float:
+        """Pixels per point."""
+        return self.ruler.scale
+
+    @property
+    def area(self) -> pygame.FRect:
+        """The window, in points."""
+        return pygame.FRect(0, 0, self._size[0] / self.scale, self._size[1] / self.scale)
+
+    @property
+    def view(self) -> pygame.Rect:
+        """The part of the window that shows the world, in pixels."""
+        return self.ruler.rect(self.frame.view).clip((0, 0), self._size)
+
+    @property
+    def cursor(self) -> tuple[int, int] | None:
+        """The pointer in the view's pixels, or None when it is not over the world."""
+        (x, y), view = self.router.position, self.view
+        return (x - view.x, y - view.y) if self.router.over_world else None
+
+    @property
+    def tab(self) -> str:
+        return self.frame.tab
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self._dialogs[-1].dialog if self._dialogs else None
+
+    @property
+    def blocked(self) -> bool:
+        """Whether a modal dialog has stopped play."""
+        return self.dialog is not None and self.dialog.modal
+
+    @property
+    def panels(self) -> list[Panel]:
+        """From the lowest to the highest."""
+        return [*self.frame.panels, *(panel for each in self._dialogs for panel in each.focus.panels)]
+
+    @property
+    def reachable(self) -> Sequence[Panel]:
+        """The panels that no modal dialog covers."""
+        return self._dialogs[-1].focus.panels if self.blocked else self.panels
+
+    def serve(self, owner: Owner) -> None:
+        """Drop the last scene's panels and dialogs, and take up a new scene's at the next `settle`."""
+        while self._dialogs:
+            self.close()
+        self.frame.close()
+        self.frame, self._board_focus = Frame(self), Focus()
+        self.frame.view = self.area
+        self._owner, self.router.on_world = owner, owner.point
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Ask the scene for its actions and layout again."""
+        self._stale = True
+
+    def fit(self, size: tuple[int, int], preferred_scale: float) -> None:
+        """Follow the window's size, and the player's choice of scale once its slider is let go."""
+        scale = scale_for(size, preferred_scale)
+        if size != self._size or (scale != self.scale and not self.router.busy):
+            self._size, self.ruler = size, Ruler(scale)
+            self.frame.close()
+            self.manager.set_window_resolution(size)  # or everything beyond the old size is clipped
+            self._build()
+            self._build_dialogs()
+
+    def show_tab(self, name: str) -> None:
+        self.frame.tab = name
+
+    def held(self, name: str) -> bool:
+        """Whether a steering key is down: "left", "right", "up", "down" or "boost"."""
+        return self.keyboard.held(name)
+
+    def toast(self, message: str, bad: bool = False) -> None:
+        self.notes.toast(message, bad)
+
+    @contextlib.contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turn bad input in the block into a toast."""
+        try:
+            yield
+        except InputError as error:
+            self.toast(str(error), bad=True)
+
+    def open(self, dialog: Dialog) -> None:
+        """Show a dialog. A banner takes the place of any other banner, and stays beneath the cards."""
+        for each in [each.dialog for each in self._dialogs]:
+            if each is dialog or not (each.modal or dialog.modal):
+                self.close(each)
+        self._dialogs.insert(len(self._dialogs) if dialog.modal else 0, _OpenDialog(dialog))
+        if dialog.modal:
+            self.editor.cancel()
+            self.keyboard.release_all()
+        self._build_dialogs()
+
+    def close(self, dialog: Dialog | None = None) -> None:
+        """Close this dialog if it is open, or else the top one."""
+        for each in self._dialogs:
+            if each.dialog is (dialog or self.dialog):
+                each.close()
+                self._dialogs.remove(each)
+                self.stirred = True
+                return
+
+    def dismiss_by(self, button: Button) -> None:
+        """Close the dialog that this is a button of, if any."""
+        for dialog in [each.dialog for each in self._dialogs if button in each.dialog.buttons]:
+            self.close(dialog)
+
+    def act(self, action: str | Action) -> None:
+        """Run a function, or whatever is bound to a name in the key table."""
+        if function := self._actions.get(action) if isinstance(action, str) else action:
+            function()
+
+    def handle(self, event: pygame.Event) -> None:
+        """Act on one event."""
+        hovered = self.router.hovered
+        with self.reporting():
+            if event.type == pygame.KEYUP:
+                self.keyboard.release(event)
+            if self.editor.take(event):
+                pass
+            elif event.type == pygame.KEYDOWN:
+                self._press_key(event)
+            elif event.type in _MOUSE_EVENTS:
+                self.router.handle(event)
+                self._focus.move_to(self.router.hovered)
+            elif event.type == pygame.WINDOWLEAVE and not self.router.busy:
+                self.router.position = (-1, -1)
+        passing = event.type == pygame.MOUSEMOTION and self.router.hovered is hovered
+        self.stirred |= not passing or (hovered is not None and self.router.busy)
+
+    def let_go(self) -> None:
+        """End every drag and key press, whose own ends will not be reported."""
+        self.keyboard.release_all()
+        with self.reporting():
+            self.router.let_go()
+
+    def settle(self) -> None:
+        """Bring the panels up to date with the scene, so that no control outlives what it shows."""
+        if self._stale and self._owner:
+            self._stale = False
+            self.frame.layout = self._owner.layout()
+            self._actions = {"help": self._toggle_help, **self.shell_actions, **self._owner.actions()}
+            if self.frame.layout.title:
+                self._actions["panels"] = self._toggle_panels
+            view = self.frame.view
+            self._build()
+            if view != self.frame.view:
+                self._build_dialogs()
+        self.frame.update()
+        self.editor.update()
+
+    def update(self, seconds: float) -> None:
+        """Let time pass: for a held key, and for a dialog that is doing a long job."""
+        self.clock += seconds
+        with self.reporting():
+            if repeated := self.keyboard.update(seconds):
+                self.act(repeated)
+            if self.dialog and self.dialog.on_frame:
+                self.dialog.on_frame()
+
+    def draw(self, screen: pygame.Surface, seconds: float) -> None:
+        """Repaint the controls that have changed, and lay them all over the window."""
+        hovered, focused = self.router.hovered, self.focused
+        self.router.look()
+        self.focused = self._focus.element
+        self.stirred |= hovered is not self.router.hovered or focused is not self.focused
+        self.notes.update()
+        if self.editor.is_open:
+            self.manager.update(seconds)
+        else:  # the rest of the manager's update only matters to stock widgets
+            self.manager.get_sprite_group().update(seconds)
+        self.manager.draw_ui(screen)
+        self.stirred = False
+
+    @property
+    def _focus(self) -> Focus:
+        return self._dialogs[-1].focus if self._dialogs else self._board_focus
+
+    def _build(self) -> None:
+        self.frame.build()
+        self._board_focus.range_over([self.frame.board] if self.frame.board else [])
+        self.notes.build()
+
+    def _build_dialogs(self) -> None:
+        for depth, each in enumerate(self._dialogs, start=1):
+            each.close()
+            each.focus.range_over(build_dialog(self, each.dialog, Layer.DIALOG * depth))
+
+    def _press_key(self, event: pygame.Event) -> None:
+        """A key goes to steering, else to a dialog or menu, else to the key table."""
+        dialog, name = self.dialog, action_for(event)
+        if not self.blocked and self.keyboard.press(event):
+            return
+        if dialog and name == "back" and (dialog.modal or dialog.buttons):
+            self.close(dialog)
+            if dialog.on_escape:
+                dialog.on_escape()
+        elif self._focus.take(event, every_key=self.blocked or not dialog):
+            pass
+        elif name and (KEYS[name].anywhere or not self.blocked):
+            if KEYS[name].repeats:
+                self.keyboard.repeat(event, name)
+            self.act(name)
+
+    def _toggle_panels(self) -> None:
+        self.frame.hidden = not self.frame.hidden
+        self.refresh()
+
+    def _toggle_help(self) -> None:
+        if self._help and self.dialog is self._help:
+            self.close()
+            return
+        if self._help:
+            self.close(self._help)
+        self._help = help_card([*self.frame.layout.help, *key_lines(list(self._actions))])
+        self.open(self._help)
