@@ -1,0 +1,58 @@
+"""Looks ahead for solid things, and finds the way round them."""
+
+import numpy as np
+
+from game.sim import kernels
+from game.sim.kernels import Doubles2, Floats2, Ints1, Lanes, anywhere, formula, kernel, select
+from game.sim.state import State
+from game.sim.surfaces import gap_to, includes, map_cell
+from game.sim.triples import Triple, add, along, inner, larger, load, load_all, scale, store, store_all
+from game.sim.units import Vectors
+from game.sim.vectors import zeros
+
+RANGE, NOTICE_COSINE = 0, 4  # the rows of the optics that matter here
+
+
+def obstacle_push(state: State, optics: Floats2) -> Vectors:
+    """For each boid, the sum of the pushes from all the surfaces in its range."""
+    boids, surfaces = state.boids, state.surfaces
+    push = zeros(*boids.position.shape)
+    if not len(surfaces.table):
+        return push
+    position, direction, table, box = boids.position.T, boids.direction.T, surfaces.table, state.space.box
+    nearby, sight = surfaces.nearby(float(optics[RANGE].max())), optics.astype(np.float64)
+    if kernels.fast():
+        _look_ahead(position, direction, boids.species, sight, table, nearby, surfaces.grid, box, push.T)
+    else:
+        mask = nearby[map_cell(load_all(position), surfaces.grid)]
+        rows = np.flatnonzero(mask)
+        here, facing = load_all(position[:, rows]), load_all(direction[:, rows])
+        store_all(push.T, _way_round(here, facing, boids.species[rows], sight, mask[rows], table, box), rows)
+    return push
+
+
+@formula
+def _way_round(here: Triple, facing: Triple, kind: Lanes, optics: Doubles2, mask: Lanes, table: Doubles2, box: Doubles2) -> Triple:
+    """Flying at a surface turns a boid along it, the sooner the more head-on. Being very near pushes it off too."""
+    total = (0.0, 0.0, 0.0)
+    for k in range(len(table)):
+        if anywhere(includes(mask, k)):
+            gap, outward = gap_to(table, k, here, box)
+            closing = -inner(facing, outward)
+            noticed = includes(mask, k) & (closing >= optics[NOTICE_COSINE, kind])
+            nearness = select(noticed, larger(1 - larger(gap, 0.0) / optics[RANGE, kind], 0.0), 0.0)
+            sideways = along(facing, outward, closing)
+            swerve = along(outward, sideways, 1 / np.sqrt(inner(sideways, sideways) + 1e-4))
+            total = add(total, along(scale(swerve, nearness * larger(closing, 0.0)), outward, nearness * nearness * nearness))
+    return total
+
+
+@kernel
+def _look_ahead(
+    position: Floats2, direction: Floats2, species: Ints1, optics: Doubles2,
+    table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2, push: Floats2,
+) -> None:  # fmt: skip
+    for i in range(len(species)):
+        here = load(position, i)
+        if mask := nearby[map_cell(here, grid)]:
+            store(push, i, _way_round(here, load(direction, i), species[i], optics, mask, table, box))

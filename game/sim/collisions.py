@@ -1,0 +1,78 @@
+"""Moves a point for one tick without letting it through anything solid. Boids and particles both travel this way.
+
+A convex surface lies wholly behind its tangent plane, so a point can safely fly as far as that plane. Doing this in
+a few rounds finds the true contact, and no wall is too thin nor any speed too high.
+"""
+
+import numpy as np
+
+from game.sim.kernels import Doubles2, Ints1, Lanes, anywhere, formula, select
+from game.sim.surfaces import EVERY, gap_to, includes, map_cell
+from game.sim.triples import Triple, along, choose, inner, larger, scale
+from game.sim.units import DT
+
+ROUNDS = 6  # time left over after this many is dropped
+NEAR = 0.03  # world units: the reach of the map that `surfaces_in_reach` reads
+CONTACT = 0.004  # after a flight this short, the tangent plane is as good as the surface
+SLACK = 1e-5  # gaps smaller than this are rounding, and correcting them would be jitter
+
+
+@formula
+def surfaces_in_reach(point: Triple, travel: Lanes, nearby: Ints1, grid: Doubles2) -> Lanes:
+    """A mask of the surfaces that a point may meet within `travel`. `nearby` is `Surfaces.nearby(NEAR)`."""
+    return select(travel < NEAR, nearby[map_cell(point, grid)], np.int32(EVERY))
+
+
+@formula
+def rebound(velocity: Triple, pull: Triple, left: Lanes, normal: Triple, bounce: Lanes, friction: Lanes) -> tuple[Triple, Triple]:
+    """The velocity after a contact, and the acceleration for the `left` seconds of the tick that remain.
+
+    A bounce too weak to outlast the tick becomes a slide. The rest of the tick's pull is then applied at once, so
+    that friction can cancel it exactly and a resting point does not creep.
+    """
+    impact, pressing = larger(-inner(velocity, normal), 0.0), larger(-inner(pull, normal), 0.0)
+    slides = bounce * impact <= pressing * DT
+    velocity = along(velocity, pull, select(slides, left, 0.0))
+    sideways = along(velocity, normal, -inner(velocity, normal))
+    away = select(slides, 0.0, bounce * impact)
+    grip = friction * (impact + select(slides, pressing * left, away))
+    kept = larger(1 - grip / larger(np.sqrt(inner(sideways, sideways)), 1e-30), 0.0)
+    return along(scale(sideways, kept), normal, away), scale(pull, select(slides, 0.0, 1.0))
+
+
+@formula
+def glide(
+    point: Triple,
+    velocity: Triple,
+    pull: Triple,
+    left: Lanes,
+    material: Triple,
+    mask: Lanes,
+    table: Doubles2,
+    box: Doubles2,
+) -> tuple[Triple, Triple]:
+    """Fly for `left` seconds under the constant acceleration `pull`; return the new position and velocity.
+
+    `material` is the margin kept from surfaces, the restitution and the friction. Only surfaces in `mask` count.
+    """
+    margin, bounce, friction = material
+    for _ in range(ROUNDS):
+        step = scale(along(velocity, pull, 0.5 * left), left)
+        share, normal = 1.0, (0.0, 0.0, 0.0)
+        if anywhere(mask != 0):
+            for k in range(len(table)):
+                counts = includes(mask, k) & (left > 0)
+                if anywhere(counts):
+                    gap, outward = gap_to(table, k, point, box)
+                    point = along(point, outward, select(counts & (gap < margin - SLACK), margin - gap, 0.0))
+                    room, closing = select(gap > margin + SLACK, gap - margin, 0.0), -inner(step, outward)
+                    first = counts & (closing > 1e-12) & (room < share * closing)
+                    share, normal = select(first, room / larger(closing, 1e-12), share), choose(first, outward, normal)
+        point, velocity = along(point, step, share), along(velocity, pull, left * share)
+        left = left * (1 - share)
+        if not anywhere(left > 0):
+            break
+        touches = (left > 0) & (inner(step, step) * share * share < CONTACT * CONTACT)
+        after, pull_after = rebound(velocity, pull, left, normal, bounce, friction)
+        velocity, pull = choose(touches, after, velocity), choose(touches, pull_after, pull)
+    return point, velocity

@@ -1,0 +1,36 @@
+"""A boid under a player's control: the player replaces its rules, and everything else applies as usual."""
+
+import numpy as np
+
+from game.sim.state import State
+from game.sim.units import DT, Scalars, Vectors
+from game.sim.vectors import as_vectors, length, zeros
+
+BOOST = 1.6  # times its own maximum speed
+BOOST_SECONDS = 1.5  # from a full tank to an empty one
+REFILL_SECONDS = 3.0
+CALL = 2.5  # flockmates heed the pilot within this many times their sensing range
+
+
+def fly_pilot(state: State, steering: Vectors, noise: Scalars, fastest: Scalars) -> None:
+    """Overwrite the pilot's steering, wander and intended speed with what the player asks for."""
+    pilot, row = state.pilot, state.pilot_row
+    if pilot is None or row is None:
+        return
+    boosted = pilot.boosting and pilot.fuel > 0
+    pilot.fuel = max(pilot.fuel - DT / BOOST_SECONDS, 0.0) if pilot.boosting else min(pilot.fuel + DT / REFILL_SECONDS, 1.0)
+    steering[row], noise[row] = pilot.direction, 0
+    state.boids.intended_speed[row] = fastest[row] * (BOOST if boosted else 1)
+    state.boids.energy[row], state.boids.winded[row] = 1, False  # its fuel stands in for stamina
+
+
+def lead(state: State) -> Vectors:
+    """For the pilot's flockmates within its call: its direction, plus a pull toward it that grows with distance."""
+    boids, row = state.boids, state.pilot_row
+    way = zeros(*boids.position.shape)
+    if row is not None:
+        mates = np.flatnonzero(boids.species == boids.species[row])
+        call = CALL * state.species[boids.species[row]].sensing_range
+        offset = as_vectors(state.space.offset(boids.position[mates], boids.position[row]) / call)
+        way[mates] = (boids.direction[row] + 2 * offset) * (length(offset) < 1)[:, None]
+    return way

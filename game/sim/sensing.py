@@ -1,0 +1,111 @@
+"""Fills in the `Perception` of every boid."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.avoidance import obstacle_push
+from game.sim.forces import force_table, pull_at
+from game.sim.kernels import Floats2, Ints2
+from game.sim.neighbours import Crowd, scan
+from game.sim.particles import POSITION, STYLE
+from game.sim.perception import Perception
+from game.sim.pilot import lead
+from game.sim.spatial_hash import Grid
+from game.sim.species import MAX_SPECIES, Species
+from game.sim.state import State
+from game.sim.trig import PI, sin_cos
+from game.sim.triples import load_all, store_all
+from game.sim.units import TICKS_PER_SECOND, Vectors
+from game.sim.vectors import zeros
+
+BITE = 0.012  # world units within which a boid eats a particle of food
+FOOD, FIRE = 1, 2  # the tags of particles. A boid's tag has a bit for its species, and a second while it can catch.
+ALL_ROUND = -2.0  # a cosine that every direction passes
+
+
+def grid_of(state: State) -> Grid:
+    """The grid through which this world's boids find their neighbours."""
+    reach = max(state.settings.catch_radius, BITE, *(each.sensing_range for each in state.species))
+    return Grid.covering(state.space, reach, len(state.boids))
+
+
+def phase_of(state: State) -> int:
+    return state.tick * 7919
+
+
+@functools.lru_cache(8)
+def optics_of(species: tuple[Species, ...], touch: float) -> Floats2:
+    """The numbers of each species' `Eye`, as (6, species)."""
+    rows = []
+    for each in species:
+        view = ALL_ROUND if each.field_of_view == 360 else sin_cos(each.field_of_view * PI / 360)[1]
+        notice = view if each.view_limits == "everything" else ALL_ROUND
+        rows.append((each.sensing_range, 1 / each.sensing_range, 1 / each.personal_space, view, notice, touch * touch))
+    return np.ascontiguousarray(np.array(rows, np.float32).T)
+
+
+@functools.lru_cache(8)
+def masks_of(species: tuple[Species, ...]) -> Ints2:
+    """The masks of each species' `Eye`, as (4, species): who hunts whom, as bits."""
+    rows = []
+    for index, each in enumerate(species):
+        prey = sum(1 << k for k, other in enumerate(species) if other.name in each.hunts)
+        hunters = sum(1 << k for k, other in enumerate(species) if each.name in other.hunts)
+        rows.append((1 << index, prey, hunters, hunters << MAX_SPECIES))
+    return np.ascontiguousarray(np.array(rows, np.int32).T)
+
+
+def sense(state: State) -> tuple[Perception, NDArray[np.intp]]:
+    """What every boid perceives now, and which particles are being eaten. Changes nothing."""
+    boids = state.boids
+    in_play = state.tick - boids.caught_at >= round(state.settings.recovery * TICKS_PER_SECOND)
+    tags = (1 + (in_play.astype(np.int32) << MAX_SPECIES)) << boids.species
+    crowd = Crowd(grid_of(state), boids.position, boids.direction, tags)
+    optics = optics_of(state.species, state.settings.catch_radius)
+    near = scan(crowd, boids.species, crowd, optics, masks_of(state.species), phase_of(state))
+    food, fire, eaten = _sense_particles(state, crowd)
+    heading, voices = near.heading, near.mates_in_view.astype(np.float32)
+    if any(each.count_self for each in state.species):
+        own = state.trait("count_self")
+        heading, voices = heading + boids.direction * own[:, None], voices + own
+    mates = np.maximum(near.mates, 1).astype(np.float32)
+    perception = Perception(
+        flockmates=near.mates,
+        to_flock_centre=near.centre * (state.trait("sensing_range") / mates)[:, None],
+        flock_heading=heading / np.maximum(voices, 1)[:, None],
+        crowding=near.crowding,
+        prey_pull=near.prey,
+        threat_push=near.threats + fire,
+        food_pull=food,
+        obstacle_push=obstacle_push(state, optics),
+        force=_force(state),
+        lead=lead(state),
+        caught_by=near.toucher | (in_play.astype(np.int32) - 1),  # -1 for those still recovering
+    )
+    return perception, eaten
+
+
+def _sense_particles(state: State, boids: Crowd) -> tuple[Vectors, Vectors, NDArray[np.intp]]:
+    """The pull of food, the push of fire and the particles eaten: the same pass, with food as prey and fire as threat."""
+    tags = [{"food": FOOD, "fear": FIRE}.get(source.emitter.effect, 0) for source in state.sources]
+    if not any(tags):
+        nothing = zeros(*state.boids.position.shape)
+        return nothing, nothing, np.zeros(0, np.intp)
+    live = state.particles.live
+    tag = np.repeat(np.array(tags, np.int32), 2).take(live[STYLE].astype(np.intp))
+    notable = np.flatnonzero(tag)
+    position = live[POSITION][: state.space.dimensions].take(notable, axis=1).T
+    particles = Crowd(boids.hash.grid, position, position, tag[notable])
+    masks = np.repeat(np.array([[0], [FOOD], [FIRE], [FOOD]], np.int32), len(state.species), axis=1)
+    near = scan(boids, state.boids.species, particles, optics_of(state.species, BITE), masks, phase_of(state))
+    return near.prey, near.threats, notable[np.unique(near.toucher[near.toucher >= 0])]
+
+
+def _force(state: State) -> Vectors:
+    force = zeros(*state.boids.position.shape)
+    if state.forces or state.settings.wind:
+        here = load_all(state.boids.position.T)
+        store_all(force.T, pull_at(here, state.settings.wind, force_table(state.forces), state.space.box))
+    return force

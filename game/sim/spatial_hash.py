@@ -1,0 +1,137 @@
+"""The uniform grid that answers "who may be near me?", in two or three dimensions."""
+
+import functools
+import itertools
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim import kernels
+from game.sim.kernels import Ints1, Ints2, formula, kernel
+from game.sim.space import Space
+from game.sim.units import Indices, Vectors
+
+# Sensing is exact while a cell and the cells round it hold no more than this. Past it, an even stride through them
+# stands for the rest: otherwise a lure that draws everyone to one spot would make the cost quadratic.
+MAX_CANDIDATES = 512
+
+
+@dataclass(frozen=True)
+class Grid:
+    """How a space is cut into cells. Cells are numbered along x first."""
+
+    space: Space
+    shape: tuple[int, ...]
+
+    @classmethod
+    def covering(cls, space: Space, reach: float, count: int) -> Self:
+        """Cells at least `reach` wide, and few enough that memory follows the `count` of points, not the volume."""
+        side = reach * 1.001  # room for rounding
+        while math.prod(shape := tuple(max(1, int(extent / side)) for extent in space.size)) > max(count, 1024):
+            side *= 1.25
+        return cls(space, shape)
+
+    def cells_of(self, points: Vectors) -> Indices:
+        cells = np.zeros(len(points), np.int32)
+        for axis in reversed(range(len(self.shape))):
+            across = self.shape[axis]
+            index = (points[:, axis] * np.float32(across / self.space.size[axis])).astype(np.int32)
+            cells = cells * across + np.minimum(index, across - 1)
+        return cells
+
+    @property
+    def runs(self) -> Ints2:
+        """(cells, 2 × runs): each cell's neighbourhood as ranges [first, end) of cells. No cell is in it twice."""
+        return _runs(self.shape, self.space.wraps)
+
+
+@functools.lru_cache(4)
+def _runs(shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Ints2:
+    x, *others = np.unravel_index(np.arange(math.prod(shape)), shape, order="F")
+    width = shape[0]
+    spans = [(np.maximum(x - 1, 0), np.minimum(x + 2, width))]
+    if wraps[0] and width > 2:  # with one or two cells, the first span already has them all
+        across_seam = np.where(x == 0, width - 1, 0)
+        spans.append((across_seam, across_seam + ((x == 0) | (x == width - 1))))
+    columns = []
+    for shifts in itertools.product((-1, 0, 1), repeat=len(others)):
+        line, exists = 0 * x, x >= 0
+        for axis in reversed(range(len(others))):
+            index, cells = others[axis] + shifts[axis], shape[axis + 1]
+            exists = exists & ((wraps[axis + 1] and cells > 2) | ((index >= 0) & (index < cells)))
+            line = line * cells + index % cells
+        columns += [(line * width + limit) * exists for span in spans for limit in span]
+    return np.ascontiguousarray(np.array(columns).T, np.int32)
+
+
+class SpatialHash:
+    """Points sorted into the cells of a grid. A place in that order is called a slot."""
+
+    def __init__(self, grid: Grid, points: Vectors) -> None:
+        self.grid = grid
+        cells = grid.cells_of(points)
+        self.starts = np.zeros(math.prod(grid.shape) + 1, np.int32)  # cell c holds the slots [starts[c], starts[c + 1])
+        self.rows = np.empty(len(points), np.int32)  # the row in each slot
+        if kernels.fast():
+            _counting_sort(cells, self.starts, self.rows)
+        else:
+            self.starts[1:] = np.cumsum(np.bincount(cells, minlength=len(self.starts) - 1))
+            self.rows[:] = np.argsort(cells, kind="stable")
+        self.cells: Indices = cells.take(self.rows)  # the cell of each slot
+
+    def candidates(self, cells: Indices, phase: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """numpy's `gather`: how many candidates each of `cells` has, and all their slots end to end."""
+        visited, visit = np.unique(cells, return_inverse=True)
+        limits = self.starts[self.grid.runs[visited]].astype(np.intp)
+        firsts, lengths = limits[:, ::2], limits[:, 1::2] - limits[:, ::2]
+        everyone = ranges(firsts.ravel(), lengths.ravel())
+        totals = lengths.sum(axis=1)
+        counts = np.minimum(totals, MAX_CANDIDATES)
+        total = np.repeat(totals, counts)
+        stride = (ranges(0 * counts, counts) * total + phase % total) // np.repeat(counts, counts)
+        taken = everyone[np.repeat(np.cumsum(totals) - totals, counts) + stride]
+        return counts[visit], taken[ranges((np.cumsum(counts) - counts)[visit], counts[visit])]
+
+
+def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
+    """`range(first, first + length)` for each pair, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
+
+
+@kernel
+def _counting_sort(cells: Ints1, starts: Ints1, rows: Ints1) -> None:
+    for cell in cells:
+        starts[cell + 1] += 1
+    for cell in range(1, len(starts)):
+        starts[cell] += starts[cell - 1]
+    free = starts.copy()
+    for row, cell in enumerate(cells):
+        rows[free[cell]] = row
+        free[cell] += 1
+
+
+@formula
+def gather(cell: int, runs: Ints2, starts: Ints1, phase: int, slots: Ints1) -> int:
+    """In a kernel: write the slots of a cell's candidates into `slots`, and return how many there are.
+
+    `phase` shifts the stride from tick to tick, so that in a crowd nobody goes unseen for long.
+    """
+    total = 0
+    for run in range(0, runs.shape[1], 2):
+        total += starts[runs[cell, run + 1]] - starts[runs[cell, run]]
+    count, passed = 0, 0
+    for run in range(0, runs.shape[1], 2):
+        first, end = starts[runs[cell, run]], starts[runs[cell, run + 1]]
+        if total <= MAX_CANDIDATES:
+            for k in range(end - first):
+                slots[np.uint64(count + k)] = first + k
+            count += end - first
+        else:
+            while (place := (count * total + phase % total) // MAX_CANDIDATES - passed) < end - first:
+                slots[count] = first + place
+                count += 1
+            passed += end - first
+    return count

@@ -1,0 +1,48 @@
+"""Weighs the rules of each species, its own and a user's, and adds them up."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from game.sim.boids import Boids
+from game.sim.errors import InputError
+from game.sim.perception import Perception
+from game.sim.rules import RULES, Rule
+from game.sim.state import State
+from game.sim.units import Vectors
+from game.sim.vectors import as_vectors, zeros
+
+LONGEST = 1e6  # a longer steering vector could overflow when it is squared
+
+
+def weighted_rules(state: State, perception: Perception, custom: Mapping[str, Rule]) -> Iterator[tuple[str, Vectors]]:
+    """The name and the weighted vectors of every rule that any species heeds."""
+    boids = Boids(state)
+    for name, rule in RULES.items():
+        weights = [getattr(each, name) for each in state.species]
+        if any(weights):
+            yield name, rule.apply(boids, perception) * state.per_boid(weights)[:, None]
+    for name, row in state.custom_weights.items():
+        vectors = _checked(name, custom[name].apply(boids, perception), state.boids.position.shape)
+        yield name, vectors * state.per_boid(row)[:, None]
+
+
+def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> Vectors:
+    """The weighted sum of all the rules."""
+    total = zeros(*state.boids.position.shape)
+    for _, vectors in weighted_rules(state, perception, custom):
+        total += vectors
+    return total
+
+
+def _checked(name: str, answer: object, shape: tuple[int, ...]) -> Vectors:
+    """A user's rule's answer as vectors, or an `InputError` before it can do any harm."""
+    try:
+        vectors = np.asarray(answer, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The rule {name} must return an array of numbers of shape {shape}.") from error
+    if vectors.shape != shape:
+        raise InputError(f"The rule {name} must return one vector a boid, shape {shape}, not shape {vectors.shape}.")
+    if not (np.abs(vectors) <= LONGEST).all():
+        raise InputError(f"The rule {name} returned NaN, infinity or a number beyond {LONGEST:g}.")
+    return as_vectors(vectors)

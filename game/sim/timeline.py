@@ -1,0 +1,96 @@
+"""A run's past: the log of commands, and keyframes to replay it from, within a fixed budget of memory."""
+
+import bisect
+from dataclasses import dataclass
+
+from game.sim import records
+from game.sim.commands import Command
+from game.sim.state import State
+
+KEYFRAME_BUDGET = 160 * 2**20  # bytes; when they are used up, every other keyframe goes and the spacing doubles
+MAX_LOG = 100_000  # commands, of under 800 bytes each; past this the oldest part of the run is forgotten
+FIRST_SPACING = 30  # ticks
+
+
+@dataclass(frozen=True)
+class Entry:
+    tick: int
+    gesture: int  # the commands of one drag share a number, and are undone together
+    command: Command
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    state: State  # never changed; replays start from a copy
+    applied: int  # how many entries of the log it includes
+    weight: int
+
+
+class Timeline:
+    """Keyframes are in order, and the first is the origin: nothing earlier can be reached."""
+
+    def __init__(self, origin: State) -> None:
+        self.log: list[Entry] = []
+        self.keyframes: list[Keyframe] = []
+        self.applied = 0  # entries of the log that the present state includes; the rest are its future
+        self.end = origin.tick  # the furthest tick that has been reached
+        self.spacing = FIRST_SPACING
+        self.keep(origin)
+
+    @property
+    def origin(self) -> State:
+        return self.keyframes[0].state
+
+    @property
+    def start(self) -> int:
+        return self.origin.tick
+
+    def keep(self, state: State) -> None:
+        """Store a keyframe of the present, unless there is one already."""
+        moment = (state.tick, self.applied)
+        place = bisect.bisect_left(self.keyframes, moment, key=_moment)
+        if place == len(self.keyframes) or _moment(self.keyframes[place]) != moment:
+            weight = records.weight(state)
+            self.keyframes.insert(place, Keyframe(records.copy(state), self.applied, weight))
+            while sum(each.weight for each in self.keyframes) > KEYFRAME_BUDGET and len(self.keyframes) > 1:
+                self.spacing *= 2
+                self.keyframes[1:] = [each for each in self.keyframes[1:] if each.state.tick % self.spacing == 0]
+
+    def reached(self, state: State) -> None:
+        """Note that a tick has been simulated."""
+        self.end = max(self.end, state.tick)
+        if state.tick % self.spacing == 0:
+            self.keep(state)
+
+    def latest_before(self, tick: int, applied: int) -> Keyframe:
+        return self.keyframes[bisect.bisect_right(self.keyframes, (tick, applied), key=_moment) - 1]
+
+    def applied_by(self, tick: int) -> int:
+        """How many entries were made up to and during this tick."""
+        return bisect.bisect_right(self.log, tick, key=lambda entry: entry.tick)
+
+    def drop_future(self, tick: int) -> None:
+        del self.log[self.applied :]
+        del self.keyframes[bisect.bisect_right(self.keyframes, (tick, self.applied), key=_moment) :]
+        self.end = tick
+
+    def append(self, entry: Entry, state: State) -> None:
+        """Log a command that has just been applied to `state`. That starts a new future."""
+        self.drop_future(entry.tick)
+        self.log.append(entry)
+        self.applied += 1
+        if len(self.log) > MAX_LOG:
+            self._forget_oldest(state)
+
+    def _forget_oldest(self, state: State) -> None:
+        """Move the origin up to a keyframe that is at least a quarter of the way through the log."""
+        later = [each for each in self.keyframes if each.applied >= MAX_LOG // 4]
+        later = later or [Keyframe(records.copy(state), self.applied, records.weight(state))]
+        forgotten = later[0].applied
+        self.keyframes = [Keyframe(each.state, each.applied - forgotten, each.weight) for each in later]
+        del self.log[:forgotten]
+        self.applied -= forgotten
+
+
+def _moment(keyframe: Keyframe) -> tuple[int, int]:
+    return keyframe.state.tick, keyframe.applied

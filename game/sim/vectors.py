@@ -1,0 +1,46 @@
+"""Arithmetic on one vector per row, in any number of dimensions, with the same bits on every processor."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from game.sim.units import Scalars, Vectors
+
+TINY = 1e-15  # a length that counts as none; its square is still an ordinary float32
+
+
+def as_vectors(rows: ArrayLike) -> Vectors:
+    return np.asfortranarray(rows, np.float32)
+
+
+def zeros(count: int, dimensions: int) -> Vectors:
+    return np.zeros((count, dimensions), np.float32, order="F")
+
+
+def dot(first: Vectors, second: Vectors) -> Scalars:
+    """Row by row. Written out, because `sum` and `einsum` are free to add in any order."""
+    products = (first * second).T
+    total: Scalars = products[0] + products[1]
+    return total + products[2] if len(products) == 3 else total
+
+
+def length(vectors: Vectors) -> Scalars:
+    """The length of each vector."""
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """Each vector scaled to length 1. A zero vector stays zero."""
+    return vectors / np.maximum(length(vectors), TINY)[:, None]
+
+
+def limited(vectors: Vectors) -> Vectors:
+    """Each vector shortened to length 1 if it is longer."""
+    return vectors / np.maximum(length(vectors), 1)[:, None]
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    view = array.view()
+    view.flags.writeable = False
+    return view
