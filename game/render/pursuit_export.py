@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from game.render.pursuit_figure import Figure, View
+from game.render.pursuit_drawing import Drawing, View
 from game.render.pursuit_look import Look
 from game.render.pursuit_raster import SHARP, Strokes, blank, draw
 from game.sim.pursuit_course import CANVAS, Course
@@ -17,7 +17,7 @@ WHOLE_CANVAS = View((SIDE, SIDE))
 def png(course: Course, steps: int, look: Look, view: View = WHOLE_CANVAS) -> bytes:
     """The picture after this many steps."""
     pixels = blank(view.size, look.inks.ground)
-    for strokes in Figure(course, look, view).whole(steps):
+    for strokes in Drawing(course, look, view).whole(steps):
         draw(pixels, strokes)
     file = io.BytesIO()
     Image.fromarray(pixels).convert("RGB").save(file, "PNG")
@@ -34,7 +34,7 @@ def svg(course: Course, steps: int, look: Look, view: View = WHOLE_CANVAS) -> by
         f"<title>The bug problem: {inputs}, after {steps} steps</title>",
         f'<rect width="{width}" height="{height}" fill="#{bytes(look.inks.ground).hex()}"/>',
         '<g fill="none" stroke-linecap="round" stroke-linejoin="round">',
-        *(path for each in Figure(course, look, view).whole(steps) if each.fade == SHARP for path in _paths(each)),
+        *(path for each in Drawing(course, look, view).whole(steps) if each.fade == SHARP for path in _paths(each)),
         "</g>",
         "</svg>\n",
     ]

@@ -43,11 +43,13 @@ PALETTES = {
 class Look(Settings):
     """How a run is drawn. None of it changes the run."""
 
-    polygon: bool = setting(True, "Show the polygon that the bugs start on.")
-    show_bugs: bool = setting(True, "Show the bugs themselves.")
-    paths: bool = setting(True, "Show where each bug has walked.")
-    chase_lines: bool = setting(True, "Join each bug to its target every few steps, which makes the whirl.")
-    spiral: bool = setting(False, "Overlay the spiral that infinitely small steps would follow.")
+    polygon: bool = setting(True, "Show the polygon that the bugs start on.", group="Layers")
+    show_bugs: bool = setting(True, "Show the bugs themselves.", group="Layers")
+    paths: bool = setting(True, "Show where each bug has walked.", group="Layers")
+    chase_lines: bool = setting(
+        True, "Join each bug to its target every few steps, which makes the whirl.", group="Layers"
+    )
+    spiral: bool = setting(False, "Overlay the spiral that infinitely small steps would follow.", group="Layers")
     lines_every: int = setting(
         0, "Steps from one set of chase lines to the next. 0 suits the run.", 0, 100, curved=True
     )

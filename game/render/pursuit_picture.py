@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from game.render.pursuit_figure import Figure, View
+from game.render.pursuit_drawing import Drawing, View
 from game.render.pursuit_raster import Strokes, blank, draw, draw_in_batches
 from game.sim.kernels import Bytes3
 
@@ -14,18 +14,18 @@ FRAME_BUDGET = 0.007  # seconds of inking in one frame; what is left over waits 
 
 
 class _Sheet:
-    """The lasting part of one figure. Ink is only ever added, so a running frame pays for its new steps alone."""
+    """The lasting part of one drawing. Ink is only ever added, so a running frame pays for its new steps alone."""
 
-    def __init__(self, figure: Figure) -> None:
-        self.figure = figure
-        self.pixels = blank(figure.view.size, figure.look.inks.ground)
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing = drawing
+        self.pixels = blank(drawing.view.size, drawing.look.inks.ground)
         self.steps = 0  # how far the ink reaches once the work in hand is done
-        self._work = self._inking(figure.backdrop(), figure.chase_lines(0, 0))
+        self._work = self._inking(drawing.backdrop(), drawing.chase_lines(0, 0))
 
     def extend(self, steps: int) -> None:
         """Add the ink up to `steps` to the work in hand."""
         if steps > self.steps:
-            new = self._inking(self.figure.paths(self.steps, steps), self.figure.chase_lines(self.steps + 1, steps))
+            new = self._inking(self.drawing.paths(self.steps, steps), self.drawing.chase_lines(self.steps + 1, steps))
             self.steps, self._work = steps, itertools.chain(self._work, new)
 
     def work_until(self, deadline: float) -> bool:
@@ -54,24 +54,24 @@ class Picture:
         self._shown: _Sheet | None = None
         self._draft: _Sheet | None = None
 
-    def frame(self, figure: Figure, progress: float) -> Bytes3:
-        """The pixels of `figure` when `progress` steps have been walked, shaped (height, width, 4)."""
-        sheet = self._best_sheet(figure, int(progress))
-        if sheet.figure == figure:
-            figure = sheet.figure  # the same, with its bends already worked out
-        pixels = sheet.pixels.copy() if sheet.figure.view == figure.view else _stretched(sheet, figure.view)
-        for strokes in itertools.chain(figure.leads(progress), figure.bugs(progress)):
+    def frame(self, drawing: Drawing, progress: float) -> Bytes3:
+        """The pixels of `drawing` when `progress` steps have been walked, shaped (height, width, 4)."""
+        sheet = self._best_sheet(drawing, int(progress))
+        if sheet.drawing == drawing:
+            drawing = sheet.drawing  # the same, with its bends already worked out
+        pixels = sheet.pixels.copy() if sheet.drawing.view == drawing.view else _stretched(sheet, drawing.view)
+        for strokes in itertools.chain(drawing.leads(progress), drawing.bugs(progress)):
             draw(pixels, strokes)
         return pixels
 
-    def _best_sheet(self, figure: Figure, steps: int) -> _Sheet:
+    def _best_sheet(self, drawing: Drawing, steps: int) -> _Sheet:
         """Spend this frame's budget, and return the nearest thing there is to what was asked for."""
         deadline = time.perf_counter() + self._budget
-        if self._shown is None or self._shown.figure.course is not figure.course:
-            self._shown, self._draft = _Sheet(figure), None
+        if self._shown is None or self._shown.drawing.course is not drawing.course:
+            self._shown, self._draft = _Sheet(drawing), None
 
         def suits(sheet: _Sheet) -> bool:
-            return sheet.figure == figure and sheet.steps <= steps
+            return sheet.drawing == drawing and sheet.steps <= steps
 
         self.settled = False
         if suits(self._shown):
@@ -81,7 +81,7 @@ class Picture:
             return self._shown
         # A draft that is out of date is still finished and shown, or a long drag would never refresh the picture.
         if self._draft is None or steps == 0:
-            self._draft = _Sheet(figure)
+            self._draft = _Sheet(drawing)
             self._draft.extend(steps)
         if self._draft.work_until(deadline):
             self._shown, self._draft = self._draft, None
@@ -91,14 +91,14 @@ class Picture:
 
 def _stretched(sheet: _Sheet, view: View) -> Bytes3:
     """A sheet's pixels as they would lie in another view."""
-    old = sheet.figure.view
+    old = sheet.drawing.view
     ratio = old.scale / view.scale
     shift = old.origin - view.origin * ratio
     columns = np.floor((np.arange(view.size[0]) + 0.5) * ratio + shift.real).astype(np.intp)
     rows = np.floor((np.arange(view.size[1]) + 0.5) * ratio + shift.imag).astype(np.intp)
     left, right = np.searchsorted(columns, [0, old.size[0]])
     top, bottom = np.searchsorted(rows, [0, old.size[1]])
-    pixels = blank(view.size, sheet.figure.look.inks.ground)
+    pixels = blank(view.size, sheet.drawing.look.inks.ground)
     source = sheet.pixels.view(np.uint32)[..., 0]
     pixels.view(np.uint32)[top:bottom, left:right, 0] = source[rows[top:bottom]].take(columns[left:right], axis=1)
     return pixels

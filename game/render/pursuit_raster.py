@@ -128,12 +128,12 @@ def _paint_with_numpy(
     pixels: Bytes3, lines: Floats2, contrasts: Floats2, ground: Floats1, flip: int, reach: np.float32, fade: np.float32
 ) -> None:
     """The same walk as the kernel's, with the columns of all lines side by side."""
-    height, width = pixels.shape[:2]
-    steep: Lanes = np.abs(lines[:, 3]) > np.abs(lines[:, 2])
-    turned: Lanes = np.where(steep[:, None], lines[:, [1, 0, 3, 2]], lines)
-    start, side, run, rise = turned.T
+    height, width = int(pixels.shape[0]), int(pixels.shape[1])
+    steep = np.abs(lines[:, 3]) > np.abs(lines[:, 2])
+    start, side, run, rise = np.where(steep[:, None], lines[:, [1, 0, 3, 2]], lines).T
+    length, breadth = np.where(steep, height, width), np.where(steep, width, height).astype(np.float32)
     first = np.maximum(np.ceil(start + np.minimum(run, 0) - reach), 0)
-    last = np.minimum(np.floor(start + np.maximum(run, 0) + reach), np.where(steep, height, width) - 1)
+    last = np.minimum(np.floor(start + np.maximum(run, 0) + reach), length - 1)
     counts = np.maximum(last - first + 1, 0).astype(np.intp)
 
     line = np.repeat(np.arange(len(lines)), counts)  # from here on, one entry for each column
@@ -144,7 +144,7 @@ def _paint_with_numpy(
     minor = lowest + np.arange(math.ceil(2 * math.sqrt(2) * reach), dtype=np.float32)[:, None]  # (across, columns)
     ink = _coverage(along, minor - side, run, rise, reach, fade)
 
-    inked = (ink > 0) & (minor >= 0) & (minor < np.where(steep, width, height).astype(np.float32))
+    inked = (ink > 0) & (minor >= 0) & (minor < breadth[line])
     places = minor.astype(np.intp) * np.where(steep, 4, 4 * width) + major.astype(np.intp) * np.where(
         steep, 4 * width, 4
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.render.pursuit_figure import Figure, View
+from game.render.pursuit_drawing import Drawing, View
 from game.render.pursuit_look import PALETTES, Look
 from game.render.pursuit_picture import Picture
 from game.render.pursuit_raster import Strokes, blank, draw
@@ -17,9 +17,9 @@ HEXAGON = Course(PursuitSettings(6, 6, 2))
 VIEW = View((320, 240))
 
 
-def at_once(figure, steps):
-    pixels = blank(figure.view.size, figure.look.inks.ground)
-    for strokes in figure.whole(steps):
+def at_once(drawing, steps):
+    pixels = blank(drawing.view.size, drawing.look.inks.ground)
+    for strokes in drawing.whole(steps):
         draw(pixels, strokes)
     return pixels
 
@@ -60,14 +60,14 @@ def test_zooming_keeps_the_point_under_the_cursor():
 @pytest.mark.parametrize("zoom", [1, 20, 400])
 def test_drawn_paths_keep_within_a_quarter_pixel_of_every_step(zoom):
     course = Course(PursuitSettings(20, 20, 2))
-    figure = Figure(course, Look(), replace(VIEW, zoom=zoom))
-    drawn = list(figure.paths(0, course.last_step))
+    drawing = Drawing(course, Look(), replace(VIEW, zoom=zoom))
+    drawn = list(drawing.paths(0, course.last_step))
     starts, ends = (np.concatenate([getattr(each, end)[::20] for each in drawn]) for end in ("starts", "ends"))
-    assert distances(figure.view.to_pixels(course.points[:, 0]), starts, ends).min(axis=1).max() < 0.25
+    assert distances(drawing.view.to_pixels(course.points[:, 0]), starts, ends).min(axis=1).max() < 0.25
 
 
 def test_chase_lines_join_each_bug_to_its_target_every_k_steps():
-    (lines,) = Figure(HEXAGON, Look(lines_every=7), VIEW).chase_lines(1, 21)
+    (lines,) = Drawing(HEXAGON, Look(lines_every=7), VIEW).chase_lines(1, 21)
     rows = VIEW.to_pixels(HEXAGON.points[[7, 14, 21]])
     assert np.array_equal(lines.starts, rows.ravel())
     assert np.array_equal(lines.ends, np.roll(rows, -1, axis=1).ravel())
@@ -78,47 +78,47 @@ def test_chase_lines_join_each_bug_to_its_target_every_k_steps():
 def test_each_layer_draws_only_when_switched_on(layer, palette):
     bare = replace(NOTHING, palette=palette)
     empty = blank(VIEW.size, bare.inks.ground)
-    assert np.array_equal(at_once(Figure(HEXAGON, bare, VIEW), 100), empty)
-    assert not np.array_equal(at_once(Figure(HEXAGON, bare.changed({layer: True}), VIEW), 100), empty)
+    assert np.array_equal(at_once(Drawing(HEXAGON, bare, VIEW), 100), empty)
+    assert not np.array_equal(at_once(Drawing(HEXAGON, bare.changed({layer: True}), VIEW), 100), empty)
 
 
 def test_the_spiral_is_hidden_from_a_free_start():
     free = Course(HEXAGON.settings, HEXAGON.points[0] * 0.5)
-    assert list(Figure(free, replace(NOTHING, spiral=True), VIEW).backdrop()) == []
+    assert list(Drawing(free, replace(NOTHING, spiral=True), VIEW).backdrop()) == []
 
 
 def test_a_bug_has_its_head_toward_its_target():
-    figure = Figure(Course(PursuitSettings(4, 4, 1)), replace(NOTHING, show_bugs=True), View((800, 800)))
-    rows, columns = np.nonzero((at_once(figure, 0)[600:, 600:, :3] == figure.look.inks.neutral).all(axis=2))
+    drawing = Drawing(Course(PursuitSettings(4, 4, 1)), replace(NOTHING, show_bugs=True), View((800, 800)))
+    rows, columns = np.nonzero((at_once(drawing, 0)[600:, 600:, :3] == drawing.look.inks.neutral).all(axis=2))
     corner = 400 + 360 / np.sqrt(2) - 600  # the bottom right bug, whose target is straight above it
     assert columns.mean() + 0.5 == pytest.approx(corner, abs=0.5)
     assert rows.max() < corner
 
 
 def test_a_picture_built_step_by_step_or_wound_back_equals_one_drawn_at_once(backend):
-    picture, figure = Picture(budget=60), Figure(HEXAGON, Look(spiral=True), VIEW)
+    picture, drawing = Picture(budget=60), Drawing(HEXAGON, Look(spiral=True), VIEW)
     for steps in range(0, 200, 3):
-        pixels = picture.frame(figure, steps)
-    assert np.array_equal(pixels, at_once(figure, 198))
-    assert np.array_equal(picture.frame(figure, 50), at_once(figure, 50))
+        pixels = picture.frame(drawing, steps)
+    assert np.array_equal(pixels, at_once(drawing, 198))
+    assert np.array_equal(picture.frame(drawing, 50), at_once(drawing, 50))
 
 
 @pytest.mark.parametrize("view", [replace(VIEW, zoom=2), replace(VIEW, zoom=0.6, focus=50j), View((400, 200))])
 def test_a_slow_redraw_shows_the_old_picture_in_the_new_place_until_it_is_sharp(backend, view):
     picture = Picture(budget=0)  # one batch a frame
 
-    def settle(figure):
-        return next(pixels for pixels in (picture.frame(figure, 300) for _ in range(99)) if picture.settled)
+    def settle(drawing):
+        return next(pixels for pixels in (picture.frame(drawing, 300) for _ in range(99)) if picture.settled)
 
-    settle(Figure(HEXAGON, Look(), VIEW))
-    figure = Figure(HEXAGON, Look(), view)
-    stand_in, sharp = picture.frame(figure, 300), at_once(figure, 300)
+    settle(Drawing(HEXAGON, Look(), VIEW))
+    drawing = Drawing(HEXAGON, Look(), view)
+    stand_in, sharp = picture.frame(drawing, 300), at_once(drawing, 300)
     assert not picture.settled
     assert np.corrcoef(stand_in[..., 1].ravel(), sharp[..., 1].ravel())[0, 1] > 0.6
-    assert np.array_equal(settle(figure), sharp)
+    assert np.array_equal(settle(drawing), sharp)
 
 
 def test_a_long_scrub_backward_keeps_refreshing_the_picture():
-    picture, figure = Picture(budget=0), Figure(HEXAGON, replace(NOTHING, chase_lines=True), VIEW)
-    frames = [picture.frame(figure, steps) for steps in [360] * 20 + list(range(360, 60, -10))]
+    picture, drawing = Picture(budget=0), Drawing(HEXAGON, replace(NOTHING, chase_lines=True), VIEW)
+    frames = [picture.frame(drawing, steps) for steps in [360] * 20 + list(range(360, 60, -10))]
     assert sum(not np.array_equal(a, b) for a, b in itertools.pairwise(frames[20:])) >= 4

@@ -72,7 +72,7 @@ def within_canvas(point: complex) -> complex:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Drawing:
     """One course, in one look, through one view. Widths follow the size of the view, but not its zoom."""
 
     course: Course

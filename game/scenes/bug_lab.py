@@ -1,0 +1,84 @@
+"""The state of the bug scene: the inputs chosen, the run on show, and how far along it is."""
+
+from game.sim.pursuit_course import REACH, STEP_LIMIT, Course, Points, PursuitSettings
+
+PACE = 2  # canvas units a tick. Bugs walk at one speed whatever their step, so that runs can be compared by eye.
+WIDE_RING = 30  # canvas units: a final radius from which the stop needs explaining
+
+
+class Lab:
+    """New inputs act at once at either end of a run. In the middle of one they wait for `reset`."""
+
+    def __init__(self, inputs: PursuitSettings) -> None:
+        self.inputs = inputs
+        self.course = Course(inputs)
+        self._walked = self._walked_before = 0  # canvas units, at this tick and at the one before
+
+    @property
+    def steps(self) -> int:
+        return self._walked // self.course.settings.step
+
+    @property
+    def finished(self) -> bool:
+        return self.steps == self.course.last_step
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the inputs differ from those of the run on show."""
+        return self.inputs != self.course.settings
+
+    def progress(self, blend: float) -> float:
+        """The steps walked, with their fraction, at `blend` of the way from the last tick to this one."""
+        return (self._walked_before + (self._walked - self._walked_before) * blend) / self.course.settings.step
+
+    def tick(self) -> None:
+        self._walked_before = self._walked
+        self._walked = min(self._walked + PACE, self.course.last_step * self.course.settings.step)
+
+    def seek(self, steps: int) -> None:
+        self._walked = self._walked_before = min(max(steps, 0), self.course.last_step) * self.course.settings.step
+
+    def reset(self) -> None:
+        """Go back to the start, with the new inputs if there are any."""
+        self.seek(0)
+        if self.waiting:
+            self._adopt_inputs()
+
+    def change(self, name: str, value: int) -> None:
+        self.inputs = self.inputs.fitted({name: value})
+        if self.waiting and (self.steps == 0 or self.finished):
+            self._adopt_inputs()
+
+    def move_start(self, bug: int, place: complex) -> None:
+        start = self.course.points[0].copy()
+        start[bug] = place
+        self._show(self.course.settings, start)
+
+    def return_to_corners(self) -> None:
+        self._show(self.inputs, None)
+
+    def caption(self) -> str:
+        """What the viewer should know just now, or nothing."""
+        course, settings = self.course, self.course.settings
+        if self.waiting:
+            return "Reset (R) starts a run with the new inputs."
+        if not self.finished:
+            return "" if self._walked else "How far will each bug walk before they meet? Space finds out."
+        if not course.closes:
+            return f"These bugs have not closed in, so the run stops at the limit of {STEP_LIMIT:,} steps."
+        reach = f"{REACH:g} steps ({REACH * settings.step:g} units)"
+        if course.regular and course.radius(self.steps) >= WIDE_RING:
+            return f"Finished: each bug is within {reach} of its target, and {settings.bugs} such gaps make a ring."
+        return f"Finished: each bug is within {reach} of its target."
+
+    def _adopt_inputs(self) -> None:
+        """Walk the inputs' run. Bugs that were dragged stay where they were put, unless the line-up has changed."""
+        old, new = self.course.settings, self.inputs
+        keep = not self.course.regular and (old.sides, old.bugs) == (new.sides, new.bugs)
+        self._show(new, self.course.points[0] if keep else None)
+
+    def _show(self, settings: PursuitSettings, start: Points | None) -> None:
+        """Change runs. A finished picture stays finished, so that it can be reshaped by hand."""
+        at_end = self.finished and self.steps > 0
+        self.course = Course(settings, start)
+        self.seek(self.course.last_step if at_end else 0)

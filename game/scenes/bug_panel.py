@@ -1,0 +1,69 @@
+"""The panel rows that pose the bug problem, and those that set its figures beside the theory."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from game.render.palette import ACCENT
+from game.scenes.bug_lab import Lab
+from game.sim.pursuit_course import PursuitSettings, bug_counts
+from game.sim.pursuit_theory import Theory
+from game.ui import Button, Control, Figure, Heading, Slider, Text
+
+
+def problem_rows(lab: Lab) -> list[Control]:
+    """The inputs, the run's figures and the theory's. They hold until `Theory.of` the course changes."""
+    theory = Theory.of(lab.course)
+    return [*_input_rows(lab), *_run_rows(lab), *(_theory_rows(lab, theory) if theory else _free_play_rows(lab))]
+
+
+def _input_rows(lab: Lab) -> list[Control]:
+    def slider(name: str, label: str, values: Callable[[], Sequence[float]] = tuple) -> Slider:
+        declared = PursuitSettings.declared()[name]
+        return Slider(
+            declared, lambda: getattr(lab.inputs, name), partial(lab.change, name), values=values, label=label
+        )
+
+    return [
+        slider("sides", "Sides"),
+        slider("bugs", "Bugs", lambda: bug_counts(lab.inputs.sides)),
+        slider("step", "Step size"),
+        slider("ahead", "Places ahead", lambda: range(1, lab.inputs.bugs)),
+    ]
+
+
+def _run_rows(lab: Lab) -> list[Control]:
+    return [
+        Heading("This run"),
+        Figure("Walked", lambda: f"{lab.course.walked(lab.steps):,.0f}", tip="How far each bug has walked."),
+        Figure("Gap", lambda: f"{lab.course.gap(lab.steps):,.2f}", tip="The widest gap from a bug to its target."),
+        Figure(
+            "Turns", lambda: f"{lab.course.turns(lab.steps):z.3f}", tip="Turns round the centre, counter-clockwise."
+        ),
+    ]
+
+
+def _theory_rows(lab: Lab, theory: Theory) -> list[Control]:
+    def estimate() -> float:
+        return theory.estimate(lab.course, lab.steps)
+
+    def turns() -> str:
+        return f"{theory.turns(lab.course.radius(lab.steps)):z.3f}"
+
+    angle = f"{lab.course.settings.ahead if lab.course.settings.ahead > 1 else ''}π/{lab.course.settings.bugs}"
+    remainder = "A run stops short of the centre, so add what the spiral has left to go from the present radius."
+    return [
+        Heading("Theory"),
+        Text(f"Spiral  r = R·exp(−θ·tan({angle}))"),
+        Figure("Spiral's turns", turns, tip="The turns that the spiral takes to come in to the present radius."),
+        Figure(f"Length  R / sin({angle})", f"{theory.length():,.2f}", tip="The whole spiral's length. R is 360."),
+        Figure("Walked + remainder", lambda: f"{estimate():,.2f}", tip=remainder),
+        Figure("Error", lambda: f"{estimate() / theory.length() - 1:+z.2%}", ACCENT, "It shrinks with the step size."),
+    ]
+
+
+def _free_play_rows(lab: Lab) -> list[Control]:
+    return [
+        Heading("Free play"),
+        Text("The theory holds only for bugs that start evenly spaced."),
+        Button("Back to the corners", lab.return_to_corners, tip="Put the bugs back on the polygon."),
+    ]

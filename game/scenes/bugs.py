@@ -1,0 +1,183 @@
+"""The bug problem's scene: wires the lab to its picture, the pointer and the panels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from game.render import text
+from game.render.palette import ACCENT, PANEL, TEXT
+from game.render.pursuit_drawing import Drawing, View, within_canvas
+from game.render.pursuit_export import WHOLE_CANVAS, png, svg
+from game.render.pursuit_look import Look, read_values
+from game.render.pursuit_picture import Picture
+from game.scenes.bug_lab import Lab
+from game.scenes.bug_panel import problem_rows
+from game.scenes.scene import Scene
+from game.sim.pursuit_course import Points
+from game.sim.pursuit_theory import Theory
+from game.sim.settings import Value
+from game.storage import atomic
+from game.storage.pursuit_table import csv
+from game.ui import Button, Control, Counter, Heading, Layout, Row, Scrub, Tab, Text, pick_file, setting_rows, transport
+from game.ui.pointer import Pointer
+
+GRIP = 20  # pixels from a bug within which a press takes hold of it
+WHEEL_ZOOM = 1.25  # for each notch
+GESTURES = (("Drag a bug", "Start it somewhere else"), ("Drag the field", "Move the view"), ("Wheel", "Zoom"))
+
+
+class BugScene(Scene):
+    """It opens paused, so that a class can guess first. `values` are settings of the run or of its look."""
+
+    def __init__(self, values: Mapping[str, object] | None = None) -> None:
+        super().__init__()
+        inputs, self.look = read_values(values or {})
+        self.lab = Lab(inputs)
+        self.view = WHOLE_CANVAS  # takes the window's size at each frame
+        self.picture = Picture()
+        self.playback.paused = True
+        self._held: tuple[int, complex] | None = None  # the bug being dragged, and its offset from the pointer
+
+    def actions(self) -> dict[str, Callable[[], object]]:
+        return {
+            **super().actions(),
+            **self.playback.actions(),
+            "pause": self._run_or_pause,
+            "step": lambda: self._stop_at(self.lab.steps + 1),
+            "step_back": lambda: self._stop_at(self.lab.steps - 1),
+            "end": lambda: self._stop_at(self.lab.course.last_step),
+            "reset": self._reset,
+            "home": self._see_all,
+        }
+
+    def layout(self) -> Layout:
+        lab = self.lab
+        return Layout(
+            title="Bug problem",
+            status=[Counter("Steps", lambda: lab.steps, ACCENT)],
+            controls=[*transport(self.playback), Button("End", "end")],
+            tabs=[
+                Tab("Problem", partial(problem_rows, lab), lambda: (Theory.of(lab.course), lab.course.settings.ahead)),
+                Tab("View", self._view_rows),
+                Tab("Export", self._export_rows),
+            ],
+            bottom=[Scrub(lambda: lab.steps, lambda: lab.course.last_step, self._stop_at)],
+            hint="Drag a bug to start it elsewhere",
+            help=GESTURES,
+        )
+
+    def tick(self) -> None:
+        self.lab.tick()
+        if self.lab.finished:
+            self.playback.paused = True
+
+    def draw(self, view: pygame.Surface, blend: float) -> None:
+        self.view = replace(self.view, size=view.get_size())
+        progress = self.lab.steps if self.playback.paused else self.lab.progress(blend)
+        pixels = self.picture.frame(Drawing(self.lab.course, self.look, self.view), progress)
+        view.blit(pygame.image.frombuffer(pixels.data, self.view.size, "RGBX"))
+        if caption := self.lab.caption():
+            _draw_caption(view, caption, self.ui.scale)
+
+    def point(self, pointer: Pointer) -> None:
+        """The wheel zooms. A drag moves a bug's start if it began on one, and otherwise the view."""
+        pixel = complex(*pointer.position)
+        if pointer.kind == "wheel":
+            self._zoom(WHEEL_ZOOM**pointer.wheel, pixel)
+        elif pointer.kind == "press":
+            self._take_hold(pixel)
+        elif pointer.kind == "release":
+            self._held = None
+        elif pointer.kind == "drag" and self._held:
+            self.playback.paused = True
+            self.lab.move_start(self._held[0], within_canvas(self.view.to_canvas(pixel + self._held[1])))
+        elif pointer.kind in ("drag", "pan"):
+            self.view = self.view.panned(complex(*pointer.delta))
+
+    def _take_hold(self, pixel: complex) -> None:
+        def within_grip(points: Points) -> tuple[int, complex] | None:
+            offsets = self.view.to_pixels(points) - pixel
+            bug = int(np.abs(offsets).argmin())
+            return (bug, complex(offsets[bug])) if abs(offsets[bug]) <= GRIP * self.ui.scale else None
+
+        self._held = within_grip(self.lab.course.points[0])
+        if not self._held and not self.lab.finished and within_grip(self.lab.course.points[self.lab.steps]):
+            self.ui.toast("To move a bug, reset first, or drag the dot where it started.")
+
+    def _run_or_pause(self) -> None:
+        if self.lab.finished:
+            self.lab.reset()
+        self.playback.toggle()
+
+    def _stop_at(self, steps: int) -> None:
+        self.playback.paused = True
+        self.lab.seek(steps)
+
+    def _reset(self) -> None:
+        self.playback.paused = True
+        self.lab.reset()
+
+    def _zoom(self, factor: float, pixel: complex | None = None) -> None:
+        """Zoom about a pixel. Near the point where the bugs end, or with no pixel, zoom about that point.
+
+        A hand that misses the heart of the whirl by three pixels would otherwise lose it at 200×.
+        """
+        heart = complex(self.view.to_pixels(self.lab.course.points[-1]).mean())
+        if pixel is None or abs(pixel - heart) <= GRIP * self.ui.scale:
+            pixel = heart
+        self.view = self.view.zoomed(factor, pixel)
+
+    def _see_all(self) -> None:
+        self.view = View(self.view.size)
+
+    def _change_look(self, name: str, value: Value) -> None:
+        self.look = self.look.changed({name: value})
+
+    def _view_rows(self) -> list[Control]:
+        labels = {"show_bugs": "Bugs", "spiral": "Theory's spiral", "lines_every": "Chase lines every"}
+        return [
+            *setting_rows(
+                Look.declared().values(), lambda name: getattr(self.look, name), self._change_look, labels=labels
+            ),
+            Heading("Zoom"),
+            Row(
+                Button("In", partial(self._zoom, 2), tip="Zoom in on where the bugs end. The wheel zooms too."),
+                Button("Out", partial(self._zoom, 0.5), tip="Zoom out."),
+                Button("Whole", "home"),
+            ),
+        ]
+
+    def _export_rows(self) -> list[Control]:
+        return [
+            Text("Each file holds the run up to the step on show. Pictures keep the zoom, layers and palette."),
+            Button("PNG picture", partial(self._export, ".png"), tip="1600 pixels square."),
+            Button("SVG drawing", partial(self._export, ".svg"), tip="Vector paths, for print or a plotter."),
+            Button("CSV table", partial(self._export, ".csv"), tip="Every bug's position at every step."),
+        ]
+
+    def _export(self, suffix: str) -> None:
+        """Ask where to write this kind of file, and write it."""
+        course, steps, view = self.lab.course, self.lab.steps, replace(self.view, size=WHOLE_CANVAS.size)
+
+        def write(path: Path) -> None:
+            picture = {".png": png, ".svg": svg}.get(suffix)
+            atomic.write(path, picture(course, steps, self.look, view) if picture else csv(course, steps))
+            self.ui.toast(f"Saved {path}")
+
+        name = f"bugs-{course.settings.sides}-{course.settings.bugs}-{course.settings.step}{suffix}"
+        pick_file(self.ui, f"Export {suffix[1:].upper()}", (suffix,), write, save_as=name)
+
+
+def _draw_caption(view: pygame.Surface, caption: str, scale: float) -> None:
+    """Write on a card in the margin above the polygon."""
+    size = round(14 * scale)
+    lines = [text.render(line, size, TEXT, False) for line in text.wrap(caption, size, view.width - 3 * size)]
+    card = pygame.Rect(0, 0, max(line.width for line in lines) + 2 * size, sum(line.height for line in lines) + 4)
+    card.midtop = (view.width // 2, round(3 * scale))
+    pygame.draw.rect(view, PANEL, card, border_radius=size // 2)
+    for number, line in enumerate(lines):
+        view.blit(line, line.get_rect(midtop=(card.centerx, card.top + 2 + number * line.height)))
