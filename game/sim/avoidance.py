@@ -54,5 +54,6 @@ def _look_ahead(
 ) -> None:  # fmt: skip
     for i in range(len(species)):
         here = load(position, i)
-        if mask := nearby[map_cell(here, grid)]:
+        mask = nearby[map_cell(here, grid)]
+        if mask:
             store(push, i, _way_round(here, load(direction, i), species[i], optics, mask, table, box))

@@ -122,7 +122,7 @@ def gather(cell: int, runs: Ints2, starts: Ints1, phase: int, slots: Ints1) -> i
     total = 0
     for run in range(0, runs.shape[1], 2):
         total += starts[runs[cell, run + 1]] - starts[runs[cell, run]]
-    count, passed = 0, 0
+    count, passed, stride = 0, 0, phase % total if total > MAX_CANDIDATES else 0
     for run in range(0, runs.shape[1], 2):
         first, end = starts[runs[cell, run]], starts[runs[cell, run + 1]]
         if total <= MAX_CANDIDATES:
@@ -130,8 +130,8 @@ def gather(cell: int, runs: Ints2, starts: Ints1, phase: int, slots: Ints1) -> i
                 slots[np.uint64(count + k)] = first + k
             count += end - first
         else:
-            while (place := (count * total + phase % total) // MAX_CANDIDATES - passed) < end - first:
-                slots[count] = first + place
-                count += 1
+            while stride // MAX_CANDIDATES < passed + end - first:
+                slots[count] = first + stride // MAX_CANDIDATES - passed
+                count, stride = count + 1, stride + total
             passed += end - first
     return count
