@@ -1,0 +1,132 @@
+"""What the 2D and the 3D view have in common, so that a scene, a thumbnail or a capture can drive either."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import pygame
+
+from game.render.palette import ACCENT, Colour
+from game.sim.inspection import Inspection
+from game.sim.settings import Settings, setting
+from game.sim.simulation import Simulation
+from game.sim.things import Thing
+from game.sim.units import Point
+
+Pixel = tuple[float, float]  # from the top left of the view
+
+
+@dataclass(frozen=True)
+class Display(Settings):
+    """How a world is shown. None of it touches what happens."""
+
+    colour_by: str = setting(
+        "species", "Colour each boid by its species, or by the flock it started in.", choices=("species", "flock")
+    )
+    trails: bool = setting(True, "Draw the path that each boid has just flown.")
+    flashes: bool = setting(True, "Mark each catch with a ring.")
+    glow: bool = setting(True, "Let hot particles light the air round them.")
+    hash_cells: bool = setting(False, "Show the cells through which boids find their neighbours.")
+    trail_length: float = setting(0.4, "How far back a trail reaches.", 0.1, 2, unit="s", curved=True)
+    boid_size: float = setting(1.0, "How large boids are drawn.", 0.5, 3, curved=True)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A place that a game or a tool points out: a circle or, if it has a `half`, a box."""
+
+    centre: Point
+    radius: float = 0.0
+    half: Point | None = None  # from its centre to a corner
+    colour: Colour = ACCENT
+    filled: bool = True  # a tinted zone, or else a bare ring
+    label: str = ""
+    progress: float = 0.0  # the share of a circle's rim that is drawn bold
+    facing: Point | None = None  # in 3D, makes it a hoop that is flown through in this direction
+
+
+@dataclass(frozen=True)
+class Highlights:
+    """What is drawn over the world for the player's sake. The pilot needs no entry, being part of the state."""
+
+    boid: int | None = None  # the id of the selected boid
+    inspection: Inspection | None = None  # of that boid, in the present state
+    thing: int | None = None  # the id of the selected thing, which gets a handle for its radius
+    hovered: int | None = None  # the id of the thing under the cursor
+    ghost: Thing | None = None  # what a tool is about to place
+    aim: tuple[Point, Point] | None = None  # an arrow, from and to
+    markers: tuple[Marker, ...] = ()
+
+
+NO_HIGHLIGHTS = Highlights()
+
+
+class View(ABC):
+    """A camera on a simulation. It reads the world and never changes it. All its attributes may be set at any time."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.display = Display()
+        self.calm = False  # less flashing and motion
+        self.colour_blind = False
+        self.scale = 1.0  # of the interface, for the sizes of labels, handles and outlines
+        self.size = (984, 640)  # in pixels; each `draw` takes it from the surface
+        self.following: int | None = None  # the id of the boid that the camera keeps to
+
+    @abstractmethod
+    def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
+        """Paint all of a 32-bit surface, with the world `blend` of the way from the last tick to the present one."""
+
+    @abstractmethod
+    def watch(self) -> None:
+        """Note where the boids are, for their trails. `draw` does this too, and estimates the ticks that it missed."""
+
+    @abstractmethod
+    def update(self, seconds: float) -> None:
+        """Let real time pass, so that the camera can glide."""
+
+    @abstractmethod
+    def drag(self, delta: Pixel) -> None:
+        """Pan in 2D, orbit in 3D."""
+
+    @abstractmethod
+    def zoom(self, notches: float, at: Pixel) -> None:
+        """Move in, or out if `notches` of the wheel is negative."""
+
+    @abstractmethod
+    def fit(self) -> None:
+        """Stop following, and show the whole world."""
+
+    @abstractmethod
+    def tour(self) -> None:
+        """Make one frame's camera move of an unattended showing, keeping the whole world in view."""
+
+    @abstractmethod
+    def to_world(self, pixel: Pixel) -> Point:
+        """The place inside the world that a pixel points at, or the nearest to it."""
+
+    @abstractmethod
+    def to_screen(self, point: Point) -> Pixel | None:
+        """Where a place is drawn, which may be outside the view. None if it is behind the camera."""
+
+    @abstractmethod
+    def boid_at(self, pixel: Pixel) -> int | None:
+        """The id of the boid at or near a pixel."""
+
+    @abstractmethod
+    def thing_at(self, pixel: Pixel) -> int | None:
+        """The id of the obstacle, force or emitter at a pixel."""
+
+    @abstractmethod
+    def handle_of(self, thing: Thing) -> Pixel | None:
+        """Where the handle is drawn that resizes a selected thing."""
+
+
+def view_for(simulation: Simulation) -> View:
+    """A new view of the right kind. Each kind is imported here because it imports this module."""
+    if simulation.state.space.dimensions == 3:
+        from game.render.terrarium import TerrariumView
+
+        return TerrariumView(simulation)
+    from game.render.flat import FlatView
+
+    return FlatView(simulation)
