@@ -212,6 +212,7 @@ class App:
         if self._afterimage and self._fade_left > 0:
             self._afterimage.set_alpha(round(255 * self._fade_left / FADE))
             self.screen.blit(self._afterimage)
+            self.ui.stirred = True
         else:
             self._afterimage = None
 

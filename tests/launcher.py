@@ -21,6 +21,7 @@ def describe(app, watch):
         controls.setdefault(element.control.label, {"rect": list(element.rect), "panel": list(panel.rect)})
     state = {
         "scene": type(app.scene).__name__,
+        "handle": app.window.handle,
         "window": list(app.window.position),
         "size": list(app.screen.size),
         "view": list(app.ui.view),

@@ -54,7 +54,7 @@ class Game:
     def focus(self):
         """With no window manager, nothing else gives the window the keyboard."""
         self.wait(lambda state: True)
-        self._do("search", "--name", "^Flockyard$", "windowfocus", "--sync")
+        self._do("windowfocus", "--sync", self.state["handle"])
 
     def in_view(self, across=0.5, down=0.5):
         x, y, width, height = self.state["view"]
@@ -89,7 +89,7 @@ class Game:
         self._do("type", "--", words)
 
     def resize(self, width, height):
-        self._do("search", "--name", "^Flockyard$", "windowsize", width, height)
+        self._do("windowsize", self.state["handle"], width, height)
         self.wait(lambda state: state["size"] == [width, height])
 
     def screenshot(self, path):

@@ -9,6 +9,7 @@ import pygame
 from game.render.palette import TEXT, Colour
 
 LONGEST_LINE = 400  # characters; no window shows more, and SDL refuses a surface that is too wide
+LONGEST_TEXT = 4000
 
 
 @functools.cache
@@ -66,7 +67,7 @@ def shorten(text: str, size: int, room: int, bold: bool = False) -> str:
 def wrap(text: str, size: int, room: int, bold: bool = False) -> tuple[str, ...]:
     """Break text into lines of at most `room` pixels: at newlines, at spaces, and inside a word that is too long."""
     lines = []
-    for rest in text.split("\n"):
+    for rest in text[:LONGEST_TEXT].split("\n"):
         while len(rest) > 1 and width(rest, size, bold) > room:
             fits = max(_fitting(rest, size, room, bold), 1)
             space = rest.rfind(" ", 0, fits + 1)

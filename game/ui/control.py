@@ -6,7 +6,7 @@ widgets take milliseconds each to build (a rounded panel, hundreds), round slide
 
 import itertools
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import pygame
 from pygame_gui.core import UIContainer, UIElement
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from game.ui.interface import Interface
 
 T = TypeVar("T")
-Live = T | Callable[[], T]  # a value, or a function that gives the present one
+Live: TypeAlias = T | Callable[[], T]  # a value, or a function that gives the present one
 POLLS_PER_SECOND = 12
 
 
@@ -34,6 +34,7 @@ class Control:
     _label: Live[str] = ""
     tip = ""
     stretches = False  # in a bar, it takes the room that is left over
+    in_step = False  # it is polled in the same frames as others of its kind, so that their figures add up
     takes_focus = False  # the arrow keys can reach it
 
     @property
@@ -90,7 +91,7 @@ class Element(UIElement):
         self.ui = ui
         self.control = control
         self.size = pygame.Vector2(rect.size) / ui.scale  # points
-        self._phase = next(self._serials) * 0.618 % 1  # spreads the polls, and so the repaints, evenly over frames
+        self._phase = 0 if control.in_step else next(self._serials) * 0.618 % 1  # spreads repaints evenly over frames
         self._polled = -1
         self._painted: object = None
 
@@ -102,7 +103,7 @@ class Element(UIElement):
 
     def local(self, position: tuple[int, int]) -> pygame.Vector2:
         """A window position, in the control's own points."""
-        return (pygame.Vector2(position) - self.rect.topleft) / self.ui.scale
+        return pygame.Vector2(position[0] - self.rect.x, position[1] - self.rect.y) / self.ui.scale
 
     def check_hover(self, time_delta: float, hovered_higher_element: bool) -> bool:
         """Never: the router decides from events, whereas pygame_gui would test every element in every frame."""
@@ -121,3 +122,4 @@ class Element(UIElement):
             surface = pygame.Surface(self.rect.size, pygame.SRCALPHA)
             self.control.paint(Pen(surface, self.ui.scale, *touch))
             self._set_image(surface.premul_alpha())
+            self.ui.repainted.append(self.rect)

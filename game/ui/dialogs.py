@@ -56,7 +56,8 @@ def build_dialog(ui: "Interface", dialog: Dialog, layer: int) -> list[Panel]:
     card = Panel(ui, area, layer + 2, CARD)
     left = area.x + _PADDING
     card.put(title, pygame.FRect(left, area.y + _PADDING - 4, inner, head - _PADDING - 4))
-    card.put(Row(*dialog.buttons), pygame.FRect(left, area.bottom - _PADDING - _BUTTON_HEIGHT, inner, _BUTTON_HEIGHT))
+    buttons = pygame.FRect(0, 0, min(inner, 190 * len(dialog.buttons)), _BUTTON_HEIGHT)
+    card.put(Row(*dialog.buttons), buttons.move_to(midbottom=(area.centerx, area.bottom - _PADDING)))
     rows = pygame.FRect(left - MARGIN, area.y + head, inner + 2 * MARGIN, max(body, 1))
     return [*panels, card, Column(ui, rows, layer + 4, dialog.rows)]
 

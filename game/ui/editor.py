@@ -90,6 +90,7 @@ class Editor:
         if self._edit:
             self._edit.field.unfocus()  # killing a focused field would leave key repeat on
             self._edit.field.kill()
+            self._edit.owner.ui.stirred = True
             self._edit = None
 
     def update(self) -> None:

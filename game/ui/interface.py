@@ -54,7 +54,8 @@ class Interface:
         self.frame = Frame(self)
         self.notes = Notes(self)
         self.clock = 0.0  # seconds
-        self.stirred = False  # there was input in this frame, so every control looks at its state
+        self.stirred = False  # input came or a panel changed in this frame, so all is polled and drawn anew
+        self.repainted: list[pygame.Rect] = []  # the controls whose pictures changed in this frame
         self.focused: Element | None = None
         self.notice = ""  # shown in the place of the scene's hint
         self.on_click: Callable[[], object] = lambda: None
@@ -130,7 +131,7 @@ class Interface:
         """Follow the window's size, and the player's choice of scale once its slider is let go."""
         scale = scale_for(size, preferred_scale)
         if size != self._size or (scale != self.scale and not self.router.busy):
-            self._size, self.ruler = size, Ruler(scale)
+            self._size, self.ruler, self.stirred = size, Ruler(scale), True
             self.frame.close()
             self.manager.set_window_resolution(size)  # or everything beyond the old size is clipped
             self._build()
@@ -171,7 +172,6 @@ class Interface:
             if each.dialog is (dialog or self.dialog):
                 each.close()
                 self._dialogs.remove(each)
-                self.stirred = True
                 return
 
     def dismiss_by(self, button: Button) -> None:
@@ -190,6 +190,8 @@ class Interface:
         with self.reporting():
             if event.type == pygame.KEYUP:
                 self.keyboard.release(event)
+            elif event.type in _MOUSE_EVENTS and event.type != pygame.MOUSEWHEEL:
+                self.router.move_to(event.pos)
             if self.editor.take(event):
                 pass
             elif event.type == pygame.KEYDOWN:
@@ -243,8 +245,18 @@ class Interface:
             self.manager.update(seconds)
         else:  # the rest of the manager's update only matters to stock widgets
             self.manager.get_sprite_group().update(seconds)
-        self.manager.draw_ui(screen)
-        self.stirred = False
+        for clip in self._areas_to_draw():
+            screen.set_clip(clip)
+            self.manager.draw_ui(screen)
+        screen.set_clip(None)
+        self.stirred, self.repainted = False, []
+
+    def _areas_to_draw(self) -> Sequence[pygame.Rect | None]:
+        """The world paints over the view alone, so the opaque panels round it keep their pixels from frame to frame."""
+        if self.stirred or self.editor.is_open:
+            return [None]
+        docked = self.frame.docked
+        return [self.view, *(part for rect in self.repainted for each in docked if (part := rect.clip(each)))]
 
     @property
     def _focus(self) -> Focus:

@@ -22,6 +22,7 @@ KEYS = {
     "pause": Key("Space", pygame.K_SPACE, "Pause or play"),
     "step": Key(".", pygame.K_PERIOD, "Step forward", repeats=True),
     "step_back": Key(",", pygame.K_COMMA, "Step back", repeats=True),
+    "end": Key("End", pygame.K_END, "Jump to the end"),
     "reset": Key("R", pygame.K_r, "Start again"),
     "new_seed": Key("Shift+R", pygame.K_r, "Start again with a new seed"),
     "slower": Key("[", pygame.K_LEFTBRACKET, "Run slower"),

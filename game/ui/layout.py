@@ -40,6 +40,7 @@ class Layout:
     bottom: Sequence[Control] = ()
     hint: Live[str] = ""
     help: Sequence[tuple[str, str]] = ()  # more lines for F1: (gesture, what it does)
+    tool_options: Sequence[Control] = ()  # a second floating bar, above the tools
     # Controls laid straight over the view, as in a menu, given the view's area. The arrow keys move among them.
     board: Callable[[pygame.FRect], Iterable[tuple[Control, pygame.FRect]]] | None = None
 
@@ -107,6 +108,11 @@ class Frame:
         """From the lowest to the highest."""
         return [panel for panel in (self.board, *self._bars, self._page) if panel]
 
+    @property
+    def docked(self) -> list[pygame.Rect]:
+        """The panels beside the view, as opposed to those that float over it."""
+        return [bar.rect for bar in self._bars if not self.view.collidepoint(bar.area.center)]
+
     def build(self) -> None:
         """Lay everything out afresh for the window's present size."""
         self.close()
@@ -120,8 +126,8 @@ class Frame:
                 self._build_side(window)
             if layout.title:
                 self._build_bars()
-            if layout.tools:
-                self._build_tools()
+            for level, tools in enumerate(filter(None, (layout.tools, layout.tool_options))):
+                self._build_tools(tools, self.view.bottom - 6 - (level + 1) * (TOOL_BAR + 4))
         if layout.board:
             self.board = Panel(self._ui, self.view, Layer.PANEL, solid=False)
             for control, area in layout.board(self.view):
@@ -175,8 +181,7 @@ class Frame:
         bottom.line_up([*layout.bottom, hint, *self._ui.shell_buttons], bottom.area.inflate(-20, 0), gap=4)
         self.view = pygame.FRect(0, TOP_BAR, view.width, view.height - TOP_BAR - BOTTOM_BAR)
 
-    def _build_tools(self) -> None:
-        tools = self.layout.tools
+    def _build_tools(self, tools: Sequence[Control], top: float) -> None:
         width = min(sum(tool.width(self._ui.ruler, 0) + 4 for tool in tools) + 2 * GAP - 4, self.view.width - 16)
-        area = pygame.FRect(self.view.centerx - width / 2, self.view.bottom - TOOL_BAR - 10, width, TOOL_BAR)
+        area = pygame.FRect(self.view.centerx - width / 2, top, width, TOOL_BAR)
         self._bar(area, CARD).line_up(tools, area.inflate(-2 * GAP, 0), gap=4)

@@ -66,7 +66,7 @@ class Notes:
             panel.close()
         self._toast_panels = []
         view = self._ui.frame.view
-        bottom = view.bottom - TOOL_BAR - 20
+        bottom = view.bottom - (TOOL_BAR + 4) * (2 if self._ui.frame.layout.tool_options else 1) - 16
         for toast in reversed(self.toasts):
             bubble, area = self._bubble(toast.message, min(560, view.width - 60), WARNING if toast.bad else ACCENT)
             area.midbottom = view.centerx, bottom
@@ -101,6 +101,6 @@ class Notes:
         self._tip_panel = Panel(ui, area.clamp(ui.area.inflate(-8, -8)), Layer.NOTE, bubble)
 
     def _bubble(self, words: str, room: float, outline: Colour) -> tuple[_Bubble, pygame.FRect]:
-        lines = self._ui.ruler.wrap(words[:2000], room, _SIZE)[:MOST_LINES]
+        lines = self._ui.ruler.wrap(words, room, _SIZE)[:MOST_LINES]
         width = max(self._ui.ruler.measure(line, _SIZE) for line in lines) + 2 * _PADDING + 4
         return _Bubble(lines, outline), pygame.FRect(0, 0, width, len(lines) * _SIZE * LINE_HEIGHT + 2 * _PADDING - 4)

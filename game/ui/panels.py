@@ -56,6 +56,7 @@ class Panel:
         self.solid = solid
         self.elements: list[Element] = []
         self._container = UIContainer(self.rect, ui.manager, starting_height=layer)
+        ui.stirred = True
         if backdrop:
             Element(ui, backdrop, pygame.Rect((0, 0), self.rect.size), self._container)
 
@@ -92,6 +93,7 @@ class Panel:
 
     def close(self) -> None:
         self._container.kill()
+        self.ui.stirred = True
 
 
 def stack_height(rows: Sequence[Control], ruler: Ruler, width: float) -> float:
@@ -129,7 +131,7 @@ class Column(Panel):
     def scroll_to(self, offset: float) -> None:
         offset = max(min(offset, self.length - self.area.height), 0)
         if offset != self.offset:
-            self.offset = offset
+            self.offset, self.ui.stirred = offset, True
             for element, (x, y) in self._homes.items():
                 element.set_relative_position((x, y - self.ui.ruler.pixels(offset)))
 

@@ -1,5 +1,7 @@
 """Measures and paints in points: a point is one pixel in a 1280×720 window, and more in a larger one."""
 
+import functools
+
 import pygame
 from pygame.typing import Point, RectLike
 
@@ -15,6 +17,7 @@ CORNER = 7
 GAP = 6
 
 
+@functools.lru_cache(maxsize=1)
 def scale_for(size: tuple[int, int], preferred: float) -> float:
     """Pixels per point. It grows a little more slowly than the window, in steps, so that cached pictures last."""
     fit = min(size[0] / 1280, size[1] / 720)

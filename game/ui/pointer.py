@@ -57,12 +57,10 @@ class Router:
         return bool(self._held or self._using_tool or self._camera_button)
 
     def handle(self, event: pygame.Event) -> None:
-        """Route a mouse event. Buttons 4 and 5, which a wheel sends besides its own event, are ignored."""
+        """Route a button or the wheel. Buttons 4 and 5, which a wheel sends besides its own event, are ignored."""
         if event.type == pygame.MOUSEWHEEL:
             self._turn(getattr(event, "precise_y", event.y))
-            return
-        self._move_to(event.pos)
-        if event.type == pygame.MOUSEBUTTONDOWN:
+        elif event.type == pygame.MOUSEBUTTONDOWN:
             self._press(event.button)
         elif event.type == pygame.MOUSEBUTTONUP:
             self._release(event.button)
@@ -85,7 +83,8 @@ class Router:
         self._camera_button = 0
         self._release_left(click=False)
 
-    def _move_to(self, position: tuple[int, int]) -> None:
+    def move_to(self, position: tuple[int, int]) -> None:
+        """Follow the pointer, dragging whatever it holds."""
         before, self.position = self.position, position
         self.look()
         if position == before:

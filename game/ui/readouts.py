@@ -100,6 +100,7 @@ class Counter(Control):
     colour: Live[Colour] = TEXT
     glyph: Callable[[pygame.Surface, pygame.Rect], None] | None = None
     digits: int = 5
+    in_step = True
 
     def __post_init__(self) -> None:
         self.tip = self.name

@@ -108,6 +108,9 @@ class Scrub(Track):
         self.gesture = gesture
         self.tip = "Drag to go back and forth in time"
 
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 200
+
     def share(self) -> float:
         span = self._end() - now(self._start)
         return (self._get() - now(self._start)) / span if span > 0 else 1.0

@@ -1,0 +1,98 @@
+"""The rows that are made from declared settings."""
+
+import pytest
+
+from tests.ui.workbench import Knobs
+
+
+@pytest.mark.parametrize(
+    ("label", "name"), [("Gravity", "gravity"), ("Boids", "boids"), ("Sensing range", "sensing_range")]
+)
+def test_a_slider_reaches_both_ends_of_its_range(game, label, name):
+    declared = Knobs.declared()[name]
+    for share, end in ((0, declared.low), (1, declared.high)):
+        game.slide(label, share)
+        assert getattr(game.scene.knobs, name) == end
+
+
+def test_a_drag_is_one_gesture_and_lands_on_a_round_figure(game):
+    game.slide("Cohesion", 0.5)
+    first, *changes, last = game.scene.changes
+    assert (first, set(changes), last) == (True, {"cohesion"}, False)
+    assert game.scene.knobs.cohesion == pytest.approx(1.5, abs=0.02) == round(game.scene.knobs.cohesion, 2)
+
+
+def test_touching_a_handle_changes_nothing(game):
+    game.slide("Cohesion", 0.1)
+    assert game.scene.changes == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "name", "value"),
+    [
+        ("Gravity", "-0.5", "gravity", -0.5),
+        ("Gravity", " 0,125 ", "gravity", 0.125),
+        ("Cohesion", "1,250", "cohesion", 1.25),
+        ("Boids", "10,000", "boids", 10_000),
+        ("Field of view", "90°", "field_of_view", 90),
+        ("Tint", "#00ff7f", "tint", "#00FF7F"),
+    ],
+)
+def test_a_value_can_be_typed(game, label, typed, name, value):
+    game.enter(label, typed)
+    assert getattr(game.scene.knobs, name) == value
+
+
+@pytest.mark.parametrize("typed", ["nan", "4", "much", "1e999"])
+def test_a_bad_value_is_refused_with_the_range(game, typed):
+    game.enter("Cohesion", typed)
+    assert game.scene.knobs == Knobs()
+    assert "from 0 to 3" in game.toasts()[0]
+
+
+def test_a_slider_over_a_list_takes_nothing_else(game):
+    game.click("World")
+    game.slide("Boids", 0.45)
+    assert game.scene.knobs.boids == 5
+    game.enter("Boids", "6")
+    assert game.scene.knobs.boids == 5
+    assert "2, 5, 600" in game.toasts()[0]
+
+
+def test_defaults_undoes_every_kind_of_change_as_one_gesture(game):
+    game.click("Field")
+    game.click("Trails")
+    game.slide("Tint", 0.4)
+    game.slide("Agility", 1)
+    changed = {name for name, value in game.scene.knobs.values().items() if value != Knobs().values()[name]}
+    assert changed == {"edges", "trails", "tint", "agility"}
+    game.scene.changes.clear()
+    game.click("Defaults")
+    assert game.scene.knobs == Knobs()
+    assert [each for each in game.scene.changes if isinstance(each, bool)] == [True, False]
+
+
+def test_a_row_follows_a_change_made_elsewhere(game):
+    def picture():
+        return game.app.screen.subsurface(game.find("Cohesion").rect).copy().get_buffer().raw
+
+    before = picture()
+    game.scene.knobs = Knobs(cohesion=2)
+    game.frames(6)
+    assert picture() != before
+    game.scene.knobs = Knobs()
+    game.frames(6)
+    assert picture() == before
+
+
+def test_the_scrub_bar_and_the_speed_buttons(game):
+    game.slide("Timeline", 1)
+    assert game.scene.ticks == 1000
+    for _ in range(5):
+        game.click("Faster")
+    game.frames(10)
+    assert game.scene.ticks == 1080
+    game.click("8×")
+    game.press("[", "[", "[")
+    game.frames(40)
+    assert game.scene.ticks == 1090
