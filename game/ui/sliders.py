@@ -19,7 +19,6 @@ Gesture = Callable[[bool], object]  # told True before a run of changes that bel
 HANDLE = 7  # radius, points
 CURVE = 3  # the power that gives the low end of a `curved` range more room
 AT_RESET = "Takes effect at the next reset."
-_UNIT_SIGNS = {"degrees": "°", "°": "°", "×": "×", "%": "%", "seconds": " s", "radians": " rad", "a second": "/s"}
 
 
 @contextlib.contextmanager
@@ -170,12 +169,12 @@ class Slider(Track):
 
     def shown(self) -> str:
         """The value and its unit, as the player reads them."""
-        value = self._get()
+        value, unit = self._get(), self.setting.unit
         if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
             figure = f"{value:,.0f}"
         else:
             figure = f"{value:.2f}" if value == round(value, 2) or abs(value) >= 1 else f"{value:.3g}"
-        return figure + _UNIT_SIGNS.get(self.setting.unit, "")
+        return f"{figure} {unit}" if unit[:1].isalpha() else figure + unit
 
     def state(self) -> object:
         return self._get(), self.share()
@@ -205,7 +204,7 @@ class Slider(Track):
 
     def _enter(self, words: str) -> None:
         """Take a typed value. A comma is a decimal point, except between the thousands of a large number."""
-        words = words.strip().removesuffix(_UNIT_SIGNS.get(self.setting.unit, "").strip())
+        words = words.strip().removesuffix(self.setting.unit).strip()
         thousands = self.setting.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", words)
         value = self.setting.check(words.replace(",", "" if thousands else "."))
         if (values := now(self._values)) and value not in values:

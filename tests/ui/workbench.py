@@ -28,7 +28,7 @@ class Knobs(Settings):
     tint: str = setting("#FF5468", "A colour.", group="World")
     agility: float = setting(0.1, "How fast it turns.", group="Body")
     sensing_range: float = setting(0.07, "How far it sees.", 0.005, 0.5, group="Body", curved=True)
-    field_of_view: float = setting(270.0, "How wide it sees.", 0, 360, unit="degrees", group="Body")
+    field_of_view: float = setting(270.0, "How wide it sees.", 0, 360, unit="°", group="Body")
 
 
 class Workbench(Scene):
