@@ -33,6 +33,10 @@ _registered: set[Callable[..., Any]] = set()
 _cache: Path | None = None
 _chosen = False
 
+# glibc hands freed memory back to the system until it has seen a larger block freed, and a tick's temporary arrays
+# would then be paged in afresh every time. Freeing one large block raises that threshold for good.
+np.empty(30 * 2**20, np.uint8)
+
 
 def backend() -> str:
     """The back end at work now."""
@@ -125,7 +129,8 @@ def _compile(source: Callable[..., Any]) -> Callable[..., Any]:
     jit = functools.partial(numba.njit, f"({', '.join(types)},)", nogil=True, error_model="numpy")
     with _lock:
         for function in set(kernels.FORMULAS) - _registered:
-            numba.extending.register_jitable(forceinline=True, error_model="numpy")(function)
+            # Without _nrt=False, every array passed to a formula is reference-counted on every call.
+            numba.extending.register_jitable(forceinline=True, error_model="numpy", _nrt=False)(function)
             _registered.add(function)
         folder = _cache_folder() / f"{source.__name__}-{_fingerprint(source)}"
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -141,7 +146,7 @@ def _compile(source: Callable[..., Any]) -> Callable[..., Any]:
 
 def _fingerprint(source: Callable[..., Any]) -> str:
     """A digest of the files that a kernel is made from. numba's own cache misses changes to all but the first."""
-    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
+    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode() + Path(__file__).read_bytes())
     for file in sorted({function.__code__.co_filename for function in _reached_from(source)}):
         digest.update(Path(file).read_bytes())
     return digest.hexdigest()[:16]

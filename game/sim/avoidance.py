@@ -52,8 +52,9 @@ def _look_ahead(
     position: Floats2, direction: Floats2, species: Ints1, optics: Doubles2,
     table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2, push: Floats2,
 ) -> None:  # fmt: skip
+    flat = len(position) == 2
     for i in range(len(species)):
-        here = load(position, i)
+        here = load(position, i, flat)
         mask = nearby[map_cell(here, grid)]
         if mask:
-            store(push, i, _way_round(here, load(direction, i), species[i], optics, mask, table, box))
+            store(push, i, flat, _way_round(here, load(direction, i, flat), species[i], optics, mask, table, box))

@@ -114,7 +114,7 @@ def parts_for(items: int, worth: int) -> int:
 
 
 def formula(function: F) -> F:
-    """Let kernels call this plain function, inlined. It stays callable from Python."""
+    """Let kernels call this plain function, inlined; there it cannot allocate. It stays callable from Python."""
     FORMULAS.append(function)
     return function
 

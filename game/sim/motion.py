@@ -38,7 +38,7 @@ def move(state: State, steering: Vectors) -> None:
         noise *= state.dice.uniform(len(boids)) - 0.5
     fly_pilot(state, steering, noise, fastest)
     boids.speed = boids.speed + state.trait("acceleration") * (boids.intended_speed - boids.speed)
-    before = boids.direction.copy(order="F")
+    before = boids.direction
     _turn(state, steering, noise)
     if state.space.dimensions == 3:
         yaw = before[:, 0] * boids.direction[:, 1] - before[:, 1] * boids.direction[:, 0]
@@ -83,21 +83,35 @@ def _turned(facing: Triple, aim: Triple, agility: Lanes) -> Triple:
 
 def _turn(state: State, steering: Vectors, noise: Scalars) -> None:
     boids, agility = state.boids, state.trait("agility")
-    intended, direction = boids.intended_direction.T, boids.direction.T
+    old = steering.T, boids.intended_direction.T, boids.direction.T
+    new = np.empty_like(old[1]), np.empty_like(old[2])  # a loop that worked in place would not vectorise
     if kernels.fast():
-        _turn_each(steering.T, noise, agility, intended, direction)
+        _turn_each(*old, noise, agility, *new)
     else:
-        aim = _intention(load_all(steering.T), load_all(intended), noise.astype(np.float64))
-        store_all(direction, _turned(load_all(direction), aim, agility.astype(np.float64)))
-        store_all(intended, aim)
+        aim = _intention(load_all(old[0]), load_all(old[1]), noise.astype(np.float64))
+        store_all(new[0], aim)
+        store_all(new[1], _turned(load_all(old[2]), aim, agility.astype(np.float64)))
+    boids.intended_direction, boids.direction = new[0].T, new[1].T
+
+
+@formula
+def _turn_all(old: tuple[Floats2, ...], noise: Floats1, agility: Floats1, new: tuple[Floats2, ...], flat: bool) -> None:
+    for i in range(len(noise)):
+        aim = _intention(load(old[0], i, flat), load(old[1], i, flat), np.float64(noise[i]))
+        store(new[1], i, flat, _turned(load(old[2], i, flat), aim, np.float64(agility[i])))
+        store(new[0], i, flat, aim)
 
 
 @kernel
-def _turn_each(steering: Floats2, noise: Floats1, agility: Floats1, intended: Floats2, direction: Floats2) -> None:
-    for i in range(len(noise)):
-        aim = _intention(load(steering, i), load(intended, i), np.float64(noise[i]))
-        store(direction, i, _turned(load(direction, i), aim, np.float64(agility[i])))
-        store(intended, i, aim)
+def _turn_each(
+    steering: Floats2, intended: Floats2, direction: Floats2, noise: Floats1, agility: Floats1,
+    new_intended: Floats2, new_direction: Floats2,
+) -> None:  # fmt: skip
+    old, new = (steering, intended, direction), (new_intended, new_direction)
+    if len(direction) == 2:  # the loop only vectorises where `flat` is a constant
+        _turn_all(old, noise, agility, new, True)
+    else:
+        _turn_all(old, noise, agility, new, False)
 
 
 @formula
@@ -124,8 +138,9 @@ def _travel_each(
     position: Floats2, step: Floats2, direction: Floats2, speed: Floats1,
     margin: float, table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2,
 ) -> None:  # fmt: skip
+    flat = len(position) == 2
     for i in range(len(speed)):
-        here = load(position, i)
-        there = _destination(here, load(direction, i), np.float64(speed[i]), margin, table, nearby, grid, box)
-        store(step, i, subtract(there, here))
-        store(position, i, confine(there, box))
+        here = load(position, i, flat)
+        there = _destination(here, load(direction, i, flat), np.float64(speed[i]), margin, table, nearby, grid, box)
+        store(step, i, flat, subtract(there, here))
+        store(position, i, flat, confine(there, box))

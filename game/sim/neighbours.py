@@ -134,7 +134,8 @@ def _plus(total: Triple, term: Triple) -> Triple:
 @formula
 def _sum_up(
     me: tuple[Triple, Triple, Triple, Eye, Lanes],
-    near: tuple[Floats2, Floats2, Ints1, Ints1, int],
+    near: tuple[Floats2, Floats2, Ints1, Ints1],
+    count: int,
     seam: tuple[Lanes, ...],
     flat: bool,
     sums: Ints2,
@@ -142,7 +143,7 @@ def _sum_up(
 ) -> None:
     """One boid's branch-free loop over the gathered candidates. `flat` is a constant, so 2D pays nothing for z."""
     here, facing, escape, eye, own_slot = me
-    position, direction, tags, slots, count = near
+    position, direction, tags, slots = near
     none = np.int32(0)
     counts, key = none, UNTOUCHED
     centre = heading = crowding = prey = threats = (none, none, none)
@@ -173,7 +174,7 @@ def _scan(
     room = MAX_CANDIDATES + LANES
     near_position, near_direction = np.zeros((3, room), np.float32), np.zeros((3, room), np.float32)
     near_tags, slots = np.zeros(room, np.int32), np.zeros(room, np.int32)
-    cell, count = -1, 0
+    near, cell, count = (near_position, near_direction, near_tags, slots), -1, 0
     for i in range(len(kinds) * part // parts, len(kinds) * (part + 1) // parts):
         if cells[i] != cell:
             cell = cells[i]
@@ -188,11 +189,10 @@ def _scan(
             count = (count + LANES - 1) // LANES * LANES
         own_slot = np.int32(i if themselves else -1)
         me = column(position, i, flat), column(direction, i, flat), escape_of(rows[i]), eye_of(kinds[i], optics, masks), own_slot
-        near = near_position, near_direction, near_tags, slots, count
         if flat:
-            _sum_up(me, near, seam, True, sums, i)
+            _sum_up(me, near, count, seam, True, sums, i)
         else:
-            _sum_up(me, near, seam, False, sums, i)
+            _sum_up(me, near, count, seam, False, sums, i)
         sums[i, 1] = -1 if sums[i, 1] == UNTOUCHED else other_rows[slots[sums[i, 1] % MAX_CANDIDATES]]
 
 

@@ -57,16 +57,16 @@ def smaller(a: Lanes, b: Lanes) -> Lanes:
 
 
 @formula
-def load(axes: Floats2, i: int) -> Triple:
-    """In a kernel: column `i` of a (2 or 3, n) array, in float64."""
-    return np.float64(axes[0, i]), np.float64(axes[1, i]), np.float64(axes[2, i]) if len(axes) == 3 else 0.0
+def load(axes: Floats2, i: int, flat: bool) -> Triple:
+    """In a kernel: column `i` of a (3, n) array, or of a (2, n) one if `flat`, in float64."""
+    return np.float64(axes[0, i]), np.float64(axes[1, i]), 0.0 if flat else np.float64(axes[2, i])
 
 
 @formula
-def store(axes: Floats2, i: int, value: Triple) -> None:
+def store(axes: Floats2, i: int, flat: bool, value: Triple) -> None:
     """In a kernel: the reverse of `load`. Adding zero turns -0.0 into 0.0, the one way the back ends could differ."""
     axes[0, i], axes[1, i] = value[0] + 0.0, value[1] + 0.0
-    if len(axes) == 3:
+    if not flat:
         axes[2, i] = value[2] + 0.0
 
 
