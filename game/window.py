@@ -49,4 +49,6 @@ def _start_display() -> None:
     if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
         pygame.display.quit()
         raise InputError(f"Flockyard found no display to open its window on. {advice}")
+    if pygame.display.get_driver() == "x11":  # going through OpenGL costs 6 ms a frame where that is emulated
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.font.init()

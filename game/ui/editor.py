@@ -41,6 +41,21 @@ def theme(ruler: Ruler) -> dict[str, object]:
     }
 
 
+def _typable(character: str) -> bool:
+    """pygame_gui raises on a NUL, and on any stretch of text that has no width, such as a lone accent."""
+    return character.isprintable() and text.width(character, 13) > 0
+
+
+class _Field(UITextEntryLine):
+    """Refuses what cannot be shown, whether it is typed or pasted."""
+
+    def validate_text_string(self, text_to_validate: str) -> bool:
+        return all(map(_typable, text_to_validate))
+
+    def _process_entered_character(self, character: str) -> bool:
+        return _typable(character) and super()._process_entered_character(character)
+
+
 @dataclass(frozen=True)
 class _Edit:
     field: UITextEntryLine
@@ -76,8 +91,8 @@ class Editor:
         if self._themed_for != ruler.scale:
             self._themed_for = ruler.scale
             self._manager.get_theme().load_theme(theme(ruler))
-        words = text.plain(words)[:LONGEST_ENTRY]
-        field = UITextEntryLine(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
+        words = "".join(filter(_typable, words[:LONGEST_ENTRY]))
+        field = _Field(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
         field.change_layer(Layer.EDITOR)
         field.set_text_length_limit(LONGEST_ENTRY)
         field.focus()

@@ -37,6 +37,12 @@ def test_typing_fires_no_hotkey_and_hotkeys_return_afterwards(game):
     assert game.scene.fired == ["reset"]
 
 
+def test_characters_that_cannot_be_shown_are_not_typed(game):
+    game.click("World")
+    game.enter("Seed", "\u200b\u0301\0é1")
+    assert game.scene.seed == "é1"
+
+
 def test_escape_drops_what_was_typed_and_a_click_elsewhere_keeps_it(game):
     scene = game.scene
     game.click("World")
