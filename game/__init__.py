@@ -1,1 +1,23 @@
-"""Flockyard: an arcade sandbox about things that chase, flock and fly."""
+"""Flockyard: an arcade sandbox about things that chase, flock and fly. The names in `__all__` are its public API."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from game.sim.errors import InputError
+from game.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from game.api import Boids, Perception, Pursuit, Rule, World, create, load, play, sweep
+
+__all__ = ["Boids", "InputError", "Perception", "Pursuit", "Rule", "World", "create", "load", "play", "sweep"]
+
+
+def __getattr__(name: str) -> object:
+    """Import the API on first use, so that the command line can start, and explain itself, when numpy is missing."""
+    if name not in __all__:
+        raise AttributeError(f"module 'game' has no attribute {name!r}")
+    return getattr(importlib.import_module("game.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -100,7 +100,7 @@ def things_in(top: Table, dimensions: int) -> tuple[Thing, ...]:
 
 
 def _cast(listed: Table) -> tuple[Species, ...]:
-    """The species. Each has a colour and a shape of its own unless told otherwise; none at all means the usual three."""
+    """The species, each with a colour and a shape of its own unless told otherwise. None means the usual three."""
     shared = listed.table(EVERY_SPECIES)
     if not listed.content.keys() - {EVERY_SPECIES}:
         listed = Table(listed.path, _USUAL_CAST, listed.where)

@@ -1,0 +1,76 @@
+"""The command line. Each command is a module here with `add_arguments(parser)` and `run(arguments)`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from game import preflight
+from game.sim.errors import InputError, unknown
+from game.version import __version__
+
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141  # exit codes; the last two are what a shell gives for those signals
+
+COMMANDS = {
+    "play": "open a built-in scene, a scenario file or a save in the window",
+    "run": "run a world with no window, and print, save or film the result",
+    "bugs": "solve the bug problem with no window",
+    "sweep": "run many settings and seeds on all cores",
+    "bench": "time whole frames of a scene",
+    "list": "show the built-in names and every setting",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, like every other refusal."""
+        raise InputError(f"{message[:1].upper()}{message[1:500].rstrip('.')}. See '{self.prog} --help'.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit code."""
+    try:
+        code = _run(sys.argv[1:] if argv is None else argv)
+        if sys.stdout:
+            sys.stdout.flush()
+    except (InputError, preflight.SetupError) as error:
+        print(f"flockyard: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt as interruption:
+        print(f"Stopped. {interruption}".strip(), file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again as it exits
+        return CLOSED_PIPE
+    return code
+
+
+def _run(words: Sequence[str]) -> int:
+    """Only the chosen command is imported, and only once the packages that it needs are known to be there."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")  # units and users' names may be beyond an old console's code page
+    if words and words[0].startswith("-"):
+        _overview().parse_args(words)
+    name, *rest = words or ["play"]
+    if name not in COMMANDS:
+        raise unknown("command", name, COMMANDS)
+    preflight.check(window=name in ("play", "bench"))
+    command = importlib.import_module(f"game.cli.{name}")
+    parser = _Parser(f"flockyard {name}", description=command.__doc__, allow_abbrev=False)
+    command.add_arguments(parser)
+    return command.run(parser.parse_args(rest)) or 0
+
+
+def _overview() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<8}{summary}" for name, summary in COMMANDS.items())
+    parser = _Parser(
+        "flockyard",
+        usage="flockyard [COMMAND] ...",
+        description="An arcade sandbox about things that chase, flock and fly. With no command, it opens the menu.",
+        epilog=f"commands:\n{commands}\n\n'flockyard COMMAND --help' gives a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"Flockyard {__version__}")
+    return parser

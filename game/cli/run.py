@@ -1,0 +1,95 @@
+"""Run a world with no window, then print its counts and hash. It can also be measured, saved and filmed."""
+
+import argparse
+import contextlib
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game import accelerator, preflight
+from game.cli.options import add_output, add_world_arguments, progress, values_of, whole_number
+from game.experiments import figures
+from game.sim.errors import InputError
+from game.sim.simulation import Simulation
+from game.storage import films, saves, spreadsheet
+from game.storage.paths import check_writable, shown
+from game.storage.worlds import MAX_TICKS, open_world
+
+if TYPE_CHECKING:
+    from game.cli.camera_crew import CameraCrew
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_world_arguments(parser)
+    text = "How many ticks of 1/60 s to run, on top of those in a save. Default: 600."
+    parser.add_argument("--ticks", type=whole_number(0, MAX_TICKS), default=600, metavar="N", help=text)
+    parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
+    add_output(parser, "--csv", "Write counts, catches, polarisation, rotation and the number of flocks over time.")
+    text = "Ticks between the rows of --csv. Default: 1."
+    parser.add_argument("--every", type=whole_number(1, MAX_TICKS), default=1, metavar="N", help=text)
+    add_output(parser, "--save", "Write a .flock save of the finished run.")
+    add_output(parser, "--png", "Write a picture of the last tick.")
+    add_output(parser, "--gif", "Film the run as a GIF.")
+    add_output(parser, "--mp4", "Film the run as an MP4. Needs the 'video' extra.")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Check everything that can be refused, and only then start the work."""
+    if arguments.what.strip().lower() == "bugs":
+        raise InputError("The bug problem has a command of its own: see 'flockyard bugs --help'.")
+    outputs = [getattr(arguments, kind) for kind in ("csv", "save", "png", "gif", "mp4")]
+    check_writable(*outputs)
+    wanted_films = {kind: path for kind in films.FORMATS if (path := getattr(arguments, kind))}
+    for kind in wanted_films:
+        films.check_available(kind)
+    simulation, notice = open_world(arguments.what, arguments.seed, values_of(arguments.set))
+    if notice:
+        print(notice, file=sys.stderr)
+    with contextlib.ExitStack() as filming:
+        crew = filming.enter_context(_crew(simulation, wanted_films)) if wanted_films or arguments.png else None
+        accelerator.prepare()
+        ticks = filming.enter_context(contextlib.closing(_ticks(simulation, arguments.ticks, crew)))
+        if arguments.csv:
+            rows = (figures(simulation.state) for k in ticks if k % arguments.every == 0 or k == arguments.ticks)
+            spreadsheet.write(arguments.csv, rows)
+        for _ in ticks:
+            pass
+        if crew and arguments.png:
+            crew.take_picture(arguments.png)
+    if arguments.save:
+        saves.save(simulation, arguments.save)
+    for path in filter(None, outputs):
+        print(f"Wrote {shown(path)}", file=sys.stderr)
+    _report(simulation, arguments.json)
+
+
+def _crew(simulation: Simulation, wanted_films: dict[str, Path]) -> "CameraCrew":
+    preflight.check(window=True)
+    from game.cli.camera_crew import CameraCrew  # only pictures need pygame
+
+    return CameraCrew(simulation, wanted_films)
+
+
+def _ticks(simulation: Simulation, count: int, crew: "CameraCrew | None") -> Iterator[int]:
+    """Run, stopping at the start and after every tick to yield how many are done."""
+    with progress(count, "tick", always=bool(crew and crew.is_filming)) as bar:
+        for done in range(count + 1):
+            if done:
+                simulation.step()
+                bar.update()
+            if crew:
+                crew.attend(done, count)
+            yield done
+
+
+def _report(simulation: Simulation, as_json: bool) -> None:
+    state, hash = simulation.state, simulation.state_hash()
+    if as_json:
+        print(
+            json.dumps({"tick": state.tick, "counts": state.counts(), "particles": len(state.particles), "hash": hash})
+        )
+    else:
+        lines = [("tick", state.tick), *state.counts().items(), ("particles", len(state.particles)), ("hash", hash)]
+        print("\n".join(f"{name:<10} {value}" for name, value in lines))

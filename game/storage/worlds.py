@@ -1,0 +1,45 @@
+"""Turns whatever a user names (a built-in scenario, a scenario file or a save) into a running world."""
+
+from collections.abc import Mapping, Sequence
+
+from game.sim import tuning
+from game.sim.commands import Set
+from game.sim.errors import InputError, brief
+from game.sim.rules import Rule
+from game.sim.settings import Setting, Value
+from game.sim.simulation import Simulation
+from game.sim.state import State
+from game.storage import saves, scenarios
+from game.storage.paths import PathLike
+from game.storage.saves import Opened
+
+MAX_TICKS = 10**8
+_TICKS = Setting("ticks", 0, "", 0, MAX_TICKS)
+
+
+def open_world(
+    what: PathLike, seed: int | None = None, values: Mapping[str, object] | None = None, rules: Sequence[Rule] = ()
+) -> Opened:
+    """Start a scenario, with seed 0 unless one is given, or take up a save. `values` are settings by name."""
+    path = scenarios.locate(what, also=["bugs"])
+    if not saves.is_save(path):
+        return Opened(Simulation(scenarios.load(path).tuned(values or {}), seed or 0), "")
+    opened = saves.load(path, rules)
+    if seed not in (None, opened.simulation.seed):
+        raise InputError(f"A save keeps its own seed, which is {opened.simulation.seed} here. Leave the seed out.")
+    for name, value in (values or {}).items():
+        opened.simulation.do(Set(name, live_value(opened.simulation.state, name, value)))
+    return opened
+
+
+def live_value(state: State, name: str, value: object) -> Value:
+    """`value`, checked for a setting that can change in a world that has already started."""
+    declaration = tuning.declaration_of(state, name)
+    checked = declaration.check(value)
+    if not declaration.live:
+        raise InputError(f"{brief(name)} only counts at the start, so give it when the world is created.")
+    return checked
+
+
+def check_ticks(ticks: object) -> int:
+    return int(_TICKS.check(ticks))
