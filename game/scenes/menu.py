@@ -6,15 +6,19 @@ from collections.abc import Iterator
 import pygame
 
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT, mix
-from game.scenes.catalogue import ENTRIES, MenuEntry
+from game.scenes.backdrop import Backdrop
+from game.scenes.catalogue import ENTRIES, MenuEntry, scene_for
 from game.scenes.options import open_options
+from game.scenes.presets import PresetsScene
 from game.scenes.scene import Exit, Scene
-from game.ui import Action, Button, Control, Layout, Row, confirm
+from game.storage import autosave, saves, scenarios
+from game.ui import Action, Button, Control, Layout, Row, confirm, pick_file
 from game.ui.icons import emblem
 from game.ui.pen import GAP, Pen
 
 COLUMN = 400  # points
 _LOGO, _SMALL_BUTTONS = 108, 34
+CONTINUE = MenuEntry("Continue", "The world as you left it", "play", ACCENT, lambda: scene_for(autosave.path()))
 
 
 class Logo(Control):
@@ -46,20 +50,38 @@ class Tile(Button):
             pen.icon("play", (pen.area.right - 20, y), ACCENT, 13)
 
 
+def _margin(window: pygame.FRect) -> float:
+    return max(window.width * 0.065, 40)
+
+
 class MenuScene(Scene):
     """Worked by the mouse, or by the arrow keys and Enter."""
 
+    def enter(self) -> None:
+        self.backdrop = Backdrop()
+        self._entries = [CONTINUE, *ENTRIES] if autosave.exists() else ENTRIES
+
     def actions(self) -> dict[str, Action]:
-        return {"back": lambda: confirm(self.ui, "Leave Flockyard?", "", "Quit", self._quit)}
+        return {"open": self._pick_file, "back": self._ask_to_quit}
+
+    def tick(self) -> None:
+        self.backdrop.tick(self.ui.cursor)
+
+    def update(self, seconds: float) -> None:
+        self.playback.speed = 0.5 if self.options.calm else 1
+
+    def draw(self, view: pygame.Surface, blend: float) -> None:
+        shaded = self.ui.ruler.pixels(_margin(self.ui.area) + COLUMN + 260)
+        self.backdrop.draw(view, blend, self.options, shaded)
 
     def layout(self) -> Layout:
         return Layout(board=self._board, help=[("Arrows", "Choose"), ("Enter", "Open what is chosen")])
 
     def _board(self, view: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
         """One column on the left, whose tiles are as tall as the window allows."""
-        entries = ENTRIES
+        entries = self._entries
         step = min((view.height - 44 - _LOGO - _SMALL_BUTTONS - GAP) / len(entries), 64)
-        x = max(view.width * 0.065, 40)
+        x = _margin(view)
         y = (view.height - _LOGO - step * len(entries) - _SMALL_BUTTONS - GAP) / 2
         yield Logo(), pygame.FRect(x, y, COLUMN + 20, _LOGO - 10)
         y += _LOGO
@@ -67,6 +89,8 @@ class MenuScene(Scene):
             yield Tile(entry, functools.partial(self._play, entry)), pygame.FRect(x, y, COLUMN, step - GAP)
             y += step
         small = Row(
+            Button("Presets", lambda: self.go(PresetsScene()), "Ready-made worlds"),
+            Button("Open a file", "open", "Open a save or a scenario, or drop one on the window"),
             Button("Options", lambda: open_options(self.ui, self.preferences), "Sound and display"),
             Button("Quit", self._quit, key="Esc"),
         )
@@ -74,6 +98,13 @@ class MenuScene(Scene):
 
     def _play(self, entry: MenuEntry) -> None:
         self.go(entry.make())
+
+    def _pick_file(self) -> None:
+        pick_file(self.ui, "Open a save or a scenario", (saves.SUFFIX, scenarios.SUFFIX), self.open_file)
+
+    def _ask_to_quit(self) -> None:
+        """Esc also leaves every other scene, so one press too many must not close the game."""
+        confirm(self.ui, "Leave Flockyard?", "The flock will wait for you.", "Quit", self._quit)
 
     def _quit(self) -> None:
         self.go(Exit.QUIT)

@@ -1,0 +1,67 @@
+"""The live flock behind the menu."""
+
+import dataclasses
+import functools
+import random
+
+import numpy as np
+import pygame
+
+from game.render.palette import FIELD
+from game.render.view import view_for
+from game.sim.commands import Move, Place, Remove
+from game.sim.forces import Lure
+from game.sim.simulation import Simulation
+from game.storage import scenarios
+from game.storage.preferences import Options
+
+WORLD = {"width": 1.92, "height": 1.08, "boids": 660}  # it wraps, so it repeats to fill a window of any shape
+LONGEST_RUN = 5 * 60 * 60  # ticks; nobody can rewind this world, so it is not left to gather history
+
+
+class Backdrop:
+    """The arena's three species in an open field that fills the window. They are drawn toward the pointer."""
+
+    def __init__(self) -> None:
+        self._lure: int | None = None  # its id, while the pointer is over the flock
+        self._cursor: tuple[int, int] | None = None
+        self._start()
+
+    def tick(self, cursor: tuple[int, int] | None) -> None:
+        """Keep a lure at the cursor and advance. A run that has lost a species, or grown old, starts anew."""
+        simulation = self.view.simulation
+        if cursor is not None:
+            place = self.view.to_world(cursor)
+            if self._lure is None:
+                self._lure = simulation.state.next_thing
+                simulation.do(Place(Lure(place)))
+            elif cursor != self._cursor:
+                simulation.do(Move(self._lure, place))
+        elif self._lure is not None:
+            simulation.do(Remove(self._lure))
+            self._lure = None
+        self._cursor = cursor
+        simulation.step()
+        if simulation.tick > LONGEST_RUN or not all(simulation.state.counts().values()):
+            self._start()
+
+    def draw(self, surface: pygame.Surface, blend: float, options: Options, shaded: int) -> None:
+        """Paint the flock, dimmed over the first `shaded` pixels from the left so that text stands out."""
+        self.view.calm, self.view.colour_blind = options.calm, options.colour_blind
+        self.view.draw(surface, blend)
+        surface.blit(_shade(shaded, surface.height))
+
+    def _start(self) -> None:
+        scenario = dataclasses.replace(scenarios.load("arena"), things=()).tuned(WORLD)
+        self.view = view_for(Simulation(scenario, random.randrange(1_000_000)))
+        self._lure = None
+
+
+@functools.lru_cache(maxsize=1)
+def _shade(width: int, height: int) -> pygame.Surface:
+    """The field's colour, nearly opaque on the left and thinning to nothing."""
+    shade = pygame.Surface((width, height), pygame.SRCALPHA)
+    shade.fill(FIELD)
+    thinning = np.clip(np.linspace(-1.3, 1, width), 0, 1)
+    pygame.surfarray.pixels_alpha(shade)[:] = (105 * (1 + np.cos(np.pi * thinning)))[:, np.newaxis]
+    return shade

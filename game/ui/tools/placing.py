@@ -1,0 +1,188 @@
+"""The tools that put rocks, forces and emitters into a world."""
+
+import functools
+from collections.abc import Sequence
+
+from game.render.view import Highlights, Pixel
+from game.sim.commands import Move, Remove
+from game.sim.emitter import Emitter
+from game.sim.forces import Force, Lure, Scare, Vortex
+from game.sim.obstacles import Obstacle
+from game.sim.things import Thing
+from game.sim.units import Point
+from game.storage import scenarios
+from game.ui.buttons import Button
+from game.ui.control import Control
+from game.ui.pointer import Pointer
+from game.ui.tools.select import Aim, Carry, Stretch, round_size, take_handle
+from game.ui.tools.stage import Stage
+from game.ui.tools.tool import Drag, Tool
+
+# Points on screen, so that a tool feels the same at any zoom and in a world of any size.
+ROCK_RADIUS, FORCE_RADIUS, HELD_RADIUS = 32, 150, 220
+HELD_STRENGTH = 3.0
+
+FORCE_NAMES: dict[type[Force], str] = {Lure: "Attractor", Scare: "Repeller", Vortex: "Vortex"}  # among particles
+FORCE_VERBS: dict[type[Force], str] = {Lure: "draws in", Scare: "drives away", Vortex: "whirls"}
+
+
+class _Placer(Tool):
+    """A press on a thing of its family drags that thing; one anywhere else places a new one."""
+
+    family: type[Thing]
+
+    def __init__(self, stage: Stage, radius: float | None = None) -> None:
+        super().__init__(stage)
+        self._radius = radius
+
+    def make(self, point: Point) -> Thing:
+        raise NotImplementedError
+
+    def shape(self, id: int, pixel: Pixel) -> Drag:
+        """What dragging on does to the thing that was just placed."""
+        return (Carry if self._radius else Stretch)(self.stage, id, pixel)
+
+    def sized(self, thing: Thing, points: float) -> Thing:
+        """With the tool's own radius or, given none, one that is `points` long on screen."""
+        radius = self._radius or round_size(thing, self.stage.length_of(points, thing.position))
+        return thing.changed({"radius": radius})
+
+    def press(self, pointer: Pointer) -> Drag:
+        stage, pixel = self.stage, pointer.position
+        if handle := take_handle(stage, pixel):
+            return handle
+        if (id := stage.thing_at(pixel, self.family)) is not None:
+            return self.grasp(id, pixel)
+        self.check_budget()
+        return self.shape(stage.place(self.make(stage.view.to_world(pixel))), pixel)
+
+    def grasp(self, id: int, pixel: Pixel) -> Drag:
+        return Carry(self.stage, id, pixel)
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        if (id := self.stage.thing_at(pixel, self.family)) is not None or self.spent:
+            return Highlights(hovered=id)
+        return Highlights(ghost=self.make(self.stage.view.to_world(pixel)))
+
+
+class Rock(_Placer):
+    """Places a disc, or a ball in 3D. Given a `radius`, it cannot be dragged to another size."""
+
+    name = "Rock"
+    tip = "Place an obstacle, or drag one that is there"
+    family = Obstacle
+
+    def hint(self) -> str:
+        return "Click to place a rock" + (", drag to move it" if self._radius else ", drag to size it")
+
+    def make(self, point: Point) -> Thing:
+        return self.sized(Obstacle(point), ROCK_RADIUS)
+
+
+class Lasting(_Placer):
+    """Places a force that stays. Given a `radius`, it cannot be dragged to another reach."""
+
+    family = Force
+    reach = FORCE_RADIUS
+
+    def __init__(
+        self, stage: Stage, kind: type[Force], radius: float | None = None, strength: float | None = None
+    ) -> None:
+        super().__init__(stage, radius)
+        self.name = kind.__name__ if stage.state.next_boid else FORCE_NAMES[kind]
+        self.tip = f"Place a force that {FORCE_VERBS[kind]} whatever is in reach"
+        self._kind = kind
+        self._strength = {} if strength is None else {"strength": strength}
+
+    def hint(self) -> str:
+        return "Click to place it" + (", drag to move it" if self._radius else ", drag to set its reach")
+
+    def make(self, point: Point) -> Thing:
+        return self.sized(self._kind(self.stage.aloft(point)).changed(self._strength), self.reach)
+
+
+class _Holding(Drag):
+    """Keeps a force under the pointer, and takes it away at the end unless it `stays`."""
+
+    def __init__(self, stage: Stage, id: int, stays: bool) -> None:
+        self._stage, self._id, self._stays = stage, id, stays
+
+    def move(self, pixel: Pixel) -> None:
+        force, place = self._stage.state.things.get(self._id), self._stage.aloft(self._stage.view.to_world(pixel))
+        if force is not None and place != force.position:
+            self._stage.do(Move(self._id, place))
+
+    def end(self) -> None:
+        if not self._stays and self._id in self._stage.state.things:
+            self._stage.do(Remove(self._id))
+
+
+class Hold(Lasting):
+    """A lure or a scare that acts for as long as the button is down. With Shift it stays."""
+
+    reach = HELD_RADIUS
+
+    def __init__(self, stage: Stage, kind: type[Force]) -> None:
+        super().__init__(stage, kind, strength=HELD_STRENGTH)
+        self.name = kind.__name__
+        self.tip = f"While the button is down, it {FORCE_VERBS[kind]} whatever is in reach"
+
+    def hint(self) -> str:
+        return f"Hold to {self.name.lower()}; Shift+click leaves one"
+
+    def press(self, pointer: Pointer) -> Drag:
+        self.check_budget()
+        id = self.stage.place(self.make(self.stage.view.to_world(pointer.position)))
+        return _Holding(self.stage, id, stays=pointer.shift)
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        return Highlights(ghost=self.make(self.stage.view.to_world(pixel)))
+
+
+class EmitterTool(_Placer):
+    """Places an emitter of the chosen kind and selects it, so that it can be tuned at once."""
+
+    name = "Emitter"
+    tip = "Place a source of particles. Its key again picks the next kind"
+    family = Emitter
+
+    def __init__(self, stage: Stage, kinds: Sequence[str] | None = None) -> None:
+        super().__init__(stage)
+        self._emitters = scenarios.emitter_kinds()
+        self.kinds = list(kinds or self._emitters)
+        self.kind = self.kinds[0]
+        if len(self.kinds) == 1:
+            self.name, self.tip = self.kind.capitalize(), f"Place a source of {self.kind}"
+
+    def hint(self) -> str:
+        return f"Click {'' if self.stage.flat else 'the ground '}to place, drag to aim"
+
+    def options(self) -> list[Control]:
+        def button(kind: str) -> Button:
+            tip = {"fear": "Boids flee from it", "food": "Boids gather and eat it"}.get(self._emitters[kind].effect, "")
+            choose = functools.partial(setattr, self, "kind", kind)
+            return Button(kind.capitalize(), choose, tip, selected=lambda: self.kind == kind)
+
+        return [button(kind) for kind in self.kinds if len(self.kinds) > 1]
+
+    def cycle(self) -> None:
+        self.kind = self.kinds[(self.kinds.index(self.kind) + 1) % len(self.kinds)]
+
+    def inherit(self, other: Tool) -> None:
+        if isinstance(other, EmitterTool) and other.kind in self.kinds:
+            self.kind = other.kind
+
+    def make(self, point: Point) -> Thing:
+        """It stands on the ground rather than in it, where its particles could not get out."""
+        emitter, space = self._emitters[self.kind], self.stage.state.space
+        if self.stage.flat and space.ground:
+            point = point[0], min(point[1], space.size[1] - space.ground - emitter.radius)
+        return emitter.moved_to(point)
+
+    def grasp(self, id: int, pixel: Pixel) -> Drag:
+        self.stage.select(thing=id)
+        return super().grasp(id, pixel)
+
+    def shape(self, id: int, pixel: Pixel) -> Drag:
+        self.stage.select(thing=id)
+        return Aim(self.stage, id, self.stage.state.things[id].position, pixel)

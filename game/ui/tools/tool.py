@@ -1,0 +1,82 @@
+"""What every tool is, and what it starts when the button goes down."""
+
+from collections.abc import Callable
+
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.sim.errors import InputError
+from game.sim.units import Point
+from game.ui.control import Control
+from game.ui.pointer import Pointer
+from game.ui.tools.stage import Stage
+
+
+class Drag:
+    """One use of a tool, from the press to the release. This one does nothing more."""
+
+    def move(self, pixel: Pixel) -> None:
+        """The pointer has moved, by more than it may slip in a click."""
+
+    def linger(self) -> None:
+        """A tick is about to pass with the button still down."""
+
+    def end(self) -> None:
+        """The button came up."""
+
+    def show(self) -> Highlights:
+        return NO_HIGHLIGHTS
+
+
+class Trace:
+    """Follows the pointer through the world from where a drag began, without jumping at a seam."""
+
+    def __init__(self, stage: Stage, start: Point) -> None:
+        self._stage = stage
+        self.start = self.end = start
+
+    def extend(self, pixel: Pixel) -> None:
+        step = self._stage.state.space.offset(self.end, self._stage.view.to_world(pixel))
+        self.end = tuple((self.end + step).tolist())
+
+    @property
+    def offset(self) -> Point:
+        return tuple(b - a for a, b in zip(self.start, self.end, strict=True))
+
+
+class Tool:
+    """A way of using the left button. With `left` set, it has a budget."""
+
+    name = ""
+    tip = ""
+    left: Callable[[], int] | None = None
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+
+    def hint(self) -> str:
+        """A few words for the bottom bar."""
+        return self.tip
+
+    def options(self) -> list[Control]:
+        """The controls shown above the tool bar while it is chosen."""
+        return []
+
+    def cycle(self) -> None:
+        """Its key was pressed again: move on to its next option."""
+
+    def inherit(self, other: "Tool") -> None:
+        """Take over the options of the tool that it replaces, where it has them too."""
+
+    def press(self, pointer: Pointer) -> Drag:
+        raise NotImplementedError
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        """What a press here would do."""
+        return NO_HIGHLIGHTS
+
+    @property
+    def spent(self) -> bool:
+        return self.left is not None and self.left() <= 0
+
+    def check_budget(self) -> None:
+        if self.spent:
+            raise InputError(f"{self.name}: there is none left. Move or remove one that you have placed.")

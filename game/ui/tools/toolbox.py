@@ -1,0 +1,114 @@
+"""Holds a scene's tools, and hands each gesture on the world to the chosen one or to the camera."""
+
+import functools
+import math
+from collections.abc import Sequence
+
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.ui.buttons import Action, Button
+from game.ui.control import Control
+from game.ui.pointer import CLICK_SLACK, Pointer
+from game.ui.tools.boids import Erase
+from game.ui.tools.stage import Stage
+from game.ui.tools.tool import Drag, Tool
+
+GESTURES = (("Wheel", "Zoom"), ("Right drag", "Move the camera"), ("Right click", "Remove what is there"))
+
+
+class Toolbox:
+    """Everything between a press and its release is one gesture."""
+
+    def __init__(self, stage: Stage, tools: Sequence[Tool]) -> None:
+        self._stage = stage
+        self.tools = tools
+        self.chosen = 0
+        self.touched = False  # the player has chosen or used a tool
+        self._drag: Drag | None = None
+        self._pressed_at: Pixel | None = None  # until the pointer leaves it
+
+    @property
+    def tool(self) -> Tool | None:
+        return self.tools[self.chosen] if self.tools else None
+
+    def renew(self, tools: Sequence[Tool]) -> None:
+        """Take a new set of tools. The one in the same place stays in hand, with the option that was chosen for it."""
+        for old, new in zip(self.tools, tools, strict=False):
+            new.inherit(old)
+        self.tools, self.chosen = tools, self.chosen if self.chosen < len(tools) else 0
+
+    def choose(self, index: int) -> None:
+        """Take up a tool or, if it is in hand already, its next option."""
+        self.let_go()
+        if index == self.chosen:
+            self.tools[index].cycle()
+        self.chosen, self.touched = index, True
+
+    def actions(self) -> dict[str, Action]:
+        return {f"tool_{index + 1}": functools.partial(self.choose, index) for index in range(len(self.tools))}
+
+    def buttons(self) -> list[Control]:
+        def button(index: int, tool: Tool) -> Button:
+            def label() -> str:
+                return f"{index + 1} {tool.name}" + (f" ×{tool.left()}" if tool.left else "")
+
+            return Button(label, f"tool_{index + 1}", tool.tip, selected=lambda: self.chosen == index)
+
+        return [button(index, tool) for index, tool in enumerate(self.tools)]
+
+    def point(self, pointer: Pointer) -> None:
+        match pointer.kind:
+            case "wheel":
+                self._stage.view.zoom(pointer.wheel, pointer.position)
+            case "pan":
+                self._stage.view.drag(pointer.delta)
+            case "press":
+                self._press(pointer)
+            case "drag":
+                self._move(pointer.position)
+            case "release":
+                self.let_go()
+            case "remove" if self.tools:
+                self._remove(pointer.position)
+
+    def linger(self) -> None:
+        """Tell a tool that is being held that a tick is about to pass."""
+        if self._drag:
+            self._drag.linger()
+
+    def let_go(self) -> None:
+        """End the drag, if any. Whatever replaces the state under the player's hand must call this first."""
+        drag, self._drag = self._drag, None
+        if drag:
+            try:
+                drag.end()
+            finally:
+                self._stage.gesture(False)
+
+    def highlights(self, cursor: Pixel | None) -> Highlights:
+        if self._drag:
+            return self._drag.show()
+        return self.tool.preview(cursor) if self.tool and cursor else NO_HIGHLIGHTS
+
+    def _press(self, pointer: Pointer) -> None:
+        if self.tool:
+            self.touched, self._pressed_at = True, pointer.position
+            self._stage.gesture(True)
+            self._drag = Drag()  # so that the release ends the gesture even if the press is refused
+            self._drag = self.tool.press(pointer)
+
+    def _move(self, pixel: Pixel) -> None:
+        if self._pressed_at and math.dist(pixel, self._pressed_at) > CLICK_SLACK * self._stage.view.scale:
+            self._pressed_at = None
+        if self._drag and not self._pressed_at:
+            self._drag.move(pixel)
+
+    def _remove(self, pixel: Pixel) -> None:
+        stage = self._stage
+        if (thing := stage.view.thing_at(pixel)) is not None:
+            stage.remove_thing(thing)
+        elif self.erases_boids and (boid := stage.view.boid_at(pixel)) is not None:
+            stage.remove_boid(boid)
+
+    @property
+    def erases_boids(self) -> bool:
+        return any(isinstance(tool, Erase) and tool.boids for tool in self.tools)

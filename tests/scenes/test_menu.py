@@ -1,0 +1,78 @@
+"""The menu, the flock behind it and the gallery of presets."""
+
+import itertools
+
+import numpy as np
+import pygame
+import pytest
+
+from game.scenes import presets
+from game.scenes.catalogue import ENTRIES
+from game.scenes.menu import MenuScene
+from game.storage import scenarios
+from tests.driver import Driver, reachable_controls
+
+
+@pytest.fixture
+def game():
+    with Driver(size=(960, 600)) as driver:
+        yield driver
+
+
+@pytest.mark.parametrize("place", range(len(ENTRIES)), ids=[entry.title for entry in ENTRIES])
+def test_every_entry_opens_its_scene_by_keyboard(game, place):
+    game.press(*["down"] * place, "enter")
+    game.frames(2)
+    assert type(game.scene) is type(ENTRIES[place].make())
+    assert game.toasts() == []
+
+
+def test_continue_appears_once_there_is_a_world_to_go_back_to_and_all_still_fits(game):
+    assert "Continue" not in game.labels()
+    game.click("Boids arena")
+    game.frames(7)
+    left = game.scene.simulation.state_hash()
+    game.click("Menu")
+    rects = [element.rect for _, element in reachable_controls(game.ui)]
+    assert all(game.app.screen.get_rect().contains(rect) for rect in rects)
+    assert not any(a.colliderect(b) for a, b in itertools.combinations(rects, 2))
+    game.click("Continue")
+    assert game.scene.simulation.state_hash() == left
+
+
+def test_escape_asks_before_it_quits(game):
+    game.press("esc", "esc")
+    assert game.app.running
+    game.press("esc", "enter")
+    assert not game.app.running
+
+
+def test_a_dropped_file_opens_and_a_bad_one_is_a_toast(game, tmp_path):
+    (tmp_path / "bad.flock").write_bytes(b"no save")
+    game.drop(tmp_path / "bad.flock")
+    assert isinstance(game.scene, MenuScene)
+    assert "bad.flock" in game.toasts()[0]
+    (tmp_path / "mine.toml").write_text("version = 1\n[world]\nboids = 12\n")
+    game.drop(tmp_path / "mine.toml")
+    assert len(game.scene.simulation.state.boids) == 12
+
+
+def test_the_flock_flies_and_has_a_lure_only_under_the_pointer(game):
+    simulation = game.scene.backdrop.view.simulation
+    game.move((800, 300))
+    game.frames(3)
+    assert (simulation.tick, len(simulation.state.forces)) == (3, 1)
+    game.move("Options")
+    game.frames()
+    assert simulation.state.forces == ()
+
+
+def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
+    for name, value in {"PREVIEW": 1, "SETTLING": 2, "WORK_SLICE": np.inf, "_finished": {}}.items():
+        monkeypatch.setattr(presets, name, value)
+    game.click("Presets")
+    cards = game.scene.cards
+    assert sorted(card.name for card in cards) == sorted(scenarios.built_in())
+    assert len({pygame.image.tobytes(card.picture, "RGB") for card in cards}) == len(cards)
+    game.click(cards[1].label)
+    assert game.scene.simulation.scenario.title == cards[1].label
