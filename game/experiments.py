@@ -12,43 +12,17 @@ import numpy as np
 from game import accelerator
 from game.sim import measures, tuning
 from game.sim.errors import InputError, brief
+from game.sim.figures import DIGITS, figures
 from game.sim.scenario import Scenario
 from game.sim.settings import Setting, Value
 from game.sim.simulation import Simulation
-from game.sim.species import Species
-from game.sim.state import State
-from game.sim.units import DT
-from game.sim.world_settings import WorldSettings
 from game.storage import scenarios
 from game.storage.paths import PathLike
 from game.storage.worlds import check_ticks
 
 MAX_RUNS = 100_000
 SAMPLES = 50  # moments in the second half of a run over which its means are taken
-DIGITS = 6
 SEEDS = Setting("seeds", 1, "How many seeds to run, counting from 0.", 1, MAX_RUNS)
-
-_OTHER_COLUMNS = ("tick", "seconds", "seed", "hash", "particles", "catches", "polarisation", "rotation", "flocks")
-
-
-def species_column(name: str) -> str:
-    """The heading of a species' count: its name, unless another column could have that."""
-    taken = name.removeprefix("mean_") in _OTHER_COLUMNS or name in (*Species.declared(), *WorldSettings.declared())
-    return f"{name}.count" if taken else name
-
-
-def figures(state: State) -> dict[str, Value]:
-    """One row of a table: the time, the count of each species, and the measures of the flocks."""
-    return {
-        "tick": state.tick,
-        "seconds": round(state.tick * DT, DIGITS),
-        **{species_column(name): count for name, count in state.counts().items()},
-        "particles": len(state.particles),
-        "catches": state.catches,
-        "polarisation": round(measures.polarisation(state), DIGITS),
-        "rotation": round(measures.rotation(state), DIGITS),
-        "flocks": measures.flock_count(state),
-    }
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from game import accelerator, preflight
 from game.cli.options import add_output, add_world_arguments, progress, values_of, whole_number
-from game.experiments import figures
 from game.sim.errors import InputError
+from game.sim.figures import figures
 from game.sim.simulation import Simulation
 from game.storage import films, saves, spreadsheet
 from game.storage.paths import check_writable, shown
