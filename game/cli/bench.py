@@ -1,0 +1,89 @@
+"""Time whole frames of the real scene, with no window."""
+
+import argparse
+import contextlib
+import json
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from game import accelerator
+from game.cli.options import add_world_arguments, values_of, whole_number
+from game.sim.units import DT
+from game.storage import saves, scenarios
+
+if TYPE_CHECKING:
+    from game.scenes.sandbox import SandboxScene
+
+SIZE = (1280, 720)
+SETTLING = 600  # ticks
+WARMING = 30  # the last of those are whole frames, so that trails and caches are full
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_world_arguments(parser)
+    text = "How many frames to time. Default: %(default)s."
+    parser.add_argument("--frames", type=whole_number(1, 1_000_000), default=600, metavar="N", help=text)
+    parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Print the median frame, its 99th percentile, and the median of each of its parts, in milliseconds."""
+    from game.scenes.sandbox import open_scene  # pygame would slow every other command's start
+
+    seed = arguments.seed
+    if seed is None and not saves.is_save(scenarios.locate(arguments.what)):
+        seed = 0
+    scene = open_scene(arguments.what, seed, values_of(arguments.set))
+    accelerator.prepare()
+    with _borrowed_home():
+        times = 1000 * np.array(_timed_frames(scene, arguments.frames))
+    frame, tick, draw, ui = np.median(times, axis=0).tolist()
+    milliseconds = {
+        "frame_ms": frame,
+        "frame_ms_p99": float(np.percentile(times[:, 0], 99)),
+        "tick_ms": tick,
+        "draw_ms": draw,
+        "ui_ms": ui,
+    }
+    figures = {"boids": len(scene.state.boids), "particles": len(scene.state.particles)}
+    result = figures | {"backend": accelerator.backend()} | {name: round(ms, 3) for name, ms in milliseconds.items()}
+    if arguments.json:
+        print(json.dumps(result))
+    else:
+        for name, value in result.items():
+            print(f"{name.replace('_', ' '):<14}{value}")
+
+
+def _timed_frames(scene: "SandboxScene", frames: int) -> list[tuple[float, ...]]:
+    """For each frame, the seconds that it took in all, on its one tick, on drawing and on the interface."""
+    from game.app import App
+
+    def frame() -> tuple[float, ...]:
+        start = time.perf_counter()
+        scene.stage.view.tour()
+        parts = app.frame([], DT)
+        return time.perf_counter() - start, *parts
+
+    with contextlib.closing(App(scene, SIZE, headless=True)) as app:
+        for _ in range(SETTLING - WARMING):
+            scene.tick()
+        return [frame() for _ in range(WARMING + frames)][WARMING:]
+
+
+@contextlib.contextmanager
+def _borrowed_home() -> Iterator[None]:
+    """Autosave stays on, but must not replace the player's own; nor may their preferences change what is measured."""
+    own = os.environ.get("FLOCKYARD_HOME")
+    with tempfile.TemporaryDirectory(prefix="flockyard-") as folder:
+        os.environ["FLOCKYARD_HOME"] = folder
+        try:
+            yield
+        finally:
+            del os.environ["FLOCKYARD_HOME"]
+            if own is not None:
+                os.environ["FLOCKYARD_HOME"] = own

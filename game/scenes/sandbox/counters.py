@@ -1,0 +1,107 @@
+"""The live figures in the top bar."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pygame
+
+from game.render.livery import draw_icon
+from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
+from game.sim.measures import flock_count
+from game.sim.particles import MAX_PARTICLES
+from game.ui import Control, Counter, Row
+from game.ui.control import now
+from game.ui.icons import icon
+from game.ui.pen import Pen, Ruler
+from game.ui.tools import Stage
+
+Glyph = Callable[[pygame.Surface, pygame.Rect], None]
+
+MOST_IN_A_LINE = 4  # species; more than that stand in two lines
+RECOUNT = 30  # ticks between counts of the flocks
+POOL_NOTICE = f"At the limit of {MAX_PARTICLES:,} particles: emitters share"
+
+
+class _Small(Counter):
+    """Half as high, with a glyph and no name."""
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 16 + ruler.measure("0" * self.digits, 12, bold=True)
+
+    def paint(self, pen: Pen) -> None:
+        if self.glyph:
+            self.glyph(pen.surface, pen.rect((0, pen.area.centery - 6.5, 13, 13)))
+        pen.text(str(now(self.value)), (16, pen.area.centery), now(self.colour), 12, bold=True)
+
+
+class _Stack(Row):
+    """One or two small counters, one above the other."""
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return max(each.width(ruler, squeeze) for each in self.controls) + (2 if squeeze else 10)
+
+    def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
+        for line, control in enumerate(self.controls):
+            yield control, pygame.FRect(area.x, area.centery + 17 * (line - 1), area.width, 17)
+
+
+def digits_of(stage: Stage) -> int:
+    """How many figures a species' count may need."""
+    return max(len(str(len(stage.state.boids))), 3)
+
+
+def species_counters(stage: Stage) -> list[Control]:
+    """A counter for each species, with its shape."""
+    cast = stage.state.species
+    kind = Counter if len(cast) <= MOST_IN_A_LINE else _Small
+
+    def counter(k: int) -> Counter:
+        def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
+            if stage.flat:
+                draw_icon(surface, area, stage.state.species[k].shape, stage.colour_of(k))
+            else:
+                _icon("plane", stage.colour_of(k))(surface, area)
+
+        def count() -> int:
+            return int(np.count_nonzero(stage.state.boids.species == k))
+
+        return kind(cast[k].name.capitalize(), count, lambda: stage.colour_of(k), glyph, digits_of(stage))
+
+    counters = [counter(k) for k in range(len(cast))]
+    return list(counters) if kind is Counter else [_Stack(*counters[k : k + 2]) for k in range(0, len(cast), 2)]
+
+
+def particle_counters(stage: Stage) -> list[Control]:
+    """Live particles and emitters. Beside species they are small, to leave room."""
+    kind = _Small if stage.state.next_boid else Counter
+
+    def live() -> str:
+        return "At limit" if stage.state.pool_is_full else f"{len(stage.state.particles):,}"
+
+    particles = kind("Particles", live, lambda: WARNING if stage.state.pool_is_full else ACCENT, _icon("sparks"), 7)
+    particles.tip = f"Live particles. The pool holds at most {MAX_PARTICLES:,}"
+    emitters = kind("Emitters", lambda: len(stage.state.emitters), TEXT, _icon("record"), 3)
+    return [particles, emitters] if kind is Counter else [_Stack(particles, emitters)]
+
+
+def flock_counter(stage: Stage) -> Control:
+    """The number of flocks. Counting takes a pass over all neighbours, so it is done twice a second."""
+    counted_at, flocks = None, 0
+
+    def count() -> int:
+        nonlocal counted_at, flocks
+        state = stage.state
+        moment = (state.tick + RECOUNT // 2) // RECOUNT, len(state.boids)  # between keyframes, so as not to add up
+        if moment != counted_at:
+            counted_at, flocks = moment, flock_count(state)
+        return flocks
+
+    return Counter("Flocks", count, TEXT, _icon("flock"), 3)
+
+
+def _icon(name: str, colour: Colour = DIM) -> Glyph:
+    def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
+        picture = icon(name, round(0.85 * area.height), colour)
+        surface.blit(picture, picture.get_rect(center=area.center))
+
+    return glyph

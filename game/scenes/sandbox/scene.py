@@ -1,0 +1,323 @@
+"""Wires a simulation to its view, the tools and the panels."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from game.scenes.sandbox import counters
+from game.scenes.sandbox.chart import Chart
+from game.scenes.sandbox.files import Files
+from game.scenes.sandbox.kits import is_playground, tools_for
+from game.scenes.sandbox.restarts import as_handed_over, other_seed
+from game.scenes.sandbox.rewind import Clock, Rewind, clock_time
+from game.scenes.sandbox.selection_page import SelectionPage
+from game.scenes.sandbox.tuning_pages import TuningPages
+from game.scenes.sandbox.view_page import view_rows
+from game.scenes.scene import Scene
+from game.sim import records
+from game.sim.commands import TakeControl
+from game.sim.emitter import Emitter
+from game.sim.errors import InputError
+from game.sim.simulation import Simulation
+from game.sim.state import State
+from game.storage import autosave, saves, scenarios
+from game.storage.worlds import open_world
+from game.ui import Action, Button, Control, Dialog, Layout, Pointer, Tab, Text, transport
+from game.ui.tools import Stage, Tool, Toolbox
+from game.ui.tools.select import arrow_of
+from game.ui.tools.toolbox import GESTURES
+
+
+class SandboxScene(Scene):
+    """Plays any world. Games are built on it by overriding its public methods.
+
+    `notices` are shown on entering, `path` is the file that the world came from, and a world that was `handed_over` by
+    a script resets to how it is now.
+    """
+
+    rewinds = True  # it has the scrub bar, step back and undo
+    keeps = True  # it has autosave, Ctrl+S and Ctrl+O
+    inspects = True  # the selection gets a page
+
+    def __init__(
+        self, simulation: Simulation, notices: Sequence[str] = (), path: Path | None = None, handed_over: bool = False
+    ) -> None:
+        super().__init__()
+        self.stage = stage = Stage(simulation, self.may_change)
+        self.toolbox = Toolbox(stage, self.make_tools())
+        self.chart = Chart(stage)
+        self.rewind = Rewind(stage, self.playback, lambda: self.ui, self._before_seek, self.chart.note)
+        self._tuning = TuningPages(stage, self.chart, self.restart)
+        self._selection = SelectionPage(stage)
+        self._files = Files(stage, lambda: self.ui, path)
+        self._autosaver = autosave.Autosaver()
+        self._notices = [each for each in notices if each]
+        untouched = not (simulation.tick or simulation.timeline.log)
+        self._handed = records.copy(simulation.state) if handed_over and not untouched else None
+        self._laid_out_for: object = None
+        self._selected: tuple[int | None, int | None] = (None, None)
+        self._usual_tab = ""  # to return to when the selection's page goes
+        self._winner: int | None = None
+        self._banner: Dialog | None = None
+        if is_playground(simulation.scenario) and len(self.tools) > 1:
+            self.toolbox.chosen = 1
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.stage.simulation
+
+    @property
+    def state(self) -> State:
+        return self.stage.state
+
+    @property
+    def tools(self) -> Sequence[Tool]:
+        return self.toolbox.tools
+
+    @property
+    def tool(self) -> Tool | None:
+        return self.toolbox.tool
+
+    # What the scene offers.
+
+    def make_tools(self) -> list[Tool]:
+        return tools_for(self.stage)
+
+    def may_change(self, id: int) -> bool:
+        """Whether the player may drag, tune and remove the thing with this id."""
+        return True
+
+    def title(self) -> str:
+        return self.simulation.scenario.title or "Untitled"
+
+    def counters(self) -> list[Control]:
+        stage, state = self.stage, self.state
+        return [
+            *(counters.species_counters(stage) if state.next_boid or not state.sources else []),
+            *([] if stage.flat else [counters.flock_counter(stage)]),
+            *(counters.particle_counters(stage) if state.sources else []),
+        ]
+
+    def controls(self) -> list[Control]:
+        return transport(self.playback, back=self.rewinds)
+
+    def tabs(self) -> list[Tab]:
+        files = [Tab("File", self._files.rows)] if self.keeps else []
+        return [*self._tuning.tabs(), Tab("View", partial(view_rows, self.stage)), *files]
+
+    def bottom(self) -> list[Control]:
+        scrub = [self.rewind.scrub_bar()] if self.rewinds else []
+        return [Clock(self.stage, self.playback), *scrub, Text(f"  seed {self.simulation.seed}  ")]
+
+    def hint(self) -> str:
+        if self.state.pool_is_full:
+            return counters.POOL_NOTICE
+        opening = "" if self.toolbox.touched else self.simulation.scenario.hint
+        return opening or (self.tool.hint() if self.tool else "")
+
+    def actions(self) -> dict[str, Action]:
+        rewind, files = self.rewind, self._files
+        rewinding = {"step_back": rewind.step_back, "undo": rewind.undo, "end": rewind.go_to_end}
+        keeping: dict[str, Action] = {"save": files.save, "open": partial(files.open, self.open_file)}
+        return {
+            **super().actions(),
+            **self.playback.actions(),
+            **self.toolbox.actions(),
+            **(rewinding if self.rewinds else {}),
+            **(keeping if self.keeps else {}),
+            "step": self._step,
+            "reset": self.restart,
+            "new_seed": self._restart_with_new_seed,
+            "follow": self._toggle_following,
+            "fly": self.toggle_flight,
+            "home": self.stage.view.fit,
+            "delete": self._delete,
+        }
+
+    def layout(self) -> Layout:
+        self._laid_out_for = self._outline()
+        tabs = self.tabs()
+        return Layout(
+            title=self.title(),
+            status=self.counters(),
+            controls=self.controls(),
+            tabs=[*tabs, self._selection.tab()] if tabs and self.inspects and self._selection.name else tabs,
+            tools=self.toolbox.buttons(),
+            tool_options=self.tool.options() if self.tool else (),
+            bottom=self.bottom(),
+            hint=self.hint,
+            help=GESTURES,
+        )
+
+    # Time.
+
+    def enter(self) -> None:
+        while self._notices:
+            self.ui.toast(self._notices.pop(0))
+
+    def tick(self) -> None:
+        self.toolbox.linger()
+        self.before_tick()
+        self.chart.forget_lost_future()
+        self.simulation.step()
+        self.chart.note()
+        self.after_tick()
+
+    def before_tick(self) -> None:
+        """A tick is about to be played. Seeks do not count."""
+
+    def after_tick(self) -> None:
+        """A tick has been played."""
+
+    def update(self, seconds: float) -> None:
+        view, options = self.stage.view, self.options
+        view.calm, view.colour_blind, view.scale = options.calm, options.colour_blind, self.ui.scale
+        view.update(seconds)
+        self._follow_selection()
+        if self._outline() != self._laid_out_for:
+            self.ui.refresh()
+        self.chart.forget_lost_future()
+        self.chart.backfill()
+        self.judge()
+        self._selection.update()
+        if self.keeps:
+            self._autosaver.update(self.simulation, seconds)
+
+    def draw(self, view: pygame.Surface, blend: float) -> None:
+        stage, thing = self.stage, self.stage.selected_thing
+        shown = self.toolbox.highlights(self.ui.cursor)
+        aim = shown.aim or (arrow_of(thing) if isinstance(thing, Emitter) else None)
+        selection = self._selection.inspection
+        stage.view.draw(
+            view, blend, dataclasses.replace(shown, boid=stage.boid, inspection=selection, thing=stage.thing, aim=aim)
+        )
+        self.draw_over(view, blend)
+
+    def draw_over(self, view: pygame.Surface, blend: float) -> None:
+        """Paint on top of the world."""
+
+    def judge(self) -> None:
+        """Show a banner while hunting has left one species. A rewind or a new flock takes it away again."""
+        species = self.state.boids.species
+        alone = self.state.catches and len(species) and species.min() == species.max()
+        winner = int(species[0]) if alone else None
+        if winner == self._winner:
+            return
+        self._close_banner()
+        self._winner = winner
+        if winner is not None:
+            last_catch = clock_time(max(int(self.state.boids.caught_at.max()), 0))
+            story = Text(f"The last one standing, after {self.state.catches:,} catches in {last_catch}", centred=True)
+            buttons = Button("Play again", "new_seed", selected=True), Button("Keep watching", lambda: None, key="Esc")
+            title = f"{self.state.species[winner].name.capitalize()} wins"
+            self._banner = Dialog(title, [story], buttons, modal=False, colour=self.stage.colour_of(winner))
+            self.ui.open(self._banner)
+
+    def restart(self, seed: int | None = None) -> None:
+        """Start again, with the settings as they are tuned."""
+        self.toolbox.let_go()
+        simulation = self.simulation
+        self.begin(
+            simulation.restarted(seed) if self._handed is None else as_handed_over(simulation, self._handed, seed)
+        )
+
+    def begin(self, simulation: Simulation) -> None:
+        """Take up another run of the same kind. The camera stays, unless the world's size has changed."""
+        self.toolbox.let_go()
+        view, size = self.stage.view, self.state.size
+        view.simulation, view.following = simulation, None
+        if self.state.size != size:
+            view.fit()
+        self.stage.select()
+        self.toolbox.renew(self.make_tools())
+        self.chart.clear()
+        self._close_banner()
+        self.ui.refresh()
+
+    # The player.
+
+    def point(self, pointer: Pointer) -> None:
+        self.toolbox.point(pointer)
+
+    def toggle_flight(self) -> None:
+        """Fly the selected boid, or let go."""
+        self.stage.do(TakeControl(None if self.state.pilot else self.pick_boid()))
+
+    def pick_boid(self) -> int:
+        """The id of the selected boid. With none selected, the one nearest the middle of the view is."""
+        stage, boids = self.stage, self.state.boids
+        if not len(boids):
+            raise InputError("There are no boids here. Release some first.")
+        if stage.boid is not None and stage.row is not None:
+            return stage.boid
+        middle = stage.aloft(stage.view.to_world((stage.view.size[0] / 2, stage.view.size[1] / 2)))
+        nearest = int(boids.id[np.square(self.state.space.offset(middle, boids.position)).sum(axis=1).argmin()])
+        stage.select(boid=nearest)
+        return nearest
+
+    def open_file(self, path: Path) -> None:
+        self.go(open_scene(path))
+
+    def leave(self) -> None:
+        if self.keeps:
+            self._autosaver.save_now(self.simulation)
+
+    def rescue(self) -> Path | None:
+        return autosave.rescue(self.simulation) if self.keeps else None
+
+    def _step(self) -> None:
+        self.playback.paused = True
+        self.tick()
+
+    def _restart_with_new_seed(self) -> None:
+        self.restart(other_seed(self.simulation.seed))
+
+    def _toggle_following(self) -> None:
+        self.stage.view.following = None if self.stage.following else self.pick_boid()
+
+    def _delete(self) -> None:
+        stage = self.stage
+        self.toolbox.let_go()
+        if stage.thing is not None and stage.selected_thing is not None:
+            stage.remove_thing(stage.thing)
+        elif stage.boid is not None and self.toolbox.erases_boids:
+            stage.remove_boid(stage.boid)
+
+    def _before_seek(self) -> None:
+        self.toolbox.let_go()
+        self.chart.forget_lost_future()
+
+    def _close_banner(self) -> None:
+        if self._banner:
+            self.ui.close(self._banner)
+        self._banner = self._winner = None
+
+    def _follow_selection(self) -> None:
+        """Turn to the page of a new selection, and back again when there is none."""
+        stage, ui = self.stage, self.ui
+        stage.forget_vanished()
+        if (selected := (stage.boid, stage.thing)) != self._selected:
+            self._selected = selected
+            usual = ui.tab in (tab.name for tab in self.tabs())
+            self._usual_tab = ui.tab if usual else self._usual_tab
+            if self.inspects and (self._selection.name or not usual):
+                ui.show_tab(self._selection.name or self._usual_tab)
+
+    def _outline(self) -> object:
+        """What the layout depends on, beyond the figures that its controls read for themselves."""
+        state = self.state
+        present = bool(state.next_boid), bool(state.sources), counters.digits_of(self.stage)
+        return self.toolbox.chosen, self._selection.name, present, [each.shape for each in state.species]
+
+
+def open_scene(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> SandboxScene:
+    """The scene for a built-in name, a scenario file or a save. A scenario without a seed gets a random one."""
+    if seed is None and not saves.is_save(scenarios.locate(what, also=["bugs"])):
+        seed = other_seed(0)
+    simulation, notice = open_world(what, seed, values or {})
+    own = what not in scenarios.built_in() and Path(what) != autosave.path()
+    return SandboxScene(simulation, [notice], Path(what).absolute() if own else None)

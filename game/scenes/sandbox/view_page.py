@@ -1,0 +1,31 @@
+"""The side panel's page about how the world is shown."""
+
+from game.render.view import Display
+from game.scenes.sandbox.tuning_pages import applicable
+from game.ui import Button, Control, Heading, Row, defaults_button, setting_rows
+from game.ui.tools import Stage
+
+ZOOM_STEP = 3  # notches of the wheel
+
+
+def view_rows(stage: Stage) -> list[Control]:
+    """The camera's buttons and the view's settings. None of them is a command."""
+    view, settings = stage.view, applicable(Display.declared().values(), stage)
+
+    def change(name: str, value: object) -> None:
+        view.display = view.display.changed({name: value})
+
+    def zoom(notches: float) -> None:
+        view.zoom(notches, (view.size[0] / 2, view.size[1] / 2))
+
+    return [
+        Heading("Camera"),
+        Row(Button("Follow", "follow", selected=lambda: stage.following), Button("Fit", "home")),
+        Row(
+            Button("Zoom in", lambda: zoom(ZOOM_STEP), "The wheel zooms too", "plus"),
+            Button("Zoom out", lambda: zoom(-ZOOM_STEP), "The wheel zooms too", "minus"),
+        ),
+        Heading("Show"),
+        *setting_rows(settings, lambda name: getattr(view.display, name), change),
+        defaults_button(settings, change),
+    ]
