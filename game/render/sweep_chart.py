@@ -21,9 +21,6 @@ LINE_COLOURS = (ACCENT, *map(rgb, ("#4A9EFF", "#FF5468", "#96F582", "#C792FF", "
 Row = Mapping[str, Value]
 
 _SHARES = {f"mean_{name}": f"{name.capitalize()}, second half of the run" for name in ("polarisation", "rotation")}
-    "mean_polarisation": "Polarisation, second half of the run",
-    "mean_rotation": "Rotation, second half of the run",
-}
 _TOTALS = {"flocks": "Flocks at the end", "catches": "Catches", "particles": "Particles at the end"}
 
 
