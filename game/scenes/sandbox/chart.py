@@ -1,6 +1,6 @@
 """Records figures of a run as it goes, and charts them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +8,13 @@ import pygame
 
 from game.render import text
 from game.render.charts import Series, line_chart
-from game.render.palette import ACCENT, DIM
+from game.render.palette import ACCENT, DIM, TEXT
 from game.sim import measures
 from game.sim.state import State
 from game.sim.units import TICKS_PER_SECOND
-from game.ui import Canvas, Control, choices
+from game.ui import Button, Canvas, Control, Row
+from game.ui.control import now
+from game.ui.pen import Pen, Ruler
 from game.ui.tools import Stage
 
 MOST_SAMPLES = 256  # of one measure; past this, every other one goes and the spacing doubles
@@ -30,14 +32,41 @@ class Measure:
     top: float | None = None  # of the chart, if it is fixed
 
 
-POPULATION = Measure("Count", "How many there are of each species", lambda state: list(state.counts().values()))
+POPULATION = Measure("Population", "How many there are of each species", lambda state: list(state.counts().values()))
 CATCHES = Measure("Catches", "Catches a second", lambda state: [state.catches])
-POLARISATION = Measure("Align", "Polarisation: 1 when all fly one way", lambda s: [measures.polarisation(s)], 1)
-ROTATION = Measure("Spin", "Rotation: 1 for a ring that turns one way", lambda s: [measures.rotation(s)], 1)
-FLOCKS = Measure("Flocks", "Flocks: connected groups of one species", lambda s: [measures.flock_count(s)])
+POLARISATION = Measure("Polarisation", "1 when all fly one way", lambda state: [measures.polarisation(state)], 1)
+ROTATION = Measure("Rotation", "1 for a ring that turns one way", lambda state: [measures.rotation(state)], 1)
+FLOCKS = Measure("Flocks", "Connected groups of one species", lambda state: [measures.flock_count(state)])
 PARTICLES = Measure("Particles", "Live particles", lambda state: [len(state.particles)])
 OF_BOIDS = (POPULATION, CATCHES, POLARISATION, ROTATION, FLOCKS)
 CHEAP = (POPULATION, CATCHES, PARTICLES)
+
+
+class _Word(Button):
+    """A button that is only a small word, underlined when selected."""
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return ruler.measure(self.label, 11) + 2
+
+    def paint(self, pen: Pen) -> None:
+        selected = now(self.selected)
+        pen.text(self.label, (1, 7), ACCENT if selected else TEXT if pen.hovered else DIM, 11)
+        if selected:
+            pen.box((1, pen.area.bottom - 2, pen.area.width - 2, 2), ACCENT, 1)
+
+
+class _Words(Row):
+    """Words spread evenly over a line."""
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        self._widths = [each.width(ruler, 0) for each in self.controls]
+        return 18
+
+    def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
+        gap, x = (area.width - sum(self._widths)) / max(len(self.controls) - 1, 1), area.x
+        for control, width in zip(self.controls, self._widths, strict=True):
+            yield control, pygame.FRect(x, area.y, width, area.height)
+            x += width + gap
 
 
 class Chart:
@@ -113,14 +142,11 @@ class Chart:
         """The chart, and buttons to choose among these measures."""
         if self.shown not in offered:
             self.show(offered[0])
-        buttons = choices(
-            [each.label for each in offered],
-            lambda: offered.index(self.shown) if self.shown in offered else 0,
-            lambda index: self.show(offered[index]),
-            [each.tip for each in offered],
-            per_row=5,
-        )
-        return [Canvas(96, self._paint, self._looks, "Chart"), *(buttons if len(offered) > 1 else [])]
+
+        def word(measure: Measure) -> _Word:
+            return _Word(measure.label, lambda: self.show(measure), measure.tip, selected=lambda: self.shown is measure)
+
+        return [_Words(*map(word, offered)), Canvas(90, self._paint, self._looks, "Chart")]
 
     def _looks(self) -> object:
         stage = self._stage
@@ -135,11 +161,8 @@ class Chart:
         series = [Series(ys, stage.colour_of(k) if by_species else ACCENT, ticks) for k, ys in enumerate(lines)]
         start = stage.simulation.timeline.start
         span = start, max(self._end, start + SHORTEST_SPAN)
-        top = measure.top or 1.05 * max([1, *map(max, lines)])
-        caption = "Population" if by_species else measure.tip.partition(":")[0]
-        line_chart(surface, surface.get_rect(), series, span, (0, top), scale, y_label=caption)
-        if lines:
-            latest = sum(each[-1] for each in lines)
-            figure = f"{latest:.2f}" if measure.top else f"{latest:,.0f}"
-            corner = surface.width - 7 * scale, 5 * scale
-            text.draw(surface, figure, corner, round(11 * scale), DIM, anchor="topright")
+        low = min(map(min, lines), default=0) if by_species else 0
+        high = measure.top or max([low + 1, *map(max, lines)])
+        line_chart(surface, surface.get_rect(), series, span, (low, high), scale)
+        for figure, y, anchor in ((high, 3 * scale, "topleft"), (low, surface.height - 3 * scale, "bottomleft")):
+            text.draw(surface, f"{figure:,.0f}", (6 * scale, y), round(10 * scale), DIM, anchor=anchor)

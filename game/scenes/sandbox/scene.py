@@ -13,7 +13,8 @@ from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.files import Files
 from game.scenes.sandbox.kits import is_playground, tools_for
 from game.scenes.sandbox.restarts import as_handed_over, other_seed
-from game.scenes.sandbox.rewind import Clock, Rewind, clock_time
+from game.scenes.sandbox.result import ResultBanner
+from game.scenes.sandbox.rewind import Clock, Rewind
 from game.scenes.sandbox.selection_page import SelectionPage
 from game.scenes.sandbox.tuning_pages import TuningPages
 from game.scenes.sandbox.view_page import view_rows
@@ -26,7 +27,7 @@ from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.storage import autosave, saves, scenarios
 from game.storage.worlds import open_world
-from game.ui import Action, Button, Control, Dialog, Layout, Pointer, Tab, Text, transport
+from game.ui import Action, Control, Layout, Pointer, Tab, Text, transport
 from game.ui.tools import Stage, Tool, Toolbox
 from game.ui.tools.select import arrow_of
 from game.ui.tools.toolbox import GESTURES
@@ -61,8 +62,7 @@ class SandboxScene(Scene):
         self._laid_out_for: object = None
         self._selected: tuple[int | None, int | None] = (None, None)
         self._usual_tab = ""  # to return to when the selection's page goes
-        self._winner: int | None = None
-        self._banner: Dialog | None = None
+        self._banner = ResultBanner(stage)
         if is_playground(simulation.scenario) and len(self.tools) > 1:
             self.toolbox.chosen = 1
 
@@ -201,21 +201,8 @@ class SandboxScene(Scene):
         """Paint on top of the world."""
 
     def judge(self) -> None:
-        """Show a banner while hunting has left one species. A rewind or a new flock takes it away again."""
-        species = self.state.boids.species
-        alone = self.state.catches and len(species) and species.min() == species.max()
-        winner = int(species[0]) if alone else None
-        if winner == self._winner:
-            return
-        self._close_banner()
-        self._winner = winner
-        if winner is not None:
-            last_catch = clock_time(max(int(self.state.boids.caught_at.max()), 0))
-            story = Text(f"The last one standing, after {self.state.catches:,} catches in {last_catch}", centred=True)
-            buttons = Button("Play again", "new_seed", selected=True), Button("Keep watching", lambda: None, key="Esc")
-            title = f"{self.state.species[winner].name.capitalize()} wins"
-            self._banner = Dialog(title, [story], buttons, modal=False, colour=self.stage.colour_of(winner))
-            self.ui.open(self._banner)
+        """Show or withdraw the result."""
+        self._banner.update(self.ui)
 
     def restart(self, seed: int | None = None) -> None:
         """Start again, with the settings as they are tuned."""
@@ -235,7 +222,6 @@ class SandboxScene(Scene):
         self.stage.select()
         self.toolbox.renew(self.make_tools())
         self.chart.clear()
-        self._close_banner()
         self.ui.refresh()
 
     # The player.
@@ -290,11 +276,6 @@ class SandboxScene(Scene):
     def _before_seek(self) -> None:
         self.toolbox.let_go()
         self.chart.forget_lost_future()
-
-    def _close_banner(self) -> None:
-        if self._banner:
-            self.ui.close(self._banner)
-        self._banner = self._winner = None
 
     def _follow_selection(self) -> None:
         """Turn to the page of a new selection, and back again when there is none."""
