@@ -1,0 +1,94 @@
+"""The backdrop of a 2D world: its dot grid, its edges, its floor and the cells of its hash."""
+
+import itertools
+import math
+
+import numpy as np
+import pygame
+
+from game.render.boxes import dot
+from game.render.flat.camera import Camera
+from game.render.palette import FIELD, mix, rgb
+from game.sim.sensing import grid_of
+from game.sim.state import State
+
+OUTSIDE = rgb("#060810")
+GRID_DOT = rgb("#1B2338")
+FORCE_FIELD = rgb("#4F7BE8")
+SOLID, SOLID_RIM = rgb("#192137"), rgb("#51629A")
+CELL_LINE, BUSY_CELL = rgb("#222D4C"), rgb("#2C4A86")
+
+DOT_SPACING = 32  # pixels, at the least; it doubles at the most
+FIELD_DEPTH = 16  # pixels that the glow of an edge reaches
+
+
+def _marks(camera: Camera, axis: int, count: int, shift: float = 0.0) -> list[tuple[int, int]]:
+    """Divide an axis of the world into `count` parts: the index and pixel of each on the stage, and of one beyond."""
+    origin, gap = camera.origin[axis], camera.space.size[axis] * camera.scale / count
+    first = math.floor((camera.stage.topleft[axis] - origin) / gap)
+    last = math.ceil((camera.stage.bottomright[axis] - origin) / gap)
+    return [(k % count, round(origin + (k + shift) * gap)) for k in range(first, last + 1)]
+
+
+def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None:
+    """Paint the whole surface, and leave it clipped to the stage."""
+    stage = camera.stage
+    if stage.size != surface.get_size():
+        surface.fill(OUTSIDE)
+    surface.set_clip(stage)
+    surface.fill(FIELD, stage)
+    if not camera.space.wrapping:
+        _draw_force_field(surface, camera, scale)
+    spacing = 0.05 * 2 ** math.ceil(math.log2(DOT_SPACING * scale / (0.05 * camera.scale) / 1.1))
+    columns, rows = (_marks(camera, axis, max(1, round(camera.space.size[axis] / spacing)), 0.5) for axis in range(2))
+    speck = dot(max(2, round(2 * scale)), GRID_DOT)
+    surface.fblits([(speck, (x, y)) for _, y in rows for _, x in columns])
+
+
+def _draw_force_field(surface: pygame.Surface, camera: Camera, scale: float) -> None:
+    """A glow inside the edges, as frames that fade inward."""
+    (width, height), depth = camera.space.size, round(FIELD_DEPTH * scale)
+    world = pygame.Rect(*map(round, camera.origin), round(width * camera.scale), round(height * camera.scale))
+    world = world.clip(surface.get_rect().inflate(2 * depth, 2 * depth))
+    for inset in range(min(depth, min(world.size) // 2)):
+        strength = 0.2 * (1 - inset / depth) ** 2 if inset else 0.55
+        pygame.draw.rect(surface, mix(FIELD, FORCE_FIELD, strength), world.inflate(-2 * inset, -2 * inset), 1)
+
+
+def draw_floor(surface: pygame.Surface, camera: Camera, scale: float) -> None:
+    space, stage = camera.space, camera.stage
+    top = round(camera.origin[1] + (space.size[1] - space.ground) * camera.scale)
+    if not space.ground or top >= stage.bottom:
+        return
+    depth, strips = space.ground * camera.scale, 12
+    for strip in range(strips):
+        area = pygame.Rect(stage.left, top + depth * strip / strips, stage.width, depth / strips + 2)
+        surface.fill(mix(SOLID, OUTSIDE, 0.7 * strip / strips), area.clip(stage))
+    surface.fill(SOLID_RIM, pygame.Rect(stage.left, top, stage.width, max(1, round(1.5 * scale))).clip(stage))
+
+
+def draw_hash_cells(surface: pygame.Surface, camera: Camera, state: State) -> None:
+    """The cells' borders, with each cell brighter the more boids it holds."""
+    grid, stage = grid_of(state), camera.stage
+    columns, rows = (_marks(camera, axis, grid.shape[axis]) for axis in range(2))
+    held = np.bincount(grid.cells_of(state.boids.position), minlength=math.prod(grid.shape)).reshape(grid.shape[::-1])
+    shades = np.array(
+        [surface.map_rgb(mix(FIELD, BUSY_CELL, count / (count + 8))) & 0xFFFFFFFF for count in range(32)], np.uint32
+    )
+    column_of, row_of = (
+        _cell_of_pixels(marks, stage.topleft[axis], stage.bottomright[axis])
+        for axis, marks in enumerate((columns, rows))
+    )
+    picture = shades[np.minimum(held, len(shades) - 1)].take(column_of, axis=1).take(row_of, axis=0)
+    pygame.surfarray.pixels2d(surface)[stage.left : stage.right, stage.top : stage.bottom] = picture.T
+    if stage.width > 4 * len(columns):  # any closer, and the lines would hide the cells
+        for _, x in columns:
+            pygame.draw.line(surface, CELL_LINE, (x, stage.top), (x, stage.bottom))
+        for _, y in rows:
+            pygame.draw.line(surface, CELL_LINE, (stage.left, y), (stage.right, y))
+
+
+def _cell_of_pixels(marks: list[tuple[int, int]], first: int, end: int) -> list[int]:
+    """For each pixel from `first` up to `end`, the index of the part that it lies in."""
+    parts = ([index] * (min(stop, end) - max(start, first)) for (index, start), (_, stop) in itertools.pairwise(marks))
+    return list(itertools.chain.from_iterable(parts))

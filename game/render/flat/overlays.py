@@ -1,0 +1,173 @@
+"""What is drawn over the boids: catch flashes, the inspector, the pilot's marks, and markers."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+
+from game.render import text
+from game.render.flat.camera import Camera
+from game.render.livery import PREY, THREAT, rule_colour
+from game.render.palette import ACCENT, DIM, TEXT, Colour, mix
+from game.render.strokes import Strokes, toward
+from game.render.view import Marker, Pixel
+from game.sim.inspection import Inspection
+from game.sim.kernels import Floats2
+from game.sim.state import State
+from game.sim.units import Indices, Point
+
+FLASH_TICKS = 26
+MOST_FLASHES = 150  # the newest are kept
+MOST_LINKS = 60  # lines from the inspected boid to each kind of neighbour
+MOST_MARKS = 14  # of the pilot's prey, and of its threats; the nearest are kept
+PILOT_SIGHT = 0.28  # world units within which they are marked
+
+
+class Overlays:
+    """`heads` are the (2, n) places where the boids are drawn, and `body` their radius in pixels."""
+
+    def __init__(self, ink: Strokes, camera: Camera, state: State, heads: Floats2, body: float, scale: float) -> None:
+        self.ink, self.camera, self.state, self.heads, self.body, self.scale = ink, camera, state, heads, body, scale
+
+    def _spots(self, row: int, margin: float) -> list[Pixel]:
+        return self.camera.pixels_of(tuple(self.heads[:, row].tolist()), margin)
+
+    def _offsets(self, row: int, others: Indices) -> np.typing.NDArray[np.float64]:
+        """(m, 2) pixels from one boid to others, the short way."""
+        return self.camera.space.offset(self.heads[:, row], self.heads[:, others].T) * self.camera.scale
+
+    def flashes(self, colours: Sequence[Colour], which: Indices, now: float, calm: bool) -> None:
+        """A ring that spreads from each boid that was just caught. A calm one keeps its size and only fades."""
+        caught_at = self.state.boids.caught_at
+        rows = np.flatnonzero(caught_at > now - FLASH_TICKS)
+        shown, spots = self.camera.images(self.heads[:, rows], 4 * self.body)
+        newest = np.argsort(-caught_at[rows[shown]], kind="stable")[:MOST_FLASHES]
+        rows, width = rows[shown[newest]], min(max(self.body / 4.5, 0.8), 4)
+        ages = np.maximum(now - caught_at[rows], 0) / FLASH_TICKS
+        for spot, age, index in zip(spots.T[newest].tolist(), ages.tolist(), which[rows].tolist(), strict=True):
+            spread = 1.8 if calm else 0.9 + 2.3 * (1 - (1 - age) ** 2)
+            self.ink.ring(spot, self.body * spread, width, colours[index], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
+
+    def selection(self, row: int) -> None:
+        for spot in self._spots(row, 2 * self.body + 9):
+            self.ink.ring(spot, 1.3 * self.body + 3 * self.scale, 1.5 * self.scale, TEXT)
+
+    def senses(self, inspection: Inspection) -> None:
+        """The range and the cone of the inspected boid, and a line to each boid that it heeds."""
+        ink, row, boids = self.ink, inspection.row, self.state.boids
+        species = self.state.species[boids.species[row]]
+        reach, opening = species.sensing_range * self.camera.scale, math.radians(species.field_of_view) / 2
+        heading = _angle(boids.direction[row].tolist())
+        unseen = np.setdiff1d(inspection.flockmates, inspection.in_view)
+        kinds = (
+            (unseen, DIM, 0.3),
+            (inspection.in_view, TEXT, 0.4),
+            (inspection.prey, PREY, 0.7),
+            (inspection.threats, THREAT, 0.8),
+        )
+        for spot in self._spots(row, reach):
+            ink.ring(spot, reach / 2 - 0.5, reach + 1, TEXT, 0.07, heading, opening)
+            ink.ring(spot, reach, self.scale, TEXT, 0.25)
+            ink.ring(spot, reach, 1.4 * self.scale, TEXT, 0.55, heading, opening)
+            if opening < math.pi:
+                ink.path(
+                    [toward(spot, heading - opening, reach), spot, toward(spot, heading + opening, reach)], 1, TEXT, 0.3
+                )
+            for others, colour, opacity in kinds:
+                for end in (self._offsets(row, others[:MOST_LINKS]) + spot).tolist():
+                    ink.path([spot, end], self.scale, colour, opacity)
+
+    def steering(self, inspection: Inspection) -> None:
+        """An arrow for each rule, and two pointers outside them: where it heads, and where it means to."""
+        ink, row, boids, scale = self.ink, inspection.row, self.state.boids, self.scale
+        start = 1.3 * self.body + 3 * scale
+        reach = self.state.species[boids.species[row]].sensing_range * self.camera.scale
+        full = min(max(reach, 52 * scale), 150 * scale)  # the length of an arrow of full effort
+        actual, intended = _angle(boids.direction[row].tolist()), _angle(boids.intended_direction[row].tolist())
+        for spot in self._spots(row, start + 2 * full):
+            for name, vector in inspection.steering.items():
+                angle, length = _angle(vector), full * math.sqrt(min(math.hypot(*vector), 2))
+                ink.arrow(toward(spot, angle, start), toward(spot, angle, start + length), 2 * scale, rule_colour(name))
+            turn, rim = math.remainder(intended - actual, math.tau), start + 1.25 * full
+            ink.ring(spot, rim, 2 * scale, ACCENT, 0.6, actual + turn / 2, abs(turn) / 2)
+            for angle, colour in ((actual, TEXT), (intended, ACCENT)):
+                ink.path([toward(spot, angle, start), toward(spot, angle, rim)], scale, colour, 0.35)
+                ink.arrow(
+                    toward(spot, angle, rim - 4 * scale), toward(spot, angle, rim + 12 * scale), 2.4 * scale, colour
+                )
+
+    def pilot(self, row: int, fuel: float, boosting: bool) -> None:
+        """A ring that shows the fuel left, gold rings round near prey, and red spikes round near threats."""
+        ink, state, scale = self.ink, self.state, self.scale
+        own, ring = state.species[state.boids.species[row]], 1.5 * self.body + 5 * scale
+        prey = self._nearest(row, [each.name in own.hunts for each in state.species])
+        threats = self._nearest(row, [own.name in each.hunts for each in state.species])
+        mark, sight = 1.2 * self.body + 2.5 * scale, PILOT_SIGHT * self.camera.scale
+        for spot in self._spots(row, sight):
+            for at, strength in _marks(prey, spot, sight):
+                ink.ring(at, mark, 1.4 * scale, PREY, strength)
+            for at, strength in _marks(threats, spot, sight):
+                corners = [toward(at, math.tau * k / 3 - math.pi / 2, 1.6 * mark) for k in range(4)]
+                ink.path(corners, 1.6 * scale, THREAT, strength)
+            ink.glow(spot, (3.2 if boosting else 2.4) * ring, ACCENT if boosting else TEXT, 0.4)
+            ink.ring(spot, ring, 1.2 * scale, TEXT, 0.6)
+            ink.ring(spot, ring, 2.8 * scale, ACCENT if boosting else TEXT, 1, math.pi * (fuel - 0.5), math.pi * fuel)
+            heading = _angle(state.boids.direction[row].tolist())
+            ink.arrow(
+                toward(spot, heading, ring + 2 * scale), toward(spot, heading, ring + 14 * scale), 2 * scale, TEXT
+            )
+
+    def _nearest(self, row: int, wanted: list[bool]) -> list[list[float]]:
+        """The pixels from a boid to the nearest in sight of the `wanted` species."""
+        offsets = self._offsets(row, np.flatnonzero(np.array(wanted)[self.state.boids.species]).astype(np.int32))
+        distances = np.hypot(*offsets.T)
+        near = np.flatnonzero(distances < PILOT_SIGHT * self.camera.scale)
+        nearest: list[list[float]] = offsets[near[np.argsort(distances[near])[:MOST_MARKS]]].tolist()
+        return nearest
+
+    def aim(self, start: Point, end: Point) -> None:
+        x, y = spot = self.camera.pixel_of(start)
+        dx, dy = (self.camera.space.offset(start, end) * self.camera.scale).tolist()
+        self.ink.arrow(spot, (x + dx, y + dy), 2 * self.scale, ACCENT)
+
+
+def _angle(vector: Sequence[float]) -> float:
+    return math.atan2(vector[1], vector[0])
+
+
+def _marks(offsets: list[list[float]], spot: Pixel, sight: float) -> list[tuple[Pixel, float]]:
+    """Where each mark goes, and how strong it is: they fade in from the limit of sight."""
+    return [((spot[0] + dx, spot[1] + dy), min(1, 2.5 * (1 - math.hypot(dx, dy) / sight))) for dx, dy in offsets]
+
+
+def draw_marker(surface: pygame.Surface, ink: Strokes, camera: Camera, marker: Marker, scale: float) -> None:
+    """Its outline goes into `ink`. Its label, and the tint of a box, go straight onto the surface."""
+    wide, high = (extent * camera.scale for extent in marker.half or (marker.radius, marker.radius))
+    for x, y in camera.pixels_of(marker.centre, max(wide, high) + 4):
+        if marker.half:
+            box = pygame.FRect(x - wide, y - high, 2 * wide, 2 * high)
+            if marker.filled:
+                surface.fill(mix((0, 0, 0), marker.colour, 0.09), box.clip(camera.stage), pygame.BLEND_RGB_ADD)
+            ink.path(
+                [box.topleft, box.topright, box.bottomright, box.bottomleft, box.topleft],
+                1.5 * scale,
+                marker.colour,
+                0.7,
+            )
+        else:
+            if marker.filled:
+                ink.disc((x, y), wide, marker.colour, 0.09)
+            ink.ring((x, y), wide, 1.5 * scale, marker.colour, 0.7)
+            if (share := min(marker.progress, 1)) > 0:
+                ink.ring((x, y), wide, 4 * scale, marker.colour, 1, math.pi * (share - 0.5), math.pi * share)
+        if marker.label and camera.stage.inflate(400, 100).collidepoint(x, y):
+            text.draw(
+                surface,
+                marker.label,
+                (round(x), round(y)),
+                round(14 * scale),
+                marker.colour,
+                bold=True,
+                anchor="center",
+            )

@@ -1,0 +1,238 @@
+"""The view of a 2D world: its camera's gestures, picking, and the order in which the layers are drawn."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+
+from game.render.flat import field
+from game.render.flat.bodies import Bodies, draw_bodies
+from game.render.flat.camera import Camera
+from game.render.flat.overlays import Overlays, draw_marker
+from game.render.flat.things import ThingArtist
+from game.render.flat.wakes import draw_wakes
+from game.render.livery import boid_colours
+from game.render.palette import ACCENT, FIELD, TEXT, Colour, mix
+from game.render.particles import ParticlePainter
+from game.render.pixels import is_direct, pack
+from game.render.strokes import Strokes
+from game.render.trails import Trails
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel, View
+from game.sim.emitter import Emitter
+from game.sim.forces import Force
+from game.sim.kernels import Floats2, Pixels1
+from game.sim.obstacles import Obstacle
+from game.sim.simulation import Simulation
+from game.sim.things import Thing
+from game.sim.units import DT, Indices, Point
+
+BODY = 0.0108  # a boid's radius as drawn, in world units
+SMALLEST_BODY = 2.0  # pixels
+ZOOM_PER_NOTCH = 0.2  # as a logarithm
+GLIDE = 14.0  # per second: how fast the camera closes on where it is going
+PICK_REACH = 14.0  # pixels
+SHADES = 8  # steps of tiredness; one more shade is the white of a catch
+WHITE_TICKS = 5
+
+
+class FlatView(View):
+    def __init__(self, simulation: Simulation) -> None:
+        super().__init__(simulation)
+        self._middle: Point = (0.5, 0.5)  # normalised, so that it outlasts a reset to a world of another size
+        self._magnification = 1.0
+        self._zoom_left, self._zoom_at = 0.0, (0.0, 0.0)
+        self._followed: int | None = None
+        self._lag = np.zeros(2)  # from the followed boid to the middle of the view, while the camera catches up
+        self._blend = 1.0
+        self._trails = Trails()
+        self._particles = ParticlePainter()
+
+    @property
+    def camera(self) -> Camera:
+        space = self.simulation.state.space
+        centre = self._middle[0] * space.size[0], self._middle[1] * space.size[1]
+        return Camera.aimed(space, self.size, centre, self._magnification)
+
+    def _aim(self, centre: Point, magnification: float) -> None:
+        space = self.simulation.state.space
+        camera = Camera.aimed(space, self.size, centre, magnification)
+        self._middle = camera.centre[0] / space.size[0], camera.centre[1] / space.size[1]
+        self._magnification = camera.magnification
+
+    def update(self, seconds: float) -> None:
+        share = 1.0 if self.calm else 1 - math.exp(-GLIDE * seconds)
+        self._lag *= 1 - share
+        if self._zoom_left:
+            step = self._zoom_left * (share if abs(self._zoom_left) > 0.002 else 1)
+            self._zoom_left -= step
+            before = self.camera
+            after = Camera.aimed(before.space, self.size, before.centre, before.magnification * math.exp(step))
+            slip = np.subtract(before.under(self._zoom_at), after.under(self._zoom_at))
+            self._aim(tuple((after.centre + slip).tolist()), after.magnification)
+
+    def drag(self, delta: Pixel) -> None:
+        camera, self.following = self.camera, None
+        self._aim(camera.under((self.size[0] / 2 - delta[0], self.size[1] / 2 - delta[1])), camera.magnification)
+
+    def zoom(self, notches: float, at: Pixel) -> None:
+        """The place at that pixel stays there. The move is made by `update`."""
+        self._zoom_left, self._zoom_at = min(max(self._zoom_left + ZOOM_PER_NOTCH * notches, -9), 9), at
+
+    def fit(self) -> None:
+        self.following, self._middle, self._magnification, self._zoom_left = None, (0.5, 0.5), 1.0, 0.0
+
+    def tour(self) -> None:
+        self.fit()
+
+    def to_world(self, pixel: Pixel) -> Point:
+        return tuple(self.simulation.state.space.confined([self.camera.under(pixel)])[0].tolist())
+
+    def to_screen(self, point: Point) -> Pixel:
+        return self.camera.pixel_of(point)
+
+    def boid_at(self, pixel: Pixel) -> int | None:
+        state, camera = self.simulation.state, self.camera
+        if not len(state.boids):
+            return None
+        distances = np.hypot(*state.space.offset(camera.under(pixel), self._heads().T).T) * camera.scale
+        row = int(distances.argmin())
+        return int(state.boids.id[row]) if distances[row] <= max(PICK_REACH * self.scale, self._body(camera)) else None
+
+    def thing_at(self, pixel: Pixel) -> int | None:
+        """Of several, the one whose edge is nearest, so that a small thing can be picked inside a large one."""
+        state, camera = self.simulation.state, self.camera
+        place, hits = camera.under(pixel), []
+        for id, thing in state.things.items():
+            gap = thing.distance_from(tuple(state.space.offset(thing.position, place).tolist())) * camera.scale
+            if gap <= PICK_REACH * self.scale / 2:
+                hits.append((abs(gap), id))
+        return min(hits)[1] if hits else None
+
+    def handle_of(self, thing: Thing) -> Pixel:
+        return ThingArtist(Strokes(), self.camera, self.scale, 0).handle_of(thing)
+
+    def watch(self) -> None:
+        self._trails.watch(self.simulation.state, self.display.trail_length)
+
+    def _heads(self) -> Floats2:
+        """(2, n): where the boids are between the last two ticks."""
+        boids = self.simulation.state.boids
+        return np.ascontiguousarray(boids.position.T - np.float32(1 - self._blend) * boids.step.T)
+
+    def _body(self, camera: Camera) -> float:
+        """A boid's radius in pixels. It shrinks more slowly than the world, so that a distant flock stays bright."""
+        return math.hypot(BODY * camera.scale, SMALLEST_BODY * self.scale) * self.display.boid_size
+
+    def _follow(self, heads: Floats2) -> None:
+        state = self.simulation.state
+        row = None if self.following is None else state.boids.row_of(self.following)
+        if row is None:
+            self.following = self._followed = None
+            return
+        if self._followed != self.following:
+            self._followed, self._lag = self.following, state.space.offset(heads[:, row], self.camera.centre)
+        self._aim(tuple((heads[:, row] + self._lag).tolist()), self._magnification)
+
+    def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
+        if not all(surface.get_size()):
+            return
+        self.size, self._blend = surface.get_size(), blend
+        canvas = surface.subsurface(surface.get_rect())  # it has a clip of its own
+        if not is_direct(surface):
+            canvas = pygame.Surface(self.size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
+        heads = self._heads()
+        self._follow(heads)
+        self._draw_layers(canvas, self.camera, heads, highlights)
+        if not is_direct(surface):
+            surface.blit(canvas)
+
+    def _draw_layers(self, surface: pygame.Surface, camera: Camera, heads: Floats2, highlights: Highlights) -> None:
+        state, display, ink = self.simulation.state, self.display, Strokes()
+        now = state.tick - (1 - self._blend)
+        artist = ThingArtist(ink, camera, self.scale, 0 if self.calm else now * DT)
+        overlays = Overlays(ink, camera, state, heads, self._body(camera), self.scale)
+        colours, which = boid_colours(state, display.colour_by, self.colour_blind)
+
+        field.draw_backdrop(surface, camera, self.scale)
+        if display.hash_cells:
+            field.draw_hash_cells(surface, camera, state)
+        for marker in highlights.markers:
+            if marker.filled:
+                draw_marker(surface, ink, camera, marker, self.scale)
+        for force in state.forces:
+            artist.force(force)
+        if highlights.inspection is not None:
+            overlays.senses(highlights.inspection)
+        ink.paint(surface)
+
+        # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
+        self._particles.paint(surface, state, self._blend, camera.lens, display.glow)
+        self._add_things(artist, highlights)
+        if display.flashes:
+            overlays.flashes(colours, which, now, self.calm)
+        ink.paint(surface)
+        field.draw_floor(surface, camera, self.scale)
+        if len(state.boids):
+            self._draw_boids(surface, camera, heads, self._paints(colours, which))
+
+        self._add_highlights(artist, overlays, highlights)
+        for marker in highlights.markers:
+            if not marker.filled:
+                draw_marker(surface, ink, camera, marker, self.scale)
+        ink.paint(surface)
+
+    def _add_things(self, artist: ThingArtist, highlights: Highlights) -> None:
+        things, rims = self.simulation.state.things, {highlights.hovered: TEXT, highlights.thing: ACCENT}
+        artist.obstacles([(thing, rims.get(id)) for id, thing in things.items() if isinstance(thing, Obstacle)])
+        for id, thing in things.items():
+            if isinstance(thing, Emitter):
+                artist.emitter(thing)
+            if id in rims and isinstance(thing, Emitter | Force):
+                artist.outline(thing, rims[id], 0.8)
+
+    def _add_highlights(self, artist: ThingArtist, overlays: Overlays, highlights: Highlights) -> None:
+        state = self.simulation.state
+        if highlights.inspection is not None:
+            overlays.steering(highlights.inspection)
+        if highlights.boid is not None and (row := state.boids.row_of(highlights.boid)) is not None:
+            overlays.selection(row)
+        if state.pilot is not None and state.pilot_row is not None:
+            overlays.pilot(state.pilot_row, state.pilot.fuel, state.pilot.boosting)
+        if highlights.thing in state.things:
+            artist.handle(state.things[highlights.thing])
+        if highlights.ghost is not None:
+            artist.ghost(highlights.ghost)
+        if highlights.aim is not None:
+            overlays.aim(*highlights.aim)
+
+    def _paints(self, colours: Sequence[Colour], which: Indices) -> Pixels1:
+        """Each boid's paint: dimmer as it tires, dimmest while it is winded, and nearly white just after a catch."""
+        state = self.simulation.state
+        boids = state.boids
+        table = [
+            [
+                *(pack(mix(colour, FIELD, 0.5 * step / (SHADES - 1))) for step in range(SHADES)),
+                pack(mix(colour, TEXT, 0.75)),
+            ]
+            for colour in colours
+        ]
+        shade = np.maximum(((1 - boids.energy) * (SHADES - 2)).astype(np.int32), boids.winded * np.int32(SHADES - 1))
+        if self.display.flashes and not self.calm:
+            shade[boids.caught_at > state.tick - WHITE_TICKS] = SHADES
+        return np.array(table, np.uint32).take(which * (SHADES + 1) + shade)
+
+    def _draw_boids(self, surface: pygame.Surface, camera: Camera, heads: Floats2, paints: Pixels1) -> None:
+        state, radius, reach = self.simulation.state, self._body(camera), 0.0
+        boids = state.boids
+        if self.display.trails:
+            self.watch()
+            reach = max(float(boids.speed.max()), *(each.max_speed for each in state.species))
+            reach *= self.display.trail_length * camera.scale
+        rows, spots = camera.images(heads, max(radius, reach))
+        bodies = Bodies(
+            rows.astype(np.int32), spots, radius, np.ascontiguousarray(boids.direction.T), boids.species, paints
+        )
+        if self.display.trails:
+            draw_wakes(surface, camera, bodies, heads, self._trails, self._blend, reach)
+        draw_bodies(surface, bodies, tuple(each.shape for each in state.species))

@@ -1,0 +1,64 @@
+"""Turns each emitter's look into tables, so that drawing a particle takes two look-ups."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.render.palette import rgb
+from game.sim.emitter import Emitter
+from game.sim.kernels import Floats2, Lanes, Pixels1, formula
+
+HUES, AGES = 16, 32  # the steps in a style's table of paints
+DOT, STREAK, PUFF = range(3)
+SHAPE, GROWTH, EXPOSURE = range(3)  # the columns of `Looks.forms`
+
+STREAK_PER_SIZE, LONGEST_EXPOSURE = 25.0, 0.06  # a streak shows this many seconds of flight for each unit of size
+FIREWORK_EXPOSURE = 0.16  # seconds
+ROCKET = {"colour": "#FFF3D0", "middle_colour": "#FFD98A", "end_colour": "#FFB060", "hue_spread": 0.0, "growth": 1.0}
+ROCKET |= {"opacity": 1.0, "middle_opacity": 0.9, "end_opacity": 0.6, "shape": "streak"}
+
+
+@dataclass(frozen=True)
+class Looks:
+    paints: Pixels1  # (styles × HUES × AGES,), as `paint_index` finds them
+    forms: Floats2  # (styles, 3): the shape, the share by which it grows in a life, and a streak's seconds of flight
+
+
+@formula
+def paint_index(style: Lanes, tint: Lanes, life: Lanes) -> Lanes:
+    """`life` is the share of its lifetime that a particle has lived, from 0 to 1."""
+    hue = np.int32((tint + 1) * (HUES / 2 - 0.001)) & (HUES - 1)
+    return (style * HUES + hue) * AGES + (np.int32(life * (AGES - 0.001)) & (AGES - 1))
+
+
+def looks_of(emitters: list[Emitter]) -> Looks:
+    """Two styles for each emitter: what it gives off, and the stars that those burst into."""
+    paints, forms = zip(*(_styles(emitter) for emitter in emitters), strict=True)
+    return Looks(np.concatenate(paints), np.concatenate(forms))
+
+
+@functools.lru_cache(256)
+def _styles(emitter: Emitter) -> tuple[Pixels1, Floats2]:
+    pair = emitter.changed(ROCKET) if emitter.stars else emitter, emitter
+    exposure = FIREWORK_EXPOSURE if emitter.stars else min(emitter.size * STREAK_PER_SIZE, LONGEST_EXPOSURE)
+    shapes = Emitter.declared()["shape"].choices
+    forms = [(shapes.index(each.shape), each.growth - 1, exposure * (each.shape == "streak")) for each in pair]
+    return np.concatenate([_paints(each) for each in pair]), np.array(forms, np.float32)
+
+
+def _paints(emitter: Emitter) -> Pixels1:
+    """(HUES × AGES,): its colour and opacity through life, turned round the colour wheel by each tint."""
+    colours = [rgb(code) for code in (emitter.colour, emitter.middle_colour, emitter.end_colour)]
+    opacities = emitter.opacity, emitter.middle_opacity, emitter.end_opacity
+    life = np.linspace(0, 2, AGES)
+    *channels, opacity = (np.interp(life, range(3), stops) for stops in (*zip(*colours, strict=True), opacities))
+    colour = np.array(channels)[:, None]
+    # Turning about the grey axis changes the hue and keeps the lightness.
+    turn = np.pi * emitter.hue_spread * ((np.arange(HUES)[:, None] + 0.5) * 2 / HUES - 1)
+    grey, sideways = colour.mean(axis=0), (colour[[2, 0, 1]] - colour[[1, 2, 0]]) / np.sqrt(3)
+    turned = np.clip(grey + (colour - grey) * np.cos(turn) + sideways * np.sin(turn), 0, 255)
+    red, green, blue = np.rint(turned * opacity).astype(np.uint32)
+    hides = np.rint(opacity * (0 if emitter.glow else 255)).astype(np.uint32)
+    paints: Pixels1 = (hides << 24 | red << 16 | green << 8 | blue).ravel()
+    return paints

@@ -1,0 +1,75 @@
+"""Draws particles without numba: as cached sprites, or as single pixels when there is a crowd of tiny ones."""
+
+import functools
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from game.render.particles.looks import PUFF
+from game.render.pixels import over, pixels_of
+
+Numbers = NDArray[np.float64]
+
+SIZE_STEPS, LENGTH_STEPS, ANGLES = 4, 2, 32  # how finely sprites differ: steps to a doubling, and in a full turn
+LARGEST_CACHED = 40  # pixels of radius or length; larger sprites are enlarged from a small one
+
+
+def draw_specks(surface: pygame.Surface, x: Numbers, y: Numbers, radius: Numbers, paint: NDArray[np.uint32]) -> None:
+    """One pixel each. Where several fall on a pixel, one of them is drawn more strongly."""
+    clip, (pixels, pitch) = surface.get_clip(), pixels_of(surface)
+    inside = (x >= clip.left) & (x < clip.right) & (y >= clip.top) & (y < clip.bottom)
+    at = y[inside].astype(np.intp) * pitch + x[inside].astype(np.intp)
+    cover = np.minimum(512 * radius[inside] * (1 + np.bincount(at)[at]), 256).astype(np.uint32)
+    pixels[at] = over(pixels[at], paint[inside], cover)
+
+
+def draw_sprites(
+    surface: pygame.Surface, at: Numbers, radius: Numbers, shape: NDArray[np.float32], paint: NDArray[np.uint32]
+) -> None:
+    """`at` is (4, n): each particle's pixel, and the way to the end of its streak."""
+    x, y, dx, dy = at
+    size = np.rint(SIZE_STEPS * np.log2(np.maximum(radius, 0.25) * 4)).astype(np.int64)
+    length = np.rint(LENGTH_STEPS * np.log2(np.maximum(np.hypot(dx, dy), 1))).astype(np.int64)
+    angle = np.rint(np.arctan2(dy, dx) * (ANGLES / 2 / np.pi)).astype(np.int64) % ANGLES * (length > 0)
+    form = ((size * 32 + length) * ANGLES + angle) * 2 + (shape == PUFF)
+    keys, which = np.unique(form << 32 | paint, return_inverse=True)
+    large = np.zeros(len(keys), np.bool_)
+    large[which[np.maximum(radius, np.hypot(dx, dy)) > LARGEST_CACHED]] = True
+    sprites = np.empty(len(keys), object)
+    sprites[:] = [
+        (_sprite if big else _kept_sprite)(key) for key, big in zip(keys.tolist(), large.tolist(), strict=True)
+    ]
+    half = np.array([sprite.get_size() for sprite in sprites]).reshape(-1, 2)[which] / 2
+    left, top = np.rint(x + dx / 2 - half[:, 0]).astype(int), np.rint(y + dy / 2 - half[:, 1]).astype(int)
+    corners = zip(left.tolist(), top.tolist(), strict=True)
+    surface.fblits(zip(sprites[which].tolist(), corners, strict=True), pygame.BLEND_PREMULTIPLIED)
+
+
+def _sprite(key: int) -> pygame.Surface:
+    form, paint = divmod(key, 1 << 32)
+    mask = _mask(form)
+    sprite = mask[0].copy()
+    sprite.fill((paint >> 16 & 255, paint >> 8 & 255, paint & 255, max(paint >> 24, 1)), None, pygame.BLEND_RGBA_MULT)
+    return sprite if sprite.get_size() == mask[1] else pygame.transform.scale(sprite, mask[1])
+
+
+_kept_sprite = functools.lru_cache(30_000)(_sprite)
+
+
+@functools.lru_cache(4096)
+def _mask(form: int) -> tuple[pygame.Surface, tuple[int, int]]:
+    """A white sprite with its middle halfway along the streak, and the size at which it is to be drawn."""
+    size, length, angle, soft = np.unravel_index(form, (64, 32, ANGLES, 2))
+    radius = 2 ** (size / SIZE_STEPS) / 4
+    tail = (2 ** (length / LENGTH_STEPS) if length else 0) * np.exp(2j * np.pi * angle / ANGLES)
+    width, height = (int(abs(extent) + 2 * radius) + 2 for extent in (tail.real, tail.imag))
+    x, y = (((np.arange(n := min(side, 128)) + 0.5) / n - 0.5) * side for side in (width, height))
+    offset = x[:, None] + 1j * y + tail / 2
+    along = np.clip((offset * np.conj(tail)).real / max(abs(tail) ** 2, 1e-9), 0, 1)
+    distance, drawn = np.abs(offset - along * tail), max(radius, 1.5 if soft else 0.7)
+    cover = np.maximum(1 - (distance / drawn) ** 2, 0) ** 3 if soft else np.clip(drawn + 0.5 - distance, 0, 1)
+    cover *= (1 - along) * (radius / drawn) ** (1 if length else 2)
+    mask = pygame.Surface(cover.shape, pygame.SRCALPHA)
+    pygame.surfarray.pixels2d(mask)[:] = (255 * cover).astype(np.uint32) * 0x01010101
+    return mask, (width, height)

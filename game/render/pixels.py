@@ -1,0 +1,119 @@
+"""Direct access to a surface's pixels, and the blending and line drawing that the kernels share.
+
+A *paint* is 0xAARRGGBB with the colour already multiplied by its opacity. AA is how much of the pixel it hides, so a
+paint whose AA is zero adds light. A *cover* is how much of a paint is used, from 0 to 256.
+"""
+
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pygame
+
+from game.render.palette import Colour
+from game.sim.kernels import Ints1, Lanes, Pixels1, formula
+
+Frame = tuple[int, int, int, int, int]  # a surface's pitch, then the left, top, right and bottom of what may be drawn
+
+LANES = 0x00FF00FF  # two channels, with room to multiply both at once
+OPAQUE = 0xFF000000
+
+
+def is_direct(surface: pygame.Surface) -> bool:
+    """Whether its pixels are laid out as the kernels expect."""
+    return surface.get_bytesize() == 4 and surface.get_masks()[:3] == (0xFF0000, 0xFF00, 0xFF)
+
+
+def pixels_of(surface: pygame.Surface) -> tuple[Pixels1, int]:
+    """A flat view with pixel (x, y) at `y * pitch + x`, and that pitch. Use it at once, and do not keep it.
+
+    It holds no lock: a split kernel's thread may let go of its arguments late, and a locked surface cannot be blitted.
+    """
+    (width, height), pitch = surface.get_size(), surface.get_pitch() // 4
+    address = pygame.surfarray.pixels2d(surface).ctypes.data
+    layout = {"shape": ((height - 1) * pitch + width,), "typestr": np.dtype(np.uint32).str, "data": (address, False)}
+    return np.asarray(SimpleNamespace(__array_interface__=layout, owner=surface)), pitch
+
+
+def canvas_of(surface: pygame.Surface) -> tuple[Pixels1, Ints1]:
+    """Its pixels, and its pitch and clip as `band` takes them."""
+    pixels, pitch = pixels_of(surface)
+    clip = surface.get_clip()
+    return pixels, np.array([pitch, clip.left, clip.top, clip.right, clip.bottom], np.int32)
+
+
+def pack(colour: Colour, opacity: float = 1.0) -> int:
+    red, green, blue = colour
+    return int(255 * opacity) << 24 | int(red * opacity) << 16 | int(green * opacity) << 8 | int(blue * opacity)
+
+
+@formula
+def band(frame: Lanes, part: int, parts: int) -> Frame:
+    """The rows of a frame that one part of a split kernel may draw in."""
+    top, rows = int(frame[2]), int(frame[4] - frame[2])
+    return int(frame[0]), int(frame[1]), top + rows * part // parts, int(frame[3]), top + rows * (part + 1) // parts
+
+
+@formula
+def span(low: float, high: float, first: int, end: int) -> tuple[int, int]:
+    """The range of pixels, between `first` and `end`, whose centres lie from `low` up to `high`."""
+    return math.ceil(min(max(low - 0.5, first), end)), math.ceil(min(max(high - 0.5, first), end))
+
+
+@formula
+def _scaled(lanes: Lanes, cover: Lanes) -> Lanes:
+    return np.uint32((lanes & LANES) * cover + 0x800080) >> 8 & LANES
+
+
+@formula
+def dimmed(paint: Lanes, cover: Lanes) -> Lanes:
+    return np.uint32(_scaled(paint, cover) | _scaled(paint >> 8, cover) << 8)
+
+
+@formula
+def brighter(pixel: Lanes, light: Lanes) -> Lanes:
+    """The sum of each channel, stopping at 255."""
+    low = np.uint32((pixel & 0x7F7F7F) + (light & 0x7F7F7F))
+    carry = np.uint32(((pixel & light) | ((pixel | light) & low)) & 0x808080)
+    return np.uint32(low ^ ((pixel ^ light) & 0x808080) | np.uint32((carry << 1) - (carry >> 7)) | OPAQUE)
+
+
+@formula
+def over(pixel: Lanes, paint: Lanes, cover: Lanes) -> Lanes:
+    """A pixel with some paint on it."""
+    used = dimmed(paint, cover)
+    return brighter(dimmed(pixel, 256 - (used >> 24) - (used >> 31)), used)
+
+
+@formula
+def ribbon(pixels: Pixels1, frame: Frame, ends: Lanes, width: float, paint: Lanes, covers: Lanes) -> None:
+    """Draw a smooth line with `ends` (x, y, x, y), whose cover runs between two `covers`.
+
+    It is walked along its longer axis u, and leaves out its last pixel, so that the joints of a path do not show.
+    """
+    pitch, left, top, right, bottom = frame
+    steep = abs(ends[3] - ends[1]) > abs(ends[2] - ends[0])
+    u0, v0, u1, v1 = (ends[1], ends[0], ends[3], ends[2]) if steep else ends
+    u_step, v_step, u_low, u_end, v_low, v_end = (
+        (pitch, 1, top, bottom, left, right) if steep else (1, pitch, left, right, top, bottom)
+    )
+    first, end = span(min(u0, u1), max(u0, u1), u_low, u_end)
+    per_pixel = 1 / (u1 - u0)
+    slope, fade = (v1 - v0) * per_pixel, (covers[1] - covers[0]) * per_pixel
+    across = width * (1 + 0.41 * slope * slope)  # along v; close to width × √(1 + slope²)
+    for u in range(first, end):
+        v, cover = v0 + slope * (u + 0.5 - u0), covers[0] + fade * (u + 0.5 - u0)
+        if width <= 1:  # always two pixels, which spares a branch that cannot be predicted
+            near = math.floor(v - 0.5)
+            cover = min(cover * across, 256.0)
+            beyond = int(cover * (v - 0.5 - near))
+            for k, share in ((near, int(cover) - beyond), (near + 1, beyond)):
+                if v_low <= k < v_end:
+                    at = np.uint64(u * u_step + k * v_step)
+                    pixels[at] = over(pixels[at], paint, share)
+        else:
+            low, high = v - across / 2, v + across / 2
+            near, far = span(low - 0.5, high + 0.5, v_low, v_end)
+            for k in range(near, far):
+                at = np.uint64(u * u_step + k * v_step)
+                pixels[at] = over(pixels[at], paint, int(cover * (min(k + 1.0, high) - max(k + 0.0, low))))
