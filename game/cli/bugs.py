@@ -2,13 +2,13 @@
 
 import argparse
 import json
-from pathlib import Path
 
+from game.cli.options import add_output, values_of
 from game.render.pursuit_look import Look, read_values
-from game.sim.errors import InputError, brief
 from game.sim.pursuit_course import Course, PursuitSettings
 from game.sim.pursuit_theory import Theory
 from game.storage import atomic
+from game.storage.paths import check_writable
 from game.storage.pursuit_table import csv
 
 
@@ -20,16 +20,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     text = f"Change the picture. Names: {', '.join(Look.declared())}."
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=text)
     parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
-    parser.add_argument("--png", type=Path, metavar="FILE", help="Write the finished picture, 1600 pixels square.")
-    parser.add_argument("--svg", type=Path, metavar="FILE", help="Write the finished picture as vector paths.")
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="Write every bug's position at every step.")
+    add_output(parser, "--png", "Write the finished picture, 1600 pixels square.")
+    add_output(parser, "--svg", "Write the finished picture as vector paths.")
+    add_output(parser, "--csv", "Write every bug's position at every step.")
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Walk the run to its end, write the files asked for, and print its figures beside the theory."""
     from game.render.pursuit_export import png, svg  # Pillow would slow every other command's start
 
-    settings, look = read_values(_values(arguments))
+    given = {name: value for name in PursuitSettings.declared() if (value := getattr(arguments, name)) is not None}
+    settings, look = read_values(values_of(arguments.set) | given)
+    check_writable(arguments.png, arguments.svg, arguments.csv)
     course = Course(settings)
     steps = course.last_step
     if arguments.png:
@@ -54,15 +56,3 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         for name, value in figures.items():
             print(f"{name.replace('_', ' '):<18}{round(value, 3):g}")
-
-
-def _values(arguments: argparse.Namespace) -> dict[str, str]:
-    """The settings given, by either kind of option."""
-    values = {}
-    for pair in arguments.set:
-        name, equals, value = pair.partition("=")
-        if not equals:
-            raise InputError(f"--set needs NAME=VALUE, such as palette=paper, not {brief(pair)}.")
-        values[name] = value
-    given = {name: getattr(arguments, name) for name in PursuitSettings.declared()}
-    return values | {name: value for name, value in given.items() if value is not None}

@@ -14,13 +14,12 @@ from game.sim.pursuit_course import CANVAS, RADIUS, Course, Points
 from game.sim.pursuit_theory import Theory
 
 MAX_ZOOM = 400.0  # enough to fill the view with the last step of the finest run
-TOLERANCE = 0.25  # the most pixels by which a drawn path may stray from the true one
 STROKES_AT_ONCE = 4000
 FEW_BUGS = 12  # up to this many, paths have room for a glow and each bug gets its own spiral
 
 # A bug faces along the real axis and is two units long. Each part is strokes from one point to another, on one side.
 _SHELL = np.array([(-0.32, 0.02)])
-_HEAD = np.array([(0.62, 0.68)])
+_HEAD = np.array([(0.66, 0.76)])
 _SEAM = np.array([(-0.9, 0.3)])
 _SPOTS = np.array([(-0.45 + 0.28j,) * 2, (0.03 + 0.3j,) * 2])
 _FEELERS = np.array([(0.8 + 0.1j, 1.15 + 0.2j), (1.15 + 0.2j, 1.32 + 0.45j)])
@@ -78,6 +77,7 @@ class Drawing:
     course: Course
     look: Look
     view: View
+    tolerance: float = 0.25  # the most pixels by which a drawn path may stray from the true one
 
     def backdrop(self) -> Iterator[Strokes]:
         """What is there before the first step: the polygon, the starting places and the theory's spiral."""
@@ -107,29 +107,35 @@ class Drawing:
                 yield self._strokes(starts, ends, self._faded(self._colours, 0.55), self._pen)
 
     def paths(self, first: int, last: int) -> Iterator[Strokes]:
-        """The paths between the bends last passed at step `first` and at step `last`. `leads` draws the rest."""
+        """The paths between the bends last passed at step `first` and at step `last`. The rest is still moving."""
         bends = self._bends[self._bend_before(first) : self._bend_before(last) + 1]
         for top in range(0, len(bends) - 1, self._rows_at_once):
             points = self.course.points[bends[top : top + self._rows_at_once + 1]]
             yield from self._path_strokes(points[:-1], points[1:])
 
-    def leads(self, progress: float) -> Iterator[Strokes]:
-        """The piece of path from the last bend to each bug, `progress` steps into the run."""
-        if progress > 0:
-            bend = self._bends[self._bend_before(int(progress))]
-            yield from self._path_strokes(self.course.points[bend], self.places(progress))
-
-    def places(self, progress: float) -> Points:
-        """Where the bugs are, which may be part of the way through a step."""
+    def moving_parts(self, progress: float) -> Iterator[Strokes]:
+        """The bugs, their lines of sight and the newest piece of each path. `progress` may end within a step."""
         steps = int(progress)
         here, there = self.course.points[steps], self.course.points[min(steps + 1, self.course.last_step)]
-        return np.asarray(here + (there - here) * (progress - steps))
+        places = here + (there - here) * (progress - steps)
+        if self.look.chase_lines:
+            yield self._strokes(
+                places, places[self.course.settings.targets], self._faded(self._colours, 0.8), self._pen
+            )
+        if progress > 0:
+            yield from self._path_strokes(self.course.points[self._bends[self._bend_before(steps)]], places)
+        if self.look.show_bugs:
+            yield from self._bugs(places, progress)
 
-    def bugs(self, progress: float) -> Iterator[Strokes]:
+    def whole(self, steps: int) -> Iterator[Strokes]:
+        """Everything there is to see after this many steps, from back to front."""
+        yield from self.chase_lines(0, steps)
+        yield from self.paths(0, steps)
+        yield from self.backdrop()
+        yield from self.moving_parts(steps)
+
+    def _bugs(self, places: Points, progress: float) -> Iterator[Strokes]:
         """Beetles that face their targets, and shrink as they crowd so as not to hide the heart of the whirl."""
-        if not self.look.show_bugs:
-            return
-        places = self.places(progress)
         spacing = float(np.abs(np.roll(places, 1) - places).mean()) * self.view.scale
         size = min(max(0.4 * spacing, 4 * self._pen), 14 * self._pen)  # half a bug's length, in pixels
         frames = self._headings(int(progress)) * size / self.view.scale
@@ -143,21 +149,13 @@ class Drawing:
             return replace(part(shape, inks.ground, width), ground=(255, 255, 255) if inks.dark else (0, 0, 0))
 
         stride = 0.22 * math.sin(progress * self.course.settings.step / 4)
-        yield cut(np.vstack([_SHELL, _HEAD]), 1.4)
+        yield cut(np.vstack([_SHELL, _HEAD]), 1.2)  # clears the paths from under the bug
         yield part(_limbs(stride), 0.5 * (self._colours + inks.neutral), 0.1)
         yield part(_HEAD, inks.neutral, 0.62)
-        yield cut(_SHELL, 1.3)
+        yield cut(_SHELL, 1.26)
         yield part(_SHELL, self._colours, 1.16)
         yield cut(_SEAM, 0.09)
         yield cut(np.vstack([_SPOTS, _SPOTS.conj()]), 0.24)
-
-    def whole(self, steps: int) -> Iterator[Strokes]:
-        """Everything there is to see after this many steps, from back to front."""
-        yield from self.chase_lines(0, steps)
-        yield from self.paths(0, steps)
-        yield from self.leads(steps)
-        yield from self.backdrop()
-        yield from self.bugs(steps)
 
     def _headings(self, steps: int) -> Points:
         """Unit vectors to the targets. At the end the bugs keep the last, for they may have met or passed."""
@@ -197,7 +195,7 @@ class Drawing:
         A chord across m steps that each swerve by d strays from the path by m²·d/8. Rounding to whole steps can
         double a chord, so each aims at a quarter of the tolerance.
         """
-        chords = np.cumsum(np.sqrt(self.course.swerves * self.view.scale / (2 * TOLERANCE))).astype(np.intp)
+        chords = np.cumsum(np.sqrt(self.course.swerves * self.view.scale / (2 * self.tolerance))).astype(np.intp)
         return np.unique([0, *(np.flatnonzero(np.diff(chords, prepend=0)) + 1), self.course.last_step])
 
     @cached_property

@@ -10,7 +10,7 @@ from game.render.pursuit_look import Look
 from game.render.pursuit_raster import SHARP, Strokes, blank, draw
 from game.sim.pursuit_course import CANVAS, Course
 
-SIDE = 1600  # pixels. An SVG is laid out at this size too, so that its curves stay smooth when it is enlarged.
+SIDE = 1600  # pixels
 WHOLE_CANVAS = View((SIDE, SIDE))
 
 
@@ -28,13 +28,14 @@ def svg(course: Course, steps: int, look: Look, view: View = WHOLE_CANVAS) -> by
     """The same picture as vector paths, without the glow."""
     inputs = ", ".join(f"{name} {value}" for name, value in course.settings.values().items())
     width, height = view.size
+    drawing = Drawing(course, look, view, tolerance=1e-6)  # keeps every step, since it may be enlarged without limit
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{CANVAS:g}" height="{CANVAS * height / width:g}"'
         f' viewBox="0 0 {width} {height}">',
         f"<title>The bug problem: {inputs}, after {steps} steps</title>",
         f'<rect width="{width}" height="{height}" fill="#{bytes(look.inks.ground).hex()}"/>',
         '<g fill="none" stroke-linecap="round" stroke-linejoin="round">',
-        *(path for each in Drawing(course, look, view).whole(steps) if each.fade == SHARP for path in _paths(each)),
+        *(path for each in drawing.whole(steps) if each.fade == SHARP for path in _paths(each)),
         "</g>",
         "</svg>\n",
     ]

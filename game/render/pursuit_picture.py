@@ -60,7 +60,7 @@ class Picture:
         if sheet.drawing == drawing:
             drawing = sheet.drawing  # the same, with its bends already worked out
         pixels = sheet.pixels.copy() if sheet.drawing.view == drawing.view else _stretched(sheet, drawing.view)
-        for strokes in itertools.chain(drawing.leads(progress), drawing.bugs(progress)):
+        for strokes in drawing.moving_parts(progress):
             draw(pixels, strokes)
         return pixels
 
@@ -79,14 +79,19 @@ class Picture:
             self._shown.extend(steps)
             self.settled = self._shown.work_until(deadline)
             return self._shown
-        # A draft that is out of date is still finished and shown, or a long drag would never refresh the picture.
-        if self._draft is None or steps == 0:
+        # A draft that a pan or a scrub has overtaken is still finished, or a long drag would never see a new picture.
+        if self._draft is None or steps == 0 or not _alike(self._draft.drawing, drawing):
             self._draft = _Sheet(drawing)
             self._draft.extend(steps)
         if self._draft.work_until(deadline):
             self._shown, self._draft = self._draft, None
             self.settled = suits(self._shown) and self._shown.steps == steps
         return self._shown
+
+
+def _alike(one: Drawing, other: Drawing) -> bool:
+    """Whether two drawings of a course differ by no more than a pan."""
+    return (one.look, one.view.size, one.view.zoom) == (other.look, other.view.size, other.view.zoom)
 
 
 def _stretched(sheet: _Sheet, view: View) -> Bytes3:

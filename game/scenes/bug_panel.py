@@ -3,17 +3,26 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from game.render.palette import ACCENT
+import numpy as np
+import pygame
+
+from game.render.charts import Series, line_chart
+from game.render.palette import ACCENT, DIM
 from game.scenes.bug_lab import Lab
 from game.sim.pursuit_course import PursuitSettings, bug_counts
 from game.sim.pursuit_theory import Theory
-from game.ui import Button, Control, Figure, Heading, Slider, Text
+from game.ui import Button, Canvas, Control, Figure, Heading, Slider, Text
+
+CHART_POINTS = 60  # across a whole run
 
 
 def problem_rows(lab: Lab) -> list[Control]:
     """The inputs, the run's figures and the theory's. They hold until `Theory.of` the course changes."""
     theory = Theory.of(lab.course)
-    return [*_input_rows(lab), *_run_rows(lab), *(_theory_rows(lab, theory) if theory else _free_play_rows(lab))]
+    chart = Canvas(
+        112, partial(_chart_gap, lab), lambda: (lab.course, CHART_POINTS * lab.steps // (lab.course.last_step or 1))
+    )
+    return [*_input_rows(lab), *_run_rows(lab), *(_theory_rows(lab, theory) if theory else _free_play_rows(lab)), chart]
 
 
 def _input_rows(lab: Lab) -> list[Control]:
@@ -28,6 +37,7 @@ def _input_rows(lab: Lab) -> list[Control]:
         slider("bugs", "Bugs", lambda: bug_counts(lab.inputs.sides)),
         slider("step", "Step size"),
         slider("ahead", "Places ahead", lambda: range(1, lab.inputs.bugs)),
+        Text("Or drag a bug to start it anywhere."),
     ]
 
 
@@ -67,3 +77,16 @@ def _free_play_rows(lab: Lab) -> list[Control]:
         Text("The theory holds only for bugs that start evenly spaced."),
         Button("Back to the corners", lab.return_to_corners, tip="Put the bugs back on the polygon."),
     ]
+
+
+def _chart_gap(lab: Lab, surface: pygame.Surface, scale: float) -> None:
+    """Plot the gap against the distance walked. In theory it falls in a straight line; a long step bends it away."""
+    course = lab.course
+    steps = np.linspace(0, lab.steps, CHART_POINTS).round().astype(int).tolist()
+    gaps = np.array([course.gap(each) for each in steps])
+    series = [Series(gaps, ACCENT, np.array([course.walked(each) for each in steps]), label="Gap")]
+    length = course.walked(course.last_step or 1)
+    if theory := Theory.of(course):
+        length, ends = max(length, theory.length()), np.array([0, theory.length()])
+        series.insert(0, Series(np.array([theory.gap(end) for end in ends]), DIM, ends, dashed=True, label="Theory"))
+    line_chart(surface, surface.get_rect(), series, (0, length), (0, gaps.max() or 1), scale, "Walked", axes=True)

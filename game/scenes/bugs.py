@@ -59,14 +59,13 @@ class BugScene(Scene):
         return Layout(
             title="Bug problem",
             status=[Counter("Steps", lambda: lab.steps, ACCENT)],
-            controls=[*transport(self.playback), Button("End", "end")],
+            controls=[*transport(self.playback), Button("End", "end", icon="end")],
             tabs=[
                 Tab("Problem", partial(problem_rows, lab), lambda: (Theory.of(lab.course), lab.course.settings.ahead)),
                 Tab("View", self._view_rows),
                 Tab("Export", self._export_rows),
             ],
             bottom=[Scrub(lambda: lab.steps, lambda: lab.course.last_step, self._stop_at)],
-            hint="Drag a bug to start it elsewhere",
             help=GESTURES,
         )
 
@@ -138,7 +137,7 @@ class BugScene(Scene):
         self.look = self.look.changed({name: value})
 
     def _view_rows(self) -> list[Control]:
-        labels = {"show_bugs": "Bugs", "spiral": "Theory's spiral", "lines_every": "Chase lines every"}
+        labels = {"show_bugs": "Bugs", "spiral": "Theory's spiral", "lines_every": "Lines every k steps (0: auto)"}
         return [
             *setting_rows(
                 Look.declared().values(), lambda name: getattr(self.look, name), self._change_look, labels=labels

@@ -24,6 +24,10 @@ class Theory:
         """The distance along the spiral from `radius` to the centre: R / sin(π/n)."""
         return radius / math.sin(self.pitch)
 
+    def gap(self, walked: float) -> float:
+        """The distance from bug to target after walking this far. It shrinks at a steady rate."""
+        return 2 * math.sin(self.pitch) ** 2 * (self.length() - walked)
+
     def turns(self, radius: float) -> float:
         """The counter-clockwise turns that the spiral makes on its way in to `radius`."""
         return math.log(RADIUS / max(radius, 1e-9)) / math.tan(self.pitch) / math.tau

@@ -1,0 +1,181 @@
+"""The bug scene, played through real events."""
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+from game.scenes.bug_lab import Lab
+from game.scenes.bugs import BugScene
+from game.sim.pursuit import Pursuit
+from game.sim.pursuit_course import PursuitSettings, on_canvas
+from tests.driver import Driver
+
+
+@pytest.fixture
+def game():
+    """10 sides, 5 bugs and step 10: a run of 64 steps, one every five ticks."""
+    with Driver(BugScene({"sides": "10", "bugs": "5", "step": "10"}), size=(960, 600)) as driver:
+        yield driver
+
+
+def steps(game):
+    return game.find("Steps").control.value()
+
+
+def figure(game, label):
+    game.frames(20)
+    return game.find(label).control.state()[0]
+
+
+def bug_on_screen(game, bug, step=0):
+    pixel = game.scene.view.to_pixels(game.scene.lab.course.points[step, bug])
+    return pygame.Vector2(game.ui.view.topleft) + pygame.Vector2(pixel.real, pixel.imag)
+
+
+@pytest.mark.parametrize(
+    ("hand", "names"),
+    [
+        ("click", ("Step", "Step back", "Play", "Pause", "End", "Reset")),
+        ("press", (".", ",", "space", "space", "end", "r")),
+    ],
+)
+def test_buttons_and_hotkeys_step_run_pause_finish_and_reset(game, hand, names):
+    step, back, play, pause, end, reset = names
+    script = [(back, 0), (step, 1), (step, 2), (back, 1), (play, 5), (pause, 5), (end, 64), (step, 64), (reset, 0)]
+    for name, expected in script:
+        getattr(game, hand)(name)
+        game.frames(20)
+        assert steps(game) == expected, name
+
+
+@pytest.mark.parametrize("rate", [30, 60, 144])
+def test_the_pace_follows_the_clock_and_the_speed_but_not_the_frame_rate(game, rate):
+    game.press("]", "space")
+    game.frames(rate // 2 + 1, 1 / rate)
+    assert steps(game) == 12  # just over half a second at twice 120 units a second
+
+
+def test_a_run_stops_at_its_end_and_play_starts_it_again(game):
+    game.press("end", ",", "space")
+    game.frames(10)
+    assert steps(game) == 64
+    game.click("Play")
+    game.frames(10)
+    assert steps(game) == 2
+
+
+def test_inputs_changed_in_a_run_leave_it_alone_until_reset(game):
+    game.press("space")
+    game.frames(12)
+    for label, value in (("Sides", "3"), ("Step size", "5")):
+        game.enter(label, value)
+    assert "Reset" in game.scene.lab.caption()
+    game.press("end")
+    untouched = Pursuit(10, 5, 10)
+    untouched.run()
+    assert np.array_equal(on_canvas(game.scene.lab.course.points), untouched.paths)
+    game.press("r", "end")
+    assert steps(game) == 84
+
+
+def test_the_bugs_slider_offers_only_valid_counts(game):
+    game.enter("Sides", "12")
+    offered = set()
+    for share in np.linspace(0, 1, 11):
+        game.slide("Bugs", share)
+        offered.add(game.scene.lab.course.settings.bugs)
+    assert offered == {2, 3, 4, 6, 12}
+    game.enter("Bugs", "5")
+    assert "2, 3, 4, 6, 12" in game.toasts()[-1]
+
+
+def test_a_prime_number_of_sides_moves_the_bugs_to_itself(game):
+    game.enter("Sides", "7")
+    game.slide("Bugs", 0)
+    assert game.scene.lab.course.points.shape[1] == 7
+
+
+def test_a_smaller_step_shows_a_smaller_error_on_the_finished_run(game):
+    game.press("end")
+    coarse = float(figure(game, "Error").rstrip("%"))
+    game.slide("Step size", 0)
+    assert game.scene.lab.finished
+    assert 0 < float(figure(game, "Error").rstrip("%")) < coarse / 5
+    assert figure(game, "Length  R / sin(π/5)") == "612.47"
+
+
+def test_the_timeline_scrubs(game):
+    game.slide("Timeline", 0.75)
+    game.slide("Timeline", 0.25)
+    assert (steps(game), figure(game, "Walked")) == (16, "160")
+
+
+def test_dragging_a_bug_moves_its_start_and_hides_the_theory(game):
+    game.click(bug_on_screen(game, 2))
+    assert "Error" in game.labels()  # a click alone moves nothing
+    game.drag(bug_on_screen(game, 2), game.in_view(0.4, 0.6))
+    assert bug_on_screen(game, 2).distance_to(game.in_view(0.4, 0.6)) < 1
+    assert "Error" not in game.labels()
+    game.enter("Step size", "3")
+    game.press("end", "r")
+    assert bug_on_screen(game, 2).distance_to(game.in_view(0.4, 0.6)) < 1
+    game.click("Back to the corners")
+    assert "Error" in game.labels()
+
+
+def test_a_bug_cannot_be_dragged_off_the_canvas(game):
+    game.drag(bug_on_screen(game, 0), (5000, 5000))
+    assert on_canvas(game.scene.lab.course.points[0, 0]).tolist() == [800, 800]
+
+
+def test_zooming_panning_and_resizing_move_only_the_view(game):
+    game.press("end")
+    before, course = bug_on_screen(game, 0), game.scene.lab.course
+    game.drag(game.in_view(0.1, 0.1), pygame.Vector2(game.in_view(0.1, 0.1)) + pygame.Vector2(40, 20), button=3)
+    assert bug_on_screen(game, 0).distance_to(before + pygame.Vector2(40, 20)) < 1
+    game.wheel(game.in_view(), 5)
+    assert game.scene.view.zoom > 2
+    game.press("home")
+    assert bug_on_screen(game, 0) == before
+    game.resize(1400, 700)
+    assert game.scene.lab.course is course
+    assert steps(game) == 64
+
+
+def test_the_view_tab_changes_what_is_on_screen(game):
+    game.press("end")
+    game.click("View")
+    for label in ("Paper", "Polygon", "Bugs", "Paths", "Chase lines"):
+        game.click(label)
+    while not game.scene.picture.settled:
+        game.frames()
+    below_the_caption = game.app.screen.subsurface(game.ui.view.inflate(0, -100))
+    assert pygame.surfarray.array3d(below_the_caption).min() > 240
+
+
+def test_the_export_tab_writes_the_run_so_far(game, tmp_path):
+    game.press(".", ".")
+    game.click("Export")
+    for label in ("PNG picture", "SVG drawing", "CSV table"):
+        game.click(label)
+        game.type(str(tmp_path / f"run.{label[:3].lower()}"))
+        game.press("enter")
+    assert Image.open(tmp_path / "run.png").size == (1600, 1600)
+    assert "after 2 steps" in (tmp_path / "run.svg").read_text()
+    assert len((tmp_path / "run.csv").read_text().splitlines()) == 1 + 3 * 5
+
+
+@pytest.mark.parametrize(("inputs", "ring"), [((50, 50, 10), True), ((6, 6, 2), False)])
+def test_a_stop_on_a_wide_ring_is_explained(inputs, ring):
+    lab = Lab(PursuitSettings(*inputs))
+    lab.seek(lab.course.last_step)
+    assert ("ring" in lab.caption()) == ring
+
+
+def test_a_run_that_never_closes_says_so():
+    lab = Lab(PursuitSettings(4, 4, 10, ahead=2))
+    for bug, place in enumerate([0, 100j, 2, 18 + 100j]):
+        lab.move_start(bug, place)
+    lab.seek(10_000)
+    assert "limit of 10,000 steps" in lab.caption()
