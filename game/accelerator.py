@@ -26,7 +26,9 @@ from game.sim.errors import InputError, unknown
 
 BACKENDS = ("numba", "numpy")
 _SCALARS = {int: "int64", float: "float64", bool: "boolean", np.float32: "float32"}
-_FILL_CACHE = "import sys; sys.path.insert(0, sys.argv[1]); from game import accelerator as a; a.fill_cache(sys.argv[2])"
+_FILL_CACHE = (
+    "import sys; sys.path.insert(0, sys.argv[1]); from game import accelerator as a; a.fill_cache(sys.argv[2])"
+)
 
 _lock = threading.RLock()
 _registered: set[Callable[..., Any]] = set()
@@ -73,10 +75,17 @@ def prepare_in_background() -> None:
     if wanted() == "numba" and not all(each.compiled for each in _all_kernels()):
         kernels.use(None)
         command = [sys.executable, "-c", _FILL_CACHE, str(Path(__file__).parent.parent), str(_cache_folder())]
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        child = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         atexit.register(child.kill)
-        threading.Thread(target=lambda: child.wait() == 0 and switch_to("numba"), daemon=True).start()
+        threading.Thread(target=_switch_after, args=[child], daemon=True).start()
     _chosen = True
+
+
+def _switch_after(child: "subprocess.Popen[bytes]") -> None:
+    if child.wait() == 0:  # if numba failed there, the game stays on numpy
+        switch_to("numba")
 
 
 def switch_to(name: str, threads: int | None = None) -> None:

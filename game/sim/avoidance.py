@@ -32,7 +32,9 @@ def obstacle_push(state: State, optics: Floats2) -> Vectors:
 
 
 @formula
-def _way_round(here: Triple, facing: Triple, kind: Lanes, optics: Doubles2, mask: Lanes, table: Doubles2, box: Doubles2) -> Triple:
+def _way_round(
+    here: Triple, facing: Triple, kind: Lanes, optics: Doubles2, mask: Lanes, table: Doubles2, box: Doubles2
+) -> Triple:
     """Flying at a surface turns a boid along it, the sooner the more head-on. Being very near pushes it off too."""
     total = (0.0, 0.0, 0.0)
     for k in range(len(table)):
@@ -43,7 +45,9 @@ def _way_round(here: Triple, facing: Triple, kind: Lanes, optics: Doubles2, mask
             nearness = select(noticed, larger(1 - larger(gap, 0.0) / optics[RANGE, kind], 0.0), 0.0)
             sideways = along(facing, outward, closing)
             swerve = along(outward, sideways, 1 / np.sqrt(inner(sideways, sideways) + 1e-4))
-            total = add(total, along(scale(swerve, nearness * larger(closing, 0.0)), outward, nearness * nearness * nearness))
+            total = add(
+                total, along(scale(swerve, nearness * larger(closing, 0.0)), outward, nearness * nearness * nearness)
+            )
     return total
 
 

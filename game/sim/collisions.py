@@ -8,7 +8,7 @@ import numpy as np
 
 from game.sim.kernels import Doubles2, Ints1, Lanes, anywhere, formula, select
 from game.sim.surfaces import EVERY, gap_to, includes, map_cell
-from game.sim.triples import Triple, along, choose, inner, larger, scale
+from game.sim.triples import Triple, along, choose, inner, larger, scale, subtract
 from game.sim.units import DT
 
 ROUNDS = 6  # time left over after this many is dropped
@@ -24,7 +24,9 @@ def surfaces_in_reach(point: Triple, travel: Lanes, nearby: Ints1, grid: Doubles
 
 
 @formula
-def rebound(velocity: Triple, pull: Triple, left: Lanes, normal: Triple, bounce: Lanes, friction: Lanes) -> tuple[Triple, Triple]:
+def rebound(
+    velocity: Triple, pull: Triple, left: Lanes, normal: Triple, bounce: Lanes, friction: Lanes
+) -> tuple[Triple, Triple]:
     """The velocity after a contact, and the acceleration for the `left` seconds of the tick that remain.
 
     A bounce too weak to outlast the tick becomes a slide. The rest of the tick's pull is then applied at once, so
@@ -55,7 +57,7 @@ def glide(
 
     `material` is the margin kept from surfaces, the restitution and the friction. Only surfaces in `mask` count.
     """
-    margin, bounce, friction = material
+    start, contacts, (margin, bounce, friction) = point, 0, material
     for _ in range(ROUNDS):
         step = scale(along(velocity, pull, 0.5 * left), left)
         share, normal = 1.0, (0.0, 0.0, 0.0)
@@ -75,4 +77,9 @@ def glide(
         touches = (left > 0) & (inner(step, step) * share * share < CONTACT * CONTACT)
         after, pull_after = rebound(velocity, pull, left, normal, bounce, friction)
         velocity, pull = choose(touches, after, velocity), choose(touches, pull_after, pull)
+        contacts = contacts + select(touches, 1, 0)
+    if anywhere(contacts > 1):  # if it also got nowhere, it is wedged between surfaces and shall lie still
+        moved = subtract(point, start)
+        wedged = (contacts > 1) & (inner(moved, moved) < 9 * SLACK * SLACK)
+        point, velocity = choose(wedged, start, point), scale(velocity, select(wedged, 0.0, 1.0))
     return point, velocity

@@ -65,7 +65,9 @@ class AddBoids(Command):
             shapes = f"{self.positions.shape} and {self.headings.shape}"
             raise InputError(f"Positions and headings must have the shapes (n, {dimensions}) and (n,), not {shapes}.")
         if not ((np.abs(self.positions) <= FARTHEST).all() and (np.abs(self.headings) <= FARTHEST).all()):
-            raise InputError(f"Positions and headings must be finite and no larger than {FARTHEST:g}; NaN is not allowed.")
+            raise InputError(
+                f"Positions and headings must be finite and no larger than {FARTHEST:g}; NaN is not allowed."
+            )
         placement.check_room(state, len(self.headings))
         placement.add_boids(state, species, self.positions, placement.directions_of(self.headings, dimensions))
 

@@ -1,5 +1,6 @@
 """A world's one source of chance."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -36,10 +37,11 @@ class Dice:
 
     def uniform(self, *shape: int) -> Scalars:
         """Numbers in [0, 1), 24 bits each and two to a word."""
-        count = int(np.prod(shape))
+        count = math.prod(shape)
         words = self._bits.random_raw((count + 1) // 2).astype("<u8", copy=False)
         self.drawn += len(words)
-        return ((words.view("<u4")[:count] >> 8).astype(np.float32) * np.float32(2**-24)).reshape(shape)
+        numbers: Scalars = (words.view("<u4")[:count] >> 8).astype(np.float32) * np.float32(2**-24)
+        return numbers.reshape(shape)
 
     def signed(self, *shape: int) -> Scalars:
         """Numbers in [-1, 1)."""
@@ -55,6 +57,6 @@ class Dice:
         return as_vectors(np.array([cos * level, sin * level, up]).T)
 
     def in_ball(self, count: int, dimensions: int) -> Vectors:
-        """Points even over the unit disk or ball. The largest of d uniform numbers is distributed as their d-th root."""
+        """Points even over the unit disk or ball. The largest of d uniform numbers is spread like a d-th root."""
         radius: Scalars = self.uniform(dimensions, count).max(axis=0)
         return self.directions(count, dimensions) * radius[:, None]

@@ -31,32 +31,55 @@ class Emitter(Thing):
 
     kind: str = "custom"  # the name of the kind that it was made from; only a label
 
-    radius: float = setting(0.02, "The radius of the disk that particles are born on.", 0, 2, unit="u", group="Birth", curved=True)
-    rate: float = setting(300.0, "How many particles are born each second.", 0, 200_000, unit="/s", group="Birth", curved=True)
+    radius: float = setting(
+        0.02, "The radius of the disk that particles are born on.", 0, 2, unit="u", group="Birth", curved=True
+    )
+    rate: float = setting(
+        300.0, "How many particles are born each second.", 0, 200_000, unit="/s", group="Birth", curved=True
+    )
     burst: int = setting(1, "How many are born together. At 1 the flow is steady.", 1, 5000, group="Birth", curved=True)
     lifetime: float = setting(2.5, "How long a particle lives.", 0.05, 60, unit="s", group="Birth", curved=True)
     lifetime_spread: float = _spread(0.0, "the lifetime", "Birth")
 
-    direction: float = setting(-90.0, "Where it aims: 0 is right and -90 up. In 3D, the way that it leans.", -180, 180, unit="°", group="Launch")
+    direction: float = setting(
+        -90.0,
+        "Where it aims: 0 is right and -90 up. In 3D, the way that it leans.",
+        -180,
+        180,
+        unit="°",
+        group="Launch",
+    )
     tilt: float = setting(0.0, "How far it leans from straight up.", 0, 180, unit="°", group="Launch", only_in=3)
     cone: float = setting(20.0, "The width of the spray.", 0, 360, unit="°", group="Launch")
     speed: float = setting(0.6, "The speed at birth.", 0, TOP_SPEED, unit="u/s", group="Launch", curved=True)
     speed_spread: float = _spread(0.0, "the speed", "Launch")
 
-    mass: float = setting(1.0, "Heavy particles yield less to drag, wind and forces.", 0.05, 20, group="Flight", curved=True)
+    mass: float = setting(
+        1.0, "Heavy particles yield less to drag, wind and forces.", 0.05, 20, group="Flight", curved=True
+    )
     mass_spread: float = _spread(0.0, "the mass", "Flight")
-    buoyancy: float = setting(0.0, "The share of gravity that is cancelled. Above 1, particles rise.", 0, 3, group="Flight")
-    drag: float = setting(0.0, "How quickly the air slows a particle of mass 1.", 0, 10, unit="/s", group="Flight", curved=True)
-    swirl: float = setting(0.0, "How sharply eddies bend a particle's path.", 0, 10, unit="rad/s", group="Flight", curved=True)
+    buoyancy: float = setting(
+        0.0, "The share of gravity that is cancelled. Above 1, particles rise.", 0, 3, group="Flight"
+    )
+    drag: float = setting(
+        0.0, "How quickly the air slows a particle of mass 1.", 0, 10, unit="/s", group="Flight", curved=True
+    )
+    swirl: float = setting(
+        0.0, "How sharply eddies bend a particle's path.", 0, 10, unit="rad/s", group="Flight", curved=True
+    )
     bounce: float = setting(0.4, "The share of the speed of impact that a bounce gives back.", group="Flight")
-    friction: float = setting(0.2, "How much surfaces slow a particle that strikes or slides on them.", 0, 2, group="Flight")
+    friction: float = setting(
+        0.2, "How much surfaces slow a particle that strikes or slides on them.", 0, 2, group="Flight"
+    )
     effect: str = setting("none", "What boids make of the particles.", choices=("none", "fear", "food"), group="Flight")
 
     shape: str = setting("dot", "How a particle is drawn.", choices=("dot", "streak", "puff"), group="Look")
     glow: bool = setting(False, "Whether particles add light, as hot things do, or cover what is behind.", group="Look")
     size: float = setting(0.003, "A particle's radius at birth.", 0.0005, 0.08, unit="u", group="Look", curved=True)
     size_spread: float = _spread(0.0, "the size", "Look")
-    growth: float = setting(1.0, "Its size at death, as a multiple of its size at birth.", 0, 8, group="Look", curved=True)
+    growth: float = setting(
+        1.0, "Its size at death, as a multiple of its size at birth.", 0, 8, group="Look", curved=True
+    )
     colour: str = setting("#FFFFFF", "Its colour at birth.", group="Look")
     middle_colour: str = setting("#FFFFFF", "Its colour halfway through life.", group="Look")
     end_colour: str = setting("#FFFFFF", "Its colour at death.", group="Look")
@@ -65,8 +88,17 @@ class Emitter(Thing):
     middle_opacity: float = setting(1.0, "Its opacity halfway through life.", group="Look")
     end_opacity: float = setting(0.0, "Its opacity at death.", group="Look")
 
-    stars: int = setting(0, "Above 0, each particle is a rocket that feels no drag and bursts into this many.", 0, 2000, group="Rockets", curved=True)
-    star_speed: float = setting(0.35, "The speed of the fastest stars.", 0, TOP_SPEED, unit="u/s", group="Rockets", curved=True)
+    stars: int = setting(
+        0,
+        "Above 0, each particle is a rocket that feels no drag and bursts into this many.",
+        0,
+        2000,
+        group="Rockets",
+        curved=True,
+    )
+    star_speed: float = setting(
+        0.35, "The speed of the fastest stars.", 0, TOP_SPEED, unit="u/s", group="Rockets", curved=True
+    )
     star_lifetime: float = setting(1.5, "How long a star lives.", 0.05, 20, unit="s", group="Rockets", curved=True)
 
     plural = "emitters"
@@ -94,7 +126,9 @@ class Emitter(Thing):
         # The square root spreads births evenly over the disk's area, rather than along its radius.
         reach = self.radius * np.sqrt(np.abs(luck[2]))
         first, second = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0)) if flat else (across, over)
-        slid = [start + (end - start) * moments for start, end in zip(padded(came_from), padded(self.position), strict=True)]
+        slid = [
+            start + (end - start) * moments for start, end in zip(padded(came_from), padded(self.position), strict=True)
+        ]
         born[POSITION] = along(along((slid[0], slid[1], slid[2]), first, reach * cos), second, reach * sin)
         if flat:
             aside, ahead = sin_cos(luck[3] * (self.cone * RADIANS / 2))

@@ -27,7 +27,13 @@ def fly(state: State) -> None:
         return
     space, settings = state.space, state.settings
     rows = [
-        ((1 - emitter.buoyancy) * settings.gravity, 0 if rocket else emitter.drag, emitter.swirl, emitter.bounce, emitter.friction)
+        (
+            (1 - emitter.buoyancy) * settings.gravity,
+            0 if rocket else emitter.drag,
+            emitter.swirl,
+            emitter.bounce,
+            emitter.friction,
+        )
         for emitter in (source.emitter for source in state.sources)
         for rocket in (emitter.stars > 0, False)
     ]
@@ -48,14 +54,21 @@ def _capped(x: Lanes) -> Lanes:
 
 @formula
 def _acceleration(
-    point: Triple, velocity: Triple, traits: Triple, style: Lanes, styles: Doubles2, weather: Doubles1, forces: Doubles2, box: Doubles2
+    point: Triple,
+    velocity: Triple,
+    traits: Triple,
+    style: Lanes,
+    styles: Doubles2,
+    weather: Doubles1,
+    forces: Doubles2,
+    box: Doubles2,
 ) -> Triple:
     """Everything that acts on a particle in flight. `traits` are its age, mass and tint."""
     age, mass, tint = traits
-    pull = scale(pull_at(point, weather[WIND], forces, box), 1 / mass)
-    pull = along(pull, (weather[DOWN], weather[DOWN + 1], weather[DOWN + 2]), styles[WEIGHT, style])
     drag, swirl = styles[DRAG, style], styles[SWIRL, style]
-    pull = along(pull, velocity, -drag / (mass + drag * DT))  # implicit, so that no drag can overshoot
+    force = along(pull_at(point, weather[WIND], forces, box), velocity, -drag)
+    force = along(force, (weather[DOWN], weather[DOWN + 1], weather[DOWN + 2]), mass * styles[WEIGHT, style])
+    pull = scale(force, 1 / (mass + drag * DT))  # the drag is taken at the end of the tick, so it cannot overshoot
     if anywhere(swirl > 0):
         # Eddies turn the velocity without adding to it, so what lies at rest stays at rest.
         own = wave(0.6 * age + 3 * tint)[0]
@@ -74,7 +87,14 @@ def _travel(velocity: Triple, pull: Triple) -> Lanes:
 
 
 def _fly_with_numpy(
-    live: Floats2, styles: Doubles2, weather: Doubles1, forces: Doubles2, table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2
+    live: Floats2,
+    styles: Doubles2,
+    weather: Doubles1,
+    forces: Doubles2,
+    table: Doubles2,
+    nearby: Ints1,
+    grid: Doubles2,
+    box: Doubles2,
 ) -> None:
     point, velocity, style = load_all(live[POSITION]), load_all(live[VELOCITY]), live[STYLE].astype(np.intp)
     traits = load_all(live[[AGE, MASS, TINT]])
@@ -97,7 +117,10 @@ def _fly(
     for i in range(np.uint64(count * part // parts), np.uint64(count * (part + 1) // parts)):
         point = np.float64(pool[0, i]), np.float64(pool[1, i]), np.float64(pool[2, i])
         velocity: Triple = np.float64(pool[3, i]), np.float64(pool[4, i]), np.float64(pool[5, i])
-        traits, style = (np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])), np.uint32(pool[STYLE, i])
+        traits, style = (
+            (np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])),
+            np.uint32(pool[STYLE, i]),
+        )
         pull = _acceleration(point, velocity, traits, style, styles, weather, forces, box)
         mask, left = surfaces_in_reach(point, _travel(velocity, pull), nearby, grid), DT + smaller(traits[0], 0.0)
         material = MARGIN, styles[BOUNCE, style], styles[FRICTION, style]

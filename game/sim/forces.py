@@ -23,7 +23,9 @@ class Force(Thing):
     """A force round a point, which fades to nothing at its radius. Gravity and wind are world settings."""
 
     radius: float = setting(0.3, "How far it reaches.", 0.02, 50, unit="u", group="Force", curved=True)
-    strength: float = setting(2.0, "How strong it is. A negative strength reverses it.", -10, 10, unit="u/s²", group="Force")
+    strength: float = setting(
+        2.0, "How strong it is. A negative strength reverses it.", -10, 10, unit="u/s²", group="Force"
+    )
 
     plural = "forces"
     most = 32
@@ -58,7 +60,9 @@ class Vortex(Force):
 
 def force_table(forces: Iterable[Force]) -> Doubles2:
     """For `pull_at`, a row for each force: x, y, z, 1 / radius², inward strength, strength around."""
-    rows = [(*padded(f.position), 1 / (f.radius * f.radius), f.inward * f.strength, f.around * f.strength) for f in forces]
+    rows = [
+        (*padded(f.position), 1 / (f.radius * f.radius), f.inward * f.strength, f.around * f.strength) for f in forces
+    ]
     return np.array(rows, np.float64).reshape(-1, 6)
 
 

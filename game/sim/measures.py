@@ -38,7 +38,7 @@ def flock_count(state: State) -> int:
     crowd = Crowd(grid_of(state), boids.position, boids.direction, boids.species)
     reach, leader = state.trait("sensing_range").take(crowd.hash.rows), np.arange(len(boids), dtype=np.int32)
     if kernels.fast():
-        hash, seam = crowd.hash, state.space.box[1:, :2].astype(np.float32).ravel()
+        hash, seam = crowd.hash, state.space.seam
         _link(crowd.position, crowd.tags, reach, hash.cells, hash.starts, hash.grid.runs, seam, leader)
     else:
         for me, other, _ in pairs_within(crowd, crowd, reach, 0):
@@ -66,7 +66,16 @@ def _root(leader: Ints1, slot: int) -> int:
 
 
 @kernel
-def _link(position: Floats2, species: Ints1, reach: Floats1, cells: Ints1, starts: Ints1, runs: Ints2, periods: Floats1, leader: Ints1) -> None:
+def _link(
+    position: Floats2,
+    species: Ints1,
+    reach: Floats1,
+    cells: Ints1,
+    starts: Ints1,
+    runs: Ints2,
+    periods: Floats1,
+    leader: Ints1,
+) -> None:
     flat, seam = len(position) == 2, (periods[0], periods[1], periods[2], periods[3])
     slots, cell, count = np.zeros(MAX_CANDIDATES, np.int32), -1, 0
     for i in range(len(species)):
@@ -78,7 +87,7 @@ def _link(position: Floats2, species: Ints1, reach: Floats1, cells: Ints1, start
             if leader[other] != mine and species[other] == species[i]:
                 offset = between(here, column(position, other, flat), seam)
                 if inner(offset, offset) < reach[i] * reach[i]:
-                    theirs = _root(leader, np.int64(other))
+                    theirs = _root(leader, slots[j])
                     leader[mine] = leader[theirs] = leader[other] = min(mine, theirs)
                     mine = leader[mine]
     for i in range(len(species)):

@@ -18,12 +18,16 @@ CRUISE = np.float32(0.7)  # the effort above which a boid with stamina tires
 WINDED_EFFORT = np.float32(0.15)
 REST = 1.5  # seconds from empty to rested
 BANK_PER_TURN = 22.0  # radians of roll for each radian a tick of turning
+MAX_BANK = 1.2  # radians
+ROLL_RATE = 0.12  # the share of the remaining roll made each tick
 
 
 def speed_range(state: State) -> tuple[Scalars, Scalars]:
     """Each boid's own minimum and maximum speed, which lie within those of its species."""
     lows = [min(each.min_speed, each.max_speed) for each in state.species]
-    play = state.per_boid([(each.max_speed - low) * each.speed_spread for each, low in zip(state.species, lows, strict=True)])
+    play = state.per_boid(
+        [(each.max_speed - low) * each.speed_spread for each, low in zip(state.species, lows, strict=True)]
+    )
     return state.per_boid(lows) + play * state.boids.slow_luck, state.trait("max_speed") - play * state.boids.fast_luck
 
 
@@ -42,7 +46,7 @@ def move(state: State, steering: Vectors) -> None:
     _turn(state, steering, noise)
     if state.space.dimensions == 3:
         yaw = before[:, 0] * boids.direction[:, 1] - before[:, 1] * boids.direction[:, 0]
-        boids.bank = boids.bank + 0.12 * (np.clip(BANK_PER_TURN * yaw, -1.2, 1.2) - boids.bank)
+        boids.bank += ROLL_RATE * (np.clip(BANK_PER_TURN * yaw, -MAX_BANK, MAX_BANK) - boids.bank)
     _travel(state)
 
 
@@ -55,7 +59,8 @@ def _within_stamina(state: State, effort: Scalars) -> Scalars:
     sprints = (effort > CRUISE) & ~boids.winded & (drain > 0)
     boids.energy = np.clip(boids.energy + DT / REST - (drain + DT / REST) * sprints, 0, 1)
     boids.winded = (boids.energy == 0) | (boids.winded & (boids.energy < 1))
-    return np.minimum(effort, np.maximum(~boids.winded, WINDED_EFFORT))
+    ceiling: Scalars = np.maximum(~boids.winded, WINDED_EFFORT)
+    return np.minimum(effort, ceiling)
 
 
 @formula
@@ -115,7 +120,16 @@ def _turn_each(
 
 
 @formula
-def _destination(here: Triple, facing: Triple, speed: Lanes, margin: float, table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2) -> Triple:
+def _destination(
+    here: Triple,
+    facing: Triple,
+    speed: Lanes,
+    margin: float,
+    table: Doubles2,
+    nearby: Ints1,
+    grid: Doubles2,
+    box: Doubles2,
+) -> Triple:
     """Where a boid ends up. A rule can be outvoted, so what is solid also stops it outright, and it slides along."""
     mask = surfaces_in_reach(here, margin + DT * larger(speed, 0.0), nearby, grid)
     return glide(here, scale(facing, speed), (0.0, 0.0, 0.0), DT + 0 * speed, (margin, 0.0, 0.0), mask, table, box)[0]

@@ -45,17 +45,17 @@ class Sums:
 def scan(boids: Crowd, species: Indices, others: Crowd, optics: Floats2, masks: Ints2, phase: int) -> Sums:
     """Sum up what `boids` sense of `others`, who may be themselves. `optics` and `masks` hold each species' `Eye`."""
     hash, (dimensions, count) = boids.hash, boids.position.shape
-    seam = hash.grid.space.box[1:, :2].astype(np.float32).ravel()
+    seam = hash.grid.space.seam
     kinds = species.take(hash.rows)
     whole, vectors = np.empty((3, count), np.int32), np.empty((5 * dimensions, count), np.float32)
     if kernels.fast():
         by_slot = np.empty((count, 2 + 5 * dimensions), np.int32)
         _scan.split(
             kernels.parts_for(count, 600),
-            *(boids.position, boids.direction, kinds, hash.rows, hash.cells),
-            *(others.position, others.direction, others.tags, others.hash.rows, others.hash.starts),
-            *(hash.grid.runs, seam, optics, masks, boids is others, phase, by_slot),
-        )
+            boids.position, boids.direction, kinds, hash.rows, hash.cells,
+            others.position, others.direction, others.tags, others.hash.rows, others.hash.starts,
+            hash.grid.runs, seam, optics, masks, boids is others, phase, by_slot,
+        )  # fmt: skip
         _unsort(by_slot, hash.rows, whole, vectors)
     else:
         sums = np.empty((2 + 5 * dimensions, count), np.int32)
@@ -80,14 +80,14 @@ def column(axes: Floats2, i: Lanes, flat: bool) -> Triple:
 
 @formula
 def between(me: Triple, other: Triple, seam: tuple[Lanes, ...]) -> Triple:
-    """The offset the short way. `seam` is the periods of x and y and then their inverses, 0 where none wraps."""
+    """The offset the short way. `seam` holds the numbers of `Space.seam`."""
     x, y = other[0] - me[0], other[1] - me[1]
     return x - seam[0] * np.rint(x * seam[2]), y - seam[1] * np.rint(y * seam[3]), other[2] - me[2]
 
 
 def pairs_within(boids: Crowd, others: Crowd, reach: Lanes, phase: int) -> Iterator[tuple[NDArray[np.intp], ...]]:
     """In batches, every pair nearer than each boid's `reach`: its slot, the other's slot, and the other's place."""
-    seam, flat = tuple(boids.hash.grid.space.box[1:, :2].astype(np.float32).ravel()), len(boids.position) == 2
+    seam, flat = tuple(boids.hash.grid.space.seam), len(boids.position) == 2
     for first in range(0, len(boids.tags), BATCH):
         batch = slice(first, first + BATCH)
         counts, other = others.hash.candidates(boids.hash.cells[batch], phase)
@@ -98,7 +98,9 @@ def pairs_within(boids: Crowd, others: Crowd, reach: Lanes, phase: int) -> Itera
         yield me[near], other[near], ranges(0 * counts, counts)[near]
 
 
-def _scan_with_numpy(boids: Crowd, kinds: Indices, others: Crowd, seam: Floats1, optics: Floats2, masks: Ints2, phase: int) -> Ints2:
+def _scan_with_numpy(
+    boids: Crowd, kinds: Indices, others: Crowd, seam: Floats1, optics: Floats2, masks: Ints2, phase: int
+) -> Ints2:
     """The sums by slot, as (2 + 5 × dimensions, n)."""
     dimensions, flat = len(boids.position), len(boids.position) == 2
     sums = np.zeros((2 + 5 * dimensions, len(kinds)), np.int32)
@@ -188,7 +190,13 @@ def _scan(
                 near_tags[count + j] = 0  # no mask matches the padding
             count = (count + LANES - 1) // LANES * LANES
         own_slot = np.int32(i if themselves else -1)
-        me = column(position, i, flat), column(direction, i, flat), escape_of(rows[i]), eye_of(kinds[i], optics, masks), own_slot
+        me = (
+            column(position, i, flat),
+            column(direction, i, flat),
+            escape_of(rows[i]),
+            eye_of(kinds[i], optics, masks),
+            own_slot,
+        )
         if flat:
             _sum_up(me, near, count, seam, True, sums, i)
         else:
@@ -200,8 +208,8 @@ def _scan(
 def _unsort(by_slot: Ints2, rows: Ints1, whole: Ints2, vectors: Floats2) -> None:
     """Put the sums back in the order of the rows, and out of fixed point."""
     slots = np.empty(len(rows), np.uint32)
-    for slot, row in enumerate(rows):
-        slots[row] = slot
+    for place, row in enumerate(rows):
+        slots[row] = place
     for row, slot in enumerate(slots):
         counts = by_slot[slot, 0]
         whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, by_slot[slot, 1]

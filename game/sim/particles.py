@@ -39,7 +39,7 @@ class Particles:
         self.live = self.pool[:, :total]
 
     def remove(self, dead: NDArray[np.intp]) -> None:
-        """Drop these columns, given in rising order. The last survivors fill the holes, so the cost follows the dead."""
+        """Drop these columns, given in rising order. The last survivors fill the holes, so few have to move."""
         count = len(self) - len(dead)
         holes = dead[: np.searchsorted(dead, count)]
         survives = np.ones(len(dead), np.bool_)

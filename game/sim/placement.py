@@ -20,7 +20,9 @@ TRIES = 60  # a boid that finds no clear place in this many stays where it is: t
 
 def check_room(state: State, count: int) -> None:
     if not 0 <= count <= MAX_BOIDS - len(state.boids):
-        raise InputError(f"A world holds at most {MAX_BOIDS:,} boids; this one has {len(state.boids):,} and cannot take {count:,} more.")
+        raise InputError(
+            f"A world holds at most {MAX_BOIDS:,} boids. With {len(state.boids):,}, it cannot take {count:,} more."
+        )
 
 
 def check_dimensions(point: Point, space: Space) -> None:
@@ -44,11 +46,15 @@ def add_boids(state: State, species: int, position: Vectors, direction: Vectors)
     """Append one flock of boids, each at a random speed between its own limits."""
     count, first = len(position), len(state.boids)
     inside = state.space.confined(position)
-    state.boids = state.boids.joined(Population.newborn(state.next_boid, species, state.next_flock, inside, direction, state.dice))
+    state.boids = state.boids.joined(
+        Population.newborn(state.next_boid, species, state.next_flock, inside, direction, state.dice)
+    )
     state.next_boid += count
     state.next_flock += 1
     slowest, fastest = (limit[first:] for limit in speed_range(state))
-    state.boids.speed[first:] = state.boids.intended_speed[first:] = slowest + (fastest - slowest) * state.dice.uniform(count)
+    state.boids.speed[first:] = state.boids.intended_speed[first:] = slowest + (fastest - slowest) * state.dice.uniform(
+        count
+    )
     evict(state, first)
 
 

@@ -41,7 +41,9 @@ class Population:
         return len(self.id)
 
     @classmethod
-    def newborn(cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, dice: Dice) -> Self:
+    def newborn(
+        cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, dice: Dice
+    ) -> Self:
         """New boids, at a standstill until `motion.speed_range` can say how fast they fly."""
         count, dimensions = position.shape
         slow_luck, fast_luck = dice.uniform(2, count)
@@ -64,7 +66,9 @@ class Population:
         )
 
     def joined(self, others: Self) -> Self:
-        return dataclasses.replace(self, **{name: np.concatenate([a, getattr(others, name)]) for name, a in vars(self).items()})
+        return dataclasses.replace(
+            self, **{name: np.concatenate([a, getattr(others, name)]) for name, a in vars(self).items()}
+        )
 
     def only(self, rows: Any) -> Self:
         return dataclasses.replace(self, **{name: array[rows] for name, array in vars(self).items()})

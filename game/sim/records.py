@@ -32,7 +32,7 @@ def _field_names(kind: type) -> tuple[str, ...]:
 
 
 def _fields(record: object) -> dict[str, Any]:
-    return {name: getattr(record, name) for name in _field_names(record.__class__)}
+    return {name: getattr(record, name) for name in _field_names(cast(type, type(record)))}
 
 
 def copy(value: T) -> T:
@@ -104,7 +104,7 @@ def decode(hint: type[T] | Any, data: Any, arrays: Sequence[NDArray[Any]] = ()) 
         result = _decode_record(cast(type, hint), data, arrays)
     elif type(data) is int and hint in (int, float) and abs(data) <= LARGEST_INTEGER:
         result = cast(type, hint)(data)
-    elif type(data) is hint and hint is not int and (hint is not float or math.isfinite(data)):
+    elif type(data) is hint and hint is not int and (hint is not float or math.isfinite(cast(float, data))):
         result = data
     else:
         raise InputError(f"Expected {getattr(hint, '__name__', hint)}, not {brief(data)}.")
@@ -120,7 +120,8 @@ def _decode_array(element: Any, index: Any, arrays: Sequence[NDArray[Any]]) -> N
 
 def _family(kind: type) -> Iterator[type]:
     yield kind
-    for child in kind.__subclasses__():
+    children: list[type] = kind.__subclasses__()
+    for child in children:
         yield from _family(child)
 
 

@@ -73,7 +73,11 @@ class Scenario:
     @property
     def _given_size(self) -> Point:
         settings = self.settings
-        return (settings.width, settings.height) if self.dimensions == 2 else (settings.width, settings.depth, settings.height)
+        return (
+            (settings.width, settings.height)
+            if self.dimensions == 2
+            else (settings.width, settings.depth, settings.height)
+        )
 
     @property
     def growth(self) -> float:
@@ -97,10 +101,14 @@ class Scenario:
             for species, count in enumerate(divide(self.settings.boids, [each.share for each in self.species])):
                 placement.scatter(state, species, count)
             return state
-        for flock, count in zip(self.flocks, divide(self.settings.boids, [each.count for each in self.flocks]), strict=True):
+        for flock, count in zip(
+            self.flocks, divide(self.settings.boids, [each.count for each in self.flocks]), strict=True
+        ):
             centre = placement.to_world((*flock.position, 0.6)[: self.dimensions], state.space)
             heading = np.pi * flock.heading / 180 if flock.aligned else None
-            placement.release(state, index_of(flock.species, self.species), count, centre, flock.spread * self.growth, heading)
+            placement.release(
+                state, index_of(flock.species, self.species), count, centre, flock.spread * self.growth, heading
+            )
         return state
 
 

@@ -74,7 +74,7 @@ def sense(state: State) -> tuple[Perception, NDArray[np.intp]]:
     perception = Perception(
         flockmates=near.mates,
         to_flock_centre=near.centre * (state.trait("sensing_range") / mates)[:, None],
-        flock_heading=heading / np.maximum(voices, 1)[:, None],
+        flock_heading=heading / voices.clip(min=1)[:, None],
         crowding=near.crowding,
         prey_pull=near.prey,
         threat_push=near.threats + fire,
@@ -88,7 +88,7 @@ def sense(state: State) -> tuple[Perception, NDArray[np.intp]]:
 
 
 def _sense_particles(state: State, boids: Crowd) -> tuple[Vectors, Vectors, NDArray[np.intp]]:
-    """The pull of food, the push of fire and the particles eaten: the same pass, with food as prey and fire as threat."""
+    """The pull of food, the push of fire and what is eaten: the same pass, with food as prey and fire as threat."""
     tags = [{"food": FOOD, "fear": FIRE}.get(source.emitter.effect, 0) for source in state.sources]
     if not any(tags):
         nothing = zeros(*state.boids.position.shape)

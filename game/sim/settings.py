@@ -18,7 +18,16 @@ from game.sim.errors import InputError, brief, unknown
 Value = bool | int | float | str
 V = TypeVar("V", bool, int, float, str)
 
-_SWITCH_WORDS = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
+_SWITCH_WORDS = {
+    "true": True,
+    "on": True,
+    "yes": True,
+    "1": True,
+    "false": False,
+    "off": False,
+    "no": False,
+    "0": False,
+}
 
 
 @dataclass(frozen=True)
@@ -70,10 +79,10 @@ class Setting:
             return text
         if self.kind == "colour" and text and re.fullmatch("#[0-9a-f]{6}", text):
             return text.upper()
-        if self.kind == "switch" and (text or isinstance(value, bool | np.bool_) or value in (0, 1)):
-            word = text or str(bool(value)).lower()
-            if word in _SWITCH_WORDS:
-                return _SWITCH_WORDS[word]
+        if self.kind == "switch" and isinstance(value, numbers.Real | np.bool_) and value in (0, 1):
+            return bool(value)
+        if self.kind == "switch" and text in _SWITCH_WORDS:
+            return _SWITCH_WORDS[text]
         if self.kind in ("whole", "number") and (number := self._number(value)) is not None:
             return number
         comma = " Write a decimal point, not a decimal comma." if text and re.fullmatch(r"-?\d+,\d+", text) else ""
@@ -96,7 +105,7 @@ class Setting:
 def setting(default: V, help: str, low: float = 0, high: float = 1, **details: Any) -> V:
     """Declare a dataclass field as a setting. `details` are the other fields of `Setting`."""
     declaration = Setting("", default, help, low, high, **details)
-    return cast(V, dataclasses.field(default=default, metadata={"setting": declaration}))
+    return dataclasses.field(default=default, metadata={"setting": declaration})
 
 
 @functools.cache
@@ -116,7 +125,7 @@ class Settings:
     @classmethod
     def declared(cls) -> Mapping[str, Setting]:
         """The declarations by name, in the order written."""
-        return _declarations(cls)
+        return _declarations(cast(type, cls))
 
     def values(self) -> dict[str, Value]:
         return {name: getattr(self, name) for name in self.declared()}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.sim.kernels import Doubles2, Lanes, formula
+from game.sim.kernels import Doubles2, Floats1, Lanes, formula
 from game.sim.trig import wave
 from game.sim.triples import Triple, larger, load_all, smaller, store_all
 from game.sim.units import Point, Vectors
@@ -46,6 +46,11 @@ class Space:
             box[:, axis] = extent * (1 - 2**-22), wraps * extent, wraps / extent
         return box
 
+    @functools.cached_property
+    def seam(self) -> Floats1:
+        """For sensing, in float32: the periods of x and y, and then their inverses."""
+        return self.box[PERIOD:, :2].astype(np.float32).ravel()
+
     def offset(self, origin: ArrayLike, target: ArrayLike) -> NDArray[Any]:
         """From `origin` to `target`, the short way across any seam. Either may be one point or many."""
         direct = np.subtract(target, origin)
@@ -73,7 +78,11 @@ def hills(u: Lanes, v: Lanes) -> Triple:
     c, c_slope = wave(2 * u + v + 0.2)
     d, d_slope = wave(u - 3 * v + 0.6)
     height = 0.5 + 0.27 * a * b + 0.14 * c + 0.07 * d
-    return height, 0.27 * a_slope * b + 0.28 * c_slope + 0.07 * d_slope, 0.27 * a * b_slope + 0.14 * c_slope - 0.21 * d_slope
+    return (
+        height,
+        0.27 * a_slope * b + 0.28 * c_slope + 0.07 * d_slope,
+        0.27 * a * b_slope + 0.14 * c_slope - 0.21 * d_slope,
+    )
 
 
 @formula

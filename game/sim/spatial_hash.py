@@ -98,7 +98,8 @@ class SpatialHash:
 
 def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
     """`range(first, first + length)` for each pair, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
+    shifts = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
+    return np.arange(len(shifts)) + shifts
 
 
 @kernel

@@ -34,7 +34,7 @@ class Source:
     id: int
     emitter: Emitter
     came_from: Point  # where the emitter was at the last tick
-    owed: float = 0.999  # the fraction of a burst that is due; it starts high so that the first comes at once
+    owed: float = 0.999999  # the fraction of a burst that is due; it starts high so that the first comes at once
 
 
 @dataclass

@@ -98,7 +98,9 @@ def _bounds(space: Space) -> Iterator[Row]:
 
 def _rods(obstacle: Obstacle, space: Space) -> Iterator[Row]:
     """An obstacle, cut into pieces if it is so long that the short way to its middle may not lead to its near end."""
-    spans = [2 * abs(x) / extent for x, extent, wraps in zip(obstacle.axis, space.size, space.wraps, strict=False) if wraps]
+    spans = [
+        2 * abs(x) / extent for x, extent, wraps in zip(obstacle.axis, space.size, space.wraps, strict=False) if wraps
+    ]
     pieces = max(1, math.ceil(2 * max(spans, default=0)))
     for piece in range(pieces):
         middle = along(padded(obstacle.position), obstacle.axis, (2 * piece + 1) / pieces - 1)

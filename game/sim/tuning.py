@@ -11,7 +11,9 @@ from game.sim.world_settings import WorldSettings
 
 def rule_weight(name: str) -> Setting:
     """The declaration of the weight of a user's rule."""
-    return Setting(name, 1.0, "The weight of a rule added from Python.", -2 * MAX_WEIGHT, 2 * MAX_WEIGHT, group="Your rules")
+    return Setting(
+        name, 1.0, "The weight of a rule added from Python.", -2 * MAX_WEIGHT, 2 * MAX_WEIGHT, group="Your rules"
+    )
 
 
 def resolve(name: object, species: Sequence[Species], custom: Sequence[str] = ()) -> tuple[str, Sequence[int]]:
@@ -23,11 +25,17 @@ def resolve(name: object, species: Sequence[Species], custom: Sequence[str] = ()
         return key, ()
     per_species = [*Species.declared(), *custom]
     if key not in per_species:
-        raise unknown("species setting" if dot else "setting", key, per_species if dot else [*WorldSettings.declared(), *per_species])
+        raise unknown(
+            "species setting" if dot else "setting",
+            key,
+            per_species if dot else [*WorldSettings.declared(), *per_species],
+        )
     return key, [index_of(owner, species)] if dot else range(len(species))
 
 
-def tuned(settings: WorldSettings, species: tuple[Species, ...], name: str, value: object) -> tuple[WorldSettings, tuple[Species, ...]]:
+def tuned(
+    settings: WorldSettings, species: tuple[Species, ...], name: str, value: object
+) -> tuple[WorldSettings, tuple[Species, ...]]:
     """The world's settings and its species after one change."""
     key, chosen = resolve(name, species)
     if not chosen:
@@ -52,6 +60,8 @@ def change(state: State, name: str, value: Value) -> None:
     key, chosen = resolve(name, state.species, list(state.custom_weights))
     if key in state.custom_weights:
         weight = float(rule_weight(key).check(value))
-        state.custom_weights[key] = tuple(weight if k in chosen else old for k, old in enumerate(state.custom_weights[key]))
+        state.custom_weights[key] = tuple(
+            weight if k in chosen else old for k, old in enumerate(state.custom_weights[key])
+        )
     else:
         state.settings, state.species = tuned(state.settings, state.species, name, value)

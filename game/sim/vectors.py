@@ -30,14 +30,18 @@ def length(vectors: Vectors) -> Scalars:
     return np.sqrt(dot(vectors, vectors))
 
 
+def _at_least(lengths: Scalars, least: float) -> Any:
+    return np.maximum(lengths, least)[:, None]
+
+
 def unit(vectors: Vectors) -> Vectors:
     """Each vector scaled to length 1. A zero vector stays zero."""
-    return vectors / np.maximum(length(vectors), TINY)[:, None]
+    return vectors / _at_least(length(vectors), TINY)
 
 
 def limited(vectors: Vectors) -> Vectors:
     """Each vector shortened to length 1 if it is longer."""
-    return vectors / np.maximum(length(vectors), 1)[:, None]
+    return vectors / _at_least(length(vectors), 1)
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
