@@ -172,11 +172,11 @@ class BugScene(Scene):
 
 
 def _draw_caption(view: pygame.Surface, caption: str, scale: float) -> None:
-    """Write on a card in the margin above the polygon."""
+    """Write on a card in the margin below the polygon, which stands on a side and so leaves more room there."""
     size = round(14 * scale)
     lines = [text.render(line, size, TEXT, False) for line in text.wrap(caption, size, view.width - 3 * size)]
     card = pygame.Rect(0, 0, max(line.width for line in lines) + 2 * size, sum(line.height for line in lines) + 4)
-    card.midtop = (view.width // 2, round(3 * scale))
+    card.midbottom = (view.width // 2, view.height - round(3 * scale))
     pygame.draw.rect(view, PANEL, card, border_radius=size // 2)
     for number, line in enumerate(lines):
         view.blit(line, line.get_rect(midtop=(card.centerx, card.top + 2 + number * line.height)))
