@@ -1,0 +1,127 @@
+"""The ground: faceted hills with little pines, on a block of earth that is cut away at the glass."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.render.palette import rgb
+from game.render.terrarium.facets import SOLID, SUN, Facets, facets, joined, lit, normals_of, packed, ramp, strip
+from game.render.terrarium.lens import Points
+from game.sim.obstacles import Obstacle, padded
+from game.sim.space import Space, hills
+
+CELLS = 34  # along each side
+PINES = 150  # places tried; a pine stands only where the woods are
+PINE_HEIGHT = 0.07  # as a share of the box's height
+EARTH = 0.07  # the thickness of the block under the lowest ground, likewise
+GRASS = {0.1: rgb("#1F6B6E"), 0.35: rgb("#2F8563"), 0.6: rgb("#5A9E58"), 0.8: rgb("#97B25E"), 0.95: rgb("#C4BE78")}
+PINE = rgb("#1F7A62")
+# The bands on the cut sides, from the top: where each ends, as a share of the way down, and its colour.
+STRATA = {0.07: rgb("#3F7F52"), 0.3: rgb("#70503F"), 0.5: rgb("#A0724C"), 0.72: rgb("#7A5A4E"), 1.0: rgb("#574B5C")}
+PLINTH = rgb("#3A466B")
+
+
+class Land(NamedTuple):
+    """What depends on the shape of the world alone. The rocks' shadows are cast on it afterwards."""
+
+    corners: Points  # (3 corners, 3 axes, n)
+    normals: Points
+    colours: NDArray[np.float64]  # (n, 3), unlit
+    sides: Facets
+
+
+def ground(space: Space, obstacles: tuple[Obstacle, ...]) -> Facets:
+    land = _land(space)
+    sunshine = np.ones(len(land.colours))
+    middles = land.corners.mean(axis=0)
+    for obstacle in obstacles:
+        sunshine = np.minimum(sunshine, _sunshine_past(obstacle, middles, space))
+    return joined([land.sides, facets(SOLID, land.corners, packed(lit(land.colours, land.normals, sunshine)))])
+
+
+def floor_level(space: Space) -> float:
+    """The height of the underside of the earth."""
+    return -EARTH * min(space.size)
+
+
+@functools.lru_cache(256)
+def _shadow_caster(obstacle: Obstacle) -> tuple[Points, Points]:
+    """An obstacle's middle, and its axis as the sun sees it."""
+    axis = np.array(obstacle.axis)
+    return np.array(padded(obstacle.position)), axis - SUN * (axis @ SUN)
+
+
+def _sunshine_past(obstacle: Obstacle, points: Points, space: Space) -> NDArray[np.float64]:
+    """The share of the sun that reaches (3, n) points. Shadows are as soft as a facet is wide."""
+    middle, axis = _shadow_caster(obstacle)
+    offset = space.offset(middle, points.T).T
+    sunward = np.einsum("i,ij", SUN, offset)
+    offset -= SUN[:, None] * sunward
+    offset -= axis[:, None] * np.clip(np.einsum("i,ij", axis, offset) / max(axis @ axis, 1e-12), -1, 1)
+    gap = np.linalg.norm(offset, axis=0) - obstacle.radius
+    return np.where(sunward < obstacle.radius, np.clip(0.3 + gap * CELLS / max(space.size), 0.12, 1), 1)
+
+
+@functools.lru_cache(4)
+def _land(space: Space) -> Land:
+    luck = np.random.default_rng(5)
+    u, v = np.meshgrid(*[np.linspace(0, 1, CELLS + 1)] * 2, indexing="ij")
+    u[1:-1] += luck.uniform(-0.28, 0.28, u[1:-1].shape) / CELLS
+    v[:, 1:-1] += luck.uniform(-0.28, 0.28, v[:, 1:-1].shape) / CELLS
+    grid = _on_ground(u, v, space)
+    a, b, c, d = (
+        each.reshape(3, -1) for each in (grid[:, :-1, :-1], grid[:, 1:, :-1], grid[:, 1:, 1:], grid[:, :-1, 1:])
+    )
+    either = luck.random(a.shape[1]) < 0.5  # which diagonal splits each cell
+    turf = np.concatenate([np.where(either, (a, b, c), (a, b, d)), np.where(either, (a, c, d), (b, c, d))], axis=2)
+    x, y, _ = turf.mean(axis=0)
+    grass = ramp(GRASS, hills(x / space.size[0], y / space.size[1])[0] + luck.normal(0, 0.012, len(x)))
+    # Gentle slopes would all be lit alike, so the light is told that they are steeper, and a little crumpled.
+    slopes = normals_of(turf) * np.array([[1.7], [1.7], [1]]) + luck.normal(0, 0.045, (3, len(x)))
+    pines = _pines(space, luck)
+    needles = np.array(PINE) * luck.uniform(0.85, 1.2, (pines.shape[2], 1))
+    normals = np.concatenate([slopes / np.linalg.norm(slopes, axis=0), normals_of(pines)], axis=1)
+    rim = np.concatenate([grid[:, :-1, 0], grid[:, -1, :-1], grid[:, :0:-1, -1], grid[:, 0, ::-1]], axis=1)
+    return Land(np.concatenate([turf, pines], axis=2), normals, np.concatenate([grass, needles]), _sides(rim, space))
+
+
+def _on_ground(u: Points, v: Points, space: Space) -> Points:
+    x, y = u * space.size[0], v * space.size[1]
+    return np.array([x, y, space.ground_height(x, y)])
+
+
+def _pines(space: Space, luck: np.random.Generator) -> Points:
+    """The (3, 3, n) corners of the pines, each two cones of five sides. They are scenery, and too low to matter."""
+    u, v = luck.uniform(0.03, 0.97, (2, PINES))
+    wooded = hills(2 * v + 0.3, 2 * u + 0.55)[0] + luck.normal(0, 0.05, PINES) > 0.58
+    foot = _on_ground(u[wooded], v[wooded], space)[..., None]
+    height = PINE_HEIGHT * min(space.size) * luck.uniform(0.6, 1.1, (foot.shape[1], 1))
+    angle = luck.uniform(0, 2 * np.pi, height.shape) + np.linspace(0, 2 * np.pi, 6)
+    cones = []
+    for radius, start, end in ((0.34, 0.0, 0.72), (0.24, 0.42, 1.0)):
+        skirt = foot + height * np.array([radius * np.cos(angle), radius * np.sin(angle), start + 0 * angle])
+        top = foot + height * np.array([0 * angle, 0 * angle, end + 0 * angle])
+        cones.append(np.reshape((skirt[..., :-1], skirt[..., 1:], top[..., 1:]), (3, 3, -1)))
+    return np.concatenate(cones, axis=2)
+
+
+def _sides(rim: Points, space: Space) -> Facets:
+    """Bands of soil under the (3, n) rim of the ground, and the plinth that the box stands on."""
+    floor, bands, upper = floor_level(space), [], rim
+    ripple = np.sin(np.linspace(0, 2 * np.pi, rim.shape[1]) * np.arange(5, 5 + 3 * len(STRATA), 3)[:, None])
+    for (share, colour), wobble in zip(STRATA.items(), ripple, strict=True):
+        lower = rim.copy()
+        lower[2] += (floor - rim[2]) * (share + 0.14 * share * (1 - share) * wobble)
+        bands.append(_band(lower, upper, colour))
+        upper = lower
+    foot = upper[:, ::CELLS]
+    ledge = foot + np.sign(foot - foot[:, :4].mean(axis=1, keepdims=True)) * np.array([[-0.45], [-0.45], [0]]) * floor
+    base = ledge + np.array([[0], [0], [0.6 * floor]])
+    return joined([_band(base, ledge, PLINTH), _band(ledge, foot, PLINTH), *bands])
+
+
+def _band(lower: Points, upper: Points, colour: tuple[int, int, int]) -> Facets:
+    shade = 1.25 * lit(colour, normals_of((lower[:, :-1], lower[:, 1:], upper[:, 1:])))
+    return strip(SOLID, lower, upper, packed(0.9 * shade), packed(shade))

@@ -1,0 +1,96 @@
+"""What lies along the ray through a pixel: the ground, a plane or a thing."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.render.terrarium.lens import NEAR, Lens, Points
+from game.render.view import Pixel
+from game.sim.forces import Force
+from game.sim.obstacles import Obstacle
+from game.sim.space import Space
+from game.sim.state import State
+from game.sim.things import Thing
+from game.sim.units import Point
+
+SAMPLES = 400  # along the part of a ray that is over the ground
+REACH = 14  # pixels from which something small can still be picked
+TRIES = 12  # planes that may turn out to be hidden before a pick gives up
+
+
+def distance_to_ground(eye: NDArray[np.float64], way: NDArray[np.float64], space: Space) -> float:
+    """How far a ray goes before it meets the ground or its cut side, which is infinite if it never does."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        panes = np.sort((np.array([(0, 0), space.size[:2]]) - eye[:2]) / way[:2], axis=0)
+    first, last = max(np.nanmax(panes[0]), 0), min(np.nanmin(panes[1]), abs(eye[2]) + math.hypot(*eye, *space.size))
+    if way[2] < 0:
+        last = min(last, (eye[2] + space.ground) / -way[2] + 1e-6)
+    if not first < last:
+        return math.inf
+    distances = np.linspace(first, last, SAMPLES)
+    x, y, z = eye[:, None] + way[:, None] * distances
+    height = z - space.ground_height(x, y)
+    k = int(np.argmax(height <= 0))
+    if height[k] > 0:
+        return math.inf
+    return float(np.interp(0, height[[k, k - 1]], distances[[k, k - 1]])) if k else float(first)
+
+
+def ground_at(lens: Lens, pixel: Pixel, space: Space) -> Point:
+    """The place on the ground at a pixel. Off the ground, it is the nearest place on its rim."""
+    eye, way = np.array(lens.eye), lens.ray(pixel)
+    distance = distance_to_ground(eye, way, space)
+    if math.isinf(distance):
+        past_the_box = math.dist(eye, np.array(space.size) / 2) + max(space.size)
+        distance = min(max(eye[2] - space.ground / 2, 0) / max(-way[2], 1e-9), past_the_box)
+    x, y, _ = np.clip(eye + way * distance, 0, space.box[0]).tolist()
+    return x, y, float(space.ground_height(x, y))
+
+
+def _closest_approach(thing: Thing, eye: NDArray[np.float64], way: NDArray[np.float64]) -> tuple[float, float]:
+    """How far along a ray it passes nearest to a thing's middle, or to a wall's axis, and by how much it misses."""
+    offset = np.array(thing.position) - eye
+    if isinstance(thing, Obstacle) and any(thing.axis):
+        axis = np.array(thing.axis)
+        aside = axis - way * (axis @ way)
+        offset -= axis * np.clip(offset @ aside / max(aside @ aside, 1e-12), -1, 1)
+    distance = float(offset @ way)
+    return distance, math.dist(offset, way * distance)
+
+
+def _distance_to(thing: Thing, lens: Lens, way: NDArray[np.float64], slack: float) -> float:
+    """How far a ray goes before it comes within a thing, or within `slack` pixels of its middle."""
+    distance, miss = _closest_approach(thing, np.array(lens.eye), way)
+    radius = max(0 if isinstance(thing, Force) else thing.radius, slack * distance / lens.focal)
+    return distance - math.sqrt(radius * radius - miss * miss) if distance > 0 and miss <= radius else math.inf
+
+
+def thing_at(lens: Lens, pixel: Pixel, state: State, scale: float) -> int | None:
+    """The id of the nearest thing at a pixel, unless the ground hides it."""
+    way = lens.ray(pixel)
+    hits = [(_distance_to(thing, lens, way, REACH * scale), id) for id, thing in state.things.items()]
+    distance, id = min(hits, default=(math.inf, None))
+    if math.isinf(distance):
+        return None
+    slack = 3 * REACH * scale * distance / lens.focal  # something small is half sunk in the ground that it stands on
+    return id if distance < distance_to_ground(np.array(lens.eye), way, state.space) + slack else None
+
+
+def in_sight(lens: Lens, point: Points, state: State) -> bool:
+    """Whether neither ground nor rock comes between the eye and a point."""
+    eye, distance = np.array(lens.eye), math.dist(lens.eye, point)
+    way = (point - eye) / distance
+    rocks = (_distance_to(obstacle, lens, way, 0) for obstacle in state.obstacles)
+    return min((distance_to_ground(eye, way, state.space), *rocks)) > distance
+
+
+def plane_at(lens: Lens, pixel: Pixel, state: State, position: Points, length: float, scale: float) -> int | None:
+    """The id of the plane in sight that is nearest to a pixel, of those drawn at (3, n) `position`."""
+    x, y, depth = lens.project(position)
+    miss = np.hypot(x - pixel[0], y - pixel[1]) / np.maximum(
+        REACH * scale, 0.6 * length * lens.focal / depth.clip(NEAR)
+    )
+    near = np.flatnonzero((depth > NEAR) & (miss < 1))
+    rows = near[np.argsort(miss[near])[:TRIES]]
+    return next((int(state.boids.id[row]) for row in rows if in_sight(lens, position[:, row], state)), None)

@@ -1,0 +1,138 @@
+"""Paper planes and their shadows."""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.render.palette import TEXT, Colour
+from game.render.terrarium.facets import FILM, PAPER, SUN, Facets, packed, ramp
+from game.render.terrarium.lens import Lens, Points
+from game.sim.space import Space, hills
+from game.sim.state import State
+from game.sim.units import Indices
+
+LENGTH = 0.046  # world units
+SHORTEST = 10.0  # pixels; from afar, planes are drawn larger than life so that they keep their shape
+LONGEST = 2.4 * LENGTH
+FOLDS_FROM = 22.0  # pixels of length at which the two sides of the keel can be told apart
+
+# Points are (ahead, right, up), in lengths. Each facet ends at the nose, and the keel comes before the wings.
+_NOSE, _TAIL, _KEEL = (0.58, 0, 0), (-0.42, 0, 0), (-0.36, 0, -0.17)
+_LEFT, _RIGHT = (-0.42, -0.36, 0.07), (-0.42, 0.36, 0.07)
+_LEFT_FOLD, _RIGHT_FOLD = (-0.42, -0.06, 0), (-0.42, 0.06, 0)
+# A facet is its two other corners and the normal that it is lit by. These lean more than the paper, to show the fold.
+_LEFT_WING, _RIGHT_WING = (0, 0.5, 0.87), (0, -0.5, 0.87)
+SIMPLE = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _TAIL, _LEFT_WING), (_RIGHT, _TAIL, _RIGHT_WING))
+FOLDED = (
+    (_KEEL, _LEFT_FOLD, (0, 1, 0)),
+    (_KEEL, _RIGHT_FOLD, (0, 1, 0)),
+    (_LEFT, _LEFT_FOLD, _LEFT_WING),
+    (_RIGHT, _RIGHT_FOLD, _RIGHT_WING),
+)
+
+# The light on paper, by how squarely the side in view faces the sun. The sun also shines through from behind.
+PAPER_LIGHT = {
+    -1.0: (226, 200, 178),
+    -0.3: (150, 146, 178),
+    0.1: (140, 146, 190),
+    0.6: (214, 210, 222),
+    0.95: (280, 268, 246),
+}
+SHADES = 64
+SHADOW = (8, 18, 44)
+RELIEF = 256  # samples along each side of the table of heights
+
+
+class Fleet(NamedTuple):
+    """The planes as they are in one frame. The vectors are (3, n), and the last three are at right angles."""
+
+    position: Points
+    ahead: Points
+    right: Points
+    up: Points
+    length: float
+
+    def at(self, point: tuple[float, float, float]) -> Points:
+        """The same point of every plane."""
+        place = self.position
+        for share, axis in zip(point, (self.ahead, self.right, self.up), strict=True):
+            if share:
+                place = place + axis * (share * self.length)
+        return place
+
+
+def positions(state: State, blend: float, rows: slice = slice(None)) -> Points:
+    """(3, n): where planes are between the last tick and this one."""
+    place: Points = state.boids.position[rows].T - state.boids.step[rows].T * float(1 - blend)
+    return place
+
+
+def fleet_of(state: State, blend: float, pixels_per_unit: float, size: float) -> Fleet:
+    x, y, z = ahead = state.boids.direction.T
+    level = np.sqrt(x * x + y * y)
+    vertical = level < 1e-6
+    across, along = np.where(vertical, 1, x / (level + vertical)), y / (level + vertical)
+    side, top = np.array([-along, across, 0 * x]), np.array([-z * across, -z * along, level])
+    sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
+    length = size * min(max(LENGTH, SHORTEST / pixels_per_unit), LONGEST)
+    return Fleet(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
+
+
+@functools.lru_cache(8)
+def _shades(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
+    """(2, colours × SHADES): each colour in every light, at the tail and, paler, at the nose."""
+    light = ramp(PAPER_LIGHT, np.linspace(-1, 1, SHADES)) / 255
+    paper = np.array(colours)[:, None]
+    return packed(np.array([paper * light * 0.96, (0.8 * paper + 0.2 * np.array(TEXT)) * light * 1.06])).reshape(2, -1)
+
+
+def paper(fleet: Fleet, lens: Lens, colours: Sequence[Colour], index: Indices, folded: bool) -> Facets:
+    """The planes themselves. Each has the colour at its `index`."""
+    mesh, count = FOLDED if folded else SIMPLE, len(index)
+    corners, tints = np.empty((3, 3, len(mesh), count), np.float32), np.empty((2, len(mesh), count), np.uint32)
+    point, shades = functools.cache(fleet.at), _shades(tuple(colours))
+    to_eye = np.array(lens.eye, np.float32)[:, None] - fleet.position
+    sunward = [np.einsum("i,ij", SUN.astype(np.float32), axis) for axis in (fleet.right, fleet.up)]
+    eyeward = [np.einsum("ij,ij->j", to_eye, axis) for axis in (fleet.right, fleet.up)]
+    middle_shade = (index * SHADES).astype(np.float32) + SHADES / 2
+    for k, (outer, inner, (_, right, up)) in enumerate(mesh):
+        corners[:, 0, k], corners[:, 1, k], corners[:, 2, k] = point(outer), point(inner), point(_NOSE)
+        in_view = np.sign((outer[1] - inner[1]) * eyeward[1] - (outer[2] - inner[2]) * eyeward[0])
+        in_view *= np.sign((outer[1] - inner[1]) * up - (outer[2] - inner[2]) * right).item()
+        shade = middle_shade + (right * sunward[0] + up * sunward[1]) * in_view * (SHADES / 2 - 1)
+        tints[:, k] = shades.take(shade.astype(np.intp), axis=1, mode="clip")
+    return Facets(corners.reshape(3, 3, -1), tints.reshape(2, -1), np.full(len(mesh) * count, PAPER, np.uint8))
+
+
+@functools.lru_cache(2)
+def _relief(space: Space) -> NDArray[np.float32]:
+    """(3, RELIEF²): the ground round each sample as a slope, height = a + b x + c y. Looking up beats working out."""
+    u, v = (each.ravel() for each in np.meshgrid(*[(np.arange(RELIEF) + 0.5) / RELIEF] * 2, indexing="ij"))
+    height, along_u, along_v = hills(u, v)
+    slope = [height - along_u * u - along_v * v, along_u / space.size[0], along_v / space.size[1]]
+    return np.array(slope, np.float32) * np.float32(space.ground)
+
+
+def _slope_under(x: Points, y: Points, space: Space) -> Points:
+    cell = (x * (RELIEF / space.size[0])).astype(np.intp) * RELIEF + (y * (RELIEF / space.size[1])).astype(np.intp)
+    return _relief(space).take(cell, axis=1, mode="clip")
+
+
+def shadows(fleet: Fleet, space: Space) -> Facets:
+    """The outline of each plane's wings, cast along the sun onto the ground. It is fainter the higher the plane."""
+    (x, y, z), (lean_x, lean_y) = fleet.position, (SUN[:2] / SUN[2]).tolist()
+    drop = np.maximum(z - space.ground / 2, 0)
+    x, y = x - lean_x * drop, y - lean_y * drop
+    a, b, c = _slope_under(x, y, space)
+    corners = np.empty((3, 3, len(z)), np.float32)
+    for k, (ahead, right, _) in enumerate((_LEFT, _RIGHT, _NOSE)):
+        spread = fleet.ahead[:2] * (ahead * fleet.length) + fleet.right[:2] * (right * fleet.length)
+        corners[0, k], corners[1, k] = x + spread[0], y + spread[1]
+    corners[2] = a + 0.008 * min(space.size) + b * corners[0] + c * corners[1]  # lifted clear of the facets
+    from_glass = np.minimum(np.minimum(x, space.size[0] - x), np.minimum(y, space.size[1] - y))
+    opacity = np.clip(from_glass / fleet.length - 0.5, 0, 1) * (0.5 - 0.3 / space.size[2] * drop)
+    colour = packed(SHADOW, opacity)
+    return Facets(corners, np.array([colour, colour]), np.full(len(z), FILM, np.uint8))

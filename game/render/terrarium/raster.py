@@ -1,0 +1,173 @@
+"""Draws facets with numba: anti-aliased, hazed and tested against a depth buffer.
+
+Edges are found in homogeneous coordinates, where the three half-planes of a facet enclose just the part of it that is
+in front of the eye. So a facet that passes through the camera needs no clipping.
+"""
+
+import numpy as np
+
+from game.render.pixels import OPAQUE
+from game.render.terrarium.facets import PAPER, SKY, SOLID
+from game.render.terrarium.lens import NEAR
+from game.sim.kernels import (
+    Bytes1,
+    Doubles2,
+    Floats1,
+    Floats2,
+    Floats3,
+    Ints2,
+    Lanes,
+    Pixels1,
+    Pixels2,
+    formula,
+    kernel,
+)
+from game.sim.triples import Triple, add, cross, inner, larger, scale, smaller
+
+# The columns of `terms`. Each edge, and the nearness (1 / depth), is a × column + b × row + c within the facet's box.
+EDGES, NEARNESS, FARTHEST, NEAREST, TIP, TERMS = 0, 9, 12, 13, 14, 16
+# The columns of `boxes`. The two colours are stored without their opacities, which follow them.
+LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, KIND, BOX = range(9)
+
+TOLERANCE = np.float32(1.0006)  # surfaces this close in depth count as level, and the later one shows
+STRIDE = 16  # spans are padded to a multiple of this, so that whole vectors cover them
+_ZERO, _ONE, _FULL = np.float32(0), np.float32(1), np.float32(256)
+
+
+@formula
+def _seen(corners: Floats3, corner: int, i: int, matrix: Doubles2) -> Triple:
+    point = np.float64(corners[0, corner, i]), np.float64(corners[1, corner, i]), np.float64(corners[2, corner, i])
+    return (
+        inner((matrix[0, 0], matrix[0, 1], matrix[0, 2]), point) + matrix[0, 3],
+        inner((matrix[1, 0], matrix[1, 1], matrix[1, 2]), point) + matrix[1, 3],
+        inner((matrix[2, 0], matrix[2, 1], matrix[2, 2]), point) + matrix[2, 3],
+    )
+
+
+@formula
+def _extent(a: Triple, b: Triple, c: Triple, axis: int, limit: int) -> tuple[int, int]:
+    """The pixels that a facet and its fringe may touch along one axis of the screen."""
+    if smaller(a[2], smaller(b[2], c[2])) < NEAR:
+        before = larger(a[axis], larger(b[axis], c[axis])) < 0
+        beyond = (a[axis] > limit * a[2]) & (b[axis] > limit * b[2]) & (c[axis] > limit * c[2])
+        return 0, 0 if before | beyond else limit
+    p, q, r = a[axis] * (1 / a[2]), b[axis] * (1 / b[2]), c[axis] * (1 / c[2])  # both axes share the divisions
+    low, high = smaller(p, smaller(q, r)), larger(p, larger(q, r))
+    return int(smaller(larger(low + 0.1, 0.0), limit)), int(smaller(larger(high + 0.9, 0.0), limit))
+
+
+@formula
+def _store_plane(terms: Floats2, i: int, column: int, plane: Triple, left: int, top: int) -> None:
+    terms[i, column], terms[i, column + 1] = plane[0], plane[1]
+    terms[i, column + 2] = inner(plane, (left + 0.5, top + 0.5, 1.0))
+
+
+@formula
+def mixed(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
+    """`share` / 256 of the way from one colour to another. Red and blue share a multiplication."""
+    outer, middle, rest = np.uint32(0xFF00FF), np.uint32(0x00FF00), np.uint32(np.uint32(256) - share)
+    red_blue = np.uint32(np.uint32(first & outer) * rest + np.uint32(second & outer) * share)
+    green = np.uint32(np.uint32(first & middle) * rest + np.uint32(second & middle) * share)
+    return np.uint32(np.uint32(red_blue & np.uint32(0xFF00FF00) | green & np.uint32(0xFF0000)) >> np.uint32(8))
+
+
+@formula
+def _hazed(colour: np.uint32, depth: float, start: float, half: float, haze: int) -> Lanes:
+    beyond = larger(depth - start, 0.0)
+    return mixed(colour, np.uint32(haze), np.uint32(256 * beyond / (beyond + half)))
+
+
+@kernel
+def set_up(
+    part: int, parts: int, corners: Floats3, colours: Pixels2, kinds: Bytes1, matrix: Doubles2,
+    width: int, height: int, haze_start: float, haze_half: float, haze: int, terms: Floats2, boxes: Ints2,
+) -> None:  # fmt: skip
+    """Fill a row of `terms` and of `boxes` for each facet. One that cannot be seen gets an empty box."""
+    for i in range(len(kinds) * part // parts, len(kinds) * (part + 1) // parts):
+        a, b, c = _seen(corners, 0, i, matrix), _seen(corners, 1, i, matrix), _seen(corners, 2, i, matrix)
+        first, second, third = cross(b, c), cross(c, a), cross(a, b)
+        volume, farthest = inner(first, a), larger(a[2], larger(b[2], c[2]))
+        boxes[i, TOP] = boxes[i, BOTTOM] = 0
+        if not ((abs(volume) if kinds[i] > SOLID else volume) > 1e-12 and farthest > NEAR):
+            continue
+        (left, right), (top, bottom) = _extent(a, b, c, 0, width), _extent(a, b, c, 1, height)
+        if left >= right:
+            continue
+        inward = 1.0
+        for k, edge in enumerate((first, second, third)):
+            inward = (1.0 if volume > 0 else -1.0) / np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30)
+            _store_plane(terms, i, EDGES + 3 * k, scale(edge, inward), left, top)
+        _store_plane(terms, i, NEARNESS, scale(add(first, add(second, third)), 1 / volume), left, top)
+        terms[i, FARTHEST], terms[i, NEAREST] = 1 / farthest, 1 / larger(smaller(a[2], smaller(b[2], c[2])), NEAR)
+        terms[i, TIP] = 256 / (inward * volume)
+        start = np.inf if kinds[i] == SKY else haze_start
+        boxes[i, BASE_COLOUR] = _hazed(colours[0, i], (a[2] + b[2]) / 2, start, haze_half, haze)
+        boxes[i, TIP_COLOUR] = _hazed(colours[1, i], c[2], start, haze_half, haze)
+        boxes[i, OPACITIES], boxes[i, KIND] = colours[0, i] >> 24 | colours[1, i] >> 24 << 8, kinds[i]
+        boxes[i, LEFT], boxes[i, RIGHT], boxes[i, TOP], boxes[i, BOTTOM] = left, right, top, bottom
+
+
+@formula
+def _narrowed(low: np.float32, high: np.float32, slope: np.float32, level: np.float32) -> tuple[np.float32, np.float32]:
+    """The part of a span where `slope` × column + `level` is positive. A level edge leaves it as it is."""
+    crossing = -level / slope
+    return larger(low, crossing if slope > 0 else low), smaller(high, crossing if slope < 0 else high)
+
+
+@formula
+def _fill_facet(
+    terms: Floats2, boxes: Ints2, i: int, rows: tuple[int, int],
+    pixels: Pixels1, pitch: int, depths: Floats1, width: int,
+) -> None:  # fmt: skip
+    """Draw some rows of one facet. The innermost loop has no branches, so that it becomes vector code."""
+    left, across, top, kind = boxes[i, LEFT], boxes[i, RIGHT] - boxes[i, LEFT], boxes[i, TOP], boxes[i, KIND]
+    base, tip = np.uint32(boxes[i, BASE_COLOUR]), np.uint32(boxes[i, TIP_COLOUR])
+    opacity = np.float32(boxes[i, OPACITIES] & 255) * np.float32(256.5 / 255)
+    opacity_rise = (np.float32(boxes[i, OPACITIES] >> 8) * np.float32(256.5 / 255) - opacity) / _FULL
+    # How far outside its edges a facet fades out, in pixels. A whole one seals the seams of a surface.
+    fringe = np.float32(0.5 if boxes[i, OPACITIES] != 0xFFFF else 0.62 if kind == PAPER else 1.0)
+    hides_from = np.float32(0.0 if (kind == SOLID) | (kind == PAPER) else np.inf)
+    a0, a1, a2, nearing = terms[i, EDGES], terms[i, EDGES + 3], terms[i, EDGES + 6], terms[i, NEARNESS]
+    farthest, nearest, to_tip = terms[i, FARTHEST], terms[i, NEAREST], terms[i, TIP]
+    for row in range(max(top, rows[0]), min(boxes[i, BOTTOM], rows[1])):
+        y = np.float32(row - top)
+        c0 = terms[i, EDGES + 1] * y + terms[i, EDGES + 2]
+        c1 = terms[i, EDGES + 4] * y + terms[i, EDGES + 5]
+        c2 = terms[i, EDGES + 7] * y + terms[i, EDGES + 8]
+        level = terms[i, NEARNESS + 1] * y + terms[i, NEARNESS + 2]
+        low, high = _ZERO, np.float32(across - 1)
+        if across > STRIDE:
+            low, high = _narrowed(low, high, a0, c0 + fringe)
+            low, high = _narrowed(low, high, a1, c1 + fringe)
+            low, high = _narrowed(low, high, a2, c2 + fringe)
+            if not low <= high:
+                continue
+        first = int(low)
+        count = min((int(high) - first + STRIDE) & -STRIDE, width - left - first)
+        pixel, cell = np.uint64(row * pitch + left + first), np.uint64(row * width + left + first)
+        for k in range(np.uint64(count)):
+            x = np.float32(np.int32(np.int32(k) + np.int32(first)))
+            from_base, behind = a2 * x + c2, depths[cell + k]
+            inside = smaller(smaller(a0 * x + c0, a1 * x + c1), from_base) if x <= high else -_ONE
+            nearness = smaller(larger(nearing * x + level, farthest), nearest)
+            cover = smaller(larger(inside + fringe, _ZERO), _ONE) if nearness * TOLERANCE >= behind else _ZERO
+            share = smaller(larger(from_base * to_tip / nearness, _ZERO), _FULL)
+            colour, alpha = mixed(base, tip, np.uint32(np.int32(share))), cover * (opacity + opacity_rise * share)
+            pixels[pixel + k] = mixed(pixels[pixel + k], colour, np.uint32(np.int32(alpha))) | np.uint32(OPAQUE)
+            depths[cell + k] = larger(behind, nearness if inside >= hides_from else _ZERO)
+
+
+@kernel
+def fill(
+    part: int, parts: int, terms: Floats2, boxes: Ints2, backdrop: Pixels1,
+    pixels: Pixels1, pitch: int, depths: Floats1, width: int,
+) -> None:  # fmt: skip
+    """Clear one band of the picture to the `backdrop` colour of each row, and draw every facet that crosses it."""
+    top, bottom = len(backdrop) * part // parts, len(backdrop) * (part + 1) // parts
+    for row in range(top, bottom):
+        colour, pixel, cell = backdrop[row], np.uint64(row * pitch), np.uint64(row * width)
+        for k in range(np.uint64(width)):
+            pixels[pixel + k], depths[cell + k] = colour, _ZERO
+    for i in range(len(boxes)):
+        if (boxes[i, TOP] < bottom) & (boxes[i, BOTTOM] > top):
+            _fill_facet(terms, boxes, i, (top, bottom), pixels, pitch, depths, width)

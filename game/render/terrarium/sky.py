@@ -1,0 +1,117 @@
+"""The night round the box, the dusk that shows on its far panes, and the glass itself."""
+
+import functools
+
+import numpy as np
+
+from game.render.palette import FIELD, TEXT, mix, rgb
+from game.render.terrarium.facets import FILM, SKY, Facets, facets, joined, packed, ramp, strip
+from game.render.terrarium.lens import Lens, Points
+from game.render.terrarium.ribbons import lines
+from game.sim.kernels import Pixels1
+from game.sim.space import Space
+
+NIGHT = {0.0: FIELD, 0.55: rgb("#111733"), 1.0: FIELD}  # down the screen
+DUSK = {0.17: rgb("#F7B267"), 0.3: rgb("#C4707A"), 0.43: rgb("#65467F"), 0.62: rgb("#2C3268"), 1.0: rgb("#131A40")}
+BANDS = 24
+# Ranges of mountains, the farthest first: the mean height as a share of the box's, and the colours at foot and peak.
+RANGES = ((0.27, rgb("#B0748A"), rgb("#734E86")), (0.2, rgb("#5F5890"), rgb("#433E7A")))
+PEAKS = 12  # along a pane
+STARS = 45  # on a pane
+MOON = rgb("#FFF3D6")
+HAZE = rgb("#7C6C9E")
+GLASS = rgb("#B9D4FF")
+
+# Each upright pane runs from one of these corners of the floor to the next, so that its normal points inward.
+_FLOOR = np.array([[0, 0, 1, 1, 0], [0, 1, 1, 0, 0]])
+
+
+@functools.lru_cache(4)
+def night(height: int) -> Pixels1:
+    """The colour of each row of the picture, behind everything."""
+    return packed(ramp(NIGHT, np.linspace(0, 1, height)))
+
+
+def _on_pane(pane: int, along: Points | float, up: Points | float, space: Space) -> Points:
+    """World points from shares of a pane's width and height."""
+    along, up = np.broadcast_arrays(along, up)
+    x, y = (start + (end - start) * along for start, end in _FLOOR[:, pane : pane + 2])
+    return np.array([x * space.size[0], y * space.size[1], up * space.size[2]])
+
+
+@functools.lru_cache(4)
+def dusk(space: Space) -> Facets:
+    """A sky on the inner face of every pane, so that it is behind the world from wherever one looks."""
+    luck, parts = np.random.default_rng(3), []
+    levels = np.linspace(0, 1, BANDS + 1)[:, None]
+    colours = packed(ramp(DUSK, levels[:, 0]))
+    for pane in range(4):
+        grid = _on_pane(pane, np.array([0.0, 1.0]), levels, space)
+        parts.append(strip(SKY, grid[:, :-1], grid[:, 1:], colours[:-1], colours[1:]))
+        parts.append(_stars(pane, luck, space))
+        along = np.linspace(0, 1, 2 * PEAKS + 1)
+        for height, foot, peak in RANGES:
+            skyline = height + np.convolve(luck.normal(0, 0.02, len(along)), (0.6, 1, 0.6), "same")
+            skyline[[0, -1]] = height
+            bottom, top = _on_pane(pane, along, 0.0, space), _on_pane(pane, along, skyline, space)
+            parts.append(strip(SKY, bottom, top, packed(foot), packed(peak)))
+    lid = _on_pane(0, np.array([0.0, 1.0]), 1.0, space), _on_pane(2, np.array([1.0, 0.0]), 1.0, space)
+    return joined([*parts, strip(SKY, *lid, colours[-1], colours[-1]), _moon(space)])
+
+
+def _spots(pane: int, along: Points, up: Points, radius: Points, sides: int, space: Space) -> list[Points]:
+    """The corners of a fan for each (n, 1) spot on a pane. The radius is a share of the box's height."""
+    angle, aspect = np.linspace(0, 2 * np.pi, sides + 1), space.size[2] / space.size[1 - pane % 2]
+    radius = radius / max(aspect, 1)
+    rim = _on_pane(pane, along + aspect * radius * np.cos(angle), up + radius * np.sin(angle), space)
+    return [rim[..., :-1], rim[..., 1:], _on_pane(pane, along + 0 * angle[1:], up, space)]
+
+
+def _stars(pane: int, luck: np.random.Generator, space: Space) -> Facets:
+    along, up, radius = (luck.uniform(*limits, (STARS, 1)) for limits in ((0.02, 0.98), (0.62, 0.98), (0.0008, 0.002)))
+    sky = ramp(DUSK, up[:, 0])
+    colours = sky + (np.array(TEXT) - sky) * (up - 0.55) * luck.uniform(0.6, 2, up.shape)
+    return facets(SKY, _spots(pane, along, up, radius, 3, space), packed(colours).repeat(3))
+
+
+def _moon(space: Space) -> Facets:
+    along, up = np.array([[0.3]]), np.array([[0.74]])
+    halo = _spots(3, along, up, np.array([[0.2]]), 20, space)
+    disk = _spots(3, along, up, np.array([[0.048]]), 20, space)
+    return joined([facets(SKY, halo, packed(MOON, 0.0), packed(MOON, 0.22)), facets(SKY, disk, packed(MOON))])
+
+
+@functools.lru_cache(4)
+def _frame(space: Space) -> tuple[Points, Points]:
+    """The starts and ends of the box's edges, in short lengths so that each can be sorted by its depth."""
+    steps = np.linspace(0, 1, 7)
+    feet = [_on_pane(pane, 0.0, 0.0, space) for pane in range(4)]
+    heights = [np.linspace(space.ground_height(x, y) / space.size[2], 1, len(steps)) for x, y, _ in feet]
+    edges = [_on_pane(pane, steps, 1.0, space) for pane in range(4)]
+    edges += [_on_pane(pane, 0.0, up, space) for pane, up in enumerate(heights)]
+    return np.hstack([edge[:, :-1] for edge in edges]), np.hstack([edge[:, 1:] for edge in edges])
+
+
+@functools.lru_cache(4)
+def _gleams(space: Space) -> list[Facets]:
+    """For each pane, two slanting reflections that fade toward the ground."""
+    gleam = mix(GLASS, TEXT, 0.5)
+    spans = np.array([[0.16, 0.24], [0.26, 0.28]])
+    return [
+        strip(
+            FILM,
+            _on_pane(pane, spans - 0.14, 0.3, space),
+            _on_pane(pane, spans, 1.0, space),
+            packed(gleam, 0.0),
+            packed(gleam, 0.075),
+        )
+        for pane in range(4)
+    ]
+
+
+def glass(space: Space, lens: Lens) -> list[Facets]:
+    """The bright edges of the box, and the reflections on those panes that are seen from outside."""
+    x, y, _ = lens.eye
+    outside = (x < 0, y > space.size[1], x > space.size[0], y < 0)
+    edges = lines(lens, *_frame(space), packed(GLASS, 0.42), 1.3)
+    return [edges, *(gleam for gleam, shows in zip(_gleams(space), outside, strict=True) if shows)]
