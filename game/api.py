@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -132,11 +132,11 @@ class World:
 
     def add_rule(self, rule: Rule, weight: float = 1.0, species: Iterable[str] | None = None) -> str:
         """Let these species, or all, steer by a rule too. Returns the name of its weight, for `set` and `get`."""
-        cast_now = self.simulation.state.species
+        everyone = self.simulation.state.species
         checked = float(tuning.rule_weight("weight").check(weight))
         names = self.counts() if species is None else _listed(species)
-        chosen = {index_of(name, cast_now) for name in names}
-        weights = [checked if k in chosen else 0.0 for k in range(len(cast_now))]
+        chosen = {index_of(name, everyone) for name in names}
+        weights = [checked if k in chosen else 0.0 for k in range(len(everyone))]
         return self.simulation.add_rule(_checked_rule(rule), weights)
 
     def save(self, path: PathLike) -> None:
@@ -205,11 +205,7 @@ def _check_inside(positions: NDArray[np.float64]) -> None:
 
 
 def _listed(one_or_many: object) -> list[Any]:
-    return (
-        list(cast(Iterable[Any], one_or_many))
-        if np.iterable(one_or_many) and not isinstance(one_or_many, str)
-        else [one_or_many]
-    )
+    return list(one_or_many) if np.iterable(one_or_many) and not isinstance(one_or_many, str) else [one_or_many]
 
 
 def _checked_rule(rule: object) -> Rule:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import pygame
 
 from game import accelerator
+from game.capture import Capture
 from game.scenes.menu import MenuScene
 from game.scenes.scene import Exit, Scene
 from game.sim.errors import InputError
@@ -43,6 +44,7 @@ class App:
         self.screen = self.window.get_surface()
         self.preferences = Preferences()
         self.ui = Interface(self.screen.size, self.preferences.options.interface_scale)
+        self.capture = Capture(self.ui)
         self.running = True
         self._headless = headless
         self._full_screen = False
@@ -84,6 +86,7 @@ class App:
         drawn = time.perf_counter()
         self.ui.draw(self.screen, seconds)
         self._fade(seconds)
+        self.capture.attend(self.screen, seconds)
         overlaid = time.perf_counter()
         self.window.flip()
         shown = time.perf_counter()
@@ -101,6 +104,8 @@ class App:
         self.quit()
         self.ui.editor.cancel()
         self.window.destroy()
+        for message in self.capture.finish():
+            print(message, file=sys.stderr)
 
     def show_last_words(self, message: str) -> None:
         """Drop the scene unsaved and show a message until the player quits, for one who has no terminal in sight."""
@@ -113,8 +118,15 @@ class App:
 
     def _add_shell_controls(self) -> None:
         """The keys and buttons that are the same in every scene."""
-        self.ui.shell_actions = {"mute": self._toggle_mute, "full_screen": self._toggle_full_screen}
+        self.ui.shell_actions = {
+            "picture": self.capture.take_picture,
+            "record": lambda: self.capture.toggle_recording(self.screen.size, self.preferences.options.record_as),
+            "mute": self._toggle_mute,
+            "full_screen": self._toggle_full_screen,
+        }
         self.ui.shell_buttons = [
+            IconButton("Picture", "picture", icon="camera"),
+            IconButton("Record", "record", icon="record", selected=lambda: self.capture.recording is not None),
             IconButton("Sound", "mute", icon=lambda: "mute" if self.preferences.options.mute else "sound"),
             IconButton("Panels", "panels", icon="panels"),
             IconButton("Full screen", "full_screen", icon="full_screen"),

@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,7 +72,7 @@ def _crew(simulation: Simulation, wanted_films: dict[str, Path]) -> "CameraCrew"
     return CameraCrew(simulation, wanted_films)
 
 
-def _ticks(simulation: Simulation, count: int, crew: "CameraCrew | None") -> Iterator[int]:
+def _ticks(simulation: Simulation, count: int, crew: "CameraCrew | None") -> Generator[int, None, None]:
     """Run, stopping at the start and after every tick to yield how many are done."""
     with progress(count, "tick", always=bool(crew and crew.is_filming)) as bar:
         for done in range(count + 1):

@@ -75,7 +75,8 @@ class LiveParticles:
 
     def _life(self) -> Scalars:
         """The share of its lifetime that each has lived."""
-        return np.clip(self.age / self.lifetime, 0, 1)
+        life: Scalars = np.clip(self.age / self.lifetime, 0, 1)
+        return life
 
     def _sources(self) -> NDArray[np.intp]:
         return self._scalars(STYLE).astype(np.intp) // 2

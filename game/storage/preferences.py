@@ -23,6 +23,12 @@ class Options(Settings):
     )
     calm: bool = setting(False, "Tone down flashes, fades and camera movement.", group="Display")
     colour_blind: bool = setting(False, "Species colours that stay apart with any colour vision.", group="Display")
+    record_as: str = setting(
+        "best",
+        "The kind of file that Record makes. Best is MP4 with the video extra, and GIF without it.",
+        choices=("best", "gif", "mp4"),
+        group="Capture",
+    )
 
 
 class Preferences:

@@ -71,7 +71,7 @@ class Snapshot:
 
     def _records(self, pause: Callable[[], object]) -> Iterator[object]:
         early = next((each for each in (*self._early, self._present) if self._is_early(each)), None)
-        witness = early and Witness(early.state.tick, early.applied, records.digest(early.state))
+        witness = Witness(early.state.tick, early.applied, records.digest(early.state)) if early else None
         applied, log = self._present.applied, self._log
         contents = Contents(
             __version__, RULES_VERSION, self._scenario, self._rules, len(log), applied, self._end, witness

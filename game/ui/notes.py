@@ -1,5 +1,6 @@
 """Words that float over everything for a while: toasts and tooltips."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -58,6 +59,13 @@ class Notes:
             return
         others = [each for each in self.toasts if each.message != message]
         self.toasts = [*others, Toast(message, bad, until)][-MOST_TOASTS:]
+        self.build()
+
+    def clear(self) -> None:
+        """Take every note away, as before a picture. The tip stays away until the pointer moves to another control."""
+        if self._tip_panel:
+            self._tip_panel.close()
+        self.toasts, self._tip_panel, self.tip, self._resting_since = [], None, "", math.inf
         self.build()
 
     def build(self) -> None:
