@@ -20,7 +20,7 @@ def obstacle_push(state: State, optics: Floats2) -> Vectors:
     if not len(surfaces.table):
         return push
     position, direction, table, box = boids.position.T, boids.direction.T, surfaces.table, state.space.box
-    nearby, sight = surfaces.nearby(float(optics[RANGE].max())), optics.astype(np.float64)
+    nearby, sight = surfaces.nearby(float(optics[RANGE].max()))[0], optics.astype(np.float64)
     if kernels.fast():
         _look_ahead(position, direction, boids.species, sight, table, nearby, surfaces.grid, box, push.T)
     else:

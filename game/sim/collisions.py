@@ -6,21 +6,28 @@ a few rounds finds the true contact, and no wall is too thin nor any speed too h
 
 import numpy as np
 
-from game.sim.kernels import Doubles2, Ints1, Lanes, anywhere, formula, select
-from game.sim.surfaces import EVERY, gap_to, includes, map_cell
+from game.sim.kernels import Doubles2, Ints2, Lanes, anywhere, formula, select
+from game.sim.surfaces import EVERY, gap_to, includes
 from game.sim.triples import Triple, along, choose, inner, larger, scale, subtract
 from game.sim.units import DT
 
 ROUNDS = 6  # time left over after this many is dropped
-NEAR = 0.03  # world units: the reach of the map that `surfaces_in_reach` reads
+REACHES = (0.008, 0.017, 0.04)  # world units: those of the maps that `surfaces_in_reach` reads
 CONTACT = 0.004  # after a flight this short, the tangent plane is as good as the surface
 SLACK = 1e-5  # gaps smaller than this are rounding, and correcting them would be jitter
 
 
 @formula
-def surfaces_in_reach(point: Triple, travel: Lanes, nearby: Ints1, grid: Doubles2) -> Lanes:
-    """A mask of the surfaces that a point may meet within `travel`. `nearby` is `Surfaces.nearby(NEAR)`."""
-    return select(travel < NEAR, nearby[map_cell(point, grid)], np.int32(EVERY))
+def surfaces_in_reach(cell: Lanes, travel: Lanes, nearby: Ints2) -> Lanes:
+    """A mask of the surfaces that a point in this map cell may meet. `nearby` is `Surfaces.nearby(*REACHES)`."""
+    level = select(travel < REACHES[0], 0, 1) + select(travel < REACHES[1], 0, 1)
+    return select(travel < REACHES[2], nearby[level, cell], np.int32(EVERY))
+
+
+@formula
+def coast(point: Triple, velocity: Triple, pull: Triple, left: Lanes) -> tuple[Triple, Triple]:
+    """What `glide` gives where there is nothing to hit."""
+    return along(point, along(velocity, pull, 0.5 * left), left), along(velocity, pull, left)
 
 
 @formula

@@ -1,20 +1,24 @@
 """Moves the particles: gravity, drag, wind, forces and eddies, and then whatever they hit."""
 
+from typing import Any
+
 import numpy as np
 
 from game.sim import kernels
-from game.sim.collisions import NEAR, glide, surfaces_in_reach
+from game.sim.collisions import REACHES, coast, glide, surfaces_in_reach
 from game.sim.emitter import TOP_SPEED
 from game.sim.forces import force_table, pull_at
-from game.sim.kernels import Doubles1, Doubles2, Floats2, Ints1, Lanes, anywhere, formula, kernel
+from game.sim.kernels import Doubles1, Doubles2, Floats2, Ints2, Lanes, anywhere, formula, kernel
 from game.sim.particles import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.space import confine
 from game.sim.state import State
+from game.sim.surfaces import map_cell
 from game.sim.trig import wave
 from game.sim.triples import Triple, along, cross, larger, load_all, pick, scale, smaller, store_all
 from game.sim.units import DT
 
 MARGIN = 0.002  # world units that a particle's centre keeps from a surface
+BLOCK = 256  # particles that the kernel takes at a time
 
 WEIGHT, DRAG, SWIRL, BOUNCE, FRICTION = range(5)  # the rows of the table of styles
 DOWN, WIND, TIME, SOLID = 0, 3, 4, 5  # places in the array of weather; SOLID is 1 in 3D and 0 in 2D
@@ -39,7 +43,15 @@ def fly(state: State) -> None:
     ]
     styles = np.ascontiguousarray(np.array(rows, np.float64).T)
     weather = np.array([*space.down, settings.wind, state.tick * DT, space.dimensions - 2], np.float64)
-    world = styles, weather, force_table(state.forces), surfaces.table, surfaces.nearby(NEAR), surfaces.grid, space.box
+    world = (
+        styles,
+        weather,
+        force_table(state.forces),
+        surfaces.table,
+        surfaces.nearby(*REACHES),
+        surfaces.grid,
+        space.box,
+    )
     if kernels.fast():
         _fly.split(kernels.parts_for(count, 8000), state.particles.pool, count, *world)
     else:
@@ -48,35 +60,36 @@ def fly(state: State) -> None:
 
 
 @formula
-def _capped(x: Lanes) -> Lanes:
-    return smaller(larger(x, -TOP_SPEED), TOP_SPEED)
+def _capped(velocity: Triple) -> Triple:
+    x, y, z = smaller(velocity[0], TOP_SPEED), smaller(velocity[1], TOP_SPEED), smaller(velocity[2], TOP_SPEED)
+    return larger(x, -TOP_SPEED), larger(y, -TOP_SPEED), larger(z, -TOP_SPEED)
 
 
 @formula
-def _acceleration(
-    point: Triple,
-    velocity: Triple,
-    traits: Triple,
-    style: Lanes,
-    styles: Doubles2,
-    weather: Doubles1,
-    forces: Doubles2,
-    box: Doubles2,
-) -> Triple:
-    """Everything that acts on a particle in flight. `traits` are its age, mass and tint."""
-    age, mass, tint = traits
-    drag, swirl = styles[DRAG, style], styles[SWIRL, style]
-    force = along(pull_at(point, weather[WIND], forces, box), velocity, -drag)
-    force = along(force, (weather[DOWN], weather[DOWN + 1], weather[DOWN + 2]), mass * styles[WEIGHT, style])
+def _acceleration(point: Triple, velocity: Triple, force: Triple, body: Triple, style: Triple, air: Any) -> Triple:
+    """Everything that acts on a particle in flight. `body` is its age, mass and tint; `style` its first three rows."""
+    (age, mass, tint), (weight, drag, swirl), (down, time, solid) = body, style, air
+    force = along(along(force, velocity, -drag), down, mass * weight)
     pull = scale(force, 1 / (mass + drag * DT))  # the drag is taken at the end of the tick, so it cannot overshoot
     if anywhere(swirl > 0):
         # Eddies turn the velocity without adding to it, so what lies at rest stays at rest.
         own = wave(0.6 * age + 3 * tint)[0]
-        x = wave(3.1 * point[1] + 2.7 * point[2] + 0.31 * weather[TIME])[0] - own
-        y = wave(2.9 * point[0] - 3.7 * point[2] + 0.23 * weather[TIME])[0] + wave(0.5 * age + 7 * tint)[0]
-        z = wave(2.3 * point[0] + 4.1 * point[1] + 0.37 * weather[TIME])[0] + own
-        pull = along(pull, cross((x * weather[SOLID], y * weather[SOLID], z), velocity), 0.5 * swirl)
+        x = wave(3.1 * point[1] + 2.7 * point[2] + 0.31 * time)[0] - own
+        y = wave(2.9 * point[0] - 3.7 * point[2] + 0.23 * time)[0] + wave(0.5 * age + 7 * tint)[0]
+        z = wave(2.3 * point[0] + 4.1 * point[1] + 0.37 * time)[0] + own
+        pull = along(pull, cross((x * solid, y * solid, z), velocity), 0.5 * swirl)
     return pull
+
+
+@formula
+def _air(weather: Doubles1) -> tuple[Triple, float, float]:
+    return (weather[DOWN], weather[DOWN + 1], weather[DOWN + 2]), weather[TIME], weather[SOLID]
+
+
+@formula
+def _time_in_flight(age: Lanes) -> Lanes:
+    """The whole tick, or for a newborn the part of it since its birth."""
+    return DT + smaller(age, 0.0)
 
 
 @formula
@@ -87,45 +100,75 @@ def _travel(velocity: Triple, pull: Triple) -> Lanes:
 
 
 def _fly_with_numpy(
-    live: Floats2,
-    styles: Doubles2,
-    weather: Doubles1,
-    forces: Doubles2,
-    table: Doubles2,
-    nearby: Ints1,
-    grid: Doubles2,
-    box: Doubles2,
-) -> None:
-    point, velocity, style = load_all(live[POSITION]), load_all(live[VELOCITY]), live[STYLE].astype(np.intp)
-    traits = load_all(live[[AGE, MASS, TINT]])
-    pull = _acceleration(point, velocity, traits, style, styles, weather, forces, box)
-    mask, left = surfaces_in_reach(point, _travel(velocity, pull), nearby, grid), DT + smaller(traits[0], 0.0)
-    for lanes in (np.flatnonzero(mask == 0), np.flatnonzero(mask)):  # apart, so that free flight takes one round
-        material = MARGIN, styles[BOUNCE, style[lanes]], styles[FRICTION, style[lanes]]
-        start = pick(point, lanes), pick(velocity, lanes), pick(pull, lanes)
-        end, (x, y, z) = glide(*start, left[lanes], material, mask[lanes], table, box)
-        store_all(live[POSITION], confine(end, box), lanes)
-        store_all(live[VELOCITY], (_capped(x), _capped(y), _capped(z)), lanes)
-    live[AGE] = traits[0] + DT
+    live: Floats2, styles: Doubles2, weather: Doubles1, forces: Doubles2,
+    table: Doubles2, nearby: Ints2, grid: Doubles2, box: Doubles2,
+) -> None:  # fmt: skip
+    point, velocity, body = load_all(live[POSITION]), load_all(live[VELOCITY]), load_all(live[[AGE, MASS, TINT]])
+    style, left = styles.take(live[STYLE].astype(np.intp), axis=1), _time_in_flight(body[0])
+    force = pull_at(point, weather[WIND], forces, box)
+    pull = _acceleration(point, velocity, force, body, (style[WEIGHT], style[DRAG], style[SWIRL]), _air(weather))
+    end, onward = coast(point, velocity, pull, left)
+    mask = surfaces_in_reach(map_cell(point, grid), _travel(velocity, pull), nearby)
+    if len(near := np.flatnonzero(mask)):
+        start, material = (pick(point, near), pick(velocity, near), pick(pull, near)), style[BOUNCE:, near]
+        stopped, turned = glide(*start, left[near], (MARGIN, *material), mask[near], table, box)
+        for axis, corrected in zip((*end, *onward), (*stopped, *turned), strict=True):
+            axis[near] = corrected
+    store_all(live[POSITION], confine(end, box))
+    store_all(live[VELOCITY], _capped(onward))
+    live[AGE] = body[0] + DT
+
+
+@formula
+def _get(rows: Any, first: int, i: Lanes) -> Triple:
+    return np.float64(rows[first, i]), np.float64(rows[first + 1, i]), np.float64(rows[first + 2, i])
+
+
+@formula
+def _put(rows: Any, first: int, i: Lanes, value: Triple) -> None:
+    rows[first, i], rows[first + 1, i], rows[first + 2, i] = value[0] + 0.0, value[1] + 0.0, value[2] + 0.0
 
 
 @kernel
 def _fly(
-    part: int, parts: int, pool: Floats2, count: int,
-    styles: Doubles2, weather: Doubles1, forces: Doubles2, table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2,
+    part: int, parts: int, pool: Floats2, count: int, styles: Doubles2, weather: Doubles1, forces: Doubles2,
+    table: Doubles2, nearby: Ints2, grid: Doubles2, box: Doubles2,
 ) -> None:  # fmt: skip
-    for i in range(np.uint64(count * part // parts), np.uint64(count * (part + 1) // parts)):
-        point = np.float64(pool[0, i]), np.float64(pool[1, i]), np.float64(pool[2, i])
-        velocity: Triple = np.float64(pool[3, i]), np.float64(pool[4, i]), np.float64(pool[5, i])
-        traits, style = (
-            (np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])),
-            np.uint32(pool[STYLE, i]),
-        )
-        pull = _acceleration(point, velocity, traits, style, styles, weather, forces, box)
-        mask, left = surfaces_in_reach(point, _travel(velocity, pull), nearby, grid), DT + smaller(traits[0], 0.0)
-        material = MARGIN, styles[BOUNCE, style], styles[FRICTION, style]
-        end, velocity = glide(point, velocity, pull, left, material, mask, table, box)
-        end = confine(end, box)
-        for axis in range(3):
-            pool[axis, i], pool[3 + axis, i] = end[axis] + 0.0, _capped(velocity[axis]) + 0.0
-        pool[AGE, i] = traits[0] + DT
+    """`_fly_with_numpy`, a block at a time. The arithmetic has loops of its own, free of look-ups, which vectorise."""
+    given, found, cells = np.empty((6, BLOCK)), np.empty((10, BLOCK)), np.empty(BLOCK, np.int32)
+    air, last = _air(weather), count * (part + 1) // parts
+    for start in range(count * part // parts, last, BLOCK):
+        first, size = np.uint64(start), np.uint64(min(BLOCK, last - start))
+        for j in range(size):
+            style = np.uint32(pool[STYLE, first + j])
+            _put(given, 0, j, pull_at(_get(pool, 0, first + j), weather[WIND], forces, box))
+            _put(given, 3, j, _get(styles, WEIGHT, style))
+        for j in range(size):
+            i = first + j
+            point, velocity = _get(pool, 0, i), _get(pool, 3, i)
+            body = np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])
+            pull = _acceleration(point, velocity, _get(given, 0, j), body, _get(given, 3, j), air)
+            end, onward = coast(point, velocity, pull, _time_in_flight(body[0]))
+            _put(found, 0, j, end)
+            _put(found, 3, j, onward)
+            _put(found, 6, j, pull)
+            found[9, j] = _travel(velocity, pull)
+        for j in range(size):
+            cells[j] = map_cell(_get(pool, 0, first + j), grid)
+        for j in range(size):
+            mask = surfaces_in_reach(np.uint32(cells[j]), found[9, j], nearby)
+            if mask:
+                i = first + j
+                style, left = np.uint32(pool[STYLE, i]), _time_in_flight(np.float64(pool[AGE, i]))
+                material = MARGIN, styles[BOUNCE, style], styles[FRICTION, style]
+                end, onward = glide(
+                    _get(pool, 0, i), _get(pool, 3, i), _get(found, 6, j), left, material, mask, table, box
+                )
+                _put(found, 0, j, end)
+                _put(found, 3, j, onward)
+        for j in range(size):
+            _put(pool, 0, first + j, confine(_get(found, 0, j), box))
+        for j in range(size):
+            _put(pool, 3, first + j, _capped(_get(found, 3, j)))
+        for j in range(size):
+            pool[AGE, first + j] = np.float64(pool[AGE, first + j]) + DT

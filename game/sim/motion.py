@@ -3,13 +3,14 @@
 import numpy as np
 
 from game.sim import kernels
-from game.sim.collisions import NEAR, glide, surfaces_in_reach
-from game.sim.kernels import Doubles2, Floats1, Floats2, Ints1, Lanes, formula, kernel, select
+from game.sim.collisions import REACHES, glide, surfaces_in_reach
+from game.sim.kernels import Doubles2, Floats1, Floats2, Ints2, Lanes, formula, kernel, select
 from game.sim.pilot import fly_pilot
 from game.sim.space import confine
 from game.sim.state import State
+from game.sim.surfaces import map_cell
 from game.sim.trig import atan2, sin_cos
-from game.sim.triples import Triple, along, choose, inner, larger, load, load_all, scale, store, store_all, subtract
+from game.sim.triples import Triple, along, choose, inner, load, load_all, scale, store, store_all, subtract
 from game.sim.units import DT, Scalars, Vectors
 from game.sim.vectors import length
 
@@ -126,18 +127,18 @@ def _destination(
     speed: Lanes,
     margin: float,
     table: Doubles2,
-    nearby: Ints1,
+    nearby: Ints2,
     grid: Doubles2,
     box: Doubles2,
 ) -> Triple:
     """Where a boid ends up. A rule can be outvoted, so what is solid also stops it outright, and it slides along."""
-    mask = surfaces_in_reach(here, margin + DT * larger(speed, 0.0), nearby, grid)
+    mask = surfaces_in_reach(map_cell(here, grid), margin + DT * speed, nearby)
     return glide(here, scale(facing, speed), (0.0, 0.0, 0.0), DT + 0 * speed, (margin, 0.0, 0.0), mask, table, box)[0]
 
 
 def _travel(state: State) -> None:
     boids, surfaces, box = state.boids, state.surfaces, state.space.box
-    solids = MARGINS[state.space.dimensions], surfaces.table, surfaces.nearby(NEAR), surfaces.grid, box
+    solids = MARGINS[state.space.dimensions], surfaces.table, surfaces.nearby(*REACHES), surfaces.grid, box
     if kernels.fast():
         _travel_each(boids.position.T, boids.step.T, boids.direction.T, boids.speed, *solids)
     else:
@@ -150,7 +151,7 @@ def _travel(state: State) -> None:
 @kernel
 def _travel_each(
     position: Floats2, step: Floats2, direction: Floats2, speed: Floats1,
-    margin: float, table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2,
+    margin: float, table: Doubles2, nearby: Ints2, grid: Doubles2, box: Doubles2,
 ) -> None:  # fmt: skip
     flat = len(position) == 2
     for i in range(len(speed)):

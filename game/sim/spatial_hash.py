@@ -98,8 +98,9 @@ class SpatialHash:
 
 def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
     """`range(first, first + length)` for each pair, end to end."""
-    shifts = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
-    return np.arange(len(shifts)) + shifts
+    shifts: NDArray[np.intp] = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
+    shifts += np.arange(len(shifts))
+    return shifts
 
 
 @kernel

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.kernels import Doubles2, Ints1, Lanes, formula
+from game.sim.kernels import Doubles2, Ints2, Lanes, formula
 from game.sim.obstacles import Obstacle, capsule_gap, padded
 from game.sim.space import Space, hills, shortest
 from game.sim.triples import Triple, along, inner, load_all, scale, subtract
@@ -56,11 +56,12 @@ class Surfaces:
         self.grid = _map_grid(space)
         self.nearby = functools.lru_cache(4)(self._nearby)
 
-    def _nearby(self, reach: float) -> Ints1:
-        """For each cell of the map, a mask of the surfaces that may lie within `reach` of a point in it."""
-        masks = np.zeros(int(np.prod(self.grid[1])), np.uint32)
+    def _nearby(self, *reaches: float) -> Ints2:
+        """(reaches, cells): masks of the surfaces that may lie within each reach of a point in each cell."""
+        masks = np.zeros((len(reaches), int(np.prod(self.grid[1]))), np.uint32)
         for k, row in enumerate(self._rows):
-            masks[_cells_near(self.space, row, reach)] |= np.uint32(1 << (k & 31))
+            for level, reach in zip(masks, reaches, strict=True):
+                level[_cells_near(self.space, row, reach)] |= np.uint32(1 << (k & 31))
         return masks.view(np.int32)
 
     def clearance(self, points: Vectors) -> NDArray[np.float64]:
@@ -117,7 +118,7 @@ def _map_grid(space: Space) -> Doubles2:
     return grid
 
 
-@functools.lru_cache(1024)  # so dragging one obstacle measures only that one again
+@functools.lru_cache(2048)  # so dragging one obstacle measures only that one again
 def _cells_near(space: Space, row: Row, reach: float) -> Flags:
     density, cells = _map_grid(space)
     sides = [1 / each if each else 0.0 for each in density]

@@ -52,9 +52,9 @@ class Timeline:
         if place == len(self.keyframes) or _moment(self.keyframes[place]) != moment:
             weight = records.weight(state)
             self.keyframes.insert(place, Keyframe(records.copy(state), self.applied, weight))
-            while sum(each.weight for each in self.keyframes) > KEYFRAME_BUDGET and len(self.keyframes) > 1:
-                self.spacing *= 2
-                self.keyframes[1:] = [each for each in self.keyframes[1:] if each.state.tick % self.spacing == 0]
+            while sum(each.weight for each in self.keyframes) > KEYFRAME_BUDGET and len(self.keyframes) > 2:
+                self.spacing *= 2  # the second keyframe is spared: a save checks its replay against that one
+                self.keyframes[2:] = [each for each in self.keyframes[2:] if each.state.tick % self.spacing == 0]
 
     def reached(self, state: State) -> None:
         """Note that a tick has been simulated."""

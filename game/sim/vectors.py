@@ -1,6 +1,6 @@
 """Arithmetic on one vector per row, in any number of dimensions, with the same bits on every processor."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,18 +30,19 @@ def length(vectors: Vectors) -> Scalars:
     return np.sqrt(dot(vectors, vectors))
 
 
-def _at_least(lengths: Scalars, least: float) -> Any:
-    return np.maximum(lengths, least)[:, None]
+def _over_length(vectors: Vectors, least: float) -> Vectors:
+    """Each vector divided by its length, or by `least` if that is more."""
+    return cast(Vectors, vectors / np.maximum(length(vectors), least)[:, None])
 
 
 def unit(vectors: Vectors) -> Vectors:
     """Each vector scaled to length 1. A zero vector stays zero."""
-    return vectors / _at_least(length(vectors), TINY)
+    return _over_length(vectors, TINY)
 
 
 def limited(vectors: Vectors) -> Vectors:
     """Each vector shortened to length 1 if it is longer."""
-    return vectors / _at_least(length(vectors), 1)
+    return _over_length(vectors, 1)
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:

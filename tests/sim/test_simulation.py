@@ -119,11 +119,11 @@ def test_a_cancelled_seek_leaves_the_world_where_it_was():
 
 def test_keyframes_thin_out_to_fit_their_budget(monkeypatch):
     sim = world(boids=100)
-    monkeypatch.setattr(timeline, "KEYFRAME_BUDGET", 4.5 * records.weight(sim.state))
+    monkeypatch.setattr(timeline, "KEYFRAME_BUDGET", 5.5 * records.weight(sim.state))
     sim.step(100)
     early = sim.state_hash()
     sim.step(300)
-    assert [keyframe.state.tick for keyframe in sim.timeline.keyframes] == [0, 120, 240, 360]
+    assert [keyframe.state.tick for keyframe in sim.timeline.keyframes] == [0, 30, 120, 240, 360]
     sim.seek(100)
     assert sim.state_hash() == early
 
