@@ -30,7 +30,7 @@ def plain(text: str) -> str:
 def render(text: str, size: int, colour: Colour = TEXT, bold: bool = False) -> pygame.Surface:
     """One line as a picture. It is cached and shared, so copy it before changing it."""
     face = font(size, bold)
-    if not width(text, size, bold):  # SDL raises on text of no width, such as a lone accent
+    if not width(text, size, bold):  # SDL raises on text of no width, such as a zero-width space
         return pygame.Surface((0, face.get_height()), pygame.SRCALPHA)
     return face.render(plain(text), True, colour)
 

@@ -21,7 +21,6 @@ from game.ui.pen import Pen
 THUMBNAIL = (600, 400)  # pixels; it is shrunk to fit its card
 SETTLING = 200  # ticks before the picture is taken
 PREVIEW = 20  # ticks before a first, rough picture, so that no card stays empty for long
-MOST_BOIDS = 2500
 WORK_SLICE = 0.012  # seconds a frame
 _MARGIN, _GAP, _CAPTION = 24, 14, 66
 
@@ -30,7 +29,7 @@ _finished: dict[tuple[str, bool], pygame.Surface] = {}  # by name and colour-bli
 
 def develop(scenario: Scenario, colour_blind: bool) -> Generator[pygame.Surface | None, None, None]:
     """Run a world a tick at a time, yielding None or, twice, a picture of it."""
-    simulation = Simulation(scenario.tuned({"boids": min(scenario.settings.boids, MOST_BOIDS)}), seed=1)
+    simulation = Simulation(scenario, seed=1)
     view = view_for(simulation)
     view.colour_blind = colour_blind
     for tick in range(1, SETTLING + 1):

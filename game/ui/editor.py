@@ -42,7 +42,7 @@ def theme(ruler: Ruler) -> dict[str, object]:
 
 
 def _typable(character: str) -> bool:
-    """pygame_gui raises on a NUL, and on any stretch of text that has no width, such as a lone accent."""
+    """pygame_gui raises on a NUL, and on any stretch of text that has no width, such as a zero-width space."""
     return character.isprintable() and text.width(character, 13) > 0
 
 
@@ -92,7 +92,7 @@ class Editor:
             self._themed_for = ruler.scale
             self._manager.get_theme().load_theme(theme(ruler))
         words = "".join(filter(_typable, words[:LONGEST_ENTRY]))
-        field = _Field(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
+        field: UITextEntryLine = _Field(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
         field.change_layer(Layer.EDITOR)
         field.set_text_length_limit(LONGEST_ENTRY)
         field.focus()
@@ -109,7 +109,8 @@ class Editor:
             self._edit = None
 
     def update(self) -> None:
-        if self._edit and not self._edit.owner.alive():
+        """Drop the text if its control has gone."""
+        if self._edit and not any(self._edit.owner in panel.elements for panel in self._edit.owner.ui.reachable):
             self.cancel()
 
     def take(self, event: pygame.Event) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from game.render.palette import ACCENT, DIM
-from game.ui.buttons import Button, IconButton, Row
+from game.ui.buttons import Button, IconButton
 from game.ui.control import Control, Live, now
 from game.ui.panels import CARD, CONTROL_HEIGHT, MARGIN, Column, Layer, Panel, Plate
 from game.ui.pen import GAP, Pen, Ruler
@@ -56,6 +56,15 @@ class _Title(Control):
         pen.text(self.label.upper(), (8, pen.area.centery), size=15, bold=True, room=pen.area.width - 12)
 
 
+class _TabButton(Button):
+    """As wide as its name, plus an equal share of what is left over."""
+
+    stretches = True
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return ruler.measure(self.label, 13, bold=True) + 6
+
+
 class _Space(Control):
     stretches = True
 
@@ -69,23 +78,26 @@ class _Hint(Control):
 
     hint: Live[str]
     notice: Callable[[], str]
-    stretches: bool
+    stretches = True
 
     @property
     def label(self) -> str:
         return self.notice() or now(self.hint)
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        return 400 - 50 * squeeze
+        return 300 - 60 * squeeze
 
     def state(self) -> object:
         return self.label
 
     def paint(self, pen: Pen) -> None:
+        """One line if it fits, else two smaller ones. The tooltip has whatever even they cannot hold."""
         self.tip = self.label
-        size = 13 if pen.measure(self.label, 13) <= pen.area.width - 6 else 12
-        colour = ACCENT if self.notice() else DIM
-        pen.text(self.label, (pen.area.right - 6, pen.area.centery), colour, size, False, "midright", pen.area.w - 6)
+        colour, room = ACCENT if self.notice() else DIM, pen.area.width - 12
+        size = next((size for size in (13, 12) if pen.measure(self.label, size) <= room), 11)
+        first, *rest = pen.wrap(self.label, room, size)
+        for line, shift in ((first, -7), (" ".join(rest), 6)) if rest else ((first, 0),):
+            pen.text(line, (pen.area.right - 6, pen.area.centery + shift), colour, size, anchor="midright", room=room)
 
 
 class Frame:
@@ -164,12 +176,12 @@ class Frame:
 
     def _build_side(self, window: pygame.FRect) -> None:
         def button(name: str) -> Button:
-            return Button(name, functools.partial(self._ui.show_tab, name), selected=lambda: self.tab == name)
+            return _TabButton(name, functools.partial(self._ui.show_tab, name), selected=lambda: self.tab == name)
 
         self.view.width -= SIDE_PANEL
         side = self._bar(pygame.FRect(self.view.right, 0, SIDE_PANEL, window.height), Plate())
-        tabs = Row(*(button(tab.name) for tab in self.layout.tabs))
-        side.put(tabs, pygame.FRect(side.area.x + MARGIN, 8, SIDE_PANEL - 2 * MARGIN, CONTROL_HEIGHT))
+        area = pygame.FRect(side.area.x + MARGIN, 8, SIDE_PANEL - 2 * MARGIN, CONTROL_HEIGHT)
+        side.line_up([button(tab.name) for tab in self.layout.tabs], area, gap=4)
 
     def _build_bars(self) -> None:
         layout, view = self.layout, self.view
@@ -177,7 +189,7 @@ class Frame:
         left = Button("Menu", "back", icon="menu"), _Title(layout.title), *layout.status
         top.line_up([*left, _Space(), *layout.controls], top.area.inflate(-20, 0), gap=5)
         bottom = self._bar(pygame.FRect(0, view.bottom - BOTTOM_BAR, view.width, BOTTOM_BAR), Plate())
-        hint = _Hint(layout.hint, lambda: self._ui.notice, not any(each.stretches for each in layout.bottom))
+        hint = _Hint(layout.hint, lambda: self._ui.notice)
         bottom.line_up([*layout.bottom, hint, *self._ui.shell_buttons], bottom.area.inflate(-20, 0), gap=4)
         self.view = pygame.FRect(0, TOP_BAR, view.width, view.height - TOP_BAR - BOTTOM_BAR)
 

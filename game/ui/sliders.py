@@ -108,7 +108,7 @@ class Scrub(Track):
         self.tip = "Drag to go back and forth in time"
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        return 200
+        return 180 - 30 * squeeze
 
     def share(self) -> float:
         span = self._end() - now(self._start)

@@ -39,7 +39,7 @@ def test_typing_fires_no_hotkey_and_hotkeys_return_afterwards(game):
 
 def test_characters_that_cannot_be_shown_are_not_typed(game):
     game.click("World")
-    game.enter("Seed", "\u200b\u0301\0é1")
+    game.enter("Seed", "\u200b\ufe0f\0é1")
     assert game.scene.seed == "é1"
 
 
