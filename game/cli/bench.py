@@ -7,17 +7,15 @@ import os
 import tempfile
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from game import accelerator
+from game.app import App
 from game.cli.options import add_world_arguments, values_of, whole_number
+from game.scenes.sandbox import SandboxScene
 from game.sim.units import DT
-from game.storage import saves, scenarios
-
-if TYPE_CHECKING:
-    from game.scenes.sandbox import SandboxScene
+from game.storage.worlds import open_world
 
 SIZE = (1280, 720)
 SETTLING = 600  # ticks
@@ -33,12 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the median frame, its 99th percentile, and the median of each of its parts, in milliseconds."""
-    from game.scenes.sandbox import open_scene  # pygame would slow every other command's start
-
-    seed = arguments.seed
-    if seed is None and not saves.is_save(scenarios.locate(arguments.what)):
-        seed = 0
-    scene = open_scene(arguments.what, seed, values_of(arguments.set))
+    scene = SandboxScene(open_world(arguments.what, arguments.seed, values_of(arguments.set)).simulation)
     accelerator.prepare()
     with _borrowed_home():
         times = 1000 * np.array(_timed_frames(scene, arguments.frames))
@@ -59,9 +52,8 @@ def run(arguments: argparse.Namespace) -> None:
             print(f"{name.replace('_', ' '):<14}{value}")
 
 
-def _timed_frames(scene: "SandboxScene", frames: int) -> list[tuple[float, ...]]:
+def _timed_frames(scene: SandboxScene, frames: int) -> list[tuple[float, ...]]:
     """For each frame, the seconds that it took in all, on its one tick, on drawing and on the interface."""
-    from game.app import App
 
     def frame() -> tuple[float, ...]:
         start = time.perf_counter()

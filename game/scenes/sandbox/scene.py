@@ -32,6 +32,9 @@ from game.ui.tools import Stage, Tool, Toolbox
 from game.ui.tools.select import arrow_of
 from game.ui.tools.toolbox import GESTURES
 
+# A world of particles opens in full swing: after this many ticks, or fewer if so many particles would hold it up.
+HEAD_START, HEAD_START_PARTICLES = 150, 20_000
+
 
 class SandboxScene(Scene):
     """Plays any world. Games are built on it by overriding its public methods.
@@ -300,5 +303,8 @@ def open_scene(what: str | Path, seed: int | None = None, values: Mapping[str, o
     if seed is None and not saves.is_save(scenarios.locate(what, also=["bugs"])):
         seed = other_seed(0)
     simulation, notice = open_world(what, seed, values or {})
+    if is_playground(simulation.scenario) and not simulation.tick:
+        while simulation.tick < HEAD_START and len(simulation.state.particles) < HEAD_START_PARTICLES:
+            simulation.step()
     own = what not in scenarios.built_in() and Path(what) != autosave.path()
     return SandboxScene(simulation, [notice], Path(what).absolute() if own else None)

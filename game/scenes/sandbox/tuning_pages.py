@@ -54,7 +54,7 @@ class TuningPages:
         if stage.state.next_boid or not stage.state.sources:
             first = Tab("Species", self._species_rows, lambda: (self._chosen, list(stage.state.custom_weights)))
         else:
-            first = Tab("Emitters", self._emitter_rows, self._emitters)
+            first = Tab("Scene", self._emitter_rows, self._emitters)
         return [first, Tab("World", self._world_rows)]
 
     def value(self, name: str) -> Value:

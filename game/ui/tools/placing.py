@@ -51,7 +51,7 @@ class _Placer(Tool):
         stage, pixel = self.stage, pointer.position
         if handle := take_handle(stage, pixel):
             return handle
-        if (id := stage.thing_at(pixel, self.family)) is not None:
+        if (id := self._own_at(pixel)) is not None:
             return self.grasp(id, pixel)
         self.check_budget()
         return self.shape(stage.place(self.make(stage.view.to_world(pixel))), pixel)
@@ -60,9 +60,13 @@ class _Placer(Tool):
         return Carry(self.stage, id, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        if (id := self.stage.thing_at(pixel, self.family)) is not None or self.spent:
+        if (id := self._own_at(pixel)) is not None or self.spent:
             return Highlights(hovered=id)
         return Highlights(ghost=self.make(self.stage.view.to_world(pixel)))
+
+    def _own_at(self, pixel: Pixel) -> int | None:
+        id = self.stage.thing_at(pixel, self.family)
+        return None if id is None or self.stage.is_backdrop(id) else id
 
 
 class Rock(_Placer):

@@ -152,12 +152,12 @@ class Select(Tool):
         return "Click a boid to see why it turns" if len(self.stage.state.boids) else "Click anything to tune it"
 
     def press(self, pointer: Pointer) -> Drag:
-        """Take a handle before a thing, and a thing before a boid. In 3D a plane may be in front of a rock."""
+        """Take a handle before a thing, and a thing before a boid. But a boid may be in front of a thing."""
         stage, pixel = self.stage, pointer.position
         if handle := take_handle(stage, pixel):
             return handle
         thing, boid = stage.thing_at(pixel), stage.view.boid_at(pixel)
-        if thing is not None and (stage.flat or boid is None):
+        if thing is not None and (boid is None or (stage.flat and not stage.is_backdrop(thing))):
             stage.select(thing=thing)
             return Carry(stage, thing, pixel)
         if boid is not None:

@@ -7,6 +7,7 @@ from game.render.livery import species_colour
 from game.render.palette import Colour
 from game.render.view import Pixel, view_for
 from game.sim.commands import Command, EraseBoids, Place, Remove, Replace
+from game.sim.emitter import Emitter
 from game.sim.errors import InputError
 from game.sim.simulation import Simulation
 from game.sim.state import State
@@ -15,6 +16,7 @@ from game.sim.timeline import Entry
 from game.sim.units import Point
 
 FLYING_HEIGHT = 0.35  # the share of the way from the ground to the ceiling at which tools act on planes
+WIDE = 40  # points of radius
 _NUDGE = 1e-3  # world units
 
 
@@ -113,6 +115,11 @@ class Stage:
         """The id of the thing at a pixel, if it is of this family and the player may change it."""
         id = self.view.thing_at(pixel)
         return id if id is not None and isinstance(self.state.things[id], family) and self.may_change(id) else None
+
+    def is_backdrop(self, id: int) -> bool:
+        """Whether it is an emitter so wide that a press inside it is more likely meant for something else."""
+        thing = self.state.things[id]
+        return isinstance(thing, Emitter) and id != self.thing and thing.radius > self.length_of(WIDE, thing.position)
 
     def foot_of(self, point: Point) -> Point:
         """The ground under a point in 3D, which is what a pixel points at. In 2D it is the point itself."""
