@@ -111,7 +111,7 @@ def _fly_with_numpy(
     mask = surfaces_in_reach(map_cell(point, grid), _travel(velocity, pull), nearby)
     if len(near := np.flatnonzero(mask)):
         start, material = (pick(point, near), pick(velocity, near), pick(pull, near)), style[BOUNCE:, near]
-        stopped, turned = glide(*start, left[near], (MARGIN, *material), mask[near], table, box)
+        stopped, turned = glide(*start, left[near], (MARGIN, material[0], material[1]), mask[near], table, box)
         for axis, corrected in zip((*end, *onward), (*stopped, *turned), strict=True):
             axis[near] = corrected
     store_all(live[POSITION], confine(end, box))

@@ -1,0 +1,136 @@
+"""A seeded monkey at the controls. For a long run: `python -m tests.monkey EVENTS [SEED]`."""
+
+import collections
+import contextlib
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pygame
+
+from game import accelerator
+from game.scenes import catalogue
+from game.scenes.menu import MenuScene
+from game.sim import records
+from game.sim.errors import InputError
+from game.storage import atomic, scenarios
+from tests.driver import Driver, reachable_controls
+
+CHORDS = [
+    *(".", ",", "[", "]", "space", "tab", "home", "end", "delete", "enter", "backspace", "lshift"),
+    *("left", "right", "up", "down", "f1", "f9", "f11", "f12", "shift+r", "ctrl+z", "ctrl+s", "ctrl+o", "ctrl+a"),
+    *"rfpcmwasd123456789",
+]
+WORDS = ["0", "1", "0,5", "-3", "1e999", "nan", "7", "400", "#ff00aa", "", "<b>x", "日本", "run"]
+SIZES = [(960, 600), (1280, 720), (1000, 1000), (1700, 620), (961, 601)]
+HEAVY = 4000  # boids; the monkey does not stay long in a world that it has made this slow
+
+
+def scene_makers():
+    """Everything that the menu offers, and every preset."""
+    presets = [lambda name=name: catalogue.scene_for(name) for name in scenarios.built_in()]
+    return [MenuScene, *(entry.make for entry in catalogue.ENTRIES), *presets]
+
+
+@contextlib.contextmanager
+def fenced_into(folder):
+    """The monkey wanders through the file picker, so every folder but this one is made to refuse it."""
+    replacing = atomic.replacing
+
+    def guarded(path, *arguments, **options):
+        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+            raise InputError(f"Cannot write {path.name}: the folder is read-only.")
+        return replacing(path, *arguments, **options)
+
+    homes = dict.fromkeys(["HOME", "USERPROFILE", "FLOCKYARD_HOME"], str(folder))
+    with mock.patch.object(atomic, "replacing", guarded), mock.patch.dict(os.environ, homes), contextlib.chdir(folder):
+        yield
+
+
+class Monkey:
+    def __init__(self, game, seed):
+        self.game, self.chance = game, random.Random(seed)
+        self.visits = collections.Counter()  # actions by the class of the scene that got them
+
+    def anywhere(self):
+        width, height = self.game.app.screen.size
+        return self.chance.randrange(-20, width + 20), self.chance.randrange(-20, height + 20)
+
+    def somewhere(self):
+        """Half of the time, on a control."""
+        controls = [each for each in reachable_controls(self.game.ui) if each[1].control.label not in ("Menu", "Quit")]
+        if not controls or self.chance.random() < 0.5:
+            return self.anywhere()
+        panel, element = self.chance.choice(controls)
+        panel.reveal(element)
+        rect = element.rect
+        return rect.x + self.chance.random() * rect.width, rect.y + self.chance.random() * rect.height
+
+    def act(self):
+        game, choice = self.game, self.chance.choice
+        button = choice([1, 1, 1, 1, 2, 3])
+        actions = [
+            (30, lambda: game.click(self.somewhere(), button)),
+            (12, lambda: game.drag(self.somewhere(), self.anywhere(), button, steps=2)),
+            (22, lambda: game.press(choice(CHORDS))),
+            (3, lambda: choice([game.hold, game.release])(choice(CHORDS))),
+            (6, lambda: choice([game.down, game.up])(self.somewhere(), button)),
+            (6, lambda: game.move(self.anywhere())),
+            (6, lambda: game.wheel(self.somewhere(), choice([-30, -3, -1, 1, 3, 30]))),
+            (4, lambda: (game.type(choice(WORDS)), game.press("enter"))),
+            (3, lambda: game.ui.dialog and game.press("esc")),
+            (1, lambda: game.resize(*choice(SIZES))),
+            (1, lambda: game.send(pygame.Event(pygame.WINDOWFOCUSLOST))),
+        ]
+        weights, deeds = zip(*actions, strict=True)
+        self.visits[type(game.scene).__name__] += 1
+        self.chance.choices(deeds, weights)[0]()
+        game.frames(choice([0, 1, 1, 2]))
+
+    def check_finite(self):
+        arrays = []
+        records.encode(getattr(self.game.scene, "state", None), arrays)
+        assert all(np.isfinite(array).all() for array in arrays)
+
+    def leave(self):
+        """Nothing is stuck if Esc, pressed often enough, leads back to the menu."""
+        for button in (1, 2, 3):
+            self.game.up((0, 0), button)
+        for _ in range(12):
+            if isinstance(self.game.scene, MenuScene) and not self.game.ui.dialog:
+                return
+            self.game.press("esc")
+        raise AssertionError(f"stuck in {self.game.scene} with {self.game.labels()}")
+
+    def visit(self, make, actions):
+        self.game.scene.go(make())
+        self.game.frames()
+        for _ in range(actions):
+            self.act()
+            self.check_finite()
+            state = getattr(self.game.scene, "state", None)
+            if state and max(len(state.boids), len(state.particles) / 20) > HEAVY and self.chance.random() < 0.1:
+                break
+        self.leave()
+
+
+def rampage(events, seed, folder, per_visit):
+    """Make at least this many actions, going round all the scenes; return how many each kind of scene got."""
+    with fenced_into(folder), Driver() as game, mock.patch.object(game.app, "quit"):
+        monkey = Monkey(game, seed)
+        while monkey.visits.total() < events:
+            for make in scene_makers():
+                monkey.visit(make, per_visit)
+    return monkey.visits
+
+
+if __name__ == "__main__":
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    accelerator.prepare()
+    with tempfile.TemporaryDirectory() as scratch:
+        visits = rampage(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Path(scratch), per_visit=200)
+    print(f"{visits.total():,} actions with no fault:", dict(visits))
