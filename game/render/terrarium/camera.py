@@ -20,6 +20,7 @@ ZOOM_PER_NOTCH = 0.85
 ORBIT_ZOOMS, CHASE_ZOOMS = (0.06, 1.6), (0.4, 6.0)
 ORBIT_FOCAL, CHASE_FOCAL = 1.9, 0.9  # in heights of the view; the wider lens makes a chase feel fast
 CHASE_DISTANCE, CHASE_PITCH = 0.2, 0.3
+WIDEST_SWING = 0.9  # radians; a plane that loops or doubles back is followed no faster than one that turns this far
 CLEARANCE = 0.025  # world units that the eye keeps from the ground and from rocks
 ORBIT_GLIDE, CHASE_GLIDE, CALM_GLIDE = 14.0, 4.0, 2.0  # how fast a gap closes, per second
 
@@ -76,6 +77,8 @@ class Camera:
         pose, wanted = self._poses(space, size, quarry)
         gap = wanted - pose
         gap[0] = math.remainder(gap[0], math.tau)
+        if quarry is not None:
+            gap[0] = np.clip(gap[0], -WIDEST_SWING, WIDEST_SWING)
         returning = abs(gap[3]) > 0.02  # from a chase, which is a long way to go at the pace of a drag
         rate = ORBIT_GLIDE if quarry is None and not returning else CALM_GLIDE if calm else CHASE_GLIDE
         pose += gap * -math.expm1(-rate * seconds)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.palette import rgb
+from game.render.palette import Colour, rgb
 from game.render.terrarium.facets import SOLID, SUN, Facets, facets, joined, lit, normals_of, packed, ramp, strip
 from game.render.terrarium.lens import Points
-from game.sim.obstacles import Obstacle, padded
+from game.sim.obstacles import Obstacle
 from game.sim.space import Space, hills
 
 CELLS = 34  # along each side
@@ -35,9 +35,8 @@ class Land(NamedTuple):
 def ground(space: Space, obstacles: tuple[Obstacle, ...]) -> Facets:
     land = _land(space)
     sunshine = np.ones(len(land.colours))
-    middles = land.corners.mean(axis=0)
     for obstacle in obstacles:
-        sunshine = np.minimum(sunshine, _sunshine_past(obstacle, middles, space))
+        sunshine = np.minimum(sunshine, _sunshine_past(obstacle, space))
     return joined([land.sides, facets(SOLID, land.corners, packed(lit(land.colours, land.normals, sunshine)))])
 
 
@@ -46,17 +45,11 @@ def floor_level(space: Space) -> float:
     return -EARTH * min(space.size)
 
 
-@functools.lru_cache(256)
-def _shadow_caster(obstacle: Obstacle) -> tuple[Points, Points]:
-    """An obstacle's middle, and its axis as the sun sees it."""
-    axis = np.array(obstacle.axis)
-    return np.array(padded(obstacle.position)), axis - SUN * (axis @ SUN)
-
-
-def _sunshine_past(obstacle: Obstacle, points: Points, space: Space) -> NDArray[np.float64]:
-    """The share of the sun that reaches (3, n) points. Shadows are as soft as a facet is wide."""
-    middle, axis = _shadow_caster(obstacle)
-    offset = space.offset(middle, points.T).T
+@functools.lru_cache(2 * Obstacle.most)
+def _sunshine_past(obstacle: Obstacle, space: Space) -> NDArray[np.float64]:
+    """The share of the sun that reaches each facet of the land. Shadows are as soft as a facet is wide."""
+    axis = obstacle.axis - SUN * (obstacle.axis @ SUN)  # as the sun sees it
+    offset = space.offset(obstacle.position, _land(space).corners.mean(axis=0).T).T
     sunward = np.einsum("i,ij", SUN, offset)
     offset -= SUN[:, None] * sunward
     offset -= axis[:, None] * np.clip(np.einsum("i,ij", axis, offset) / max(axis @ axis, 1e-12), -1, 1)
@@ -122,6 +115,6 @@ def _sides(rim: Points, space: Space) -> Facets:
     return joined([_band(base, ledge, PLINTH), _band(ledge, foot, PLINTH), *bands])
 
 
-def _band(lower: Points, upper: Points, colour: tuple[int, int, int]) -> Facets:
+def _band(lower: Points, upper: Points, colour: Colour) -> Facets:
     shade = 1.25 * lit(colour, normals_of((lower[:, :-1], lower[:, 1:], upper[:, 1:])))
     return strip(SOLID, lower, upper, packed(0.9 * shade), packed(shade))

@@ -4,9 +4,9 @@ import numpy as np
 
 from game.render.livery import THREAT
 from game.render.palette import ACCENT, TEXT, Colour, mix, rgb
-from game.render.terrarium.facets import PAPER, Facets, packed, strip
+from game.render.terrarium.facets import FILM, PAPER, Facets, packed, strip
 from game.render.terrarium.lens import Lens
-from game.render.terrarium.ribbons import UP, bubble, circle, draped, fan, lines, path, rings, stalk
+from game.render.terrarium.ribbons import UP, bubble, circle, draped, fan, lines, path, rings, stalk, unit
 from game.render.view import Marker
 from game.sim.emitter import Emitter
 from game.sim.forces import CORE, Force
@@ -86,7 +86,16 @@ def marker(lens: Lens, mark: Marker, space: Space) -> list[Facets]:
     if mark.facing is not None:
         rim = circle(centre, padded(mark.facing), mark.radius)
         tint = fan(rim, centre, packed(mark.colour, 0.3 * mark.filled), packed(mark.colour, 0.0))
-        parts = [tint, path(lens, rim, paint, 3.5), *stalk(lens, tuple(rim[:, rim[2].argmin()]), space, mark.colour)]
+        band = [
+            rim + side * unit(padded(mark.facing))[:, None] * 0.12 * mark.radius for side in (-1, 1)
+        ]  # it shows edge on
+        hoop = strip(FILM, band[0], band[1], packed(mark.colour, 0.6), packed(mark.colour, 0.6))
+        parts = [
+            tint,
+            hoop,
+            path(lens, rim, paint, 2.5),
+            *stalk(lens, tuple(rim[:, rim[2].argmin()]), space, mark.colour),
+        ]
     elif centre[2] < space.ground_height(*centre[:2]) + 0.01 and not mark.filled:
         rim = draped(centre, mark.radius, space)
         parts = [path(lens, rim, paint)]

@@ -30,11 +30,16 @@ def path(lens: Lens, points: Points, colour: ArrayLike, width: float = 1.5) -> F
     return lines(lens, points[..., :-1].reshape(3, -1), points[..., 1:].reshape(3, -1), colour, width)
 
 
+def unit(vector: ArrayLike) -> Points:
+    """The direction of one vector, or up if it has none."""
+    length = float(np.linalg.norm(np.asarray(vector)))
+    return np.asarray(vector) / length if length > 1e-12 else np.array(UP)
+
+
 def circle(centre: ArrayLike, normal: ArrayLike, radius: float) -> Points:
     """(3, n) points round a circle, ending where they began."""
-    x, y, z = (np.divide(normal, np.linalg.norm(np.asarray(normal))) if np.any(normal) else np.array(UP)).tolist()
-    first = np.array((0, -z, y) if abs(z) > 0.9 else (-y, x, 0))
-    a, b, c = first / np.linalg.norm(first)
+    x, y, z = unit(normal).tolist()
+    a, b, c = unit((0, -z, y) if abs(z) > 0.9 else (-y, x, 0))
     across = np.outer((a, b, c), np.cos(ROUND)) + np.outer((y * c - z * b, z * a - x * c, x * b - y * a), np.sin(ROUND))
     points: Points = np.asarray(centre, float)[:, None] + radius * across
     return points

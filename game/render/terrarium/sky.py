@@ -15,7 +15,7 @@ NIGHT = {0.0: FIELD, 0.55: rgb("#111733"), 1.0: FIELD}  # down the screen
 DUSK = {0.17: rgb("#F7B267"), 0.3: rgb("#C4707A"), 0.43: rgb("#65467F"), 0.62: rgb("#2C3268"), 1.0: rgb("#131A40")}
 BANDS = 24
 # Ranges of mountains, the farthest first: the mean height as a share of the box's, and the colours at foot and peak.
-RANGES = ((0.27, rgb("#B0748A"), rgb("#734E86")), (0.2, rgb("#5F5890"), rgb("#433E7A")))
+RANGES = ((0.27, rgb("#8A5E8C"), rgb("#6B4880")), (0.2, rgb("#4F4A84"), rgb("#3D3872")))
 PEAKS = 12  # along a pane
 STARS = 45  # on a pane
 MOON = rgb("#FFF3D6")
@@ -75,10 +75,11 @@ def _stars(pane: int, luck: np.random.Generator, space: Space) -> Facets:
 
 
 def _moon(space: Space) -> Facets:
-    along, up = np.array([[0.3]]), np.array([[0.74]])
-    halo = _spots(3, along, up, np.array([[0.2]]), 20, space)
-    disk = _spots(3, along, up, np.array([[0.048]]), 20, space)
-    return joined([facets(SKY, halo, packed(MOON, 0.0), packed(MOON, 0.22)), facets(SKY, disk, packed(MOON))])
+    along, up = np.array([[0.3]]), np.array([[0.8]])
+    halo, disk = (_spots(3, along, up, np.array([[radius]]), 28, space) for radius in (0.13, 0.045))
+    sky = ramp(DUSK, (halo[0][2, 0] + halo[1][2, 0]) / 2 / space.size[2])
+    glow = 0.78 * ramp(DUSK, up[0]) + 0.22 * np.array(MOON)
+    return joined([facets(SKY, halo, packed(sky), packed(glow)), facets(SKY, disk, packed(MOON))])
 
 
 @functools.lru_cache(4)

@@ -158,8 +158,9 @@ class TerrariumView(View):
             ink.disc(handle, 5 * scale, ACCENT)
         ink.paint(surface)
         for mark in highlights.markers:
-            if mark.label and (at := _pixel(lens, mark.centre)) is not None and surface.get_rect().collidepoint(at):
-                text.draw(surface, mark.label, at, round(14 * scale), mark.colour, bold=True, anchor="center")
+            at = _pixel(lens, tuple(mark.centre - lens.axes[1] * mark.radius))
+            if mark.label and at is not None and surface.get_rect().collidepoint(at):
+                text.draw(surface, mark.label, at, round(14 * scale), mark.colour, bold=True, anchor="midbottom")
 
     def watch(self) -> None:
         self._trails.watch(self._state, self.display.trail_length)
