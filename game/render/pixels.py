@@ -86,6 +86,29 @@ def over(pixel: Lanes, paint: Lanes, cover: Lanes) -> Lanes:
 
 
 @formula
+def tinted(pixel: Lanes, colour: Lanes, cover: Lanes) -> Lanes:
+    """`over` for an opaque paint, in a third of the time."""
+    outer = (pixel & LANES) * (256 - cover) + (colour & LANES) * cover & 0xFF00FF00
+    green = (pixel & 0xFF00) * (256 - cover) + (colour & 0xFF00) * cover & 0xFF0000
+    return np.uint32((outer | green) >> 8 | OPAQUE)
+
+
+@formula
+def touch(pixels: Pixels1, frame: Frame, x: int, y: int, colour: Lanes, cover: int) -> None:
+    """Tint one pixel, if it is in the frame."""
+    pitch, left, top, right, bottom = frame
+    if (np.uint64(x - left) < np.uint64(right - left)) & (np.uint64(y - top) < np.uint64(bottom - top)):
+        at = np.uint64(y * pitch + x)
+        pixels[at] = tinted(pixels[at], colour, cover)
+
+
+@formula
+def _daub(pixels: Pixels1, index: int, paint: Lanes, cover: int) -> None:
+    at = np.uint64(index)
+    pixels[at] = tinted(pixels[at], paint, cover) if paint >= OPAQUE else over(pixels[at], paint, cover)
+
+
+@formula
 def ribbon(pixels: Pixels1, frame: Frame, ends: Lanes, width: float, paint: Lanes, covers: Lanes) -> None:
     """Draw a smooth line with `ends` (x, y, x, y), whose cover runs between two `covers`.
 
@@ -107,13 +130,12 @@ def ribbon(pixels: Pixels1, frame: Frame, ends: Lanes, width: float, paint: Lane
             near = math.floor(v - 0.5)
             cover = min(cover * across, 256.0)
             beyond = int(cover * (v - 0.5 - near))
-            for k, share in ((near, int(cover) - beyond), (near + 1, beyond)):
-                if v_low <= k < v_end:
-                    at = np.uint64(u * u_step + k * v_step)
-                    pixels[at] = over(pixels[at], paint, share)
+            if v_low <= near < v_end:
+                _daub(pixels, u * u_step + near * v_step, paint, int(cover) - beyond)
+            if v_low <= near + 1 < v_end:
+                _daub(pixels, u * u_step + (near + 1) * v_step, paint, beyond)
         else:
             low, high = v - across / 2, v + across / 2
             near, far = span(low - 0.5, high + 0.5, v_low, v_end)
             for k in range(near, far):
-                at = np.uint64(u * u_step + k * v_step)
-                pixels[at] = over(pixels[at], paint, int(cover * (min(k + 1.0, high) - max(k + 0.0, low))))
+                _daub(pixels, u * u_step + k * v_step, paint, int(cover * (min(k + 1.0, high) - max(k + 0.0, low))))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from game.render.palette import FIELD, Colour, mix
 from game.render.pixels import Frame, band, canvas_of, over, pack, ribbon, span
@@ -15,6 +16,7 @@ from game.sim.kernels import Doubles1, Doubles2, Ints1, Lanes, Pixels1, formula,
 
 Spot = Sequence[float]  # x and y, in pixels
 
+FARTHEST = 1e8  # pixels; a stroke with larger numbers, or with NaN, is left out
 SOLID, RIBBON = -1.0, -2.0  # in place of a hole's radius: no hole, and one leg of a path
 
 
@@ -137,7 +139,7 @@ def _paint(pixels: Pixels1, clip: Ints1, strokes: Doubles2, paints: Pixels1) -> 
     frame = band(clip, 0, 1)
     for k in range(len(strokes)):
         stroke = strokes[k]
-        if not np.isfinite(stroke.sum()):
+        if not np.abs(stroke).sum() < FARTHEST:
             continue
         if stroke[5] == RIBBON:
             ribbon(
@@ -150,7 +152,7 @@ def _paint(pixels: Pixels1, clip: Ints1, strokes: Doubles2, paints: Pixels1) -> 
 def _paint_with_pygame(surface: pygame.Surface, stroke: Stroke, colour: Colour, opacity: float) -> None:
     """pygame draws no translucent shapes, so a line is mixed with the field's colour and a faint fill is added."""
     x, y, end_x, end_y, radius, hole, blur, _, opening = stroke
-    if blur > 1 or not math.isfinite(sum(stroke)):
+    if blur > 1 or not sum(map(abs, stroke)) < FARTHEST:
         return
     clip = surface.get_clip()
     box = pygame.FRect(min(x, end_x), min(y, end_y), abs(end_x - x), abs(end_y - y)).inflate(
@@ -165,11 +167,13 @@ def _paint_with_pygame(surface: pygame.Surface, stroke: Stroke, colour: Colour, 
         layer = pygame.Surface(area.size, depth=32)
         pygame.draw.polygon(layer, mix((0, 0, 0), colour, opacity), (_outline(stroke, clip) - area.topleft).tolist())
         surface.blit(layer, area, special_flags=pygame.BLEND_RGB_ADD)
+    elif opacity < 0.1:  # it would be a dark line over anything brighter than the field
+        return
     elif is_round and opening >= math.pi and radius < 400:
         pygame.draw.aacircle(surface, ink, (x, y), radius, max(1, round(width)) if hole > 0 else 0)
-    elif not is_round and width < 2.5:
+    elif not is_round and width < 4:
         if ends := pygame.FRect(clip).inflate(4, 4).clipline(x, y, end_x, end_y):
-            pygame.draw.aaline(surface, ink, *ends)
+            pygame.draw.aaline(surface, ink, ends[0], ends[1], max(1, round(width)))
     else:
         corners = _outline(stroke, clip).tolist()
         if width > 1.5:
@@ -177,7 +181,7 @@ def _paint_with_pygame(surface: pygame.Surface, stroke: Stroke, colour: Colour, 
         pygame.draw.aalines(surface, ink, True, corners)
 
 
-def _outline(stroke: Stroke, clip: pygame.Rect) -> np.typing.NDArray[np.float64]:
+def _outline(stroke: Stroke, clip: pygame.Rect) -> NDArray[np.float64]:
     """The corners of a stroke, squeezed to near the clip because pygame would walk every row of a huge polygon."""
     x, y, end_x, end_y, radius, hole, _, facing, opening = stroke
     turns = np.linspace(-1, 1, int(min(max(8 * math.sqrt(radius), 8), 2000)))
@@ -193,7 +197,7 @@ def _outline(stroke: Stroke, clip: pygame.Rect) -> np.typing.NDArray[np.float64]
     return _cut(points, clip.inflate(8, 8))
 
 
-def _cut(points: np.typing.NDArray[np.float64], room: pygame.Rect) -> np.typing.NDArray[np.float64]:
+def _cut(points: NDArray[np.float64], room: pygame.Rect) -> NDArray[np.float64]:
     """A polygon pressed into a rectangle. Corners are added where it crosses the sides, so the inside is unchanged."""
     for axis, limit in ((0, room.left), (0, room.right), (1, room.top), (1, room.bottom)):
         beyond = points[:, axis] - limit

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from game.sim.state import State
 from game.sim.units import TICKS_PER_SECOND, Indices, Scalars
 
-SLOTS = 8
+SLOTS = 13
 
 
 class Trails:

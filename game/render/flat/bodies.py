@@ -8,16 +8,16 @@ import numpy as np
 import pygame
 
 from game.render.livery import OUTLINES, icon
-from game.render.pixels import Frame, band, canvas_of, dimmed, over, span
+from game.render.pixels import Frame, band, canvas_of, dimmed, span, touch
 from game.sim import kernels
-from game.sim.kernels import Bytes3, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.kernels import Floats2, Floats3, Ints1, Ints2, Lanes, Pixels1, formula, kernel
 from game.sim.units import Indices
 
 TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
-SMALL = 7.0  # pixels of radius up to which boids are stamped from ready-made masks
-TURNS, SHIFTS = 32, 3  # a mask is made for this many headings, and this many places within a pixel on each axis
+SMALL = 5.0  # pixels of radius up to which boids are stamped, rather than worked out pixel by pixel
+STAMP_SIZES = 12  # to a doubling of the radius
+TURNS, SHIFTS = 32, 3  # a stamp is made for this many headings, and this many places within a pixel on each axis
 SPRITE_TURNS = 48
-SPECK = 2.5  # pixels of radius below which a crowd is drawn as specks, without numba
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,77 @@ def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]
         _draw_with_pygame(surface, bodies, shapes)
         return
     parts = kernels.threads() if len(bodies.rows) * bodies.radius**2 > 20_000 else 1
-    boids = bodies.rows, bodies.spots, bodies.radius, bodies.directions, bodies.species, bodies.paints
-    _draw.split(parts, *canvas_of(surface), *boids, _fields(shapes))
+    scene = *canvas_of(surface), bodies.rows, bodies.spots, bodies.directions, bodies.species, bodies.paints
+    if bodies.radius <= SMALL:
+        radius = 2 ** (round(STAMP_SIZES * math.log2(bodies.radius)) / STAMP_SIZES)
+        _stamp.split(parts, *scene, math.ceil(radius) + 1, _stamps(shapes, radius))
+    else:
+        _draw.split(parts, *scene, bodies.radius, _fields(shapes))
+
+
+@functools.lru_cache(32)
+def _stamps(shapes: tuple[str, ...], radius: float) -> Ints2:
+    """(species × TURNS × SHIFTS², dabs): the most covered pixels of each pose, as row << 24 | column << 16 | cover.
+
+    All have the same number of dabs, so that the kernel's loop over them is always predicted.
+    """
+    offsets = np.arange(-math.ceil(radius), math.ceil(radius) + 1)
+    quarter = (np.arange(TURNS) + 0.5) * 4 / TURNS  # as `_turn_of` counts
+    heading = np.where(
+        quarter < 2, 1 - abs(quarter - 1) + 1j * (quarter - 1), abs(3 - quarter) - 1 + 1j * (3 - quarter)
+    )
+    gaps = offsets + 0.5 - (np.arange(SHIFTS)[:, None] + 0.5) / SHIFTS
+    grid = (gaps[None, :, None, :] + 1j * gaps[:, None, :, None]).ravel()  # shift down, shift across, row, column
+    turned = np.outer(abs(heading) / heading, grid) * ((TEXELS - 1) / 2 / EXTENT / radius)
+    v, u = (np.clip(part + TEXELS / 2, 0, TEXELS - 1).astype(np.intp) for part in (turned.imag, turned.real))
+    covers = (
+        (256 * np.clip(0.6 + _fields(shapes)[:, v, u] * radius, 0, 1)).astype(np.int32).reshape(-1, len(offsets) ** 2)
+    )
+    dabs = max(1, int(np.percentile(np.count_nonzero(covers > 28, axis=1), 85)))
+    pixel = np.argpartition(-covers, dabs - 1, axis=1)[:, :dabs]
+    row, column = offsets[pixel // len(offsets)] + 64, offsets[pixel % len(offsets)] + 64
+    return np.ascontiguousarray(row << 24 | column << 16 | np.take_along_axis(covers, pixel, 1), np.int32)
 
 
 @formula
-def _depth(fields: Floats3, species: int, u: float, v: float) -> float:
+def _turn_of(cos: float, sin: float) -> int:
+    """A heading's stamp. It is measured round a diamond, which is cheaper than round a circle."""
+    rise = sin / (abs(cos) + abs(sin) + 1e-9)
+    return int((2 - math.copysign(1 - rise, cos)) * (TURNS / 4)) & (TURNS - 1)
+
+
+@kernel
+def _stamp(
+    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2,
+    directions: Floats2, species: Ints1, paints: Pixels1, reach: int, stamps: Ints2,
+) -> None:  # fmt: skip
+    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
+    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+        row = np.uint64(rows[k])
+        x, y = math.floor(spots[0, k] * SHIFTS), math.floor(spots[1, k] * SHIFTS)
+        pose = species[row] * TURNS + _turn_of(directions[0, row], directions[1, row])
+        stamp, paint = np.uint64((pose * SHIFTS + y % SHIFTS) * SHIFTS + x % SHIFTS), paints[row]
+        x, y = x // SHIFTS - 64, y // SHIFTS - 64
+        for j in range(np.uint64(stamps.shape[1])):
+            dab = stamps[stamp, j]
+            touch(pixels, frame, x + (dab >> 16 & 255), y + (dab >> 24), paint, dab & 511)
+
+
+@formula
+def near_band(spots: Floats2, frame: Frame, reach: float, chosen: Pixels1) -> int:
+    """List in `chosen`, without a branch, the spots within `reach` of a band's rows. Return how many they are."""
+    total = 0
+    for k in range(len(chosen)):
+        chosen[np.uint64(total)] = k
+        total += (spots[1, k] > frame[2] - reach) & (spots[1, k] < frame[4] + reach)
+    return total
+
+
+@formula
+def _depth(fields: Floats3, species: Lanes, u: float, v: float) -> float:
     """The distance field between its texels."""
-    column, row = np.uint64(u), np.uint64(v)
-    right, down, one = u - column, v - row, np.uint64(1)
+    column, row, one = np.uint64(int(u)), np.uint64(int(v)), np.uint64(1)
+    right, down = u - np.floor(u), v - np.floor(v)
     upper = fields[species, row, column] * (1 - right) + fields[species, row, column + one] * right
     lower = fields[species, row + one, column] * (1 - right) + fields[species, row + one, column + one] * right
     return float(upper + (lower - upper) * down)
@@ -76,10 +138,10 @@ def _depth(fields: Floats3, species: int, u: float, v: float) -> float:
 
 @formula
 def _body(
-    pixels: Pixels1, frame: Frame, pose: Lanes, radius: float, fields: Floats3, species: int, paint: Lanes
+    pixels: Pixels1, frame: Frame, pose: Lanes, radius: float, fields: Floats3, species: Lanes, paint: Lanes
 ) -> None:
     """One boid. A large one is shaded on one side of its spine, like folded paper."""
-    pitch, left, top, right, bottom = frame
+    _, left, top, right, bottom = frame
     x, y, cos, sin = pose
     middle = (TEXELS - 1) / 2
     texels = middle / EXTENT / radius  # to a pixel
@@ -90,24 +152,23 @@ def _body(
         for column in range(first, end):
             dx, dy = column + 0.5 - x, row + 0.5 - y
             along, across = dx * cos + dy * sin, dy * cos - dx * sin
-            u, v = min(max(middle + along, 0.0), TEXELS - 1.001), min(max(middle + across, 0.0), TEXELS - 1.001)
-            cover = min(0.6 + _depth(fields, species, u, v) * radius, 1.0)
-            if cover > 0:
-                side = min(max(across / texels + 0.5, 0.0), 1.0)
-                at = np.uint64(row * pitch + column)
-                pixels[at] = over(pixels[at], dimmed(paint, int(256 - shade * side)) | 0xFF000000, int(256 * cover))
+            if along * along + across * across < middle * middle - 1:
+                cover = min(0.6 + _depth(fields, species, middle + along, middle + across) * radius, 1.0)
+                if cover > 0:
+                    side = min(max(across * (1 / texels) + 0.5, 0.0), 1.0)
+                    touch(pixels, frame, column, row, dimmed(paint, int(256 - shade * side)), int(256 * cover))
 
 
 @kernel
 def _draw(
-    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2, radius: float,
-    directions: Floats2, species: Ints1, paints: Pixels1, fields: Floats3,
+    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2,
+    directions: Floats2, species: Ints1, paints: Pixels1, radius: float, fields: Floats3,
 ) -> None:  # fmt: skip
     frame = band(clip, part, parts)
     for k, row in enumerate(rows):
         if frame[2] - radius < spots[1, k] < frame[4] + radius:
             pose = float(spots[0, k]), float(spots[1, k]), float(directions[0, row]), float(directions[1, row])
-            _body(pixels, frame, pose, radius, fields, species[row], paints[row])
+            _body(pixels, frame, pose, radius, fields, np.uint64(species[row]), paints[row])
 
 
 def _draw_with_pygame(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:

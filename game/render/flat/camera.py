@@ -67,7 +67,7 @@ class Camera:
     @property
     def lens(self) -> Lens:
         (x, y), scale = self.origin, self.scale
-        return Lens([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, 0, 1]], scale, self.periods)
+        return Lens(np.array([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, 0, 1]]), scale, self.periods)
 
     def under(self, pixel: Pixel) -> Point:
         """The place at a pixel, which may lie outside the world."""
@@ -82,7 +82,7 @@ class Camera:
         """Every repeat of a place within `margin` pixels of the stage."""
         spots = []
         for axis, period in enumerate(self.periods):
-            extra = min(margin, 2 * period) if period else margin
+            extra = min(margin, period) if period else margin
             at, low = self.origin[axis] + point[axis] * self.scale, self.stage.topleft[axis] - extra
             high = self.stage.bottomright[axis] + extra
             if period:

@@ -33,8 +33,9 @@ def _marks(camera: Camera, axis: int, count: int, shift: float = 0.0) -> list[tu
 def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None:
     """Paint the whole surface, and leave it clipped to the stage."""
     stage = camera.stage
-    if stage.size != surface.get_size():
-        surface.fill(OUTSIDE)
+    (wide, high), (left, top) = surface.get_size(), stage.topleft
+    for bar in ((0, 0, left, high), (stage.right, 0, wide, high), (0, 0, wide, top), (0, stage.bottom, wide, high)):
+        surface.fill(OUTSIDE, bar)
     surface.set_clip(stage)
     surface.fill(FIELD, stage)
     if not camera.space.wrapping:
@@ -48,7 +49,9 @@ def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None
 def _draw_force_field(surface: pygame.Surface, camera: Camera, scale: float) -> None:
     """A glow inside the edges, as frames that fade inward."""
     (width, height), depth = camera.space.size, round(FIELD_DEPTH * scale)
-    world = pygame.Rect(*map(round, camera.origin), round(width * camera.scale), round(height * camera.scale))
+    world = pygame.Rect(
+        round(camera.origin[0]), round(camera.origin[1]), round(width * camera.scale), round(height * camera.scale)
+    )
     world = world.clip(surface.get_rect().inflate(2 * depth, 2 * depth))
     for inset in range(min(depth, min(world.size) // 2)):
         strength = 0.2 * (1 - inset / depth) ** 2 if inset else 0.55

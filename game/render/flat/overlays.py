@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from game.render import text
 from game.render.flat.camera import Camera
@@ -18,9 +19,9 @@ from game.sim.state import State
 from game.sim.units import Indices, Point
 
 FLASH_TICKS = 26
-MOST_FLASHES = 150  # the newest are kept
+MOST_FLASHES = 80
 MOST_LINKS = 60  # lines from the inspected boid to each kind of neighbour
-MOST_MARKS = 14  # of the pilot's prey, and of its threats; the nearest are kept
+MOST_MARKS = 10  # of the pilot's prey, and of its threats; the nearest are kept
 PILOT_SIGHT = 0.28  # world units within which they are marked
 
 
@@ -33,19 +34,23 @@ class Overlays:
     def _spots(self, row: int, margin: float) -> list[Pixel]:
         return self.camera.pixels_of(tuple(self.heads[:, row].tolist()), margin)
 
-    def _offsets(self, row: int, others: Indices) -> np.typing.NDArray[np.float64]:
+    def _offsets(self, row: int, others: Indices) -> NDArray[np.float64]:
         """(m, 2) pixels from one boid to others, the short way."""
-        return self.camera.space.offset(self.heads[:, row], self.heads[:, others].T) * self.camera.scale
+        return np.multiply(self.camera.space.offset(self.heads[:, row], self.heads[:, others].T), self.camera.scale)
 
     def flashes(self, colours: Sequence[Colour], which: Indices, now: float, calm: bool) -> None:
         """A ring that spreads from each boid that was just caught. A calm one keeps its size and only fades."""
         caught_at = self.state.boids.caught_at
         rows = np.flatnonzero(caught_at > now - FLASH_TICKS)
+        if not len(rows):
+            return
         shown, spots = self.camera.images(self.heads[:, rows], 4 * self.body)
-        newest = np.argsort(-caught_at[rows[shown]], kind="stable")[:MOST_FLASHES]
-        rows, width = rows[shown[newest]], min(max(self.body / 4.5, 0.8), 4)
+        rows, width = rows[shown], min(max(self.body / 4.5, 0.8), 4)
+        # Chosen by id, the same boids keep their rings from frame to frame.
+        kept = self.state.boids.id[rows] % (1 << (len(rows) // MOST_FLASHES).bit_length()) == 0
+        rows = rows[kept]
         ages = np.maximum(now - caught_at[rows], 0) / FLASH_TICKS
-        for spot, age, index in zip(spots.T[newest].tolist(), ages.tolist(), which[rows].tolist(), strict=True):
+        for spot, age, index in zip(spots.T[kept].tolist(), ages.tolist(), which[rows].tolist(), strict=True):
             spread = 1.8 if calm else 0.9 + 2.3 * (1 - (1 - age) ** 2)
             self.ink.ring(spot, self.body * spread, width, colours[index], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
 
@@ -98,7 +103,7 @@ class Overlays:
                 )
 
     def pilot(self, row: int, fuel: float, boosting: bool) -> None:
-        """A ring that shows the fuel left, gold rings round near prey, and red spikes round near threats."""
+        """A ring that shows the fuel left, gold rings round near prey, and red triangles round near threats."""
         ink, state, scale = self.ink, self.state, self.scale
         own, ring = state.species[state.boids.species[row]], 1.5 * self.body + 5 * scale
         prey = self._nearest(row, [each.name in own.hunts for each in state.species])

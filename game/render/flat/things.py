@@ -46,14 +46,16 @@ class ThingArtist:
         """A core, the limit of its reach, and ripples that travel the way that it pushes."""
         ink, scale = self.ink, self.scale
         colour = LURE if isinstance(force, Lure) else SCARE if isinstance(force, Scare) else VORTEX
-        reach, core = force.radius * self.camera.scale, self.core_of(force)
+        # Across a seam, no place is farther than half the world away.
+        farthest = math.hypot(*self.camera.space.size) / (2 if self.camera.space.wrapping else 1)
+        reach, core = min(force.radius, farthest) * self.camera.scale, self._core()
         pace = math.copysign(0.45, force.strength) * self.seconds * bool(force.strength)
         for centre in self.camera.pixels_of(force.position, max(reach, 4 * core)):
             ink.glow(centre, 4 * core, colour, 0.35)
-            ink.ring(centre, reach, scale, colour, 0.13)
+            ink.ring(centre, reach, scale, colour, 0.2)
             for ripple in range(RIPPLES):
                 out = (ripple / RIPPLES - math.copysign(1, force.inward) * pace) % 1
-                radius, opacity = core + out * out * max(reach - core, 0), 1.8 * out * (1 - out) ** 1.5
+                radius, opacity = core + out * out * max(reach - core, 0), 2.4 * out * (1 - out)
                 if force.around:
                     for arm in range(3):
                         facing = 2 * math.pi * arm / 3 + 4 * out - 3 * pace
@@ -62,7 +64,7 @@ class ThingArtist:
                     ink.ring(centre, radius, 1.3 * scale, colour, 0.7 * opacity)
             self._emblem(force, centre, core, colour, pace)
 
-    def core_of(self, force: Force) -> float:
+    def _core(self) -> float:
         return min(max(0.6 * CORE * self.camera.scale, 7 * self.scale), 16 * self.scale)
 
     def _emblem(self, force: Force, centre: Pixel, core: float, colour: Colour, pace: float) -> None:
@@ -78,12 +80,12 @@ class ThingArtist:
             for angle in (k * math.pi / 4 for k in range(8)):
                 ink.line(toward(centre, angle, 0.75 * core), toward(centre, angle, 1.3 * core), width, colour)
 
-    def disk_of(self, thing: Thing) -> float:
+    def _disk_of(self, thing: Thing) -> float:
         return max(thing.radius * self.camera.scale, SMALLEST_DISK * self.scale)
 
     def emitter(self, emitter: Emitter, opacity: float = 1.0) -> None:
         """Its disk in the colour of its particles, with the rim bold on the side that it sprays from."""
-        radius, colour = self.disk_of(emitter), mix(rgb(emitter.middle_colour), TEXT, 0.25)
+        radius, colour = self._disk_of(emitter), mix(rgb(emitter.middle_colour), TEXT, 0.25)
         opacity *= min(1, 0.25 + 15 * self.scale / radius)  # a wide disk would be a fence across the picture
         opening = max(math.radians(emitter.cone) / 2, min(0.5, 12 * self.scale / radius))
         for centre in self.camera.pixels_of(emitter.position, radius + 4):
@@ -92,7 +94,7 @@ class ThingArtist:
 
     def outline(self, thing: Thing, colour: Colour, opacity: float) -> None:
         """Pick out a force or an emitter."""
-        radius = self.disk_of(thing)
+        radius = self._disk_of(thing)
         for centre in self.camera.pixels_of(thing.position, radius + 4):
             self.ink.ring(centre, radius, 1.6 * self.scale, colour, opacity)
 
@@ -108,7 +110,7 @@ class ThingArtist:
         """On its rim: to the right, or for a wall on its side."""
         along: Point = thing.axis if isinstance(thing, Obstacle) else (0, 0)
         angle = math.atan2(along[1], along[0]) - math.pi / 2 if any(along) else 0
-        return toward(self.camera.pixel_of(thing.position), angle, self.disk_of(thing))
+        return toward(self.camera.pixel_of(thing.position), angle, self._disk_of(thing))
 
     def handle(self, thing: Thing) -> None:
         self.ink.disc(self.handle_of(thing), 5.5 * self.scale, SOLID)

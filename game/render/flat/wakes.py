@@ -2,17 +2,20 @@
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
-from game.render.flat.bodies import Bodies
+from game.render.flat.bodies import Bodies, near_band
 from game.render.flat.camera import Camera
 from game.render.palette import FIELD
-from game.render.pixels import band, canvas_of, over, pack, ribbon
+from game.render.pixels import band, canvas_of, over, pack, ribbon, touch
 from game.render.trails import Trails
 from game.sim import kernels
-from game.sim.kernels import Doubles1, Floats1, Floats2, Floats3, Ints1, Pixels1, kernel
+from game.sim.kernels import Doubles1, Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
 
 STRONGEST = 125.0  # the cover at a trail's head, of 256
-SHORTEST_LEG = 5.0  # pixels; samples that would lie closer than this are passed over
+SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
+CROWD = 3000  # above this many boids in view, a trail is a run of whole pixels along one curve
+CROWD_PIXELS = 110_000  # for all those trails together
 PLAIN_LEGS = 2400  # how many lines pygame is given in a frame
 
 SCALE, WIDTH, SIZE, INVERSE_SIZE = 0, 1, 2, 4  # places in the kernel's `geometry`; the sizes take two each
@@ -28,39 +31,77 @@ def draw_wakes(
     if length <= 0 or not len(bodies.rows):
         return
     end = min(int(np.searchsorted(ages, length)), len(ages) - 1)
-    legs = round(reach / SHORTEST_LEG) if kernels.fast() else PLAIN_LEGS // len(bodies.rows)
-    if not kernels.fast() and not legs:
+    slots, fades = slots[: end + 1].astype(np.int32), 1 - ages[: end + 1] / np.float32(length)
+    if not kernels.fast():
+        if legs := PLAIN_LEGS // len(bodies.rows):
+            chosen = _spaced(end, legs)
+            _draw_with_pygame(surface, camera, bodies, heads, trails.points[slots[chosen]], fades[chosen])
         return
-    chosen = np.arange(end, -1, -max(1, round((end + 1) / max(legs, 1))))[::-1]
-    slots, fades = slots[chosen].astype(np.int32), (1 - ages[chosen] / length).astype(np.float32)
-    if kernels.fast():
-        width = min(max(bodies.radius / 5, 1), 6) if bodies.radius > 7.5 else 1
-        geometry = np.array([camera.scale, width, *camera.space.box[1:, :2].ravel()])
-        parts = kernels.threads() if len(bodies.rows) > 300 else 1
-        boids = bodies.rows, bodies.spots, heads, bodies.paints
-        _draw.split(parts, *canvas_of(surface), *boids, trails.points, slots, fades, geometry, reach)
+    geometry = np.array([camera.scale, min(bodies.radius / 7.5, 6), *camera.space.box[1:, :2].ravel()])
+    scene = *canvas_of(surface), bodies.rows, bodies.spots, heads, bodies.paints, trails.points, geometry, reach
+    if len(bodies.rows) > CROWD and end >= 2:
+        steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
+        weights = _curve(1 - fades[end // 2], 1 - fades[end], steps)
+        _draw_crowd.split(kernels.threads(), *scene, slots[end // 2], slots[end], weights)
     else:
-        _draw_with_pygame(surface, camera, bodies, heads, trails.points[slots], fades)
+        chosen = _spaced(end, round(reach / SHORTEST_LEG))
+        _draw.split(kernels.threads() if len(bodies.rows) > 300 else 1, *scene, slots[chosen], fades[chosen])
+
+
+def _spaced(end: int, legs: int) -> NDArray[np.intp]:
+    """About `legs` evenly spaced samples, of which the last is `end`."""
+    return np.arange(end, -1, -max(1, round((end + 1) / max(legs, 1))))[::-1]
+
+
+def _curve(middle: float, last: float, steps: int) -> Floats2:
+    """(steps, 3): along the parabola through the head and two samples, their weights and the cover.
+
+    `middle` and `last` are how far along the trail those samples lie.
+    """
+    t = np.linspace(0.2, 0.85, steps)
+    weights = t * (t - last) / (middle * (middle - last)), t * (t - middle) / (last * (last - middle))
+    return np.stack([*weights, STRONGEST * (1 - t)], axis=1).astype(np.float32)
+
+
+@formula
+def _leg(points: Floats3, slot: Lanes, row: Lanes, x: float, y: float, geometry: Doubles1) -> tuple[float, float]:
+    """The pixels from a place to one of a boid's samples, the short way."""
+    dx, dy = float(points[slot, 0, row] - x), float(points[slot, 1, row] - y)
+    dx -= geometry[SIZE] * np.rint(dx * geometry[INVERSE_SIZE])
+    dy -= geometry[SIZE + 1] * np.rint(dy * geometry[INVERSE_SIZE + 1])
+    return dx * geometry[SCALE], dy * geometry[SCALE]
+
+
+@kernel
+def _draw_crowd(
+    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2, heads: Floats2, paints: Pixels1,
+    points: Floats3, geometry: Doubles1, reach: float, middle: int, last: int, curve: Floats2,
+) -> None:  # fmt: skip
+    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
+    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+        row = np.uint64(rows[k])
+        ax, ay = _leg(points, np.uint64(middle), row, heads[0, row], heads[1, row], geometry)
+        bx, by = _leg(points, np.uint64(last), row, heads[0, row], heads[1, row], geometry)
+        x, y, paint = spots[0, k], spots[1, k], paints[row]
+        for step in range(np.uint64(len(curve))):
+            a, b = curve[step, 0], curve[step, 1]
+            touch(pixels, frame, int(x + a * ax + b * bx), int(y + a * ay + b * by), paint, int(curve[step, 2]))
 
 
 @kernel
 def _draw(
     part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2, heads: Floats2, paints: Pixels1,
-    points: Floats3, slots: Ints1, fades: Floats1, geometry: Doubles1, reach: float,
+    points: Floats3, geometry: Doubles1, reach: float, slots: Ints1, fades: Floats1,
 ) -> None:  # fmt: skip
     """`fades` fall from 1 at the head to 0 at the end of a trail, which may come before the last sample."""
-    frame, scale = band(clip, part, parts), geometry[SCALE]
-    for k, row in enumerate(rows):
-        x, y = float(spots[0, k]), float(spots[1, k])
-        if not frame[2] - reach < y < frame[4] + reach:
-            continue
+    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
+    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+        row, x, y = rows[k], float(spots[0, k]), float(spots[1, k])
         from_x, from_y, fade = heads[0, row], heads[1, row], 1.0
         for leg, slot in enumerate(slots):
-            dx, dy = float(points[slot, 0, row] - from_x), float(points[slot, 1, row] - from_y)
-            dx -= geometry[SIZE] * np.rint(dx * geometry[INVERSE_SIZE])
-            dy -= geometry[SIZE + 1] * np.rint(dy * geometry[INVERSE_SIZE + 1])
+            dx, dy = _leg(points, slot, row, from_x, from_y, geometry)
             next_fade = max(float(fades[leg]), 0.0)
-            drawn = scale if fades[leg] >= 0 else scale * fade / (fade - fades[leg])
+            drawn = 1.0 if fades[leg] >= 0 else fade / (fade - fades[leg])
             ends = x, y, x + dx * drawn, y + dy * drawn
             width = max(geometry[WIDTH] * (0.4 + 0.6 * fade), 1.0)
             ribbon(pixels, frame, ends, width, paints[row], (STRONGEST * fade, STRONGEST * next_fade))

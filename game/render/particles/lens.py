@@ -5,15 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.render.particles.looks import EXPOSURE, GROWTH, paint_index
-from game.sim.kernels import Doubles1, Floats2, Lanes, formula
+from game.render.particles.looks import paint_index
+from game.sim.kernels import Floats1, Floats2, Lanes, formula
 from game.sim.particles import AGE, LIFETIME, SIZE, STYLE, TINT
 from game.sim.triples import larger, smaller
 from game.sim.units import DT
 
-NEAREST = 0.01  # nothing is drawn at a smaller W
-FOCAL, LAG, PERIOD = 12, 13, 14  # places in `Lens.numbers`, after the matrix; the period takes two
-LARGEST = 400.0  # pixels; the limit on a particle's radius, and on half a streak's length
+FOCAL, LAG, PERIOD, INVERSE_PERIOD = 12, 13, 14, 16  # places in `Lens.numbers`; the last two take one for each axis
+
+# Every constant is a float32, because a float64 would halve the width of the kernel's vectors.
+ONE = np.float32(1)
+NEAREST = np.float32(100)  # nothing is drawn whose nearness, 1 / W, is this or more
+LARGEST = np.float32(400)  # pixels; the limit on a particle's radius, and on a streak's length along each axis
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,9 @@ class Lens:
     focal: float
     period: tuple[float, float] = (0.0, 0.0)  # in pixels, on each axis along which the picture repeats
 
-    def numbers(self, blend: float) -> Doubles1:
-        return np.array([*np.ravel(self.matrix), self.focal, (1 - blend) * DT, *self.period], np.float64)
+    def numbers(self, blend: float) -> Floats1:
+        inverse = [1 / period if period else 0 for period in self.period]
+        return np.array([*np.ravel(self.matrix), self.focal, (1 - blend) * DT, *self.period, *inverse], np.float32)
 
 
 @formula
@@ -34,41 +38,38 @@ def _row(lens: Lanes, row: int, x: Lanes, y: Lanes, z: Lanes) -> Lanes:
 
 
 @formula
-def place(pool: Floats2, i: Lanes, lens: Lanes) -> tuple[Lanes, Lanes, Lanes]:
-    """The pixel of particle `i` between two ticks, and its nearness 1 / W."""
-    lag = smaller(lens[LAG], pool[AGE, i])
-    x, y, z = pool[0, i] - lag * pool[3, i], pool[1, i] - lag * pool[4, i], pool[2, i] - lag * pool[5, i]
-    nearness = 1 / larger(_row(lens, 2, x, y, z) + lens[11], NEAREST / 2)
-    return (_row(lens, 0, x, y, z) + lens[3]) * nearness, (_row(lens, 1, x, y, z) + lens[7]) * nearness, nearness
-
-
-@formula
-def figure(pool: Floats2, i: Lanes, lens: Lanes, forms: Floats2, placed: Lanes) -> Lanes:
-    """Its style, the index of its paint, its radius, and the way to the end of its streak, in pixels."""
-    x, y, nearness = placed
-    style, life = np.uint32(pool[STYLE, i]), smaller(pool[AGE, i] / pool[LIFETIME, i], 1.0)
-    radius = pool[SIZE, i] * (1 + forms[style, GROWTH] * life) * lens[FOCAL] * nearness
-    vx, vy, vz = pool[3, i], pool[4, i], pool[5, i]
-    back, receding = smaller(forms[style, EXPOSURE], pool[AGE, i]) * nearness, _row(lens, 2, vx, vy, vz)
+def figure(pool: Floats2, i: Lanes, lens: Lanes, growth: Lanes, exposure: Lanes) -> Lanes:
+    """Particle `i` between two ticks: its pixel, the way to its streak's end, its radius, nearness and paint."""
+    age, vx, vy, vz = pool[AGE, i], pool[3, i], pool[4, i], pool[5, i]
+    lag, life = smaller(lens[LAG], age), smaller(age / pool[LIFETIME, i], ONE)
+    px, py, pz = pool[0, i] - lag * vx, pool[1, i] - lag * vy, pool[2, i] - lag * vz
+    nearness = ONE / larger(_row(lens, 2, px, py, pz) + lens[11], np.float32(0.005))
+    x, y = (_row(lens, 0, px, py, pz) + lens[3]) * nearness, (_row(lens, 1, px, py, pz) + lens[7]) * nearness
+    radius = smaller(pool[SIZE, i] * (ONE + growth * life) * lens[FOCAL] * nearness, LARGEST)
+    back, receding = smaller(exposure, age - lag) * nearness, _row(lens, 2, vx, vy, vz)
     dx = smaller(larger((x * receding - _row(lens, 0, vx, vy, vz)) * back, -LARGEST), LARGEST)
     dy = smaller(larger((y * receding - _row(lens, 1, vx, vy, vz)) * back, -LARGEST), LARGEST)
-    return style, paint_index(style, pool[TINT, i], life), smaller(radius, LARGEST), dx, dy
+    return x, y, dx, dy, radius, nearness, paint_index(pool[STYLE, i], pool[TINT, i], life)
 
 
 @formula
-def area(radius: Lanes, dx: Lanes, dy: Lanes) -> Lanes:
-    """About how many pixels' work a particle is. Those of a streak count double, being drawn one at a time."""
-    return (2 * radius + 1) * (2 * radius + 1 + 2 * (np.abs(dx) + np.abs(dy)))
+def work_of(radius: Lanes, length: Lanes) -> Lanes:
+    """About how many pixels' work a particle is. Those of a streak count for more, being drawn one at a time."""
+    width = radius + radius + ONE
+    return width * (width + np.float32(4) * length)
 
 
 @formula
 def luck(pool: Floats2, i: Lanes) -> Lanes:
     """A number in [0, 1) that stays with a particle for life."""
-    mixed = pool[TINT, i] * 977.0 + pool[LIFETIME, i] * 613.0
+    mixed = pool[TINT, i] * np.float32(977) + pool[LIFETIME, i] * np.float32(613)
     return mixed - np.floor(mixed)
 
 
 @formula
-def first_image(x: Lanes, low: Lanes, period: float) -> Lanes:
-    """The first repeat of a coordinate from `low` on."""
-    return x - period * np.floor((x - low) * (1 / period)) if period else x
+def first_image(x: Lanes, low: Lanes, high: Lanes, reach: Lanes, lens: Lanes, axis: int) -> tuple[Lanes, Lanes]:
+    """The first repeat of a coordinate that may reach the range from `low` to `high`, and whether it does."""
+    period = lens[PERIOD + axis]
+    start = low - (smaller(reach, period) if period > 0 else reach)
+    first = x - period * np.floor((x - start) * lens[INVERSE_PERIOD + axis])
+    return first, (first >= low - reach - ONE) & (first < high + reach)

@@ -28,8 +28,8 @@ class Looks:
 @formula
 def paint_index(style: Lanes, tint: Lanes, life: Lanes) -> Lanes:
     """`life` is the share of its lifetime that a particle has lived, from 0 to 1."""
-    hue = np.int32((tint + 1) * (HUES / 2 - 0.001)) & (HUES - 1)
-    return (style * HUES + hue) * AGES + (np.int32(life * (AGES - 0.001)) & (AGES - 1))
+    hue = np.int32((tint + np.float32(1)) * np.float32(HUES / 2 - 0.001)) & (HUES - 1)
+    return np.int32((np.int32(style) * HUES + hue) * AGES + (np.int32(life * np.float32(AGES - 0.001)) & (AGES - 1)))
 
 
 def looks_of(emitters: list[Emitter]) -> Looks:

@@ -7,21 +7,25 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.particles import halo
-from game.render.particles.lens import LARGEST, NEAREST, PERIOD, Lens, area, figure, first_image, luck, place
-from game.render.particles.looks import SHAPE, Looks, looks_of
-from game.render.particles.splats import splat
+from game.render.particles.lens import NEAREST, PERIOD, Lens, figure, first_image, luck, work_of
+from game.render.particles.looks import EXPOSURE, GROWTH, SHAPE, Looks, looks_of
+from game.render.particles.splats import SPECK_RADIUS, splat
 from game.render.particles.sprites import Numbers, draw_specks, draw_sprites
 from game.render.pixels import canvas_of
 from game.render.repeats import images
 from game.sim import kernels
 from game.sim.emitter import Emitter
-from game.sim.kernels import Doubles1, Floats2
+from game.sim.kernels import Floats1, Floats2, Ints1, Lanes
+from game.sim.particles import STYLE
 from game.sim.state import State
 
-CROWD = 40_000  # above this many particles, those thinner than two pixels are drawn without smoothing
+CROWD = 25_000  # with more than this many particles in view, the smallest are drawn as specks
+SPECK_PIXELS = 700_000  # for all the specks together; the more they are, the shorter each is
+LONGEST_SPECK = 16  # pixels
 SAMPLE = 400  # particles that are measured to judge the work of drawing them all
-OVERDRAW = 30  # how many times over the particles may cover the view before the largest are thinned out
-SPRITE_WORK = 900  # the cost of handing pygame one sprite, in pixels
+OVERDRAW = 14  # how many times over the particles may cover the view before the largest are thinned out
+LEAST_WORK = 15  # the kernel's cost for any particle, in pixels
+SPRITE_WORK = 500  # the cost of handing pygame one sprite, in pixels
 
 NO_DEPTH, NO_LIGHT = np.zeros((0, 0), np.float32), np.zeros((0, 0, 0), np.float32)
 
@@ -59,65 +63,64 @@ def _budget(surface: pygame.Surface) -> float:
     return OVERDRAW * max(surface.get_width() * surface.get_height(), 300_000)
 
 
+def _figures(particles: Floats2, lens: Floats1, looks: Looks) -> Lanes:
+    forms = looks.forms.take(particles[STYLE].astype(np.intp), axis=0)
+    return figure(particles, slice(None), lens, forms[:, GROWTH], forms[:, EXPOSURE])
+
+
+def _plan(
+    surface: pygame.Surface, live: Floats2, lens: Floats1, looks: Looks, parts: int
+) -> tuple[np.float32, int, Ints1]:
+    """From a sample: the ration of work for a particle, the length of a speck, and bands of rows with equal work."""
+    stride, clip = 1 + live.shape[1] // SAMPLE, surface.get_clip()
+    x, y, dx, dy, radius, near, _ = _figures(live[:, ::stride].copy(), lens, looks)
+    length = np.maximum(np.abs(dx), np.abs(dy))
+    seen = (near < NEAREST) & first_image(x, clip.left, clip.right, radius + length, lens, 0)[1]
+    y, level = first_image(y, clip.top, clip.bottom, radius + length, lens, 1)
+    y, radius, length = (each[seen & level] for each in (y, radius, length))
+    specks, work, steps = radius < SPECK_RADIUS, work_of(radius, length), 0
+    if (crowd := np.count_nonzero(specks) * stride) > CROWD:
+        steps = max(1, min(math.ceil(length[specks].mean()), LONGEST_SPECK, SPECK_PIXELS // crowd))
+        work[specks] = 0
+    ration = ration_for(work, _budget(surface) / stride)
+    rows = np.clip(y - clip.top, 0, clip.height).astype(np.intp)
+    so_far = np.bincount(rows, np.minimum(work, ration) + LEAST_WORK, 1).cumsum()
+    cuts = clip.top + np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts)
+    return np.float32(ration), steps, np.array([clip.top, *cuts, clip.bottom], np.int32)
+
+
 def _paint_with_kernel(
-    surface: pygame.Surface, state: State, lens: Doubles1, looks: Looks, nearness: Floats2, glow: bool
+    surface: pygame.Surface, state: State, lens: Floats1, looks: Looks, nearness: Floats2, glow: bool
 ) -> None:
-    count, clip = len(state.particles), surface.get_clip()
-    stride = 1 + count // SAMPLE
-    sample, everyone = state.particles.live[:, ::stride].copy(), slice(None)
-    x, y, near = placed = place(sample, everyone, lens)
-    _, _, radius, dx, dy = figure(sample, everyone, lens, looks.forms, placed)
-    extent = (radius + np.maximum(np.abs(dx), np.abs(dy))) * (near < 1 / NEAREST)
-    seen = near < 1 / NEAREST
-    for at, low, high, period in (
-        (x, clip.left, clip.right, lens[PERIOD]),
-        (y, clip.top, clip.bottom, lens[PERIOD + 1]),
-    ):
-        at = first_image(at, low - extent, period)
-        seen &= (at >= low - extent) & (at < high + extent)
-    ration = ration_for(area(radius, dx, dy)[seen], _budget(surface) / stride)
-    crowded = count > CROWD
-    # The reach only spares work, so it is cut fine only when there is much work to spare.
-    reach = 4 + 1.5 * float(extent.max()) if crowded else 2 * LARGEST
-    parts = kernels.threads() if count > 500 else 1
+    particles = state.particles
+    parts = kernels.threads() if len(particles) > 200 else 1
     glows = glow and any(source.emitter.glow for source in state.sources)
     light = halo.darkness(surface, parts) if glows else NO_LIGHT
-    pool = state.particles.pool
-    splat.split(
-        parts,
-        *canvas_of(surface),
-        pool,
-        count,
-        lens,
-        looks.paints,
-        looks.forms,
-        nearness,
-        light,
-        reach,
-        ration,
-        crowded,
-    )
+    pixels, clip = canvas_of(surface)
+    ration, steps, cuts = _plan(surface, particles.live, lens, looks, parts)
+    pool, count = particles.pool, len(particles)
+    splat.split(parts, pixels, clip, pool, count, lens, looks.paints, looks.forms, nearness, light, ration, steps, cuts)
     if glows:
         halo.add_halo(surface, light)
 
 
-def _paint_with_pygame(surface: pygame.Surface, live: Floats2, lens: Doubles1, looks: Looks, nearness: Floats2) -> None:
-    everyone = slice(None)
-    x, y, near = placed = place(live, everyone, lens)
-    style, index, radius, dx, dy = figure(live, everyone, lens, looks.forms, placed)
-    reach = np.where(near < 1 / NEAREST, radius + np.abs(dx) + np.abs(dy) + 1, -np.inf)
-    rows, (x, y) = images(np.array([x, y]), surface.get_clip(), lens[PERIOD:], max(float(reach.max()), 0))
+def _paint_with_pygame(surface: pygame.Surface, live: Floats2, lens: Floats1, looks: Looks, nearness: Floats2) -> None:
+    x, y, dx, dy, radius, near, index = _figures(live, lens, looks)
+    reach = np.where(near < NEAREST, radius + np.abs(dx) + np.abs(dy) + 1, 0)
+    rows, (x, y) = images(np.array([x, y]), surface.get_clip(), lens[PERIOD : PERIOD + 2], float(reach.max()))
     shown = reach[rows] > 0
     if nearness.size:
         shown &= _behind(nearness, x / surface.get_width(), y / surface.get_height()) <= near[rows]
-    tiny = shown & (radius[rows] < 1) & (live.shape[1] > CROWD / 2)
+    tiny = shown & (radius[rows] < 1) & (len(rows) > CROWD)
     draw_specks(surface, x[tiny], y[tiny], radius[rows[tiny]], looks.paints[index[rows[tiny]]])
     rows, x, y = (each[shown & ~tiny] for each in (rows, x, y))
     work = (2 * radius[rows] + np.abs(dx[rows])) * (2 * radius[rows] + np.abs(dy[rows])) + SPRITE_WORK
     kept = work * luck(live, rows) <= ration_for(work, _budget(surface))
     rows = rows[kept]
     at = np.array([x[kept], y[kept], dx[rows], dy[rows]])
-    draw_sprites(surface, at, radius[rows], looks.forms[style[rows], SHAPE], looks.paints[index[rows]])
+    draw_sprites(
+        surface, at, radius[rows], looks.forms[live[STYLE, rows].astype(np.intp), SHAPE], looks.paints[index[rows]]
+    )
 
 
 def _behind(nearness: Floats2, across: Numbers, down: Numbers) -> NDArray[np.float32]:
@@ -125,4 +128,5 @@ def _behind(nearness: Floats2, across: Numbers, down: Numbers) -> NDArray[np.flo
     row, column = (
         np.clip(share * n, 0, n - 1).astype(np.intp) for share, n in zip((down, across), nearness.shape, strict=True)
     )
-    return nearness[row, column]
+    solid: NDArray[np.float32] = nearness[row, column]
+    return solid

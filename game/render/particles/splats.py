@@ -5,13 +5,20 @@ import math
 import numpy as np
 
 from game.render.particles.halo import CELL
-from game.render.particles.lens import NEAREST, PERIOD, area, figure, first_image, luck, place
-from game.render.particles.looks import PUFF, SHAPE
-from game.render.pixels import Frame, band, brighter, dimmed, over, ribbon, span
-from game.sim.kernels import Doubles1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.render.particles.lens import NEAREST, ONE, PERIOD, figure, first_image, luck, work_of
+from game.render.particles.looks import EXPOSURE, GROWTH, PUFF, SHAPE
+from game.render.pixels import OPAQUE, Frame, dimmed, over, ribbon, span
+from game.sim.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.particles import STYLE
+from game.sim.triples import larger, smaller
 
-BATCH = 512
-HALO_SAMPLE = 16  # in a crowd, one particle in this many lights the halo for the rest
+BATCH = 256  # particles that are worked out together, before any of them is drawn
+# Where each starts in a batch's `sheet`. Unsigned indices spare numba's test for counting from the end.
+X, Y, DX, DY, RADIUS, NEARNESS, PAINT, FATE, CLEAR = np.arange(0, 9 * BATCH, BATCH, dtype=np.uint64)
+HIDDEN, SPECK, WHOLE = 0, 1, 2  # fates
+SPECK_RADIUS = np.float32(1.2)  # pixels; in a crowd, anything smaller is a speck
+POINT, UNIT = 12, np.float32(2**12)  # specks are walked in fixed point
+HALO_SAMPLE = 16  # one speck in this many lights the halo for the rest
 
 
 @formula
@@ -35,85 +42,186 @@ def _round(pixels: Pixels1, frame: Frame, x: float, y: float, radius: float, sof
 
 
 @formula
-def _speck(pixels: Pixels1, frame: Frame, x: float, y: float, dx: float, dy: float, paint: np.uint32) -> None:
-    """A line of whole pixels, for crowds so dense that nobody could see a smooth one."""
+def _speck(pixels: Pixels1, frame: Frame, at: Lanes, paint: np.uint32, steps: int, clipped: bool) -> None:
+    """A few whole pixels, for crowds so dense that nobody could tell them from smooth lines."""
     pitch, left, top, right, bottom = frame
-    steps = int(max(abs(dx), abs(dy))) + 1
-    # Fixed point, with 16 bits after the point.
-    u, v, du, dv = int(x * 65536), int(y * 65536), int(dx * (65536 / steps)), int(dy * (65536 / steps))
+    u, v, du, dv = int(at[0]), int(at[1]), int(at[2]), int(at[3])
     for _ in range(steps):
-        column, row = u >> 16, v >> 16
-        if np.uint64(column - left) < np.uint64(right - left) and np.uint64(row - top) < np.uint64(bottom - top):
-            at = np.uint64(row * pitch + column)
-            pixels[at] = over(pixels[at], paint, 256) if paint >> 24 else brighter(pixels[at], paint)
+        column, row = u >> POINT, v >> POINT
+        if not clipped or (left <= column < right and top <= row < bottom):
+            index = np.uint64(row * pitch + column)
+            if paint >> 24:
+                pixels[index] = over(pixels[index], paint, 256)
+            else:  # `brighter` in half the time: each channel gives up its lowest bit to hold its neighbour's carry
+                total = (pixels[index] & 0xFEFEFE) + (paint & 0xFEFEFE)
+                pixels[index] = total | (total & 0x1010100) - ((total & 0x1010100) >> 8) | OPAQUE
         u, v = u + du, v + dv
 
 
 @formula
-def _draw(pixels: Pixels1, frame: Frame, at: Lanes, radius: float, soft: bool, paint: np.uint32, crowded: bool) -> None:
-    x, y, dx, dy = at
-    is_long = max(abs(dx), abs(dy)) > 1.5
-    if crowded and radius < 1:
-        _speck(pixels, frame, x, y, dx, dy, dimmed(paint, int(256 * min(2 * radius, 1.0))))
-        return
-    if is_long:
-        ribbon(pixels, frame, (x, y, x + dx, y + dy), 1.6 * radius, paint, (256.0, 0.0))
-    if radius > 0.8 or not is_long:
-        _round(pixels, frame, x, y, radius, soft, paint)
+def _shine(light: Floats3, frame: Frame, x: float, y: float, energy: float, paint: np.uint32) -> None:
+    if light.size > 0 and paint >> 24 == 0 and frame[1] <= x < frame[3] and frame[2] <= y < frame[4]:
+        row, column = np.uint64(int(y) // CELL), np.uint64(int(x) // CELL)
+        for channel in range(3):
+            light[channel, row, column] += energy * (paint >> (16 - 8 * channel) & 255)
 
 
 @formula
-def _shine(light: Floats3, x: float, y: float, energy: float, paint: np.uint32) -> None:
-    row, column = np.uint64(int(y) // CELL), np.uint64(int(x) // CELL)
-    for channel in range(3):
-        light[channel, row, column] += energy * (paint >> (16 - 8 * channel) & 255)
+def _lay_out(
+    sheet: Floats1, pool: Floats2, first: Lanes, size: Lanes, lens: Lanes, periods: Lanes, forms: Floats2, frame: Frame,
+    ration: np.float32, steps: int,
+) -> None:  # fmt: skip
+    """Fill in the sheet for a batch. The look-ups have a loop of their own, so that the arithmetic is vectorised."""
+    left, top, right, bottom = np.float32(frame[1]), np.float32(frame[2]), np.float32(frame[3]), np.float32(frame[4])
+    for k in range(size):
+        style = np.uint32(pool[STYLE, first + k])
+        sheet[X + k], sheet[Y + k] = forms[style, GROWTH], forms[style, EXPOSURE]
+    for k in range(size):
+        x, y, dx, dy, radius, nearness, paint = figure(pool, first + k, lens, sheet[X + k], sheet[Y + k])
+        length = larger(abs(dx), abs(dy))
+        is_speck = (steps > 0) & (radius < SPECK_RADIUS)
+        reach = radius + length + ONE + ONE
+        x, across = first_image(x, left, right, reach, lens, 0)
+        y, down = first_image(y, top, bottom, reach, lens, 1)
+        shown = (
+            across
+            & down
+            & (nearness < NEAREST)
+            & (is_speck | (work_of(radius, length) * luck(pool, first + k) <= ration))
+        )
+        stride = UNIT / larger(length, np.float32(steps)) if is_speck else ONE  # a speck's pixels touch
+        sheet[X + k], sheet[Y + k], sheet[DX + k], sheet[DY + k], sheet[RADIUS + k] = (
+            x,
+            y,
+            dx * stride,
+            dy * stride,
+            radius,
+        )
+        sheet[NEARNESS + k], sheet[PAINT + k] = nearness, np.float32(paint)
+        # A speck is clear when it lies well inside the frame, and its next repeat well outside.
+        room = smaller(smaller(x - left, right - x), smaller(y - top, bottom - y))
+        sheet[CLEAR + k] = smaller(room, smaller(x + periods[0] - right, y + periods[1] - bottom)) - np.float32(steps)
+        sheet[FATE + k] = (np.float32(SPECK) if is_speck else np.float32(WHOLE)) if shown else np.float32(HIDDEN)
+
+
+@formula
+def _hide_behind(sheet: Floats1, size: Lanes, nearness: Floats2, width: int, height: int) -> None:
+    rows, columns = nearness.shape
+    for k in range(size):
+        if sheet[FATE + k] != HIDDEN:
+            down, across = min(max(sheet[Y + k] / height, 0.0), 0.99999), min(max(sheet[X + k] / width, 0.0), 0.99999)
+            if nearness[int(down * rows), int(across * columns)] > sheet[NEARNESS + k]:
+                sheet[FATE + k] = HIDDEN
+
+
+@formula
+def _choose(sheet: Floats1, size: Lanes, fate: int, chosen: Pixels1) -> int:
+    """List those with this fate, without a branch, and return how many they are."""
+    total = 0
+    for k in range(size):
+        chosen[np.uint64(total)] = k
+        total += sheet[FATE + k] == np.float32(fate)
+    return total
+
+
+@formula
+def _draw_speck(
+    pixels: Pixels1, frame: Frame, sheet: Floats1, k: Lanes, periods: Lanes, paint: np.uint32, steps: int
+) -> None:
+    y, dx, dy = sheet[Y + k], sheet[DX + k], sheet[DY + k]
+    if sheet[CLEAR + k] > 0:
+        _speck(pixels, frame, (sheet[X + k] * UNIT, y * UNIT, dx, dy), paint, steps, False)
+        return
+    while y < frame[4] + steps:
+        x = sheet[X + k]
+        while x < frame[3] + steps:
+            _speck(pixels, frame, (x * UNIT, y * UNIT, dx, dy), paint, steps, True)
+            x += periods[0]
+        y += periods[1]
+
+
+@formula
+def _draw_whole(
+    pixels: Pixels1,
+    frame: Frame,
+    sheet: Floats1,
+    k: Lanes,
+    periods: Lanes,
+    paint: np.uint32,
+    soft: bool,
+    light: Floats3,
+) -> None:
+    y, dx, dy, radius = float(sheet[Y + k]), float(sheet[DX + k]), float(sheet[DY + k]), float(sheet[RADIUS + k])
+    length = max(abs(dx), abs(dy))
+    while y < frame[4] + min(radius + length + 2, periods[1]):
+        x = float(sheet[X + k])
+        while x < frame[3] + min(radius + length + 2, periods[0]):
+            if length > 1.5:
+                ribbon(pixels, frame, (x, y, x + dx, y + dy), 1.6 * radius, paint, (256.0, 0.0))
+            if radius > 0.8 or length <= 1.5:
+                _round(pixels, frame, x, y, radius, soft, paint)
+            _shine(light, frame, x, y, radius * (0.8 * radius if soft else 3 * radius + length), paint)
+            x += periods[0]
+        y += periods[1]
 
 
 @kernel
 def splat(
-    part: int, parts: int, pixels: Pixels1, clip: Ints1, pool: Floats2, count: int, numbers: Doubles1,
-    paints: Pixels1, forms: Floats2, nearness: Floats2, light: Floats3, reach: float, ration: float, crowded: bool,
+    part: int, parts: int, pixels: Pixels1, clip: Ints1, pool: Floats2, count: int, numbers: Floats1,
+    paints: Pixels1, forms: Floats2, nearness: Floats2, light: Floats3, ration: np.float32, steps: int, cuts: Ints1,
 ) -> None:  # fmt: skip
-    """Draw the particles, and add the hot ones to `light`, which has three channels for each part.
+    """Draw the rows between two `cuts`, and add hot particles to `light`, which has three channels for each part.
 
-    None extends beyond `reach` pixels. One whose area is above the `ration` is drawn only by chance.
+    One that is more work than the `ration` is drawn only by chance. Specks are `steps` pixels long; at 0 none is one.
     """
-    frame = band(clip, part, parts)
-    _, left, top, right, bottom = frame
-    lens, own_light = numbers.copy(), light[3 * part : 3 * part + 3]
-    period_x, period_y = lens[PERIOD], lens[PERIOD + 1]
-    reach_x, reach_y = min(reach, period_x) if period_x else reach, min(reach, period_y) if period_y else reach
-    wanted, chosen = np.empty(BATCH, np.uint8), np.empty(BATCH, np.uint32)
+    frame = int(clip[0]), int(clip[1]), int(cuts[part]), int(clip[3]), int(cuts[part + 1])
+    own_light, n = light[3 * part : 3 * part + 3], numbers
+    # As a tuple the lens stays in registers; as an array, any write to the sheet might have changed it.
+    lens = (
+        n[0],
+        n[1],
+        n[2],
+        n[3],
+        n[4],
+        n[5],
+        n[6],
+        n[7],
+        n[8],
+        n[9],
+        n[10],
+        n[11],
+        n[12],
+        n[13],
+        n[14],
+        n[15],
+        n[16],
+        n[17],
+    )
+    periods = lens[PERIOD] or np.float32(math.inf), lens[PERIOD + 1] or np.float32(math.inf)
+    sheet, chosen = np.empty(9 * BATCH, np.float32), np.empty(BATCH, np.uint32)
     for batch in range(0, count, BATCH):
-        size = np.uint64(min(BATCH, count - batch))
-        for k in range(size):  # this loop is vectorised, and the next has no branch
-            x, y, near = place(pool, np.uint64(batch) + k, lens)
-            x, y = first_image(x, left - reach_x, period_x), first_image(y, top - reach_y, period_y)
-            inside = (x >= left - reach_x) & (x < right + reach_x) & (y >= top - reach_y) & (y < bottom + reach_y)
-            wanted[k] = inside & (near < 1 / NEAREST)
-        total = 0
-        for k in range(size):
-            chosen[np.uint64(total)] = np.uint64(batch) + k
-            total += wanted[k]
-        for i in chosen[:total]:
-            x, y, near = placed = place(pool, i, lens)
-            style, index, radius, dx, dy = figure(pool, i, lens, forms, placed)
-            work, paint = area(radius, dx, dy), paints[np.uint64(index)]
-            if work > ration and work * luck(pool, i) > ration:
-                continue
-            if nearness.size:
-                row = math.floor(min(max(y / clip[4], 0.0), 0.99999) * nearness.shape[0])
-                if nearness[row, math.floor(min(max(x / right, 0.0), 0.99999) * nearness.shape[1])] > near:
-                    continue
-            soft, first_x = forms[style, SHAPE] == PUFF, first_image(x, left - reach_x, period_x)
-            shines = light.size > 0 and paint >> 24 == 0 and not (crowded and i % HALO_SAMPLE)
-            y = first_image(y, top - reach_y, period_y)
-            while y < bottom + reach_y:
-                x = first_x
-                while x < right + reach_x:
-                    _draw(pixels, frame, (x, y, dx, dy), radius, soft, paint, crowded)
-                    if shines and left <= x < right and top <= y < bottom:
-                        energy = radius * (0.8 * radius if soft else 3 * radius + 0.8 * (abs(dx) + abs(dy)))
-                        _shine(own_light, x, y, energy * (HALO_SAMPLE if crowded else 1), paint)
-                    x += period_x or math.inf
-                y += period_y or math.inf
+        first, size = np.uint64(batch), np.uint64(min(BATCH, count - batch))
+        _lay_out(sheet, pool, first, size, lens, periods, forms, frame, ration, steps)
+        if nearness.size:
+            _hide_behind(sheet, size, nearness, clip[3], clip[4])
+        for j in range(_choose(sheet, size, SPECK, chosen) if steps else 0):
+            k = np.uint64(chosen[j])
+            _draw_speck(pixels, frame, sheet, k, periods, _speck_paint(sheet, k, paints), steps)
+        for j in range(0, np.int64(size) if steps else 0, HALO_SAMPLE):
+            k = np.uint64(j)
+            if sheet[FATE + k] == SPECK:
+                _shine(
+                    own_light, frame, sheet[X + k], sheet[Y + k], HALO_SAMPLE * steps, _speck_paint(sheet, k, paints)
+                )
+        for j in range(_choose(sheet, size, WHOLE, chosen)):
+            k = np.uint64(chosen[j])
+            soft, paint = forms[np.uint32(pool[STYLE, first + k]), SHAPE] == PUFF, paints[np.uint32(sheet[PAINT + k])]
+            _draw_whole(pixels, frame, sheet, k, periods, paint, soft, own_light)
+
+
+@formula
+def _speck_paint(sheet: Floats1, k: Lanes, paints: Pixels1) -> Lanes:
+    """One that is thinner than a pixel is fainter instead."""
+    return dimmed(
+        paints[np.uint32(sheet[PAINT + k])], np.int32(smaller(sheet[RADIUS + k] * np.float32(512), np.float32(256)))
+    )

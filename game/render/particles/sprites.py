@@ -12,7 +12,8 @@ from game.render.pixels import over, pixels_of
 Numbers = NDArray[np.float64]
 
 SIZE_STEPS, LENGTH_STEPS, ANGLES = 4, 2, 32  # how finely sprites differ: steps to a doubling, and in a full turn
-LARGEST_CACHED = 40  # pixels of radius or length; larger sprites are enlarged from a small one
+LARGEST_CACHED = 24  # pixels of radius or length; larger sprites would fill the memory, so they are made afresh
+LARGEST_MASK = 96  # pixels to a side; larger sprites are enlarged from a small one
 
 
 def draw_specks(surface: pygame.Surface, x: Numbers, y: Numbers, radius: Numbers, paint: NDArray[np.uint32]) -> None:
@@ -54,7 +55,7 @@ def _sprite(key: int) -> pygame.Surface:
     return sprite if sprite.get_size() == mask[1] else pygame.transform.scale(sprite, mask[1])
 
 
-_kept_sprite = functools.lru_cache(30_000)(_sprite)
+_kept_sprite = functools.lru_cache(16_384)(_sprite)
 
 
 @functools.lru_cache(4096)
@@ -64,7 +65,7 @@ def _mask(form: int) -> tuple[pygame.Surface, tuple[int, int]]:
     radius = 2 ** (size / SIZE_STEPS) / 4
     tail = (2 ** (length / LENGTH_STEPS) if length else 0) * np.exp(2j * np.pi * angle / ANGLES)
     width, height = (int(abs(extent) + 2 * radius) + 2 for extent in (tail.real, tail.imag))
-    x, y = (((np.arange(n := min(side, 128)) + 0.5) / n - 0.5) * side for side in (width, height))
+    x, y = (((np.arange(n := min(side, LARGEST_MASK)) + 0.5) / n - 0.5) * side for side in (width, height))
     offset = x[:, None] + 1j * y + tail / 2
     along = np.clip((offset * np.conj(tail)).real / max(abs(tail) ** 2, 1e-9), 0, 1)
     distance, drawn = np.abs(offset - along * tail), max(radius, 1.5 if soft else 0.7)
