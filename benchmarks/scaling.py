@@ -26,9 +26,7 @@ def crush() -> None:
     world.step(3 * SETTLING)
     spread = world.boids.location.std(axis=0).max()
     lured = median_ms(world.step, 120)
-    print(
-        f"10,000 boids: {normal:.2f} ms a tick; lured within {spread:.3f} u: {lured:.2f} ms, {lured / normal:.1f}×"
-    )
+    print(f"10,000 boids: {normal:.2f} ms a tick; lured within {spread:.3f} u: {lured:.2f} ms, {lured / normal:.1f}×")
     print(f"peak memory so far: {peak_megabytes():.0f} MB")
 
 

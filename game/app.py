@@ -21,6 +21,7 @@ from game.storage.home import home
 from game.storage.preferences import Preferences
 from game.ui import Button, Dialog, IconButton, Interface, Text
 from game.ui.pointer import merge_motion
+from game.ui.sounds import Speaker
 from game.version import __version__
 from game.window import frames_per_second, open_window
 
@@ -44,6 +45,7 @@ class App:
         self.screen = self.window.get_surface()
         self.preferences = Preferences()
         self.ui = Interface(self.screen.size, self.preferences.options.interface_scale)
+        self.ui.speaker = Speaker(self._volume)
         self.capture = Capture(self.ui)
         self.running = True
         self._headless = headless
@@ -132,6 +134,10 @@ class App:
             IconButton("Full screen", "full_screen", icon="full_screen"),
             IconButton("Help", "help", icon="help"),
         ]
+
+    def _volume(self) -> float:
+        options = self.preferences.options
+        return 0 if options.mute or self._headless else options.volume
 
     def _toggle_mute(self) -> None:
         self.preferences.change("mute", not self.preferences.options.mute)

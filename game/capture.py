@@ -32,7 +32,7 @@ class Recording:
         self.seconds = 0.0
         shrink = math.ceil(max(side / most for side, most in zip(size, LARGEST, strict=True)))
         self._size = size[0] // shrink, size[1] // shrink
-        self._frames = 0
+        self._frames = self._skipped = 0
         self._spare: queue.SimpleQueue[pygame.Surface] = queue.SimpleQueue()
         self._waiting: queue.SimpleQueue[tuple[pygame.Surface, int] | None] = queue.SimpleQueue()
         for _ in range(SPARE_FRAMES):
@@ -42,7 +42,8 @@ class Recording:
         """Take a copy of the screen if a frame is due and there is room for it. This never waits."""
         self.seconds += seconds
         due = int(self.seconds * films.FORMATS[self.kind] + 0.01) + 1 - self._frames
-        if due > 0 and not self._spare.empty():
+        self._skipped = due if self._spare.empty() else 0
+        if due > self._skipped:
             frame = self._spare.get()
             if screen.size == frame.size:
                 frame.blit(screen)
@@ -58,12 +59,18 @@ class Recording:
 
     def write(self) -> None:
         """Hand the frames to the encoder until `stop`. This is the whole job of a thread."""
+        frame = pygame.Surface(self._size, depth=32)
         with films.filming(self.path, self.kind, self._size, make_folder=True) as film:
             for frame, repeats in iter(self._waiting.get, None):
-                with memoryview(cast(bytes, frame.get_buffer())) as pixels:
-                    for _ in range(repeats):
-                        film.add(pixels)
+                _repeat(frame, repeats, film)
                 self._spare.put(frame)
+            _repeat(frame, self._skipped, film)
+
+
+def _repeat(frame: pygame.Surface, times: int, film: films.Film) -> None:
+    with memoryview(cast(bytes, frame.get_buffer())) as pixels:
+        for _ in range(times):
+            film.add(pixels)
 
 
 class Capture:
@@ -110,6 +117,7 @@ class Capture:
         """Stop recording, wait for every file, and return what the player has not yet been told."""
         if self.recording:
             self.recording.stop()
+            self.recording = None
         for writer in self._writers.values():
             writer.join()
         return [message for message, _ in self._news()]

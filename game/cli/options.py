@@ -1,7 +1,6 @@
 """The arguments that several commands share, and their progress bar."""
 
 import argparse
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar
@@ -73,7 +72,6 @@ def progress(total: int, unit: str, always: bool = False) -> "tqdm[NoReturn]":
     """A bar on standard error. Unless `always`, it appears only on a terminal, and only if the work takes a while."""
     from tqdm import tqdm  # a tenth of a second that opening the window can do without
 
-    interval = 0.1 if sys.stderr.isatty() else 5  # seconds; a log file wants few updates
     if always:
-        return tqdm(total=total, unit=unit, mininterval=interval)
+        return tqdm(total=total, unit=unit, mininterval=0.25)
     return tqdm(total=total, unit=unit, delay=1, leave=False, disable=None)

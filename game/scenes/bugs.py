@@ -73,6 +73,7 @@ class BugScene(Scene):
         self.lab.tick()
         if self.lab.finished:
             self.playback.paused = True
+            self.ui.speaker.play("score")
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
         self.view = replace(self.view, size=view.get_size())

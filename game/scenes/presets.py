@@ -1,130 +1,20 @@
-"""The gallery of built-in worlds, each pictured by running it."""
+"""The gallery of built-in worlds."""
 
 import functools
-import math
-import time
-from collections.abc import Generator, Iterator
 
-import pygame
-
-from game.render.boxes import rounded_box
-from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT
-from game.render.view import view_for
 from game.scenes.catalogue import scene_for
-from game.scenes.scene import Scene
-from game.sim.scenario import Scenario
-from game.sim.simulation import Simulation
+from game.scenes.gallery import Card, Gallery
 from game.storage import scenarios
-from game.ui import Action, Button, Control, Layout
-from game.ui.pen import Pen
-
-THUMBNAIL = (600, 400)  # pixels; it is shrunk to fit its card
-SETTLING = 200  # ticks before the picture is taken
-PREVIEW = 20  # ticks before a first, rough picture, so that no card stays empty for long
-WORK_SLICE = 0.012  # seconds a frame
-_MARGIN, _GAP, _CAPTION = 24, 14, 66
-
-_finished: dict[tuple[str, bool], pygame.Surface] = {}  # by name and colour-blind palette; kept for the next visit
+from game.ui import Layout
 
 
-def develop(scenario: Scenario, colour_blind: bool) -> Generator[pygame.Surface | None, None, None]:
-    """Run a world a tick at a time, yielding None or, twice, a picture of it."""
-    simulation = Simulation(scenario, seed=1)
-    view = view_for(simulation)
-    view.colour_blind = colour_blind
-    for tick in range(1, SETTLING + 1):
-        yield None
-        simulation.step()
-        if tick in (PREVIEW, SETTLING):
-            yield None
-            picture = pygame.Surface(THUMBNAIL, depth=32)
-            view.draw(picture)
-            yield picture
-
-
-class Card(Button):
-    """A preset's picture, title and description."""
-
-    def __init__(self, name: str, action: Action) -> None:
-        self.name = name
-        self.scenario = scenarios.load(name)
-        self.picture: pygame.Surface | None = None
-        super().__init__(self.scenario.title, action, self.scenario.about)
-
-    def state(self) -> object:
-        return self.picture
-
-    def paint(self, pen: Pen) -> None:
-        pen.box(pen.area, CONTROL if pen.focused else PANEL, 10, ACCENT if pen.focused else RAISED)
-        frame = pygame.FRect(6, 6, pen.area.width - 12, pen.area.height - _CAPTION - 6)
-        pen.box(frame, FIELD)
-        if self.picture:
-            pen.surface.blit(_framed(self.picture, pen.rect(frame).size, pen.pixels(7)), pen.rect(frame))
-        room = pen.area.width - 24
-        pen.text(self.label, (12, frame.bottom + 16), TEXT, 15, bold=True, room=room)
-        first, *rest = pen.wrap(self.scenario.about, room, 12)
-        for place, line in enumerate((first, " ".join(rest))):
-            pen.text(line, (12, frame.bottom + 35 + 16 * place), DIM, 12, room=room)
-
-
-def _framed(picture: pygame.Surface, size: tuple[int, int], corner: int) -> pygame.Surface:
-    """The middle of a picture, scaled to cover `size`, with rounded corners."""
-    middle = pygame.Rect((0, 0), size).fit(picture.get_rect())
-    framed = pygame.Surface(size, pygame.SRCALPHA)
-    rounded_box(framed, framed.get_rect(), (255, 255, 255), corner)
-    framed.blit(pygame.transform.smoothscale(picture.subsurface(middle), size), special_flags=pygame.BLEND_RGB_MULT)
-    return framed
-
-
-class PresetsScene(Scene):
-    """The pictures are made a few ticks in each frame, so the gallery answers at once."""
-
-    def enter(self) -> None:
+class PresetsScene(Gallery):
+    def make_cards(self) -> list[Card]:
         names = sorted(scenarios.built_in(), key=lambda name: name == "empty")
-        self.cards = [Card(name, functools.partial(self._play, name)) for name in names]
-        self._work = self._take_pictures()
+        return [Card(scenarios.load(name), functools.partial(self._play, name)) for name in names]
 
     def layout(self) -> Layout:
-        return Layout("Presets", hint="Each is a short scenario file, like one you could write", board=self._board)
-
-    def update(self, seconds: float) -> None:
-        deadline = time.perf_counter() + WORK_SLICE
-        for _ in self._work:
-            if time.perf_counter() > deadline:
-                break
-
-    def _take_pictures(self) -> Iterator[None]:
-        """Every card's rough picture first, and then every card's last."""
-        colour_blind = self.options.colour_blind
-        for card in self.cards:
-            card.picture = _finished.get((card.name, colour_blind))
-        jobs = {card: develop(card.scenario, colour_blind) for card in self.cards if card.picture is None}
-        for last in (False, True):
-            for card, job in jobs.items():
-                while (picture := next(job)) is None:
-                    yield
-                card.picture = picture
-                if last:
-                    _finished[card.name, colour_blind] = picture
-                    job.close()
-
-    def _board(self, view: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
-        """The grid that gives the largest pictures."""
-        room, count = view.inflate(_GAP - 2 * _MARGIN, _GAP - 2 * _MARGIN), len(self.cards)
-
-        def cell(columns: int) -> tuple[float, float]:
-            height = min(room.height / math.ceil(count / columns), room.width / columns / 1.5 + _CAPTION)
-            return min(room.width / columns, 2.2 * (height - _CAPTION)), height
-
-        columns = max(range(1, count + 1), key=lambda each: cell(each)[0] * max(cell(each)[1] - _CAPTION - _GAP, 0))
-        width, height = cell(columns)
-        grid = pygame.FRect(0, 0, columns * width, math.ceil(count / columns) * height).move_to(center=room.center)
-        for place, card in enumerate(self.cards):
-            row, column = divmod(place, columns)
-            yield (
-                card,
-                pygame.FRect(grid.x + column * width, grid.y + row * height, width, height).inflate(-_GAP, -_GAP),
-            )
+        return Layout("Presets", hint="Each is a short scenario file, like one you could write", board=self.board)
 
     def _play(self, name: str) -> None:
         self.go(scene_for(name))

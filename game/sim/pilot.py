@@ -6,7 +6,8 @@ from game.sim.state import State
 from game.sim.units import DT, Scalars, Vectors
 from game.sim.vectors import as_vectors, length, zeros
 
-BOOST = 1.6  # times its own maximum speed
+CRUISE = 0.9  # times its own maximum speed, so that flockmates can catch up
+BOOST = 1.6
 BOOST_SECONDS = 1.5  # from a full tank to an empty one
 REFILL_SECONDS = 3.0
 CALL = 2.5  # flockmates heed the pilot within this many times their sensing range
@@ -18,9 +19,11 @@ def fly_pilot(state: State, steering: Vectors, noise: Scalars, fastest: Scalars)
     if pilot is None or row is None:
         return
     boosted = pilot.boosting and pilot.fuel > 0
-    pilot.fuel = max(pilot.fuel - DT / BOOST_SECONDS, 0.0) if pilot.boosting else min(pilot.fuel + DT / REFILL_SECONDS, 1.0)
-    steering[row], noise[row] = pilot.direction, 0
-    state.boids.intended_speed[row] = fastest[row] * (BOOST if boosted else 1)
+    pilot.fuel = (
+        max(pilot.fuel - DT / BOOST_SECONDS, 0.0) if pilot.boosting else min(pilot.fuel + DT / REFILL_SECONDS, 1.0)
+    )
+    steering[row], noise[row] = pilot.direction if any(pilot.direction) else state.boids.direction[row], 0
+    state.boids.intended_speed[row] = fastest[row] * (BOOST if boosted else CRUISE)
     state.boids.energy[row], state.boids.winded[row] = 1, False  # its fuel stands in for stamina
 
 

@@ -73,7 +73,7 @@ class Button(Control):
 
     def activate(self, element: Element) -> None:
         if now(self.enabled):
-            element.ui.on_click()
+            element.ui.speaker.play("click")
             element.ui.dismiss_by(self)
             element.ui.act(self.action)
 
@@ -150,5 +150,5 @@ class Switch(Control):
         pen.dot((right - (9 if on else 25), y), 6, FIELD if on else DIM)
 
     def activate(self, element: Element) -> None:
-        element.ui.on_click()
+        element.ui.speaker.play("click")
         self._set(not self.state())

@@ -1,7 +1,7 @@
 """The whole interface of the window: it turns events into actions and world gestures, and draws over the world."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -20,6 +20,7 @@ from game.ui.notes import Notes
 from game.ui.panels import Layer, Panel
 from game.ui.pen import Ruler, scale_for
 from game.ui.pointer import Pointer, Router
+from game.ui.sounds import Speaker
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
@@ -58,7 +59,7 @@ class Interface:
         self.repainted: list[pygame.Rect] = []  # the controls whose pictures changed in this frame
         self.focused: Element | None = None
         self.notice = ""  # shown in the place of the scene's hint
-        self.on_click: Callable[[], object] = lambda: None
+        self.speaker = Speaker()
         self.shell_actions: dict[str, Action] = {}  # the app's own, which work in every scene
         self.shell_buttons: Sequence[Control] = ()
         self._size = size
@@ -283,6 +284,9 @@ class Interface:
                 dialog.on_escape()
         elif self._focus.take(event, every_key=self.blocked or not dialog):
             pass
+        elif dialog and (button := next((each for each in dialog.buttons if each.action == name), None)):
+            self.dismiss_by(button)  # the key that its tooltip names
+            self.act(button.action)
         elif name and (KEYS[name].anywhere or not self.blocked):
             if KEYS[name].repeats:
                 self.keyboard.repeat(event, name)

@@ -23,6 +23,7 @@ class ResultBanner:
             self._winner, self._dialog = winner, None if winner is None else self._naming(winner)
             if self._dialog:
                 ui.open(self._dialog)
+                ui.speaker.play("win")
 
     def _naming(self, winner: int) -> Dialog:
         state = self._stage.state

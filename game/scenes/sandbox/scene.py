@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from game.render.hud import Hud
+from game.render.view import Marker
 from game.scenes.sandbox import counters
 from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.files import Files
@@ -20,14 +22,14 @@ from game.scenes.sandbox.tuning_pages import TuningPages
 from game.scenes.sandbox.view_page import view_rows
 from game.scenes.scene import Scene
 from game.sim import records
-from game.sim.commands import TakeControl
 from game.sim.emitter import Emitter
 from game.sim.errors import InputError
 from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.storage import autosave, saves, scenarios
 from game.storage.worlds import open_world
-from game.ui import Action, Control, Layout, Pointer, Tab, Text, transport
+from game.ui import Action, Button, Control, Layout, Pointer, Tab, Text, transport
+from game.ui.pilot import FLIGHT_HELP, FLIGHT_HINT, PilotControls
 from game.ui.tools import Stage, Tool, Toolbox
 from game.ui.tools.select import arrow_of
 from game.ui.tools.toolbox import GESTURES
@@ -53,6 +55,7 @@ class SandboxScene(Scene):
         super().__init__()
         self.stage = stage = Stage(simulation, self.may_change)
         self.toolbox = Toolbox(stage, self.make_tools())
+        self.flying = PilotControls(stage)
         self.chart = Chart(stage)
         self.rewind = Rewind(stage, self.playback, lambda: self.ui, self._before_seek, self.chart.note)
         self._tuning = TuningPages(stage, self.chart, self.restart)
@@ -112,11 +115,23 @@ class SandboxScene(Scene):
         files = [Tab("File", self._files.rows)] if self.keeps else []
         return [*self._tuning.tabs(), Tab("View", partial(view_rows, self.stage)), *files]
 
+    def tool_bar(self) -> list[Control]:
+        """The mouse steers a pilot, so the tools are put away during a flight."""
+        return (
+            [Button("Stop flying", "fly", "Hand it back to its rules")] if self.state.pilot else self.toolbox.buttons()
+        )
+
+    def markers(self) -> Sequence[Marker]:
+        """The places to point out in the world."""
+        return ()
+
     def bottom(self) -> list[Control]:
         scrub = [self.rewind.scrub_bar()] if self.rewinds else []
         return [Clock(self.stage, self.playback), *scrub, Text(f"  seed {self.simulation.seed}  ")]
 
     def hint(self) -> str:
+        if self.state.pilot:
+            return FLIGHT_HINT
         if self.state.pool_is_full:
             return counters.POOL_NOTICE
         opening = "" if self.toolbox.touched else self.simulation.scenario.hint
@@ -149,11 +164,11 @@ class SandboxScene(Scene):
             status=self.counters(),
             controls=self.controls(),
             tabs=[*tabs, self._selection.tab()] if tabs and self.inspects and self._selection.name else tabs,
-            tools=self.toolbox.buttons(),
-            tool_options=self.tool.options() if self.tool else (),
+            tools=self.tool_bar(),
+            tool_options=self.tool.options() if self.tool and not self.state.pilot else (),
             bottom=self.bottom(),
             hint=self.hint,
-            help=GESTURES,
+            help=FLIGHT_HELP if self.state.pilot else GESTURES,
         )
 
     # Time.
@@ -164,17 +179,24 @@ class SandboxScene(Scene):
 
     def tick(self) -> None:
         self.toolbox.linger()
+        self.steer()
         self.before_tick()
         self.chart.forget_lost_future()
         self.simulation.step()
         self.chart.note()
         self.after_tick()
 
+    def steer(self) -> None:
+        self.flying.steer(self.ui)
+
     def before_tick(self) -> None:
         """A tick is about to be played. Seeks do not count."""
 
     def after_tick(self) -> None:
-        """A tick has been played."""
+        """A tick has been played. Each species makes its catches on a note of its own."""
+        boids = self.state.boids
+        if len(caught := np.flatnonzero(boids.caught_at == self.state.tick)):
+            self.ui.speaker.play("hurt" if self.state.pilot_row in caught else "catch", int(boids.species[caught[0]]))
 
     def update(self, seconds: float) -> None:
         view, options = self.stage.view, self.options
@@ -192,9 +214,10 @@ class SandboxScene(Scene):
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
         stage, thing = self.stage, self.stage.selected_thing
-        shown = self.toolbox.highlights(self.ui.cursor)
+        shown = self.toolbox.highlights(None if self.state.pilot else self.ui.cursor)
         aim = shown.aim or (arrow_of(thing) if isinstance(thing, Emitter) else None)
         selection = self._selection.inspection
+        shown = dataclasses.replace(shown, markers=(*self.markers(), *shown.markers))
         stage.view.draw(
             view, blend, dataclasses.replace(shown, boid=stage.boid, inspection=selection, thing=stage.thing, aim=aim)
         )
@@ -202,6 +225,7 @@ class SandboxScene(Scene):
 
     def draw_over(self, view: pygame.Surface, blend: float) -> None:
         """Paint on top of the world."""
+        Hud(view, self.stage.view).fuel()
 
     def judge(self) -> None:
         """Show or withdraw the result."""
@@ -230,11 +254,13 @@ class SandboxScene(Scene):
     # The player.
 
     def point(self, pointer: Pointer) -> None:
-        self.toolbox.point(pointer)
+        if not (self.state.pilot and self.flying.point(pointer)):
+            self.toolbox.point(pointer)
 
     def toggle_flight(self) -> None:
         """Fly the selected boid, or let go."""
-        self.stage.do(TakeControl(None if self.state.pilot else self.pick_boid()))
+        self.toolbox.let_go()
+        self.flying.take(None if self.state.pilot else self.pick_boid())
 
     def pick_boid(self) -> int:
         """The id of the selected boid. With none selected, the one nearest the middle of the view is."""
@@ -294,7 +320,7 @@ class SandboxScene(Scene):
     def _outline(self) -> object:
         """What the layout depends on, beyond the figures that its controls read for themselves."""
         state = self.state
-        present = bool(state.next_boid), bool(state.sources), counters.digits_of(self.stage)
+        present = bool(state.next_boid), bool(state.sources), bool(state.pilot), counters.digits_of(self.stage)
         return self.toolbox.chosen, self._selection.name, present, [each.shape for each in state.species]
 
 

@@ -1,0 +1,44 @@
+"""Records a three-star solution for every built-in challenge, or for those named: `python -m game.cli.solve`."""
+
+import sys
+
+from game import accelerator
+from game.sim.goals_referee import MOST_STARS, Challenge, contest_in
+from game.sim.recording import Recording
+from game.sim.solvers import SOLVERS, attempt
+from game.storage import challenges, documents
+
+TRIES = 60
+GOLDEN = 0.618034  # its multiples cover the range of styles evenly, however many are tried
+
+
+def solve(challenge: Challenge) -> Recording | None:
+    """The first run of the level's solver that earns every star, if there is one."""
+    for number in range(TRIES):
+        simulation = attempt(challenge, SOLVERS[challenge.name], (0.5 + number * GOLDEN) % 1)
+        verdict = contest_in(simulation.state).verdict
+        if verdict and verdict.stars == MOST_STARS:
+            return Recording.of(simulation)
+    return None
+
+
+def main(names: list[str]) -> int:
+    """Return 1 if a level was not solved, and 2 if a name is unknown. An unsolved level keeps its old recording."""
+    levels = {challenge.name: challenge for challenge in challenges.built_in()}
+    if strangers := [name for name in names if name not in levels]:
+        print(f"There is no challenge {strangers[0]!r}. Allowed: {', '.join(levels)}.", file=sys.stderr)
+        return 2
+    accelerator.prepare()
+    failed = False
+    for name in names or levels:
+        if recording := solve(levels[name]):
+            documents.write(challenges.solution_path(levels[name]), recording)
+            print(f"{name}: {len(recording.moves)} moves in {recording.ticks} ticks")
+        else:
+            print(f"{name}: no three-star run in {TRIES} tries", file=sys.stderr)
+            failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

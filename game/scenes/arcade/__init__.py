@@ -1,0 +1,1 @@
+"""The games that are played in the sandbox: challenges and score attack."""

@@ -1,0 +1,177 @@
+"""Plays score attack, and keeps and shows the best scores."""
+
+import datetime
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from game.render.hud import Hud, Popup
+from game.render.livery import THREAT, draw_icon
+from game.render.palette import ACCENT, DIM, RAISED, TEXT, WARNING, Colour
+from game.render.view import Marker
+from game.scenes.arcade.game import GameScene
+from game.scenes.sandbox.counters import species_counters
+from game.scenes.sandbox.restarts import other_seed
+from game.sim import score_attack
+from game.sim.recording import Recording
+from game.sim.score_attack import COMBO_LASTS, FLOCK, GATE_RADIUS, HOMECOMING, LIVES, SHIELD, ScoreAttack, game_in
+from game.sim.units import TICKS_PER_SECOND
+from game.storage.challenges import score_attack_arena
+from game.storage.trophies import BestScore, Trophies
+from game.ui import Button, Control, Counter, Dialog, Heading, Row, Text
+from game.ui.pen import Pen, Ruler
+from game.ui.tools import Stage
+
+FEW_PREY = 6
+WARNING_TICKS = 3 * TICKS_PER_SECOND  # for which a gate is marked before its wave
+LESSONS = (  # one for the start of each of the first waves
+    "You lead Red. Catch Blue and dodge Green",
+    "Only Blue can catch Green, so leave some Blue alive",
+    f"At each wave your spare flock flies home, for {HOMECOMING} points each",
+)
+LESSON_TICKS = 6 * TICKS_PER_SECOND
+
+
+@dataclass(eq=False)
+class _Lives(Control):
+    """The player's shape, lit once for each life left."""
+
+    stage: Stage
+    tip = "Lives"
+
+    @property
+    def label(self) -> str:
+        return f"{self.state()} lives"
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 20 * LIVES + 14
+
+    def state(self) -> int:
+        return game_in(self.stage.state).lives
+
+    def paint(self, pen: Pen) -> None:
+        for life in range(LIVES):
+            colour = self.stage.colour_of(FLOCK) if life < self.state() else RAISED
+            area = pen.rect((20 * life, pen.area.centery - 10, 20, 20))
+            draw_icon(pen.surface, area, self.stage.state.species[FLOCK].shape, colour)
+
+
+class ScoreAttackScene(GameScene):
+    """Each game has a new seed unless one is given. Given a `best` score, it shows that game's replay."""
+
+    beat = 3 * TICKS_PER_SECOND // 4
+
+    def __init__(self, seed: int | None = None, best: BestScore | None = None) -> None:
+        seed = best.seed if best else other_seed(0) if seed is None else seed
+        super().__init__(score_attack.begin(score_attack_arena(), seed), best.replay() if best else None)
+        self._trophies = Trophies.load()
+        self._result: BestScore | None = None
+        self._before = LIVES, 1, 0  # lives, wave and catches, before the present tick
+
+    @property
+    def game(self) -> ScoreAttack:
+        return game_in(self.state)
+
+    def counters(self) -> list[Control]:
+        return [
+            Counter("Score", lambda: f"{self.game.score:,}", ACCENT, digits=6),
+            Counter("Wave", lambda: self.game.wave, digits=3),
+            _Lives(self.stage),
+            *species_counters(self.stage)[1:],
+        ]
+
+    def controls(self) -> list[Control]:
+        scores = Button("Best scores", self._show_scores, "The best scores and their replays", icon="star")
+        return [scores, *super().controls()]
+
+    def markers(self) -> Sequence[Marker]:
+        """The gate that hunters are about to come through, and the pilot's shield."""
+        state, game, markers = self.state, self.game, []
+        if (wait := game.wave_ends - state.tick) < WARNING_TICKS and not game.is_over:
+            share = 1 - wait / WARNING_TICKS
+            markers.append(Marker(game.gate_in(state), GATE_RADIUS, None, THREAT, True, f"WAVE {game.wave + 1}", share))
+        if (shield := game.shield_ends - state.tick) > 0 and state.pilot_row is not None:
+            markers.append(Marker(self.stage.position_of(state.pilot_row), 0.05, colour=TEXT, progress=shield / SHIELD))
+        return markers
+
+    def advice(self) -> tuple[str, Colour]:
+        game, prey = self.game, self.state.counts()["blue"]
+        if game.doomed:
+            return "Blue is extinct. Nothing holds Green back now", WARNING
+        if prey <= FEW_PREY:
+            return f"Only {prey} Blue left! Spare them, and they breed at the next wave", WARNING
+        wave, age = divmod(self.state.tick, score_attack.WAVE_LASTS)
+        return LESSONS[wave] if wave < len(LESSONS) and age < LESSON_TICKS and not self.recording else "", TEXT
+
+    def draw_hud(self, hud: Hud) -> None:
+        if self.game.combo and not self.is_over():
+            hud.gauge(f"COMBO ×{self.game.combo}", (self.game.combo_ends - self.state.tick) / COMBO_LASTS, ACCENT, 1)
+
+    def restart(self, seed: int | None = None) -> None:
+        seed = self.simulation.seed if self.recording else other_seed(self.simulation.seed)
+        self.begin(score_attack.begin(score_attack_arena(), seed))
+
+    def before_tick(self) -> None:
+        self._before = self.game.lives, self.game.wave, self.game.catches
+
+    def after_tick(self) -> None:
+        game, tick, speaker = self.game, self.state.tick, self.ui.speaker
+        lives, wave, catches = self._before
+        colour = TEXT if game.catches == catches else ACCENT
+        self.popups += [Popup(f"+{award.points}", award.position, tick, colour) for award in game.awards]
+        if game.catches > catches:
+            speaker.play("score", max(game.combo - 1, 0))
+        if game.wave > wave:
+            speaker.play("wave")
+        if game.lives < lives:
+            speaker.play("hurt")
+            self.hit_at = tick
+
+    def is_over(self) -> bool:
+        return self.game.is_over
+
+    def conclude(self) -> None:
+        game, today = self.game, datetime.date.today().isoformat()
+        self._result = BestScore(game.score, game.wave, game.catches, self.simulation.seed, today)
+        self._trophies = Trophies.load()  # another window may have added to them
+        if game.score:
+            with self.ui.reporting():
+                self._trophies.add_score(self._result, Recording.of(self.simulation))
+        self.ui.speaker.play("win" if self._is_record() else "lose")
+
+    def _is_record(self) -> bool:
+        return self._trophies.scores[:1] == [self._result]
+
+    def ending(self) -> Dialog:
+        game = self.game
+        story = f"Wave {game.wave}  ·  {game.catches} caught  ·  best combo ×{game.best_combo}"
+        rows: list[Control] = [Text(f"{game.score:,}", ACCENT, 38, True, True), Text(story, TEXT, 14, centred=True)]
+        if game.doomed:
+            rows.append(Text("With Blue wiped out, nothing kept Green down.", WARNING, centred=True))
+        if self.recording:
+            title, buttons = "End of the replay", [Button("Play", self._play, selected=True)]
+        else:
+            title = "A new best!" if self._is_record() else "Game over"
+            buttons = [Button("Play again", "reset", selected=True)]
+        buttons.append(Button("Menu", "back"))
+        rows += [Heading("Best scores"), *self._table()]
+        return Dialog(title, rows, buttons, width=480, on_escape=self.actions()["back"])
+
+    def _show_scores(self) -> None:
+        self.ui.open(Dialog("Best scores", self._table(), [Button("Close", lambda: None, key="Esc")], width=480))
+
+    def _table(self) -> list[Control]:
+        def row(place: int, best: BestScore) -> Row:
+            colour = ACCENT if best == self._result else TEXT
+            watch = Button("Watch", functools.partial(self._watch, best), "Watch its replay", icon="play")
+            score = Text(f"{place}.  {best.score:,}", colour, 15, bold=True)
+            return Row(score, Text(f"wave {best.wave}", DIM), Text(best.day, DIM), watch)
+
+        rows: list[Control] = [row(place, best) for place, best in enumerate(self._trophies.scores, 1)]
+        return rows or [Text("None yet", centred=True)]
+
+    def _watch(self, best: BestScore) -> None:
+        self.go(ScoreAttackScene(best=best))
+
+    def _play(self) -> None:
+        self.go(ScoreAttackScene())

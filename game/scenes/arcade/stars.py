@@ -1,0 +1,52 @@
+"""Draws a row of stars, and words the marks that earn them."""
+
+from dataclasses import dataclass
+
+from pygame.typing import Point
+
+from game.render.palette import ACCENT, DIM, RAISED, TEXT
+from game.sim.goals import Goal
+from game.sim.goals_referee import MOST_STARS
+from game.ui import Control, Live
+from game.ui.control import now
+from game.ui.pen import Pen, Ruler
+
+SPACING = 1.1  # of a star's size
+
+
+def draw_stars(pen: Pen, centre: Point, size: float, lit: int) -> None:
+    for place in range(MOST_STARS):
+        x = centre[0] + (place - (MOST_STARS - 1) / 2) * size * SPACING
+        pen.icon("star", (x, centre[1]), ACCENT if place < lit else RAISED, size)
+
+
+def mark_in_words(goal: Goal, mark: float) -> str:
+    return f"{mark:.0f} {goal.points}" if goal.points else f"{round(mark, 1):g} s"
+
+
+@dataclass(eq=False)
+class Stars(Control):
+    """Three stars, of which some are lit, over a caption."""
+
+    lit: Live[int]
+    size: float = 18
+    caption: str = ""
+    tip: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{now(self.lit)} of {MOST_STARS} stars"
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        return self.size + 8 + 22 * bool(self.caption)
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return MOST_STARS * self.size * SPACING + 12
+
+    def state(self) -> int:
+        return now(self.lit)
+
+    def paint(self, pen: Pen) -> None:
+        x, y = pen.area.center
+        draw_stars(pen, (x, y - 11 * bool(self.caption)), self.size, now(self.lit))
+        pen.text(self.caption, (x, pen.area.bottom - 12), TEXT if now(self.lit) else DIM, 13, anchor="center")

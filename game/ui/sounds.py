@@ -1,0 +1,104 @@
+"""Short sounds, synthesised when first needed. With no sound card, playing one does nothing and says nothing."""
+
+import contextlib
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+RATE = 44_100  # samples a second
+PENTATONIC = (0, 2, 4, 7, 9)  # semitones; any of its notes sound well together, so a flurry of catches is a tune
+ATTACK = 0.004  # seconds; a note that began at full height would crackle
+
+
+@dataclass(frozen=True)
+class Tune:
+    """Plucked notes, one after another."""
+
+    notes: tuple[int, ...]  # semitones from concert A
+    beat: float  # seconds from one note to the next
+    ring: float  # seconds for which each sounds
+    level: float
+    rest: float  # the least time between two playings, in seconds
+    edge: float = 0.15  # how much overtone
+    bend: float = 0.0  # the share by which each note's pitch slides while it sounds
+
+
+TUNES = {
+    "click": Tune((15,), 0, 0.035, 0.16, 0.04, bend=-0.3),
+    "catch": Tune((3,), 0, 0.09, 0.10, 0.14, bend=0.25),
+    "score": Tune((3, 15), 0.04, 0.16, 0.3, 0.06),
+    "count": Tune((-2,), 0, 0.15, 0.35, 0.1),
+    "go": Tune((10,), 0, 0.4, 0.35, 0.1),
+    "wave": Tune((-14, -9, -14, -9), 0.1, 0.16, 0.3, 1, edge=0.5),
+    "hurt": Tune((-9, -15), 0.07, 0.3, 0.4, 0.3, edge=0.7, bend=-0.5),
+    "win": Tune((3, 7, 10, 15, 19), 0.085, 0.5, 0.25, 1),
+    "lose": Tune((-2, -6, -9, -14), 0.16, 0.45, 0.3, 1, edge=0.4, bend=-0.06),
+}
+
+
+def synthesise(tune: Tune, step: int = 0) -> NDArray[np.int16]:
+    """Mono samples of a tune, raised by so many steps of the pentatonic scale."""
+    octave, degree = divmod(step, len(PENTATONIC))
+    age = np.arange(round(tune.ring * RATE)) / RATE
+    envelope = np.minimum(age / ATTACK, 1) * (1 - age / tune.ring) ** 3
+    wave = np.zeros(round(tune.beat * RATE) * (len(tune.notes) - 1) + len(age))
+    for place, note in enumerate(tune.notes):
+        pitch = 440 * 2 ** (octave + (note + PENTATONIC[degree]) / 12)
+        phase = math.tau * pitch * age * (1 + tune.bend * age / (2 * tune.ring))
+        start = place * round(tune.beat * RATE)
+        wave[start : start + len(age)] += envelope * (np.sin(phase) + tune.edge * np.sin(3 * phase))
+    samples: NDArray[np.int16] = (wave * (tune.level * 32767 / np.abs(wave).max())).astype(np.int16)
+    return samples
+
+
+class Speaker:
+    """`volume` gives the present one, from 0 to 1. The sound card is not touched until something is to be heard."""
+
+    def __init__(self, volume: Callable[[], float] = lambda: 0, clock: Callable[[], float] = time.monotonic) -> None:
+        self._volume, self._clock = volume, clock
+        self._works: bool | None = None  # unknown until it has been tried
+        self._sounds: dict[tuple[str, int], pygame.Sound] = {}
+        self._last: dict[str, float] = {}
+
+    def play(self, name: str, step: int = 0) -> bool:
+        """Start one of `TUNES`, unless it was played a moment ago. Return whether it sounds."""
+        tune, now, volume = TUNES[name], self._clock(), self._volume()
+        if not volume or now - self._last.get(name, -math.inf) < tune.rest:
+            return False
+        if self._works is None:
+            self._works = _open_mixer()
+        if self._works:
+            self._last[name] = now
+            if (name, step) not in self._sounds:
+                self._sounds[name, step] = pygame.Sound(buffer=synthesise(tune, step).tobytes())
+            self._sounds[name, step].set_volume(volume)
+            self._sounds[name, step].play()
+        return self._works
+
+
+def _open_mixer() -> bool:
+    """Ask for exactly the format of the samples, which SDL then converts for the card."""
+    try:
+        with _hushed():
+            pygame.mixer.init(RATE, size=-16, channels=1, buffer=512, allowedchanges=0)
+    except (pygame.error, NotImplementedError):  # the second is from a pygame built without its mixer
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """ALSA writes its complaints about a missing card straight to the standard error's file descriptor."""
+    with contextlib.ExitStack() as restore:
+        with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:  # there may be no console at all
+            original = os.dup(2)
+            restore.callback(os.close, original)
+            restore.callback(os.dup2, original, 2)
+            os.dup2(nowhere.fileno(), 2)
+        yield
