@@ -32,3 +32,10 @@ def assert_refused(result, *mentions):
     """Exit code 2, nothing on standard output, and one line that mentions all of these."""
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1), result.stderr
     assert all(str(each) in result.stderr for each in mentions), result.stderr
+
+
+def is_half_written(folder):
+    """Whether a file is being written in this folder now."""
+    with contextlib.suppress(FileNotFoundError):
+        return any(draft.stat().st_size for draft in folder.glob(".draft*"))
+    return False

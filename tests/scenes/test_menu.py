@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.scenes import presets
+from game.scenes import gallery
 from game.scenes.catalogue import ENTRIES
 from game.scenes.menu import MenuScene
 from game.storage import scenarios
@@ -69,7 +69,7 @@ def test_the_flock_flies_and_has_a_lure_only_under_the_pointer(game):
 
 def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
     for name, value in {"PREVIEW": 1, "SETTLING": 2, "WORK_SLICE": np.inf, "_finished": {}}.items():
-        monkeypatch.setattr(presets, name, value)
+        monkeypatch.setattr(gallery, name, value)
     game.click("Presets")
     cards = game.scene.cards
     assert sorted(card.name for card in cards) == sorted(scenarios.built_in())

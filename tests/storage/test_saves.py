@@ -19,7 +19,7 @@ import game
 from game import accelerator
 from game.sim import particles, rules
 from game.storage import container, saves
-from tests.commands import python
+from tests.commands import is_half_written, python
 from tests.storage.runs import ACTS, TICKS_AN_ACT, Eastward, act, played
 
 WORLDS = ("arena", "particles", "terrarium")
@@ -215,12 +215,6 @@ def test_being_killed_during_a_save_never_damages_the_earlier_file(path):
         child.kill()
         assert not child.stderr.read()
     assert game.load(path).state_hash() in (earlier.state_hash(), game.create("arena", boids=30_000).state_hash())
-
-
-def is_half_written(folder):
-    with contextlib.suppress(FileNotFoundError):
-        return any(draft.stat().st_size for draft in folder.glob(".draft*"))
-    return False
 
 
 def test_a_full_disk_leaves_the_old_file_and_the_world_as_they_were(path, monkeypatch):

@@ -57,7 +57,7 @@ def test_a_save_that_fails_says_so_and_leaves_the_world(game, tmp_path):
     before = game.simulation.state_hash()
     game.press("ctrl+s")
     name_the_file(game, tmp_path / "nowhere" / "run.flock")
-    assert "nowhere" in game.toasts()[-1]
+    assert "Cannot write 'run.flock'" in game.toasts()[-1]
     assert game.simulation.state_hash() == before
 
 

@@ -1,0 +1,79 @@
+"""Sweeps, from the command line and from Python."""
+
+import csv
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import game
+from game.render.sweep_chart import LINE_COLOURS, SIZE
+from tests.commands import assert_refused, flockyard, python
+
+SMALL = ("arena", "--set", "boids=60", "--ticks", 20)
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def test_each_row_is_the_run_that_it_names():
+    rows = game.sweep("arena", {"red.wander": np.array([0, 2]), "edges": ["field"]}, seeds=2, ticks=15, boids=60)
+    assert [(row["red.wander"], row["seed"]) for row in rows] == [(0, 0), (0, 1), (2, 0), (2, 1)]
+    world = game.create("arena", seed=1, boids=60, edges="field", **{"red.wander": 2})
+    world.step(15)
+    assert (rows[-1]["hash"], rows[-1]["blue"]) == (world.state_hash(), world.counts()["blue"])
+
+
+def test_any_executor_gives_the_same_rows():
+    experiment = ("vicsek", {"wander": [0.5, 2, 5]}, 2, 20)
+    with ThreadPoolExecutor(3) as threads:
+        assert game.sweep(*experiment, executor=threads) == game.sweep(*experiment)
+
+
+def test_one_worker_and_two_write_the_same_rows_and_a_chart(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")  # workers start sooner
+    vary = ("--vary", "wander=0,1,3", "--vary", "edges=wrap,field", "--seeds", 2)
+    for workers in (1, 2):
+        outputs = ("--csv", tmp_path / f"{workers}.csv", "--png", tmp_path / "chart.png")
+        result = flockyard("sweep", *SMALL, *vary, "--workers", workers, *outputs)
+        assert (result.returncode, result.stdout) == (0, "")
+        assert "12/12" in result.stderr
+    assert rows_of(tmp_path / "1.csv") == rows_of(tmp_path / "2.csv")
+    assert len({row["hash"] for row in rows_of(tmp_path / "1.csv")}) == 12
+    chart = Image.open(tmp_path / "chart.png")
+    plots = np.asarray(chart, int)[150:]
+    inked = [np.count_nonzero(np.abs(plots - colour).max(axis=2) < 40) > 500 for colour in LINE_COLOURS[:3]]
+    assert (chart.size, inked) == (SIZE, [True, True, False])
+
+
+@pytest.mark.skipif(not hasattr(os, "killpg"), reason="needs process groups")
+def test_ctrl_c_keeps_the_finished_rows_and_waits_for_no_others(tmp_path):
+    vary = ("--vary", "boids=0,200000", "--ticks", 3000, "--workers", 1)
+    child = python("main.py", "sweep", "arena", *vary, "--csv", tmp_path / "s.csv", FLOCKYARD_BACKEND="numpy")
+    while (line := child.stderr.readline()) and "1/2" not in line:
+        pass
+    os.killpg(child.pid, signal.SIGINT)
+    _, err = child.communicate()
+    assert (child.returncode, "Traceback" in err) == (130, False)
+    assert [row["boids"] for row in rows_of(tmp_path / "s.csv")] == ["0"]
+
+
+@pytest.mark.parametrize(
+    ("words", "mention"),
+    [
+        ("--vary wander=1,99", "from 0 to 6.3"),
+        ("--vary wnder=1", "mean 'wander'"),
+        ("--vary wander", "NAME=VALUE"),
+        ("--vary wander=1 --vary Wander=2", "twice"),
+        ("--vary wander=1,2 --seeds 60000", "at most 100,000"),
+        ("--seeds 0", "--seeds"),
+        ("--png no/such/folder.png", "Cannot write"),
+    ],
+)
+def test_a_bad_sweep_is_refused_before_any_run(tmp_path, words, mention):
+    assert_refused(flockyard("sweep", *SMALL, "--csv", tmp_path / "s.csv", *words.split()), mention)
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,76 @@
+"""Known results of flocking come out of the ordinary rules."""
+
+import numpy as np
+import pytest
+
+import game
+from game.sim import measures
+
+SETTLING, SAMPLES = 300, 100
+
+
+def vicsek_model(noise, seed):
+    """The mean polarisation of Vicsek's model, in units of the range, with nothing of the game in it."""
+    chance, count, side = np.random.default_rng(seed), 400, 10
+    place, heading = chance.uniform(0, side, (2, count)), chance.uniform(-np.pi, np.pi, count)
+    orders = []
+    for _ in range(SETTLING + 10 * SAMPLES):
+        x, y = (np.abs(axis[:, None] - axis) for axis in place.astype(np.float32))
+        near = (np.minimum(x, side - x) ** 2 + np.minimum(y, side - y) ** 2 < 1).astype(np.float32)
+        sines, cosines = ((near * each(heading).astype(np.float32)).sum(axis=1) for each in (np.sin, np.cos))
+        heading = np.arctan2(sines, cosines) + chance.uniform(-noise / 2, noise / 2, count)
+        place = (place + 0.03 * np.array([np.cos(heading), np.sin(heading)])) % side
+        orders.append(abs(np.exp(1j * heading).mean()))
+    return np.mean(orders[SETTLING:])
+
+
+def vicsek_preset(noise, seed):
+    world, orders = game.create("vicsek", seed, wander=noise), []
+    world.step(SETTLING)
+    for _ in range(SAMPLES):
+        world.step(10)
+        orders.append(abs(np.exp(1j * world.boids.heading).mean()))
+    return np.mean(orders)
+
+
+def test_the_vicsek_preset_has_the_classic_proportions():
+    world = game.create("vicsek")
+    reach = world.get("sensing_range")
+    assert (len(world.boids), world.get("agility"), world.get("count_self")) == (400, 1, True)
+    assert 400 * reach**2 / np.prod(world.size) == pytest.approx(4)
+    assert np.allclose(world.boids.speed / 60 / reach, 0.03)
+
+
+def test_vicsek_is_ordered_at_low_noise_and_disordered_at_high():
+    assert vicsek_preset(0.5, seed=0) > 0.95
+    assert vicsek_preset(5, seed=0) < 0.15
+
+
+@pytest.mark.parametrize("noise", [1.5, 2.5, 3.5])
+def test_vicsek_agrees_with_a_separate_model_in_between(noise):
+    assert vicsek_preset(noise, seed=1) == pytest.approx(vicsek_model(noise, seed=1), abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_mill_settles_into_a_turning_ring(seed):
+    world = game.create("mill", seed)
+    world.step(900)
+    for _ in range(5):
+        world.step(60)
+        assert measures.rotation(world.simulation.state) > 0.65
+        assert measures.polarisation(world.simulation.state) < 0.35
+
+
+def test_each_of_the_five_hunts_two_and_is_hunted_by_the_other_two():
+    cast = game.create("five").simulation.state.species
+    hunts = np.array([[prey.name in hunter.hunts for prey in cast] for hunter in cast], int)
+    assert hunts.sum(axis=1).tolist() == [2] * 5
+    assert np.array_equal(hunts + hunts.T, 1 - np.eye(5))
+
+
+def test_the_falcons_never_take_over_the_murmuration():
+    world = game.create("murmuration", boids=1000)
+    before = world.counts()
+    world.step(200)
+    assert world.counts() == before
+    assert before["starling"] > 100 * before["falcon"] > 0
