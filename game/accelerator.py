@@ -8,6 +8,7 @@ import importlib
 import importlib.util
 import os
 import pkgutil
+import platform
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from typing import Any
 import numpy as np
 import platformdirs
 
+from game import team
 from game.sim import kernels
 from game.sim.errors import InputError, unknown
 
@@ -34,10 +36,6 @@ _lock = threading.RLock()
 _registered: set[Callable[..., Any]] = set()
 _cache: Path | None = None
 _chosen = False
-
-# glibc hands freed memory back to the system until it has seen a larger block freed, and a tick's temporary arrays
-# would then be paged in afresh every time. Freeing one large block raises that threshold for good.
-np.empty(30 * 2**20, np.uint8)
 
 
 def backend() -> str:
@@ -55,6 +53,14 @@ def wanted() -> str:
     if name == "numba":
         raise InputError("FLOCKYARD_BACKEND is numba, but numba is not installed. Install it, or choose numpy.")
     return "numpy"
+
+
+def keep_freed_memory() -> None:
+    """For a process that is the game's own: spare its frames from paging their temporary arrays in afresh.
+
+    glibc hands freed memory back to the system until it has seen a larger block freed, so one is freed here.
+    """
+    np.empty(30 * 2**20, np.uint8)
 
 
 def prepare() -> None:
@@ -98,7 +104,7 @@ def switch_to(name: str, threads: int | None = None) -> None:
     numba = _numba()
     for each in list(kernels.KERNELS):
         each.compiled = each.compiled or _compile(each.source)
-    kernels.use(_compile, threads or min(numba.config.NUMBA_NUM_THREADS, 8))
+    kernels.use(kernels.Engine(_compile, team.share, threads or min(numba.config.NUMBA_NUM_THREADS, 8)))
 
 
 def fill_cache(folder: str) -> None:
@@ -121,13 +127,27 @@ def _all_kernels() -> list["kernels.kernel[..., Any]"]:
 
 @functools.cache
 def _numba() -> Any:
-    """Import numba, and teach it what `select` and `anywhere` mean for single numbers."""
+    """Import numba, and teach it what `select` and `anywhere` mean for single numbers, and how to `glance`."""
     import numba.extending
 
     inline = {"jit_options": {"forceinline": True}}
     numba.extending.overload(kernels.select, strict=False, **inline)(lambda c, a, b: lambda c, a, b: a if c else b)
     numba.extending.overload(kernels.anywhere, strict=False, **inline)(lambda c: lambda c: c)
+    glance = numba.extending.intrinsic(lambda context, signals, index: (signals.dtype(signals, index), _emit_glance))
+    numba.extending.overload(team.glance)(lambda signals, index: lambda signals, index: glance(signals, index))
     return numba
+
+
+def _emit_glance(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """An atomic load, since the compiler would move a plain one out of its loop. On x86 a `pause` comes first."""
+    from llvmlite import ir
+
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        builder.call(
+            builder.module.declare_intrinsic("llvm.x86.sse2.pause", (), ir.FunctionType(ir.VoidType(), [])), []
+        )
+    signals = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.load_atomic(builder.gep(signals.data, [arguments[1]]), "acquire", 4)
 
 
 def _compile(source: Callable[..., Any]) -> Callable[..., Any]:

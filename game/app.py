@@ -41,6 +41,7 @@ class App:
     """The window and the scene in it. A `headless` one needs no display, never fades and never drops a tick."""
 
     def __init__(self, scene: Scene | None = None, size: tuple[int, int] | None = None, headless: bool = False) -> None:
+        accelerator.keep_freed_memory()
         self.window = open_window(size, headless)
         self.screen = self.window.get_surface()
         self.preferences = Preferences()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.sim import kernels
-from game.sim.kernels import Doubles2, Floats2, Ints1, Lanes, anywhere, formula, kernel, select
+from game.sim.kernels import Doubles2, Floats2, Ints1, Lanes, anywhere, formula, kernel, select, share_of
 from game.sim.state import State
 from game.sim.surfaces import gap_to, includes, map_cell
 from game.sim.triples import Triple, add, along, inner, larger, load, load_all, scale, store, store_all
@@ -22,7 +22,8 @@ def obstacle_push(state: State, optics: Floats2) -> Vectors:
     position, direction, table, box = boids.position.T, boids.direction.T, surfaces.table, state.space.box
     nearby, sight = surfaces.nearby(float(optics[RANGE].max()))[0], optics.astype(np.float64)
     if kernels.fast():
-        _look_ahead(position, direction, boids.species, sight, table, nearby, surfaces.grid, box, push.T)
+        parts = kernels.parts_for(len(boids), 2000)
+        _look_ahead.split(parts, position, direction, boids.species, sight, table, nearby, surfaces.grid, box, push.T)
     else:
         mask = nearby[map_cell(load_all(position), surfaces.grid)]
         rows = np.flatnonzero(mask)
@@ -53,12 +54,12 @@ def _way_round(
 
 @kernel
 def _look_ahead(
-    position: Floats2, direction: Floats2, species: Ints1, optics: Doubles2,
+    part: int, parts: int, position: Floats2, direction: Floats2, species: Ints1, optics: Doubles2,
     table: Doubles2, nearby: Ints1, grid: Doubles2, box: Doubles2, push: Floats2,
 ) -> None:  # fmt: skip
-    flat = len(position) == 2
-    for i in range(len(species)):
+    flat, (first, last) = len(position) == 2, share_of(len(species), part, parts)
+    for i in range(first, last):
         here = load(position, i, flat)
-        mask = nearby[map_cell(here, grid)]
+        mask = nearby[np.uint32(map_cell(here, grid))]
         if mask:
             store(push, i, flat, _way_round(here, load(direction, i, flat), species[i], optics, mask, table, box))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.motion import speed_range
+from game.sim.pace import speed_range
 from game.sim.state import State
 from game.sim.trig import atan2
 from game.sim.units import Indices, Scalars, Vectors

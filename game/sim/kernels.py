@@ -5,10 +5,8 @@ A `@formula` is arithmetic that both paths share: numpy runs it on whole arrays,
 That is how the two back ends come to give the same bits.
 """
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
+from typing import Annotated, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +20,7 @@ Doubles1: TypeAlias = Annotated[NDArray[np.float64], "float64[::1]"]
 Doubles2: TypeAlias = Annotated[NDArray[np.float64], "float64[:, ::1]"]
 Ints1: TypeAlias = Annotated[NDArray[np.int32], "int32[::1]"]
 Ints2: TypeAlias = Annotated[NDArray[np.int32], "int32[:, ::1]"]
+Bools1: TypeAlias = Annotated[NDArray[np.bool_], "boolean[::1]"]
 Bytes1: TypeAlias = Annotated[NDArray[np.uint8], "uint8[::1]"]
 Bytes2: TypeAlias = Annotated[NDArray[np.uint8], "uint8[:, ::1]"]
 Bytes3: TypeAlias = Annotated[NDArray[np.uint8], "uint8[:, :, ::1]"]
@@ -38,34 +37,36 @@ F = TypeVar("F", bound=Callable[..., Any])
 KERNELS: list["kernel[..., Any]"] = []
 FORMULAS: list[Callable[..., Any]] = []
 
-_compiler: Callable[[Callable[..., Any]], Callable[..., Any]] | None = None
-_threads = 1
-_pool: ThreadPoolExecutor | None = None
+
+class Engine(NamedTuple):
+    """What runs the kernels."""
+
+    compile: Callable[[Callable[..., Any]], Callable[..., Any]]
+    share: Callable[[Callable[[], None], int], None]  # calls a function on up to so many threads at once
+    threads: int
+
+
+_engine: Engine | None = None
 
 
 def fast() -> bool:
     """Whether kernels may be called. It can turn true at any moment, when the window's compiling ends."""
-    return _compiler is not None
+    return _engine is not None
 
 
-def use(compiler: Callable[[Callable[..., Any]], Callable[..., Any]] | None, threads: int = 1) -> None:
-    """Switch the kernels on, with the function that compiles one, or off with None."""
-    global _compiler, _threads
-    _threads, _compiler = threads, compiler
-    _forget_pool()
+def use(engine: Engine | None) -> None:
+    """Switch the kernels on, or off with None."""
+    global _engine
+    _engine = engine
+
+
+def _running() -> Engine:
+    assert _engine is not None, "ask fast() before calling a kernel"
+    return _engine
 
 
 def threads() -> int:
-    return _threads
-
-
-def _forget_pool() -> None:
-    global _pool
-    _pool = None
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_pool)  # a forked child has none of the pool's threads
+    return _running().threads
 
 
 class kernel(Generic[P, R]):
@@ -81,42 +82,35 @@ class kernel(Generic[P, R]):
 
     def _ready(self) -> Callable[P, R]:
         if self.compiled is None:
-            assert _compiler is not None, "ask fast() before calling a kernel"
-            self.compiled = _compiler(self.source)
+            self.compiled = _running().compile(self.source)
         return self.compiled
 
     def split(self: "kernel[Concatenate[int, int, Q], R]", parts: int, *args: Q.args, **kwargs: Q.kwargs) -> None:
-        """Call `kernel(part, parts, *args)` for every part, on all cores. Each part must write only its own share.
-
-        Plain threads stand in for numba's `parallel=True`, which compiles slowly, dies in forked children and
-        aborts when two Python threads enter it. Whichever thread is free takes the next part.
-        """
-        global _pool
+        """Call `kernel(part, parts, *args)` for every part, on all cores. Each part must write only its own share."""
         compiled, todo = self._ready(), iter(range(parts))
 
         def work() -> None:
-            for part in todo:
+            for part in todo:  # whichever thread is free takes the next
                 compiled(part, parts, *args, **kwargs)
 
-        helpers = []
-        if (spare := min(parts, _threads) - 1) > 0:
-            pool = _pool = _pool or ThreadPoolExecutor(_threads - 1, "kernel")
-            helpers = [pool.submit(work) for _ in range(spare)]
-        work()
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
+        _running().share(work, min(parts, threads()))
 
 
 def parts_for(items: int, worth: int) -> int:
     """How many parts to split `items` into, when a part is only worth a thread from `worth` items up."""
-    return max(1, min(items // worth, 2 * _threads if _threads > 1 else 1))
+    return max(1, min(items // worth, threads()))
 
 
 def formula(function: F) -> F:
     """Let kernels call this plain function, inlined; there it cannot allocate. It stays callable from Python."""
     FORMULAS.append(function)
     return function
+
+
+@formula
+def share_of(items: int, part: int, parts: int) -> tuple[Lanes, Lanes]:
+    """The first item of one part, and the end. They are unsigned, which spares numba's test for negative indices."""
+    return np.uint64(items * part // parts), np.uint64(items * (part + 1) // parts)
 
 
 def select(condition: Lanes, yes: Lanes, no: Lanes) -> Lanes:

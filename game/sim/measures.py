@@ -41,7 +41,7 @@ def flock_count(state: State) -> int:
         hash, seam = crowd.hash, state.space.seam
         _link(crowd.position, crowd.tags, reach, hash.cells, hash.starts, hash.grid.runs, seam, leader)
     else:
-        for me, other, _ in pairs_within(crowd, crowd, reach, 0):
+        for me, other in pairs_within(crowd, crowd, reach, 0):
             mates = crowd.tags[me] == crowd.tags[other]
             leader = _merged(leader, me[mates].astype(np.int32), other[mates].astype(np.int32))
     return int(np.count_nonzero(np.bincount(leader) >= SMALLEST_FLOCK))

@@ -7,14 +7,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim import kernels
-from game.sim.kernels import Floats1, Floats2, Ints1, Ints2, Lanes, formula, kernel, select
-from game.sim.pairs import FIXED_ONE, IN_VIEW, UNTOUCHED, Eye, contribution, escape_of, touch_key
-from game.sim.spatial_hash import MAX_CANDIDATES, Grid, SpatialHash, gather, ranges
-from game.sim.triples import Triple, smaller
+from game.sim.kernels import Floats1, Floats2, Ints1, Ints2, Lanes, formula, kernel, share_of
+from game.sim.pairs import (
+    FIXED_ONE,
+    IN_VIEW,
+    UNTOUCHED,
+    Eye,
+    escape_of,
+    from_flockmate,
+    from_stranger,
+    reach_of,
+    touch_key,
+)
+from game.sim.spatial_hash import MAX_CANDIDATES, Grid, SpatialHash, gather
+from game.sim.triples import Triple, smaller, subtract
 from game.sim.units import Indices, Vectors
 
-LANES = 16  # candidates are padded to a multiple of this, which leaves the vector loop no remainder
-BATCH = 256  # boids that numpy takes at a time, to bound its memory and stay in the cache
+LANES = 8  # candidates are padded to a multiple of this, which leaves the vector loop no remainder
+STRANGERS = MAX_CANDIDATES + LANES  # where they start in the kernel's buffers, after the flockmates
+PADDING = np.int32(-1)  # the slot of nobody
+BATCH = 256  # boids taken at a time, to bound numpy's memory and stay in the cache
+
+Slots = NDArray[np.intp]
 
 
 class Crowd:
@@ -23,14 +37,14 @@ class Crowd:
     def __init__(self, grid: Grid, position: Vectors, direction: Vectors, tags: Indices) -> None:
         self.hash = SpatialHash(grid, position)
         rows = self.hash.rows.astype(np.intp)
-        self.position: Floats2 = position.T.take(rows, axis=1)  # (dimensions, n)
-        self.direction: Floats2 = direction.T.take(rows, axis=1)
+        self.position: Floats2 = position.T.take(rows, axis=1, mode="clip")  # (dimensions, n)
+        self.direction: Floats2 = direction.T.take(rows, axis=1, mode="clip")
         self.tags: Indices = tags.take(rows)
 
 
 @dataclass(frozen=True)
 class Sums:
-    """What `scan` found, by row. The five vectors are in the order of `pairs.contribution`."""
+    """What `scan` found, by row. The five vectors are in the order in which `pairs` gives them."""
 
     mates: Indices
     mates_in_view: Indices
@@ -49,14 +63,14 @@ def scan(boids: Crowd, species: Indices, others: Crowd, optics: Floats2, masks: 
     kinds = species.take(hash.rows)
     whole, vectors = np.empty((3, count), np.int32), np.empty((5 * dimensions, count), np.float32)
     if kernels.fast():
-        by_slot = np.empty((count, 2 + 5 * dimensions), np.int32)
+        by_row = np.empty((count, 2 + 5 * dimensions), np.int32)
         _scan.split(
-            kernels.parts_for(count, 600),
+            kernels.parts_for(count, 400),
             boids.position, boids.direction, kinds, hash.rows, hash.cells,
             others.position, others.direction, others.tags, others.hash.rows, others.hash.starts,
-            hash.grid.runs, seam, optics, masks, boids is others, phase, by_slot,
+            hash.grid.runs, seam, optics, masks, boids is others, phase, by_row,
         )  # fmt: skip
-        _unsort(by_slot, hash.rows, whole, vectors)
+        _unpack.split(kernels.parts_for(count, 2000), by_row, whole, vectors)
     else:
         sums = np.empty((2 + 5 * dimensions, count), np.int32)
         sums[:, hash.rows] = _scan_with_numpy(boids, kinds, others, seam, optics, masks, phase)
@@ -85,8 +99,8 @@ def between(me: Triple, other: Triple, seam: tuple[Lanes, ...]) -> Triple:
     return x - seam[0] * np.rint(x * seam[2]), y - seam[1] * np.rint(y * seam[3]), other[2] - me[2]
 
 
-def pairs_within(boids: Crowd, others: Crowd, reach: Lanes, phase: int) -> Iterator[tuple[NDArray[np.intp], ...]]:
-    """In batches, every pair nearer than each boid's `reach`: its slot, the other's slot, and the other's place."""
+def pairs_within(boids: Crowd, others: Crowd, reach: Lanes, phase: int) -> Iterator[tuple[Slots, Slots]]:
+    """In batches, every pair nearer than each boid's `reach`: its slot and the other's."""
     seam, flat = tuple(boids.hash.grid.space.seam), len(boids.position) == 2
     for first in range(0, len(boids.tags), BATCH):
         batch = slice(first, first + BATCH)
@@ -95,37 +109,56 @@ def pairs_within(boids: Crowd, others: Crowd, reach: Lanes, phase: int) -> Itera
         x, y, z = between(column(here, ..., flat), column(others.position.take(other, axis=1), ..., flat), seam)
         near = np.flatnonzero(x * x + y * y + z * z < np.repeat(reach[batch] * reach[batch], counts))
         me = np.repeat(np.arange(first, first + len(counts)), counts)
-        yield me[near], other[near], ranges(0 * counts, counts)[near]
+        yield me[near], other[near]
 
 
 def _scan_with_numpy(
     boids: Crowd, kinds: Indices, others: Crowd, seam: Floats1, optics: Floats2, masks: Ints2, phase: int
 ) -> Ints2:
     """The sums by slot, as (2 + 5 × dimensions, n)."""
-    dimensions, flat = len(boids.position), len(boids.position) == 2
+    dimensions = len(boids.position)
     sums = np.zeros((2 + 5 * dimensions, len(kinds)), np.int32)
     sums[1] = -1
-    eyes = eye_of(..., optics, masks)
-    reach = 1.001 * np.maximum(eyes.sensing_range, np.sqrt(eyes.touch_square))
-    for me, other, place in pairs_within(boids, others, reach[kinds], phase):
-        if not len(me):
-            continue
+
+    def at(axes: Floats2, slots: Slots) -> Triple:
+        return column(axes.take(slots, axis=1), ..., dimensions == 2)
+
+    def look(me: Slots, other: Slots) -> tuple[Triple, Triple, Eye]:
         kind = kinds.take(me)
-        eye = eye_of(..., optics.take(kind, axis=1), masks.take(kind, axis=1))
-        tag = others.tags.take(other) * ((me != other) | (boids is not others))
-        here, facing = (column(axes.take(me, axis=1), ..., flat) for axes in (boids.position, boids.direction))
-        there, heading = (column(axes.take(other, axis=1), ..., flat) for axes in (others.position, others.direction))
-        offset = between(here, there, tuple(seam))
-        counts, *vectors = contribution(offset, heading, tag, facing, escape_of(boids.hash.rows.take(me)), eye)
+        offset = between(at(boids.position, me), at(others.position, other), tuple(seam))
+        return offset, at(boids.direction, me), eye_of(..., optics.take(kind, axis=1), masks.take(kind, axis=1))
+
+    def total(first_row: int, me: Slots, terms: list[Lanes]) -> None:
         starts = np.flatnonzero(np.diff(me, prepend=-1))
-        terms = np.array([counts, *(axis for vector in vectors for axis in vector[:dimensions])])
-        totals = np.add.reduceat(terms, starts, axis=1, dtype=np.int32)
-        sums[0, me[starts]], sums[2:, me[starts]] = totals[0], totals[1:]
-        keys = touch_key(offset, tag, place, eye)
-        least = np.repeat(np.minimum.reduceat(keys, starts), np.diff(starts, append=len(me)))
-        nearest = (keys == least) & (keys != UNTOUCHED)
-        sums[1, me[nearest]] = others.hash.rows[other[nearest]]
+        sums[first_row : first_row + len(terms), me[starts]] = np.add.reduceat(terms, starts, axis=1, dtype=np.int32)
+
+    def add_flockmates(me: Slots, other: Slots) -> None:
+        offset, facing, eye = look(me, other)
+        heading, escape = at(others.direction, other), escape_of(boids.hash.rows.take(me))
+        counts, *vectors = from_flockmate(offset, heading, me != other, facing, escape, eye)
+        total(0, me, [counts])
+        total(2, me, [axis for vector in vectors for axis in vector[:dimensions]])
+
+    def add_strangers(me: Slots, other: Slots) -> None:
+        (offset, facing, eye), tag = look(me, other), others.tags.take(other)
+        vectors = from_stranger(offset, tag, facing, eye)
+        total(2 + 3 * dimensions, me, [axis for vector in vectors for axis in vector[:dimensions]])
+        keys = touch_key(offset, tag, np.int32(0), eye)
+        touching = np.flatnonzero(keys != UNTOUCHED)
+        nearest_first = touching[np.argsort(keys[touching], stable=True)]  # of equals the first, as in the kernel
+        touched, first = np.unique(me[nearest_first], return_index=True)
+        sums[1, touched] = others.hash.rows[other[nearest_first[first]]]
+
+    eyes = eye_of(..., optics, masks)
+    for me, other in pairs_within(boids, others, reach_of(eyes)[kinds], phase):
+        mate = others.tags.take(other) & eyes.mates.take(kinds.take(me)) != 0
+        for add_these, chosen in ((add_flockmates, np.flatnonzero(mate)), (add_strangers, np.flatnonzero(~mate))):
+            if len(chosen):
+                add_these(me.take(chosen), other.take(chosen))
     return sums
+
+
+Near = tuple[Floats2, Floats2, Ints1, Ints1]  # the position, direction, tag and slot of one cell's candidates
 
 
 @formula
@@ -134,34 +167,71 @@ def _plus(total: Triple, term: Triple) -> Triple:
 
 
 @formula
-def _sum_up(
-    me: tuple[Triple, Triple, Triple, Eye, Lanes],
-    near: tuple[Floats2, Floats2, Ints1, Ints1],
-    count: int,
-    seam: tuple[Lanes, ...],
-    flat: bool,
-    sums: Ints2,
-    i: int,
-) -> None:
-    """One boid's branch-free loop over the gathered candidates. `flat` is a constant, so 2D pays nothing for z."""
-    here, facing, escape, eye, own_slot = me
-    position, direction, tags, slots = near
-    none = np.int32(0)
-    counts, key = none, UNTOUCHED
-    centre = heading = crowding = prey = threats = (none, none, none)
-    for j in range(count):
-        offset = between(here, column(position, j, flat), seam)
-        tag = select(slots[j] == own_slot, none, tags[j])
-        terms = contribution(offset, column(direction, j, flat), tag, facing, escape, eye)
-        counts, key = np.int32(counts + terms[0]), smaller(key, touch_key(offset, tag, np.int32(j), eye))
-        centre, heading, crowding = _plus(centre, terms[1]), _plus(heading, terms[2]), _plus(crowding, terms[3])
-        prey, threats = _plus(prey, terms[4]), _plus(threats, terms[5])
-    sums[i, 0], sums[i, 1] = counts, key
-    for k, vector in enumerate((centre, heading, crowding, prey, threats)):
+def _write(sums: Ints2, i: Lanes, seen: Lanes, toucher: Lanes, vectors: tuple[Triple, ...], flat: bool) -> None:
+    sums[i, 0], sums[i, 1] = seen, toucher
+    for k, vector in enumerate(vectors):
         if flat:
             sums[i, 2 + 2 * k], sums[i, 3 + 2 * k], _ = vector
         else:
             sums[i, 2 + 3 * k], sums[i, 3 + 3 * k], sums[i, 4 + 3 * k] = vector
+
+
+@formula
+def _sum_up(
+    me: tuple[Triple, Triple, Triple, Eye, Lanes], near: Near, counts: tuple[int, int], seam: tuple[Lanes, ...],
+    flat: bool, inland: bool,
+) -> tuple[Lanes, Lanes, tuple[Triple, ...]]:  # fmt: skip
+    """One boid's two branch-free loops. `flat` and `inland` are constants, so that z and seams cost nothing unused."""
+    here, facing, escape, eye, own_slot = me
+    position, direction, tags, slots = near
+    none = np.int32(0)
+    seen, key = none, UNTOUCHED
+    centre = heading = crowding = prey = threats = (none, none, none)
+    for j in range((counts[0] + LANES - 1) & -LANES):
+        there, other = column(position, j, flat), (slots[j] != own_slot) & (slots[j] != PADDING)
+        offset = subtract(there, here) if inland else between(here, there, seam)
+        terms = from_flockmate(offset, column(direction, j, flat), other, facing, escape, eye)
+        seen, centre = np.int32(seen + terms[0]), _plus(centre, terms[1])
+        heading, crowding = _plus(heading, terms[2]), _plus(crowding, terms[3])
+    for j in range((counts[1] + LANES - 1) & -LANES):
+        there = column(position, STRANGERS + j, flat)
+        offset = subtract(there, here) if inland else between(here, there, seam)
+        pull, push = from_stranger(offset, tags[j], facing, eye)
+        prey, threats = _plus(prey, pull), _plus(threats, push)
+        key = smaller(key, touch_key(offset, tags[j], np.int32(j), eye))
+    return seen, key, (centre, heading, crowding, prey, threats)
+
+
+@formula
+def _is_inland(here: Triple, reach: Lanes, seam: tuple[Lanes, ...]) -> Lanes:
+    """Whether no seam is within reach."""
+    across = (seam[0] == 0) | ((here[0] > reach) & (here[0] < seam[0] - reach))
+    return across & ((seam[1] == 0) | ((here[1] > reach) & (here[1] < seam[1] - reach)))
+
+
+@formula
+def _line_up(
+    found: Ints1, count: int, others: tuple[Floats2, Floats2, Ints1], mates: Lanes, flat: bool, near: Near
+) -> tuple[int, int]:
+    """Copy the flockmates among the `found` slots, and then the strangers, and return how many there are of each."""
+    position, direction, tags, slots = near
+    kin = 0
+    for k in range(count):  # each slot is written to both lists, and kept by one
+        slots[np.uint64(kin)] = slots[np.uint64(STRANGERS + k - kin)] = found[k]
+        kin += others[2][np.uint32(found[k])] & mates != 0
+    strangers = count - kin
+    for j in range(kin):
+        slot = np.uint32(slots[j])
+        for axis in range(2 if flat else 3):
+            position[axis, j], direction[axis, j] = others[0][axis, slot], others[1][axis, slot]
+    for j in range(strangers):
+        slot = np.uint32(slots[STRANGERS + j])
+        tags[j] = others[2][slot]
+        for axis in range(2 if flat else 3):
+            position[axis, STRANGERS + j] = others[0][axis, slot]
+    for k in range(LANES):
+        slots[np.uint64(kin + k)], tags[np.uint64(strangers + k)] = PADDING, 0  # no mask matches that tag
+    return kin, strangers
 
 
 @kernel
@@ -171,47 +241,50 @@ def _scan(
     other_position: Floats2, other_direction: Floats2, other_tags: Ints1, other_rows: Ints1, other_starts: Ints1,
     runs: Ints2, periods: Floats1, optics: Floats2, masks: Ints2, themselves: bool, phase: int, sums: Ints2,
 ) -> None:  # fmt: skip
-    """Copy each cell's neighbourhood once into short buffers, then sum it up for every boid of the cell."""
+    """Copy each cell's neighbourhood into short buffers, once for each species in it, and sum it up for their boids."""
     flat, seam = len(position) == 2, (periods[0], periods[1], periods[2], periods[3])
-    room = MAX_CANDIDATES + LANES
-    near_position, near_direction = np.zeros((3, room), np.float32), np.zeros((3, room), np.float32)
-    near_tags, slots = np.zeros(room, np.int32), np.zeros(room, np.int32)
-    near, cell, count = (near_position, near_direction, near_tags, slots), -1, 0
-    for i in range(len(kinds) * part // parts, len(kinds) * (part + 1) // parts):
-        if cells[i] != cell:
-            cell = cells[i]
-            count = gather(cell, runs, other_starts, phase, slots)
-            for j in range(count):
-                slot = np.uint32(slots[j])
-                near_tags[j] = other_tags[slot]
-                near_position[0, j], near_position[1, j], near_position[2, j] = column(other_position, slot, flat)
-                near_direction[0, j], near_direction[1, j], near_direction[2, j] = column(other_direction, slot, flat)
-            for j in range(LANES):
-                near_tags[count + j] = 0  # no mask matches the padding
-            count = (count + LANES - 1) // LANES * LANES
-        own_slot = np.int32(i if themselves else -1)
-        me = (
-            column(position, i, flat),
-            column(direction, i, flat),
-            escape_of(rows[i]),
-            eye_of(kinds[i], optics, masks),
-            own_slot,
-        )
-        if flat:
-            _sum_up(me, near, count, seam, True, sums, i)
-        else:
-            _sum_up(me, near, count, seam, False, sums, i)
-        sums[i, 1] = -1 if sums[i, 1] == UNTOUCHED else other_rows[slots[sums[i, 1] % MAX_CANDIDATES]]
+    room, others = 2 * STRANGERS, (other_position, other_direction, other_tags)
+    found, tags, slots = np.zeros(MAX_CANDIDATES, np.int32), np.zeros(room, np.int32), np.zeros(room, np.int32)
+    near = np.zeros((3, room), np.float32), np.zeros((3, room), np.float32), tags, slots
+    first, last = share_of(len(kinds), part, parts)
+    while first < last:
+        end, present = first, 0  # the cell's slots, and a bit for each species among them
+        while end < last and cells[end] == cells[first]:
+            end, present = end + np.uint64(1), present | 1 << kinds[end]
+        count = gather(np.uint32(cells[first]), runs, other_starts, phase, found)
+        for kind in range(masks.shape[1]):
+            if not present >> kind & 1:
+                continue
+            eye = eye_of(kind, optics, masks)
+            reach = reach_of(eye)
+            if flat:
+                counts = _line_up(found, count, others, eye.mates, True, near)
+            else:
+                counts = _line_up(found, count, others, eye.mates, False, near)
+            for i in range(first, end):
+                if kinds[i] != kind:
+                    continue
+                here, own_slot = column(position, i, flat), np.int32(i) if themselves else PADDING
+                me = here, column(direction, i, flat), escape_of(rows[i]), eye, own_slot
+                if not _is_inland(here, reach, seam):
+                    seen, key, vectors = _sum_up(me, near, counts, seam, False, False)
+                elif flat:
+                    seen, key, vectors = _sum_up(me, near, counts, seam, True, True)
+                else:
+                    seen, key, vectors = _sum_up(me, near, counts, seam, False, True)
+                toucher = -1 if key == UNTOUCHED else other_rows[slots[STRANGERS + key % MAX_CANDIDATES]]
+                _write(sums, np.uint32(rows[i]), seen, toucher, vectors, flat)
+        first = end
 
 
 @kernel
-def _unsort(by_slot: Ints2, rows: Ints1, whole: Ints2, vectors: Floats2) -> None:
-    """Put the sums back in the order of the rows, and out of fixed point."""
-    slots = np.empty(len(rows), np.uint32)
-    for place, row in enumerate(rows):
-        slots[row] = place
-    for row, slot in enumerate(slots):
-        counts = by_slot[slot, 0]
-        whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, by_slot[slot, 1]
+def _unpack(part: int, parts: int, sums: Ints2, whole: Ints2, vectors: Floats2) -> None:
+    """Turn the sums, which lie row by row, into an array for each, and take them out of fixed point."""
+    first, last = share_of(len(sums), part, parts)
+    for start in range(first, last, np.uint64(BATCH)):
+        end = min(start + np.uint64(BATCH), last)
+        for row in range(start, end):
+            whole[0, row], whole[1, row], whole[2, row] = sums[row, 0] % IN_VIEW, sums[row, 0] // IN_VIEW, sums[row, 1]
         for k in range(len(vectors)):
-            vectors[k, row] = np.float32(by_slot[slot, 2 + k]) / FIXED_ONE
+            for row in range(start, end):
+                vectors[k, row] = np.float32(sums[row, 2 + k]) * (np.float32(1) / FIXED_ONE)

@@ -36,6 +36,12 @@ class Eye(NamedTuple):
 
 
 @formula
+def reach_of(eye: Eye) -> Lanes:
+    """A distance beyond which nothing counts, with room for rounding."""
+    return larger(eye.sensing_range, np.sqrt(eye.touch_square)) * np.float32(1.001) + np.float32(1e-5)
+
+
+@formula
 def fixed(vector: Triple, weight: Lanes) -> Triple:
     x, y, z = scale(vector, weight)
     return np.int32(x), np.int32(y), np.int32(z)
@@ -50,24 +56,33 @@ def sight(offset: Triple, facing: Triple, eye: Eye) -> tuple[Lanes, Lanes, Lanes
 
 
 @formula
-def contribution(
-    offset: Triple, heading: Triple, tag: Lanes, facing: Triple, escape: Triple, eye: Eye
-) -> tuple[Lanes, Triple, Triple, Triple, Triple, Triple]:
-    """A neighbour's part in the counts, the flock's centre and heading, the crowding, the prey and the threats.
+def from_flockmate(
+    offset: Triple, heading: Triple, counts: Lanes, facing: Triple, escape: Triple, eye: Eye
+) -> tuple[Lanes, Triple, Triple, Triple]:
+    """A flockmate's part in the two counts, the flock's centre, its heading and the crowding, if it `counts`.
 
     `escape` is the way that this boid leaves a flockmate who is on the very same point.
     """
     distance, noticed, in_view = sight(offset, facing, eye)
-    mate = noticed & (tag & eye.mates != 0)
+    mate = noticed & counts
     toward = scale(offset, _ONE / larger(distance, _TINY))
-    nearness = _ONE - distance * eye.inverse_range
-    urgency = nearness * nearness * FIXED_ONE
     crowding = larger(_ONE - distance * eye.inverse_personal_space, _ZERO) * FIXED_ONE
     return (
         select(mate, select(in_view, IN_VIEW + np.int32(1), np.int32(1)), np.int32(0)),
         fixed(offset, select(mate, eye.inverse_range * FIXED_ONE, _ZERO)),
         fixed(heading, select(mate & in_view, FIXED_ONE, _ZERO)),
         fixed(choose(distance > _ZERO, toward, escape), select(mate, -crowding, _ZERO)),
+    )
+
+
+@formula
+def from_stranger(offset: Triple, tag: Lanes, facing: Triple, eye: Eye) -> tuple[Triple, Triple]:
+    """Any other neighbour's part in the pull of prey and the push of threats."""
+    distance, noticed, _ = sight(offset, facing, eye)
+    toward = scale(offset, _ONE / larger(distance, _TINY))
+    nearness = _ONE - distance * eye.inverse_range
+    urgency = nearness * nearness * FIXED_ONE
+    return (
         fixed(toward, select(noticed & (tag & eye.prey != 0), urgency, _ZERO)),
         fixed(toward, select(noticed & (tag & eye.threats != 0), -urgency, _ZERO)),
     )

@@ -13,18 +13,16 @@ REFILL_SECONDS = 3.0
 CALL = 2.5  # flockmates heed the pilot within this many times their sensing range
 
 
-def fly_pilot(state: State, steering: Vectors, noise: Scalars, fastest: Scalars) -> None:
-    """Overwrite the pilot's steering, wander and intended speed with what the player asks for."""
+def fly_pilot(state: State, steering: Vectors, noise: Scalars) -> float:
+    """Overwrite the pilot's steering and wander with what the player asks for, and return the pace asked for."""
     pilot, row = state.pilot, state.pilot_row
     if pilot is None or row is None:
-        return
+        return 0
     boosted = pilot.boosting and pilot.fuel > 0
-    pilot.fuel = (
-        max(pilot.fuel - DT / BOOST_SECONDS, 0.0) if pilot.boosting else min(pilot.fuel + DT / REFILL_SECONDS, 1.0)
-    )
+    change = -DT / BOOST_SECONDS if pilot.boosting else DT / REFILL_SECONDS
+    pilot.fuel = min(max(pilot.fuel + change, 0.0), 1.0)
     steering[row], noise[row] = pilot.direction if any(pilot.direction) else state.boids.direction[row], 0
-    state.boids.intended_speed[row] = fastest[row] * (BOOST if boosted else CRUISE)
-    state.boids.energy[row], state.boids.winded[row] = 1, False  # its fuel stands in for stamina
+    return BOOST if boosted else CRUISE
 
 
 def lead(state: State) -> Vectors:

@@ -4,8 +4,9 @@ import numpy as np
 
 from game.sim.emitter import Emitter
 from game.sim.errors import InputError
-from game.sim.motion import MARGINS, speed_range
+from game.sim.motion import MARGINS
 from game.sim.obstacles import Wall
+from game.sim.pace import speed_range
 from game.sim.population import Population
 from game.sim.space import Space
 from game.sim.state import Source, State

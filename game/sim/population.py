@@ -44,7 +44,7 @@ class Population:
     def newborn(
         cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, dice: Dice
     ) -> Self:
-        """New boids, at a standstill until `motion.speed_range` can say how fast they fly."""
+        """New boids, at a standstill until `pace.speed_range` can say how fast they fly."""
         count, dimensions = position.shape
         slow_luck, fast_luck = dice.uniform(2, count)
         return cls(

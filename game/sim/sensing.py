@@ -65,34 +65,34 @@ def sense(state: State) -> tuple[Perception, NDArray[np.intp]]:
     crowd = Crowd(grid_of(state), boids.position, boids.direction, tags)
     optics = optics_of(state.species, state.settings.catch_radius)
     near = scan(crowd, boids.species, crowd, optics, masks_of(state.species), phase_of(state))
-    food, fire, eaten = _sense_particles(state, crowd)
+    nothing = zeros(*boids.position.shape)
+    food, fire, eaten = _sense_particles(state, crowd) or (nothing, None, np.zeros(0, np.intp))
     heading, voices = near.heading, near.mates_in_view.astype(np.float32)
     if any(each.count_self for each in state.species):
         own = state.trait("count_self")
         heading, voices = heading + boids.direction * own[:, None], voices + own
-    mates = np.maximum(near.mates, 1).astype(np.float32)
+    mates = np.maximum(near.mates.astype(np.float32), 1)
     perception = Perception(
         flockmates=near.mates,
         to_flock_centre=near.centre * (state.trait("sensing_range") / mates)[:, None],
-        flock_heading=heading / voices.clip(min=1)[:, None],
+        flock_heading=heading / np.maximum(voices, 1)[:, None],
         crowding=near.crowding,
         prey_pull=near.prey,
-        threat_push=near.threats + fire,
+        threat_push=near.threats if fire is None else near.threats + fire,
         food_pull=food,
         obstacle_push=obstacle_push(state, optics),
-        force=_force(state),
-        lead=lead(state),
+        force=_force(state) if state.forces or state.settings.wind else nothing,
+        lead=lead(state) if state.pilot else nothing,
         caught_by=near.toucher | (in_play.astype(np.int32) - 1),  # -1 for those still recovering
     )
     return perception, eaten
 
 
-def _sense_particles(state: State, boids: Crowd) -> tuple[Vectors, Vectors, NDArray[np.intp]]:
+def _sense_particles(state: State, boids: Crowd) -> tuple[Vectors, Vectors, NDArray[np.intp]] | None:
     """The pull of food, the push of fire and what is eaten: the same pass, with food as prey and fire as threat."""
     tags = [{"food": FOOD, "fear": FIRE}.get(source.emitter.effect, 0) for source in state.sources]
     if not any(tags):
-        nothing = zeros(*state.boids.position.shape)
-        return nothing, nothing, np.zeros(0, np.intp)
+        return None
     live = state.particles.live
     tag = np.repeat(np.array(tags, np.int32), 2).take(live[STYLE].astype(np.intp))
     notable = np.flatnonzero(tag)
@@ -104,8 +104,6 @@ def _sense_particles(state: State, boids: Crowd) -> tuple[Vectors, Vectors, NDAr
 
 
 def _force(state: State) -> Vectors:
-    force = zeros(*state.boids.position.shape)
-    if state.forces or state.settings.wind:
-        here = load_all(state.boids.position.T)
-        store_all(force.T, pull_at(here, state.settings.wind, force_table(state.forces), state.space.box))
+    force, here = zeros(*state.boids.position.shape), load_all(state.boids.position.T)
+    store_all(force.T, pull_at(here, state.settings.wind, force_table(state.forces), state.space.box))
     return force

@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim import kernels
-from game.sim.kernels import Ints1, Ints2, formula, kernel
+from game.sim.kernels import Floats1, Ints1, Ints2, Lanes, formula, kernel
 from game.sim.space import Space
+from game.sim.triples import smaller
 from game.sim.units import Indices, Vectors
 
 # Sensing is exact while a cell and the cells round it hold no more than this. Past it, an even stride through them
 # stands for the rest: otherwise a lure that draws everyone to one spot would make the cost quadratic.
 MAX_CANDIDATES = 512
+CELLS_PER_POINT = 3  # at the most
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,20 @@ class Grid:
     @classmethod
     def covering(cls, space: Space, reach: float, count: int) -> Self:
         """Cells at least `reach` wide, and few enough that memory follows the `count` of points, not the volume."""
-        side = reach * 1.001  # room for rounding
-        while math.prod(shape := tuple(max(1, int(extent / side)) for extent in space.size)) > max(count, 1024):
+        side, most = reach * 1.001, max(CELLS_PER_POINT * count, 1024)  # the side has room for rounding
+        while math.prod(shape := tuple(max(1, int(extent / side)) for extent in space.size)) > most:
             side *= 1.25
         return cls(space, shape)
 
     def cells_of(self, points: Vectors) -> Indices:
         cells = np.zeros(len(points), np.int32)
         for axis in reversed(range(len(self.shape))):
-            across = self.shape[axis]
-            index = (points[:, axis] * np.float32(across / self.space.size[axis])).astype(np.int32)
-            cells = cells * across + np.minimum(index, across - 1)
+            across, coordinates = np.int32(self.shape[axis]), np.ascontiguousarray(points[:, axis])
+            density = np.float32(self.shape[axis] / self.space.size[axis])
+            if kernels.fast():
+                _subdivide_each(cells, coordinates, density, int(across))
+            else:
+                cells = _subdivided(cells, coordinates, density, across)
         return cells
 
     @property
@@ -48,7 +53,19 @@ class Grid:
         return _runs(self.shape, self.space.wraps)
 
 
-@functools.lru_cache(4)
+@formula
+def _subdivided(cell: Lanes, coordinate: Lanes, density: np.float32, across: Lanes) -> Lanes:
+    """The number of a cell once one more axis is taken into account."""
+    return cell * across + smaller(np.int32(coordinate * density), np.int32(across - 1))
+
+
+@kernel
+def _subdivide_each(cells: Ints1, coordinates: Floats1, density: np.float32, across: int) -> None:
+    for i in range(len(cells)):
+        cells[i] = _subdivided(cells[i], coordinates[i], density, np.int32(across))
+
+
+@functools.lru_cache(2)
 def _runs(shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Ints2:
     x, *others = np.unravel_index(np.arange(math.prod(shape)), shape, order="F")
     width = shape[0]
@@ -63,8 +80,8 @@ def _runs(shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Ints2:
             index, cells = others[axis] + shifts[axis], shape[axis + 1]
             exists = exists & ((wraps[axis + 1] and cells > 2) | ((index >= 0) & (index < cells)))
             line = line * cells + index % cells
-        columns += [(line * width + limit) * exists for span in spans for limit in span]
-    return np.ascontiguousarray(np.array(columns).T, np.int32)
+        columns += [((line * width + limit) * exists).astype(np.int32) for span in spans for limit in span]
+    return np.stack(columns, axis=1)
 
 
 class SpatialHash:
@@ -75,12 +92,13 @@ class SpatialHash:
         cells = grid.cells_of(points)
         self.starts = np.zeros(math.prod(grid.shape) + 1, np.int32)  # cell c holds the slots [starts[c], starts[c + 1])
         self.rows = np.empty(len(points), np.int32)  # the row in each slot
+        self.cells = np.empty(len(points), np.int32)  # and its cell
         if kernels.fast():
-            _counting_sort(cells, self.starts, self.rows)
+            _counting_sort(cells, self.starts, self.rows, self.cells)
         else:
             self.starts[1:] = np.cumsum(np.bincount(cells, minlength=len(self.starts) - 1))
             self.rows[:] = np.argsort(cells, kind="stable")
-        self.cells: Indices = cells.take(self.rows)  # the cell of each slot
+            self.cells[:] = cells.take(self.rows)
 
     def candidates(self, cells: Indices, phase: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """numpy's `gather`: how many candidates each of `cells` has, and all their slots end to end."""
@@ -104,14 +122,16 @@ def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.in
 
 
 @kernel
-def _counting_sort(cells: Ints1, starts: Ints1, rows: Ints1) -> None:
+def _counting_sort(cells: Ints1, starts: Ints1, rows: Ints1, sorted_cells: Ints1) -> None:
     for cell in cells:
-        starts[cell + 1] += 1
+        starts[np.uint32(cell + 1)] += 1
     for cell in range(1, len(starts)):
         starts[cell] += starts[cell - 1]
     free = starts.copy()
-    for row, cell in enumerate(cells):
-        rows[free[cell]] = row
+    for row in range(len(cells)):
+        cell = np.uint32(cells[row])
+        slot = np.uint32(free[cell])
+        rows[slot], sorted_cells[slot] = row, cell
         free[cell] += 1
 
 
@@ -123,10 +143,10 @@ def gather(cell: int, runs: Ints2, starts: Ints1, phase: int, slots: Ints1) -> i
     """
     total = 0
     for run in range(0, runs.shape[1], 2):
-        total += starts[runs[cell, run + 1]] - starts[runs[cell, run]]
+        total += starts[np.uint32(runs[cell, run + 1])] - starts[np.uint32(runs[cell, run])]
     count, passed, stride = 0, 0, phase % total if total > MAX_CANDIDATES else 0
     for run in range(0, runs.shape[1], 2):
-        first, end = starts[runs[cell, run]], starts[runs[cell, run + 1]]
+        first, end = starts[np.uint32(runs[cell, run])], starts[np.uint32(runs[cell, run + 1])]
         if total <= MAX_CANDIDATES:
             for k in range(end - first):
                 slots[np.uint64(count + k)] = first + k

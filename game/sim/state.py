@@ -1,6 +1,7 @@
 """Everything that is simulated. Copy this and you have copied the world."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
@@ -132,7 +133,7 @@ class State:
         """A species setting for each boid."""
         return self.per_boid([getattr(each, name) for each in self.species])
 
-    def per_boid(self, by_species: list[float] | tuple[float, ...]) -> Scalars:
+    def per_boid(self, by_species: Sequence[float]) -> Scalars:
         """Look up each boid's value in a table with one for every species."""
         if len(set(by_species)) == 1:
             return np.full(len(self.boids), by_species[0], np.float32)

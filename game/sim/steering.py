@@ -1,6 +1,6 @@
 """Weighs the rules of each species, its own and a user's, and adds them up."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -17,14 +17,32 @@ LONGEST = 1e6  # a longer steering vector could overflow when it is squared
 
 def weighted_rules(state: State, perception: Perception, custom: Mapping[str, Rule]) -> Iterator[tuple[str, Vectors]]:
     """The name and the weighted vectors of every rule that any species heeds."""
-    boids = Boids(state)
+    boids, idle = Boids(state), _idle_rules(state)
     for name, rule in RULES.items():
         weights = [getattr(each, name) for each in state.species]
-        if any(weights):
-            yield name, rule.apply(boids, perception) * state.per_boid(weights)[:, None]
+        if any(weights) and name not in idle:
+            yield name, _weighed(rule.apply(boids, perception), weights, state)
     for name, row in state.custom_weights.items():
         vectors = _checked(name, custom[name].apply(boids, perception), state.boids.position.shape)
-        yield name, vectors * state.per_boid(row)[:, None]
+        yield name, _weighed(vectors, row, state)
+
+
+def _idle_rules(state: State) -> list[str]:
+    """Those that have nothing to respond to in this world now, and so need not be asked."""
+    causes = {
+        "forage": state.sources,
+        "drift": state.forces or state.settings.wind,
+        "follow": state.pilot,
+        "level": len(state.size) == 3,
+    }
+    return [name for name, cause in causes.items() if not cause]
+
+
+def _weighed(vectors: Vectors, weights: Sequence[float], state: State) -> Vectors:
+    weighed: Vectors = vectors * (
+        np.float32(weights[0]) if len(set(weights)) == 1 else state.per_boid(weights)[:, None]
+    )
+    return weighed
 
 
 def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> Vectors:

@@ -10,8 +10,8 @@ from game.render.palette import ACCENT, DIM, RAISED, TEXT, Colour
 from game.scenes.sandbox.tuning_pages import applicable
 from game.sim.emitter import Emitter
 from game.sim.inspection import Inspection, inspect
-from game.sim.motion import speed_range
 from game.sim.obstacles import Obstacle
+from game.sim.pace import speed_range
 from game.sim.rules import RULES
 from game.sim.species import Species
 from game.sim.things import Thing
