@@ -104,7 +104,7 @@ def switch_to(name: str, threads: int | None = None) -> None:
     numba = _numba()
     for each in list(kernels.KERNELS):
         each.compiled = each.compiled or _compile(each.source)
-    kernels.use(kernels.Engine(_compile, team.share, threads or min(numba.config.NUMBA_NUM_THREADS, 8)))
+    kernels.use(kernels.Engine(_compile, team.share, team.begin, threads or min(numba.config.NUMBA_NUM_THREADS, 8)))
 
 
 def fill_cache(folder: str) -> None:

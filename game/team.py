@@ -5,10 +5,12 @@ Python threads enter it. Waking a sleeping core can take longer than a kernel ru
 couple of milliseconds after each job, by which time a busy frame has the next one ready.
 """
 
+import collections
+import contextlib
 import functools
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -36,6 +38,7 @@ def _linger(signals: Ints1, lowered: int, watched: int, old: int) -> bool:
 class _Helper:
     def __init__(self) -> None:
         self._work: Callable[[], None] | None = None
+        self._errand: Iterator[None] | None = None
         self._failure: Exception | None = None
         self._signals = np.zeros(UNUSED + 1, np.int32)
         self._bell, self._working = threading.Event(), threading.Lock()
@@ -43,6 +46,14 @@ class _Helper:
 
     def invite(self, work: Callable[[], None]) -> None:
         self._work = work
+        self._call()
+
+    def send_on(self, errand: Iterator[None]) -> None:
+        """Have it take the steps of an errand whenever it has nothing else to do."""
+        self._errand = errand
+        self._call()
+
+    def _call(self) -> None:
         self._bell.set()
         self._signals[CALLS] ^= 1
 
@@ -65,12 +76,21 @@ class _Helper:
                     self._take_part()
                 except Exception as failure:
                     self._failure = failure
-            if not _linger(self._signals, BUSY, CALLS, calls):
+            if not (self._take_step() or _linger(self._signals, BUSY, CALLS, calls)):
                 self._bell.wait()
 
     def _take_part(self) -> None:
         if work := self._work:
             work()
+
+    def _take_step(self) -> bool:
+        if self._errand is None:
+            return False
+        self._signals[BUSY] = 0
+        errand = self._errand
+        if next(errand, True) and self._errand is errand:
+            self._errand = None
+        return True
 
 
 @functools.cache
@@ -101,6 +121,37 @@ def share(work: Callable[[], None], threads: int) -> None:
             turn.release()
     if failure := next(filter(None, failures), None):
         raise failure
+
+
+def begin(work: Callable[[int], object], parts: int, threads: int) -> Callable[[], None]:
+    """Let the helpers call `work` for each part in their spare time, and return a function that finishes the job.
+
+    That function waits for nobody: it does every part that is not yet done, so doing one twice must do no harm.
+    """
+    undone, todo = set(range(parts)), iter(range(parts))
+
+    def errand() -> Iterator[None]:
+        for part in todo:
+            with contextlib.suppress(Exception):  # `finish` will meet it again, where it can be reported
+                work(part)
+                undone.remove(part)
+            yield
+
+    def finish() -> None:
+        collections.deque(todo, 0)
+        left = iter(sorted(undone, reverse=True))
+
+        def rest() -> None:
+            for part in left:
+                if part in undone:
+                    work(part)
+
+        if undone:
+            share(rest, threads)
+
+    for number in range(threads - 1):
+        _helper(number).send_on(errand())
+    return finish
 
 
 if hasattr(os, "register_at_fork"):  # a forked child has none of the threads

@@ -86,11 +86,19 @@ def over(pixel: Lanes, paint: Lanes, cover: Lanes) -> Lanes:
 
 
 @formula
+def mixed(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
+    """`share` / 256 of the way from one colour to another. Red and blue share a multiplication, which may wrap."""
+    outer, middle, eight = np.uint32(LANES), np.uint32(0xFF00), np.uint32(8)
+    red_blue, green = np.uint32(first & outer), np.uint32(first & middle)
+    red_blue = np.uint32((red_blue << eight) + np.uint32(np.uint32(second & outer) - red_blue) * share)
+    green = np.uint32((green << eight) + np.uint32(np.uint32(second & middle) - green) * share)
+    return np.uint32(np.uint32(red_blue & np.uint32(0xFF00FF00) | green & np.uint32(0xFF0000)) >> eight)
+
+
+@formula
 def tinted(pixel: Lanes, colour: Lanes, cover: Lanes) -> Lanes:
     """`over` for an opaque paint, in a third of the time."""
-    outer = (pixel & LANES) * (256 - cover) + (colour & LANES) * cover & 0xFF00FF00
-    green = (pixel & 0xFF00) * (256 - cover) + (colour & 0xFF00) * cover & 0xFF0000
-    return np.uint32((outer | green) >> 8 | OPAQUE)
+    return np.uint32(mixed(pixel, colour, np.uint32(cover)) | np.uint32(OPAQUE))
 
 
 @formula

@@ -199,6 +199,8 @@ def _outline(stroke: Stroke, clip: pygame.Rect) -> NDArray[np.float64]:
 
 def _cut(points: NDArray[np.float64], room: pygame.Rect) -> NDArray[np.float64]:
     """A polygon pressed into a rectangle. Corners are added where it crosses the sides, so the inside is unchanged."""
+    if (points.min(axis=0) >= room.topleft).all() and (points.max(axis=0) <= room.bottomright).all():
+        return points
     for axis, limit in ((0, room.left), (0, room.right), (1, room.top), (1, room.bottom)):
         beyond = points[:, axis] - limit
         legs = np.flatnonzero(beyond * np.roll(beyond, -1) < 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.sim.emitter import Emitter
-from game.sim.particles import AGE, LIFETIME, MAX_PARTICLES, POSITION, STYLE
+from game.sim.particles import AGE, LIFETIME, MAX_PARTICLES, STYLE
 from game.sim.state import Source, State
 from game.sim.units import DT, TICKS_PER_SECOND, Scalars
 
@@ -29,11 +29,10 @@ def emit(state: State) -> None:
     for (index, source), moments, share in zip(running, due, shares, strict=True):
         emitter = source.emitter
         if share:
-            slide = state.space.offset(source.came_from, emitter.position)
-            came_from = tuple(float(x) for x in np.subtract(emitter.position, slide))
-            born = emitter.emit(moments[np.arange(share) * len(moments) // share], came_from, state.dice)
-            dimensions = state.space.dimensions
-            born[POSITION][:dimensions] = state.space.confined(born[POSITION][:dimensions].T).T
+            came_from = source.came_from
+            if came_from != emitter.position:  # the short way, which may begin beyond a seam
+                came_from = tuple((emitter.position - state.space.offset(came_from, emitter.position)).tolist())
+            born = emitter.emit(moments[np.arange(share) * len(moments) // share], came_from, state.space, state.dice)
             born[STYLE] = 2 * index
             state.particles.add(born)
         source.came_from = emitter.position
@@ -44,7 +43,7 @@ def _fall_due(source: Source) -> Scalars:
     per_tick = source.emitter.rate * DT / source.emitter.burst
     owed, count = source.owed, int(source.owed + per_tick)
     source.owed += per_tick - count
-    return np.clip((np.arange(1, count + 1) - owed) / max(per_tick, 1e-30), 0, 1).astype(np.float32)
+    return np.minimum((np.arange(1, count + 1) - owed) / max(per_tick, 1e-30), 1).astype(np.float32)
 
 
 def retire(state: State) -> None:

@@ -5,14 +5,16 @@ from typing import Self
 
 import numpy as np
 
+from game.sim.birth import Nozzle, give_birth
 from game.sim.dice import Dice
 from game.sim.obstacles import padded
-from game.sim.particles import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, TINT, VELOCITY
+from game.sim.particles import AGE, LIFETIME, VELOCITY
 from game.sim.settings import setting
+from game.sim.space import Space
 from game.sim.things import Thing
 from game.sim.trig import PI, sin_cos
-from game.sim.triples import Triple, along, scale
-from game.sim.units import DT, Point, Scalars
+from game.sim.triples import Triple, scale
+from game.sim.units import Point, Scalars
 
 TOP_SPEED = 6.0  # world units a second, along any axis
 RADIANS = PI / 180
@@ -113,37 +115,26 @@ class Emitter(Thing):
         lean, upright = sin_cos(self.tilt * RADIANS) if len(self.position) == 3 else (1.0, 0.0)
         return (cos * lean, sin * lean, upright), (-sin, cos, 0.0), (cos * upright, sin * upright, -lean)
 
-    def emit(self, moments: Scalars, came_from: Point, dice: Dice) -> Scalars:
+    def emit(self, moments: Scalars, came_from: Point, space: Space, dice: Dice) -> Scalars:
         """New particles, as (FIELDS, n), born at these `moments` of a tick, each from 0 to 1.
 
         The disk slides from `came_from` during the tick, so that a dragged emitter leaves an even ribbon.
         """
-        count, flat = len(moments), len(self.position) == 2
-        luck = dice.signed(9, count)
-        born = np.empty((FIELDS, count), np.float32)
         aim, across, over = self.axes()
-        (sin, around_sin), (cos, around_cos) = sin_cos(PI * luck[:2])
-        # The square root spreads births evenly over the disk's area, rather than along its radius.
-        reach = self.radius * np.sqrt(np.abs(luck[2]))
-        first, second = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0)) if flat else (across, over)
-        slid = [
-            start + (end - start) * moments for start, end in zip(padded(came_from), padded(self.position), strict=True)
-        ]
-        born[POSITION] = along(along((slid[0], slid[1], slid[2]), first, reach * cos), second, reach * sin)
-        if flat:
-            aside, ahead = sin_cos(luck[3] * (self.cone * RADIANS / 2))
-            way = along(scale(aim, ahead), across, aside)
-        else:  # even over a cap of the sphere
-            ahead = 1 - np.abs(luck[3]) * (1 - sin_cos(self.cone * RADIANS / 2)[1])
-            aside = np.sqrt(np.maximum(1 - ahead * ahead, 0))
-            way = along(along(scale(aim, ahead), across, aside * around_cos), over, aside * around_sin)
-        born[VELOCITY] = scale(way, self.speed * (1 + self.speed_spread * luck[4]))
-        born[AGE] = -DT * moments  # not yet born at the start of the tick, so it flies for only the rest of it
-        born[LIFETIME] = self.lifetime * (1 + self.lifetime_spread * luck[5])
-        born[MASS] = self.mass * (1 + self.mass_spread * luck[6])
-        born[SIZE] = self.size * (1 + self.size_spread * luck[7])
-        born[TINT] = luck[8]
-        return born
+        disk = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0)) if len(self.position) == 2 else (across, over)
+        nozzle = Nozzle(
+            start=padded(came_from),
+            end=padded(self.position),
+            first=scale(disk[0], self.radius),
+            second=scale(disk[1], self.radius),
+            aim=aim,
+            across=across,
+            over=over,
+            launch=(self.cone * RADIANS / 2, self.speed, self.speed_spread),
+            body=(self.lifetime, self.mass, self.size),
+            body_spread=(self.lifetime_spread, self.mass_spread, self.size_spread),
+        )
+        return give_birth(nozzle, moments, space, dice)
 
     def explode(self, rockets: Scalars, count: int, dice: Dice) -> Scalars:
         """`count` stars, shared among the (FIELDS, n) `rockets`. In 2D they are a sphere seen from the side."""

@@ -8,7 +8,7 @@ from game.sim import kernels
 from game.sim.collisions import REACHES, coast, glide, surfaces_in_reach
 from game.sim.emitter import TOP_SPEED
 from game.sim.forces import force_table, pull_at
-from game.sim.kernels import Doubles1, Doubles2, Floats2, Ints2, Lanes, anywhere, formula, kernel
+from game.sim.kernels import Doubles1, Doubles2, Floats2, Ints2, Lanes, formula, kernel
 from game.sim.particles import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.space import confine
 from game.sim.state import State
@@ -66,12 +66,14 @@ def _capped(velocity: Triple) -> Triple:
 
 
 @formula
-def _acceleration(point: Triple, velocity: Triple, force: Triple, body: Triple, style: Triple, air: Any) -> Triple:
+def _acceleration(
+    point: Triple, velocity: Triple, force: Triple, body: Triple, style: Triple, air: Any, eddies: bool
+) -> Triple:
     """Everything that acts on a particle in flight. `body` is its age, mass and tint; `style` its first three rows."""
     (age, mass, tint), (weight, drag, swirl), (down, time, solid) = body, style, air
     force = along(along(force, velocity, -drag), down, mass * weight)
     pull = scale(force, 1 / (mass + drag * DT))  # the drag is taken at the end of the tick, so it cannot overshoot
-    if anywhere(swirl > 0):
+    if eddies:
         # Eddies turn the velocity without adding to it, so what lies at rest stays at rest.
         own = wave(0.6 * age + 3 * tint)[0]
         x = wave(3.1 * point[1] + 2.7 * point[2] + 0.31 * time)[0] - own
@@ -105,8 +107,10 @@ def _fly_with_numpy(
 ) -> None:  # fmt: skip
     point, velocity, body = load_all(live[POSITION]), load_all(live[VELOCITY]), load_all(live[[AGE, MASS, TINT]])
     style, left = styles.take(live[STYLE].astype(np.intp), axis=1), _time_in_flight(body[0])
-    force = pull_at(point, weather[WIND], forces, box)
-    pull = _acceleration(point, velocity, force, body, (style[WEIGHT], style[DRAG], style[SWIRL]), _air(weather))
+    force, eddies = pull_at(point, weather[WIND], forces, box), bool(styles[SWIRL].any())
+    pull = _acceleration(
+        point, velocity, force, body, (style[WEIGHT], style[DRAG], style[SWIRL]), _air(weather), eddies
+    )
     end, onward = coast(point, velocity, pull, left)
     mask = surfaces_in_reach(map_cell(point, grid), _travel(velocity, pull), nearby)
     if len(near := np.flatnonzero(mask)):
@@ -120,13 +124,48 @@ def _fly_with_numpy(
 
 
 @formula
-def _get(rows: Any, first: int, i: Lanes) -> Triple:
-    return np.float64(rows[first, i]), np.float64(rows[first + 1, i]), np.float64(rows[first + 2, i])
+def _get(rows: Any, first: int, i: Lanes, flat: bool) -> Triple:
+    return np.float64(rows[first, i]), np.float64(rows[first + 1, i]), 0.0 if flat else np.float64(rows[first + 2, i])
 
 
 @formula
-def _put(rows: Any, first: int, i: Lanes, value: Triple) -> None:
-    rows[first, i], rows[first + 1, i], rows[first + 2, i] = value[0] + 0.0, value[1] + 0.0, value[2] + 0.0
+def _put(rows: Any, first: int, i: Lanes, flat: bool, value: Triple) -> None:
+    rows[first, i], rows[first + 1, i] = value[0] + 0.0, value[1] + 0.0
+    if not flat:
+        rows[first + 2, i] = value[2] + 0.0
+
+
+@formula
+def _coast_block(pool: Floats2, first: Lanes, size: Lanes, world: Any, scratch: Any, plain: bool) -> None:
+    """Find where each particle of a block ends up if it hits nothing, and what it might hit."""
+    (styles, weather, _, _, nearby, grid, _), (given, found, masks) = world, scratch
+    air = _air(weather)
+    for j in range(size):
+        _put(given, 3, j, plain, _get(styles, WEIGHT, np.uint32(pool[STYLE, first + j]), plain))
+    for j in range(size):
+        i = first + j
+        point, velocity = _get(pool, 0, i, plain), _get(pool, 3, i, plain)
+        body = np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])
+        pull = _acceleration(point, velocity, _get(given, 0, j, plain), body, _get(given, 3, j, plain), air, not plain)
+        end, onward = coast(point, velocity, pull, _time_in_flight(body[0]))
+        _put(found, 0, j, plain, end)
+        _put(found, 3, j, plain, onward)
+        _put(found, 6, j, plain, pull)
+        found[9, j] = _travel(velocity, (pull[0], pull[1], 0.0 if plain else pull[2]))
+    for j in range(size):
+        masks[j] = map_cell(_get(pool, 0, first + j, plain), grid)
+    for j in range(size):
+        masks[j] = surfaces_in_reach(np.uint32(masks[j]), found[9, j], nearby)
+
+
+@formula
+def _store_block(pool: Floats2, first: Lanes, size: Lanes, found: Doubles2, box: Doubles2, plain: bool) -> None:
+    for j in range(size):
+        _put(pool, 0, first + j, plain, confine(_get(found, 0, j, plain), box))
+    for j in range(size):
+        _put(pool, 3, first + j, plain, _capped(_get(found, 3, j, plain)))
+    for j in range(size):
+        pool[AGE, first + j] = np.float64(pool[AGE, first + j]) + DT
 
 
 @kernel
@@ -134,41 +173,32 @@ def _fly(
     part: int, parts: int, pool: Floats2, count: int, styles: Doubles2, weather: Doubles1, forces: Doubles2,
     table: Doubles2, nearby: Ints2, grid: Doubles2, box: Doubles2,
 ) -> None:  # fmt: skip
-    """`_fly_with_numpy`, a block at a time. The arithmetic has loops of its own, free of look-ups, which vectorise."""
-    given, found, cells = np.empty((6, BLOCK)), np.empty((10, BLOCK)), np.empty(BLOCK, np.int32)
-    air, last = _air(weather), count * (part + 1) // parts
+    """`_fly_with_numpy`, a block at a time. The arithmetic has loops of its own, free of look-ups, which vectorise.
+
+    A `plain` world is flat and has no eddies. That is passed on as a constant, so that it pays for neither.
+    """
+    given, found, masks = np.zeros((6, BLOCK)), np.zeros((10, BLOCK)), np.empty(BLOCK, np.int32)
+    world, scratch = (styles, weather, forces, table, nearby, grid, box), (given, found, masks)
+    plain, last = not (weather[SOLID] or styles[SWIRL].any()), count * (part + 1) // parts
+    given[0] = weather[WIND]
     for start in range(count * part // parts, last, BLOCK):
         first, size = np.uint64(start), np.uint64(min(BLOCK, last - start))
+        for j in range(size if len(forces) else np.uint64(0)):
+            _put(given, 0, j, False, pull_at(_get(pool, 0, first + j, False), weather[WIND], forces, box))
+        if plain:
+            _coast_block(pool, first, size, world, scratch, True)
+        else:
+            _coast_block(pool, first, size, world, scratch, False)
         for j in range(size):
-            style = np.uint32(pool[STYLE, first + j])
-            _put(given, 0, j, pull_at(_get(pool, 0, first + j), weather[WIND], forces, box))
-            _put(given, 3, j, _get(styles, WEIGHT, style))
-        for j in range(size):
-            i = first + j
-            point, velocity = _get(pool, 0, i), _get(pool, 3, i)
-            body = np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])
-            pull = _acceleration(point, velocity, _get(given, 0, j), body, _get(given, 3, j), air)
-            end, onward = coast(point, velocity, pull, _time_in_flight(body[0]))
-            _put(found, 0, j, end)
-            _put(found, 3, j, onward)
-            _put(found, 6, j, pull)
-            found[9, j] = _travel(velocity, pull)
-        for j in range(size):
-            cells[j] = map_cell(_get(pool, 0, first + j), grid)
-        for j in range(size):
-            mask = surfaces_in_reach(np.uint32(cells[j]), found[9, j], nearby)
-            if mask:
+            if masks[j]:
                 i = first + j
                 style, left = np.uint32(pool[STYLE, i]), _time_in_flight(np.float64(pool[AGE, i]))
+                flight = _get(pool, 0, i, plain), _get(pool, 3, i, plain), _get(found, 6, j, plain)
                 material = MARGIN, styles[BOUNCE, style], styles[FRICTION, style]
-                end, onward = glide(
-                    _get(pool, 0, i), _get(pool, 3, i), _get(found, 6, j), left, material, mask, table, box
-                )
-                _put(found, 0, j, end)
-                _put(found, 3, j, onward)
-        for j in range(size):
-            _put(pool, 0, first + j, confine(_get(found, 0, j), box))
-        for j in range(size):
-            _put(pool, 3, first + j, _capped(_get(found, 3, j)))
-        for j in range(size):
-            pool[AGE, first + j] = np.float64(pool[AGE, first + j]) + DT
+                end, onward = glide(flight[0], flight[1], flight[2], left, material, masks[j], table, box)
+                _put(found, 0, j, plain, end)
+                _put(found, 3, j, plain, onward)
+        if plain:
+            _store_block(pool, first, size, found, box, True)
+        else:
+            _store_block(pool, first, size, found, box, False)

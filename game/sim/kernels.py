@@ -43,6 +43,7 @@ class Engine(NamedTuple):
 
     compile: Callable[[Callable[..., Any]], Callable[..., Any]]
     share: Callable[[Callable[[], None], int], None]  # calls a function on up to so many threads at once
+    begin: Callable[[Callable[[int], object], int, int], Callable[[], None]]  # see `kernel.begin`
     threads: int
 
 
@@ -94,6 +95,16 @@ class kernel(Generic[P, R]):
                 compiled(part, parts, *args, **kwargs)
 
         _running().share(work, min(parts, threads()))
+
+    def begin(
+        self: "kernel[Concatenate[int, int, Q], R]", parts: int, *args: Q.args, **kwargs: Q.kwargs
+    ) -> Callable[[], None]:
+        """Start a `split` on the cores that are idle, and return the function that finishes it.
+
+        A part may be run twice, even at the same time, so it must write nothing but its final results.
+        """
+        compiled = self._ready()
+        return _running().begin(lambda part: compiled(part, parts, *args, **kwargs), parts, threads())
 
 
 def parts_for(items: int, worth: int) -> int:

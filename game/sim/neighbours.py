@@ -1,6 +1,6 @@
 """The one pass over the spatial hash that sums up what every boid senses: a kernel, and the same in numpy."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,7 +26,7 @@ from game.sim.units import Indices, Vectors
 LANES = 8  # candidates are padded to a multiple of this, which leaves the vector loop no remainder
 STRANGERS = MAX_CANDIDATES + LANES  # where they start in the kernel's buffers, after the flockmates
 PADDING = np.int32(-1)  # the slot of nobody
-BATCH = 256  # boids taken at a time, to bound numpy's memory and stay in the cache
+BATCH = 1024  # boids taken at a time, to bound numpy's memory and stay in the cache
 
 Slots = NDArray[np.intp]
 
@@ -56,27 +56,44 @@ class Sums:
     threats: Vectors
 
 
-def scan(boids: Crowd, species: Indices, others: Crowd, optics: Floats2, masks: Ints2, phase: int) -> Sums:
-    """Sum up what `boids` sense of `others`, who may be themselves. `optics` and `masks` hold each species' `Eye`."""
+def scan(
+    boids: Crowd, species: Indices, others: Crowd, optics: Floats2, masks: Ints2, phase: int, early: bool = False
+) -> Callable[[], Sums]:
+    """A function that sums up what `boids` sense of `others`, who may be themselves.
+
+    `optics` and `masks` hold each species' `Eye`. If the sums are asked for `early`, idle cores make a start on them.
+    """
     hash, (dimensions, count) = boids.hash, boids.position.shape
-    seam = hash.grid.space.seam
-    kinds = species.take(hash.rows)
+    seam, kinds = hash.grid.space.seam, species.take(hash.rows)
     whole, vectors = np.empty((3, count), np.int32), np.empty((5 * dimensions, count), np.float32)
-    if kernels.fast():
-        by_row = np.empty((count, 2 + 5 * dimensions), np.int32)
-        _scan.split(
-            kernels.parts_for(count, 400),
-            boids.position, boids.direction, kinds, hash.rows, hash.cells,
-            others.position, others.direction, others.tags, others.hash.rows, others.hash.starts,
-            hash.grid.runs, seam, optics, masks, boids is others, phase, by_row,
-        )  # fmt: skip
+    sums = Sums(*whole, *(axes.T for axes in vectors.reshape(5, dimensions, count)))
+
+    def with_numpy() -> Sums:
+        by_row = np.empty((2 + 5 * dimensions, count), np.int32)
+        by_row[:, hash.rows] = _scan_with_numpy(boids, kinds, others, seam, optics, masks, phase)
+        whole[:] = by_row[0] % IN_VIEW, by_row[0] // IN_VIEW, by_row[1]
+        vectors[:] = by_row[2:].astype(np.float32) / FIXED_ONE
+        return sums
+
+    if not kernels.fast():
+        return with_numpy
+    by_row = np.empty((count, 2 + 5 * dimensions), np.int32)
+    arguments = (
+        boids.position, boids.direction, kinds, hash.rows, hash.cells,
+        others.position, others.direction, others.tags, others.hash.rows, others.hash.starts,
+        hash.grid.runs, seam, optics, masks, boids is others, phase, by_row,
+    )  # fmt: skip
+    finish = _scan.begin(1 + count // 1000, *arguments) if early else None
+
+    def with_kernels() -> Sums:
+        if finish:
+            finish()
+        else:
+            _scan.split(kernels.parts_for(count, 400), *arguments)
         _unpack.split(kernels.parts_for(count, 2000), by_row, whole, vectors)
-    else:
-        sums = np.empty((2 + 5 * dimensions, count), np.int32)
-        sums[:, hash.rows] = _scan_with_numpy(boids, kinds, others, seam, optics, masks, phase)
-        whole[:] = sums[0] % IN_VIEW, sums[0] // IN_VIEW, sums[1]
-        vectors[:] = sums[2:].astype(np.float32) / FIXED_ONE
-    return Sums(*whole, *(axes.T for axes in vectors.reshape(5, dimensions, count)))
+        return sums
+
+    return with_kernels
 
 
 @formula

@@ -1,6 +1,7 @@
 """Fills in the `Perception` of every boid."""
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from game.sim.avoidance import obstacle_push
 from game.sim.forces import force_table, pull_at
 from game.sim.kernels import Floats2, Ints2
-from game.sim.neighbours import Crowd, scan
+from game.sim.neighbours import Crowd, Sums, scan
 from game.sim.particles import POSITION, STYLE
 from game.sim.perception import Perception
 from game.sim.pilot import lead
@@ -17,12 +18,14 @@ from game.sim.species import MAX_SPECIES, Species
 from game.sim.state import State
 from game.sim.trig import PI, sin_cos
 from game.sim.triples import load_all, store_all
-from game.sim.units import TICKS_PER_SECOND, Vectors
+from game.sim.units import TICKS_PER_SECOND, Flags, Vectors
 from game.sim.vectors import zeros
 
 BITE = 0.012  # world units within which a boid eats a particle of food
 FOOD, FIRE = 1, 2  # the tags of particles. A boid's tag has a bit for its species, and a second while it can catch.
 ALL_ROUND = -2.0  # a cosine that every direction passes
+
+Sensed = tuple[Perception, NDArray[np.intp]]  # what every boid perceives, and which particles are being eaten
 
 
 def grid_of(state: State) -> Grid:
@@ -57,14 +60,19 @@ def masks_of(species: tuple[Species, ...]) -> Ints2:
     return np.ascontiguousarray(np.array(rows, np.int32).T)
 
 
-def sense(state: State) -> tuple[Perception, NDArray[np.intp]]:
-    """What every boid perceives now, and which particles are being eaten. Changes nothing."""
+def sensing(state: State, early: bool = False) -> Callable[[], Sensed]:
+    """A function that tells what is sensed now, as long as the state is not changed. `early` is as for `scan`."""
     boids = state.boids
     in_play = state.tick - boids.caught_at >= round(state.settings.recovery * TICKS_PER_SECOND)
     tags = (1 + (in_play.astype(np.int32) << MAX_SPECIES)) << boids.species
     crowd = Crowd(grid_of(state), boids.position, boids.direction, tags)
     optics = optics_of(state.species, state.settings.catch_radius)
-    near = scan(crowd, boids.species, crowd, optics, masks_of(state.species), phase_of(state))
+    sums = scan(crowd, boids.species, crowd, optics, masks_of(state.species), phase_of(state), early)
+    return lambda: _perceive(state, crowd, sums(), optics, in_play)
+
+
+def _perceive(state: State, crowd: Crowd, near: Sums, optics: Floats2, in_play: Flags) -> Sensed:
+    boids = state.boids
     nothing = zeros(*boids.position.shape)
     food, fire, eaten = _sense_particles(state, crowd) or (nothing, None, np.zeros(0, np.intp))
     heading, voices = near.heading, near.mates_in_view.astype(np.float32)
@@ -99,7 +107,7 @@ def _sense_particles(state: State, boids: Crowd) -> tuple[Vectors, Vectors, NDAr
     position = live[POSITION][: state.space.dimensions].take(notable, axis=1).T
     particles = Crowd(boids.hash.grid, position, position, tag[notable])
     masks = np.repeat(np.array([[0], [FOOD], [FIRE], [FOOD]], np.int32), len(state.species), axis=1)
-    near = scan(boids, state.boids.species, particles, optics_of(state.species, BITE), masks, phase_of(state))
+    near = scan(boids, state.boids.species, particles, optics_of(state.species, BITE), masks, phase_of(state))()
     return near.prey, near.threats, notable[np.unique(near.toucher[near.toucher >= 0])]
 
 

@@ -3,18 +3,16 @@
 import contextlib
 import dataclasses
 import re
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.sim import records
 from game.sim.commands import AddRule, Command
 from game.sim.errors import InputError, brief
-from game.sim.perception import Perception
 from game.sim.rules import Rule
 from game.sim.scenario import Scenario
-from game.sim.sensing import sense
+from game.sim.sensing import Sensed, sensing
 from game.sim.species import Species
 from game.sim.state import State
 from game.sim.tick import advance
@@ -22,6 +20,7 @@ from game.sim.timeline import Entry, Timeline
 from game.sim.world_settings import WorldSettings
 
 Seek = Generator[float, None, None]
+WORTH_LOOKING_AHEAD = 2000  # boids
 
 
 def name_for(rule: Rule, taken: Iterable[str]) -> str:
@@ -40,7 +39,8 @@ class Simulation:
         self.timeline = Timeline(self.state)
         self.rules: dict[str, Rule] = {}  # users' rules, by name
         self.revision = 0  # rises whenever the state changes in any way
-        self._sensed: tuple[Perception, NDArray[np.intp]] | None = None
+        self._sensing: Callable[[], Sensed] | None = None
+        self._sensed: Sensed | None = None
 
     @property
     def seed(self) -> int:
@@ -53,14 +53,19 @@ class Simulation:
     def state_hash(self) -> str:
         return records.digest(self.state)
 
-    def sensed(self) -> tuple[Perception, NDArray[np.intp]]:
+    def sensed(self) -> Sensed:
         """What the boids sense now. The next tick uses the same answer, so looking costs nothing."""
         if self._sensed is None:
-            self._sensed = sense(self.state)
+            self._sensed = (self._sensing or sensing(self.state))()
         return self._sensed
 
+    def look_ahead(self) -> None:
+        """Let idle cores start on what the next tick will need, as while a frame is drawn. It changes no result."""
+        if not (self._sensed or self._sensing) and len(self.state.boids) >= WORTH_LOOKING_AHEAD:
+            self._sensing = sensing(self.state, early=True)
+
     def _changed(self) -> None:
-        self._sensed = None
+        self._sensed = self._sensing = None
         self.revision += 1
 
     def step(self, ticks: int = 1) -> None:

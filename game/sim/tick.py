@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.sim.emission import emit, retire
 from game.sim.flight import fly
 from game.sim.motion import move
 from game.sim.perception import Perception
 from game.sim.rules import Rule
+from game.sim.sensing import Sensed
 from game.sim.state import Catches, State
 from game.sim.steering import steer
 
@@ -20,7 +20,7 @@ RULES_VERSION = 1
 NO_CATCHES = Catches(np.zeros(0, np.int32), np.zeros(0, np.int32))
 
 
-def advance(state: State, sensed: tuple[Perception, NDArray[np.intp]] | None, custom: Mapping[str, Rule]) -> None:
+def advance(state: State, sensed: Sensed | None, custom: Mapping[str, Rule]) -> None:
     """All boids have `sensed` the same instant (None if there are no boids); now they all move, then the particles."""
     catches = NO_CATCHES
     if sensed is not None:

@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 
 from game.render.flat.bodies import Bodies, near_band
 from game.render.flat.camera import Camera
-from game.render.palette import FIELD
-from game.render.pixels import band, canvas_of, over, pack, ribbon, touch
+from game.render.pixels import band, canvas_of, pixels_of, ribbon, tinted, touch
 from game.render.trails import Trails
 from game.sim import kernels
 from game.sim.kernels import Doubles1, Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
@@ -16,7 +15,7 @@ STRONGEST = 125.0  # the cover at a trail's head, of 256
 SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
 CROWD = 3000  # above this many boids in view, a trail is a run of whole pixels along one curve
 CROWD_PIXELS = 110_000  # for all those trails together
-PLAIN_LEGS = 2400  # how many lines pygame is given in a frame
+PLAIN_LEGS, PLAIN_PIXELS = 4, 40_000  # without numba: straight pieces in a trail, and pixels in all trails together
 
 SCALE, WIDTH, SIZE, INVERSE_SIZE = 0, 1, 2, 4  # places in the kernel's `geometry`; the sizes take two each
 
@@ -33,9 +32,8 @@ def draw_wakes(
     end = min(int(np.searchsorted(ages, length)), len(ages) - 1)
     slots, fades = slots[: end + 1].astype(np.int32), 1 - ages[: end + 1] / np.float32(length)
     if not kernels.fast():
-        if legs := PLAIN_LEGS // len(bodies.rows):
-            chosen = _spaced(end, legs)
-            _draw_with_pygame(surface, camera, bodies, heads, trails.points[slots[chosen]], fades[chosen])
+        chosen = _spaced(end, PLAIN_LEGS)
+        _draw_with_numpy(surface, camera, bodies, heads, trails.points[slots[chosen]], fades[chosen], reach)
         return
     geometry = np.array([camera.scale, min(bodies.radius / 7.5, 6), *camera.space.box[1:, :2].ravel()])
     scene = *canvas_of(surface), bodies.rows, bodies.spots, heads, bodies.paints, trails.points, geometry, reach
@@ -108,17 +106,21 @@ def _draw(
             x, y, from_x, from_y, fade = ends[2], ends[3], points[slot, 0, row], points[slot, 1, row], next_fade
 
 
-def _draw_with_pygame(
-    surface: pygame.Surface, camera: Camera, bodies: Bodies, heads: Floats2, points: Floats3, fades: Floats1
-) -> None:
-    """Each leg is one line, in the colour that its middle would have over the bare field."""
-    rows, field = bodies.rows, np.full(len(bodies.rows), pack(FIELD), np.uint32)
-    start, place, fade = bodies.spots.T, heads.T[rows], 1.0
-    for sample, next_fade in zip(points, fades.tolist(), strict=True):
-        drawn = camera.scale * (1 if next_fade >= 0 else fade / (fade - next_fade))
-        end = start + camera.space.offset(place, sample.T[rows]) * drawn
-        paints = over(field, bodies.paints[rows], np.uint32(STRONGEST * (fade + max(next_fade, 0)) / 2))
-        colours = (paints[:, None] >> np.array([16, 8, 0], np.uint32) & 255).tolist()
-        for colour, a, b in zip(colours, start.tolist(), end.tolist(), strict=True):
-            pygame.draw.aaline(surface, colour, a, b)
-        start, place, fade = end, sample.T[rows], next_fade
+def _draw_with_numpy(
+    surface: pygame.Surface, camera: Camera, bodies: Bodies, heads: Floats2,
+    points: Floats3, fades: Floats1, reach: float,
+) -> None:  # fmt: skip
+    """Whole pixels, at even intervals of time along each trail."""
+    places = np.concatenate([heads[None], points])[:, :, bodies.rows].transpose(0, 2, 1)  # (corners, m, 2)
+    legs = camera.space.offset(places[:-1], places[1:]) * camera.scale
+    corners = np.cumsum([bodies.spots.T, *legs], axis=0).astype(np.float32)
+    fade = np.linspace(0.9, 0.1, max(1, min(round(0.7 * reach), PLAIN_PIXELS // len(bodies.rows))))
+    along = np.interp(-fade, [-1, *-fades], range(len(corners))).astype(np.float32)
+    leg = np.minimum(along.astype(np.intp), len(legs) - 1)
+    share = (along - leg).astype(np.float32)[:, None]
+    x, y = (axis[leg] + np.diff(axis, axis=0)[leg] * share for axis in corners.transpose(2, 0, 1))
+    clip, (pixels, pitch) = surface.get_clip(), pixels_of(surface)
+    inside = (x >= clip.left) & (x < clip.right) & (y >= clip.top) & (y < clip.bottom)
+    at = (y.astype(np.int32) * pitch + x.astype(np.int32))[inside]
+    paints, covers = np.broadcast_arrays(bodies.paints[bodies.rows], (STRONGEST * fade[:, None]).astype(np.uint32))
+    pixels[at] = tinted(pixels[at], paints[inside], covers[inside])

@@ -3,7 +3,7 @@
 import numpy as np
 import pygame
 
-from game.render.pixels import LANES, band, brighter, canvas_of
+from game.render.pixels import band, brighter, canvas_of, mixed
 from game.sim import kernels
 from game.sim.kernels import Floats2, Floats3, Ints1, Lanes, Pixels1, Pixels2, formula, kernel
 
@@ -60,9 +60,7 @@ def _blur(light: Floats3, halo: Pixels2) -> None:
 @formula
 def _between(first: Lanes, second: Lanes, step: int) -> Lanes:
     """The colour `step` pixels of the way across a cell."""
-    outer = np.uint32((first & LANES) * (CELL - step) + (second & LANES) * step) // CELL & LANES
-    green = np.uint32((first & 0xFF00) * (CELL - step) + (second & 0xFF00) * step) // CELL & 0xFF00
-    return np.uint32(outer | green)
+    return mixed(first, second, np.uint32(step * (256 // CELL)))
 
 
 @kernel

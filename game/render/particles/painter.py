@@ -26,6 +26,7 @@ SAMPLE = 400  # particles that are measured to judge the work of drawing them al
 OVERDRAW = 14  # how many times over the particles may cover the view before the largest are thinned out
 LEAST_WORK = 15  # the kernel's cost for any particle, in pixels
 SPRITE_WORK = 500  # the cost of handing pygame one sprite, in pixels
+PLAIN_SHARE = 0.6  # of the budget, without numba
 
 NO_DEPTH, NO_LIGHT = np.zeros((0, 0), np.float32), np.zeros((0, 0, 0), np.float32)
 
@@ -71,7 +72,7 @@ def _figures(particles: Floats2, lens: Floats1, looks: Looks) -> Lanes:
 def _plan(
     surface: pygame.Surface, live: Floats2, lens: Floats1, looks: Looks, parts: int
 ) -> tuple[np.float32, int, Ints1]:
-    """From a sample: the ration of work for a particle, the length of a speck, and bands of rows with equal work."""
+    """From a sample: the ration of work for a particle, the length of a speck, and any bands of rows, of equal work."""
     stride, clip = 1 + live.shape[1] // SAMPLE, surface.get_clip()
     x, y, dx, dy, radius, near, _ = _figures(live[:, ::stride].copy(), lens, looks)
     length = np.maximum(np.abs(dx), np.abs(dy))
@@ -82,6 +83,8 @@ def _plan(
     if (crowd := np.count_nonzero(specks) * stride) > CROWD:
         steps = max(1, min(math.ceil(length[specks].mean()), LONGEST_SPECK, SPECK_PIXELS // crowd))
         work[specks] = 0
+        if specks.all() and not (looks.paints >> 24).any():
+            return np.float32(_budget(surface) / SAMPLE), steps, np.zeros(0, np.int32)
     ration = ration_for(work, _budget(surface) / stride)
     rows = np.clip(y - clip.top, 0, clip.height).astype(np.intp)
     so_far = np.bincount(rows, np.minimum(work, ration) + LEAST_WORK, 1).cumsum()
@@ -115,7 +118,7 @@ def _paint_with_pygame(surface: pygame.Surface, live: Floats2, lens: Floats1, lo
     draw_specks(surface, x[tiny], y[tiny], radius[rows[tiny]], looks.paints[index[rows[tiny]]])
     rows, x, y = (each[shown & ~tiny] for each in (rows, x, y))
     work = (2 * radius[rows] + np.abs(dx[rows])) * (2 * radius[rows] + np.abs(dy[rows])) + SPRITE_WORK
-    kept = work * luck(live, rows) <= ration_for(work, _budget(surface))
+    kept = work * luck(live, rows) <= ration_for(work, PLAIN_SHARE * _budget(surface))
     rows = rows[kept]
     at = np.array([x[kept], y[kept], dx[rows], dy[rows]])
     draw_sprites(

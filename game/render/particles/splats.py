@@ -1,4 +1,8 @@
-"""The kernel that draws particles. Each thread takes a band of rows, so the picture is the same on any number."""
+"""The kernel that draws particles.
+
+Each thread takes a band of rows, so the picture is the same on any number. But specks of light add up in any order,
+so a crowd of nothing else is shared out instead, which spares every thread from working out all of them.
+"""
 
 import math
 
@@ -46,16 +50,20 @@ def _speck(pixels: Pixels1, frame: Frame, at: Lanes, paint: np.uint32, steps: in
     """A few whole pixels, for crowds so dense that nobody could tell them from smooth lines."""
     pitch, left, top, right, bottom = frame
     u, v, du, dv = int(at[0]), int(at[1]), int(at[2]), int(at[3])
-    for _ in range(steps):
-        column, row = u >> POINT, v >> POINT
-        if not clipped or (left <= column < right and top <= row < bottom):
-            index = np.uint64(row * pitch + column)
-            if paint >> 24:
+    if clipped or paint >> 24:
+        for _ in range(steps):
+            column, row = u >> POINT, v >> POINT
+            if left <= column < right and top <= row < bottom:
+                index = np.uint64(row * pitch + column)
                 pixels[index] = over(pixels[index], paint, 256)
-            else:  # `brighter` in half the time: each channel gives up its lowest bit to hold its neighbour's carry
-                total = (pixels[index] & 0xFEFEFE) + (paint & 0xFEFEFE)
-                pixels[index] = total | (total & 0x1010100) - ((total & 0x1010100) >> 8) | OPAQUE
-        u, v = u + du, v + dv
+            u, v = u + du, v + dv
+        return
+    light = paint & 0xFEFEFE  # `brighter` in half the time: each channel's lowest bit holds its neighbour's carry
+    for _ in range(steps):
+        index = np.uint64((v >> POINT) * pitch + (u >> POINT))
+        total = (pixels[index] & 0xFEFEFE) + light
+        carries = total & 0x1010100
+        pixels[index], u, v = total | carries - (carries >> 8) | OPAQUE, u + du, v + dv
 
 
 @formula
@@ -172,35 +180,20 @@ def splat(
 ) -> None:  # fmt: skip
     """Draw the rows between two `cuts`, and add hot particles to `light`, which has three channels for each part.
 
+    With no cuts, each part draws its share of the particles wherever they are.
     One that is more work than the `ration` is drawn only by chance. Specks are `steps` pixels long; at 0 none is one.
     """
-    frame = int(clip[0]), int(clip[1]), int(cuts[part]), int(clip[3]), int(cuts[part + 1])
+    top, bottom = (cuts[part], cuts[part + 1]) if len(cuts) else (clip[2], clip[4])
+    start, end = (0, count) if len(cuts) else (count * part // parts, count * (part + 1) // parts)
+    frame = int(clip[0]), int(clip[1]), int(top), int(clip[3]), int(bottom)
     own_light, n = light[3 * part : 3 * part + 3], numbers
     # As a tuple the lens stays in registers; as an array, any write to the sheet might have changed it.
-    lens = (
-        n[0],
-        n[1],
-        n[2],
-        n[3],
-        n[4],
-        n[5],
-        n[6],
-        n[7],
-        n[8],
-        n[9],
-        n[10],
-        n[11],
-        n[12],
-        n[13],
-        n[14],
-        n[15],
-        n[16],
-        n[17],
-    )
+    matrix = (n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9], n[10], n[11])
+    lens = matrix + (n[12], n[13], n[14], n[15], n[16], n[17])  # noqa: RUF005 (numba cannot unpack here)
     periods = lens[PERIOD] or np.float32(math.inf), lens[PERIOD + 1] or np.float32(math.inf)
     sheet, chosen = np.empty(9 * BATCH, np.float32), np.empty(BATCH, np.uint32)
-    for batch in range(0, count, BATCH):
-        first, size = np.uint64(batch), np.uint64(min(BATCH, count - batch))
+    for batch in range(start, end, BATCH):
+        first, size = np.uint64(batch), np.uint64(min(BATCH, end - batch))
         _lay_out(sheet, pool, first, size, lens, periods, forms, frame, ration, steps)
         if nearness.size:
             _hide_behind(sheet, size, nearness, clip[3], clip[4])

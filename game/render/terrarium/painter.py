@@ -7,7 +7,7 @@ import pygame
 import pygame.gfxdraw
 from numpy.typing import NDArray
 
-from game.render.pixels import OPAQUE, is_direct, pixels_of
+from game.render.pixels import OPAQUE, is_direct, mixed, pixels_of
 from game.render.terrarium import raster
 from game.render.terrarium.facets import FILM, SKY, SOLID, Facets, Haze
 from game.render.terrarium.lens import NEAR, Lens, Points
@@ -45,7 +45,7 @@ class FacetPainter:
             self._boxes = np.empty((2 * count, raster.BOX), np.int32)
         if self._depths.shape != (height, width):
             self._depths = np.empty((height, width), np.float32)
-        tables = self._terms[:count], self._boxes[:count]
+        tables = self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32)
         raster.set_up.split(
             kernels.parts_for(count, 4000), facets.corners, facets.colours, facets.kinds, lens.matrix, width, height,
             *haze, *tables,
@@ -145,6 +145,6 @@ def _flat_colours(facets: Facets, depth: Points, haze: Haze) -> Pixels1:
     base, tip = facets.colours
     halfway = (base & tip) + ((base ^ tip) >> 1 & 0x7F7F7F7F)  # the mean of all four channels at once
     beyond = np.maximum(depth - haze.start, 0) * (facets.kinds != SKY)
-    hazed = raster.mixed(halfway, np.uint32(haze.colour), (256 * beyond / (beyond + haze.half)).astype(np.uint32))
+    hazed = mixed(halfway, np.uint32(haze.colour), (256 * beyond / (beyond + haze.half)).astype(np.uint32))
     colours: Pixels1 = hazed | halfway & OPAQUE
     return colours

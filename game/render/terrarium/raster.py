@@ -6,7 +6,7 @@ in front of the eye. So a facet that passes through the camera needs no clipping
 
 import numpy as np
 
-from game.render.pixels import OPAQUE
+from game.render.pixels import mixed, tinted
 from game.render.terrarium.facets import PAPER, SKY, SOLID
 from game.render.terrarium.lens import NEAR
 from game.sim.kernels import (
@@ -21,6 +21,7 @@ from game.sim.kernels import (
     Pixels2,
     formula,
     kernel,
+    share_of,
 )
 from game.sim.triples import Triple, add, cross, inner, larger, scale, smaller
 
@@ -30,7 +31,8 @@ EDGES, NEARNESS, FARTHEST, NEAREST, TIP, TERMS = 0, 9, 12, 13, 14, 16
 LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, KIND, BOX = range(9)
 
 TOLERANCE = np.float32(1.0006)  # surfaces this close in depth count as level, and the later one shows
-STRIDE = 16  # spans are padded to a multiple of this, so that whole vectors cover them
+STRIDE = 8  # spans are padded to a multiple of this, so that whole vectors cover them
+SMALL = 24  # pixels; a facet no wider or taller than this shows no gradient, so it gets its mean colour
 _ZERO, _ONE, _FULL = np.float32(0), np.float32(1), np.float32(256)
 
 
@@ -63,15 +65,6 @@ def _store_plane(terms: Floats2, i: int, column: int, plane: Triple, left: int, 
 
 
 @formula
-def mixed(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
-    """`share` / 256 of the way from one colour to another. Red and blue share a multiplication."""
-    outer, middle, rest = np.uint32(0xFF00FF), np.uint32(0x00FF00), np.uint32(np.uint32(256) - share)
-    red_blue = np.uint32(np.uint32(first & outer) * rest + np.uint32(second & outer) * share)
-    green = np.uint32(np.uint32(first & middle) * rest + np.uint32(second & middle) * share)
-    return np.uint32(np.uint32(red_blue & np.uint32(0xFF00FF00) | green & np.uint32(0xFF0000)) >> np.uint32(8))
-
-
-@formula
 def _hazed(colour: np.uint32, depth: float, start: float, half: float, haze: int) -> Lanes:
     beyond = larger(depth - start, 0.0)
     return mixed(colour, np.uint32(haze), np.uint32(256 * beyond / (beyond + half)))
@@ -80,14 +73,16 @@ def _hazed(colour: np.uint32, depth: float, start: float, half: float, haze: int
 @kernel
 def set_up(
     part: int, parts: int, corners: Floats3, colours: Pixels2, kinds: Bytes1, matrix: Doubles2,
-    width: int, height: int, haze_start: float, haze_half: float, haze: int, terms: Floats2, boxes: Ints2,
+    width: int, height: int, haze_start: float, haze_half: float, haze: int,
+    terms: Floats2, boxes: Ints2, rows: Ints2,
 ) -> None:  # fmt: skip
-    """Fill a row of `terms` and of `boxes` for each facet. One that cannot be seen gets an empty box."""
-    for i in range(len(kinds) * part // parts, len(kinds) * (part + 1) // parts):
+    """Fill a row of `terms` and of `boxes` for each facet. `rows` repeats their tops and bottoms, if they show."""
+    start_of_part, end_of_part = share_of(len(kinds), part, parts)
+    for i in range(start_of_part, end_of_part):
         a, b, c = _seen(corners, 0, i, matrix), _seen(corners, 1, i, matrix), _seen(corners, 2, i, matrix)
         first, second, third = cross(b, c), cross(c, a), cross(a, b)
         volume, farthest = inner(first, a), larger(a[2], larger(b[2], c[2]))
-        boxes[i, TOP] = boxes[i, BOTTOM] = 0
+        rows[0, i] = rows[1, i] = 0
         if not ((abs(volume) if kinds[i] > SOLID else volume) > 1e-12 and farthest > NEAR):
             continue
         (left, right), (top, bottom) = _extent(a, b, c, 0, width), _extent(a, b, c, 1, height)
@@ -101,14 +96,19 @@ def set_up(
         terms[i, FARTHEST], terms[i, NEAREST] = 1 / farthest, 1 / larger(smaller(a[2], smaller(b[2], c[2])), NEAR)
         terms[i, TIP] = 256 / (inward * volume)
         start = np.inf if kinds[i] == SKY else haze_start
-        boxes[i, BASE_COLOUR] = _hazed(colours[0, i], (a[2] + b[2]) / 2, start, haze_half, haze)
-        boxes[i, TIP_COLOUR] = _hazed(colours[1, i], c[2], start, haze_half, haze)
+        if larger(right - left, bottom - top) <= SMALL:
+            mean, depth = mixed(colours[0, i], colours[1, i], np.uint32(96)), (a[2] + b[2] + c[2]) * (1 / 3)
+            boxes[i, BASE_COLOUR] = boxes[i, TIP_COLOUR] = _hazed(mean, depth, start, haze_half, haze)
+        else:
+            boxes[i, BASE_COLOUR] = _hazed(colours[0, i], (a[2] + b[2]) / 2, start, haze_half, haze)
+            boxes[i, TIP_COLOUR] = _hazed(colours[1, i], c[2], start, haze_half, haze)
         boxes[i, OPACITIES], boxes[i, KIND] = colours[0, i] >> 24 | colours[1, i] >> 24 << 8, kinds[i]
         boxes[i, LEFT], boxes[i, RIGHT], boxes[i, TOP], boxes[i, BOTTOM] = left, right, top, bottom
+        rows[0, i], rows[1, i] = top, bottom
 
 
 @formula
-def _narrowed(low: np.float32, high: np.float32, slope: np.float32, level: np.float32) -> tuple[np.float32, np.float32]:
+def _narrowed(low: Lanes, high: Lanes, slope: Lanes, level: Lanes) -> tuple[Lanes, Lanes]:
     """The part of a span where `slope` × column + `level` is positive. A level edge leaves it as it is."""
     crossing = -level / slope
     return larger(low, crossing if slope > 0 else low), smaller(high, crossing if slope < 0 else high)
@@ -116,10 +116,13 @@ def _narrowed(low: np.float32, high: np.float32, slope: np.float32, level: np.fl
 
 @formula
 def _fill_facet(
-    terms: Floats2, boxes: Ints2, i: int, rows: tuple[int, int],
+    terms: Floats2, boxes: Ints2, i: int, rows: tuple[int, int], plain: bool,
     pixels: Pixels1, pitch: int, depths: Floats1, width: int,
 ) -> None:  # fmt: skip
-    """Draw some rows of one facet. The innermost loop has no branches, so that it becomes vector code."""
+    """Draw some rows of one facet. The innermost loop has no branches, so that it becomes vector code.
+
+    `plain` is a constant that spares a facet of one colour the gradient, and the division that its perspective needs.
+    """
     left, across, top, kind = boxes[i, LEFT], boxes[i, RIGHT] - boxes[i, LEFT], boxes[i, TOP], boxes[i, KIND]
     base, tip = np.uint32(boxes[i, BASE_COLOUR]), np.uint32(boxes[i, TIP_COLOUR])
     opacity = np.float32(boxes[i, OPACITIES] & 255) * np.float32(256.5 / 255)
@@ -129,6 +132,7 @@ def _fill_facet(
     hides_from = np.float32(0.0 if (kind == SOLID) | (kind == PAPER) else np.inf)
     a0, a1, a2, nearing = terms[i, EDGES], terms[i, EDGES + 3], terms[i, EDGES + 6], terms[i, NEARNESS]
     farthest, nearest, to_tip = terms[i, FARTHEST], terms[i, NEAREST], terms[i, TIP]
+    to_tip = to_tip * np.float32(2) / (nearest + farthest) if plain else to_tip
     for row in range(max(top, rows[0]), min(boxes[i, BOTTOM], rows[1])):
         y = np.float32(row - top)
         c0 = terms[i, EDGES + 1] * y + terms[i, EDGES + 2]
@@ -136,7 +140,7 @@ def _fill_facet(
         c2 = terms[i, EDGES + 7] * y + terms[i, EDGES + 8]
         level = terms[i, NEARNESS + 1] * y + terms[i, NEARNESS + 2]
         low, high = _ZERO, np.float32(across - 1)
-        if across > STRIDE:
+        if across > 2 * STRIDE:
             low, high = _narrowed(low, high, a0, c0 + fringe)
             low, high = _narrowed(low, high, a1, c1 + fringe)
             low, high = _narrowed(low, high, a2, c2 + fringe)
@@ -151,15 +155,15 @@ def _fill_facet(
             inside = smaller(smaller(a0 * x + c0, a1 * x + c1), from_base) if x <= high else -_ONE
             nearness = smaller(larger(nearing * x + level, farthest), nearest)
             cover = smaller(larger(inside + fringe, _ZERO), _ONE) if nearness * TOLERANCE >= behind else _ZERO
-            share = smaller(larger(from_base * to_tip / nearness, _ZERO), _FULL)
-            colour, alpha = mixed(base, tip, np.uint32(np.int32(share))), cover * (opacity + opacity_rise * share)
-            pixels[pixel + k] = mixed(pixels[pixel + k], colour, np.uint32(np.int32(alpha))) | np.uint32(OPAQUE)
+            share = smaller(larger(from_base * to_tip if plain else from_base * to_tip / nearness, _ZERO), _FULL)
+            colour = base if plain else mixed(base, tip, np.uint32(np.int32(share)))
+            pixels[pixel + k] = tinted(pixels[pixel + k], colour, np.int32(cover * (opacity + opacity_rise * share)))
             depths[cell + k] = larger(behind, nearness if inside >= hides_from else _ZERO)
 
 
 @kernel
 def fill(
-    part: int, parts: int, terms: Floats2, boxes: Ints2, backdrop: Pixels1,
+    part: int, parts: int, terms: Floats2, boxes: Ints2, rows: Ints2, backdrop: Pixels1,
     pixels: Pixels1, pitch: int, depths: Floats1, width: int,
 ) -> None:  # fmt: skip
     """Clear one band of the picture to the `backdrop` colour of each row, and draw every facet that crosses it."""
@@ -168,6 +172,12 @@ def fill(
         colour, pixel, cell = backdrop[row], np.uint64(row * pitch), np.uint64(row * width)
         for k in range(np.uint64(width)):
             pixels[pixel + k], depths[cell + k] = colour, _ZERO
+    crossing, count = np.empty(len(boxes), np.uint32), 0
     for i in range(len(boxes)):
-        if (boxes[i, TOP] < bottom) & (boxes[i, BOTTOM] > top):
-            _fill_facet(terms, boxes, i, (top, bottom), pixels, pitch, depths, width)
+        crossing[np.uint64(count)] = i
+        count += (rows[0, i] < bottom) & (rows[1, i] > top)
+    for i in crossing[:count]:
+        if boxes[i, BASE_COLOUR] == boxes[i, TIP_COLOUR] and terms[i, NEAREST] < 2 * terms[i, FARTHEST]:
+            _fill_facet(terms, boxes, i, (top, bottom), True, pixels, pitch, depths, width)
+        else:
+            _fill_facet(terms, boxes, i, (top, bottom), False, pixels, pitch, depths, width)

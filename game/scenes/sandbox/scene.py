@@ -209,6 +209,7 @@ class SandboxScene(Scene):
         self.chart.backfill()
         self.judge()
         self._selection.update()
+        self.simulation.look_ahead()
         if self.keeps:
             self._autosaver.update(self.simulation, seconds)
 
