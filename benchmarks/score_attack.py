@@ -3,8 +3,8 @@
 import statistics
 
 from game import accelerator
-from game.sim import score_attack
-from game.sim.bots import play_score_attack
+from game.sim.arcade import score_attack
+from game.sim.arcade.bots import play_score_attack
 from game.sim.units import TICKS_PER_SECOND
 from game.storage.challenges import score_attack_arena
 

@@ -17,7 +17,7 @@ from game.sim.errors import InputError, brief, unknown
 from game.sim.live_particles import LiveParticles
 from game.sim.obstacles import Obstacle
 from game.sim.perception import Perception
-from game.sim.pursuit import Pursuit
+from game.sim.pursuit.run import Pursuit
 from game.sim.rules import Rule
 from game.sim.settings import Value
 from game.sim.simulation import Simulation

@@ -6,7 +6,7 @@ import pytest
 import game
 from game.sim import measures
 
-SETTLING, SAMPLES = 300, 100
+SETTLING, SAMPLES = 300, 300  # the order swings slowly near the transition, so its mean needs a long run
 
 
 def vicsek_model(noise, seed):

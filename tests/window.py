@@ -66,15 +66,22 @@ class Game:
     def click(self, target, button=1):
         self._do("mousemove", *self._on_desktop(target), "click", button)
 
+    def press_button(self, button=1):
+        self._do("mousedown", button)
+
+    def release_button(self, button=1):
+        self._do("mouseup", button)
+
     def wheel(self, target, notches):
         self._do("mousemove", *self._on_desktop(target), "click", "--repeat", abs(notches), 4 if notches > 0 else 5)
 
     def drag(self, start, end, button=1, steps=4):
         start, end = pygame.Vector2(self._place(start)), self._place(end)
-        self._do("mousemove", *self._on_desktop(start), "mousedown", button)
+        self.move(start)
+        self.press_button(button)
         for step in range(1, steps + 1):
             self.move(start.lerp(end, step / steps))
-        self._do("mouseup", button)
+        self.release_button(button)
 
     def press(self, *keys):
         self._do("key", *keys)

@@ -4,11 +4,11 @@ import argparse
 import textwrap
 from collections.abc import Iterator
 
-from game.render.pursuit_look import Look
+from game.render.pursuit.look import Look
 from game.sim.emitter import Emitter
 from game.sim.forces import Force
 from game.sim.obstacles import Obstacle, Wall
-from game.sim.pursuit_course import PursuitSettings
+from game.sim.pursuit.course import PursuitSettings
 from game.sim.scenario import Flock
 from game.sim.settings import Setting, Settings
 from game.sim.species import Species

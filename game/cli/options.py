@@ -73,5 +73,5 @@ def progress(total: int, unit: str, always: bool = False) -> "tqdm[NoReturn]":
     from tqdm import tqdm  # a tenth of a second that opening the window can do without
 
     if always:
-        return tqdm(total=total, unit=unit, mininterval=0.25)
+        return tqdm(total=total, unit=unit, mininterval=0.25 if total > 100 else 0)  # each of a few long steps shows
     return tqdm(total=total, unit=unit, delay=1, leave=False, disable=None)

@@ -3,9 +3,9 @@
 import sys
 
 from game import accelerator
-from game.sim.goals_referee import MOST_STARS, Challenge, contest_in
-from game.sim.recording import Recording
-from game.sim.solvers import SOLVERS, attempt
+from game.sim.arcade.challenge import MOST_STARS, Challenge, contest_in
+from game.sim.arcade.recording import Recording
+from game.sim.arcade.solvers import SOLVERS, attempt
 from game.storage import challenges, documents
 
 TRIES = 60

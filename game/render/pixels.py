@@ -17,11 +17,17 @@ Frame = tuple[int, int, int, int, int]  # a surface's pitch, then the left, top,
 
 LANES = 0x00FF00FF  # two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
+_MASKS = 0xFF0000, 0xFF00, 0xFF
 
 
 def is_direct(surface: pygame.Surface) -> bool:
     """Whether its pixels are laid out as the kernels expect."""
-    return surface.get_bytesize() == 4 and surface.get_masks()[:3] == (0xFF0000, 0xFF00, 0xFF)
+    return surface.get_bytesize() == 4 and surface.get_masks()[:3] == _MASKS
+
+
+def direct_surface(size: tuple[int, int]) -> pygame.Surface:
+    """A stand-in for a surface that is not."""
+    return pygame.Surface(size, 0, 32, (*_MASKS, 0))
 
 
 def pixels_of(surface: pygame.Surface) -> tuple[Pixels1, int]:

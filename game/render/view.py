@@ -32,11 +32,10 @@ class Display(Settings):
 
 @dataclass(frozen=True)
 class Marker:
-    """A place that a game or a tool points out: a circle or, if it has a `half`, a box."""
+    """A place that a game or a tool points out: a circle, or in 3D a sphere or a hoop."""
 
     centre: Point
     radius: float = 0.0
-    half: Point | None = None  # from its centre to a corner
     colour: Colour = ACCENT
     filled: bool = True  # a tinted zone, or else a bare ring
     label: str = ""

@@ -16,21 +16,24 @@ from game.storage import scenarios
 from game.storage.preferences import Options
 
 WORLD = {"width": 1.92, "height": 1.08, "boids": 660}  # it wraps, so it repeats to fill a window of any shape
+LURE_LASTS = 45  # ticks; a pointer that rests any longer would gather everyone into a clump
 LONGEST_RUN = 5 * 60 * 60  # ticks; nobody can rewind this world, so it is not left to gather history
 
 
 class Backdrop:
-    """The arena's three species in an open field that fills the window. They are drawn toward the pointer."""
+    """The arena's three species in an open field that fills the window. They are drawn toward a moving pointer."""
 
     def __init__(self) -> None:
         self._lure: int | None = None  # its id, while the pointer is over the flock
         self._cursor: tuple[int, int] | None = None
+        self._rested = 0  # ticks since it last moved
         self._start()
 
     def tick(self, cursor: tuple[int, int] | None) -> None:
         """Keep a lure at the cursor and advance. A run that has lost a species, or grown old, starts anew."""
         simulation = self.view.simulation
-        if cursor is not None:
+        self._rested = self._rested + 1 if cursor == self._cursor else 0
+        if cursor is not None and self._rested < LURE_LASTS:
             place = self.view.to_world(cursor)
             if self._lure is None:
                 self._lure = simulation.state.next_thing

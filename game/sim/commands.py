@@ -15,7 +15,6 @@ from game.sim.species import Species, index_of
 from game.sim.state import Pilot, State
 from game.sim.things import FARTHEST, Thing, as_point
 from game.sim.units import Point, Scalars, Vectors
-from game.sim.vectors import as_vectors, length
 from game.sim.world_settings import WorldSettings
 
 _RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)
@@ -98,8 +97,8 @@ class EraseBoids(Command):
     radius: float
 
     def apply(self, state: State) -> None:
-        offset = as_vectors(state.space.offset(_point_in(state, self.position), state.boids.position))
-        kept = length(offset) > float(_RADIUS.check(self.radius))
+        distances = state.space.distances(_point_in(state, self.position), state.boids.position)
+        kept = distances > float(_RADIUS.check(self.radius))
         if state.pilot_row is not None:
             kept[state.pilot_row] = True
         state.boids = state.boids.only(kept)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -31,9 +30,6 @@ class Dice:
 
     def __post_init__(self) -> None:
         self._bits = np.random.PCG64(check_seed(self.seed)).advance(self.drawn)
-
-    def copy(self) -> Self:
-        return type(self)(self.seed, self.drawn)
 
     def uniform(self, *shape: int) -> Scalars:
         """Numbers in [0, 1), 24 bits each and two to a word."""

@@ -58,6 +58,9 @@ class Vortex(Force):
     around = 0.5
 
 
+FORCES: dict[str, type[Force]] = {"lure": Lure, "scare": Scare, "vortex": Vortex}
+
+
 def force_table(forces: Iterable[Force]) -> Doubles2:
     """For `pull_at`, a row for each force: x, y, z, 1 / radius², inward strength, strength around."""
     rows = [

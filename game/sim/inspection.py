@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.sim.neighbours import eye_of
-from game.sim.pairs import sight
+from game.sim.pairs import eye_of, sight
 from game.sim.sensing import masks_of, optics_of
 from game.sim.simulation import Simulation
 from game.sim.steering import weighted_rules

@@ -4,7 +4,8 @@ import numpy as np
 
 from game.sim import kernels
 from game.sim.kernels import Floats1, Floats2, Ints1, Ints2, formula, kernel
-from game.sim.neighbours import Crowd, between, column, pairs_within
+from game.sim.neighbours import Crowd, pairs_within
+from game.sim.pairs import between, column
 from game.sim.sensing import grid_of
 from game.sim.spatial_hash import MAX_CANDIDATES, gather
 from game.sim.state import State

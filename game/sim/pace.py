@@ -61,7 +61,7 @@ def change_speeds(state: State, urge: Scalars, pilot_pace: float) -> None:
     kinds, luck, before = boids.species, (boids.slow_luck, boids.fast_luck), boids.speed
     own = before.copy(), boids.intended_speed, boids.energy, boids.winded
     if kernels.fast():
-        _pace_each.split(kernels.parts_for(len(boids), 2000), urge, bodies, kinds, *luck, *own)
+        _pace_each.split(kernels.parts_for(len(boids), 2000), urge, bodies, kinds, luck[0], luck[1], *own)
     else:
         own = _paced(urge, speed_range(state), bodies[DRAIN, kinds], bodies[ACCELERATION, kinds], *own)
     boids.speed, boids.intended_speed, boids.energy, boids.winded = own

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.kernels import Lanes, formula, select
+from game.sim.kernels import Floats2, Ints2, Lanes, formula, select
 from game.sim.triples import Triple, choose, inner, larger, scale
 
 FIXED_ONE = np.float32(2**20)  # a contribution is at most 1, so 512 of them fit an int32
@@ -33,6 +33,26 @@ class Eye(NamedTuple):
     prey: Lanes
     threats: Lanes
     touchers: Lanes
+
+
+@formula
+def eye_of(kind: Lanes, optics: Floats2, masks: Ints2) -> Eye:
+    return Eye(
+        optics[0, kind], optics[1, kind], optics[2, kind], optics[3, kind], optics[4, kind], optics[5, kind],
+        masks[0, kind], masks[1, kind], masks[2, kind], masks[3, kind],
+    )  # fmt: skip
+
+
+@formula
+def column(axes: Floats2, i: Lanes, flat: bool) -> Triple:
+    return axes[0, i], axes[1, i], np.float32(0) if flat else axes[2, i]
+
+
+@formula
+def between(me: Triple, other: Triple, seam: tuple[Lanes, ...]) -> Triple:
+    """The offset the short way. `seam` holds the numbers of `Space.seam`."""
+    x, y = other[0] - me[0], other[1] - me[1]
+    return x - seam[0] * np.rint(x * seam[2]), y - seam[1] * np.rint(y * seam[3]), other[2] - me[2]
 
 
 @formula

@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from game.sim import placement, records, tuning
+from game.sim import placement, tuning
 from game.sim.dice import Dice, check_seed
 from game.sim.errors import InputError, brief
 from game.sim.population import Population
 from game.sim.settings import Settings, setting
 from game.sim.species import Species, check_cast, index_of
-from game.sim.state import Referee, State
+from game.sim.state import State
 from game.sim.things import Thing, as_point
 from game.sim.units import Point
 from game.sim.vectors import zeros
@@ -54,7 +54,6 @@ class Scenario:
     things: tuple[Thing, ...] = ()  # at normalised positions
     about: str = ""
     hint: str = ""
-    referee: Referee | None = None
 
     def __post_init__(self) -> None:
         check_cast(self.species)
@@ -94,7 +93,7 @@ class Scenario:
         """The world at tick 0."""
         dice, nowhere = Dice(check_seed(seed)), zeros(0, self.dimensions)
         ground, nobody = self.settings.ground * self.size[-1], Population.newborn(0, 0, 0, nowhere, nowhere, dice)
-        state = State(self.size, ground, self.settings, self.species, dice, nobody, referee=records.copy(self.referee))
+        state = State(self.size, ground, self.settings, self.species, dice, nobody)
         for thing in self.things:
             placement.put(state, state.next_thing, placement.in_world_units(thing.grown(self.growth), state.space))
         if not self.flocks:

@@ -18,7 +18,7 @@ from game.sim.species import MAX_SPECIES, Species
 from game.sim.state import State
 from game.sim.trig import PI, sin_cos
 from game.sim.triples import load_all, store_all
-from game.sim.units import TICKS_PER_SECOND, Flags, Vectors
+from game.sim.units import TICKS_PER_SECOND, Flags, Scalars, Vectors
 from game.sim.vectors import zeros
 
 BITE = 0.012  # world units within which a boid eats a particle of food
@@ -79,11 +79,12 @@ def _perceive(state: State, crowd: Crowd, near: Sums, optics: Floats2, in_play: 
     if any(each.count_self for each in state.species):
         own = state.trait("count_self")
         heading, voices = heading + boids.direction * own[:, None], voices + own
-    mates = np.maximum(near.mates.astype(np.float32), 1)
+    mates: Scalars = np.maximum(near.mates.astype(np.float32), 1)
+    voices = np.maximum(voices, 1)
     perception = Perception(
         flockmates=near.mates,
         to_flock_centre=near.centre * (state.trait("sensing_range") / mates)[:, None],
-        flock_heading=heading / np.maximum(voices, 1)[:, None],
+        flock_heading=heading / voices[:, None],
         crowding=near.crowding,
         prey_pull=near.prey,
         threat_push=near.threats if fire is None else near.threats + fire,

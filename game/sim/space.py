@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from game.sim.kernels import Doubles2, Floats1, Lanes, formula
 from game.sim.trig import wave
 from game.sim.triples import Triple, larger, load_all, smaller, store_all
-from game.sim.units import Point, Vectors
-from game.sim.vectors import zeros
+from game.sim.units import Point, Scalars, Vectors
+from game.sim.vectors import as_vectors, length, zeros
 
 LAST, PERIOD, INVERSE_PERIOD = range(3)  # the rows of `Space.box`
 
@@ -57,6 +57,10 @@ class Space:
         _, period, inverse = self.box[:, : self.dimensions]
         shortest: NDArray[Any] = direct - period * np.rint(direct * inverse)
         return shortest
+
+    def distances(self, origin: ArrayLike, points: Vectors) -> Scalars:
+        """From one point to each of many, the short way."""
+        return length(as_vectors(self.offset(origin, points)))
 
     def confined(self, points: ArrayLike) -> Vectors:
         """(n, dimensions) points, wrapped or clamped into the world."""

@@ -136,7 +136,7 @@ def _counting_sort(cells: Ints1, starts: Ints1, rows: Ints1, sorted_cells: Ints1
 
 
 @formula
-def gather(cell: int, runs: Ints2, starts: Ints1, phase: int, slots: Ints1) -> int:
+def gather(cell: Lanes, runs: Ints2, starts: Ints1, phase: int, slots: Ints1) -> int:
     """In a kernel: write the slots of a cell's candidates into `slots`, and return how many there are.
 
     `phase` shifts the stride from tick to tick, so that in a crowd nobody goes unseen for long.

@@ -5,11 +5,11 @@ import functools
 from pathlib import Path
 
 from game.sim import placement, tuning
+from game.sim.arcade.budget import ALLOWANCES, Allowance, Flying, Tuning
+from game.sim.arcade.challenge import MOST_STARS, Challenge, Hint
+from game.sim.arcade.goals import GOALS, Fill, Goal, Survive
 from game.sim.dice import check_seed
 from game.sim.errors import brief
-from game.sim.goals import GOALS, Fill, Goal, Survive
-from game.sim.goals_budget import ALLOWANCES, Allowance, Flying, Tuning
-from game.sim.goals_referee import MOST_STARS, Challenge, Hint
 from game.sim.scenario import Scenario
 from game.sim.space import Space
 from game.storage import scenarios

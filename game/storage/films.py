@@ -23,7 +23,7 @@ Size = tuple[int, int]
 FORMATS = {"gif": 20, "mp4": 30}  # frames a second; each divides the tick rate, and a GIF counts in hundredths
 NO_VIDEO = (
     "MP4 needs the 'video' extra. Install it with: python -m pip install imageio-ffmpeg "
-    "(or install Flockyard as flockyard[video]). A GIF needs nothing more."
+    "(or, in Flockyard's folder, pip install '.[video]'). A GIF needs nothing more."
 )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from game.sim import particles, records
 from game.sim.commands import AddRule
 from game.sim.emitter import Emitter
-from game.sim.forces import Lure, Scare, Vortex
+from game.sim.forces import FORCES
 from game.sim.obstacles import Obstacle, Wall
 from game.sim.population import NEVER
 from game.sim.scenario import SMALLEST_EXTENT, Scenario
@@ -26,7 +26,7 @@ from game.storage.container import damaged
 
 LARGEST_COUNT = 2**30  # ticks and ids are stored in 32 bits, and must have room to grow
 FASTEST = 100.0  # world units a second; far beyond anything that the settings allow
-_THINGS = (Obstacle, Wall, Lure, Scare, Vortex, Emitter)
+_THINGS = (Obstacle, Wall, Emitter, *FORCES.values())
 _BOID_VECTORS = ("position", "step", "direction", "intended_direction")
 
 

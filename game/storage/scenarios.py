@@ -8,7 +8,7 @@ from pathlib import Path
 
 from game.sim.emitter import Emitter
 from game.sim.errors import brief, unknown
-from game.sim.forces import Force, Lure, Scare, Vortex
+from game.sim.forces import FORCES, Force
 from game.sim.obstacles import Obstacle, Wall
 from game.sim.scenario import USUAL, Flock, Scenario
 from game.sim.species import MAX_SPECIES, SHAPES, Species, check_cast, index_of
@@ -23,7 +23,6 @@ SUFFIX = ".toml"
 MAX_FLOCKS = 256
 WALL_OVERHANG = 2  # worlds; a wall that crosses a seam has an end outside the unit square
 EVERY_SPECIES = "all"
-FORCES: dict[str, type[Force]] = {"lure": Lure, "scare": Scare, "vortex": Vortex}
 COLOURS = {
     "red": "#FF5468",
     "blue": "#4A9EFF",

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from game.sim.arcade.challenge import MOST_STARS
+from game.sim.arcade.recording import Recording
 from game.sim.errors import InputError
-from game.sim.goals_referee import MOST_STARS
-from game.sim.recording import Recording
 from game.storage import atomic, documents
 from game.storage.home import home
 

@@ -58,7 +58,6 @@ DESIGNS = {
     "folder": _Design([(1, 2.5, 6, 2.5, 7.5, 4.5, 15, 4.5, 15, 13.5, 1, 13.5)]),
     "file": _Design(lines=[(3.5, 1.5, 9, 1.5, 12.5, 5, 12.5, 14.5, 3.5, 14.5, 3.5, 1.5)]),
     "close": _Design(lines=[(4, 4, 12, 12), (12, 4, 4, 12)]),
-    "check": _Design(lines=[(2.5, 8.5, 6.5, 12.5, 13.5, 4)]),
     "sound": _Design([_SPEAKER], [_arc(8, 8, 3.3, -40, 40), _arc(8, 8, 6.5, -45, 45)]),
     "mute": _Design([_SPEAKER], [(10.5, 6, 14.5, 10), (14.5, 6, 10.5, 10)]),
     "full_screen": _Design(lines=[(x, 8 + (y - 8) / 3, x, y, 8 + (x - 8) / 3, y) for x in (2, 14) for y in (2, 14)]),

@@ -30,7 +30,6 @@ KEYS = {
     **{f"tool_{number}": Key(str(number), pygame.K_0 + number, "Choose a tool") for number in range(1, 10)},
     "follow": Key("F", pygame.K_f, "Follow the selection"),
     "fly": Key("P", pygame.K_p, "Fly a boid yourself"),
-    "camera": Key("C", pygame.K_c, "Change the camera"),
     "home": Key("Home", pygame.K_HOME, "Bring everything into view"),
     "delete": Key("Delete", pygame.K_DELETE, "Remove the selection"),
     "undo": Key("Ctrl+Z", pygame.K_z, "Undo the last gesture"),

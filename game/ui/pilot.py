@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from game.render.view import Pixel
-from game.sim.bots import obey, steering
+from game.sim.arcade.bots import obey, steering
 from game.sim.commands import Steer, TakeControl
 from game.ui.interface import Interface
 from game.ui.pointer import Pointer

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pygame
 
 from game.render.palette import ACCENT, DIM, RAISED, TEXT, Colour
-from game.ui.control import Control, Element, Live, now
+from game.ui.control import Control, Live, now
 from game.ui.pen import LINE_HEIGHT, Pen, Ruler
 
 
@@ -137,13 +137,11 @@ class Canvas(Control):
         paint: Callable[[pygame.Surface, float], object],
         version: Callable[[], object] = lambda: None,
         label: str = "",
-        on_click: Callable[[], object] | None = None,
     ) -> None:
         self._height = height
         self._paint = paint
         self._version = version
         self._label = label
-        self.on_click = on_click
 
     def height(self, ruler: Ruler, width: float) -> float:
         return self._height
@@ -153,10 +151,6 @@ class Canvas(Control):
 
     def paint(self, pen: Pen) -> None:
         self._paint(pen.surface, pen.scale)
-
-    def activate(self, element: Element) -> None:
-        if self.on_click:
-            self.on_click()
 
 
 @dataclass(eq=False)

@@ -54,8 +54,9 @@ def test_one_worker_and_two_write_the_same_rows_and_a_chart(tmp_path, monkeypatc
 def test_ctrl_c_keeps_the_finished_rows_and_waits_for_no_others(tmp_path):
     vary = ("--vary", "boids=0,200000", "--ticks", 3000, "--workers", 1)
     child = python("main.py", "sweep", "arena", *vary, "--csv", tmp_path / "s.csv", FLOCKYARD_BACKEND="numpy")
-    while (line := child.stderr.readline()) and "1/2" not in line:
-        pass
+    shown = ""
+    while "1/2" not in shown and (letter := child.stderr.read(1)):  # the bar does not end its line
+        shown += letter
     os.killpg(child.pid, signal.SIGINT)
     _, err = child.communicate()
     assert (child.returncode, "Traceback" in err) == (130, False)

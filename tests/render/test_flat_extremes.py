@@ -58,7 +58,7 @@ def test_all_of_the_view_is_painted_and_nothing_outside_it(backend, seed):
         thing=dice.randrange(6),
         ghost=dice.choice(list(simulation.state.things.values())),
         aim=((0, 0), dice.choice([(0, 0), (900, 900)])),
-        markers=(Marker((0, 0), dice.choice([0, 50]), progress=0.5), Marker((0, 0), half=(50, 0), label="a")),
+        markers=(Marker((0, 0), dice.choice([0, 50]), progress=0.5), Marker((0, 0), 50, label="a")),
     )
     for size, notches in (((1, 1), 0), ((301, 3), 2), ((240, 161), -9), ((161, 240), 7), ((240, 161), 99)):
         window = pygame.Surface((size[0] + 20, size[1] + 20), depth=32)

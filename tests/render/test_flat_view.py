@@ -91,7 +91,8 @@ def test_colours_follow_the_species_the_flock_or_the_safe_palette(backend):
     view.colour_blind = True
     assert np.ptp(near_colour(picture(view), SAFE_COLOURS[1], 10)[:, 0]) > 500
     view.display = Display(colour_by="flock")
-    assert np.ptp(near_colour(picture(view), SAFE_COLOURS[1], 10)[:, 0]) < 150
+    first_flock = SAFE_COLOURS[view.simulation.state.boids.flock[0]]
+    assert np.ptp(near_colour(picture(view), first_flock, 10)[:, 0]) < 150
 
 
 def test_a_disc_and_a_wall_cover_what_they_make_solid_across_the_seam(backend):
@@ -162,7 +163,7 @@ def test_markers_have_their_size(backend):
     view = blank_view()
     for marker, corners in (
         (Marker((0.5, 0.5), 0.1), (160, 160, 240, 240)),
-        (Marker((1, 0.5), half=(0.2, 0.1), label="<b>"), (320, 160, 480, 240)),
+        (Marker((1, 0.5), 0.2, label="<b>"), (320, 120, 480, 280)),
     ):
         rim = lit(picture(view, highlights=Highlights(markers=(marker,))))
         assert (*rim.min(axis=0), *rim.max(axis=0)) == pytest.approx(corners, abs=2)

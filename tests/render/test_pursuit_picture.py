@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.render.pursuit_drawing import Drawing, View
-from game.render.pursuit_look import PALETTES, Look
-from game.render.pursuit_picture import Picture
-from game.render.pursuit_raster import Strokes, blank, draw
-from game.sim.pursuit_course import Course, PursuitSettings
+from game.render.pursuit.drawing import Drawing, View
+from game.render.pursuit.look import PALETTES, Look
+from game.render.pursuit.picture import Picture
+from game.render.pursuit.raster import Strokes, blank, draw
+from game.sim.pursuit.course import Course, PursuitSettings
 
 NOTHING = Look(polygon=False, show_bugs=False, paths=False, chase_lines=False)
 HEXAGON = Course(PursuitSettings(6, 6, 2))

@@ -315,7 +315,6 @@ def test_everything_at_once_draws_from_any_angle_and_at_any_size(backend, values
         Marker((1, 1, 0.5), 0, facing=(0, 0, 0)),
         Marker((1, 1, 0), 3, filled=False),
         Marker((1, 1, 0.5), 3),
-        Marker((1, 1, 0.5), half=(0.2, 0.2, 0.2)),
     )
     window = pygame.Surface((200, 140), depth=32)
     for k, size in enumerate([(1, 1), (3, 120), (180, 2)] + [(180, 120)] * 7):

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.scenes import gallery
+from game.scenes import backdrop, gallery
 from game.scenes.catalogue import ENTRIES
 from game.scenes.menu import MenuScene
 from game.storage import scenarios
@@ -57,22 +57,28 @@ def test_a_dropped_file_opens_and_a_bad_one_is_a_toast(game, tmp_path):
     assert len(game.scene.simulation.state.boids) == 12
 
 
-def test_the_flock_flies_and_has_a_lure_only_under_the_pointer(game):
+def test_the_flock_flies_and_has_a_lure_only_under_a_moving_pointer(game):
     simulation = game.scene.backdrop.view.simulation
     game.move((800, 300))
     game.frames(3)
     assert (simulation.tick, len(simulation.state.forces)) == (3, 1)
+    game.frames(backdrop.LURE_LASTS)
+    assert simulation.state.forces == ()
+    game.move((810, 300))
+    game.frames()
+    assert len(simulation.state.forces) == 1
     game.move("Options")
     game.frames()
     assert simulation.state.forces == ()
 
 
 def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
-    for name, value in {"PREVIEW": 1, "SETTLING": 2, "WORK_SLICE": np.inf, "_finished": {}}.items():
+    for name, value in {"PREVIEW": 1, "WORK_SLICE": np.inf, "_finished": {}}.items():
         monkeypatch.setattr(gallery, name, value)
+    monkeypatch.setattr(gallery.Card, "settling", 2)
     game.click("Presets")
     cards = game.scene.cards
-    assert sorted(card.name for card in cards) == sorted(scenarios.built_in())
+    assert sorted(card.label for card in cards) == sorted(scenarios.load(name).title for name in scenarios.built_in())
     assert len({pygame.image.tobytes(card.picture, "RGB") for card in cards}) == len(cards)
     game.click(cards[1].label)
     assert game.scene.simulation.scenario.title == cards[1].label

@@ -6,11 +6,11 @@ import math
 import numpy as np
 import pytest
 
-from game.sim import pursuit
 from game.sim.errors import InputError
-from game.sim.pursuit import Pursuit
-from game.sim.pursuit_course import Course, PursuitSettings, bug_counts
-from game.sim.pursuit_theory import Theory
+from game.sim.pursuit import run
+from game.sim.pursuit.course import Course, PursuitSettings, bug_counts
+from game.sim.pursuit.run import Pursuit
+from game.sim.pursuit.theory import Theory
 
 CENTRE = np.array([400.0, 400.0])
 
@@ -189,6 +189,6 @@ def test_bad_input_is_refused_with_what_is_allowed(inputs, message):
 
 
 def test_the_docstring_example_runs():
-    results = doctest.testmod(pursuit)
+    results = doctest.testmod(run)
     assert results.attempted > 0
     assert results.failed == 0

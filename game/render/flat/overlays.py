@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from game.render import text
 from game.render.flat.camera import Camera
 from game.render.livery import PREY, THREAT, rule_colour
-from game.render.palette import ACCENT, DIM, TEXT, Colour, mix
+from game.render.palette import ACCENT, DIM, TEXT, Colour
 from game.render.strokes import Strokes, toward
 from game.render.view import Marker, Pixel
 from game.sim.inspection import Inspection
@@ -36,7 +36,8 @@ class Overlays:
 
     def _offsets(self, row: int, others: Indices) -> NDArray[np.float64]:
         """(m, 2) pixels from one boid to others, the short way."""
-        return np.multiply(self.camera.space.offset(self.heads[:, row], self.heads[:, others].T), self.camera.scale)
+        offsets: NDArray[np.float64] = self.camera.space.offset(self.heads[:, row], self.heads[:, others].T)
+        return offsets * self.camera.scale
 
     def flashes(self, colours: Sequence[Colour], which: Indices, now: float, calm: bool) -> None:
         """A ring that spreads from each boid that was just caught. A calm one keeps its size and only fades."""
@@ -147,32 +148,13 @@ def _marks(offsets: list[list[float]], spot: Pixel, sight: float) -> list[tuple[
 
 
 def draw_marker(surface: pygame.Surface, ink: Strokes, camera: Camera, marker: Marker, scale: float) -> None:
-    """Its outline goes into `ink`. Its label, and the tint of a box, go straight onto the surface."""
-    wide, high = (extent * camera.scale for extent in marker.half or (marker.radius, marker.radius))
-    for x, y in camera.pixels_of(marker.centre, max(wide, high) + 4):
-        if marker.half:
-            box = pygame.FRect(x - wide, y - high, 2 * wide, 2 * high)
-            if marker.filled:
-                surface.fill(mix((0, 0, 0), marker.colour, 0.09), box.clip(camera.stage), pygame.BLEND_RGB_ADD)
-            ink.path(
-                [box.topleft, box.topright, box.bottomright, box.bottomleft, box.topleft],
-                1.5 * scale,
-                marker.colour,
-                0.7,
-            )
-        else:
-            if marker.filled:
-                ink.disc((x, y), wide, marker.colour, 0.09)
-            ink.ring((x, y), wide, 1.5 * scale, marker.colour, 0.7)
-            if (share := min(marker.progress, 1)) > 0:
-                ink.ring((x, y), wide, 4 * scale, marker.colour, 1, math.pi * (share - 0.5), math.pi * share)
+    """Its outline goes into `ink`, and its label straight onto the surface."""
+    radius, colour = marker.radius * camera.scale, marker.colour
+    for x, y in camera.pixels_of(marker.centre, radius + 4):
+        if marker.filled:
+            ink.disc((x, y), radius, colour, 0.09)
+        ink.ring((x, y), radius, 1.5 * scale, colour, 0.7)
+        if (share := min(marker.progress, 1)) > 0:
+            ink.ring((x, y), radius, 4 * scale, colour, 1, math.pi * (share - 0.5), math.pi * share)
         if marker.label and camera.stage.inflate(400, 100).collidepoint(x, y):
-            text.draw(
-                surface,
-                marker.label,
-                (round(x), round(y)),
-                round(14 * scale),
-                marker.colour,
-                bold=True,
-                anchor="center",
-            )
+            text.draw(surface, marker.label, (x, y), round(14 * scale), colour, bold=True, anchor="center")

@@ -15,7 +15,7 @@ from game.render.flat.wakes import draw_wakes
 from game.render.livery import boid_colours
 from game.render.palette import ACCENT, FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
-from game.render.pixels import is_direct, pack
+from game.render.pixels import direct_surface, is_direct, pack
 from game.render.strokes import Strokes
 from game.render.trails import Trails
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel, View
@@ -140,7 +140,7 @@ class FlatView(View):
         self.size, self._blend = surface.get_size(), blend
         canvas = surface.subsurface(surface.get_rect())  # it has a clip of its own
         if not is_direct(surface):
-            canvas = pygame.Surface(self.size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
+            canvas = direct_surface(self.size)
         heads = self._heads()
         self._follow(heads)
         self._draw_layers(canvas, self.camera, heads, highlights)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from game.render.particles.looks import PUFF
 from game.render.pixels import over, pixels_of
+from game.sim.kernels import Lanes
 
 Numbers = NDArray[np.float64]
 
@@ -42,9 +43,15 @@ def draw_sprites(
         (_sprite if big else _kept_sprite)(key) for key, big in zip(keys.tolist(), large.tolist(), strict=True)
     ]
     half = np.array([sprite.get_size() for sprite in sprites]).reshape(-1, 2)[which] / 2
-    left, top = np.rint(x + dx / 2 - half[:, 0]).astype(int), np.rint(y + dy / 2 - half[:, 1]).astype(int)
+    middle = x + 1j * y + _tail(length, angle) / 2
+    left, top = np.rint(middle.real - half[:, 0]).astype(int), np.rint(middle.imag - half[:, 1]).astype(int)
     corners = zip(left.tolist(), top.tolist(), strict=True)
     surface.fblits(zip(sprites[which].tolist(), corners, strict=True), pygame.BLEND_PREMULTIPLIED)
+
+
+def _tail(length: Lanes, angle: Lanes) -> Lanes:
+    """From a sprite's head to the end of its streak, as a complex number."""
+    return (length > 0) * 2 ** (length / LENGTH_STEPS) * np.exp(2j * np.pi * angle / ANGLES)
 
 
 def _sprite(key: int) -> pygame.Surface:
@@ -63,7 +70,7 @@ def _mask(form: int) -> tuple[pygame.Surface, tuple[int, int]]:
     """A white sprite with its middle halfway along the streak, and the size at which it is to be drawn."""
     size, length, angle, soft = np.unravel_index(form, (64, 32, ANGLES, 2))
     radius = 2 ** (size / SIZE_STEPS) / 4
-    tail = (2 ** (length / LENGTH_STEPS) if length else 0) * np.exp(2j * np.pi * angle / ANGLES)
+    tail = _tail(length, angle)
     width, height = (int(abs(extent) + 2 * radius) + 2 for extent in (tail.real, tail.imag))
     x, y = (((np.arange(n := min(side, LARGEST_MASK)) + 0.5) / n - 0.5) * side for side in (width, height))
     offset = x[:, None] + 1j * y + tail / 2

@@ -7,7 +7,7 @@ import pygame
 import pygame.gfxdraw
 from numpy.typing import NDArray
 
-from game.render.pixels import OPAQUE, is_direct, mixed, pixels_of
+from game.render.pixels import OPAQUE, direct_surface, is_direct, mixed, pixels_of
 from game.render.terrarium import raster
 from game.render.terrarium.facets import FILM, SKY, SOLID, Facets, Haze
 from game.render.terrarium.lens import NEAR, Lens, Points
@@ -33,7 +33,7 @@ class FacetPainter:
     ) -> Floats2 | None:
         """Cover the surface. If asked, return the nearness (1 / depth) of what is solid, as (rows, columns)."""
         if not is_direct(surface):
-            direct = pygame.Surface(lens.size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
+            direct = direct_surface(lens.size)
             depths = self.paint(direct, lens, facets, backdrop, haze, with_depths)
             surface.blit(direct)
             return depths

@@ -77,19 +77,13 @@ def outline(lens: Lens, thing: Thing, colour: Colour, opacity: float) -> list[Fa
 
 
 def marker(lens: Lens, mark: Marker, space: Space) -> list[Facets]:
-    """A box, a hoop to fly through, a sphere in the air or a circle on the ground."""
+    """A hoop to fly through, a sphere in the air or a circle on the ground."""
     centre, paint = np.array(padded(mark.centre)), packed(mark.colour, 0.9)
-    if mark.half is not None:
-        square = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1], [1] * 5]) * np.array(padded(mark.half))[:, None]
-        top, bottom = centre[:, None] + square, centre[:, None] + square * np.array([[1], [1], [-1]])
-        return [path(lens, top, paint), path(lens, bottom, paint), lines(lens, top[:, 1:], bottom[:, 1:], paint)]
     if mark.facing is not None:
         rim = circle(centre, padded(mark.facing), mark.radius)
         tint = fan(rim, centre, packed(mark.colour, 0.3 * mark.filled), packed(mark.colour, 0.0))
-        band = [
-            rim + side * unit(padded(mark.facing))[:, None] * 0.12 * mark.radius for side in (-1, 1)
-        ]  # it shows edge on
-        hoop = strip(FILM, band[0], band[1], packed(mark.colour, 0.6), packed(mark.colour, 0.6))
+        along = 0.12 * mark.radius * unit(padded(mark.facing))[:, None]  # so that it shows edge on
+        hoop = strip(FILM, rim - along, rim + along, packed(mark.colour, 0.6), packed(mark.colour, 0.6))
         parts = [
             tint,
             hoop,

@@ -19,11 +19,11 @@ from game.scenes.sandbox.counters import species_counters
 from game.scenes.sandbox.rewind import clock_time
 from game.scenes.scene import Scene
 from game.sim import tuning
+from game.sim.arcade.budget import Tuning
+from game.sim.arcade.challenge import MOST_STARS, Challenge, Contest, contest_in
+from game.sim.arcade.goals import Fill, Grow, Race, Survive
+from game.sim.arcade.recording import Recording
 from game.sim.commands import Place, Set
-from game.sim.goals import Fill, Grow, Race, Survive
-from game.sim.goals_budget import Tuning
-from game.sim.goals_referee import MOST_STARS, Challenge, Contest, contest_in
-from game.sim.recording import Recording
 from game.sim.units import TICKS_PER_SECOND
 from game.storage import challenges, documents
 from game.storage.trophies import Trophies
@@ -51,6 +51,11 @@ class ChallengeScene(GameScene):
     def enter(self) -> None:
         if not self.recording:
             self._show_goal()
+
+    def get_ready(self) -> None:
+        """A slider is out of the hand's reach in the first seconds, so such a level waits for the player."""
+        super().get_ready()
+        self.playback.paused = not self.recording and any(isinstance(tool, Tuning) for tool in self.challenge.tools)
 
     # What it offers.
 
@@ -126,7 +131,7 @@ class ChallengeScene(GameScene):
         if isinstance(goal, Race) and self.contest.tally.done < goal.needed:
             hud.pointer(goal.places[self.contest.tally.done], ACCENT)
         elif isinstance(goal, Grow) and len(others := np.flatnonzero(~goal.own(state))):
-            gaps = np.square(state.boids.position[others] - state.boids.position[row]).sum(axis=1)
+            gaps = state.space.distances(state.boids.position[row], state.boids.position[others])
             hud.pointer(self.stage.position_of(others[gaps.argmin()]), PREY)
 
     def _stars_in_reach(self) -> int:

@@ -9,7 +9,7 @@ from game.render.palette import TEXT, Colour
 from game.render.view import Display
 from game.scenes.sandbox import SandboxScene
 from game.scenes.sandbox.rewind import Clock
-from game.sim.recording import Recording
+from game.sim.arcade.recording import Recording
 from game.sim.simulation import Simulation
 from game.sim.units import TICKS_PER_SECOND
 from game.ui import Action, Button, Control, Dialog, Pointer, Tab, transport
@@ -20,7 +20,7 @@ AFTERMATH = 40  # ticks for which the world runs on between the end and its card
 BOID_SIZE = 1.15  # a little larger than in the sandbox, to be read at a glance
 
 _TIME_KEYS = ("step", "slower", "faster")
-_SANDBOX_KEYS = ("new_seed", "fly", "follow", "delete", "camera")
+_SANDBOX_KEYS = ("new_seed", "fly", "follow", "delete")
 
 
 class GameScene(SandboxScene):
@@ -38,9 +38,10 @@ class GameScene(SandboxScene):
         self.rewinds = recording is not None or fresh.state.pilot is None
         super().__init__(recording.cue(fresh) if recording else fresh)
         self.stage.view.display = Display(boid_size=BOID_SIZE if self.stage.flat else 1)
-        self._get_ready()
+        self.get_ready()
 
-    def _get_ready(self) -> None:
+    def get_ready(self) -> None:
+        """Prepare for a run that has only just begun."""
         self.popups: list[Popup] = []
         self.hit_at = -math.inf  # the tick at which the pilot was last caught
         self._countdown = 0 if self.rewinds else COUNT * self.beat
@@ -110,7 +111,7 @@ class GameScene(SandboxScene):
 
     def begin(self, simulation: Simulation) -> None:
         super().begin(self.recording.cue(simulation) if self.recording else simulation)
-        self._get_ready()
+        self.get_ready()
 
     def focus_lost(self) -> None:
         if not (self.recording or self.ui.blocked):

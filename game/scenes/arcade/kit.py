@@ -7,11 +7,11 @@ import numpy as np
 
 from game.render.palette import ACCENT, DIM, FIELD, mix
 from game.render.view import Marker
+from game.sim.arcade.budget import THINGS, Allowance, Forcing, Placing, Spawning, Walling
+from game.sim.arcade.challenge import contest_in
+from game.sim.arcade.goals import RING_STAYS_OPEN, Fill, Herd, Lead, Race
 from game.sim.commands import Remove
 from game.sim.forces import Force
-from game.sim.goals import RING_STAYS_OPEN, Fill, Herd, Lead, Race
-from game.sim.goals_budget import THINGS, Allowance, Forcing, Placing, Spawning, Walling
-from game.sim.goals_referee import contest_in
 from game.sim.simulation import Simulation
 from game.ui import Pointer
 from game.ui.tools import Hold, Lasting, Rock, Spawn, Stage, Tool, WallTool

@@ -10,7 +10,7 @@ from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.kit import markers_for
 from game.scenes.arcade.stars import draw_stars
 from game.scenes.gallery import CAPTION, Card, Gallery
-from game.sim.goals_referee import MOST_STARS, Challenge
+from game.sim.arcade.challenge import MOST_STARS, Challenge
 from game.sim.simulation import Simulation
 from game.storage import challenges
 from game.storage.trophies import Trophies

@@ -12,9 +12,18 @@ from game.render.view import Marker
 from game.scenes.arcade.game import GameScene
 from game.scenes.sandbox.counters import species_counters
 from game.scenes.sandbox.restarts import other_seed
-from game.sim import score_attack
-from game.sim.recording import Recording
-from game.sim.score_attack import COMBO_LASTS, FLOCK, GATE_RADIUS, HOMECOMING, LIVES, SHIELD, ScoreAttack, game_in
+from game.sim.arcade import score_attack
+from game.sim.arcade.recording import Recording
+from game.sim.arcade.score_attack import (
+    COMBO_LASTS,
+    FLOCK,
+    GATE_RADIUS,
+    HOMECOMING,
+    LIVES,
+    SHIELD,
+    ScoreAttack,
+    game_in,
+)
 from game.sim.units import TICKS_PER_SECOND
 from game.storage.challenges import score_attack_arena
 from game.storage.trophies import BestScore, Trophies
@@ -89,7 +98,7 @@ class ScoreAttackScene(GameScene):
         state, game, markers = self.state, self.game, []
         if (wait := game.wave_ends - state.tick) < WARNING_TICKS and not game.is_over:
             share = 1 - wait / WARNING_TICKS
-            markers.append(Marker(game.gate_in(state), GATE_RADIUS, None, THREAT, True, f"WAVE {game.wave + 1}", share))
+            markers.append(Marker(game.gate_in(state), GATE_RADIUS, THREAT, True, f"WAVE {game.wave + 1}", share))
         if (shield := game.shield_ends - state.tick) > 0 and state.pilot_row is not None:
             markers.append(Marker(self.stage.position_of(state.pilot_row), 0.05, colour=TEXT, progress=shield / SHIELD))
         return markers

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pygame.typing import Point
 
 from game.render.palette import ACCENT, DIM, RAISED, TEXT
-from game.sim.goals import Goal
-from game.sim.goals_referee import MOST_STARS
+from game.sim.arcade.challenge import MOST_STARS
+from game.sim.arcade.goals import Goal
 from game.ui import Control, Live
 from game.ui.control import now
 from game.ui.pen import Pen, Ruler

@@ -27,6 +27,7 @@ from game.sim.errors import InputError
 from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.storage import autosave, saves, scenarios
+from game.storage.assets import asset
 from game.storage.worlds import open_world
 from game.ui import Action, Button, Control, Layout, Pointer, Tab, Text, transport
 from game.ui.pilot import FLIGHT_HELP, FLIGHT_HINT, PilotControls
@@ -271,7 +272,7 @@ class SandboxScene(Scene):
         if stage.boid is not None and stage.row is not None:
             return stage.boid
         middle = stage.aloft(stage.view.to_world((stage.view.size[0] / 2, stage.view.size[1] / 2)))
-        nearest = int(boids.id[np.square(self.state.space.offset(middle, boids.position)).sum(axis=1).argmin()])
+        nearest = int(boids.id[self.state.space.distances(middle, boids.position).argmin()])
         stage.select(boid=nearest)
         return nearest
 
@@ -327,11 +328,12 @@ class SandboxScene(Scene):
 
 def open_scene(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> SandboxScene:
     """The scene for a built-in name, a scenario file or a save. A scenario without a seed gets a random one."""
-    if seed is None and not saves.is_save(scenarios.locate(what, also=["bugs"])):
+    path = scenarios.locate(what, also=["bugs"])
+    if seed is None and not saves.is_save(path):
         seed = other_seed(0)
     simulation, notice = open_world(what, seed, values or {})
     if is_playground(simulation.scenario) and not simulation.tick:
         while simulation.tick < HEAD_START and len(simulation.state.particles) < HEAD_START_PARTICLES:
             simulation.step()
-    own = what not in scenarios.built_in() and Path(what) != autosave.path()
-    return SandboxScene(simulation, [notice], Path(what).absolute() if own else None)
+    players_own = path != autosave.path() and asset() not in path.parents
+    return SandboxScene(simulation, [notice], path.absolute() if players_own else None)

@@ -9,9 +9,7 @@ from game.render.palette import WARNING
 from game.render.view import Highlights, Marker, Pixel
 from game.sim.commands import EraseBoids
 from game.sim.commands import Spawn as SpawnBoids
-from game.sim.species import index_of
 from game.sim.units import Point
-from game.sim.vectors import as_vectors, length
 from game.ui.buttons import Button
 from game.ui.control import Control
 from game.ui.pointer import Pointer
@@ -43,17 +41,16 @@ class _Launch(Drag):
 
 
 class Spawn(Tool):
-    """Releases a flock. The player chooses its `species` and `count` unless they are given."""
+    """Releases a flock. The player chooses its species, and its `count` unless that is given."""
 
     tip = "Release boids. Its key again picks the next species"
 
-    def __init__(self, stage: Stage, species: str | None = None, count: int | None = None) -> None:
+    def __init__(self, stage: Stage, count: int | None = None) -> None:
         super().__init__(stage)
-        cast = stage.state.species
         self.name = "Spawn" if stage.flat else "Flock"
-        self._choices = [index_of(species, cast)] if species else list(range(len(cast)))
+        self._choices = range(len(stage.state.species))
         self._counts = (count,) if count else COUNTS
-        self.species, self.count = self._choices[0], count or COUNTS[1]
+        self.species, self.count = 0, count or COUNTS[1]
 
     def hint(self) -> str:
         return f"Click to release {self.count}, drag to aim"
@@ -69,7 +66,7 @@ class Spawn(Tool):
         return [each for group in (species, counts) if len(group) > 1 for each in group]
 
     def cycle(self) -> None:
-        self.species = self._choices[(self._choices.index(self.species) + 1) % len(self._choices)]
+        self.species = (self.species + 1) % len(self._choices)
 
     def inherit(self, other: Tool) -> None:
         if isinstance(other, Spawn) and other.species in self._choices and other.count in self._counts:
@@ -116,14 +113,10 @@ class _Rubbing(Drag):
 
 
 class Erase(Tool):
-    """Removes the things under the pointer and, if `boids`, the boids under its brush."""
+    """Removes the things under the pointer and the boids under its brush."""
 
     name = "Erase"
     tip = "Rub things out. A right click removes one with any tool"
-
-    def __init__(self, stage: Stage, boids: bool = True) -> None:
-        super().__init__(stage)
-        self.boids = boids
 
     def hint(self) -> str:
         return "Click or drag to rub things out"
@@ -144,15 +137,13 @@ class Erase(Tool):
         if brush := self._brush(pixel):
             centre, radius = brush
             state = stage.state
-            within = length(as_vectors(state.space.offset(centre, state.boids.position))) <= radius
+            within = state.space.distances(centre, state.boids.position) <= radius
             if set(np.flatnonzero(within)[:2].tolist()) - {state.pilot_row}:
                 stage.do(EraseBoids(centre, radius))
 
     def _brush(self, pixel: Pixel) -> tuple[Point, float] | None:
         """Its centre and radius. In 3D a pixel has no depth, so it lies round the plane that is pointed at."""
         stage = self.stage
-        if not self.boids:
-            return None
         if stage.flat:
             centre = stage.view.to_world(pixel)
         elif (id := stage.view.boid_at(pixel)) is not None and (row := stage.state.boids.row_of(id)) is not None:

@@ -1,7 +1,6 @@
 """The tools that put rocks, forces and emitters into a world."""
 
 import functools
-from collections.abc import Sequence
 
 from game.render.view import Highlights, Pixel
 from game.sim.commands import Move, Remove
@@ -150,13 +149,11 @@ class EmitterTool(_Placer):
     tip = "Place a source of particles. Its key again picks the next kind"
     family = Emitter
 
-    def __init__(self, stage: Stage, kinds: Sequence[str] | None = None) -> None:
+    def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self._emitters = scenarios.emitter_kinds()
-        self.kinds = list(kinds or self._emitters)
+        self.kinds = list(self._emitters)
         self.kind = self.kinds[0]
-        if len(self.kinds) == 1:
-            self.name, self.tip = self.kind.capitalize(), f"Place a source of {self.kind}"
 
     def hint(self) -> str:
         return f"Click {'' if self.stage.flat else 'the ground '}to place, drag to aim"
@@ -167,13 +164,13 @@ class EmitterTool(_Placer):
             choose = functools.partial(setattr, self, "kind", kind)
             return Button(kind.capitalize(), choose, tip, selected=lambda: self.kind == kind)
 
-        return [button(kind) for kind in self.kinds if len(self.kinds) > 1]
+        return [button(kind) for kind in self.kinds]
 
     def cycle(self) -> None:
         self.kind = self.kinds[(self.kinds.index(self.kind) + 1) % len(self.kinds)]
 
     def inherit(self, other: Tool) -> None:
-        if isinstance(other, EmitterTool) and other.kind in self.kinds:
+        if isinstance(other, EmitterTool):
             self.kind = other.kind
 
     def make(self, point: Point) -> Thing:

@@ -57,10 +57,6 @@ class Stage:
         """Whether the camera keeps to a boid."""
         return self.view.following is not None
 
-    @following.setter
-    def following(self, wanted: bool) -> None:
-        self.view.following = self.boid if wanted else None
-
     def colour_of(self, species: int) -> Colour:
         return species_colour(self.state.species, species, self.view.colour_blind)
 

@@ -111,4 +111,4 @@ class Toolbox:
 
     @property
     def erases_boids(self) -> bool:
-        return any(isinstance(tool, Erase) and tool.boids for tool in self.tools)
+        return any(isinstance(tool, Erase) for tool in self.tools)

@@ -11,7 +11,6 @@ from game.sim.settings import Settings, setting
 from game.sim.species import index_of
 from game.sim.state import State
 from game.sim.units import TICKS_PER_SECOND, Flags, Point, Vectors
-from game.sim.vectors import as_vectors, length
 from game.sim.world_settings import MAX_BOIDS, MAX_EXTENT
 
 RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # after the pilot, for the flock behind
@@ -63,7 +62,7 @@ class Goal(Settings, ABC):
 
 
 def within(state: State, points: Vectors, centre: Point, radius: float) -> Flags:
-    return length(as_vectors(state.space.offset(centre, points))) < np.float32(radius)
+    return state.space.distances(centre, points) < np.float32(radius)
 
 
 @dataclass(frozen=True)

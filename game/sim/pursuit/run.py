@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.sim.errors import InputError, brief
-from game.sim.pursuit_course import CANVAS, Course, Points, PursuitSettings, on_canvas
-from game.sim.pursuit_theory import Theory
+from game.sim.pursuit.course import CANVAS, Course, Points, PursuitSettings, on_canvas
+from game.sim.pursuit.theory import Theory
 
 
 class Pursuit:

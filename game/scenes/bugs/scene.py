@@ -10,15 +10,15 @@ import pygame
 
 from game.render import text
 from game.render.palette import ACCENT, PANEL, TEXT
-from game.render.pursuit_drawing import Drawing, View, within_canvas
-from game.render.pursuit_export import WHOLE_CANVAS, png, svg
-from game.render.pursuit_look import Look, read_values
-from game.render.pursuit_picture import Picture
-from game.scenes.bug_lab import Lab
-from game.scenes.bug_panel import problem_rows
+from game.render.pursuit.drawing import Drawing, View, within_canvas
+from game.render.pursuit.export import WHOLE_CANVAS, png, svg
+from game.render.pursuit.look import Look, read_values
+from game.render.pursuit.picture import Picture
+from game.scenes.bugs.lab import Lab
+from game.scenes.bugs.panel import problem_rows
 from game.scenes.scene import Scene
-from game.sim.pursuit_course import Points
-from game.sim.pursuit_theory import Theory
+from game.sim.pursuit.course import Points
+from game.sim.pursuit.theory import Theory
 from game.sim.settings import Value
 from game.storage import atomic
 from game.storage.pursuit_table import csv

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from game.sim.arcade.score_attack import ScoreAttack, game_in
 from game.sim.commands import Steer
-from game.sim.score_attack import ScoreAttack, game_in
 from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.sim.vectors import as_vectors, length, unit

@@ -4,16 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from game.sim.arcade.budget import Allowance, Flying, Placing, Spawning
+from game.sim.arcade.goals import Goal, Tally
 from game.sim.commands import Command, Move, Place, Remove, Replace, Spawn, Steer, TakeControl
 from game.sim.errors import InputError
-from game.sim.goals import Goal, Tally
-from game.sim.goals_budget import Allowance, Flying, Placing, Spawning
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.sim.state import Catches, Referee, State
 from game.sim.things import Thing
 from game.sim.units import TICKS_PER_SECOND
-from game.sim.vectors import as_vectors, length
 
 MOST_STARS = 3
 
@@ -105,7 +104,7 @@ class Contest(Referee):
             return
         own = np.flatnonzero(self.goal.own(state))
         if len(own) and row not in own:
-            gaps = length(as_vectors(state.space.offset(boids.position[row], boids.position[own])))
+            gaps = state.space.distances(boids.position[row], boids.position[own])
             state.pilot.id = int(boids.id[own[gaps.argmin()]])
 
 

@@ -8,9 +8,9 @@ import pygame
 
 from game.render.charts import Series, line_chart
 from game.render.palette import ACCENT, DIM
-from game.scenes.bug_lab import Lab
-from game.sim.pursuit_course import PursuitSettings, bug_counts
-from game.sim.pursuit_theory import Theory
+from game.scenes.bugs.lab import Lab
+from game.sim.pursuit.course import PursuitSettings, bug_counts
+from game.sim.pursuit.theory import Theory
 from game.ui import Button, Canvas, Control, Figure, Heading, Slider, Text
 
 CHART_POINTS = 60  # across a whole run

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from game.render.pursuit_drawing import Drawing, View
-from game.render.pursuit_raster import Strokes, blank, draw, draw_in_batches
+from game.render.pursuit.drawing import Drawing, View
+from game.render.pursuit.raster import Strokes, blank, draw, draw_in_batches
 from game.sim.kernels import Bytes3
 
 FRAME_BUDGET = 0.007  # seconds of inking in one frame; what is left over waits for the next

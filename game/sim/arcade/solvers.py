@@ -10,11 +10,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.sim.bots import REACTION, chase_and_flee, obey, steering
+from game.sim.arcade.bots import REACTION, chase_and_flee, obey, steering
+from game.sim.arcade.budget import Forcing, Spawning, Tuning
+from game.sim.arcade.challenge import Challenge, contest_in
 from game.sim.commands import Move, Place, Set, Spawn
 from game.sim.forces import Force, Lure, Scare
-from game.sim.goals_budget import Forcing, Spawning, Tuning
-from game.sim.goals_referee import Challenge, contest_in
 from game.sim.obstacles import Wall
 from game.sim.simulation import Simulation
 from game.sim.things import Thing
@@ -121,7 +121,7 @@ def gamekeeper(simulation: Simulation, style: float) -> None:
     assert isinstance(tool, Spawning)
     counts = list(state.counts().values())
     rarest = counts.index(min(counts))
-    if state.tick % (2 * TICKS_PER_SECOND) == 0 and min(counts) < 10 + 30 * style and contest.left(state, tool):
+    if state.tick % (2 * TICKS_PER_SECOND) == 0 and min(counts) < 15 + 25 * style and contest.left(state, tool):
         prey = state.boids.position[state.boids.species == (rarest + 1) % len(counts)]
         simulation.do(Spawn(state.species[rarest].name, _rounded(prey[int(style * len(prey))]), tool.size, 0.05))
 

@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from game.sim.commands import Command, Place, Replace, Set, Spawn, Steer
-from game.sim.forces import Force, Lure, Scare, Vortex
+from game.sim.forces import FORCES, Force
 from game.sim.obstacles import Obstacle, Wall
 from game.sim.settings import Settings, setting
 from game.sim.things import FARTHEST, Thing
 from game.sim.world_settings import MAX_EXTENT
 
-THINGS: dict[str, type[Thing]] = {"lure": Lure, "scare": Scare, "vortex": Vortex, "rock": Obstacle, "wall": Wall}
+THINGS: dict[str, type[Thing]] = {**FORCES, "rock": Obstacle, "wall": Wall}
 SLACK = 1 + 1e-6  # a wall that a tool has cut to length may be a rounding error too long
 
 
@@ -101,9 +101,7 @@ class Tuning(Allowance):
 
 ALLOWANCES: dict[str, type[Allowance]] = {
     "fly": Flying,
-    "lure": Forcing,
-    "scare": Forcing,
-    "vortex": Forcing,
+    **dict.fromkeys(FORCES, Forcing),
     "rock": Placing,
     "wall": Walling,
     "spawn": Spawning,

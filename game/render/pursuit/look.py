@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from game.render.palette import FIELD, TEXT, Colour, rgb
 from game.sim.errors import unknown
-from game.sim.pursuit_course import PursuitSettings
+from game.sim.pursuit.course import PursuitSettings
 from game.sim.settings import Settings, setting
 
 

@@ -12,7 +12,7 @@ from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.sim.state import Catches, Referee, State
 from game.sim.units import TICKS_PER_SECOND, Point, Scalars
-from game.sim.vectors import as_vectors, length
+from game.sim.vectors import as_vectors
 
 FLOCK, PREY, HUNTERS = range(3)  # the species
 
@@ -135,7 +135,7 @@ class ScoreAttack(Referee):
 
 def _gaps(state: State, row: int) -> Scalars:
     """Every boid's distance from the one in this row."""
-    return length(as_vectors(state.space.offset(state.boids.position[row], state.boids.position)))
+    return state.space.distances(state.boids.position[row], state.boids.position)
 
 
 def begin(scenario: Scenario, seed: int) -> Simulation:

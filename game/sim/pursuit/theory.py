@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.pursuit_course import RADIUS, Course, Points
+from game.sim.pursuit.course import RADIUS, Course, Points
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from game.render.palette import Colour
 from game.sim import kernels
 from game.sim.kernels import Bytes3, Floats1, Floats2, Lanes, formula, kernel
-from game.sim.pursuit_course import Points
+from game.sim.pursuit.course import Points
 
 SHARP = 1.2  # the pixels over which an edge fades; a little over 1 keeps slanted lines from looking like rope
 BATCH_AREA = 30_000  # the pixels in one batch: a millisecond or two of numpy's work

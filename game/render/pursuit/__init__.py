@@ -1,0 +1,1 @@
+"""Draws the bug problem, in the window and into files."""

@@ -1,0 +1,1 @@
+"""The bug problem: a small float64 model of its own."""
