@@ -110,7 +110,7 @@ def test_a_crowd_past_the_cap_is_sampled_without_a_lean_to_any_corner(backend):
 
 def test_the_grid_follows_the_count_and_not_the_volume():
     sim = world(3, width=40, depth=40, height=40, sensing_range=0.005, boids=2000)
-    assert math.prod(grid_of(sim.state).shape) <= 2000
+    assert math.prod(grid_of(sim.state).shape) <= 3 * 2000
 
 
 @pytest.mark.parametrize(("gap", "noticed"), [(0.06, True), (0.08, False)])

@@ -15,7 +15,7 @@ STRONGEST = 125.0  # the cover at a trail's head, of 256
 SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
 CROWD = 3000  # above this many boids in view, a trail is a run of whole pixels along one curve
 CROWD_PIXELS = 110_000  # for all those trails together
-PLAIN_LEGS, PLAIN_PIXELS = 4, 40_000  # without numba: straight pieces in a trail, and pixels in all trails together
+PLAIN_LEGS, PLAIN_PIXELS = 8, 40_000  # without numba: straight pieces in a trail, and pixels in all trails together
 
 SCALE, WIDTH, SIZE, INVERSE_SIZE = 0, 1, 2, 4  # places in the kernel's `geometry`; the sizes take two each
 

@@ -7,6 +7,7 @@ from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.game import AFTERMATH, COUNT
 from game.scenes.arcade.levels import LevelsScene
 from game.scenes.arcade.score_attack import ScoreAttackScene
+from game.sim.arcade.score_attack import PREY
 from game.sim.obstacles import Wall
 from game.storage import challenges
 from game.storage.trophies import Trophies
@@ -92,8 +93,11 @@ def test_timed_play_pauses_when_the_window_loses_the_focus(attack):
 
 
 def test_a_score_is_kept_with_a_replay_that_ends_the_same_way_and_r_plays_again(attack):
-    attack.move(attack.in_view(0.5, 0.2))
-    attack.move(attack.in_view(0.55, 0.3))
+    while not (attack.scene.game.score or attack.ui.dialog):
+        boids = attack.state.boids
+        prey = boids.position[boids.species == PREY]
+        attack.move(attack.at(*prey[attack.state.space.distances(boids.position[0], prey).argmin()].tolist()))
+        attack.run(10)
     assert to_the_end(attack) == "A new best!"
     (best,), ended = Trophies.load().scores, attack.state.tick - AFTERMATH
     assert best.score == attack.scene.game.score > 0
