@@ -1,6 +1,7 @@
 """A grid of worlds to choose from, each pictured by running it."""
 
 import math
+import re
 import time
 from collections.abc import Generator, Iterator, Sequence
 
@@ -18,7 +19,8 @@ from game.ui.pen import Pen
 THUMBNAIL = (600, 400)  # pixels; it is shrunk to fit its card
 PREVIEW = 20  # ticks before a first, rough picture, so that no card stays empty for long
 WORK_SLICE = 0.012  # seconds a frame
-_MARGIN, _GAP, CAPTION = 24, 14, 66
+_MARGIN, _GAP, CAPTION = 24, 14, 82
+_LINES = 3  # of a card's description
 
 _finished: dict[tuple[str, bool], pygame.Surface] = {}  # by title and colour-blind palette; kept for the next visit
 
@@ -64,9 +66,15 @@ class Card(Button):
             pen.surface.blit(_framed(self.picture, pen.rect(frame).size, pen.pixels(7)), pen.rect(frame))
         room = pen.area.width - 24
         pen.text(self.label, (12, frame.bottom + 16), TEXT, 15, bold=True, room=room)
-        first, *rest = pen.wrap(self.scenario.about, room, 12)
-        for place, line in enumerate((first, " ".join(rest))):
+        for place, line in enumerate(self._description(pen, room)):
             pen.text(line, (12, frame.bottom + 35 + 16 * place), DIM, 12, room=room)
+
+    def _description(self, pen: Pen, room: float) -> Sequence[str]:
+        """As many whole sentences as fit. The tooltip has them all."""
+        sentences = re.split(r"(?<=\.) ", self.scenario.about)
+        while len(lines := pen.wrap(" ".join(sentences), room, 12)) > _LINES and len(sentences) > 1:
+            sentences.pop()
+        return [*lines[: _LINES - 1], " ".join(lines[_LINES - 1 :])]
 
 
 def _framed(picture: pygame.Surface, size: tuple[int, int], corner: int) -> pygame.Surface:

@@ -7,7 +7,7 @@ import pygame
 
 from game.render import particles, text
 from game.render.livery import boid_colours
-from game.render.palette import ACCENT, TEXT
+from game.render.palette import ACCENT, TEXT, mix
 from game.render.strokes import Strokes
 from game.render.terrarium import effects, inspector, land, picking, planes, props, sky
 from game.render.terrarium.camera import Camera, Quarry
@@ -107,6 +107,9 @@ class TerrariumView(View):
     def _planes(self, lens: Lens, fleet: Fleet) -> list[Facets]:
         state, display = self._state, self.display
         colours, index = boid_colours(state, display.colour_by, self.colour_blind)
+        if (pilot := state.pilot_row) is not None:  # paler, to stand out from its squadron
+            colours, index = [*colours, mix(colours[index[pilot]], TEXT, 0.7)], index.copy()
+            index[pilot] = len(colours) - 1
         folded = fleet.length * self._pixels_per_unit(lens) > planes.FOLDS_FROM
         parts = [planes.shadows(fleet, state.space), planes.paper(fleet, lens, colours, index, folded)]
         if display.trails:
@@ -147,9 +150,10 @@ class TerrariumView(View):
     def _annotate(self, surface: pygame.Surface, lens: Lens, fleet: Fleet, highlights: Highlights) -> None:
         """Draw what nothing may hide: rings, arrows, the handle and labels."""
         state, scale, ink = self._state, self.scale, Strokes()
-        for id, colour in ((highlights.boid, TEXT), (state.pilot.id if state.pilot else None, ACCENT)):
-            if id is not None and id != self.following and (row := state.boids.row_of(id)) is not None:
-                inspector.ring_round(ink, lens, fleet, row, colour, scale)
+        selected = None if highlights.boid in (None, self.following) else highlights.boid
+        for row in (None if selected is None else state.boids.row_of(selected), state.pilot_row):
+            if row is not None:
+                inspector.ring_round(ink, lens, fleet, row, TEXT, scale)
         if highlights.inspection is not None:
             inspector.urges(ink, state, lens, fleet, highlights.inspection, scale)
         if highlights.aim is not None:

@@ -204,7 +204,7 @@ class ChallengeScene(GameScene):
         rows = [Stars(verdict.stars, 44, mark_in_words(goal, mark))]
         if verdict.stars < MOST_STARS:
             needed = mark_in_words(goal, self.challenge.thresholds[verdict.stars])
-            rows.append(Text(f"The next star takes {needed}", centred=True))
+            rows.append(Text(f"The next star is for {needed} or {'more' if goal.points else 'less'}", centred=True))
         return card(CHEERS[verdict.stars], rows, [self._onward(), retry, *watch], colour=ACCENT)
 
     def _onward(self) -> Button:

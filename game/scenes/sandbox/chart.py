@@ -1,5 +1,6 @@
 """Records figures of a run as it goes, and charts them."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -74,7 +75,8 @@ class Chart:
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self.shown = POPULATION
+        hunting = stage.state.settings.catch_radius and any(each.hunts for each in stage.state.species)
+        self.shown = POPULATION if hunting else POLARISATION  # without catches, the population is a flat line
         self.clear()
 
     def clear(self) -> None:
@@ -158,7 +160,13 @@ class Chart:
         stage, measure = self._stage, self.shown
         ticks, lines = self.lines()
         by_species = measure is POPULATION
-        series = [Series(ys, stage.colour_of(k) if by_species else ACCENT, ticks) for k, ys in enumerate(lines)]
+        # A loaded run has a past that was never measured, and no line is drawn across it.
+        gaps = np.flatnonzero(np.diff(ticks) > 3 * max(self._spacing, stage.simulation.timeline.spacing)) + 1
+        series = [
+            Series(ys[first:end], stage.colour_of(k) if by_species else ACCENT, ticks[first:end])
+            for k, ys in enumerate(lines)
+            for first, end in itertools.pairwise([0, *gaps, len(ticks)])
+        ]
         start = stage.simulation.timeline.start
         span = start, max(self._end, start + SHORTEST_SPAN)
         low = min(map(min, lines), default=0) if by_species else 0
