@@ -159,6 +159,16 @@ def test_the_pilots_prey_and_threats_are_marked(backend):
     assert distances(near_colour(image, THREAT), (260, 200)).max() < 16
 
 
+def test_a_very_rare_species_is_ringed(backend):
+    reaches = []
+    for crowd in (10, 400):
+        view = blank_view(RED, BLUE)
+        view.simulation.do(Spawn("blue", (0.2, 0.5), crowd, 0.1))
+        add_boid(view, (1.0, 0.5), species="red")
+        reaches.append(distances(near_colour(picture(view), (255, 0, 0), 120), (400, 200)).max())
+    assert reaches[0] < 6 < 9 < reaches[1]
+
+
 def test_markers_have_their_size(backend):
     view = blank_view()
     for marker, corners in (

@@ -22,6 +22,7 @@ FLASH_TICKS = 26
 MOST_FLASHES = 80
 MOST_LINKS = 60  # lines from the inspected boid to each kind of neighbour
 MOST_MARKS = 10  # of the pilot's prey, and of its threats; the nearest are kept
+RARE = 0.005  # of all the boids
 PILOT_SIGHT = 0.28  # world units within which they are marked
 
 
@@ -54,6 +55,15 @@ class Overlays:
         for spot, age, index in zip(spots.T[kept].tolist(), ages.tolist(), which[rows].tolist(), strict=True):
             spread = 1.8 if calm else 0.9 + 2.3 * (1 - (1 - age) ** 2)
             self.ink.ring(spot, self.body * spread, width, colours[index], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
+
+    def rarities(self, colours: Sequence[Colour], which: Indices) -> None:
+        """A ring round each boid of a species that is too rare to be found in a crowd of specks."""
+        species = self.state.boids.species
+        for kind, count in enumerate(self.state.counts().values()):
+            if 0 < count <= min(MOST_MARKS, RARE * len(species)):
+                for row in np.flatnonzero(species == kind).tolist():
+                    for spot in self._spots(row, 3 * self.body):
+                        self.ink.ring(spot, 1.5 * self.body + 3 * self.scale, 1.5 * self.scale, colours[which[row]])
 
     def selection(self, row: int) -> None:
         for spot in self._spots(row, 2 * self.body + 9):

@@ -49,13 +49,14 @@ class ThingArtist:
         # Across a seam, no place is farther than half the world away.
         farthest = math.hypot(*self.camera.space.size) / (2 if self.camera.space.wrapping else 1)
         reach, core = min(force.radius, farthest) * self.camera.scale, self._core()
+        vigour = min(0.15 + abs(force.strength), 1)  # a gentle force ripples faintly
         pace = math.copysign(0.45, force.strength) * self.seconds * bool(force.strength)
         for centre in self.camera.pixels_of(force.position, max(reach, 4 * core)):
             ink.glow(centre, 4 * core, colour, 0.35)
             ink.ring(centre, reach, scale, colour, 0.2)
             for ripple in range(RIPPLES):
                 out = (ripple / RIPPLES - math.copysign(1, force.inward) * pace) % 1
-                radius, opacity = core + out * out * max(reach - core, 0), 2.4 * out * (1 - out)
+                radius, opacity = core + out * out * max(reach - core, 0), 2.4 * out * (1 - out) * vigour
                 if force.around:
                     for arm in range(3):
                         facing = 2 * math.pi * arm / 3 + 4 * out - 3 * pace

@@ -176,6 +176,7 @@ class FlatView(View):
         if len(state.boids):
             self._draw_boids(surface, camera, heads, self._paints(colours, which))
 
+        overlays.rarities(colours, which)
         self._add_highlights(artist, overlays, highlights)
         for marker in highlights.markers:
             if not marker.filled:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from game.render.palette import TEXT, Colour
 from game.render.terrarium.facets import FILM, PAPER, SUN, Facets, packed, ramp
-from game.render.terrarium.lens import Lens, Points
+from game.render.terrarium.lens import NEAR, Lens, Points
 from game.sim.space import Space, hills
 from game.sim.state import State
 from game.sim.units import Indices
@@ -79,6 +79,13 @@ def fleet_of(state: State, blend: float, pixels_per_unit: float, size: float) ->
     sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
     length = size * min(max(LENGTH, SHORTEST / pixels_per_unit), LONGEST)
     return Fleet(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
+
+
+def making_way(fleet: Fleet, lens: Lens, row: int) -> Fleet:
+    """With the planes between the eye and the one in this row shrunk, so that they do not hide it."""
+    depth = lens.depth(fleet.position)
+    share = np.clip(depth / max(depth[row], NEAR), 0, 1) ** 4
+    return fleet._replace(ahead=fleet.ahead * share, right=fleet.right * share, up=fleet.up * share)
 
 
 @functools.lru_cache(8)

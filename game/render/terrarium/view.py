@@ -72,9 +72,11 @@ class TerrariumView(View):
         return lens.focal / max(float(lens.depth(self._camera.focus)), NEAR)
 
     def _fleet(self, lens: Lens) -> Fleet:
-        return planes.fleet_of(
+        fleet = planes.fleet_of(
             self._state, self._blend, self._pixels_per_unit(lens) / self.scale, self.display.boid_size
         )
+        row = self._state.pilot_row
+        return planes.making_way(fleet, lens, row) if row is not None and self.following is not None else fleet
 
     def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
         if not all(surface.get_size()):
@@ -162,7 +164,7 @@ class TerrariumView(View):
             ink.disc(handle, 5 * scale, ACCENT)
         ink.paint(surface)
         for mark in highlights.markers:
-            at = _pixel(lens, tuple(mark.centre - lens.axes[1] * mark.radius))
+            at = _pixel(lens, tuple(mark.centre - lens.axes[1] * 1.15 * mark.radius))
             if mark.label and at is not None and surface.get_rect().collidepoint(at):
                 text.draw(surface, mark.label, at, round(14 * scale), mark.colour, bold=True, anchor="midbottom")
 
