@@ -1,0 +1,108 @@
+"""The manual's examples run, and its tables say what the code declares."""
+
+import re
+import shlex
+
+import pytest
+
+import game
+from game.scenes.sandbox import SandboxScene
+from game.sim.arcade.budget import ALLOWANCES
+from game.sim.arcade.goals import GOALS
+from game.storage import challenges, scenarios
+from game.ui.keys import KEYS, key_lines
+from tests.commands import ROOT, flockyard
+from tests.sandbox import Player
+
+PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def example(name, language):
+    (block,) = re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
+    return block
+
+
+def run_example(name):
+    names = {}
+    exec(compile(example(name, "python"), name, "exec"), names)
+    return names
+
+
+def clockwise(world, species):
+    """The mean share of their flight that goes round the middle."""
+    outward = world.boids.location - [extent / 2 for extent in world.size]
+    (x, y), (across, down) = outward.T, world.boids.direction.T
+    return ((x * down - y * across) / (x * x + y * y) ** 0.5)[world.boids.species == species].mean()
+
+
+def test_the_new_rule_sends_blue_round_the_middle_and_has_a_slider_in_the_window(monkeypatch):
+    played = []
+    monkeypatch.setattr(game, "play", played.append)
+    run_example("docs/new-rule.md")
+    (world,), plain = played, game.create("arena", seed=1)
+    world.step(120)
+    plain.step(120)
+    assert clockwise(world, 1) > 0.7 > 0.4 > clockwise(plain, 1)
+    with Player(SandboxScene(world.simulation, handed_over=True)) as player:
+        assert "Orbit" in player.labels()
+
+
+def test_the_api_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = run_example("docs/api.md")
+    assert (names["world"].tick, len(names["world"].boids), len(names["rows"])) == (30, 900, 4)
+
+
+def test_the_pursuit_example_runs():
+    assert run_example("docs/bugs.md")["chase"].steps == 10
+
+
+def test_the_scenario_example_opens(tmp_path):
+    (tmp_path / "pond.toml").write_text(example("docs/scenarios.md", "toml"))
+    assert game.create(tmp_path / "pond.toml").counts() == {"minnow": 300, "pike": 3}
+
+
+def test_the_export_example_writes_its_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (command,) = re.findall(r"^flockyard (bugs .*)", page("docs/bugs.md"), re.MULTILINE)
+    assert flockyard(*shlex.split(command)).returncode == 0
+    assert sorted(path.suffix for path in tmp_path.glob("whirl.*")) == [".csv", ".png", ".svg"]
+
+
+def test_the_settings_page_is_made_from_the_declarations():
+    assert page("docs/settings.md") == flockyard("list", "--markdown").stdout
+
+
+def test_the_readme_lists_every_key():
+    assert [line for line in key_lines(list(KEYS)) if "| `{}` | {} |".format(*line) not in page("README.md")] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("docs/api.md", [each for each in (*dir(game.Boids), *game.Perception.__annotations__) if each[0] != "_"]),
+        ("docs/playing.md", scenarios.built_in()),
+        ("docs/scenarios.md", scenarios.emitter_kinds()),
+        ("docs/arcade.md", [*GOALS, *ALLOWANCES]),
+    ],
+)
+def test_a_page_names_all_that_there_is(name, words):
+    assert [word for word in words if f"`{word}`" not in page(name)] == []
+
+
+def test_the_challenges_are_listed_in_order():
+    listed = re.findall(r"^\| \d+ \| (.*?) \|", page("docs/arcade.md"), re.MULTILINE)
+    assert listed == [each.scenario.title for each in challenges.built_in()]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    for file, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page(name)):
+        target = (ROOT / name).parent / file
+        assert target.exists(), file
+        if anchor:
+            assert f"# {anchor.replace('-', ' ')}\n" in page(target).lower(), anchor
