@@ -56,6 +56,8 @@ def _run(words: Sequence[str]) -> int:
     name, *rest = words or ["play"]
     if name not in COMMANDS:
         raise unknown("command", name, COMMANDS)
+    # numpy reads this as it loads. A fresh huge page can take so long to come that a large keyframe stalls its frame.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     preflight.check(window=name in ("play", "bench"))
     command = importlib.import_module(f"game.cli.{name}")
     parser = _Parser(f"flockyard {name}", description=command.__doc__, allow_abbrev=False)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from game import accelerator, preflight
 from game.cli.options import add_output, add_world_arguments, progress, values_of, whole_number
-from game.sim.errors import InputError
 from game.sim.figures import figures
 from game.sim.simulation import Simulation
 from game.storage import films, saves, spreadsheet
@@ -37,8 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Check everything that can be refused, and only then start the work."""
-    if arguments.what.strip().lower() == "bugs":
-        raise InputError("The bug problem has a command of its own: see 'flockyard bugs --help'.")
     outputs = [getattr(arguments, kind) for kind in ("csv", "save", "png", "gif", "mp4")]
     check_writable(*outputs)
     wanted_films = {kind: path for kind in films.FORMATS if (path := getattr(arguments, kind))}

@@ -11,11 +11,12 @@ from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.scenes.bugs import BugScene
 from game.scenes.sandbox import open_scene
 from game.scenes.scene import Scene
+from game.storage.scenarios import names_bug_problem
 
 
 def scene_for(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> Scene:
     """The scene for a built-in name, a scenario file or a save, with these settings changed. It needs no window."""
-    return BugScene(values) if what == "bugs" else open_scene(what, seed, values or {})
+    return BugScene(values) if names_bug_problem(what) else open_scene(what, seed, values or {})
 
 
 @dataclass(frozen=True)

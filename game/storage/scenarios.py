@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from game.sim.emitter import Emitter
-from game.sim.errors import brief, unknown
+from game.sim.errors import InputError, brief, unknown
 from game.sim.forces import FORCES, Force
 from game.sim.obstacles import Obstacle, Wall
 from game.sim.scenario import USUAL, Flock, Scenario
@@ -44,6 +44,10 @@ def built_in() -> list[str]:
     return sorted(path.stem for path in asset("scenarios").glob(f"*{SUFFIX}"))
 
 
+def names_bug_problem(what: PathLike) -> bool:
+    return isinstance(what, str) and what.strip().lower() == "bugs"
+
+
 def locate(what: PathLike, also: Iterable[str] = ()) -> Path:
     """The file that a built-in name or a path stands for. A mistyped name is offered the nearest, or one of `also`."""
     path = as_path(what)
@@ -51,6 +55,8 @@ def locate(what: PathLike, also: Iterable[str] = ()) -> Path:
         if (name := what.strip().lower()) in built_in():
             return asset("scenarios", name + SUFFIX)
         if what == path.stem and not os.path.isfile(path):
+            if names_bug_problem(what):
+                raise InputError("The bug problem is not a scenario: see 'flockyard bugs --help', or game.Pursuit.")
             raise unknown("built-in name or file", what, sorted([*built_in(), *also]))
     return path
 

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import game
+from game.scenes.bugs import BugScene
+from game.scenes.catalogue import scene_for
 from game.sim.species import Species
 from game.storage import scenarios
 from tests.commands import ROOT, assert_refused, flockyard, is_half_written, python
@@ -62,6 +64,7 @@ def test_users_names_are_no_formulas_in_csv_and_displace_no_column(tmp_path):
         ("run", ["WHAT"]),
         ("run arna", ["mean 'arena'"]),
         ("run bugs", ["flockyard bugs"]),
+        ("bench Bugs", ["flockyard bugs"]),
         ("run lost.toml", ["lost.toml"]),
         ("run arena --ticks -1", ["--ticks", "from 0 to"]),
         ("run arena --seed x", ["--seed", "whole number"]),
@@ -118,3 +121,17 @@ def test_ctrl_c_stops_a_run_with_no_traceback_and_no_litter(tmp_path):
     child.send_signal(signal.SIGINT)
     assert child.communicate() == ("", "Stopped.\n")
     assert (child.returncode, list(tmp_path.iterdir())) == (130, [])
+
+
+def test_the_bug_problem_opens_by_name_in_any_case_and_is_no_world():
+    assert isinstance(scene_for(" BUGS"), BugScene)
+    with pytest.raises(game.InputError, match=r"game\.Pursuit"):
+        game.create("bugs")
+
+
+def test_commands_turn_huge_pages_off_before_numpy_loads():
+    script = (
+        "import os; os.environ.pop('NUMPY_MADVISE_HUGEPAGE', None); from game.cli import main; main(['list']);"
+        "import numpy; print(numpy._core.multiarray._set_madvise_hugepage(False))"  # it returns the value from before
+    )
+    assert python("-c", script).communicate()[0].splitlines()[-1] == "False"
