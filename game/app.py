@@ -1,6 +1,7 @@
 """The window's loop: events, whole ticks, a frame drawn between them, and changes of scene."""
 
 import contextlib
+import gc
 import math
 import sys
 import time
@@ -205,6 +206,7 @@ class App:
             if not (self._headless or self.preferences.options.calm):
                 self._afterimage, self._fade_left = self.window.get_surface().copy(), FADE
             self._enter(following if isinstance(following, Scene) else MenuScene())
+            gc.collect()  # a scene and its controls form a cycle, which would keep its whole history for minutes
         self.ui.settle()
 
     def _enter(self, scene: Scene) -> None:

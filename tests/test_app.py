@@ -1,13 +1,16 @@
 """The loop: changes of scene, errors, and what a player is told when the game cannot start."""
 
+import gc
 import os
 import subprocess
 import sys
+import weakref
 
 import pygame
 import pytest
 
 from game import accelerator, app, preflight
+from game.scenes.catalogue import ENTRIES
 from game.scenes.menu import MenuScene
 from game.sim.errors import InputError
 from game.window import size_for
@@ -25,6 +28,18 @@ def test_a_scene_is_left_once_whether_for_the_menu_or_for_good():
         game.send(pygame.Event(pygame.WINDOWCLOSE), pygame.Event(pygame.QUIT))
         assert not game.app.running
     assert (first.left, second.left) == (1, 1)
+
+
+@pytest.mark.parametrize("make", [entry.make for entry in ENTRIES])
+def test_a_scene_that_is_left_is_freed_without_waiting_for_the_collector(make, request):
+    request.addfinalizer(gc.enable)
+    gc.disable()
+    with Driver(make()) as game:
+        game.frames()
+        left = weakref.ref(game.scene)
+        game.scene.go(MenuScene())
+        game.frames()
+        assert left() is None
 
 
 def test_a_scene_that_pauses_itself_gets_no_further_tick_in_that_frame():

@@ -119,7 +119,7 @@ class Interface:
         while self._dialogs:
             self.close()
         self.frame.close()
-        self.frame, self._board_focus = Frame(self), Focus()
+        self.frame, self._board_focus, self.focused = Frame(self), Focus(), None
         self.frame.view = self.area
         self._owner, self.router.on_world = owner, owner.point
         self.refresh()
