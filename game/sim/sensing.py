@@ -18,7 +18,7 @@ from game.sim.species import MAX_SPECIES, Species
 from game.sim.state import State
 from game.sim.trig import PI, sin_cos
 from game.sim.triples import load_all, store_all
-from game.sim.units import TICKS_PER_SECOND, Flags, Scalars, Vectors
+from game.sim.units import Flags, Scalars, Vectors
 from game.sim.vectors import zeros
 
 BITE = 0.012  # world units within which a boid eats a particle of food
@@ -63,7 +63,7 @@ def masks_of(species: tuple[Species, ...]) -> Ints2:
 def sensing(state: State, early: bool = False) -> Callable[[], Sensed]:
     """A function that tells what is sensed now, as long as the state is not changed. `early` is as for `scan`."""
     boids = state.boids
-    in_play = state.tick - boids.caught_at >= round(state.settings.recovery * TICKS_PER_SECOND)
+    in_play = state.tick - boids.caught_at >= state.recovery_ticks
     tags = (1 + (in_play.astype(np.int32) << MAX_SPECIES)) << boids.species
     crowd = Crowd(grid_of(state), boids.position, boids.direction, tags)
     optics = optics_of(state.species, state.settings.catch_radius)

@@ -126,6 +126,15 @@ class State:
     def pilot_row(self) -> int | None:
         return None if self.pilot is None else self.boids.row_of(self.pilot.id)
 
+    @property
+    def recovery_ticks(self) -> int:
+        """How long a boid that was just converted stays out of play."""
+        return round(self.settings.recovery * TICKS_PER_SECOND)
+
+    def distances_from(self, row: int) -> Scalars:
+        """Every boid's distance from the one in this row."""
+        return self.space.distances(self.boids.position[row], self.boids.position)
+
     def counts(self) -> dict[str, int]:
         return {each.name: int(np.count_nonzero(self.boids.species == k)) for k, each in enumerate(self.species)}
 

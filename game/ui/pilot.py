@@ -43,7 +43,7 @@ class PilotControls:
 
     def point(self, pointer: Pointer) -> bool:
         """Take a gesture, and return True, unless it is one for the camera."""
-        if pointer.kind in ("wheel", "pan"):
+        if pointer.moves_camera:
             return False
         self._pressed = pointer.kind == "press" or (self._pressed and pointer.kind != "release")
         self._travel += math.hypot(*pointer.delta)

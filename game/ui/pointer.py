@@ -29,6 +29,10 @@ class Pointer:
     wheel: float = 0.0  # notches, positive away from the player
     shift: bool = False
 
+    @property
+    def moves_camera(self) -> bool:
+        return self.kind in ("wheel", "pan")
+
 
 def merge_motion(events: list[pygame.Event]) -> list[pygame.Event]:
     """Keep only the last of each run of mouse movements: a fast mouse sends hundreds a frame."""

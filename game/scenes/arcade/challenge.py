@@ -131,7 +131,7 @@ class ChallengeScene(GameScene):
         if isinstance(goal, Race) and self.contest.tally.done < goal.needed:
             hud.pointer(goal.places[self.contest.tally.done], ACCENT)
         elif isinstance(goal, Grow) and len(others := np.flatnonzero(~goal.own(state))):
-            gaps = state.space.distances(state.boids.position[row], state.boids.position[others])
+            gaps = state.distances_from(row)[others]
             hud.pointer(self.stage.position_of(others[gaps.argmin()]), PREY)
 
     def _stars_in_reach(self) -> int:

@@ -100,7 +100,7 @@ class GameScene(SandboxScene):
             self.stage.view.following = self.state.pilot.id
 
     def point(self, pointer: Pointer) -> None:
-        if not self.recording or pointer.kind in ("wheel", "pan"):
+        if not self.recording or pointer.moves_camera:
             super().point(pointer)
 
     def steer(self) -> None:

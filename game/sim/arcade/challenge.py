@@ -104,7 +104,7 @@ class Contest(Referee):
             return
         own = np.flatnonzero(self.goal.own(state))
         if len(own) and row not in own:
-            gaps = state.space.distances(boids.position[row], boids.position[own])
+            gaps = state.distances_from(row)[own]
             state.pilot.id = int(boids.id[own[gaps.argmin()]])
 
 

@@ -11,7 +11,7 @@ from game.sim.pilot import CALL
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.sim.state import Catches, Referee, State
-from game.sim.units import TICKS_PER_SECOND, Point, Scalars
+from game.sim.units import TICKS_PER_SECOND, Point
 from game.sim.vectors import as_vectors
 
 FLOCK, PREY, HUNTERS = range(3)  # the species
@@ -76,7 +76,7 @@ class ScoreAttack(Referee):
         if state.boids.species[row] != FLOCK:
             self._lose_life(state, row)
         if state.tick < self.shield_ends:  # it stays in the last tick of its recovery, where nothing can catch it
-            state.boids.caught_at[row] = state.tick + 1 - round(state.settings.recovery * TICKS_PER_SECOND)
+            state.boids.caught_at[row] = state.tick + 1 - state.recovery_ticks
         if not self.doomed and not (state.boids.species == PREY).any():
             self.doomed, self.wave_ends = True, min(self.wave_ends, state.tick + DOOMED_WAVE_LASTS)
         if state.tick >= self.wave_ends:
@@ -91,7 +91,7 @@ class ScoreAttack(Referee):
                 self.combo, self.combo_ends = min(self.combo + 1, TOP_COMBO), state.tick + COMBO_LASTS
                 self.best_combo = max(self.best_combo, self.combo)
                 self._award(state, CATCH * self.combo, caught)
-            elif state.boids.species[caught] == FLOCK and self.combo and _gaps(state, row)[catcher] < call:
+            elif state.boids.species[caught] == FLOCK and self.combo and state.distances_from(row)[catcher] < call:
                 self._award(state, ASSIST * self.combo, caught)
 
     def _award(self, state: State, points: int, row: int) -> None:
@@ -108,7 +108,7 @@ class ScoreAttack(Referee):
         self.wave += 1
         self.wave_ends = state.tick + (DOOMED_WAVE_LASTS if self.doomed else WAVE_LASTS)
         here = tuple(state.boids.position[row].tolist())
-        by_distance = np.argsort(_gaps(state, row), kind="stable")
+        by_distance = np.argsort(state.distances_from(row), kind="stable")
         by_distance = by_distance[by_distance != row]
         mates, prey = (by_distance[state.boids.species[by_distance] == kind] for kind in (FLOCK, PREY))
         for mate in mates[MATES:].tolist():
@@ -131,11 +131,6 @@ class ScoreAttack(Referee):
     def gate_in(self, state: State) -> Point:
         """Where the next wave will come in."""
         return placement.to_world(GATES[self.gate], state.space)
-
-
-def _gaps(state: State, row: int) -> Scalars:
-    """Every boid's distance from the one in this row."""
-    return state.space.distances(state.boids.position[row], state.boids.position)
 
 
 def begin(scenario: Scenario, seed: int) -> Simulation:
