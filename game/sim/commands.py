@@ -10,6 +10,7 @@ import numpy as np
 
 from game.sim import placement, tuning
 from game.sim.errors import InputError, brief
+from game.sim.records import stored
 from game.sim.settings import Setting, Value
 from game.sim.species import Species, index_of
 from game.sim.state import Pilot, State
@@ -39,6 +40,7 @@ def _thing(state: State, id: int) -> Thing:
     return state.things[id]
 
 
+@stored("Set")
 @dataclass(frozen=True)
 class Set(Command):
     """Change a setting of the world, of one species (`red.agility`) or of all of them."""
@@ -50,6 +52,7 @@ class Set(Command):
         tuning.change(state, self.name, self.value)
 
 
+@stored("AddBoids")
 @dataclass(frozen=True)
 class AddBoids(Command):
     """Add boids at exact places, with headings in radians."""
@@ -71,6 +74,7 @@ class AddBoids(Command):
         placement.add_boids(state, species, self.positions, placement.directions_of(self.headings, dimensions))
 
 
+@stored("Spawn")
 @dataclass(frozen=True)
 class Spawn(Command):
     """Release a flock round a point, with one heading in radians or, if that is None, every which way."""
@@ -89,6 +93,7 @@ class Spawn(Command):
         placement.release(state, species, self.count, centre, self.spread, self.heading)
 
 
+@stored("EraseBoids")
 @dataclass(frozen=True)
 class EraseBoids(Command):
     """Remove the boids within a radius of a point, except the one being flown."""
@@ -104,6 +109,7 @@ class EraseBoids(Command):
         state.boids = state.boids.only(kept)
 
 
+@stored("Place")
 @dataclass(frozen=True)
 class Place(Command):
     """Add an obstacle, a force or an emitter. Its id is `state.next_thing` as it was beforehand."""
@@ -114,6 +120,7 @@ class Place(Command):
         placement.put(state, state.next_thing, self.thing)
 
 
+@stored("Replace")
 @dataclass(frozen=True)
 class Replace(Command):
     """Move, aim or tune a thing, by giving it as it shall be."""
@@ -127,6 +134,7 @@ class Replace(Command):
         placement.put(state, self.id, self.thing)
 
 
+@stored("Move")
 @dataclass(frozen=True)
 class Move(Command):
     """Drag a thing. `Replace` could do the same, but this is far smaller in the log."""
@@ -138,6 +146,7 @@ class Move(Command):
         placement.put(state, self.id, _thing(state, self.id).moved_to(self.position))
 
 
+@stored("Remove")
 @dataclass(frozen=True)
 class Remove(Command):
     """Take a thing away. An emitter's particles live out their lives."""
@@ -149,6 +158,7 @@ class Remove(Command):
         del state.things[self.id]
 
 
+@stored("AddRule")
 @dataclass(frozen=True)
 class AddRule(Command):
     """Give a user's rule a weight for each species. The rule itself is code, and is kept by the `Simulation`."""
@@ -164,6 +174,7 @@ class AddRule(Command):
         state.custom_weights[self.name] = tuple(float(tuning.rule_weight(self.name).check(w)) for w in self.weights)
 
 
+@stored("TakeControl")
 @dataclass(frozen=True)
 class TakeControl(Command):
     """Fly the boid with this id, or with None let go."""
@@ -176,6 +187,7 @@ class TakeControl(Command):
         state.pilot = None if self.id is None else Pilot(self.id, (0.0,) * state.space.dimensions)
 
 
+@stored("Steer")
 @dataclass(frozen=True)
 class Steer(Command):
     """Tell the pilot where to head, until further notice. A zero direction holds the course."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.sim.errors import InputError, brief
+from game.sim.records import stored
 from game.sim.trig import PI, sin_cos
 from game.sim.units import Scalars, Vectors
 from game.sim.vectors import as_vectors
@@ -21,6 +22,7 @@ def check_seed(seed: object) -> int:
     return int(number)
 
 
+@stored("Dice")
 @dataclass
 class Dice:
     """A seeded PCG64 stream. Only its raw bits are used: numpy keeps those the same in every release."""

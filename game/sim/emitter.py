@@ -9,6 +9,7 @@ from game.sim.birth import Nozzle, give_birth
 from game.sim.dice import Dice
 from game.sim.obstacles import padded
 from game.sim.particles import AGE, LIFETIME, VELOCITY
+from game.sim.records import stored
 from game.sim.settings import setting
 from game.sim.space import Space
 from game.sim.things import Thing
@@ -24,6 +25,7 @@ def _spread(default: float, of: str, group: str) -> float:
     return setting(default, f"How much {of} varies either way, as a share of it.", 0, 0.95, group=group)
 
 
+@stored("Emitter")
 @dataclass(frozen=True)
 class Emitter(Thing):
     """Creates and places its particles, and gives each the lifetime after which it is retired.

@@ -9,6 +9,7 @@ import numpy as np
 
 from game.sim.kernels import Doubles2, Lanes, formula
 from game.sim.obstacles import padded
+from game.sim.records import stored
 from game.sim.settings import setting
 from game.sim.space import shortest
 from game.sim.things import Thing
@@ -36,6 +37,7 @@ class Force(Thing):
         return math.hypot(*offset) - CORE
 
 
+@stored("Lure")
 @dataclass(frozen=True)
 class Lure(Force):
     """Attracts."""
@@ -43,6 +45,7 @@ class Lure(Force):
     inward = 1.0
 
 
+@stored("Scare")
 @dataclass(frozen=True)
 class Scare(Force):
     """Repels."""
@@ -50,6 +53,7 @@ class Scare(Force):
     inward = -1.5
 
 
+@stored("Vortex")
 @dataclass(frozen=True)
 class Vortex(Force):
     """Whirls round the upright axis, and draws in enough to hold what it whirls."""

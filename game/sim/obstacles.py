@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from game.sim.kernels import Lanes, formula
+from game.sim.records import stored
 from game.sim.settings import setting
 from game.sim.things import Thing, as_point
 from game.sim.triples import Triple, along, choose, inner, larger, scale, smaller
@@ -30,6 +31,7 @@ def capsule_gap(offset: Triple, half: Triple, radius: float) -> tuple[Lanes, Tri
     return distance - radius, choose(distance > 1e-12, scale(offset, 1 / larger(distance, 1e-12)), way_out)
 
 
+@stored("Obstacle")
 @dataclass(frozen=True)
 class Obstacle(Thing):
     """A disc, or a ball in 3D. Boids steer round it and particles bounce off it."""
@@ -52,6 +54,7 @@ class Obstacle(Thing):
         return float(self.signed_distance(padded(offset))[0])
 
 
+@stored("Wall")
 @dataclass(frozen=True)
 class Wall(Obstacle):
     """A straight wall. Its position is its middle."""

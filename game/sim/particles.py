@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.records import stored
 from game.sim.units import Scalars
 
 MAX_PARTICLES = 1_000_000
@@ -17,6 +18,7 @@ STYLE = 11  # 2 × the index of its `Source`, plus 1 for a star from a rocket
 FIELDS = 12
 
 
+@stored("Particles")
 @dataclass
 class Particles:
     """The live particles are packed at the front of a pool that grows as needed, up to `MAX_PARTICLES`."""

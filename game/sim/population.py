@@ -7,12 +7,14 @@ from typing import Any, Self
 import numpy as np
 
 from game.sim.dice import Dice
+from game.sim.records import stored
 from game.sim.units import Flags, Indices, Scalars, Vectors
 from game.sim.vectors import as_vectors, zeros
 
 NEVER = -(2**30)  # a tick long before the start
 
 
+@stored("Population")
 @dataclass
 class Population:
     """One row for each boid, in the order that they were added. Lengths are in world units."""

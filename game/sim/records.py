@@ -1,29 +1,73 @@
 """Copies, hashes, encodes and decodes the simulation's dataclasses, going by their fields and type hints alone.
 
-An encoded record is JSON data, with its arrays set aside in a list. Class and field names are therefore part of the
-save format: a new field needs a default, and a renamed one a migration.
+An encoded record is JSON data, with its arrays set aside in a list. It holds tags, never Python names, so a class or a
+field can be renamed. A new field needs a default that gives the old behaviour, and is left out while it has that
+value, so it changes no old hash.
 """
 
 import dataclasses
 import functools
 import hashlib
-import inspect
 import json
 import math
 import types
 import typing
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim import version_1
 from game.sim.errors import InputError, brief
 
 T = TypeVar("T")
 Arrays = list[NDArray[Any]]
 
 LARGEST_INTEGER = 2**63 - 1
+UNHASHED = {"hashed": False}  # the metadata of a field that is stored, but is no part of a `digest`
+_ALWAYS = object()  # in place of a default: the field is never left out
+
+
+class StoredField(NamedTuple):
+    name: str
+    tag: str
+    left_out_at: object
+    hashed: bool
+
+
+class Layout(NamedTuple):
+    """How one class of record is stored."""
+
+    tag: str
+    fields: tuple[StoredField, ...]
+
+
+LAYOUTS: dict[type, Layout] = {}
+_CLASSES: dict[str, type] = {}  # by tag
+
+
+def stored(tag: str, **renamed: str) -> Callable[[type[T]], type[T]]:
+    """Let a dataclass be stored under this tag. A field's tag is its first name; once `renamed`, give `new="first"`."""
+
+    def register(kind: type[T]) -> type[T]:
+        assert _CLASSES.setdefault(tag, kind) is kind, f"two records are tagged {tag}"
+        fields = {renamed.get(field.name, field.name): field for field in dataclasses.fields(cast(Any, kind))}
+        first = version_1.FIELDS.get(tag, "").split()
+        layout = [StoredField(fields[each].name, each, _ALWAYS, True) for each in first]
+        for each in sorted(fields.keys() - {*first}):
+            field = fields[each]
+            layout.append(StoredField(field.name, each, _default(field), field.metadata != UNHASHED))
+        LAYOUTS[kind] = Layout(tag, tuple(layout))
+        return kind
+
+    return register
+
+
+def _default(field: "dataclasses.Field[Any]") -> object:
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    return _ALWAYS if field.default is dataclasses.MISSING else field.default
 
 
 @functools.cache
@@ -60,24 +104,31 @@ def weight(value: object) -> int:
     return 16
 
 
-def encode(value: object, arrays: Arrays) -> Any:
+def encode(value: object, arrays: Arrays, for_hash: bool = False) -> Any:
     """JSON data for `value`. Each array is appended to `arrays`, and stands in the data as its index there."""
     if isinstance(value, np.ndarray):
         arrays.append(value)
         return len(arrays) - 1
     if dataclasses.is_dataclass(value):
-        return {"is": type(value).__name__} | {name: encode(item, arrays) for name, item in _fields(value).items()}
+        tag, fields = LAYOUTS[type(value)]
+        data = {"is": tag}
+        for field in fields:
+            item = getattr(value, field.name)
+            at_default = type(item) is type(field.left_out_at) and item == field.left_out_at
+            if not at_default and (field.hashed or not for_hash):
+                data[field.tag] = encode(item, arrays, for_hash)
+        return data
     if isinstance(value, dict):
-        return [[key, encode(item, arrays)] for key, item in value.items()]
+        return [[key, encode(item, arrays, for_hash)] for key, item in value.items()]
     if isinstance(value, list | tuple):
-        return [encode(item, arrays) for item in value]
+        return [encode(item, arrays, for_hash) for item in value]
     return value.item() if isinstance(value, np.generic) else value
 
 
 def digest(value: object) -> str:
     """Hex text that changes with any bit of `value`."""
     arrays: Arrays = []
-    sha = hashlib.sha256(json.dumps(encode(value, arrays)).encode())
+    sha = hashlib.sha256(json.dumps(encode(value, arrays, for_hash=True)).encode())
     for array in arrays:
         sha.update(repr(array.shape).encode())
         sha.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).tobytes())
@@ -118,24 +169,19 @@ def _decode_array(element: Any, index: Any, arrays: Sequence[NDArray[Any]]) -> N
     return np.array(arrays[index], order="K")
 
 
-def _family(kind: type) -> Iterator[type]:
-    yield kind
-    children: list[type] = kind.__subclasses__()
-    for child in children:
-        yield from _family(child)
-
-
-_hints = functools.cache(typing.get_type_hints)
+_hints: Callable[[type], dict[str, Any]] = functools.cache(typing.get_type_hints)
 
 
 def _decode_record(base: type, data: dict[str, Any], arrays: Sequence[NDArray[Any]]) -> object:
-    kind = next((each for each in _family(base) if each.__name__ == data.get("is")), None)
-    if kind is None or inspect.isabstract(kind):
-        raise InputError(f"Expected a kind of {base.__name__}, not {brief(data.get('is'))}.")
-    if strangers := data.keys() - {"is", *_field_names(kind)}:
-        raise InputError(f"{kind.__name__} has no field {brief(min(strangers))}.")
-    values = {name: decode(_hints(kind)[name], item, arrays) for name, item in data.items() if name != "is"}
+    tag = data.get("is")
+    kind = _CLASSES.get(tag) if isinstance(tag, str) else None
+    if kind is None or not issubclass(kind, base):
+        raise InputError(f"Expected a kind of {base.__name__}, not {brief(tag)}.")
+    names = {field.tag: field.name for field in LAYOUTS[kind].fields}
+    if strangers := data.keys() - {"is", *names}:
+        raise InputError(f"{tag} has no field {brief(min(strangers))}.")
+    values = {names[key]: decode(_hints(kind)[names[key]], item, arrays) for key, item in data.items() if key != "is"}
     try:
         return kind(**values)
     except TypeError as error:
-        raise InputError(f"{kind.__name__} is incomplete: {error}") from error
+        raise InputError(f"{tag} is incomplete: {error}") from error

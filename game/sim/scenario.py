@@ -12,6 +12,8 @@ from game.sim import placement, tuning
 from game.sim.dice import Dice, check_seed
 from game.sim.errors import InputError, brief
 from game.sim.population import Population
+from game.sim.records import stored
+from game.sim.rules_version import RULES_VERSION
 from game.sim.settings import Settings, setting
 from game.sim.species import Species, check_cast, index_of
 from game.sim.state import State
@@ -25,6 +27,7 @@ USUAL = {2: ((1.5, 1.0), 600), 3: ((2.0, 2.0, 1.0), 500)}
 SMALLEST_EXTENT = 0.05
 
 
+@stored("Flock")
 @dataclass(frozen=True)
 class Flock(Settings):
     """Boids that start together. From the first tick on they are free to split and merge."""
@@ -42,6 +45,7 @@ class Flock(Settings):
         object.__setattr__(self, "position", as_point(self.position))
 
 
+@stored("Scenario")
 @dataclass(frozen=True)
 class Scenario:
     """Without flocks, the boids are scattered evenly and divided among the species by their `share`."""
@@ -89,11 +93,11 @@ class Scenario:
         extents = zip(self._given_size, USUAL[self.dimensions][0], strict=True)
         return tuple(max(given, SMALLEST_EXTENT) if given else usual * self.growth for given, usual in extents)
 
-    def start(self, seed: int) -> State:
+    def start(self, seed: int, rules_version: int = RULES_VERSION) -> State:
         """The world at tick 0."""
         dice, nowhere = Dice(check_seed(seed)), zeros(0, self.dimensions)
         ground, nobody = self.settings.ground * self.size[-1], Population.newborn(0, 0, 0, nowhere, nowhere, dice)
-        state = State(self.size, ground, self.settings, self.species, dice, nobody)
+        state = State(self.size, ground, self.settings, self.species, dice, nobody, rules_version=rules_version)
         for thing in self.things:
             placement.put(state, state.next_thing, placement.in_world_units(thing.grown(self.growth), state.space))
         if not self.flocks:

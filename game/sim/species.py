@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from game.sim.errors import InputError, brief, unknown
+from game.sim.records import stored
 from game.sim.settings import Settings, setting
 
 MAX_SPECIES = 8
@@ -16,6 +17,7 @@ def _weight(default: float, help: str, group: str, only_in: int | None = None) -
     return setting(default, help, 0, MAX_WEIGHT, group=group, curved=True, only_in=only_in)
 
 
+@stored("Species")
 @dataclass(frozen=True)
 class Species(Settings):
     """The weights are named after the rules that they weigh."""

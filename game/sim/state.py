@@ -13,6 +13,7 @@ from game.sim.forces import Force
 from game.sim.obstacles import Obstacle
 from game.sim.particles import Particles
 from game.sim.population import NEVER, Population
+from game.sim.records import UNHASHED, stored
 from game.sim.space import Space
 from game.sim.species import Species
 from game.sim.surfaces import Surfaces, surfaces_of
@@ -28,6 +29,7 @@ T = TypeVar("T", bound=Thing)
 _space = functools.lru_cache(8)(Space)
 
 
+@stored("Source")
 @dataclass
 class Source:
     """An emitter at work. It outlives the emitter's removal for as long as any of its particles do."""
@@ -38,6 +40,7 @@ class Source:
     owed: float = 0.999999  # the fraction of a burst that is due; it starts high so that the first comes at once
 
 
+@stored("Pilot")
 @dataclass
 class Pilot:
     """A boid that a player is flying."""
@@ -70,6 +73,7 @@ class Referee:
         """Look at the world at the end of a tick."""
 
 
+@stored("State")
 @dataclass
 class State:
     """Every field is plain data, so `records` can copy, hash and store it without a list of what to keep."""
@@ -93,6 +97,8 @@ class State:
     next_boid: int = 0
     next_flock: int = 0
     next_thing: int = 0
+    # Unhashed, so that a run which no later correction touches keeps its hash.
+    rules_version: int = field(default=1, metadata=UNHASHED)
 
     @property
     def space(self) -> Space:

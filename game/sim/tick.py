@@ -13,10 +13,6 @@ from game.sim.sensing import Sensed
 from game.sim.state import Catches, State
 from game.sim.steering import steer
 
-# Raise this whenever a change makes the same start and the same commands give another state. A save that was made
-# under other rules still opens, but its past can no longer be replayed.
-RULES_VERSION = 1
-
 NO_CATCHES = Catches(np.zeros(0, np.int32), np.zeros(0, np.int32))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from game.sim import records
 from game.sim.commands import Command
+from game.sim.records import stored
 from game.sim.state import State
 
 KEYFRAME_BUDGET = 160 * 2**20  # bytes; when they are used up, every other keyframe goes and the spacing doubles
@@ -12,6 +13,7 @@ MAX_LOG = 100_000  # commands, of under 800 bytes each; past this the oldest par
 FIRST_SPACING = 30  # ticks
 
 
+@stored("Entry")
 @dataclass(frozen=True)
 class Entry:
     tick: int

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from game.sim.records import stored
 from game.sim.settings import Settings, setting
 
 MAX_BOIDS = 200_000
@@ -10,6 +11,7 @@ MAX_EXTENT = 40.0  # world units; float32 positions are still good to 4e-6 there
 _AUTOMATIC = "At 0 it grows with the number of boids."
 
 
+@stored("WorldSettings")
 @dataclass(frozen=True)
 class WorldSettings(Settings):
     boids: int = setting(

@@ -61,6 +61,7 @@ def check_past(origin: State, log: Sequence[Entry], applied: int, present: State
     Each command checks its own values when it is replayed.
     """
     require((origin.size, origin.ground) == (present.size, present.ground), "the world's origin")
+    require(origin.rules_version == present.rules_version >= 1, "the version of its rules")
     require(0 <= applied <= len(log), "its place in the log")
     ticks = [entry.tick for entry in log]
     moments = [origin.tick, *ticks[:applied], present.tick, *ticks[applied:], end, LARGEST_COUNT]

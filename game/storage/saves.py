@@ -1,21 +1,20 @@
 """Saves and loads a whole run: its scenario, its present state, and the origin and the log that replay it."""
 
 import contextlib
-import importlib
-import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import game.sim
 from game.sim import records
+from game.sim.arcade import challenge, score_attack  # noqa: F401 (their referees are records that a save may hold)
 from game.sim.errors import InputError, brief
+from game.sim.records import stored
 from game.sim.rules import Rule
+from game.sim.rules_version import RULES_VERSION
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.sim.state import State
-from game.sim.tick import RULES_VERSION
 from game.sim.timeline import MAX_LOG, Entry, Keyframe
 from game.storage import atomic, container, save_checks
 from game.storage.paths import read_bytes, shown
@@ -31,6 +30,7 @@ class Opened(NamedTuple):
     notice: str  # for the player; empty when all is well
 
 
+@stored("Witness")
 @dataclass(frozen=True)
 class Witness:
     """A moment soon after the origin, and the hash that a replay must give there."""
@@ -40,6 +40,7 @@ class Witness:
     hash: str
 
 
+@stored("Contents")
 @dataclass(frozen=True)
 class Contents:
     """The first record. The present state follows it, then the origin, then each entry of the log."""
@@ -74,7 +75,7 @@ class Snapshot:
         witness = Witness(early.state.tick, early.applied, records.digest(early.state)) if early else None
         applied, log = self._present.applied, self._log
         contents = Contents(
-            __version__, RULES_VERSION, self._scenario, self._rules, len(log), applied, self._end, witness
+            __version__, self._origin.rules_version, self._scenario, self._rules, len(log), applied, self._end, witness
         )
         for record in (contents, self._present.state, self._origin):
             pause()
@@ -104,8 +105,6 @@ def is_save(path: Path) -> bool:
 def load(path: Path, rules: Sequence[Rule] = ()) -> Opened:
     """Take up a saved run, given the users' rules that it had. If its past no longer replays, it begins there."""
     content = read_bytes(path, container.MAX_BYTES, "a save")
-    for module in pkgutil.walk_packages(game.sim.__path__, "game.sim."):
-        importlib.import_module(module.name)  # a record is found by the name of its class, as goals and commands are
     try:
         return _open(container.Reader(content), rules)
     except InputError as error:
@@ -115,7 +114,7 @@ def load(path: Path, rules: Sequence[Rule] = ()) -> Opened:
 def _open(reader: container.Reader, given: Sequence[Rule]) -> Opened:
     contents, present = reader.read(Contents), reader.read(State)
     save_checks.check_state(present, contents.scenario, contents.rules)
-    if contents.rules_version == RULES_VERSION:
+    if contents.rules_version <= RULES_VERSION:
         origin = reader.read(State)
         save_checks.check_state(origin, contents.scenario, contents.rules)
         save_checks.require(0 <= contents.entries <= MAX_LOG, "the length of the log")
@@ -127,6 +126,7 @@ def _open(reader: container.Reader, given: Sequence[Rule]) -> Opened:
         if _still_replays(simulation, log, contents):
             simulation.resume(log, present, contents.applied, contents.end)
             return Opened(simulation, "")
+    present.rules_version = min(present.rules_version, RULES_VERSION)  # it plays on under the newest known here
     simulation = Simulation(contents.scenario, origin=present)
     simulation.rules = _matched(contents.rules, set(present.custom_weights), given)
     return Opened(simulation, PAST_IS_LOST)

@@ -1,19 +1,25 @@
 """A player's stars and best scores, kept between runs. No state of the files or the folder stops the game."""
 
 import contextlib
+import functools
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from game.sim.arcade import score_attack
 from game.sim.arcade.challenge import MOST_STARS
 from game.sim.arcade.recording import Recording
 from game.sim.errors import InputError
+from game.sim.records import stored
+from game.sim.simulation import Simulation
 from game.storage import atomic, documents
+from game.storage.challenges import score_attack_arena
 from game.storage.home import home
 
 KEPT_SCORES = 5
 
 
+@stored("BestScore")
 @dataclass(frozen=True)
 class BestScore:
     """One finished game of score attack."""
@@ -31,7 +37,12 @@ class BestScore:
     def replay(self) -> Recording:
         return documents.read(self.replay_path, Recording)
 
+    def replayed(self) -> Simulation:
+        """The game at its start, with all that the player did as its future."""
+        return self.replay().cue(functools.partial(score_attack.begin, score_attack_arena(), self.seed))
 
+
+@stored("Trophies")
 @dataclass
 class Trophies:
     """Each change is saved at once. If that fails it still holds for this object, and an `InputError` says why."""

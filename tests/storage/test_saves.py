@@ -90,11 +90,11 @@ def test_a_users_rule_is_saved_by_name_and_asked_for(path):
 
 
 @pytest.mark.parametrize("declared", [True, False])
-def test_under_other_rules_the_state_loads_and_its_past_is_said_to_be_lost(path, monkeypatch, declared):
+def test_under_newer_or_altered_rules_the_state_loads_and_its_past_is_said_to_be_lost(path, monkeypatch, declared):
     world = played("arena")
     world.save(path)
     if declared:
-        monkeypatch.setattr(saves, "RULES_VERSION", saves.RULES_VERSION + 1)
+        monkeypatch.setattr(saves, "RULES_VERSION", saves.RULES_VERSION - 1)
     else:
         monkeypatch.setitem(rules.RULES, "cohesion", Eastward())
     with pytest.warns(UserWarning, match="cannot be rewound"):
@@ -108,12 +108,15 @@ def test_under_other_rules_the_state_loads_and_its_past_is_said_to_be_lost(path,
 
 def test_a_save_of_version_1_still_opens_whole():
     """`version_1.flock` is `played("arena")` as the first release saved it. It must never be made again."""
-    loaded, _ = saves.load(Path(__file__).with_name("version_1.flock"))
+    loaded, notice = saves.load(Path(__file__).with_name("version_1.flock"))
     world, expected = game.World(loaded), json.loads(Path(__file__).with_name("version_1.json").read_text())
     assert (world.tick, world.counts(), len(world.particles)) == (END, expected["counts"], expected["particles"])
     assert world.boids.position[:3].tolist() == expected["first_positions"]
     assert (world.get("agility"), len(loaded.state.things), loaded.state.pilot.boosting) == (0.3, 4, True)
-    world.step(5)
+    saved = world.state_hash()
+    world.seek(0)
+    world.step(END)
+    assert (notice, world.state_hash()) == ("", saved)
 
 
 @pytest.mark.parametrize(

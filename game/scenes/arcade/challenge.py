@@ -41,7 +41,7 @@ class ChallengeScene(GameScene):
     def __init__(self, challenge: Challenge, levels: Scene, watching: bool = False) -> None:
         self.challenge, self._levels = challenge, levels
         solution = documents.read(challenges.solution_path(challenge), Recording) if watching else None
-        super().__init__(challenge.begin(), solution)
+        super().__init__(challenge.begin, solution)
         self._before = 0, 0  # the tally's count and the pilot's id, before the present tick
 
     @property

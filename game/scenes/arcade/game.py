@@ -1,6 +1,7 @@
 """What challenges and score attack share: a countdown, a fair clock, an ending, and watching a recorded run."""
 
 import math
+from collections.abc import Callable
 
 import pygame
 
@@ -33,10 +34,11 @@ class GameScene(SandboxScene):
     inspects = False
     beat = TICKS_PER_SECOND // 2  # ticks for each number of the countdown
 
-    def __init__(self, fresh: Simulation, recording: Recording | None) -> None:
+    def __init__(self, begin: Callable[..., Simulation], recording: Recording | None) -> None:
         self.recording = recording
+        self._begin, fresh = begin, recording.cue(begin) if recording else begin()
         self.rewinds = recording is not None or fresh.state.pilot is None
-        super().__init__(recording.cue(fresh) if recording else fresh)
+        super().__init__(fresh)
         self.stage.view.display = Display(boid_size=BOID_SIZE if self.stage.flat else 1)
         self.get_ready()
 
@@ -110,7 +112,7 @@ class GameScene(SandboxScene):
     # Time.
 
     def begin(self, simulation: Simulation) -> None:
-        super().begin(self.recording.cue(simulation) if self.recording else simulation)
+        super().begin(self.recording.cue(self._begin) if self.recording else simulation)
         self.get_ready()
 
     def focus_lost(self) -> None:

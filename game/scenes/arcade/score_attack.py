@@ -72,7 +72,8 @@ class ScoreAttackScene(GameScene):
 
     def __init__(self, seed: int | None = None, best: BestScore | None = None) -> None:
         seed = best.seed if best else other_seed(0) if seed is None else seed
-        super().__init__(score_attack.begin(score_attack_arena(), seed), best.replay() if best else None)
+        begin = functools.partial(score_attack.begin, score_attack_arena(), seed)
+        super().__init__(begin, best.replay() if best else None)
         self._trophies = Trophies.load()
         self._result: BestScore | None = None
         self._before = LIVES, 1, 0  # lives, wave and catches, before the present tick

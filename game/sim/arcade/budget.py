@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from game.sim.commands import Command, Place, Replace, Set, Spawn, Steer
 from game.sim.forces import FORCES, Force
 from game.sim.obstacles import Obstacle, Wall
+from game.sim.records import stored
 from game.sim.settings import Settings, setting
 from game.sim.things import FARTHEST, Thing
 from game.sim.world_settings import MAX_EXTENT
@@ -26,6 +27,7 @@ class Allowance(Settings, ABC):
         """Whether this is a use of the tool within its limits of size. The referee does the counting."""
 
 
+@stored("Flying")
 @dataclass(frozen=True)
 class Flying(Allowance):
     """The player flies the first boid of the world."""
@@ -34,6 +36,7 @@ class Flying(Allowance):
         return isinstance(command, Steer)
 
 
+@stored("Placing")
 @dataclass(frozen=True)
 class Placing(Allowance):
     """Things of one kind. Taking one away gives it back."""
@@ -51,6 +54,7 @@ class Placing(Allowance):
         return thing.radius <= self.radius
 
 
+@stored("Forcing")
 @dataclass(frozen=True)
 class Forcing(Placing):
     """Lures, scares or vortices."""
@@ -62,6 +66,7 @@ class Forcing(Placing):
         return super().fits(thing) and isinstance(thing, Force) and 0 <= thing.strength <= self.strength
 
 
+@stored("Walling")
 @dataclass(frozen=True)
 class Walling(Placing):
     """Straight walls."""
@@ -73,6 +78,7 @@ class Walling(Placing):
         return super().fits(thing) and 2 * math.sqrt(math.fsum(x * x for x in half)) <= self.length * SLACK
 
 
+@stored("Spawning")
 @dataclass(frozen=True)
 class Spawning(Allowance):
     """Flocks of any species. Each one released is spent."""
@@ -84,6 +90,7 @@ class Spawning(Allowance):
         return isinstance(command, Spawn) and 0 <= command.count <= self.size
 
 
+@stored("Tuning")
 @dataclass(frozen=True)
 class Tuning(Allowance):
     """One slider."""

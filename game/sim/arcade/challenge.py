@@ -8,6 +8,8 @@ from game.sim.arcade.budget import Allowance, Flying, Placing, Spawning
 from game.sim.arcade.goals import Goal, Tally
 from game.sim.commands import Command, Move, Place, Remove, Replace, Spawn, Steer, TakeControl
 from game.sim.errors import InputError
+from game.sim.records import stored
+from game.sim.rules_version import RULES_VERSION
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.sim.state import Catches, Referee, State
@@ -17,6 +19,7 @@ from game.sim.units import TICKS_PER_SECOND
 MOST_STARS = 3
 
 
+@stored("Verdict")
 @dataclass(frozen=True)
 class Verdict:
     """How a run ended. Without a star it was lost."""
@@ -27,6 +30,7 @@ class Verdict:
     reason: str = ""  # why it was lost
 
 
+@stored("Contest")
 @dataclass
 class Contest(Referee):
     """Once there is a verdict it stands, whatever happens next."""
@@ -138,9 +142,9 @@ class Challenge:
         """Flying is a test of skill, so it cannot be rewound. The other levels are puzzles."""
         return any(isinstance(tool, Flying) for tool in self.tools)
 
-    def begin(self) -> Simulation:
+    def begin(self, rules_version: int = RULES_VERSION) -> Simulation:
         """A new attempt. It starts the same way every time."""
-        state = self.scenario.start(self.seed)
+        state = self.scenario.start(self.seed, rules_version)
         state.referee = contest = Contest(self.goal, self.tools, self.thresholds, state.next_thing)
         if self.is_flown:
             TakeControl(0).apply(state)

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from game.sim.particles import POSITION
+from game.sim.records import stored
 from game.sim.settings import Settings, setting
 from game.sim.species import index_of
 from game.sim.state import State
@@ -16,6 +17,7 @@ from game.sim.world_settings import MAX_BOIDS, MAX_EXTENT
 RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # after the pilot, for the flock behind
 
 
+@stored("Tally")
 @dataclass
 class Tally:
     """How far a goal has come."""
@@ -76,6 +78,7 @@ class Quota(Goal):
         return self.count
 
 
+@stored("Grow")
 @dataclass(frozen=True)
 class Grow(Quota):
     """Bring the player's species up to a number."""
@@ -91,6 +94,7 @@ class Grow(Quota):
         return super().ruin(state) or ("There is nothing left to catch." if starved else "")
 
 
+@stored("Herd")
 @dataclass(frozen=True)
 class Herd(Quota):
     """Have enough of the player's species in the pen at the same moment."""
@@ -105,6 +109,7 @@ class Herd(Quota):
         tally.done = int(np.count_nonzero(penned & self.own(state)))
 
 
+@stored("Fill")
 @dataclass(frozen=True)
 class Fill(Quota):
     """Get enough particles into the cup."""
@@ -121,6 +126,7 @@ class Fill(Quota):
         tally.done = min(tally.done + len(drunk), self.count)
 
 
+@stored("Race")
 @dataclass(frozen=True)
 class Race(Goal):
     """Fly through the rings in order."""
@@ -142,6 +148,7 @@ class Race(Goal):
                 tally.done, tally.since, tally.through = tally.done + 1, state.tick, []
 
 
+@stored("Lead")
 @dataclass(frozen=True)
 class Lead(Race):
     """Fly through the rings in order, and score for every flockmate that follows through each."""
@@ -160,6 +167,7 @@ class Lead(Race):
         return super().met(state, tally) and state.tick - tally.since >= RING_STAYS_OPEN
 
 
+@stored("Survive")
 @dataclass(frozen=True)
 class Survive(Goal):
     """Keep every species alive until the time is up. The points are the size of the smallest then."""

@@ -1,16 +1,19 @@
 """A run as nothing but what the player did: enough to play it again from the same start."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 from game.sim import records
 from game.sim.commands import Command
 from game.sim.errors import InputError
+from game.sim.records import stored
+from game.sim.rules_version import RULES_VERSION
 from game.sim.simulation import Simulation
-from game.sim.tick import RULES_VERSION
 from game.sim.timeline import Entry
 
 
+@stored("Recording")
 @dataclass(frozen=True)
 class Recording:
     """The commands of a run with their ticks, in order."""
@@ -25,12 +28,15 @@ class Recording:
         """The run so far."""
         timeline = simulation.timeline
         moves = tuple((entry.tick, entry.command) for entry in timeline.log[: timeline.applied])
-        return cls(RULES_VERSION, records.digest(timeline.origin), simulation.tick, moves)
+        return cls(timeline.origin.rules_version, records.digest(timeline.origin), simulation.tick, moves)
 
-    def cue(self, fresh: Simulation) -> Simulation:
-        """Make this the future of a simulation that has only just begun, so that stepping it replays the run."""
-        if (self.rules, self.start) != (RULES_VERSION, fresh.state_hash()):
-            raise InputError("This was recorded under other rules or settings, so it can no longer be replayed.")
+    def cue(self, begin: Callable[[int], Simulation]) -> Simulation:
+        """A simulation whose future is this run. `begin` starts one under a given version of the rules."""
+        if not 1 <= self.rules <= RULES_VERSION:
+            raise InputError("This was recorded by a newer Flockyard. Update to replay it.")
+        fresh = begin(self.rules)
+        if fresh.state_hash() != self.start:
+            raise InputError("This was recorded with other settings, so it can no longer be replayed.")
         log = [Entry(tick, gesture, command) for gesture, (tick, command) in enumerate(self.moves)]
         fresh.resume(log, fresh.state, 0, self.ticks)
         fresh.seek(0)

@@ -8,6 +8,8 @@ from game.sim import placement
 from game.sim.commands import Command, Steer, TakeControl
 from game.sim.errors import InputError
 from game.sim.pilot import CALL
+from game.sim.records import stored
+from game.sim.rules_version import RULES_VERSION
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.sim.state import Catches, Referee, State
@@ -32,6 +34,7 @@ GATE_RADIUS = 0.07
 FASTER, KEENER = 0.008, 0.008  # what each wave adds to the hunters' top speed and sensing range
 
 
+@stored("Award")
 @dataclass(frozen=True)
 class Award:
     """Points won at a place."""
@@ -40,6 +43,7 @@ class Award:
     position: Point
 
 
+@stored("ScoreAttack")
 @dataclass
 class ScoreAttack(Referee):
     """Hunters come in waves, and only the prey can thin them out. Prey that is wiped out never comes back."""
@@ -133,9 +137,9 @@ class ScoreAttack(Referee):
         return placement.to_world(GATES[self.gate], state.space)
 
 
-def begin(scenario: Scenario, seed: int) -> Simulation:
+def begin(scenario: Scenario, seed: int, rules_version: int = RULES_VERSION) -> Simulation:
     """A new game, flown as the scenario's first boid."""
-    state = scenario.start(seed)
+    state = scenario.start(seed, rules_version)
     state.referee = ScoreAttack()
     TakeControl(0).apply(state)
     return Simulation(scenario, origin=state)

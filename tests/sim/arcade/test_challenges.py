@@ -44,7 +44,7 @@ def test_there_are_levels_for_the_arena_particles_and_the_terrarium():
 
 def test_the_recorded_solution_earns_three_stars(level):
     """If a change to the rules breaks this, record the solutions anew with `python -m game.cli.solve`."""
-    assert verdict_of(solution_of(level).cue(level.begin())).stars == 3
+    assert verdict_of(solution_of(level).cue(level.begin)).stars == 3
 
 
 def test_doing_nothing_loses(level):
@@ -104,7 +104,7 @@ def test_every_setting_is_pinned_so_that_no_default_matters(path):
 
 def test_a_rewind_takes_the_verdict_and_the_budget_back():
     level = LEVELS["bank-shot"]
-    simulation = solution_of(level).cue(level.begin())
+    simulation = solution_of(level).cue(level.begin)
     verdict_of(simulation)
     simulation.seek(0)
     contest = contest_in(simulation.state)
@@ -121,4 +121,4 @@ def test_one_command_records_a_solution_again(tmp_path, monkeypatch):
 def test_a_recording_of_another_start_is_refused():
     level = LEVELS["round-up"]
     with pytest.raises(InputError, match="no longer be replayed"):
-        solution_of(level).cue(dataclasses.replace(level, seed=2).begin())
+        solution_of(level).cue(dataclasses.replace(level, seed=2).begin)
