@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import game
-from game.sim.units import TICKS_PER_SECOND
+from game.sim.base.units import TICKS_PER_SECOND
 
 SEEDS, SECONDS = 30, 60
 

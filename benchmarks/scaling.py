@@ -7,9 +7,9 @@ import time
 
 import game
 from benchmarks.timing import SETTLING, median_ms, settled_arena
-from game.sim.commands import Place
-from game.sim.forces import Lure
-from game.sim.units import TICKS_PER_SECOND
+from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.editing.commands import Place
+from game.sim.space.forces import Lure
 
 
 def peak_megabytes() -> float:

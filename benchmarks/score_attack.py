@@ -2,11 +2,11 @@
 
 import statistics
 
-from game import accelerator
-from game.sim.arcade import score_attack
-from game.sim.arcade.bots import play_score_attack
-from game.sim.units import TICKS_PER_SECOND
-from game.storage.challenges import score_attack_arena
+from game.arcade import score_attack
+from game.arcade.bots import play_score_attack
+from game.compute import accelerator
+from game.sim.base.units import TICKS_PER_SECOND
+from game.storage.toml.challenges import score_attack_arena
 
 SEEDS = range(20)
 LIMIT = 600 * TICKS_PER_SECOND

@@ -5,11 +5,11 @@ import os
 import tempfile
 from pathlib import Path
 
-from game import accelerator
+from game.compute import accelerator
 from game.scenes.catalogue import ENTRIES, scene_for
 from game.scenes.menu import MenuScene
-from game.sim.units import DT
-from game.storage import scenarios
+from game.sim.base.units import DT
+from game.storage.toml import scenarios
 
 CHANGES, SECONDS_EACH, SPEED = 200, 9, 4
 
@@ -20,7 +20,7 @@ def resident_megabytes() -> float:
 
 def main() -> None:
     """Print the memory in use after each full round of the scenes."""
-    from game.app import App
+    from game.app.loop import App
 
     accelerator.prepare()
     presets = [lambda name=name: scene_for(name) for name in scenarios.built_in()]

@@ -3,11 +3,11 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from game.sim.errors import InputError
+from game.sim.base.errors import InputError
 from game.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from game.api import Boids, Perception, Pursuit, Rule, World, create, load, play, sweep
+    from game.api.world import Boids, Perception, Pursuit, Rule, World, create, load, play, sweep
 
 __all__ = ["Boids", "InputError", "Perception", "Pursuit", "Rule", "World", "create", "load", "play", "sweep"]
 
@@ -16,7 +16,7 @@ def __getattr__(name: str) -> object:
     """Import the API on first use, so that the command line can start, and explain itself, when numpy is missing."""
     if name not in __all__:
         raise AttributeError(f"module 'game' has no attribute {name!r}")
-    return getattr(importlib.import_module("game.api"), name)
+    return getattr(importlib.import_module("game.api.world"), name)
 
 
 def __dir__() -> list[str]:

@@ -7,7 +7,7 @@ import pytest
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
-from game import accelerator
+from game.compute import accelerator
 
 
 @pytest.fixture(autouse=True)

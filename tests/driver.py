@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.app import App
+from game.app.loop import App
 
 FRAME = 1 / 60
 _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT, "alt": pygame.KMOD_LALT}

@@ -10,7 +10,7 @@ import runpy
 import sys
 from pathlib import Path
 
-from game.app import App
+from game.app.loop import App
 from tests.driver import reachable_controls
 
 

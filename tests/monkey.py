@@ -12,12 +12,13 @@ from unittest import mock
 import numpy as np
 import pygame
 
-from game import accelerator
+from game.compute import accelerator
 from game.scenes import catalogue
 from game.scenes.menu import MenuScene
-from game.sim import records
-from game.sim.errors import InputError
-from game.storage import atomic, scenarios
+from game.sim.base import serialise
+from game.sim.base.errors import InputError
+from game.storage import atomic
+from game.storage.toml import scenarios
 from tests.driver import Driver, reachable_controls
 
 CHORDS = [
@@ -93,7 +94,7 @@ class Monkey:
 
     def check_finite(self):
         arrays = []
-        records.encode(getattr(self.game.scene, "state", None), arrays)
+        serialise.encode(getattr(self.game.scene, "state", None), arrays)
         assert all(np.isfinite(array).all() for array in arrays)
 
     def leave(self):

@@ -5,11 +5,11 @@ import pygame
 
 from game.render.flat import FlatView
 from game.render.view import NO_HIGHLIGHTS, Display
-from game.sim.commands import AddBoids
+from game.sim.editing.commands import AddBoids
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.sim.species import Species
-from game.sim.world_settings import WorldSettings
 
 SIZE = (600, 400)  # the usual world of 1.5 by 1 fills it exactly
 SCALE = 400  # pixels to a unit

@@ -8,7 +8,7 @@ If the rules changed, raise `RULES_VERSION` too, so that older saves are not rep
 import json
 
 import game
-from game.storage import scenarios
+from game.storage.toml import scenarios
 
 TICKS = 45
 

@@ -20,7 +20,7 @@ class Player(Driver):
 
     @property
     def view(self):
-        return self.scene.stage.view
+        return self.scene.workspace.view
 
     @property
     def commands(self):

@@ -6,11 +6,11 @@ import shlex
 import pytest
 
 import game
+from game.arcade.budget import BUDGETS
+from game.arcade.goals import GOALS
 from game.scenes.sandbox import SandboxScene
-from game.sim.arcade.budget import ALLOWANCES
-from game.sim.arcade.goals import GOALS
-from game.storage import challenges, scenarios
-from game.ui.keys import KEYS, key_lines
+from game.storage.toml import challenges, scenarios
+from game.ui.input.keys import KEYS, key_lines
 from tests.commands import ROOT, flockyard
 from tests.sandbox import Player
 
@@ -87,7 +87,7 @@ def test_the_readme_lists_every_key():
         ("docs/api.md", [each for each in (*dir(game.Boids), *game.Perception.__annotations__) if each[0] != "_"]),
         ("docs/playing.md", scenarios.built_in()),
         ("docs/scenarios.md", scenarios.emitter_kinds()),
-        ("docs/arcade.md", [*GOALS, *ALLOWANCES]),
+        ("docs/arcade.md", [*GOALS, *BUDGETS]),
     ],
 )
 def test_a_page_names_all_that_there_is(name, words):

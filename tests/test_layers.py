@@ -1,6 +1,8 @@
-"""Imports point one way."""
+"""Imports point one way: every module, with lazy and type-only imports counted."""
 
 import ast
+import collections
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -8,34 +10,82 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-BASE = {"sim", "version"}
-MAY_IMPORT = {
-    "sim": {"sim"},
-    "storage": BASE | {"storage"},
-    "render": BASE | {"render", "storage"},
-    "ui": BASE | {"ui", "render", "storage"},
-    "scenes": BASE | {"scenes", "ui", "render", "storage"},
-}
+# From the top down. A module imports from its own folder, and from lines below. `game` is the package's own file.
+LAYERS = [
+    "__main__",
+    "cli",
+    "game",
+    "api",
+    "app",
+    "scenes",
+    "ui",
+    "render",
+    "storage",
+    "arcade pursuit",
+    "compute",
+    "sim.analysis",
+    "sim.simulation",
+    "sim.scenario sim.timeline",
+    "sim.editing sim.tick",
+    "sim.boids",
+    "sim.sensing sim.particles",
+    "sim.model",
+    "sim.space",
+    "sim.base",
+    "sim preflight version",
+]
+DEPTHS = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
 OUTSIDE_WORLD = {"pygame", "pygame_gui", "numba", "time", "datetime", "pathlib", "io", "random", "secrets"}
+MOST_IN_A_FOLDER = 16  # modules
+FILES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in sorted((ROOT / "game").rglob("*.py"))
+}
 
 
-def imports_of(layer):
-    """(file, dotted name) for every import in a package of the game."""
-    for file in sorted((ROOT / "game" / layer).rglob("*.py")):
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                yield from ((file.name, prefix + alias.name) for alias in node.names)
+def imported_by(file):
+    """The modules that a file imports, wherever in it that stands."""
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{file} has a relative import"
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in FILES else node.module for name in names)
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
+IMPORTS = {module: set(imported_by(file)) for module, file in FILES.items()}
+
+
+def layer_of(module):
+    parts = module.split(".")[1:] or ["game"]
+    return ".".join(parts[: 2 if parts[0] == "sim" else 1])
+
+
+@pytest.mark.parametrize("layer", DEPTHS)
 def test_a_layer_imports_only_from_those_below_it(layer):
-    ours = [(file, name) for file, name in imports_of(layer) if name.startswith("game.")]
-    assert ours and not [(file, name) for file, name in ours if name.split(".")[1] not in MAY_IMPORT[layer]]
+    modules = [module for module in FILES if layer_of(module) == layer]
+    ours = [(module, name) for module in modules for name in IMPORTS[module] if name in FILES]
+    upward = [pair for pair in ours if layer_of(pair[1]) != layer and DEPTHS[layer_of(pair[1])] <= DEPTHS[layer]]
+    assert modules and not upward
+
+
+def test_every_module_has_a_layer():
+    assert {layer_of(module) for module in FILES} == DEPTHS.keys()
+
+
+def test_there_is_no_cycle():
+    assert len(list(graphlib.TopologicalSorter(IMPORTS).static_order())) >= len(FILES)
+
+
+def test_no_folder_is_a_heap():
+    sizes = collections.Counter(file.parent for file in FILES.values() if file.stem != "__init__")
+    assert not [folder for folder, modules in sizes.items() if modules > MOST_IN_A_FOLDER]
 
 
 def test_the_simulation_knows_no_window_files_or_clock():
-    assert not [(file, name) for file, name in imports_of("sim") if name.split(".")[0] in OUTSIDE_WORLD]
+    pure = [module for module in FILES if module.startswith(("game.sim", "game.arcade", "game.pursuit"))]
+    assert not [(module, name) for module in pure for name in IMPORTS[module] if name.split(".")[0] in OUTSIDE_WORLD]
 
 
 def test_the_api_imports_no_pygame():

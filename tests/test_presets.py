@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import game
-from game.sim import measures
+from game.sim.analysis import measures
 
 SETTLING, SAMPLES = 300, 300  # the order swings slowly near the transition, so its mean needs a long run
 

@@ -14,19 +14,19 @@ import pygame
 import pytest
 
 from game.render.view import view_for
-from game.sim import records
-from game.sim.emitter import Emitter
-from game.sim.forces import Vortex
-from game.sim.obstacles import Obstacle, Wall
+from game.sim.base import serialise
+from game.sim.model.emitter import Emitter
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
 from game.sim.simulation import Simulation
-from game.sim.species import Species
-from game.sim.world_settings import WorldSettings
-from game.storage import scenarios
+from game.sim.space.forces import Vortex
+from game.sim.space.obstacles import Obstacle, Wall
+from game.storage.toml import scenarios
 from tests.monkey import rampage
 
 ROOT = Path(__file__).parent.parent
-THINGS = {Emitter: Emitter((0.3, 0.5), effect="food"), Vortex: Vortex((0.6, 0.4)), Obstacle: Obstacle((0.7, 0.6))}
-THINGS[Wall] = Wall((0.4, 0.7), half=(0.2, 0.05))
+ENTITIES = {Emitter: Emitter((0.3, 0.5), effect="food"), Vortex: Vortex((0.6, 0.4)), Obstacle: Obstacle((0.7, 0.6))}
+ENTITIES[Wall] = Wall((0.4, 0.7), half=(0.2, 0.05))
 
 
 def extremes_of(setting):
@@ -37,7 +37,7 @@ def extremes_of(setting):
 
 EXTREMES = [
     (owner, name, value)
-    for owner in (WorldSettings, Species, *THINGS)
+    for owner in (WorldSettings, Species, *ENTITIES)
     for name, setting in owner.declared().items()
     for value in extremes_of(setting)
 ]
@@ -45,20 +45,20 @@ EXTREMES = [
 
 def run_and_draw(scene, changes):
     """Start the scene with these changes, and require finite state inside the world and a fully painted frame."""
-    things, scenario = dict(THINGS), scenarios.load(scene).tuned({"boids": 40})
+    entities, scenario = dict(ENTITIES), scenarios.load(scene).tuned({"boids": 40})
     for owner, name, value in changes:
-        if owner in things:
-            things[owner] = things[owner].changed({name: value})
+        if owner in entities:
+            entities[owner] = entities[owner].changed({name: value})
         else:
             scenario = scenario.tuned({name: value})
-    simulation = Simulation(dataclasses.replace(scenario, things=tuple(things.values())))
+    simulation = Simulation(dataclasses.replace(scenario, entities=tuple(entities.values())))
     view, unpainted, surface = view_for(simulation), (255, 0, 254), pygame.Surface((160, 120), depth=32)
     for _ in range(2):
         simulation.step(2)
         surface.fill(unpainted)
         view.draw(surface, 0.5)
     arrays, state = [], simulation.state
-    records.encode(state, arrays)
+    serialise.encode(state, arrays)
     assert all(np.isfinite(array).all() for array in arrays), changes
     assert ((state.boids.position >= 0) & (state.boids.position < state.size)).all(), changes
     assert not (pygame.surfarray.array3d(surface) == unpainted).all(axis=2).any(), changes
@@ -90,7 +90,8 @@ def test_the_game_runs_from_a_read_only_folder_with_a_read_only_home(tmp_path):
     # root ignores permissions unless it gives that right up
     humble = ["setpriv", "--bounding-set", "-dac_override", "--inh-caps", "-dac_override"] if os.geteuid() == 0 else []
     script = (
-        "import json, os, pathlib; from game import accelerator; from game.sim import kernels, spatial_hash\n"
+        "import json, os, pathlib; from game.compute import accelerator; from game.sim.space import spatial_hash\n"
+        "from game.sim.base import kernels\n"
         "assert not os.access('.', os.W_OK)\n"
         "accelerator.prepare(); compiled = accelerator.backend(); accelerator.switch_to('numpy')\n"
         "from tests.driver import Driver\n"

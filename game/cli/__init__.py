@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from game import preflight
-from game.sim.errors import InputError, unknown
+from game.sim.base.errors import InputError, unknown
 from game.version import __version__
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141  # exit codes; the last two are what a shell gives for those signals

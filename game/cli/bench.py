@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from game import accelerator
-from game.app import App
+from game.app.loop import App
 from game.cli.options import add_world_arguments, values_of, whole_number
+from game.compute import accelerator
 from game.scenes.sandbox import SandboxScene
-from game.sim.units import DT
+from game.sim.base.units import DT
 from game.storage.worlds import open_world
 
 SIZE = (1280, 720)
@@ -57,7 +57,7 @@ def _timed_frames(scene: SandboxScene, frames: int) -> list[tuple[float, ...]]:
 
     def frame() -> tuple[float, ...]:
         start = time.perf_counter()
-        scene.stage.view.tour()
+        scene.workspace.view.tour()
         parts = app.frame([], DT)
         return time.perf_counter() - start, *parts
 

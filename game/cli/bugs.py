@@ -4,9 +4,9 @@ import argparse
 import json
 
 from game.cli.options import add_output, values_of
+from game.pursuit.course import Course, PursuitSettings
+from game.pursuit.theory import Theory
 from game.render.pursuit.look import Look, read_values
-from game.sim.pursuit.course import Course, PursuitSettings
-from game.sim.pursuit.theory import Theory
 from game.storage import atomic
 from game.storage.paths import check_writable
 from game.storage.pursuit_table import csv
@@ -27,7 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Walk the run to its end, write the files asked for, and print its figures beside the theory."""
-    from game.render.pursuit.export import png, svg  # Pillow would slow every other command's start
+    from game.render.pursuit.export import (
+        png,  # Pillow would slow every other command's start
+        svg,  # Pillow would slow every other command's start
+    )
 
     given = {name: value for name in PursuitSettings.declared() if (value := getattr(arguments, name)) is not None}
     settings, look = read_values(values_of(arguments.set) | given)

@@ -4,16 +4,16 @@ import argparse
 import textwrap
 from collections.abc import Iterator
 
+from game.pursuit.course import PursuitSettings
 from game.render.pursuit.look import Look
-from game.sim.emitter import Emitter
-from game.sim.forces import Force
-from game.sim.obstacles import Obstacle, Wall
-from game.sim.pursuit.course import PursuitSettings
+from game.sim.base.settings import Setting, Settings
+from game.sim.model.emitter import Emitter
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Flock
-from game.sim.settings import Setting, Settings
-from game.sim.species import Species
-from game.sim.world_settings import WorldSettings
-from game.storage import scenarios
+from game.sim.space.forces import Force
+from game.sim.space.obstacles import Obstacle, Wall
+from game.storage.toml import scenarios
 
 SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
     ("World", "Under `[world]`, or `--set edges=field`.", WorldSettings),

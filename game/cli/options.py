@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
-from game.sim.dice import check_seed
-from game.sim.errors import InputError, brief
-from game.sim.settings import Setting
+from game.sim.base.errors import InputError, brief
+from game.sim.base.rng import check_seed
+from game.sim.base.settings import Setting
 from game.storage.paths import as_path
 
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 import argparse
 
-from game import app
+from game.app import loop
 from game.cli.options import add_world_arguments, values_of
 from game.scenes import catalogue
-from game.sim.errors import InputError
+from game.sim.base.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.what is not None:
-        return app.run(catalogue.scene_for(arguments.what, arguments.seed, values_of(arguments.set)))
+        return loop.run(catalogue.scene_for(arguments.what, arguments.seed, values_of(arguments.set)))
     if arguments.set or arguments.seed is not None:
         raise InputError("--seed and --set need a scene to apply to, as in 'flockyard play arena --seed 7'.")
-    return app.run()
+    return loop.run()

@@ -8,16 +8,18 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game import accelerator, preflight
+from game import preflight
 from game.cli.options import add_output, add_world_arguments, progress, values_of, whole_number
-from game.sim.figures import figures
+from game.compute import accelerator
+from game.sim.analysis.figures import figures
 from game.sim.simulation import Simulation
-from game.storage import films, saves, spreadsheet
+from game.storage import spreadsheet, video
+from game.storage.flock import saves
 from game.storage.paths import check_writable, shown
 from game.storage.worlds import MAX_TICKS, open_world
 
 if TYPE_CHECKING:
-    from game.cli.camera_crew import CameraCrew
+    from game.cli.offscreen import OffscreenRecorder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,23 +40,23 @@ def run(arguments: argparse.Namespace) -> None:
     """Check everything that can be refused, and only then start the work."""
     outputs = [getattr(arguments, kind) for kind in ("csv", "save", "png", "gif", "mp4")]
     check_writable(*outputs)
-    wanted_films = {kind: path for kind in films.FORMATS if (path := getattr(arguments, kind))}
+    wanted_films = {kind: path for kind in video.FORMATS if (path := getattr(arguments, kind))}
     for kind in wanted_films:
-        films.check_available(kind)
+        video.check_available(kind)
     simulation, notice = open_world(arguments.what, arguments.seed, values_of(arguments.set))
     if notice:
         print(notice, file=sys.stderr)
-    with contextlib.ExitStack() as filming:
-        crew = filming.enter_context(_crew(simulation, wanted_films)) if wanted_films or arguments.png else None
+    with contextlib.ExitStack() as writing:
+        recorder = writing.enter_context(_recorder(simulation, wanted_films)) if wanted_films or arguments.png else None
         accelerator.prepare()
-        ticks = filming.enter_context(contextlib.closing(_ticks(simulation, arguments.ticks, crew)))
+        ticks = writing.enter_context(contextlib.closing(_ticks(simulation, arguments.ticks, recorder)))
         if arguments.csv:
             rows = (figures(simulation.state) for k in ticks if k % arguments.every == 0 or k == arguments.ticks)
             spreadsheet.write(arguments.csv, rows)
         for _ in ticks:
             pass
-        if crew and arguments.png:
-            crew.take_picture(arguments.png)
+        if recorder and arguments.png:
+            recorder.take_picture(arguments.png)
     if arguments.save:
         saves.save(simulation, arguments.save)
     for path in filter(None, outputs):
@@ -62,22 +64,22 @@ def run(arguments: argparse.Namespace) -> None:
     _report(simulation, arguments.json)
 
 
-def _crew(simulation: Simulation, wanted_films: dict[str, Path]) -> "CameraCrew":
+def _recorder(simulation: Simulation, wanted_films: dict[str, Path]) -> "OffscreenRecorder":
     preflight.check(window=True)
-    from game.cli.camera_crew import CameraCrew  # only pictures need pygame
+    from game.cli.offscreen import OffscreenRecorder  # only pictures need pygame
 
-    return CameraCrew(simulation, wanted_films)
+    return OffscreenRecorder(simulation, wanted_films)
 
 
-def _ticks(simulation: Simulation, count: int, crew: "CameraCrew | None") -> Generator[int, None, None]:
+def _ticks(simulation: Simulation, count: int, recorder: "OffscreenRecorder | None") -> Generator[int, None, None]:
     """Run, stopping at the start and after every tick to yield how many are done."""
-    with progress(count, "tick", always=bool(crew and crew.is_filming)) as bar:
+    with progress(count, "tick", always=bool(recorder and recorder.is_filming)) as bar:
         for done in range(count + 1):
             if done:
                 simulation.step()
                 bar.update()
-            if crew:
-                crew.attend(done, count)
+            if recorder:
+                recorder.update(done, count)
             yield done
 
 

@@ -2,23 +2,24 @@
 
 import sys
 
-from game import accelerator
-from game.sim.arcade.challenge import MOST_STARS, Challenge, contest_in
-from game.sim.arcade.recording import Recording
-from game.sim.arcade.solvers import SOLVERS, attempt
-from game.storage import challenges, documents
+from game.arcade.challenge import MOST_STARS, Challenge, contest_in
+from game.arcade.replay import Replay
+from game.arcade.solvers import SOLVERS, attempt
+from game.compute import accelerator
+from game.storage import documents
+from game.storage.toml import challenges
 
 TRIES = 60
 GOLDEN = 0.618034  # its multiples cover the range of styles evenly, however many are tried
 
 
-def solve(challenge: Challenge) -> Recording | None:
+def solve(challenge: Challenge) -> Replay | None:
     """The first run of the level's solver that earns every star, if there is one."""
     for number in range(TRIES):
         simulation = attempt(challenge, SOLVERS[challenge.name], (0.5 + number * GOLDEN) % 1)
         verdict = contest_in(simulation.state).verdict
         if verdict and verdict.stars == MOST_STARS:
-            return Recording.of(simulation)
+            return Replay.of(simulation)
     return None
 
 
@@ -31,9 +32,9 @@ def main(names: list[str]) -> int:
     accelerator.prepare()
     failed = False
     for name in names or levels:
-        if recording := solve(levels[name]):
-            documents.write(challenges.solution_path(levels[name]), recording)
-            print(f"{name}: {len(recording.moves)} moves in {recording.ticks} ticks")
+        if replay := solve(levels[name]):
+            documents.write(challenges.solution_path(levels[name]), replay)
+            print(f"{name}: {len(replay.moves)} moves in {replay.ticks} ticks")
         else:
             print(f"{name}: no three-star run in {TRIES} tries", file=sys.stderr)
             failed = True

@@ -11,13 +11,15 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import ParamSpec, TypeVar
 
-from game import accelerator, preflight
+from game import preflight
+from game.api.experiments import MAX_RUNS, Trial, plan, results
 from game.cli.options import add_output, add_set, progress, values_of, whole_number
-from game.experiments import MAX_RUNS, Trial, plan, results
-from game.sim.errors import InputError
-from game.sim.settings import Value
-from game.storage import films, scenarios, spreadsheet
+from game.compute import accelerator
+from game.sim.base.errors import InputError
+from game.sim.base.settings import Value
+from game.storage import spreadsheet, video
 from game.storage.paths import check_writable, shown
+from game.storage.toml import scenarios
 from game.storage.worlds import MAX_TICKS
 
 MAX_WORKERS = 61  # the most that Windows allows
@@ -60,9 +62,12 @@ def run(arguments: argparse.Namespace) -> None:
             spreadsheet.write(arguments.csv, rows)
             print(f"Wrote {len(rows):,} of {len(trials):,} runs to {shown(arguments.csv)}", file=sys.stderr)
     if arguments.png:
-        from game.render.sweep_chart import SIZE, sweep_chart  # only the chart needs pygame
+        from game.render.sweep_chart import (
+            SIZE,  # only the chart needs pygame
+            sweep_chart,  # only the chart needs pygame
+        )
 
-        films.write_png(arguments.png, sweep_chart(scenario, [*vary], rows), SIZE)
+        video.write_png(arguments.png, sweep_chart(scenario, [*vary], rows), SIZE)
         print(f"Wrote {shown(arguments.png)}", file=sys.stderr)
 
 
@@ -109,4 +114,4 @@ def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     accelerator.prepare()
-    accelerator.switch_to(accelerator.backend(), threads=1)  # each core has a worker already
+    accelerator.switch_to(accelerator.backend(), count=1)  # each core has a worker already

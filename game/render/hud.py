@@ -12,7 +12,7 @@ from game.render.boxes import rounded_box
 from game.render.palette import ACCENT, DIM, FIELD, PANEL, RAISED, TEXT, WARNING, Colour
 from game.render.strokes import Strokes, toward
 from game.render.view import View
-from game.sim.units import TICKS_PER_SECOND, Point
+from game.sim.base.units import TICKS_PER_SECOND, Point
 
 POPUP_TICKS = 50
 LOW_FUEL = 0.15

@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 
 from game.render.palette import Colour
-from game.sim.kernels import Ints1, Lanes, Pixels1, formula
+from game.sim.base.kernels import Ints1, Lanes, Pixels1, formula
 
 Frame = tuple[int, int, int, int, int]  # a surface's pitch, then the left, top, right and bottom of what may be drawn
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from game.render.palette import FIELD, Colour, mix
 from game.render.pixels import Frame, band, canvas_of, over, pack, ribbon, span
-from game.sim import kernels
-from game.sim.kernels import Doubles1, Doubles2, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.base import kernels
+from game.sim.base.kernels import Doubles1, Doubles2, Ints1, Lanes, Pixels1, formula, kernel
 
 Spot = Sequence[float]  # x and y, in pixels
 

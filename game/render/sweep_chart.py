@@ -9,9 +9,9 @@ import pygame
 from game.render import text
 from game.render.charts import Series, line_chart
 from game.render.palette import ACCENT, DIM, PANEL, Colour, mix, rgb
-from game.sim.figures import species_column
+from game.sim.analysis.figures import species_column
+from game.sim.base.settings import Value
 from game.sim.scenario import Scenario
-from game.sim.settings import Value
 
 SIZE = (1600, 1000)
 SCALE = 1.7  # of the charts' text and lines

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import pygame
 
 from game.render.palette import ACCENT, Colour
-from game.sim.inspection import Inspection
-from game.sim.settings import Settings, setting
+from game.sim.analysis.inspection import Inspection
+from game.sim.base.settings import Settings, setting
+from game.sim.base.units import Point
 from game.sim.simulation import Simulation
-from game.sim.things import Thing
-from game.sim.units import Point
+from game.sim.space.entity import Entity
 
 Pixel = tuple[float, float]  # from the top left of the view
 
@@ -49,9 +49,9 @@ class Highlights:
 
     boid: int | None = None  # the id of the selected boid
     inspection: Inspection | None = None  # of that boid, in the present state
-    thing: int | None = None  # the id of the selected thing, which gets a handle for its radius
+    entity: int | None = None  # the id of the selected thing, which gets a handle for its radius
     hovered: int | None = None  # the id of the thing under the cursor
-    ghost: Thing | None = None  # what a tool is about to place
+    ghost: Entity | None = None  # what a tool is about to place
     aim: tuple[Point, Point] | None = None  # an arrow, from and to
     markers: tuple[Marker, ...] = ()
 
@@ -112,11 +112,11 @@ class View(ABC):
         """The id of the boid at or near a pixel."""
 
     @abstractmethod
-    def thing_at(self, pixel: Pixel) -> int | None:
+    def entity_at(self, pixel: Pixel) -> int | None:
         """The id of the obstacle, force or emitter at a pixel."""
 
     @abstractmethod
-    def handle_of(self, thing: Thing) -> Pixel | None:
+    def handle_of(self, entity: Entity) -> Pixel | None:
         """Where the handle is drawn that resizes a selected thing."""
 
 

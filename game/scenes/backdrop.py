@@ -9,11 +9,11 @@ import pygame
 
 from game.render.palette import FIELD
 from game.render.view import view_for
-from game.sim.commands import Move, Place, Remove
-from game.sim.forces import Lure
+from game.sim.editing.commands import Move, Place, Remove
 from game.sim.simulation import Simulation
-from game.storage import scenarios
+from game.sim.space.forces import Lure
 from game.storage.preferences import Options
+from game.storage.toml import scenarios
 
 WORLD = {"width": 1.92, "height": 1.08, "boids": 660}  # it wraps, so it repeats to fill a window of any shape
 LURE_LASTS = 45  # ticks; a pointer that rests any longer would gather everyone into a clump
@@ -36,7 +36,7 @@ class Backdrop:
         if cursor is not None and self._rested < LURE_LASTS:
             place = self.view.to_world(cursor)
             if self._lure is None:
-                self._lure = simulation.state.next_thing
+                self._lure = simulation.state.next_entity
                 simulation.do(Place(Lure(place)))
             elif cursor != self._cursor:
                 simulation.do(Move(self._lure, place))
@@ -55,7 +55,7 @@ class Backdrop:
         surface.blit(_shade(shaded, surface.height))
 
     def _start(self) -> None:
-        scenario = dataclasses.replace(scenarios.load("arena"), things=()).tuned(WORLD)
+        scenario = dataclasses.replace(scenarios.load("arena"), entities=()).tuned(WORLD)
         self.view = view_for(Simulation(scenario, random.randrange(1_000_000)))
         self._lure = None
 

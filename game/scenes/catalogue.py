@@ -11,7 +11,7 @@ from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.scenes.bugs import BugScene
 from game.scenes.sandbox import open_scene
 from game.scenes.scene import Scene
-from game.storage.scenarios import names_bug_problem
+from game.storage.toml.scenarios import names_bug_problem
 
 
 def scene_for(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> Scene:

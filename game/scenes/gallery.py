@@ -14,7 +14,7 @@ from game.scenes.scene import Scene
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.ui import Action, Button, Control
-from game.ui.pen import Pen
+from game.ui.widgets.pen import Pen
 
 THUMBNAIL = (600, 400)  # pixels; it is shrunk to fit its card
 PREVIEW = 20  # ticks before a first, rough picture, so that no card stays empty for long

@@ -11,10 +11,11 @@ from game.scenes.catalogue import ENTRIES, MenuEntry, scene_for
 from game.scenes.options import open_options
 from game.scenes.presets import PresetsScene
 from game.scenes.scene import Exit, Scene
-from game.storage import autosave, saves, scenarios
+from game.storage.flock import autosave, saves
+from game.storage.toml import scenarios
 from game.ui import Action, Button, Control, Layout, Row, confirm, pick_file
-from game.ui.icons import emblem
-from game.ui.pen import GAP, Pen
+from game.ui.widgets.icons import emblem
+from game.ui.widgets.pen import GAP, Pen
 
 COLUMN = 400  # points
 _LOGO, _SMALL_BUTTONS = 108, 34

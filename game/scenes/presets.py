@@ -4,7 +4,7 @@ import functools
 
 from game.scenes.catalogue import scene_for
 from game.scenes.gallery import Card, Gallery
-from game.storage import scenarios
+from game.storage.toml import scenarios
 from game.ui import Layout
 
 

@@ -8,19 +8,19 @@ from typing import Self
 
 import numpy as np
 
-from game.sim import placement, tuning
-from game.sim.dice import Dice, check_seed
-from game.sim.errors import InputError, brief
-from game.sim.population import Population
-from game.sim.records import stored
-from game.sim.rules_version import RULES_VERSION
-from game.sim.settings import Settings, setting
-from game.sim.species import Species, check_cast, index_of
-from game.sim.state import State
-from game.sim.things import Thing, as_point
-from game.sim.units import Point
-from game.sim.vectors import zeros
-from game.sim.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
+from game.sim.base.errors import InputError, brief
+from game.sim.base.rng import Rng, check_seed
+from game.sim.base.rules_version import RULES_VERSION
+from game.sim.base.serialise import stored
+from game.sim.base.settings import Settings, setting
+from game.sim.base.units import Point
+from game.sim.base.vectors import zeros
+from game.sim.editing import placement, tuning
+from game.sim.model.population import Population
+from game.sim.model.species import Species, check_species, index_of
+from game.sim.model.state import State
+from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
+from game.sim.space.entity import Entity, as_point
 
 # By dimensions: a world's usual size, and the number of boids above which it grows to keep their density.
 USUAL = {2: ((1.5, 1.0), 600), 3: ((2.0, 2.0, 1.0), 500)}
@@ -45,7 +45,7 @@ class Flock(Settings):
         object.__setattr__(self, "position", as_point(self.position))
 
 
-@stored("Scenario")
+@stored("Scenario", entities="things")
 @dataclass(frozen=True)
 class Scenario:
     """Without flocks, the boids are scattered evenly and divided among the species by their `share`."""
@@ -55,12 +55,12 @@ class Scenario:
     settings: WorldSettings = dataclasses.field(default_factory=WorldSettings)
     dimensions: int = 2
     flocks: tuple[Flock, ...] = ()
-    things: tuple[Thing, ...] = ()  # at normalised positions
+    entities: tuple[Entity, ...] = ()  # at normalised positions
     about: str = ""
     hint: str = ""
 
     def __post_init__(self) -> None:
-        check_cast(self.species)
+        check_species(self.species)
         if self.dimensions not in USUAL:
             raise InputError(f"dimensions must be 2 or 3, not {brief(self.dimensions)}.")
         for flock in self.flocks:
@@ -95,11 +95,11 @@ class Scenario:
 
     def start(self, seed: int, rules_version: int = RULES_VERSION) -> State:
         """The world at tick 0."""
-        dice, nowhere = Dice(check_seed(seed)), zeros(0, self.dimensions)
-        ground, nobody = self.settings.ground * self.size[-1], Population.newborn(0, 0, 0, nowhere, nowhere, dice)
-        state = State(self.size, ground, self.settings, self.species, dice, nobody, rules_version=rules_version)
-        for thing in self.things:
-            placement.put(state, state.next_thing, placement.in_world_units(thing.grown(self.growth), state.space))
+        rng, nowhere = Rng(check_seed(seed)), zeros(0, self.dimensions)
+        ground, nobody = self.settings.ground * self.size[-1], Population.newborn(0, 0, 0, nowhere, nowhere, rng)
+        state = State(self.size, ground, self.settings, self.species, rng, nobody, rules_version=rules_version)
+        for entity in self.entities:
+            placement.put(state, state.next_entity, placement.in_world_units(entity.grown(self.growth), state.space))
         if not self.flocks:
             for species, count in enumerate(divide(self.settings.boids, [each.share for each in self.species])):
                 placement.scatter(state, species, count)

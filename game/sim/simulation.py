@@ -7,17 +7,17 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 
 import numpy as np
 
-from game.sim import records
-from game.sim.commands import AddRule, Command
-from game.sim.errors import InputError, brief
-from game.sim.rules import Rule
+from game.sim.base import serialise
+from game.sim.base.errors import InputError, brief
+from game.sim.boids.rules import Rule
+from game.sim.editing.commands import AddRule, Command
+from game.sim.model.species import Species
+from game.sim.model.state import State
+from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
-from game.sim.sensing import Sensed, sensing
-from game.sim.species import Species
-from game.sim.state import State
+from game.sim.sensing.sense import Sensed, sensing
 from game.sim.tick import advance
-from game.sim.timeline import Entry, Timeline
-from game.sim.world_settings import WorldSettings
+from game.sim.timeline import LogEntry, Timeline
 
 Seek = Generator[float, None, None]
 WORTH_LOOKING_AHEAD = 2000  # boids
@@ -44,14 +44,14 @@ class Simulation:
 
     @property
     def seed(self) -> int:
-        return self.state.dice.seed
+        return self.state.rng.seed
 
     @property
     def tick(self) -> int:
         return self.state.tick
 
     def state_hash(self) -> str:
-        return records.digest(self.state)
+        return serialise.digest(self.state)
 
     def sensed(self) -> Sensed:
         """What the boids sense now. The next tick uses the same answer, so looking costs nothing."""
@@ -102,7 +102,7 @@ class Simulation:
         self._apply(command)
         timeline = self.timeline
         last = timeline.log[timeline.applied - 1].gesture if timeline.applied else 0
-        timeline.append(Entry(self.tick, last if same_gesture else last + 1, command), self.state)
+        timeline.append(LogEntry(self.tick, last if same_gesture else last + 1, command), self.state)
 
     def add_rule(self, rule: Rule, weights: Sequence[float]) -> str:
         """Add a user's rule with a weight for each species, and return its name."""
@@ -153,7 +153,7 @@ class Simulation:
         with contextlib.ExitStack() as if_cut_short:
             if_cut_short.callback(self._become, *present)
             state, done = present if on_the_way else (keyframe.state, keyframe.applied)
-            self._become(records.copy(state), done)
+            self._become(serialise.copy(state), done)
             self._replay(applied)
             while self.tick < tick:
                 yield (self.tick - state.tick) / (tick - state.tick)
@@ -165,7 +165,7 @@ class Simulation:
         self.state, self.timeline.applied = state, applied
         self._changed()
 
-    def resume(self, log: Sequence[Entry], present: State, applied: int, end: int) -> None:
+    def resume(self, log: Sequence[LogEntry], present: State, applied: int, end: int) -> None:
         """Take up a stored run whose origin this simulation was made with."""
         self.timeline.log, self.timeline.end = list(log), end
         self._become(present, applied)

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from game.sim.emission import emit, retire
-from game.sim.flight import fly
-from game.sim.motion import move
-from game.sim.perception import Perception
-from game.sim.rules import Rule
-from game.sim.sensing import Sensed
-from game.sim.state import Catches, State
-from game.sim.steering import steer
+from game.sim.boids.motion import move
+from game.sim.boids.rules import Rule
+from game.sim.boids.steering import steer
+from game.sim.model.state import Catches, State
+from game.sim.particles.emission import emit, retire
+from game.sim.particles.integration import integrate
+from game.sim.sensing.perception import Perception
+from game.sim.sensing.sense import Sensed
 
 NO_CATCHES = Catches(np.zeros(0, np.int32), np.zeros(0, np.int32))
 
@@ -28,7 +28,7 @@ def advance(state: State, sensed: Sensed | None, custom: Mapping[str, Rule]) -> 
             state.eaten += len(eaten)
     if state.sources:
         emit(state)
-        fly(state)
+        integrate(state)
         retire(state)
     state.tick += 1
     if state.referee is not None:

@@ -3,10 +3,10 @@
 import bisect
 from dataclasses import dataclass
 
-from game.sim import records
-from game.sim.commands import Command
-from game.sim.records import stored
-from game.sim.state import State
+from game.sim.base import serialise
+from game.sim.base.serialise import stored
+from game.sim.editing.commands import Command
+from game.sim.model.state import State
 
 KEYFRAME_BUDGET = 160 * 2**20  # bytes; when they are used up, every other keyframe goes and the spacing doubles
 MAX_LOG = 100_000  # commands, of under 800 bytes each; past this the oldest part of the run is forgotten
@@ -15,7 +15,7 @@ FIRST_SPACING = 30  # ticks
 
 @stored("Entry")
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     tick: int
     gesture: int  # the commands of one drag share a number, and are undone together
     command: Command
@@ -25,14 +25,14 @@ class Entry:
 class Keyframe:
     state: State  # never changed; replays start from a copy
     applied: int  # how many entries of the log it includes
-    weight: int
+    nbytes: int
 
 
 class Timeline:
     """Keyframes are in order, and the first is the origin: nothing earlier can be reached."""
 
     def __init__(self, origin: State) -> None:
-        self.log: list[Entry] = []
+        self.log: list[LogEntry] = []
         self.keyframes: list[Keyframe] = []
         self.applied = 0  # entries of the log that the present state includes; the rest are its future
         self.end = origin.tick  # the furthest tick that has been reached
@@ -52,9 +52,9 @@ class Timeline:
         moment = (state.tick, self.applied)
         place = bisect.bisect_left(self.keyframes, moment, key=_moment)
         if place == len(self.keyframes) or _moment(self.keyframes[place]) != moment:
-            weight = records.weight(state)
-            self.keyframes.insert(place, Keyframe(records.copy(state), self.applied, weight))
-            while sum(each.weight for each in self.keyframes) > KEYFRAME_BUDGET and len(self.keyframes) > 2:
+            nbytes = serialise.nbytes(state)
+            self.keyframes.insert(place, Keyframe(serialise.copy(state), self.applied, nbytes))
+            while sum(each.nbytes for each in self.keyframes) > KEYFRAME_BUDGET and len(self.keyframes) > 2:
                 self.spacing *= 2  # the second keyframe is spared: a save checks its replay against that one
                 self.keyframes[2:] = [each for each in self.keyframes[2:] if each.state.tick % self.spacing == 0]
 
@@ -76,7 +76,7 @@ class Timeline:
         del self.keyframes[bisect.bisect_right(self.keyframes, (tick, self.applied), key=_moment) :]
         self.end = tick
 
-    def append(self, entry: Entry, state: State) -> None:
+    def append(self, entry: LogEntry, state: State) -> None:
         """Log a command that has just been applied to `state`. That starts a new future."""
         self.drop_future(entry.tick)
         self.log.append(entry)
@@ -87,9 +87,9 @@ class Timeline:
     def _forget_oldest(self, state: State) -> None:
         """Move the origin up to a keyframe that is at least a quarter of the way through the log."""
         later = [each for each in self.keyframes if each.applied >= MAX_LOG // 4]
-        later = later or [Keyframe(records.copy(state), self.applied, records.weight(state))]
+        later = later or [Keyframe(serialise.copy(state), self.applied, serialise.nbytes(state))]
         forgotten = later[0].applied
-        self.keyframes = [Keyframe(each.state, each.applied - forgotten, each.weight) for each in later]
+        self.keyframes = [Keyframe(each.state, each.applied - forgotten, each.nbytes) for each in later]
         del self.log[:forgotten]
         self.applied -= forgotten
 

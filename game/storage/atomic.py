@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
-from game.sim.errors import InputError, brief
+from game.sim.base.errors import InputError, brief
 
 
 @contextlib.contextmanager

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import TypeVar
 
-from game.sim import records
-from game.sim.errors import InputError
+from game.sim.base import serialise
+from game.sim.base.errors import InputError
 from game.storage import atomic
 from game.storage.paths import read_bytes, shown
 
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 def write(path: Path, record: object) -> None:
     """Store a record that has no arrays, all at once or not at all."""
-    content = {"version": VERSION, "record": records.encode(record, [])}
+    content = {"version": VERSION, "record": serialise.encode(record, [])}
     atomic.write(path, json.dumps(content, separators=(",", ":")) + "\n", make_folder=True)
 
 
@@ -28,7 +28,7 @@ def read(path: Path, kind: type[T]) -> T:
         content = json.loads(raw)
         if content["version"] != VERSION:
             raise InputError(f"It is not of version {VERSION}, which this release reads.")
-        return records.decode(kind, content["record"])
+        return serialise.decode(kind, content["record"])
     except InputError as error:
         raise InputError(f"Cannot use {shown(path)}. {error}") from error
     except (ValueError, LookupError, TypeError, RecursionError) as error:

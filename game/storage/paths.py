@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from game.sim.errors import InputError, brief
+from game.sim.base.errors import InputError, brief
 from game.storage import atomic
 
 PathLike = str | os.PathLike[str]

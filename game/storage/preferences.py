@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from game.sim.errors import InputError
-from game.sim.settings import Settings, Value, setting
+from game.sim.base.errors import InputError
+from game.sim.base.settings import Settings, Value, setting
 from game.storage import atomic
 from game.storage.home import home
 

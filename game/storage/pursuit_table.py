@@ -1,6 +1,6 @@
 """A run of the bug problem as the contents of a CSV file."""
 
-from game.sim.pursuit.course import Course, on_canvas
+from game.pursuit.course import Course, on_canvas
 
 
 def csv(course: Course, steps: int) -> bytes:

@@ -6,15 +6,15 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from game.sim.arcade import score_attack
-from game.sim.arcade.challenge import MOST_STARS
-from game.sim.arcade.recording import Recording
-from game.sim.errors import InputError
-from game.sim.records import stored
+from game.arcade import score_attack
+from game.arcade.challenge import MOST_STARS
+from game.arcade.replay import Replay
+from game.sim.base.errors import InputError
+from game.sim.base.serialise import stored
 from game.sim.simulation import Simulation
 from game.storage import atomic, documents
-from game.storage.challenges import score_attack_arena
 from game.storage.home import home
+from game.storage.toml.challenges import score_attack_arena
 
 KEPT_SCORES = 5
 
@@ -34,8 +34,8 @@ class BestScore:
     def replay_path(self) -> Path:
         return home() / "replays" / f"{self.score}-{self.seed}.json"
 
-    def replay(self) -> Recording:
-        return documents.read(self.replay_path, Recording)
+    def replay(self) -> Replay:
+        return documents.read(self.replay_path, Replay)
 
     def replayed(self) -> Simulation:
         """The game at its start, with all that the player did as its future."""
@@ -70,7 +70,7 @@ class Trophies:
             self.stars[name] = stars
             self._save()
 
-    def add_score(self, result: BestScore, replay: Recording) -> None:
+    def add_score(self, result: BestScore, replay: Replay) -> None:
         """Enter a game and its replay if it is among the best, and forget the one that it pushes out."""
         ranked = sorted([*self.scores, result], key=lambda each: -each.score)
         self.scores = ranked[:KEPT_SCORES]

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from game.sim import tuning
-from game.sim.commands import Set
-from game.sim.errors import InputError, brief
-from game.sim.rules import Rule
-from game.sim.settings import Setting, Value
+from game.sim.base.errors import InputError, brief
+from game.sim.base.settings import Setting, Value
+from game.sim.boids.rules import Rule
+from game.sim.editing import tuning
+from game.sim.editing.commands import Set
+from game.sim.model.state import State
 from game.sim.simulation import Simulation
-from game.sim.state import State
-from game.storage import saves, scenarios
+from game.storage.flock import saves
+from game.storage.flock.saves import Opened
 from game.storage.paths import PathLike
-from game.storage.saves import Opened
+from game.storage.toml import scenarios
 
 MAX_TICKS = 10**8
 _TICKS = Setting("ticks", 0, "", 0, MAX_TICKS)

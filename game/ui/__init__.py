@@ -1,17 +1,17 @@
 """The interface: controls, panels, dialogs and the key table. It turns input into actions and world gestures."""
 
-from game.ui.buttons import Action, Button, IconButton, Row, Switch, choices
-from game.ui.control import Control, Live
-from game.ui.dialogs import Dialog, confirm, progress
-from game.ui.forms import defaults_button, setting_rows, transport
+from game.ui.input.keys import KEYS
+from game.ui.input.pointer import Pointer
 from game.ui.interface import Interface
-from game.ui.keys import KEYS
-from game.ui.layout import Layout, Tab
-from game.ui.picker import pick_file
 from game.ui.playback import Playback
-from game.ui.pointer import Pointer
-from game.ui.readouts import Canvas, Counter, Figure, Heading, Meter, Text
-from game.ui.sliders import Entry, Scrub, Slider
+from game.ui.widgets.buttons import Action, Button, IconButton, Row, Switch, choices
+from game.ui.widgets.control import Control, Live
+from game.ui.widgets.dialogs import Dialog, confirm, progress
+from game.ui.widgets.forms import defaults_button, setting_rows, transport
+from game.ui.widgets.layout import Layout, Tab
+from game.ui.widgets.picker import pick_file
+from game.ui.widgets.readouts import Canvas, Counter, Figure, Heading, Meter, Text
+from game.ui.widgets.sliders import Entry, Scrub, Slider
 
 __all__ = [
     "KEYS", "Action", "Button", "Canvas", "Control", "Counter", "Dialog", "Entry", "Figure", "Heading", "IconButton",

@@ -8,19 +8,19 @@ from typing import Protocol
 import pygame
 from pygame_gui import UIManager
 
-from game.sim.errors import InputError
-from game.ui.buttons import Action, Button
-from game.ui.control import Control, Element
-from game.ui.dialogs import Dialog, build_dialog, help_card
-from game.ui.editor import Editor
-from game.ui.focus import Focus
-from game.ui.keys import KEYS, Keyboard, action_for, key_lines
-from game.ui.layout import Frame, Layout
-from game.ui.notes import Notes
-from game.ui.panels import Layer, Panel
-from game.ui.pen import Ruler, scale_for
-from game.ui.pointer import Pointer, Router
+from game.sim.base.errors import InputError
+from game.ui.input.focus import Focus
+from game.ui.input.keys import KEYS, Keyboard, action_for, key_lines
+from game.ui.input.pointer import Pointer, Router
 from game.ui.sounds import Speaker
+from game.ui.widgets.buttons import Action, Button
+from game.ui.widgets.control import Control, Element
+from game.ui.widgets.dialogs import Dialog, build_dialog, help_card
+from game.ui.widgets.editor import Editor
+from game.ui.widgets.layout import Frame, Layout
+from game.ui.widgets.notes import Notes
+from game.ui.widgets.panels import Layer, Panel
+from game.ui.widgets.pen import Ruler, scale_for
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
@@ -55,7 +55,7 @@ class Interface:
         self.frame = Frame(self)
         self.notes = Notes(self)
         self.clock = 0.0  # seconds
-        self.stirred = False  # input came or a panel changed in this frame, so all is polled and drawn anew
+        self.dirty = False  # input came or a panel changed in this frame, so all is polled and drawn anew
         self.repainted: list[pygame.Rect] = []  # the controls whose pictures changed in this frame
         self.focused: Element | None = None
         self.notice = ""  # shown in the place of the scene's hint
@@ -132,7 +132,7 @@ class Interface:
         """Follow the window's size, and the player's choice of scale once its slider is let go."""
         scale = scale_for(size, preferred_scale)
         if size != self._size or (scale != self.scale and not self.router.busy):
-            self._size, self.ruler, self.stirred = size, Ruler(scale), True
+            self._size, self.ruler, self.dirty = size, Ruler(scale), True
             self.frame.close()
             self.manager.set_window_resolution(size)  # or everything beyond the old size is clipped
             self._build()
@@ -203,7 +203,7 @@ class Interface:
             elif event.type == pygame.WINDOWLEAVE and not self.router.busy:
                 self.router.position = (-1, -1)
         passing = event.type == pygame.MOUSEMOTION and self.router.hovered is hovered
-        self.stirred |= not passing or (hovered is not None and self.router.busy)
+        self.dirty |= not passing or (hovered is not None and self.router.busy)
 
     def let_go(self) -> None:
         """End every drag and key press, whose own ends will not be reported."""
@@ -240,7 +240,7 @@ class Interface:
         hovered, focused = self.router.hovered, self.focused
         self.router.look()
         self.focused = self._focus.element
-        self.stirred |= hovered is not self.router.hovered or focused is not self.focused
+        self.dirty |= hovered is not self.router.hovered or focused is not self.focused
         self.notes.update()
         if self.editor.is_open:
             self.manager.update(seconds)
@@ -250,11 +250,11 @@ class Interface:
             screen.set_clip(clip)
             self.manager.draw_ui(screen)
         screen.set_clip(None)
-        self.stirred, self.repainted = False, []
+        self.dirty, self.repainted = False, []
 
     def _areas_to_draw(self) -> Sequence[pygame.Rect | None]:
         """The world paints over the view alone, so the opaque panels round it keep their pixels from frame to frame."""
-        if self.stirred or self.editor.is_open:
+        if self.dirty or self.editor.is_open:
             return [None]
         docked = self.frame.docked
         return [self.view, *(part for rect in self.repainted for each in docked if (part := rect.clip(each)))]

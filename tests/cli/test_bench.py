@@ -3,8 +3,8 @@
 import json
 import os
 
-from game import accelerator
 from game.cli import bench, main
+from game.compute import accelerator
 from game.scenes.sandbox import SandboxScene
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.sim.pursuit.run import Pursuit
+from game.pursuit.run import Pursuit
 
 MAIN = Path(__file__).parents[2] / "main.py"
 PENTAGON = ("--sides", 10, "--bugs", 5, "--step", 10)

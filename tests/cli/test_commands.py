@@ -11,8 +11,8 @@ import pytest
 import game
 from game.scenes.bugs import BugScene
 from game.scenes.catalogue import scene_for
-from game.sim.species import Species
-from game.storage import scenarios
+from game.sim.model.species import Species
+from game.storage.toml import scenarios
 from tests.commands import ROOT, assert_refused, flockyard, is_half_written, python
 
 

@@ -44,8 +44,8 @@ def test_an_arc_lies_on_the_side_that_it_faces(backend):
 
 
 def test_blending_packed_pixels_matches_the_arithmetic_of_each_channel():
-    dice = np.random.default_rng(0)
-    (pixel, paint), cover = dice.integers(0, 2**32, (2, 5000), np.uint32), dice.integers(0, 257, 5000, np.uint32)
+    rng = np.random.default_rng(0)
+    (pixel, paint), cover = rng.integers(0, 2**32, (2, 5000), np.uint32), rng.integers(0, 257, 5000, np.uint32)
     blended, hidden = over(pixel, paint, cover), (paint >> 24) / 255 * cover / 256
     for shift in (0, 8, 16):
         expected = (pixel >> shift & 255) * (1 - hidden) + (paint >> shift & 255) * cover / 256

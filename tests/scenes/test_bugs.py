@@ -5,10 +5,10 @@ import pygame
 import pytest
 from PIL import Image
 
+from game.pursuit.course import PursuitSettings, on_canvas
+from game.pursuit.run import Pursuit
 from game.scenes.bugs import BugScene
 from game.scenes.bugs.lab import Lab
-from game.sim.pursuit.course import PursuitSettings, on_canvas
-from game.sim.pursuit.run import Pursuit
 from tests.driver import Driver
 
 

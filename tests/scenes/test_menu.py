@@ -9,7 +9,7 @@ import pytest
 from game.scenes import backdrop, gallery
 from game.scenes.catalogue import ENTRIES
 from game.scenes.menu import MenuScene
-from game.storage import scenarios
+from game.storage.toml import scenarios
 from tests.driver import Driver, reachable_controls
 
 

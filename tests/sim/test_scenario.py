@@ -5,11 +5,11 @@ import dataclasses
 import numpy as np
 import pytest
 
-from game.sim.obstacles import Obstacle
 from game.sim.scenario import Flock, Scenario
+from game.sim.space.obstacles import Obstacle
 from tests.sim.worlds import CYCLE
 
-BASE = Scenario("test", CYCLE, things=(Obstacle((0.5, 0.5), 0.3),))
+BASE = Scenario("test", CYCLE, entities=(Obstacle((0.5, 0.5), 0.3),))
 
 
 @pytest.mark.parametrize("boids", [0, 1, 2, 599, 600])

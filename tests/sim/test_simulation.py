@@ -5,14 +5,15 @@ import json
 import numpy as np
 import pytest
 
-from game import accelerator
-from game.sim import records, timeline
-from game.sim.commands import AddBoids, EraseBoids, Move, Place, Remove, Replace, Set, Spawn, Steer, TakeControl
-from game.sim.emitter import Emitter
-from game.sim.errors import InputError
-from game.sim.forces import Lure, Vortex
-from game.sim.obstacles import Obstacle, Wall
-from game.sim.state import State
+from game.compute import accelerator
+from game.sim import timeline
+from game.sim.base import serialise
+from game.sim.base.errors import InputError
+from game.sim.editing.commands import AddBoids, EraseBoids, Move, Place, Remove, Replace, Set, Spawn, Steer, TakeControl
+from game.sim.model.emitter import Emitter
+from game.sim.model.state import State
+from game.sim.space.forces import Lure, Vortex
+from game.sim.space.obstacles import Obstacle, Wall
 from tests.sim.worlds import world
 
 
@@ -55,8 +56,8 @@ def test_one_hash_on_any_number_of_threads_and_in_a_crush_past_the_cap(needs_num
     hashes = set()
     for name, threads in [("numpy", 1), ("numba", 1), ("numba", 2), ("numba", 3)]:
         accelerator.switch_to(name, threads)
-        things = [Lure((0.5, 0.5)), Emitter((0.5, 0.5), rate=200_000, effect="fear")]
-        sim = world(boids=4000, width=1, height=1, things=things)
+        entities = [Lure((0.5, 0.5)), Emitter((0.5, 0.5), rate=200_000, effect="fear")]
+        sim = world(boids=4000, width=1, height=1, entities=entities)
         sim.do(Spawn("red", (0.5, 0.5), 800, 0.05))
         sim.step(6)
         hashes.add(sim.state_hash())
@@ -103,7 +104,7 @@ def test_undo_returns_to_just_before_the_last_gesture():
     list(sim.undoing())
     assert sim.state_hash() == before
     sim.step(40)
-    assert not sim.state.things
+    assert not sim.state.entities
 
 
 def test_a_cancelled_seek_leaves_the_world_where_it_was():
@@ -119,7 +120,7 @@ def test_a_cancelled_seek_leaves_the_world_where_it_was():
 
 def test_keyframes_thin_out_to_fit_their_budget(monkeypatch):
     sim = world(boids=100)
-    monkeypatch.setattr(timeline, "KEYFRAME_BUDGET", 5.5 * records.weight(sim.state))
+    monkeypatch.setattr(timeline, "KEYFRAME_BUDGET", 5.5 * serialise.weight(sim.state))
     sim.step(100)
     early = sim.state_hash()
     sim.step(300)
@@ -172,7 +173,7 @@ def test_a_restart_keeps_the_tuning_and_applies_what_waited_for_it():
     ],
 )
 def test_a_refused_command_names_the_cause_and_loses_nothing_not_even_the_future(command, cause):
-    sim = world(boids=10, things=[Obstacle((0.2, 0.2))])
+    sim = world(boids=10, entities=[Obstacle((0.2, 0.2))])
     sim.step(5)
     sim.seek(2)
     before = sim.state_hash()
@@ -184,8 +185,8 @@ def test_a_refused_command_names_the_cause_and_loses_nothing_not_even_the_future
 def test_a_state_survives_being_encoded_and_carries_on_alike():
     sim, arrays = world(boids=60), []
     play(sim, until=35)
-    data = json.loads(json.dumps(records.encode(sim.state, arrays)))
-    twin = type(sim)(sim.scenario, origin=records.decode(State, data, arrays))
+    data = json.loads(json.dumps(serialise.encode(sim.state, arrays)))
+    twin = type(sim)(sim.scenario, origin=serialise.decode(State, data, arrays))
     sim.step(20)
     twin.step(20)
     assert twin.state_hash() == sim.state_hash()

@@ -5,13 +5,13 @@ import dataclasses
 import numpy as np
 import pytest
 
-from game import accelerator
-from game.sim import measures
-from game.sim.commands import AddBoids, Place, Spawn, Steer, TakeControl
-from game.sim.inspection import inspect
-from game.sim.obstacles import Obstacle
+from game.compute import accelerator
+from game.sim.analysis import measures
+from game.sim.analysis.inspection import inspect
+from game.sim.editing.commands import AddBoids, Place, Spawn, Steer, TakeControl
 from game.sim.simulation import Simulation
-from game.storage import scenarios
+from game.sim.space.obstacles import Obstacle
+from game.storage.toml import scenarios
 
 CRUISE = 0.3
 MIDDLE = np.array([3.0, 3.0, 3.0])
@@ -19,7 +19,7 @@ MIDDLE = np.array([3.0, 3.0, 3.0])
 
 def open_air(**values):
     """The terrarium's own planes, with nothing in reach: an empty box six units each way."""
-    scenario = dataclasses.replace(scenarios.load("terrarium"), flocks=(), things=())
+    scenario = dataclasses.replace(scenarios.load("terrarium"), flocks=(), entities=())
     return Simulation(scenario.tuned({"boids": 0, "width": 6, "depth": 6, "height": 6, "ground": 0, **values}))
 
 

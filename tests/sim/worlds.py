@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from game.sim.commands import AddBoids, Place
-from game.sim.emitter import Emitter
-from game.sim.particles import POSITION, VELOCITY
+from game.sim.editing.commands import AddBoids, Place
+from game.sim.model.emitter import Emitter
+from game.sim.model.particle_pool import POSITION, VELOCITY
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.sim.species import Species
-from game.sim.world_settings import WorldSettings
 
 CYCLE = (Species("red", ("blue",)), Species("blue", ("green",)), Species("green", ("red",)))
 NO_RULES = dict.fromkeys(["cohesion", "alignment", "separation", "chase", "evade", "avoid", "level"], 0)
 
 
-def world(dimensions=2, seed=0, things=(), **settings):
+def world(dimensions=2, seed=0, entities=(), **settings):
     """An empty, wrapping world of three equal species. Write `red__agility` for `red.agility`."""
     scenario = Scenario("test", CYCLE, WorldSettings(boids=0), dimensions)
     simulation = Simulation(scenario.tuned({name.replace("__", "."): value for name, value in settings.items()}), seed)
-    for thing in things:
-        simulation.do(Place(thing))
+    for entity in entities:
+        simulation.do(Place(entity))
     return simulation
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 import game
-from game.sim.commands import EraseBoids, Move, Place, Spawn, Steer, TakeControl
-from game.sim.forces import Lure
-from game.sim.obstacles import Wall
+from game.sim.editing.commands import EraseBoids, Move, Place, Spawn, Steer, TakeControl
+from game.sim.space.forces import Lure
+from game.sim.space.obstacles import Wall
 
 ACTS = 5
 TICKS_AN_ACT = 12
@@ -26,7 +26,7 @@ def act(world, number, ticks=TICKS_AN_ACT):
         world.add_emitter("fountain", (0.3, 0.8), rate=200)
     elif number == 1:
         do(Place(Lure(middle)))
-        do(Move(world.simulation.state.next_thing - 1, near), same_gesture=True)
+        do(Move(world.simulation.state.next_entity - 1, near), same_gesture=True)
         world.add_boids(species, [[0.1] * len(world.size)], [1.0])
     elif number == 2:
         do(TakeControl(int(world.simulation.state.boids.id[-1])))

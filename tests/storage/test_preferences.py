@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from game.sim.errors import InputError
+from game.sim.base.errors import InputError
 from game.storage.preferences import Options, Preferences
 from tests.driver import Driver
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from game.sim.arcade.recording import Recording
-from game.sim.commands import Steer
-from game.sim.errors import InputError
-from game.storage import challenges
+from game.arcade.replay import Replay
+from game.sim.base.errors import InputError
+from game.sim.editing.commands import Steer
 from game.storage.assets import asset
 from game.storage.preferences import Preferences
+from game.storage.toml import challenges
 from game.storage.trophies import KEPT_SCORES, BestScore, Trophies
 
-REPLAY = Recording(1, "abc", 9, ((3, Steer((1.0, 0.0), True)),))
+REPLAY = Replay(1, "abc", 9, ((3, Steer((1.0, 0.0), True)),))
 
 
 def test_only_the_best_stars_are_kept():

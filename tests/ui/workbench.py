@@ -9,8 +9,8 @@ from game import ui
 from game.render import charts
 from game.render.palette import rgb
 from game.scenes.scene import Scene
-from game.sim.errors import InputError
-from game.sim.settings import Settings, setting
+from game.sim.base.errors import InputError
+from game.sim.base.settings import Settings, setting
 
 COLOURS = {"Red": rgb("#FF5468"), "Blue": rgb("#4A9EFF"), "Green": rgb("#96F582")}
 TOOLS = ("Select", "Spawn", "Lure", "Scare", "Rock", "Emitter", "Erase")

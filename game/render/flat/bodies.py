@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pygame
 
-from game.render.livery import OUTLINES, icon
+from game.render.appearance import OUTLINES, icon
 from game.render.pixels import Frame, band, canvas_of, dimmed, span, touch
-from game.sim import kernels
-from game.sim.kernels import Floats2, Floats3, Ints1, Ints2, Lanes, Pixels1, formula, kernel
-from game.sim.units import Indices
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats2, Floats3, Ints1, Ints2, Lanes, Pixels1, formula, kernel
+from game.sim.base.units import Indices
 
 TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
 SMALL = 5.0  # pixels of radius up to which boids are stamped, rather than worked out pixel by pixel

@@ -9,11 +9,11 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.particles import Lens
+from game.render.particles import Projection
 from game.render.repeats import images
 from game.render.view import Pixel
-from game.sim.space import Space
-from game.sim.units import Point
+from game.sim.base.units import Point
+from game.sim.space.bounds import Space
 
 CLOSEST = 0.06  # world units across the shorter side of the view, at full zoom
 MOST_REPEATS = 3  # a very narrow world leaves bars rather than turn into wallpaper
@@ -56,7 +56,7 @@ class Camera:
         return across, down
 
     @cached_property
-    def stage(self) -> pygame.Rect:
+    def workspace(self) -> pygame.Rect:
         """The part of the view that shows the world."""
         width, height = (
             min(pixels, math.ceil(MOST_REPEATS * period or extent * self.scale))
@@ -65,9 +65,9 @@ class Camera:
         return pygame.Rect((self.size[0] - width) // 2, (self.size[1] - height) // 2, width, height)
 
     @property
-    def lens(self) -> Lens:
+    def projection(self) -> Projection:
         (x, y), scale = self.origin, self.scale
-        return Lens(np.array([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, 0, 1]]), scale, self.periods)
+        return Projection(np.array([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, 0, 1]]), scale, self.periods)
 
     def under(self, pixel: Pixel) -> Point:
         """The place at a pixel, which may lie outside the world."""
@@ -83,8 +83,8 @@ class Camera:
         spots = []
         for axis, period in enumerate(self.periods):
             extra = min(margin, period) if period else margin
-            at, low = self.origin[axis] + point[axis] * self.scale, self.stage.topleft[axis] - extra
-            high = self.stage.bottomright[axis] + extra
+            at, low = self.origin[axis] + point[axis] * self.scale, self.workspace.topleft[axis] - extra
+            high = self.workspace.bottomright[axis] + extra
             if period:
                 spots.append(
                     [at + k * period for k in range(math.ceil((low - at) / period), math.ceil((high - at) / period))]
@@ -96,4 +96,4 @@ class Camera:
     def images(self, points: NDArray[np.float32], margin: float) -> tuple[NDArray[np.intp], NDArray[Any]]:
         """`pixels_of` for (2, n) places at once: whose each repeat is, and (2, m) its pixel."""
         spots = points * np.float32(self.scale) + np.array(self.origin, np.float32)[:, None]
-        return images(spots, self.stage, self.periods, margin)
+        return images(spots, self.workspace, self.periods, margin)

@@ -9,8 +9,8 @@ import pygame
 from game.render.boxes import dot
 from game.render.flat.camera import Camera
 from game.render.palette import FIELD, mix, rgb
-from game.sim.sensing import grid_of
-from game.sim.state import State
+from game.sim.model.state import State
+from game.sim.sensing.sense import grid_of
 
 OUTSIDE = rgb("#060810")
 GRID_DOT = rgb("#1B2338")
@@ -25,19 +25,24 @@ FIELD_DEPTH = 16  # pixels that the glow of an edge reaches
 def _marks(camera: Camera, axis: int, count: int, shift: float = 0.0) -> list[tuple[int, int]]:
     """Divide an axis of the world into `count` parts: the index and pixel of each on the stage, and of one beyond."""
     origin, gap = camera.origin[axis], camera.space.size[axis] * camera.scale / count
-    first = math.floor((camera.stage.topleft[axis] - origin) / gap)
-    last = math.ceil((camera.stage.bottomright[axis] - origin) / gap)
+    first = math.floor((camera.workspace.topleft[axis] - origin) / gap)
+    last = math.ceil((camera.workspace.bottomright[axis] - origin) / gap)
     return [(k % count, round(origin + (k + shift) * gap)) for k in range(first, last + 1)]
 
 
 def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None:
     """Paint the whole surface, and leave it clipped to the stage."""
-    stage = camera.stage
-    (wide, high), (left, top) = surface.get_size(), stage.topleft
-    for bar in ((0, 0, left, high), (stage.right, 0, wide, high), (0, 0, wide, top), (0, stage.bottom, wide, high)):
+    workspace = camera.workspace
+    (wide, high), (left, top) = surface.get_size(), workspace.topleft
+    for bar in (
+        (0, 0, left, high),
+        (workspace.right, 0, wide, high),
+        (0, 0, wide, top),
+        (0, workspace.bottom, wide, high),
+    ):
         surface.fill(OUTSIDE, bar)
-    surface.set_clip(stage)
-    surface.fill(FIELD, stage)
+    surface.set_clip(workspace)
+    surface.fill(FIELD, workspace)
     if not camera.space.wrapping:
         _draw_force_field(surface, camera, scale)
     spacing = 0.05 * 2 ** math.ceil(math.log2(DOT_SPACING * scale / (0.05 * camera.scale) / 1.1))
@@ -59,36 +64,38 @@ def _draw_force_field(surface: pygame.Surface, camera: Camera, scale: float) -> 
 
 
 def draw_floor(surface: pygame.Surface, camera: Camera, scale: float) -> None:
-    space, stage = camera.space, camera.stage
+    space, workspace = camera.space, camera.workspace
     top = round(camera.origin[1] + (space.size[1] - space.ground) * camera.scale)
-    if not space.ground or top >= stage.bottom:
+    if not space.ground or top >= workspace.bottom:
         return
     depth, strips = space.ground * camera.scale, 12
     for strip in range(strips):
-        area = pygame.Rect(stage.left, top + depth * strip / strips, stage.width, depth / strips + 2)
-        surface.fill(mix(SOLID, OUTSIDE, 0.7 * strip / strips), area.clip(stage))
-    surface.fill(SOLID_RIM, pygame.Rect(stage.left, top, stage.width, max(1, round(1.5 * scale))).clip(stage))
+        area = pygame.Rect(workspace.left, top + depth * strip / strips, workspace.width, depth / strips + 2)
+        surface.fill(mix(SOLID, OUTSIDE, 0.7 * strip / strips), area.clip(workspace))
+    surface.fill(
+        SOLID_RIM, pygame.Rect(workspace.left, top, workspace.width, max(1, round(1.5 * scale))).clip(workspace)
+    )
 
 
 def draw_hash_cells(surface: pygame.Surface, camera: Camera, state: State) -> None:
     """The cells' borders, with each cell brighter the more boids it holds."""
-    grid, stage = grid_of(state), camera.stage
+    grid, workspace = grid_of(state), camera.workspace
     columns, rows = (_marks(camera, axis, grid.shape[axis]) for axis in range(2))
     held = np.bincount(grid.cells_of(state.boids.position), minlength=math.prod(grid.shape)).reshape(grid.shape[::-1])
     shades = np.array(
         [surface.map_rgb(mix(FIELD, BUSY_CELL, count / (count + 8))) & 0xFFFFFFFF for count in range(32)], np.uint32
     )
     column_of, row_of = (
-        _cell_of_pixels(marks, stage.topleft[axis], stage.bottomright[axis])
+        _cell_of_pixels(marks, workspace.topleft[axis], workspace.bottomright[axis])
         for axis, marks in enumerate((columns, rows))
     )
     picture = shades[np.minimum(held, len(shades) - 1)].take(column_of, axis=1).take(row_of, axis=0)
-    pygame.surfarray.pixels2d(surface)[stage.left : stage.right, stage.top : stage.bottom] = picture.T
-    if stage.width > 4 * len(columns):  # any closer, and the lines would hide the cells
+    pygame.surfarray.pixels2d(surface)[workspace.left : workspace.right, workspace.top : workspace.bottom] = picture.T
+    if workspace.width > 4 * len(columns):  # any closer, and the lines would hide the cells
         for _, x in columns:
-            pygame.draw.line(surface, CELL_LINE, (x, stage.top), (x, stage.bottom))
+            pygame.draw.line(surface, CELL_LINE, (x, workspace.top), (x, workspace.bottom))
         for _, y in rows:
-            pygame.draw.line(surface, CELL_LINE, (stage.left, y), (stage.right, y))
+            pygame.draw.line(surface, CELL_LINE, (workspace.left, y), (workspace.right, y))
 
 
 def _cell_of_pixels(marks: list[tuple[int, int]], first: int, end: int) -> list[int]:

@@ -8,15 +8,15 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render import text
+from game.render.appearance import PREY, THREAT, rule_colour
 from game.render.flat.camera import Camera
-from game.render.livery import PREY, THREAT, rule_colour
 from game.render.palette import ACCENT, DIM, TEXT, Colour
 from game.render.strokes import Strokes, toward
 from game.render.view import Marker, Pixel
-from game.sim.inspection import Inspection
-from game.sim.kernels import Floats2
-from game.sim.state import State
-from game.sim.units import Indices, Point
+from game.sim.analysis.inspection import Inspection
+from game.sim.base.kernels import Floats2
+from game.sim.base.units import Indices, Point
+from game.sim.model.state import State
 
 FLASH_TICKS = 26
 MOST_FLASHES = 80
@@ -166,5 +166,5 @@ def draw_marker(surface: pygame.Surface, ink: Strokes, camera: Camera, marker: M
         ink.ring((x, y), radius, 1.5 * scale, colour, 0.7)
         if (share := min(marker.progress, 1)) > 0:
             ink.ring((x, y), radius, 4 * scale, colour, 1, math.pi * (share - 0.5), math.pi * share)
-        if marker.label and camera.stage.inflate(400, 100).collidepoint(x, y):
+        if marker.label and camera.workspace.inflate(400, 100).collidepoint(x, y):
             text.draw(surface, marker.label, (x, y), round(14 * scale), colour, bold=True, anchor="center")

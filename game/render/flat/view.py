@@ -6,26 +6,26 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
+from game.render.appearance import boid_colours
 from game.render.flat import field
 from game.render.flat.bodies import Bodies, draw_bodies
 from game.render.flat.camera import Camera
+from game.render.flat.entities import EntityArtist
 from game.render.flat.overlays import Overlays, draw_marker
-from game.render.flat.things import ThingArtist
-from game.render.flat.wakes import draw_wakes
-from game.render.livery import boid_colours
+from game.render.flat.trails import draw_trails
 from game.render.palette import ACCENT, FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
 from game.render.pixels import direct_surface, is_direct, pack
 from game.render.strokes import Strokes
-from game.render.trails import Trails
+from game.render.trail_history import Trails
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel, View
-from game.sim.emitter import Emitter
-from game.sim.forces import Force
-from game.sim.kernels import Floats2, Pixels1
-from game.sim.obstacles import Obstacle
+from game.sim.base.kernels import Floats2, Pixels1
+from game.sim.base.units import DT, Indices, Point
+from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
-from game.sim.things import Thing
-from game.sim.units import DT, Indices, Point
+from game.sim.space.entity import Entity
+from game.sim.space.forces import Force
+from game.sim.space.obstacles import Obstacle
 
 BODY = 0.0108  # a boid's radius as drawn, in world units
 SMALLEST_BODY = 2.0  # pixels
@@ -99,18 +99,18 @@ class FlatView(View):
         row = int(distances.argmin())
         return int(state.boids.id[row]) if distances[row] <= max(PICK_REACH * self.scale, self._body(camera)) else None
 
-    def thing_at(self, pixel: Pixel) -> int | None:
+    def entity_at(self, pixel: Pixel) -> int | None:
         """Of several, the one whose edge is nearest, so that a small thing can be picked inside a large one."""
         state, camera = self.simulation.state, self.camera
         place, hits = camera.under(pixel), []
-        for id, thing in state.things.items():
-            gap = thing.distance_from(tuple(state.space.offset(thing.position, place).tolist())) * camera.scale
+        for id, entity in state.entities.items():
+            gap = entity.distance_from(tuple(state.space.offset(entity.position, place).tolist())) * camera.scale
             if gap <= PICK_REACH * self.scale / 2:
                 hits.append((abs(gap), id))
         return min(hits)[1] if hits else None
 
-    def handle_of(self, thing: Thing) -> Pixel:
-        return ThingArtist(Strokes(), self.camera, self.scale, 0).handle_of(thing)
+    def handle_of(self, entity: Entity) -> Pixel:
+        return EntityArtist(Strokes(), self.camera, self.scale, 0).handle_of(entity)
 
     def watch(self) -> None:
         self._trails.watch(self.simulation.state, self.display.trail_length)
@@ -150,7 +150,7 @@ class FlatView(View):
     def _draw_layers(self, surface: pygame.Surface, camera: Camera, heads: Floats2, highlights: Highlights) -> None:
         state, display, ink = self.simulation.state, self.display, Strokes()
         now = state.tick - (1 - self._blend)
-        artist = ThingArtist(ink, camera, self.scale, 0 if self.calm else now * DT)
+        artist = EntityArtist(ink, camera, self.scale, 0 if self.calm else now * DT)
         overlays = Overlays(ink, camera, state, heads, self._body(camera), self.scale)
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
@@ -167,8 +167,8 @@ class FlatView(View):
         ink.paint(surface)
 
         # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
-        self._particles.paint(surface, state, self._blend, camera.lens, display.glow)
-        self._add_things(artist, highlights)
+        self._particles.paint(surface, state, self._blend, camera.projection, display.glow)
+        self._add_entities(artist, highlights)
         if display.flashes:
             overlays.flashes(colours, which, now, self.calm)
         ink.paint(surface)
@@ -183,16 +183,16 @@ class FlatView(View):
                 draw_marker(surface, ink, camera, marker, self.scale)
         ink.paint(surface)
 
-    def _add_things(self, artist: ThingArtist, highlights: Highlights) -> None:
-        things, rims = self.simulation.state.things, {highlights.hovered: TEXT, highlights.thing: ACCENT}
-        artist.obstacles([(thing, rims.get(id)) for id, thing in things.items() if isinstance(thing, Obstacle)])
-        for id, thing in things.items():
-            if isinstance(thing, Emitter):
-                artist.emitter(thing)
-            if id in rims and isinstance(thing, Emitter | Force):
-                artist.outline(thing, rims[id], 0.8)
+    def _add_entities(self, artist: EntityArtist, highlights: Highlights) -> None:
+        entities, rims = self.simulation.state.entities, {highlights.hovered: TEXT, highlights.entity: ACCENT}
+        artist.obstacles([(entity, rims.get(id)) for id, entity in entities.items() if isinstance(entity, Obstacle)])
+        for id, entity in entities.items():
+            if isinstance(entity, Emitter):
+                artist.emitter(entity)
+            if id in rims and isinstance(entity, Emitter | Force):
+                artist.outline(entity, rims[id], 0.8)
 
-    def _add_highlights(self, artist: ThingArtist, overlays: Overlays, highlights: Highlights) -> None:
+    def _add_highlights(self, artist: EntityArtist, overlays: Overlays, highlights: Highlights) -> None:
         state = self.simulation.state
         if highlights.inspection is not None:
             overlays.steering(highlights.inspection)
@@ -200,8 +200,8 @@ class FlatView(View):
             overlays.selection(row)
         if state.pilot is not None and state.pilot_row is not None:
             overlays.pilot(state.pilot_row, state.pilot.fuel, state.pilot.boosting)
-        if highlights.thing in state.things:
-            artist.handle(state.things[highlights.thing])
+        if highlights.entity in state.entities:
+            artist.handle(state.entities[highlights.entity])
         if highlights.ghost is not None:
             artist.ghost(highlights.ghost)
         if highlights.aim is not None:
@@ -235,5 +235,5 @@ class FlatView(View):
             rows.astype(np.int32), spots, radius, np.ascontiguousarray(boids.direction.T), boids.species, paints
         )
         if self.display.trails:
-            draw_wakes(surface, camera, bodies, heads, self._trails, self._blend, reach)
+            draw_trails(surface, camera, bodies, heads, self._trails, self._blend, reach)
         draw_bodies(surface, bodies, tuple(each.shape for each in state.species))

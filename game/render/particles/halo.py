@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 
 from game.render.pixels import band, brighter, canvas_of, mixed
-from game.sim import kernels
-from game.sim.kernels import Floats2, Floats3, Ints1, Lanes, Pixels1, Pixels2, formula, kernel
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats2, Floats3, Ints1, Lanes, Pixels1, Pixels2, formula, kernel
 
 CELL = 8  # pixels
 GAIN = 0.9  # the halo's light, as a share of the particles' own

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.render.palette import rgb
-from game.sim.emitter import Emitter
-from game.sim.kernels import Floats2, Lanes, Pixels1, formula
+from game.sim.base.kernels import Floats2, Lanes, Pixels1, formula
+from game.sim.model.emitter import Emitter
 
 HUES, AGES = 16, 32  # the steps in a style's table of paints
 DOT, STREAK, PUFF = range(3)

@@ -7,17 +7,17 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.particles import halo
-from game.render.particles.lens import NEAREST, PERIOD, Lens, figure, first_image, luck, work_of
 from game.render.particles.looks import EXPOSURE, GROWTH, SHAPE, Looks, looks_of
+from game.render.particles.projection import NEAREST, PERIOD, Projection, figure, first_image, luck, work_of
 from game.render.particles.splats import SPECK_RADIUS, splat
 from game.render.particles.sprites import Numbers, draw_specks, draw_sprites
 from game.render.pixels import canvas_of
 from game.render.repeats import images
-from game.sim import kernels
-from game.sim.emitter import Emitter
-from game.sim.kernels import Floats1, Floats2, Ints1, Lanes
-from game.sim.particles import STYLE
-from game.sim.state import State
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes
+from game.sim.model.emitter import Emitter
+from game.sim.model.particle_pool import STYLE
+from game.sim.model.state import State
 
 CROWD = 25_000  # with more than this many particles in view, the smallest are drawn as specks
 SPECK_PIXELS = 700_000  # for all the specks together; the more they are, the shorter each is
@@ -44,40 +44,40 @@ class ParticlePainter:
         self._looks: tuple[list[Emitter], Looks] | None = None
 
     def paint(
-        self, surface: pygame.Surface, state: State, blend: float, lens: Lens,
-        glow: bool = True, nearness: Floats2 | None = None,
+        self, surface: pygame.Surface, state: State, blend: float, projection: Projection,
+        glow: bool = True, inverse_depth: Floats2 | None = None,
     ) -> None:  # fmt: skip
-        """`nearness` covers the surface at any resolution with 1 / W of the nearest solid, which hides particles."""
+        """`inverse_depth` covers the surface at any resolution with 1 / W of the nearest solid, which hides particles."""
         if not len(state.particles):
             return
         emitters = [source.emitter for source in state.sources]
         if self._looks is None or self._looks[0] != emitters:
             self._looks = emitters, looks_of(emitters)
-        looks, depth = self._looks[1], NO_DEPTH if nearness is None else nearness
+        looks, depth = self._looks[1], NO_DEPTH if inverse_depth is None else inverse_depth
         if kernels.fast():
-            _paint_with_kernel(surface, state, lens.numbers(blend), looks, depth, glow)
+            _paint_with_kernel(surface, state, projection.numbers(blend), looks, depth, glow)
         else:
-            _paint_with_pygame(surface, state.particles.live, lens.numbers(blend), looks, depth)
+            _paint_with_pygame(surface, state.particles.live, projection.numbers(blend), looks, depth)
 
 
 def _budget(surface: pygame.Surface) -> float:
     return OVERDRAW * max(surface.get_width() * surface.get_height(), 300_000)
 
 
-def _figures(particles: Floats2, lens: Floats1, looks: Looks) -> Lanes:
+def _figures(particles: Floats2, projection: Floats1, looks: Looks) -> Lanes:
     forms = looks.forms.take(particles[STYLE].astype(np.intp), axis=0)
-    return figure(particles, slice(None), lens, forms[:, GROWTH], forms[:, EXPOSURE])
+    return figure(particles, slice(None), projection, forms[:, GROWTH], forms[:, EXPOSURE])
 
 
 def _plan(
-    surface: pygame.Surface, live: Floats2, lens: Floats1, looks: Looks, parts: int
+    surface: pygame.Surface, live: Floats2, projection: Floats1, looks: Looks, parts: int
 ) -> tuple[np.float32, int, Ints1]:
     """From a sample: the ration of work for a particle, the length of a speck, and any bands of rows, of equal work."""
     stride, clip = 1 + live.shape[1] // SAMPLE, surface.get_clip()
-    x, y, dx, dy, radius, near, _ = _figures(live[:, ::stride].copy(), lens, looks)
+    x, y, dx, dy, radius, near, _ = _figures(live[:, ::stride].copy(), projection, looks)
     length = np.maximum(np.abs(dx), np.abs(dy))
-    seen = (near < NEAREST) & first_image(x, clip.left, clip.right, radius + length, lens, 0)[1]
-    y, level = first_image(y, clip.top, clip.bottom, radius + length, lens, 1)
+    seen = (near < NEAREST) & first_image(x, clip.left, clip.right, radius + length, projection, 0)[1]
+    y, level = first_image(y, clip.top, clip.bottom, radius + length, projection, 1)
     y, radius, length = (each[seen & level] for each in (y, radius, length))
     specks, work, steps = radius < SPECK_RADIUS, work_of(radius, length), 0
     if (crowd := np.count_nonzero(specks) * stride) > CROWD:
@@ -93,27 +93,43 @@ def _plan(
 
 
 def _paint_with_kernel(
-    surface: pygame.Surface, state: State, lens: Floats1, looks: Looks, nearness: Floats2, glow: bool
+    surface: pygame.Surface, state: State, projection: Floats1, looks: Looks, inverse_depth: Floats2, glow: bool
 ) -> None:
     particles = state.particles
     parts = kernels.threads() if len(particles) > 200 else 1
     glows = glow and any(source.emitter.glow for source in state.sources)
     light = halo.darkness(surface, parts) if glows else NO_LIGHT
     pixels, clip = canvas_of(surface)
-    ration, steps, cuts = _plan(surface, particles.live, lens, looks, parts)
+    ration, steps, cuts = _plan(surface, particles.live, projection, looks, parts)
     pool, count = particles.pool, len(particles)
-    splat.split(parts, pixels, clip, pool, count, lens, looks.paints, looks.forms, nearness, light, ration, steps, cuts)
+    splat.split(
+        parts,
+        pixels,
+        clip,
+        pool,
+        count,
+        projection,
+        looks.paints,
+        looks.forms,
+        inverse_depth,
+        light,
+        ration,
+        steps,
+        cuts,
+    )
     if glows:
         halo.add_halo(surface, light)
 
 
-def _paint_with_pygame(surface: pygame.Surface, live: Floats2, lens: Floats1, looks: Looks, nearness: Floats2) -> None:
-    x, y, dx, dy, radius, near, index = _figures(live, lens, looks)
+def _paint_with_pygame(
+    surface: pygame.Surface, live: Floats2, projection: Floats1, looks: Looks, inverse_depth: Floats2
+) -> None:
+    x, y, dx, dy, radius, near, index = _figures(live, projection, looks)
     reach = np.where(near < NEAREST, radius + np.abs(dx) + np.abs(dy) + 1, 0)
-    rows, (x, y) = images(np.array([x, y]), surface.get_clip(), lens[PERIOD : PERIOD + 2], float(reach.max()))
+    rows, (x, y) = images(np.array([x, y]), surface.get_clip(), projection[PERIOD : PERIOD + 2], float(reach.max()))
     shown = reach[rows] > 0
-    if nearness.size:
-        shown &= _behind(nearness, x / surface.get_width(), y / surface.get_height()) <= near[rows]
+    if inverse_depth.size:
+        shown &= _behind(inverse_depth, x / surface.get_width(), y / surface.get_height()) <= near[rows]
     tiny = shown & (radius[rows] < 1) & (len(rows) > CROWD)
     draw_specks(surface, x[tiny], y[tiny], radius[rows[tiny]], looks.paints[index[rows[tiny]]])
     rows, x, y = (each[shown & ~tiny] for each in (rows, x, y))
@@ -126,10 +142,11 @@ def _paint_with_pygame(surface: pygame.Surface, live: Floats2, lens: Floats1, lo
     )
 
 
-def _behind(nearness: Floats2, across: Numbers, down: Numbers) -> NDArray[np.float32]:
+def _behind(inverse_depth: Floats2, across: Numbers, down: Numbers) -> NDArray[np.float32]:
     """The nearness of the solid at these shares of the view's width and height."""
     row, column = (
-        np.clip(share * n, 0, n - 1).astype(np.intp) for share, n in zip((down, across), nearness.shape, strict=True)
+        np.clip(share * n, 0, n - 1).astype(np.intp)
+        for share, n in zip((down, across), inverse_depth.shape, strict=True)
     )
-    solid: NDArray[np.float32] = nearness[row, column]
+    solid: NDArray[np.float32] = inverse_depth[row, column]
     return solid

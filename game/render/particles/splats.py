@@ -9,12 +9,12 @@ import math
 import numpy as np
 
 from game.render.particles.halo import CELL
-from game.render.particles.lens import NEAREST, ONE, PERIOD, figure, first_image, luck, work_of
 from game.render.particles.looks import EXPOSURE, GROWTH, PUFF, SHAPE
+from game.render.particles.projection import NEAREST, ONE, PERIOD, figure, first_image, luck, work_of
 from game.render.pixels import OPAQUE, Frame, dimmed, over, ribbon, span
-from game.sim.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
-from game.sim.particles import STYLE
-from game.sim.triples import larger, smaller
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.base.vec3 import larger, smaller
+from game.sim.model.particle_pool import STYLE
 
 BATCH = 256  # particles that are worked out together, before any of them is drawn
 # Where each starts in a batch's `sheet`. Unsigned indices spare numba's test for counting from the end.
@@ -76,7 +76,7 @@ def _shine(light: Floats3, frame: Frame, x: float, y: float, energy: float, pain
 
 @formula
 def _lay_out(
-    sheet: Floats1, pool: Floats2, first: Lanes, size: Lanes, lens: Lanes, periods: Lanes, forms: Floats2, frame: Frame,
+    sheet: Floats1, pool: Floats2, first: Lanes, size: Lanes, projection: Lanes, periods: Lanes, forms: Floats2, frame: Frame,
     ration: np.float32, steps: int,
 ) -> None:  # fmt: skip
     """Fill in the sheet for a batch. The look-ups have a loop of their own, so that the arithmetic is vectorised."""
@@ -85,16 +85,16 @@ def _lay_out(
         style = np.uint32(pool[STYLE, first + k])
         sheet[X + k], sheet[Y + k] = forms[style, GROWTH], forms[style, EXPOSURE]
     for k in range(size):
-        x, y, dx, dy, radius, nearness, paint = figure(pool, first + k, lens, sheet[X + k], sheet[Y + k])
+        x, y, dx, dy, radius, inverse_depth, paint = figure(pool, first + k, projection, sheet[X + k], sheet[Y + k])
         length = larger(abs(dx), abs(dy))
         is_speck = (steps > 0) & (radius < SPECK_RADIUS)
         reach = radius + length + ONE + ONE
-        x, across = first_image(x, left, right, reach, lens, 0)
-        y, down = first_image(y, top, bottom, reach, lens, 1)
+        x, across = first_image(x, left, right, reach, projection, 0)
+        y, down = first_image(y, top, bottom, reach, projection, 1)
         shown = (
             across
             & down
-            & (nearness < NEAREST)
+            & (inverse_depth < NEAREST)
             & (is_speck | (work_of(radius, length) * luck(pool, first + k) <= ration))
         )
         stride = UNIT / larger(length, np.float32(steps)) if is_speck else ONE  # a speck's pixels touch
@@ -105,7 +105,7 @@ def _lay_out(
             dy * stride,
             radius,
         )
-        sheet[NEARNESS + k], sheet[PAINT + k] = nearness, np.float32(paint)
+        sheet[NEARNESS + k], sheet[PAINT + k] = inverse_depth, np.float32(paint)
         # A speck is clear when it lies well inside the frame, and its next repeat well outside.
         room = smaller(smaller(x - left, right - x), smaller(y - top, bottom - y))
         sheet[CLEAR + k] = smaller(room, smaller(x + periods[0] - right, y + periods[1] - bottom)) - np.float32(steps)
@@ -113,12 +113,12 @@ def _lay_out(
 
 
 @formula
-def _hide_behind(sheet: Floats1, size: Lanes, nearness: Floats2, width: int, height: int) -> None:
-    rows, columns = nearness.shape
+def _hide_behind(sheet: Floats1, size: Lanes, inverse_depth: Floats2, width: int, height: int) -> None:
+    rows, columns = inverse_depth.shape
     for k in range(size):
         if sheet[FATE + k] != HIDDEN:
             down, across = min(max(sheet[Y + k] / height, 0.0), 0.99999), min(max(sheet[X + k] / width, 0.0), 0.99999)
-            if nearness[int(down * rows), int(across * columns)] > sheet[NEARNESS + k]:
+            if inverse_depth[int(down * rows), int(across * columns)] > sheet[NEARNESS + k]:
                 sheet[FATE + k] = HIDDEN
 
 
@@ -176,7 +176,7 @@ def _draw_whole(
 @kernel
 def splat(
     part: int, parts: int, pixels: Pixels1, clip: Ints1, pool: Floats2, count: int, numbers: Floats1,
-    paints: Pixels1, forms: Floats2, nearness: Floats2, light: Floats3, ration: np.float32, steps: int, cuts: Ints1,
+    paints: Pixels1, forms: Floats2, inverse_depth: Floats2, light: Floats3, ration: np.float32, steps: int, cuts: Ints1,
 ) -> None:  # fmt: skip
     """Draw the rows between two `cuts`, and add hot particles to `light`, which has three channels for each part.
 
@@ -189,14 +189,14 @@ def splat(
     own_light, n = light[3 * part : 3 * part + 3], numbers
     # As a tuple the lens stays in registers; as an array, any write to the sheet might have changed it.
     matrix = (n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9], n[10], n[11])
-    lens = matrix + (n[12], n[13], n[14], n[15], n[16], n[17])  # noqa: RUF005 (numba cannot unpack here)
-    periods = lens[PERIOD] or np.float32(math.inf), lens[PERIOD + 1] or np.float32(math.inf)
+    projection = matrix + (n[12], n[13], n[14], n[15], n[16], n[17])  # noqa: RUF005 (numba cannot unpack here)
+    periods = projection[PERIOD] or np.float32(math.inf), projection[PERIOD + 1] or np.float32(math.inf)
     sheet, chosen = np.empty(9 * BATCH, np.float32), np.empty(BATCH, np.uint32)
     for batch in range(start, end, BATCH):
         first, size = np.uint64(batch), np.uint64(min(BATCH, end - batch))
-        _lay_out(sheet, pool, first, size, lens, periods, forms, frame, ration, steps)
-        if nearness.size:
-            _hide_behind(sheet, size, nearness, clip[3], clip[4])
+        _lay_out(sheet, pool, first, size, projection, periods, forms, frame, ration, steps)
+        if inverse_depth.size:
+            _hide_behind(sheet, size, inverse_depth, clip[3], clip[4])
         for j in range(_choose(sheet, size, SPECK, chosen) if steps else 0):
             k = np.uint64(chosen[j])
             _draw_speck(pixels, frame, sheet, k, periods, _speck_paint(sheet, k, paints), steps)

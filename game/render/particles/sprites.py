@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from game.render.particles.looks import PUFF
 from game.render.pixels import over, pixels_of
-from game.sim.kernels import Lanes
+from game.sim.base.kernels import Lanes
 
 Numbers = NDArray[np.float64]
 

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from game.pursuit.course import CANVAS, RADIUS, Course, Points
+from game.pursuit.theory import Theory
 from game.render.pursuit.look import Look
 from game.render.pursuit.raster import Strokes
-from game.sim.pursuit.course import CANVAS, RADIUS, Course, Points
-from game.sim.pursuit.theory import Theory
 
 MAX_ZOOM = 400.0  # enough to fill the view with the last step of the finest run
 STROKES_AT_ONCE = 4000

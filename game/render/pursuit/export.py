@@ -5,10 +5,10 @@ import io
 import numpy as np
 from PIL import Image
 
+from game.pursuit.course import CANVAS, Course
 from game.render.pursuit.drawing import Drawing, View
 from game.render.pursuit.look import Look
 from game.render.pursuit.raster import SHARP, Strokes, blank, draw
-from game.sim.pursuit.course import CANVAS, Course
 
 SIDE = 1600  # pixels
 WHOLE_CANVAS = View((SIDE, SIDE))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from game.pursuit.course import PursuitSettings
 from game.render.palette import FIELD, TEXT, Colour, rgb
-from game.sim.errors import unknown
-from game.sim.pursuit.course import PursuitSettings
-from game.sim.settings import Settings, setting
+from game.sim.base.errors import unknown
+from game.sim.base.settings import Settings, setting
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from game.render.pursuit.drawing import Drawing, View
 from game.render.pursuit.raster import Strokes, blank, draw, draw_in_batches
-from game.sim.kernels import Bytes3
+from game.sim.base.kernels import Bytes3
 
 FRAME_BUDGET = 0.007  # seconds of inking in one frame; what is left over waits for the next
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from game.pursuit.course import Points
 from game.render.palette import Colour
-from game.sim import kernels
-from game.sim.kernels import Bytes3, Floats1, Floats2, Lanes, formula, kernel
-from game.sim.pursuit.course import Points
+from game.sim.base import kernels
+from game.sim.base.kernels import Bytes3, Floats1, Floats2, Lanes, formula, kernel
 
 SHARP = 1.2  # the pixels over which an edge fades; a little over 1 keeps slanted lines from looking like rope
 BATCH_AREA = 30_000  # the pixels in one batch: a millisecond or two of numpy's work

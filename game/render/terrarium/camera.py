@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.terrarium.land import floor_level
-from game.render.terrarium.lens import Lens, axes_of
-from game.sim.space import Space
-from game.sim.state import State
+from game.render.terrarium.projection import Projection, axes_of
+from game.sim.model.state import State
+from game.sim.space.bounds import Space
 
 Vector = NDArray[np.float64]  # (3,)
 
@@ -107,12 +107,14 @@ class Camera:
         self._chased, self._focus = chased, anchor + self._pose[4:]
         return self._pose, wanted
 
-    def lens(self, state: State, size: tuple[int, int], quarry: Quarry | None) -> Lens:
+    def projection(self, state: State, size: tuple[int, int], quarry: Quarry | None) -> Projection:
         """The eye is kept clear of all that is solid, and looks at the focus from wherever that puts it."""
         yaw, pitch, log_distance, focal = self._poses(state.space, size, quarry)[0][:4]
         eye = _in_the_open(self._focus - axes_of(yaw, pitch)[2] * math.exp(log_distance), state)
         x, y, z = self._focus - eye
-        return Lens((eye[0], eye[1], eye[2]), math.atan2(y, x), math.atan2(-z, math.hypot(x, y)), focal * size[1], size)
+        return Projection(
+            (eye[0], eye[1], eye[2]), math.atan2(y, x), math.atan2(-z, math.hypot(x, y)), focal * size[1], size
+        )
 
     @property
     def focus(self) -> Vector:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from game.render.palette import TEXT, Colour
-from game.render.terrarium.facets import FILM, Facets, facets, packed
-from game.render.terrarium.lens import Lens, Points
 from game.render.terrarium.planes import Fleet
+from game.render.terrarium.projection import Points, Projection
 from game.render.terrarium.ribbons import path, rings
-from game.render.trails import Trails
-from game.sim import kernels
-from game.sim.state import State
-from game.sim.units import Indices
+from game.render.terrarium.triangles import FILM, Triangles, packed, triangles
+from game.render.trail_history import Trails
+from game.sim.base import kernels
+from game.sim.base.units import Indices
+from game.sim.model.state import State
 
 FLASH_TICKS = 30
 MOST_FLASHES = 40
@@ -25,7 +25,7 @@ CROWD = 1500
 
 def trails(
     past: Trails, state: State, fleet: Fleet, colours: Sequence[Colour], index: Indices, blend: float
-) -> list[Facets]:
+) -> list[Triangles]:
     """A ribbon from each tail that narrows and fades to nothing. In a crowd it is straight, to save facets."""
     if past.length < SHORTEST_TRAIL:
         return []
@@ -37,9 +37,9 @@ def trails(
         end = _where_it_was(past, state, fleet, age + 1 - blend)
         near, far = (tints | packed((0, 0, 0), TRAIL_OPACITY * k / joints) for k in (left, left - 1))
         wide, narrow = aside * left, aside * (left - 1)
-        parts.append(facets(FILM, (start - wide, start + wide, end + narrow), near, far))
+        parts.append(triangles(FILM, (start - wide, start + wide, end + narrow), near, far))
         if left > 1:
-            parts.append(facets(FILM, (end + narrow, end - narrow, start - wide), far, near))
+            parts.append(triangles(FILM, (end + narrow, end - narrow, start - wide), far, near))
         start = end
     return parts
 
@@ -56,8 +56,14 @@ def _where_it_was(past: Trails, state: State, fleet: Fleet, age: float) -> Point
 
 
 def flashes(
-    state: State, lens: Lens, fleet: Fleet, colours: Sequence[Colour], index: Indices, blend: float, calm: bool
-) -> list[Facets]:
+    state: State,
+    projection: Projection,
+    fleet: Fleet,
+    colours: Sequence[Colour],
+    index: Indices,
+    blend: float,
+    calm: bool,
+) -> list[Triangles]:
     """A ring that spreads from each plane just caught, round a glow unless the view is to be calm."""
     rows = np.flatnonzero(state.boids.caught_at > state.tick - FLASH_TICKS)
     if not len(rows):
@@ -65,11 +71,11 @@ def flashes(
     rows = rows[np.argsort(-state.boids.caught_at[rows], stable=True)[:MOST_FLASHES]]
     age = (state.tick - state.boids.caught_at[rows] + blend) / (FLASH_TICKS + 1)
     centres, tints = fleet.position[:, rows], np.array(colours)[index[rows]]
-    rims = rings(lens, centres, fleet.length * (0.4 + 1.1 * np.sqrt(age)), 14)
+    rims = rings(projection, centres, fleet.length * (0.4 + 1.1 * np.sqrt(age)), 14)
     sides = rims.shape[2] - 1
-    parts = [path(lens, rims, packed(tints, (0.4 if calm else 0.9) * (1 - age)).repeat(sides))]
+    parts = [path(projection, rims, packed(tints, (0.4 if calm else 0.9) * (1 - age)).repeat(sides))]
     if not calm:
         middles = np.broadcast_to(centres[..., None], rims[..., 1:].shape)
         glow = packed(TEXT, 0.85 * (1 - age) ** 2).repeat(sides)
-        parts.append(facets(FILM, (rims[..., :-1], rims[..., 1:], middles), packed(tints, 0.0).repeat(sides), glow))
+        parts.append(triangles(FILM, (rims[..., :-1], rims[..., 1:], middles), packed(tints, 0.0).repeat(sides), glow))
     return parts

@@ -4,25 +4,25 @@ import math
 
 import numpy as np
 
-from game.render.livery import PREY, THREAT, rule_colour
+from game.render.appearance import PREY, THREAT, rule_colour
 from game.render.palette import ACCENT, DIM, TEXT, Colour
 from game.render.strokes import Strokes
-from game.render.terrarium.facets import Facets, packed
-from game.render.terrarium.lens import NEAR, Lens, Points
 from game.render.terrarium.planes import Fleet
+from game.render.terrarium.projection import NEAR, Points, Projection
 from game.render.terrarium.ribbons import bubble, circle, fan, lines, path, rings, stalk
-from game.sim.inspection import Inspection
-from game.sim.pilot import CALL
-from game.sim.species import index_of
-from game.sim.state import State
-from game.sim.units import Indices
+from game.render.terrarium.triangles import Triangles, packed
+from game.sim.analysis.inspection import Inspection
+from game.sim.base.units import Indices
+from game.sim.boids.pilot import CALL
+from game.sim.model.species import index_of
+from game.sim.model.state import State
 
 SPHERE = (150, 200, 255)
 MOST_MARKS = 40  # of one kind; the nearest get them
 ARROW = 70  # pixels for a rule at full effort
 
 
-def senses(state: State, lens: Lens, fleet: Fleet, seen: Inspection, close_up: bool) -> list[Facets]:
+def senses(state: State, projection: Projection, fleet: Fleet, seen: Inspection, close_up: bool) -> list[Triangles]:
     """Its sphere of influence, its cone of vision, and a line to everyone that it heeds."""
     species = state.species[state.boids.species[seen.row]]
     here, ahead, reach = fleet.position[:, seen.row], fleet.ahead[:, seen.row], species.sensing_range
@@ -30,15 +30,15 @@ def senses(state: State, lens: Lens, fleet: Fleet, seen: Inspection, close_up: b
     rim = circle(here + ahead * reach * math.cos(half), ahead, reach * math.sin(half))
     faint = 0.45 if close_up else 1.0  # a chase looks through all this
     parts = [
-        *([] if close_up else bubble(lens, here, reach, SPHERE, 0.7)),
+        *([] if close_up else bubble(projection, here, reach, SPHERE, 0.7)),
         fan(rim, here, packed(ACCENT, 0.2 * faint * faint), packed(ACCENT, 0.06 * faint)),
-        path(lens, rim, packed(ACCENT, 0.85 * faint)),
+        path(projection, rim, packed(ACCENT, 0.85 * faint)),
     ]
     behind = np.setdiff1d(seen.flockmates, seen.in_view)
     for rows, colour in ((behind, DIM), (seen.in_view, ACCENT), (seen.prey, PREY), (seen.threats, THREAT)):
         offsets = _nearest(state, fleet, seen.row, rows)
         parts.append(
-            lines(lens, here[:, None] + 0.15 * offsets, here[:, None] + offsets, packed(colour, 0.6 * faint), 1.1)
+            lines(projection, here[:, None] + 0.15 * offsets, here[:, None] + offsets, packed(colour, 0.6 * faint), 1.1)
         )
     return parts
 
@@ -52,39 +52,39 @@ def _nearest(state: State, fleet: Fleet, row: int, others: Indices, reach: float
     return nearest
 
 
-def piloting(state: State, lens: Lens, fleet: Fleet, row: int) -> list[Facets]:
+def piloting(state: State, projection: Projection, fleet: Fleet, row: int) -> list[Triangles]:
     """The pilot's height over the ground, and a ring round the prey and the threats near it."""
     here, mine = fleet.position[:, row], state.species[state.boids.species[row]]
     prey = [index_of(name, state.species) for name in mine.hunts]
     hunters = [k for k, each in enumerate(state.species) if mine.name in each.hunts]
-    parts = stalk(lens, tuple(here.tolist()), state.space, ACCENT)
+    parts = stalk(projection, tuple(here.tolist()), state.space, ACCENT)
     for kinds, colour in ((prey, PREY), (hunters, THREAT)):
         others = np.flatnonzero(np.isin(state.boids.species, kinds)).astype(np.int32)
         centres = here[:, None] + _nearest(state, fleet, row, others, CALL * mine.sensing_range)
-        parts.append(path(lens, rings(lens, centres, 0.62 * fleet.length, 14), packed(colour, 0.75)))
+        parts.append(path(projection, rings(projection, centres, 0.62 * fleet.length, 14), packed(colour, 0.75)))
     return parts
 
 
-def ring_round(ink: Strokes, lens: Lens, fleet: Fleet, row: int, colour: Colour, scale: float) -> None:
+def ring_round(ink: Strokes, projection: Projection, fleet: Fleet, row: int, colour: Colour, scale: float) -> None:
     """Drawn over everything, so that a plane behind a rock is not lost."""
-    x, y, depth = lens.project(fleet.position[:, row]).tolist()
+    x, y, depth = projection.project(fleet.position[:, row]).tolist()
     if depth > NEAR:
-        ink.ring((x, y), max(0.7 * fleet.length * lens.focal / depth, 9 * scale), 1.5 * scale, colour, 0.9)
+        ink.ring((x, y), max(0.7 * fleet.length * projection.focal / depth, 9 * scale), 1.5 * scale, colour, 0.9)
 
 
-def urges(ink: Strokes, state: State, lens: Lens, fleet: Fleet, seen: Inspection, scale: float) -> None:
+def urges(ink: Strokes, state: State, projection: Projection, fleet: Fleet, seen: Inspection, scale: float) -> None:
     """An arrow for each rule, one for where the plane means to go and one for where it goes."""
     arrows = [(np.array(vector), rule_colour(name)) for name, vector in seen.steering.items()]
     arrows += [(state.boids.intended_direction[seen.row], ACCENT), (0.7 * fleet.ahead[:, seen.row], TEXT)]
     here = fleet.position[:, seen.row]
-    unit = ARROW * scale * float(lens.depth(here)) / lens.focal
+    unit = ARROW * scale * float(projection.depth(here)) / projection.focal
     for vector, colour in arrows:
         effort = float(np.linalg.norm(vector))
         if effort > 0.02:
-            arrow(ink, lens, here, here + vector * (unit * min(math.sqrt(effort), 1.5) / effort), colour, scale)
+            arrow(ink, projection, here, here + vector * (unit * min(math.sqrt(effort), 1.5) / effort), colour, scale)
 
 
-def arrow(ink: Strokes, lens: Lens, start: Points, end: Points, colour: Colour, scale: float) -> None:
-    (x0, x1), (y0, y1), depths = lens.project(np.array([start, end]).T).tolist()
+def arrow(ink: Strokes, projection: Projection, start: Points, end: Points, colour: Colour, scale: float) -> None:
+    (x0, x1), (y0, y1), depths = projection.project(np.array([start, end]).T).tolist()
     if min(depths) > NEAR:
         ink.arrow((x0, y0), (x1, y1), 2 * scale, colour)

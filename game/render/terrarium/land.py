@@ -7,10 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.palette import Colour, rgb
-from game.render.terrarium.facets import SOLID, SUN, Facets, facets, joined, lit, normals_of, packed, ramp, strip
-from game.render.terrarium.lens import Points
-from game.sim.obstacles import Obstacle
-from game.sim.space import Space, hills
+from game.render.terrarium.projection import Points
+from game.render.terrarium.triangles import (
+    SOLID,
+    SUN,
+    Triangles,
+    joined,
+    lit,
+    normals_of,
+    packed,
+    ramp,
+    strip,
+    triangles,
+)
+from game.sim.space.bounds import Space, hills
+from game.sim.space.obstacles import Obstacle
 
 CELLS = 34  # along each side
 PINES = 150  # places tried; a pine stands only where the woods are
@@ -29,15 +40,15 @@ class Land(NamedTuple):
     corners: Points  # (3 corners, 3 axes, n)
     normals: Points
     colours: NDArray[np.float64]  # (n, 3), unlit
-    sides: Facets
+    sides: Triangles
 
 
-def ground(space: Space, obstacles: tuple[Obstacle, ...]) -> Facets:
+def ground(space: Space, obstacles: tuple[Obstacle, ...]) -> Triangles:
     land = _land(space)
     sunshine = np.ones(len(land.colours))
     for obstacle in obstacles:
         sunshine = np.minimum(sunshine, _sunshine_past(obstacle, space))
-    return joined([land.sides, facets(SOLID, land.corners, packed(lit(land.colours, land.normals, sunshine)))])
+    return joined([land.sides, triangles(SOLID, land.corners, packed(lit(land.colours, land.normals, sunshine)))])
 
 
 def floor_level(space: Space) -> float:
@@ -100,7 +111,7 @@ def _pines(space: Space, luck: np.random.Generator) -> Points:
     return np.concatenate(cones, axis=2)
 
 
-def _sides(rim: Points, space: Space) -> Facets:
+def _sides(rim: Points, space: Space) -> Triangles:
     """Bands of soil under the (3, n) rim of the ground, and the plinth that the box stands on."""
     floor, bands, upper = floor_level(space), [], rim
     ripple = np.sin(np.linspace(0, 2 * np.pi, rim.shape[1]) * np.arange(5, 5 + 3 * len(STRATA), 3)[:, None])
@@ -115,6 +126,6 @@ def _sides(rim: Points, space: Space) -> Facets:
     return joined([_band(base, ledge, PLINTH), _band(ledge, foot, PLINTH), *bands])
 
 
-def _band(lower: Points, upper: Points, colour: Colour) -> Facets:
+def _band(lower: Points, upper: Points, colour: Colour) -> Triangles:
     shade = 1.25 * lit(colour, normals_of((lower[:, :-1], lower[:, 1:], upper[:, 1:])))
     return strip(SOLID, lower, upper, packed(0.9 * shade), packed(shade))

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from game.render.pixels import OPAQUE, direct_surface, is_direct, mixed, pixels_of
 from game.render.terrarium import raster
-from game.render.terrarium.facets import FILM, SKY, SOLID, Facets, Haze
-from game.render.terrarium.lens import NEAR, Lens, Points
-from game.sim import kernels
-from game.sim.kernels import Floats2, Pixels1
-from game.sim.triples import cross, inner
+from game.render.terrarium.projection import NEAR, Points, Projection
+from game.render.terrarium.triangles import FILM, SKY, SOLID, Haze, Triangles
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats2, Pixels1
+from game.sim.base.vec3 import cross, dot
 
 BAND_ROWS = 80  # a band of pixels and depths this high stays in one core's cache
 GUARD = 200  # pixels beyond the view at which pygame's polygons are cut, because it walks every row of them
@@ -21,7 +21,7 @@ COARSE = 4  # pixels to a cell of the depth map that is made without numba
 DEPTH_STEPS = 2**16  # to a unit of nearness, when that map is drawn as colours
 
 
-class FacetPainter:
+class TrianglePainter:
     """It keeps its buffers from frame to frame."""
 
     def __init__(self) -> None:
@@ -29,17 +29,23 @@ class FacetPainter:
         self._depths: Floats2 = np.empty((0, 0), np.float32)
 
     def paint(
-        self, surface: pygame.Surface, lens: Lens, facets: Facets, backdrop: Pixels1, haze: Haze, with_depths: bool
+        self,
+        surface: pygame.Surface,
+        projection: Projection,
+        triangles: Triangles,
+        backdrop: Pixels1,
+        haze: Haze,
+        with_depths: bool,
     ) -> Floats2 | None:
         """Cover the surface. If asked, return the nearness (1 / depth) of what is solid, as (rows, columns)."""
         if not is_direct(surface):
-            direct = direct_surface(lens.size)
-            depths = self.paint(direct, lens, facets, backdrop, haze, with_depths)
+            direct = direct_surface(projection.size)
+            depths = self.paint(direct, projection, triangles, backdrop, haze, with_depths)
             surface.blit(direct)
             return depths
         if not kernels.fast():
-            return _paint_in_order(surface, lens, facets, backdrop, haze, with_depths)
-        (width, height), count = lens.size, len(facets)
+            return _paint_in_order(surface, projection, triangles, backdrop, haze, with_depths)
+        (width, height), count = projection.size, len(triangles)
         if count > len(self._terms):
             self._terms = np.empty((2 * count, raster.TERMS), np.float32)
             self._boxes = np.empty((2 * count, raster.BOX), np.int32)
@@ -47,7 +53,7 @@ class FacetPainter:
             self._depths = np.empty((height, width), np.float32)
         tables = self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32)
         raster.set_up.split(
-            kernels.parts_for(count, 4000), facets.corners, facets.colours, facets.kinds, lens.matrix, width, height,
+            kernels.parts_for(count, 4000), triangles.corners, triangles.colours, triangles.kinds, projection.matrix, width, height,
             *haze, *tables,
         )  # fmt: skip
         pixels, pitch = pixels_of(surface)
@@ -56,23 +62,28 @@ class FacetPainter:
 
 
 def _paint_in_order(
-    surface: pygame.Surface, lens: Lens, facets: Facets, backdrop: Pixels1, haze: Haze, with_depths: bool
+    surface: pygame.Surface,
+    projection: Projection,
+    triangles: Triangles,
+    backdrop: Pixels1,
+    haze: Haze,
+    with_depths: bool,
 ) -> Floats2 | None:
     starts = np.flatnonzero(np.diff(backdrop, prepend=0)).tolist()
     for top, bottom in zip(starts, [*starts[1:], len(backdrop)], strict=True):
-        surface.fill(int(backdrop[top]), (0, top, lens.size[0], bottom - top))
-    seen = lens.homogeneous(facets.corners)
-    order = _back_to_front(seen, facets, lens.size)
-    seen, facets = seen.take(order, axis=2), facets.only(order)
-    colours = _flat_colours(facets, seen[2].mean(axis=0), haze)
-    for outline, colour in zip(_outlines(seen, lens.size), colours.tolist(), strict=True):
+        surface.fill(int(backdrop[top]), (0, top, projection.size[0], bottom - top))
+    seen = projection.homogeneous(triangles.corners)
+    order = _back_to_front(seen, triangles, projection.size)
+    seen, triangles = seen.take(order, axis=2), triangles.only(order)
+    colours = _flat_colours(triangles, seen[2].mean(axis=0), haze)
+    for outline, colour in zip(_outlines(seen, projection.size), colours.tolist(), strict=True):
         if colour >= OPAQUE:
             pygame.draw.polygon(surface, colour, outline)
         else:
             pygame.gfxdraw.filled_polygon(
                 surface, outline, (colour >> 16 & 255, colour >> 8 & 255, colour & 255, colour >> 24)
             )
-    return _coarse_depths(seen[..., facets.kinds == SOLID], lens.size) if with_depths else None
+    return _coarse_depths(seen[..., triangles.kinds == SOLID], projection.size) if with_depths else None
 
 
 def _coarse_depths(seen: Points, size: tuple[int, int]) -> Floats2:
@@ -92,16 +103,16 @@ def _sides_of_view(seen: Points, size: tuple[int, int], margin: float) -> Points
     return np.array([depth - NEAR, x + margin * depth, right * depth - x, y + margin * depth, bottom * depth - y])
 
 
-def _back_to_front(seen: Points, facets: Facets, size: tuple[int, int]) -> NDArray[np.intp]:
+def _back_to_front(seen: Points, triangles: Triangles, size: tuple[int, int]) -> NDArray[np.intp]:
     """The facets that show, in the order to paint them.
 
     What is solid goes by its farthest corner and a film by its nearest, so that shadows and planes come after the
     ground that they are over.
     """
     a, b, c = (tuple(seen[:, corner].astype(np.float64)) for corner in range(3))
-    shows = ((inner(cross(b, c), a) > 0) | (facets.kinds > SOLID)) & (facets.colours.max(axis=0) >> 24 > 2)
+    shows = ((dot(cross(b, c), a) > 0) | (triangles.kinds > SOLID)) & (triangles.colours.max(axis=0) >> 24 > 2)
     shown = np.flatnonzero(shows & (_sides_of_view(seen, size, 0) > 0).any(axis=1).all(axis=0))
-    depths, kinds = seen[2][:, shown], facets.kinds[shown]
+    depths, kinds = seen[2][:, shown], triangles.kinds[shown]
     keys = [np.inf, depths.max(axis=0), depths.min(axis=0)]
     return shown[
         np.argsort(-np.select([kinds == SKY, kinds == SOLID, kinds == FILM], keys, depths.mean(axis=0)), stable=True)
@@ -140,11 +151,11 @@ def _cut(polygon: list[list[float]]) -> list[list[float]]:
     return polygon
 
 
-def _flat_colours(facets: Facets, depth: Points, haze: Haze) -> Pixels1:
+def _flat_colours(triangles: Triangles, depth: Points, haze: Haze) -> Pixels1:
     """One colour for each facet, halfway from base to tip, and hazed."""
-    base, tip = facets.colours
+    base, tip = triangles.colours
     halfway = (base & tip) + ((base ^ tip) >> 1 & 0x7F7F7F7F)  # the mean of all four channels at once
-    beyond = np.maximum(depth - haze.start, 0) * (facets.kinds != SKY)
+    beyond = np.maximum(depth - haze.start, 0) * (triangles.kinds != SKY)
     hazed = mixed(halfway, np.uint32(haze.colour), (256 * beyond / (beyond + haze.half)).astype(np.uint32))
     colours: Pixels1 = hazed | halfway & OPAQUE
     return colours

@@ -5,14 +5,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.terrarium.lens import NEAR, Lens, Points
+from game.render.terrarium.projection import NEAR, Points, Projection
 from game.render.view import Pixel
-from game.sim.forces import Force
-from game.sim.obstacles import Obstacle
-from game.sim.space import Space
-from game.sim.state import State
-from game.sim.things import Thing
-from game.sim.units import Point
+from game.sim.base.units import Point
+from game.sim.model.state import State
+from game.sim.space.bounds import Space
+from game.sim.space.entity import Entity
+from game.sim.space.forces import Force
+from game.sim.space.obstacles import Obstacle
 
 SAMPLES = 400  # along the part of a ray that is over the ground
 REACH = 14  # pixels from which something small can still be picked
@@ -37,9 +37,9 @@ def distance_to_ground(eye: NDArray[np.float64], way: NDArray[np.float64], space
     return float(np.interp(0, height[[k, k - 1]], distances[[k, k - 1]])) if k else float(first)
 
 
-def ground_at(lens: Lens, pixel: Pixel, space: Space) -> Point:
+def ground_at(projection: Projection, pixel: Pixel, space: Space) -> Point:
     """The place on the ground at a pixel. Off the ground, it is the nearest place on its rim."""
-    eye, way = np.array(lens.eye), lens.ray(pixel)
+    eye, way = np.array(projection.eye), projection.ray(pixel)
     distance = distance_to_ground(eye, way, space)
     if math.isinf(distance):
         past_the_box = math.dist(eye, np.array(space.size) / 2) + max(space.size)
@@ -48,49 +48,53 @@ def ground_at(lens: Lens, pixel: Pixel, space: Space) -> Point:
     return x, y, float(space.ground_height(x, y))
 
 
-def _closest_approach(thing: Thing, eye: NDArray[np.float64], way: NDArray[np.float64]) -> tuple[float, float]:
+def _closest_approach(entity: Entity, eye: NDArray[np.float64], way: NDArray[np.float64]) -> tuple[float, float]:
     """How far along a ray it passes nearest to a thing's middle, or to a wall's axis, and by how much it misses."""
-    offset = np.array(thing.position) - eye
-    if isinstance(thing, Obstacle) and any(thing.axis):
-        axis = np.array(thing.axis)
+    offset = np.array(entity.position) - eye
+    if isinstance(entity, Obstacle) and any(entity.axis):
+        axis = np.array(entity.axis)
         aside = axis - way * (axis @ way)
         offset -= axis * np.clip(offset @ aside / max(aside @ aside, 1e-12), -1, 1)
     distance = float(offset @ way)
     return distance, math.dist(offset, way * distance)
 
 
-def _distance_to(thing: Thing, lens: Lens, way: NDArray[np.float64], slack: float) -> float:
+def _distance_to(entity: Entity, projection: Projection, way: NDArray[np.float64], slack: float) -> float:
     """How far a ray goes before it comes within a thing, or within `slack` pixels of its middle."""
-    distance, miss = _closest_approach(thing, np.array(lens.eye), way)
-    radius = max(0 if isinstance(thing, Force) else thing.radius, slack * distance / lens.focal)
+    distance, miss = _closest_approach(entity, np.array(projection.eye), way)
+    radius = max(0 if isinstance(entity, Force) else entity.radius, slack * distance / projection.focal)
     return distance - math.sqrt(radius * radius - miss * miss) if distance > 0 and miss <= radius else math.inf
 
 
-def thing_at(lens: Lens, pixel: Pixel, state: State, scale: float) -> int | None:
+def entity_at(projection: Projection, pixel: Pixel, state: State, scale: float) -> int | None:
     """The id of the nearest thing at a pixel, unless the ground hides it."""
-    way = lens.ray(pixel)
-    hits = [(_distance_to(thing, lens, way, REACH * scale), id) for id, thing in state.things.items()]
+    way = projection.ray(pixel)
+    hits = [(_distance_to(entity, projection, way, REACH * scale), id) for id, entity in state.entities.items()]
     distance, id = min(hits, default=(math.inf, None))
     if math.isinf(distance):
         return None
-    slack = 3 * REACH * scale * distance / lens.focal  # something small is half sunk in the ground that it stands on
-    return id if distance < distance_to_ground(np.array(lens.eye), way, state.space) + slack else None
+    slack = (
+        3 * REACH * scale * distance / projection.focal
+    )  # something small is half sunk in the ground that it stands on
+    return id if distance < distance_to_ground(np.array(projection.eye), way, state.space) + slack else None
 
 
-def in_sight(lens: Lens, point: Points, state: State) -> bool:
+def in_sight(projection: Projection, point: Points, state: State) -> bool:
     """Whether neither ground nor rock comes between the eye and a point."""
-    eye, distance = np.array(lens.eye), math.dist(lens.eye, point)
+    eye, distance = np.array(projection.eye), math.dist(projection.eye, point)
     way = (point - eye) / distance
-    rocks = (_distance_to(obstacle, lens, way, 0) for obstacle in state.obstacles)
+    rocks = (_distance_to(obstacle, projection, way, 0) for obstacle in state.obstacles)
     return min((distance_to_ground(eye, way, state.space), *rocks)) > distance
 
 
-def plane_at(lens: Lens, pixel: Pixel, state: State, position: Points, length: float, scale: float) -> int | None:
+def plane_at(
+    projection: Projection, pixel: Pixel, state: State, position: Points, length: float, scale: float
+) -> int | None:
     """The id of the plane in sight that is nearest to a pixel, of those drawn at (3, n) `position`."""
-    x, y, depth = lens.project(position)
+    x, y, depth = projection.project(position)
     miss = np.hypot(x - pixel[0], y - pixel[1]) / np.maximum(
-        REACH * scale, 0.6 * length * lens.focal / depth.clip(NEAR)
+        REACH * scale, 0.6 * length * projection.focal / depth.clip(NEAR)
     )
     near = np.flatnonzero((depth > NEAR) & (miss < 1))
     rows = near[np.argsort(miss[near])[:TRIES]]
-    return next((int(state.boids.id[row]) for row in rows if in_sight(lens, position[:, row], state)), None)
+    return next((int(state.boids.id[row]) for row in rows if in_sight(projection, position[:, row], state)), None)

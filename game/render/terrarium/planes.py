@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.palette import TEXT, Colour
-from game.render.terrarium.facets import FILM, PAPER, SUN, Facets, packed, ramp
-from game.render.terrarium.lens import NEAR, Lens, Points
-from game.sim.space import Space, hills
-from game.sim.state import State
-from game.sim.units import Indices
+from game.render.terrarium.projection import NEAR, Points, Projection
+from game.render.terrarium.triangles import FILM, PAPER, SUN, Triangles, packed, ramp
+from game.sim.base.units import Indices
+from game.sim.model.state import State
+from game.sim.space.bounds import Space, hills
 
 LENGTH = 0.046  # world units
 SHORTEST = 10.0  # pixels; from afar, planes are drawn larger than life so that they keep their shape
@@ -81,9 +81,9 @@ def fleet_of(state: State, blend: float, pixels_per_unit: float, size: float) ->
     return Fleet(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
 
 
-def making_way(fleet: Fleet, lens: Lens, row: int) -> Fleet:
+def making_way(fleet: Fleet, projection: Projection, row: int) -> Fleet:
     """With the planes between the eye and the one in this row shrunk, so that they do not hide it."""
-    depth = lens.depth(fleet.position)
+    depth = projection.depth(fleet.position)
     share = np.clip(depth / max(depth[row], NEAR), 0, 1) ** 4
     return fleet._replace(ahead=fleet.ahead * share, right=fleet.right * share, up=fleet.up * share)
 
@@ -96,12 +96,12 @@ def _shades(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
     return packed(np.array([paper * light * 0.96, (0.8 * paper + 0.2 * np.array(TEXT)) * light * 1.06])).reshape(2, -1)
 
 
-def paper(fleet: Fleet, lens: Lens, colours: Sequence[Colour], index: Indices, folded: bool) -> Facets:
+def paper(fleet: Fleet, projection: Projection, colours: Sequence[Colour], index: Indices, folded: bool) -> Triangles:
     """The planes themselves. Each has the colour at its `index`."""
     mesh, count = FOLDED if folded else SIMPLE, len(index)
     corners, tints = np.empty((3, 3, len(mesh), count), np.float32), np.empty((2, len(mesh), count), np.uint32)
     point, shades = functools.cache(fleet.at), _shades(tuple(colours))
-    to_eye = np.array(lens.eye, np.float32)[:, None] - fleet.position
+    to_eye = np.array(projection.eye, np.float32)[:, None] - fleet.position
     sunward = [np.einsum("i,ij", SUN.astype(np.float32), axis) for axis in (fleet.right, fleet.up)]
     eyeward = [np.einsum("ij,ij->j", to_eye, axis) for axis in (fleet.right, fleet.up)]
     middle_shade = (index * SHADES).astype(np.float32) + SHADES / 2
@@ -111,7 +111,7 @@ def paper(fleet: Fleet, lens: Lens, colours: Sequence[Colour], index: Indices, f
         in_view *= np.sign((outer[1] - inner[1]) * up - (outer[2] - inner[2]) * right).item()
         shade = middle_shade + (right * sunward[0] + up * sunward[1]) * in_view * (SHADES / 2 - 1)
         tints[:, k] = shades.take(shade.astype(np.intp), axis=1, mode="clip")
-    return Facets(corners.reshape(3, 3, -1), tints.reshape(2, -1), np.full(len(mesh) * count, PAPER, np.uint8))
+    return Triangles(corners.reshape(3, 3, -1), tints.reshape(2, -1), np.full(len(mesh) * count, PAPER, np.uint8))
 
 
 @functools.lru_cache(2)
@@ -128,7 +128,7 @@ def _slope_under(x: Points, y: Points, space: Space) -> Points:
     return _relief(space).take(cell, axis=1, mode="clip")
 
 
-def shadows(fleet: Fleet, space: Space) -> Facets:
+def shadows(fleet: Fleet, space: Space) -> Triangles:
     """The outline of each plane's wings, cast along the sun onto the ground. It is fainter the higher the plane."""
     (x, y, z), (lean_x, lean_y) = fleet.position, (SUN[:2] / SUN[2]).tolist()
     drop = np.maximum(z - space.ground / 2, 0)
@@ -142,4 +142,4 @@ def shadows(fleet: Fleet, space: Space) -> Facets:
     from_glass = np.minimum(np.minimum(x, space.size[0] - x), np.minimum(y, space.size[1] - y))
     opacity = np.clip(from_glass / fleet.length - 0.5, 0, 1) * (0.5 - 0.3 / space.size[2] * drop)
     colour = packed(SHADOW, opacity)
-    return Facets(corners, np.array([colour, colour]), np.full(len(z), FILM, np.uint8))
+    return Triangles(corners, np.array([colour, colour]), np.full(len(z), FILM, np.uint8))

@@ -7,9 +7,9 @@ in front of the eye. So a facet that passes through the camera needs no clipping
 import numpy as np
 
 from game.render.pixels import mixed, tinted
-from game.render.terrarium.facets import PAPER, SKY, SOLID
-from game.render.terrarium.lens import NEAR
-from game.sim.kernels import (
+from game.render.terrarium.projection import NEAR
+from game.render.terrarium.triangles import PAPER, SKY, SOLID
+from game.sim.base.kernels import (
     Bytes1,
     Doubles2,
     Floats1,
@@ -23,7 +23,7 @@ from game.sim.kernels import (
     kernel,
     share_of,
 )
-from game.sim.triples import Triple, add, cross, inner, larger, scale, smaller
+from game.sim.base.vec3 import Vec3, add, cross, dot, larger, scale, smaller
 
 # The columns of `terms`. Each edge, and the nearness (1 / depth), is a × column + b × row + c within the facet's box.
 EDGES, NEARNESS, FARTHEST, NEAREST, TIP, TERMS = 0, 9, 12, 13, 14, 16
@@ -37,17 +37,17 @@ _ZERO, _ONE, _FULL = np.float32(0), np.float32(1), np.float32(256)
 
 
 @formula
-def _seen(corners: Floats3, corner: int, i: int, matrix: Doubles2) -> Triple:
+def _seen(corners: Floats3, corner: int, i: int, matrix: Doubles2) -> Vec3:
     point = np.float64(corners[0, corner, i]), np.float64(corners[1, corner, i]), np.float64(corners[2, corner, i])
     return (
-        inner((matrix[0, 0], matrix[0, 1], matrix[0, 2]), point) + matrix[0, 3],
-        inner((matrix[1, 0], matrix[1, 1], matrix[1, 2]), point) + matrix[1, 3],
-        inner((matrix[2, 0], matrix[2, 1], matrix[2, 2]), point) + matrix[2, 3],
+        dot((matrix[0, 0], matrix[0, 1], matrix[0, 2]), point) + matrix[0, 3],
+        dot((matrix[1, 0], matrix[1, 1], matrix[1, 2]), point) + matrix[1, 3],
+        dot((matrix[2, 0], matrix[2, 1], matrix[2, 2]), point) + matrix[2, 3],
     )
 
 
 @formula
-def _extent(a: Triple, b: Triple, c: Triple, axis: int, limit: int) -> tuple[int, int]:
+def _extent(a: Vec3, b: Vec3, c: Vec3, axis: int, limit: int) -> tuple[int, int]:
     """The pixels that a facet and its fringe may touch along one axis of the screen."""
     if smaller(a[2], smaller(b[2], c[2])) < NEAR:
         before = larger(a[axis], larger(b[axis], c[axis])) < 0
@@ -59,9 +59,9 @@ def _extent(a: Triple, b: Triple, c: Triple, axis: int, limit: int) -> tuple[int
 
 
 @formula
-def _store_plane(terms: Floats2, i: int, column: int, plane: Triple, left: int, top: int) -> None:
+def _store_plane(terms: Floats2, i: int, column: int, plane: Vec3, left: int, top: int) -> None:
     terms[i, column], terms[i, column + 1] = plane[0], plane[1]
-    terms[i, column + 2] = inner(plane, (left + 0.5, top + 0.5, 1.0))
+    terms[i, column + 2] = dot(plane, (left + 0.5, top + 0.5, 1.0))
 
 
 @formula
@@ -81,7 +81,7 @@ def set_up(
     for i in range(start_of_part, end_of_part):
         a, b, c = _seen(corners, 0, i, matrix), _seen(corners, 1, i, matrix), _seen(corners, 2, i, matrix)
         first, second, third = cross(b, c), cross(c, a), cross(a, b)
-        volume, farthest = inner(first, a), larger(a[2], larger(b[2], c[2]))
+        volume, farthest = dot(first, a), larger(a[2], larger(b[2], c[2]))
         rows[0, i] = rows[1, i] = 0
         if not ((abs(volume) if kinds[i] > SOLID else volume) > 1e-12 and farthest > NEAR):
             continue
@@ -115,7 +115,7 @@ def _narrowed(low: Lanes, high: Lanes, slope: Lanes, level: Lanes) -> tuple[Lane
 
 
 @formula
-def _fill_facet(
+def _fill_triangle(
     terms: Floats2, boxes: Ints2, i: int, rows: tuple[int, int], plain: bool,
     pixels: Pixels1, pitch: int, depths: Floats1, width: int,
 ) -> None:  # fmt: skip
@@ -153,12 +153,12 @@ def _fill_facet(
             x = np.float32(np.int32(np.int32(k) + np.int32(first)))
             from_base, behind = a2 * x + c2, depths[cell + k]
             inside = smaller(smaller(a0 * x + c0, a1 * x + c1), from_base) if x <= high else -_ONE
-            nearness = smaller(larger(nearing * x + level, farthest), nearest)
-            cover = smaller(larger(inside + fringe, _ZERO), _ONE) if nearness * TOLERANCE >= behind else _ZERO
-            share = smaller(larger(from_base * to_tip if plain else from_base * to_tip / nearness, _ZERO), _FULL)
+            inverse_depth = smaller(larger(nearing * x + level, farthest), nearest)
+            cover = smaller(larger(inside + fringe, _ZERO), _ONE) if inverse_depth * TOLERANCE >= behind else _ZERO
+            share = smaller(larger(from_base * to_tip if plain else from_base * to_tip / inverse_depth, _ZERO), _FULL)
             colour = base if plain else mixed(base, tip, np.uint32(np.int32(share)))
             pixels[pixel + k] = tinted(pixels[pixel + k], colour, np.int32(cover * (opacity + opacity_rise * share)))
-            depths[cell + k] = larger(behind, nearness if inside >= hides_from else _ZERO)
+            depths[cell + k] = larger(behind, inverse_depth if inside >= hides_from else _ZERO)
 
 
 @kernel
@@ -178,6 +178,6 @@ def fill(
         count += (rows[0, i] < bottom) & (rows[1, i] > top)
     for i in crossing[:count]:
         if boxes[i, BASE_COLOUR] == boxes[i, TIP_COLOUR] and terms[i, NEAREST] < 2 * terms[i, FARTHEST]:
-            _fill_facet(terms, boxes, i, (top, bottom), True, pixels, pitch, depths, width)
+            _fill_triangle(terms, boxes, i, (top, bottom), True, pixels, pitch, depths, width)
         else:
-            _fill_facet(terms, boxes, i, (top, bottom), False, pixels, pitch, depths, width)
+            _fill_triangle(terms, boxes, i, (top, bottom), False, pixels, pitch, depths, width)

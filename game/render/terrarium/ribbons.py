@@ -4,30 +4,30 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from game.render.palette import Colour
-from game.render.terrarium.facets import FILM, Facets, facets, normals_of, packed
-from game.render.terrarium.lens import NEAR, Lens, Points
-from game.sim.space import Space
-from game.sim.units import Point
+from game.render.terrarium.projection import NEAR, Points, Projection
+from game.render.terrarium.triangles import FILM, Triangles, normals_of, packed, triangles
+from game.sim.base.units import Point
+from game.sim.space.bounds import Space
 
 ROUND = np.linspace(0, 2 * np.pi, 41)
 UP = (0.0, 0.0, 1.0)
 
 
-def lines(lens: Lens, starts: Points, ends: Points, colour: ArrayLike, width: float = 1.5) -> Facets:
+def lines(projection: Projection, starts: Points, ends: Points, colour: ArrayLike, width: float = 1.5) -> Triangles:
     """Ribbons between (3, n) points, which face the eye and are `width` pixels wide at any depth."""
-    aside = normals_of((np.array(lens.eye)[:, None], starts, ends)) * (width / 2 / lens.focal)
-    at_start, at_end = (aside * np.maximum(lens.depth(points), NEAR) for points in (starts, ends))
+    aside = normals_of((np.array(projection.eye)[:, None], starts, ends)) * (width / 2 / projection.focal)
+    at_start, at_end = (aside * np.maximum(projection.depth(points), NEAR) for points in (starts, ends))
     a, b, c, d = starts - at_start, starts + at_start, ends + at_end, ends - at_end
-    return facets(
+    return triangles(
         FILM,
         (np.stack([a, c], 2), np.stack([b, d], 2), np.stack([c, a], 2)),
         np.repeat(colour, 2) if np.ndim(colour) else colour,
     )
 
 
-def path(lens: Lens, points: Points, colour: ArrayLike, width: float = 1.5) -> Facets:
+def path(projection: Projection, points: Points, colour: ArrayLike, width: float = 1.5) -> Triangles:
     """A line through (3, n) points, or one through each row of (3, m, n)."""
-    return lines(lens, points[..., :-1].reshape(3, -1), points[..., 1:].reshape(3, -1), colour, width)
+    return lines(projection, points[..., :-1].reshape(3, -1), points[..., 1:].reshape(3, -1), colour, width)
 
 
 def unit(vector: ArrayLike) -> Points:
@@ -45,31 +45,31 @@ def circle(centre: ArrayLike, normal: ArrayLike, radius: float) -> Points:
     return points
 
 
-def fan(rim: Points, tip: ArrayLike, rim_colour: ArrayLike, tip_colour: ArrayLike, kind: int = FILM) -> Facets:
+def fan(rim: Points, tip: ArrayLike, rim_colour: ArrayLike, tip_colour: ArrayLike, kind: int = FILM) -> Triangles:
     """A disk or a cone, from its (3, n) rim to one point."""
     middle = np.broadcast_to(np.asarray(tip, float)[:, None], rim[:, 1:].shape)
-    return facets(kind, (rim[:, :-1], rim[:, 1:], middle), rim_colour, tip_colour)
+    return triangles(kind, (rim[:, :-1], rim[:, 1:], middle), rim_colour, tip_colour)
 
 
-def rings(lens: Lens, centres: Points, radii: ArrayLike, sides: int = 20) -> Points:
+def rings(projection: Projection, centres: Points, radii: ArrayLike, sides: int = 20) -> Points:
     """(3, n, sides + 1) points round each of (3, n) centres, on circles that face the camera."""
     angle = np.linspace(0, 2 * np.pi, sides + 1)
-    unit = np.outer(lens.axes[0], np.cos(angle)) + np.outer(lens.axes[1], np.sin(angle))
+    unit = np.outer(projection.axes[0], np.cos(angle)) + np.outer(projection.axes[1], np.sin(angle))
     points: Points = centres[..., None] + unit[:, None] * np.reshape(radii, (-1, 1))
     return points
 
 
-def bubble(lens: Lens, centre: ArrayLike, radius: float, colour: Colour, opacity: float) -> list[Facets]:
+def bubble(projection: Projection, centre: ArrayLike, radius: float, colour: Colour, opacity: float) -> list[Triangles]:
     """A clear sphere: its true outline from the eye, tinted toward the rim, and its equator."""
-    parts = [path(lens, circle(centre, UP, radius), packed(colour, 0.7 * opacity), 1.2)]
-    to_eye = np.subtract(lens.eye, centre)
+    parts = [path(projection, circle(centre, UP, radius), packed(colour, 0.7 * opacity), 1.2)]
+    to_eye = np.subtract(projection.eye, centre)
     share = radius / max(float(np.linalg.norm(to_eye)), 1e-9)
     if share < 0.98:
         middle = np.add(centre, to_eye * share * share)
         rim = circle(middle, to_eye, radius * np.sqrt(1 - share * share))
         parts += [
             fan(rim, middle, packed(colour, 0.22 * opacity), packed(colour, 0.0)),
-            path(lens, rim, packed(colour, opacity)),
+            path(projection, rim, packed(colour, opacity)),
         ]
     return parts
 
@@ -80,11 +80,11 @@ def draped(centre: ArrayLike, radius: float, space: Space) -> Points:
     return np.array([x, y, space.ground_height(x, y) + 0.008 * min(space.size)])
 
 
-def stalk(lens: Lens, point: Point, space: Space, colour: Colour) -> list[Facets]:
+def stalk(projection: Projection, point: Point, space: Space, colour: Colour) -> list[Triangles]:
     """A line from a point down to a small ring on the ground, which shows how far away and how high it is."""
     foot = (*point[:2], min(point[2], space.ground_height(*point[:2])))
     paint = packed(colour, 0.45)
     return [
-        path(lens, np.linspace(point, foot, 5).T, paint, 1.2),
-        path(lens, draped(point, 0.02 * min(space.size), space), paint),
+        path(projection, np.linspace(point, foot, 5).T, paint, 1.2),
+        path(projection, draped(point, 0.02 * min(space.size), space), paint),
     ]

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.palette import rgb
-from game.render.terrarium.facets import SOLID, Facets, facets, joined, lit, normals_of, packed, ramp
 from game.render.terrarium.land import CELLS
-from game.render.terrarium.lens import Points
+from game.render.terrarium.projection import Points
 from game.render.terrarium.ribbons import circle
-from game.sim.obstacles import Obstacle
-from game.sim.space import Space
+from game.render.terrarium.triangles import SOLID, Triangles, joined, lit, normals_of, packed, ramp, triangles
+from game.sim.space.bounds import Space
+from game.sim.space.obstacles import Obstacle
 
 # The colour of a facet, by how far up it faces. Moss grows on top.
 STONE = {-1.0: rgb("#857C9C"), 0.3: rgb("#867E90"), 0.8: rgb("#948A8E"), 0.9: rgb("#748F62")}
@@ -62,7 +62,7 @@ def _rod(radius: float, half: Points, share: float) -> Mesh:
 
 
 @functools.lru_cache(2 * Obstacle.most)
-def rock(id: int, obstacle: Obstacle, space: Space) -> Facets:
+def rock(id: int, obstacle: Obstacle, space: Space) -> Triangles:
     """The shape comes from the id, so that a rock keeps it when dragged. It is cut off at the ground and the glass."""
     luck, half, width = np.random.default_rng(id), np.array(obstacle.axis), max(space.size)
     if (reach := float(np.linalg.norm(half))) > 1e-9:
@@ -76,7 +76,7 @@ def rock(id: int, obstacle: Obstacle, space: Space) -> Facets:
     return joined([_cut_to_fit(shape + place, index, colours, space) for place in places])
 
 
-def _cut_to_fit(points: Points, index: NDArray[np.intp], colours: NDArray[np.uint32], space: Space) -> Facets:
+def _cut_to_fit(points: Points, index: NDArray[np.intp], colours: NDArray[np.uint32], space: Space) -> Triangles:
     size = np.array(space.size)[:, None]
     if (points.min(axis=1, keepdims=True) > size).any() or (points.max(axis=1) < 0).any():
         return joined([])
@@ -84,4 +84,4 @@ def _cut_to_fit(points: Points, index: NDArray[np.intp], colours: NDArray[np.uin
     ground = space.ground_height(points[0], points[1]) - 0.004 * min(space.size)
     shows = (points[2] > ground)[index].any(axis=0)
     points[2] = np.maximum(points[2], ground)
-    return facets(SOLID, [points[:, corner] for corner in index[:, shows]], colours[shows])
+    return triangles(SOLID, [points[:, corner] for corner in index[:, shows]], colours[shows])

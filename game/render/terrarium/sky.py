@@ -5,11 +5,11 @@ import functools
 import numpy as np
 
 from game.render.palette import FIELD, TEXT, mix, rgb
-from game.render.terrarium.facets import FILM, SKY, Facets, facets, joined, packed, ramp, strip
-from game.render.terrarium.lens import Lens, Points
+from game.render.terrarium.projection import Points, Projection
 from game.render.terrarium.ribbons import lines
-from game.sim.kernels import Pixels1
-from game.sim.space import Space
+from game.render.terrarium.triangles import FILM, SKY, Triangles, joined, packed, ramp, strip, triangles
+from game.sim.base.kernels import Pixels1
+from game.sim.space.bounds import Space
 
 NIGHT = {0.0: FIELD, 0.55: rgb("#111733"), 1.0: FIELD}  # down the screen
 DUSK = {0.17: rgb("#F7B267"), 0.3: rgb("#C4707A"), 0.43: rgb("#65467F"), 0.62: rgb("#2C3268"), 1.0: rgb("#131A40")}
@@ -40,7 +40,7 @@ def _on_pane(pane: int, along: Points | float, up: Points | float, space: Space)
 
 
 @functools.lru_cache(4)
-def dusk(space: Space) -> Facets:
+def dusk(space: Space) -> Triangles:
     """A sky on the inner face of every pane, so that it is behind the world from wherever one looks."""
     luck, parts = np.random.default_rng(3), []
     levels = np.linspace(0, 1, BANDS + 1)[:, None]
@@ -67,19 +67,19 @@ def _spots(pane: int, along: Points, up: Points, radius: Points, sides: int, spa
     return [rim[..., :-1], rim[..., 1:], _on_pane(pane, along + 0 * angle[1:], up, space)]
 
 
-def _stars(pane: int, luck: np.random.Generator, space: Space) -> Facets:
+def _stars(pane: int, luck: np.random.Generator, space: Space) -> Triangles:
     along, up, radius = (luck.uniform(*limits, (STARS, 1)) for limits in ((0.02, 0.98), (0.62, 0.98), (0.0008, 0.002)))
     sky = ramp(DUSK, up[:, 0])
     colours = sky + (np.array(TEXT) - sky) * (up - 0.55) * luck.uniform(0.6, 2, up.shape)
-    return facets(SKY, _spots(pane, along, up, radius, 3, space), packed(colours).repeat(3))
+    return triangles(SKY, _spots(pane, along, up, radius, 3, space), packed(colours).repeat(3))
 
 
-def _moon(space: Space) -> Facets:
+def _moon(space: Space) -> Triangles:
     along, up = np.array([[0.3]]), np.array([[0.8]])
     halo, disk = (_spots(3, along, up, np.array([[radius]]), 28, space) for radius in (0.13, 0.045))
     sky = ramp(DUSK, (halo[0][2, 0] + halo[1][2, 0]) / 2 / space.size[2])
     glow = 0.78 * ramp(DUSK, up[0]) + 0.22 * np.array(MOON)
-    return joined([facets(SKY, halo, packed(sky), packed(glow)), facets(SKY, disk, packed(MOON))])
+    return joined([triangles(SKY, halo, packed(sky), packed(glow)), triangles(SKY, disk, packed(MOON))])
 
 
 @functools.lru_cache(4)
@@ -94,7 +94,7 @@ def _frame(space: Space) -> tuple[Points, Points]:
 
 
 @functools.lru_cache(4)
-def _gleams(space: Space) -> list[Facets]:
+def _gleams(space: Space) -> list[Triangles]:
     """For each pane, two slanting reflections that fade toward the ground."""
     gleam = mix(GLASS, TEXT, 0.5)
     spans = np.array([[0.16, 0.24], [0.26, 0.28]])
@@ -110,9 +110,9 @@ def _gleams(space: Space) -> list[Facets]:
     ]
 
 
-def glass(space: Space, lens: Lens) -> list[Facets]:
+def glass(space: Space, projection: Projection) -> list[Triangles]:
     """The bright edges of the box, and the reflections on those panes that are seen from outside."""
-    x, y, _ = lens.eye
+    x, y, _ = projection.eye
     outside = (x < 0, y > space.size[1], x > space.size[0], y < 0)
-    edges = lines(lens, *_frame(space), packed(GLASS, 0.42), 1.3)
+    edges = lines(projection, *_frame(space), packed(GLASS, 0.42), 1.3)
     return [edges, *(gleam for gleam, shows in zip(_gleams(space), outside, strict=True) if shows)]

@@ -7,8 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from game.arcade.budget import TuneBudget
+from game.arcade.challenge import MOST_STARS, Challenge, Contest, contest_in
+from game.arcade.goals import Fill, Grow, Race, Survive
+from game.arcade.replay import Replay
+from game.render.appearance import PREY
 from game.render.hud import Hud, Popup
-from game.render.livery import PREY
 from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
 from game.render.view import Marker
 from game.scenes.arcade import kit
@@ -18,14 +22,11 @@ from game.scenes.sandbox.chart import OF_BOIDS
 from game.scenes.sandbox.counters import species_counters
 from game.scenes.sandbox.rewind import clock_time
 from game.scenes.scene import Scene
-from game.sim import tuning
-from game.sim.arcade.budget import Tuning
-from game.sim.arcade.challenge import MOST_STARS, Challenge, Contest, contest_in
-from game.sim.arcade.goals import Fill, Grow, Race, Survive
-from game.sim.arcade.recording import Recording
-from game.sim.commands import Place, Set
-from game.sim.units import TICKS_PER_SECOND
-from game.storage import challenges, documents
+from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.editing import tuning
+from game.sim.editing.commands import Place, Set
+from game.storage import documents
+from game.storage.toml import challenges
 from game.storage.trophies import Trophies
 from game.ui import Action, Button, Control, Counter, Dialog, Heading, Row, Slider, Tab, Text
 from game.ui.tools import Tool
@@ -40,7 +41,7 @@ class ChallengeScene(GameScene):
 
     def __init__(self, challenge: Challenge, levels: Scene, watching: bool = False) -> None:
         self.challenge, self._levels = challenge, levels
-        solution = documents.read(challenges.solution_path(challenge), Recording) if watching else None
+        solution = documents.read(challenges.solution_path(challenge), Replay) if watching else None
         super().__init__(challenge.begin, solution)
         self._before = 0, 0  # the tally's count and the pilot's id, before the present tick
 
@@ -49,18 +50,18 @@ class ChallengeScene(GameScene):
         return contest_in(self.state)
 
     def enter(self) -> None:
-        if not self.recording:
+        if not self.replay:
             self._show_goal()
 
     def get_ready(self) -> None:
         """A slider is out of the hand's reach in the first seconds, so such a level waits for the player."""
         super().get_ready()
-        self.playback.paused = not self.recording and any(isinstance(tool, Tuning) for tool in self.challenge.tools)
+        self.playback.paused = not self.replay and any(isinstance(tool, TuneBudget) for tool in self.challenge.tools)
 
     # What it offers.
 
     def make_tools(self) -> list[Tool]:
-        return [] if self.recording else kit.tools_for(self.stage)
+        return [] if self.replay else kit.tools_for(self.workspace)
 
     def may_change(self, id: int) -> bool:
         return id >= self.contest.fixed
@@ -85,7 +86,7 @@ class ChallengeScene(GameScene):
         progress = Counter(goal.counted, done, ACCENT, digits=2 * len(str(goal.needed)) + 1)
         points = Counter(goal.points.capitalize(), lambda: self.contest.tally.points, digits=3)
         if isinstance(goal, Survive):
-            return [*species_counters(self.stage), clock, stars]
+            return [*species_counters(self.workspace), clock, stars]
         return [progress, *([points] if goal.points else []), clock, stars]
 
     def controls(self) -> list[Control]:
@@ -93,18 +94,18 @@ class ChallengeScene(GameScene):
 
     def tabs(self) -> list[Tab]:
         """Only a level with a slider has a side panel."""
-        sliders = [tool for tool in self.challenge.tools if isinstance(tool, Tuning)]
+        sliders = [tool for tool in self.challenge.tools if isinstance(tool, TuneBudget)]
 
         def rows() -> list[Control]:
-            counts = Row(*species_counters(self.stage))
+            counts = Row(*species_counters(self.workspace))
             return [*self.chart.rows(OF_BOIDS[:1]), counts, Heading("Your tool"), *map(self._slider, sliders)]
 
         return [Tab("Populations", rows)] if sliders else []
 
-    def _slider(self, tool: Tuning) -> Slider:
+    def _slider(self, tool: TuneBudget) -> Slider:
         def change(value: float) -> None:
-            if not self.recording:
-                self.stage.do(Set(tool.name, value))
+            if not self.replay:
+                self.workspace.do(Set(tool.name, value))
 
         def value() -> object:
             return tuning.values_of(self.state, tool.name)[0]
@@ -112,13 +113,13 @@ class ChallengeScene(GameScene):
         declared = tuning.declaration_of(self.state, tool.name)
         narrowed = dataclasses.replace(declared, low=tool.low, high=tool.high, curved=False)
         label = tool.name.replace(".", " ").replace("_", " ").capitalize()
-        return Slider(narrowed, value, change, self.stage.gesture, label=label)
+        return Slider(narrowed, value, change, self.workspace.gesture, label=label)
 
     def actions(self) -> dict[str, Action]:
-        return {**super().actions(), "back": self._take_turn if self.recording else self._to_levels}
+        return {**super().actions(), "back": self._take_turn if self.replay else self._to_levels}
 
     def advice(self) -> tuple[str, Colour]:
-        if self.recording:
+        if self.replay:
             return "Watching a three-star solution. Esc gives you the turn", ACCENT
         unheeded = (hint.text for hint in self.challenge.hints if not hint.is_heeded(self.contest))
         return "" if self.is_over() else next(unheeded, ""), TEXT
@@ -126,13 +127,13 @@ class ChallengeScene(GameScene):
     def draw_hud(self, hud: Hud) -> None:
         """In 3D, point the way to the next ring or the nearest prey."""
         goal, state, row = self.challenge.goal, self.state, self.state.pilot_row
-        if self.stage.flat or row is None or self.is_over():
+        if self.workspace.flat or row is None or self.is_over():
             return
         if isinstance(goal, Race) and self.contest.tally.done < goal.needed:
             hud.pointer(goal.places[self.contest.tally.done], ACCENT)
         elif isinstance(goal, Grow) and len(others := np.flatnonzero(~goal.own(state))):
             gaps = state.distances_from(row)[others]
-            hud.pointer(self.stage.position_of(others[gaps.argmin()]), PREY)
+            hud.pointer(self.workspace.position_of(others[gaps.argmin()]), PREY)
 
     def _stars_in_reach(self) -> int:
         contest = self.contest
@@ -144,9 +145,9 @@ class ChallengeScene(GameScene):
         """The walls, rocks and forces that the player has placed stay, so that a puzzle can be refined."""
         self.toolbox.let_go()
         fresh = self.challenge.begin()
-        if not self.recording and all(tool.left for tool in self.tools):
-            for thing in self.contest.own_things(self.state):
-                fresh.do(Place(thing))
+        if not self.replay and all(tool.left for tool in self.tools):
+            for entity in self.contest.own_entities(self.state):
+                fresh.do(Place(entity))
         self.begin(fresh)
 
     def before_tick(self) -> None:
@@ -162,7 +163,7 @@ class ChallengeScene(GameScene):
         if state.pilot and row is not None and state.pilot.id != pilot_before:
             self.ui.speaker.play("hurt")
             self.hit_at = state.tick
-            self.popups.append(Popup("Caught! You are here now", self.stage.position_of(row), state.tick, TEXT))
+            self.popups.append(Popup("Caught! You are here now", self.workspace.position_of(row), state.tick, TEXT))
 
     def is_over(self) -> bool:
         return self.contest.verdict is not None
@@ -191,7 +192,7 @@ class ChallengeScene(GameScene):
         verdict, goal = self.contest.verdict, self.challenge.goal
         assert verdict is not None
         card = functools.partial(Dialog, width=CARD_WIDTH, on_escape=self.actions()["back"])
-        if self.recording:
+        if self.replay:
             buttons = Button("My turn", self._take_turn, selected=True), Button("Watch again", "reset")
             return card("That is one way", [Stars(verdict.stars, 44, mark_in_words(goal, verdict.mark))], buttons)
         retry = Button("Retry", "reset", selected=not verdict.stars)

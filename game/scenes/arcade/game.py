@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import pygame
 
+from game.arcade.replay import Replay
 from game.render.hud import POPUP_TICKS, Hud, Popup
 from game.render.palette import TEXT, Colour
 from game.render.view import Display
 from game.scenes.sandbox import SandboxScene
 from game.scenes.sandbox.rewind import Clock
-from game.sim.arcade.recording import Recording
+from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Simulation
-from game.sim.units import TICKS_PER_SECOND
 from game.ui import Action, Button, Control, Dialog, Pointer, Tab, transport
 from game.ui.tools import Tool
 
@@ -25,7 +25,7 @@ _SANDBOX_KEYS = ("new_seed", "fly", "follow", "delete")
 
 
 class GameScene(SandboxScene):
-    """A run that ends. Given a `recording`, it is only watched.
+    """A run that ends. Given a `replay`, it is only watched.
 
     Time can be slowed, stepped and rewound in a puzzle or a recording, but not while the player is flying.
     """
@@ -34,12 +34,12 @@ class GameScene(SandboxScene):
     inspects = False
     beat = TICKS_PER_SECOND // 2  # ticks for each number of the countdown
 
-    def __init__(self, begin: Callable[..., Simulation], recording: Recording | None) -> None:
-        self.recording = recording
-        self._begin, fresh = begin, recording.cue(begin) if recording else begin()
-        self.rewinds = recording is not None or fresh.state.pilot is None
+    def __init__(self, begin: Callable[..., Simulation], replay: Replay | None) -> None:
+        self.replay = replay
+        self._begin, fresh = begin, replay.cue(begin) if replay else begin()
+        self.rewinds = replay is not None or fresh.state.pilot is None
         super().__init__(fresh)
-        self.stage.view.display = Display(boid_size=BOID_SIZE if self.stage.flat else 1)
+        self.workspace.view.display = Display(boid_size=BOID_SIZE if self.workspace.flat else 1)
         self.get_ready()
 
     def get_ready(self) -> None:
@@ -87,36 +87,36 @@ class GameScene(SandboxScene):
         return [transport(self.playback, back=False)[0], Button("Retry", "reset", icon="reset")]
 
     def bottom(self) -> list[Control]:
-        return [Clock(self.stage, self.playback), *([self.rewind.scrub_bar()] if self.rewinds else [])]
+        return [Clock(self.workspace, self.playback), *([self.rewind.scrub_bar()] if self.rewinds else [])]
 
     def hint(self) -> str:
-        return "A recorded run" if self.recording else super().hint()
+        return "A recorded run" if self.replay else super().hint()
 
     def actions(self) -> dict[str, Action]:
-        barred = {*_SANDBOX_KEYS, *(() if self.rewinds else _TIME_KEYS), *(("undo",) if self.recording else ())}
+        barred = {*_SANDBOX_KEYS, *(() if self.rewinds else _TIME_KEYS), *(("undo",) if self.replay else ())}
         return {name: action for name, action in super().actions().items() if name not in barred}
 
     def judge(self) -> None:
         """No species wins here by outlasting the others. In 3D the camera stays behind whoever is the pilot."""
-        if self.state.pilot and not self.stage.flat:
-            self.stage.view.following = self.state.pilot.id
+        if self.state.pilot and not self.workspace.flat:
+            self.workspace.view.following = self.state.pilot.id
 
     def point(self, pointer: Pointer) -> None:
-        if not self.recording or pointer.moves_camera:
+        if not self.replay or pointer.moves_camera:
             super().point(pointer)
 
     def steer(self) -> None:
-        if not self.recording:
+        if not self.replay:
             super().steer()
 
     # Time.
 
     def begin(self, simulation: Simulation) -> None:
-        super().begin(self.recording.cue(self._begin) if self.recording else simulation)
+        super().begin(self.replay.cue(self._begin) if self.replay else simulation)
         self.get_ready()
 
     def focus_lost(self) -> None:
-        if not (self.recording or self.ui.blocked):
+        if not (self.replay or self.ui.blocked):
             self.playback.paused = True
 
     def tick(self) -> None:
@@ -126,7 +126,7 @@ class GameScene(SandboxScene):
         super().tick()
         self.popups = [each for each in self.popups if 0 <= self.state.tick - each.tick < POPUP_TICKS]
         self._ended_for = self._ended_for + 1 if self.is_over() else 0
-        if self._ended_for == 1 and not self.recording:
+        if self._ended_for == 1 and not self.replay:
             self.conclude()
         if self._ended_for == AFTERMATH:
             self.toolbox.let_go()
@@ -144,7 +144,7 @@ class GameScene(SandboxScene):
 
     def draw_over(self, view: pygame.Surface, blend: float) -> None:
         super().draw_over(view, blend)
-        hud, now = Hud(view, self.stage.view), self.state.tick + blend
+        hud, now = Hud(view, self.workspace.view), self.state.tick + blend
         for popup in self.popups:
             hud.popup(popup, now)
         if self.ui.blocked:

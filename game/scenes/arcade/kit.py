@@ -5,16 +5,16 @@ import itertools
 
 import numpy as np
 
+from game.arcade.budget import ENTITIES, Budget, ForceBudget, PlaceBudget, SpawnBudget, WallBudget
+from game.arcade.challenge import contest_in
+from game.arcade.goals import RING_STAYS_OPEN, Fill, Herd, Lead, Race
 from game.render.palette import ACCENT, DIM, FIELD, mix
 from game.render.view import Marker
-from game.sim.arcade.budget import THINGS, Allowance, Forcing, Placing, Spawning, Walling
-from game.sim.arcade.challenge import contest_in
-from game.sim.arcade.goals import RING_STAYS_OPEN, Fill, Herd, Lead, Race
-from game.sim.commands import Remove
-from game.sim.forces import Force
+from game.sim.editing.commands import Remove
 from game.sim.simulation import Simulation
+from game.sim.space.forces import Force
 from game.ui import Pointer
-from game.ui.tools import Hold, Lasting, Rock, Spawn, Stage, Tool, WallTool
+from game.ui.tools import ForceTool, Hold, Rock, SpawnTool, Tool, WallTool, Workspace
 from game.ui.tools.tool import Drag
 
 LATER = mix(FIELD, DIM, 0.8)  # the colour of rings that are still to come
@@ -23,8 +23,8 @@ LATER = mix(FIELD, DIM, 0.8)  # the colour of rings that are still to come
 class _Held(Hold):
     """A held force of a given size, which never stays."""
 
-    def __init__(self, stage: Stage, kind: type[Force], allowed: Forcing) -> None:
-        super().__init__(stage, kind)
+    def __init__(self, workspace: Workspace, kind: type[Force], allowed: ForceBudget) -> None:
+        super().__init__(workspace, kind)
         self._force = functools.partial(kind, radius=allowed.radius, strength=allowed.strength)
         self._kind = kind
 
@@ -32,37 +32,37 @@ class _Held(Hold):
         return f"Hold the left button to {self.name.lower()}"
 
     def make(self, point: tuple[float, ...]) -> Force:
-        return self._force(self.stage.aloft(point))
+        return self._force(self.workspace.aloft(point))
 
     def press(self, pointer: Pointer) -> Drag:
         """A rewind into the middle of an earlier hold leaves that force standing, so it is taken away first."""
-        for id, thing in list(self.stage.state.things.items()):
-            if isinstance(thing, self._kind) and self.stage.may_change(id):
-                self.stage.do(Remove(id))
+        for id, entity in list(self.workspace.state.entities.items()):
+            if isinstance(entity, self._kind) and self.workspace.may_change(id):
+                self.workspace.do(Remove(id))
         return super().press(Pointer(pointer.kind, pointer.position))
 
 
-def tools_for(stage: Stage) -> list[Tool]:
+def tools_for(workspace: Workspace) -> list[Tool]:
     """A tool for each allowance that is used with the mouse."""
-    return [tool for allowed in contest_in(stage.state).tools if (tool := _tool(stage, allowed))]
+    return [tool for allowed in contest_in(workspace.state).tools if (tool := _tool(workspace, allowed))]
 
 
-def _tool(stage: Stage, allowed: Allowance) -> Tool | None:
+def _tool(workspace: Workspace, allowed: Budget) -> Tool | None:
     tool: Tool
-    if isinstance(allowed, Forcing) and issubclass(kind := THINGS[allowed.kind], Force):
+    if isinstance(allowed, ForceBudget) and issubclass(kind := ENTITIES[allowed.kind], Force):
         if allowed.held:
-            return _Held(stage, kind, allowed)
-        tool = Lasting(stage, kind, allowed.radius, allowed.strength)
+            return _Held(workspace, kind, allowed)
+        tool = ForceTool(workspace, kind, allowed.radius, allowed.strength)
         tool.name = kind.__name__
-    elif isinstance(allowed, Walling):
-        tool = WallTool(stage, allowed.length)
-    elif isinstance(allowed, Placing):
-        tool = Rock(stage, allowed.radius)
-    elif isinstance(allowed, Spawning):
-        tool = Spawn(stage, count=allowed.size)
+    elif isinstance(allowed, WallBudget):
+        tool = WallTool(workspace, allowed.length)
+    elif isinstance(allowed, PlaceBudget):
+        tool = Rock(workspace, allowed.radius)
+    elif isinstance(allowed, SpawnBudget):
+        tool = SpawnTool(workspace, count=allowed.size)
     else:
         return None
-    tool.left = lambda: contest_in(stage.state).left(stage.state, allowed)
+    tool.left = lambda: contest_in(workspace.state).left(workspace.state, allowed)
     return tool
 
 

@@ -4,18 +4,18 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 
+from game.arcade.challenge import MOST_STARS, Challenge
 from game.render.palette import ACCENT
 from game.render.view import Marker
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.kit import markers_for
 from game.scenes.arcade.stars import draw_stars
 from game.scenes.gallery import CAPTION, Card, Gallery
-from game.sim.arcade.challenge import MOST_STARS, Challenge
 from game.sim.simulation import Simulation
-from game.storage import challenges
+from game.storage.toml import challenges
 from game.storage.trophies import Trophies
 from game.ui import Action, Counter, Layout
-from game.ui.pen import Pen
+from game.ui.widgets.pen import Pen
 
 
 class LevelCard(Card):

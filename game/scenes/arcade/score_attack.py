@@ -5,31 +5,22 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from game.arcade import score_attack
+from game.arcade.replay import Replay
+from game.arcade.score_attack import COMBO_LASTS, FLOCK, GATE_RADIUS, HOMECOMING, LIVES, SHIELD, ScoreAttack, game_in
+from game.render.appearance import THREAT, draw_icon
 from game.render.hud import Hud, Popup
-from game.render.livery import THREAT, draw_icon
 from game.render.palette import ACCENT, DIM, RAISED, TEXT, WARNING, Colour
 from game.render.view import Marker
 from game.scenes.arcade.game import GameScene
 from game.scenes.sandbox.counters import species_counters
 from game.scenes.sandbox.restarts import other_seed
-from game.sim.arcade import score_attack
-from game.sim.arcade.recording import Recording
-from game.sim.arcade.score_attack import (
-    COMBO_LASTS,
-    FLOCK,
-    GATE_RADIUS,
-    HOMECOMING,
-    LIVES,
-    SHIELD,
-    ScoreAttack,
-    game_in,
-)
-from game.sim.units import TICKS_PER_SECOND
-from game.storage.challenges import score_attack_arena
+from game.sim.base.units import TICKS_PER_SECOND
+from game.storage.toml.challenges import score_attack_arena
 from game.storage.trophies import BestScore, Trophies
 from game.ui import Button, Control, Counter, Dialog, Heading, Row, Text
-from game.ui.pen import Pen, Ruler
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
+from game.ui.widgets.pen import Pen, Ruler
 
 FEW_PREY = 6
 WARNING_TICKS = 3 * TICKS_PER_SECOND  # for which a gate is marked before its wave
@@ -45,7 +36,7 @@ LESSON_TICKS = 6 * TICKS_PER_SECOND
 class _Lives(Control):
     """The player's shape, lit once for each life left."""
 
-    stage: Stage
+    workspace: Workspace
     tip = "Lives"
 
     @property
@@ -56,13 +47,13 @@ class _Lives(Control):
         return 20 * LIVES + 14
 
     def state(self) -> int:
-        return game_in(self.stage.state).lives
+        return game_in(self.workspace.state).lives
 
     def paint(self, pen: Pen) -> None:
         for life in range(LIVES):
-            colour = self.stage.colour_of(FLOCK) if life < self.state() else RAISED
+            colour = self.workspace.colour_of(FLOCK) if life < self.state() else RAISED
             area = pen.rect((20 * life, pen.area.centery - 10, 20, 20))
-            draw_icon(pen.surface, area, self.stage.state.species[FLOCK].shape, colour)
+            draw_icon(pen.surface, area, self.workspace.state.species[FLOCK].shape, colour)
 
 
 class ScoreAttackScene(GameScene):
@@ -86,8 +77,8 @@ class ScoreAttackScene(GameScene):
         return [
             Counter("Score", lambda: f"{self.game.score:,}", ACCENT, digits=6),
             Counter("Wave", lambda: self.game.wave, digits=3),
-            _Lives(self.stage),
-            *species_counters(self.stage)[1:],
+            _Lives(self.workspace),
+            *species_counters(self.workspace)[1:],
         ]
 
     def controls(self) -> list[Control]:
@@ -101,7 +92,9 @@ class ScoreAttackScene(GameScene):
             share = 1 - wait / WARNING_TICKS
             markers.append(Marker(game.gate_in(state), GATE_RADIUS, THREAT, True, f"WAVE {game.wave + 1}", share))
         if (shield := game.shield_ends - state.tick) > 0 and state.pilot_row is not None:
-            markers.append(Marker(self.stage.position_of(state.pilot_row), 0.05, colour=TEXT, progress=shield / SHIELD))
+            markers.append(
+                Marker(self.workspace.position_of(state.pilot_row), 0.05, colour=TEXT, progress=shield / SHIELD)
+            )
         return markers
 
     def advice(self) -> tuple[str, Colour]:
@@ -111,14 +104,14 @@ class ScoreAttackScene(GameScene):
         if prey <= FEW_PREY:
             return f"Only {prey} Blue left! Spare them, and they breed at the next wave", WARNING
         wave, age = divmod(self.state.tick, score_attack.WAVE_LASTS)
-        return LESSONS[wave] if wave < len(LESSONS) and age < LESSON_TICKS and not self.recording else "", TEXT
+        return LESSONS[wave] if wave < len(LESSONS) and age < LESSON_TICKS and not self.replay else "", TEXT
 
     def draw_hud(self, hud: Hud) -> None:
         if self.game.combo and not self.is_over():
             hud.gauge(f"COMBO ×{self.game.combo}", (self.game.combo_ends - self.state.tick) / COMBO_LASTS, ACCENT, 1)
 
     def restart(self, seed: int | None = None) -> None:
-        seed = self.simulation.seed if self.recording else other_seed(self.simulation.seed)
+        seed = self.simulation.seed if self.replay else other_seed(self.simulation.seed)
         self.begin(score_attack.begin(score_attack_arena(), seed))
 
     def before_tick(self) -> None:
@@ -146,7 +139,7 @@ class ScoreAttackScene(GameScene):
         self._trophies = Trophies.load()  # another window may have added to them
         if game.score:
             with self.ui.reporting():
-                self._trophies.add_score(self._result, Recording.of(self.simulation))
+                self._trophies.add_score(self._result, Replay.of(self.simulation))
         self.ui.speaker.play("win" if self._is_record() else "lose")
 
     def _is_record(self) -> bool:
@@ -158,7 +151,7 @@ class ScoreAttackScene(GameScene):
         rows: list[Control] = [Text(f"{game.score:,}", ACCENT, 38, True, True), Text(story, TEXT, 14, centred=True)]
         if game.doomed:
             rows.append(Text("With Blue wiped out, nothing kept Green down.", WARNING, centred=True))
-        if self.recording:
+        if self.replay:
             title, buttons = "End of the replay", [Button("Play", self._play, selected=True)]
         else:
             title = "A new best!" if self._is_record() else "Game over"

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from pygame.typing import Point
 
+from game.arcade.challenge import MOST_STARS
+from game.arcade.goals import Goal
 from game.render.palette import ACCENT, DIM, RAISED, TEXT
-from game.sim.arcade.challenge import MOST_STARS
-from game.sim.arcade.goals import Goal
 from game.ui import Control, Live
-from game.ui.control import now
-from game.ui.pen import Pen, Ruler
+from game.ui.widgets.control import now
+from game.ui.widgets.pen import Pen, Ruler
 
 SPACING = 1.1  # of a star's size
 

@@ -1,6 +1,6 @@
 """The state of the bug scene: the inputs chosen, the run on show, and how far along it is."""
 
-from game.sim.pursuit.course import REACH, STEP_LIMIT, Course, Points, PursuitSettings
+from game.pursuit.course import REACH, STEP_LIMIT, Course, Points, PursuitSettings
 
 PACE = 2  # canvas units a tick. Bugs walk at one speed whatever their step, so that runs can be compared by eye.
 WIDE_RING = 30  # canvas units: a final radius from which the stop needs explaining

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 import pygame
 
+from game.pursuit.course import PursuitSettings, bug_counts
+from game.pursuit.theory import Theory
 from game.render.charts import Series, line_chart
 from game.render.palette import ACCENT, DIM
 from game.scenes.bugs.lab import Lab
-from game.sim.pursuit.course import PursuitSettings, bug_counts
-from game.sim.pursuit.theory import Theory
 from game.ui import Button, Canvas, Control, Figure, Heading, Slider, Text
 
 CHART_POINTS = 60  # across a whole run

@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from game.pursuit.course import Points
+from game.pursuit.theory import Theory
 from game.render import text
 from game.render.palette import ACCENT, PANEL, TEXT
 from game.render.pursuit.drawing import Drawing, View, within_canvas
@@ -17,13 +19,11 @@ from game.render.pursuit.picture import Picture
 from game.scenes.bugs.lab import Lab
 from game.scenes.bugs.panel import problem_rows
 from game.scenes.scene import Scene
-from game.sim.pursuit.course import Points
-from game.sim.pursuit.theory import Theory
-from game.sim.settings import Value
+from game.sim.base.settings import Value
 from game.storage import atomic
 from game.storage.pursuit_table import csv
 from game.ui import Button, Control, Counter, Heading, Layout, Row, Scrub, Tab, Text, pick_file, setting_rows, transport
-from game.ui.pointer import Pointer
+from game.ui.input.pointer import Pointer
 
 GRIP = 20  # pixels from a bug within which a press takes hold of it
 WHEEL_ZOOM = 1.25  # for each notch

@@ -10,13 +10,13 @@ import pygame
 from game.render import text
 from game.render.charts import Series, line_chart
 from game.render.palette import ACCENT, DIM, TEXT
-from game.sim import measures
-from game.sim.state import State
-from game.sim.units import TICKS_PER_SECOND
+from game.sim.analysis import measures
+from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.model.state import State
 from game.ui import Button, Canvas, Control, Row
-from game.ui.control import now
-from game.ui.pen import Pen, Ruler
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
+from game.ui.widgets.control import now
+from game.ui.widgets.pen import Pen, Ruler
 
 MOST_SAMPLES = 256  # of one measure; past this, every other one goes and the spacing doubles
 FIRST_SPACING = 15  # ticks
@@ -73,9 +73,9 @@ class _Words(Row):
 class Chart:
     """Cheap measures are always recorded. A costly one is only while it is shown, and its past comes from keyframes."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        hunting = stage.state.settings.catch_radius and any(each.hunts for each in stage.state.species)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        hunting = workspace.state.settings.catch_radius and any(each.hunts for each in workspace.state.species)
         self.shown = POPULATION if hunting else POLARISATION  # without catches, the population is a flat line
         self.clear()
 
@@ -84,18 +84,18 @@ class Chart:
         self._spacing = FIRST_SPACING
         # For each measure, by tick // spacing: the tick of the sample and then its figures.
         self._samples: dict[Measure, dict[int, tuple[float, ...]]] = {each: {} for each in (*OF_BOIDS, PARTICLES)}
-        self._end = self._stage.simulation.timeline.end
+        self._end = self._workspace.simulation.timeline.end
         self._version = 0
         self.show(self.shown)
 
     def show(self, measure: Measure) -> None:
         self.shown = measure
-        self._unread = [each.state.tick for each in self._stage.simulation.timeline.keyframes]
+        self._unread = [each.state.tick for each in self._workspace.simulation.timeline.keyframes]
         self._version += 1
 
     def forget_lost_future(self) -> None:
         """Drop the samples of a future that an action has replaced. Call it before the new one is simulated."""
-        end, known = self._stage.simulation.timeline.end, self._end
+        end, known = self._workspace.simulation.timeline.end, self._end
         self._end = end
         if end < known:
             for measure, samples in self._samples.items():
@@ -104,7 +104,7 @@ class Chart:
 
     def note(self) -> None:
         """A tick has been simulated."""
-        state = self._stage.state
+        state = self._workspace.state
         self._end = max(self._end, state.tick)
         if state.tick % self._spacing == PHASE:
             for measure in {*CHEAP, self.shown}:
@@ -112,7 +112,7 @@ class Chart:
 
     def backfill(self) -> None:
         """Measure a few of the keyframes that lie in gaps of the record."""
-        timeline, effort = self._stage.simulation.timeline, 0
+        timeline, effort = self._workspace.simulation.timeline, 0
         while self._unread and effort < BACKFILL:
             state = timeline.latest_before(max(self._unread.pop(), timeline.start), len(timeline.log)).state
             effort += 20
@@ -121,7 +121,7 @@ class Chart:
                 effort += len(state.boids) + 200
 
     def _take(self, measure: Measure, state: State) -> None:
-        while (self._end - self._stage.simulation.timeline.start) // self._spacing > MOST_SAMPLES:
+        while (self._end - self._workspace.simulation.timeline.start) // self._spacing > MOST_SAMPLES:
             self._spacing *= 2
             self._samples = {
                 each: {slot // 2: sample for slot, sample in samples.items()} for each, samples in self._samples.items()
@@ -131,7 +131,7 @@ class Chart:
 
     def lines(self) -> tuple[Sequence[float], list[Sequence[float]]]:
         """The ticks up to the present at which the shown measure is known, and its figures for each line."""
-        present = self._stage.state.tick
+        present = self._workspace.state.tick
         past = sorted(sample for sample in self._samples[self.shown].values() if sample[0] <= present)
         ticks, *lines = zip(*past, strict=True) if past else [()]
         if self.shown is CATCHES and past:
@@ -151,23 +151,23 @@ class Chart:
         return [_Words(*map(word, offered)), Canvas(90, self._paint, self._looks, "Chart")]
 
     def _looks(self) -> object:
-        stage = self._stage
-        colours = [stage.colour_of(k) for k in range(len(stage.state.species))]
-        return self._version, (stage.state.tick - PHASE) // self._spacing, colours
+        workspace = self._workspace
+        colours = [workspace.colour_of(k) for k in range(len(workspace.state.species))]
+        return self._version, (workspace.state.tick - PHASE) // self._spacing, colours
 
     def _paint(self, surface: pygame.Surface, scale: float) -> None:
         """The axis spans the whole run, so after a rewind the lines stop short of the right edge."""
-        stage, measure = self._stage, self.shown
+        workspace, measure = self._workspace, self.shown
         ticks, lines = self.lines()
         by_species = measure is POPULATION
         # A loaded run has a past that was never measured, and no line is drawn across it.
-        gaps = np.flatnonzero(np.diff(ticks) > 3 * max(self._spacing, stage.simulation.timeline.spacing)) + 1
+        gaps = np.flatnonzero(np.diff(ticks) > 3 * max(self._spacing, workspace.simulation.timeline.spacing)) + 1
         series = [
-            Series(ys[first:end], stage.colour_of(k) if by_species else ACCENT, ticks[first:end])
+            Series(ys[first:end], workspace.colour_of(k) if by_species else ACCENT, ticks[first:end])
             for k, ys in enumerate(lines)
             for first, end in itertools.pairwise([0, *gaps, len(ticks)])
         ]
-        start = stage.simulation.timeline.start
+        start = workspace.simulation.timeline.start
         span = start, max(self._end, start + SHORTEST_SPAN)
         low = min(map(min, lines), default=0) if by_species else 0
         high = measure.top or max([low + 1, *map(max, lines)])

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pygame
 
-from game.render.livery import draw_icon
+from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
-from game.sim.measures import flock_count
-from game.sim.particles import MAX_PARTICLES
+from game.sim.analysis.measures import flock_count
+from game.sim.model.particle_pool import MAX_PARTICLES
 from game.ui import Control, Counter, Row
-from game.ui.control import now
-from game.ui.icons import icon
-from game.ui.pen import Pen, Ruler
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
+from game.ui.widgets.control import now
+from game.ui.widgets.icons import icon
+from game.ui.widgets.pen import Pen, Ruler
 
 Glyph = Callable[[pygame.Surface, pygame.Rect], None]
 
@@ -45,52 +45,52 @@ class _Stack(Row):
             yield control, pygame.FRect(area.x, area.centery + 17 * (line - 1), area.width, 17)
 
 
-def digits_of(stage: Stage) -> int:
+def digits_of(workspace: Workspace) -> int:
     """How many figures a species' count may need."""
-    return max(len(str(len(stage.state.boids))), 3)
+    return max(len(str(len(workspace.state.boids))), 3)
 
 
-def species_counters(stage: Stage) -> list[Control]:
+def species_counters(workspace: Workspace) -> list[Control]:
     """A counter for each species, with its shape."""
-    cast = stage.state.species
+    cast = workspace.state.species
     kind = Counter if len(cast) <= MOST_IN_A_LINE else _Small
 
     def counter(k: int) -> Counter:
         def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
-            if stage.flat:
-                draw_icon(surface, area, stage.state.species[k].shape, stage.colour_of(k))
+            if workspace.flat:
+                draw_icon(surface, area, workspace.state.species[k].shape, workspace.colour_of(k))
             else:
-                _icon("plane", stage.colour_of(k))(surface, area)
+                _icon("plane", workspace.colour_of(k))(surface, area)
 
         def count() -> int:
-            return int(np.count_nonzero(stage.state.boids.species == k))
+            return int(np.count_nonzero(workspace.state.boids.species == k))
 
-        return kind(cast[k].name.capitalize(), count, lambda: stage.colour_of(k), glyph, digits_of(stage))
+        return kind(cast[k].name.capitalize(), count, lambda: workspace.colour_of(k), glyph, digits_of(workspace))
 
     counters = [counter(k) for k in range(len(cast))]
     return list(counters) if kind is Counter else [_Stack(*counters[k : k + 2]) for k in range(0, len(cast), 2)]
 
 
-def particle_counters(stage: Stage) -> list[Control]:
+def particle_counters(workspace: Workspace) -> list[Control]:
     """Live particles and emitters. Beside species they are small, to leave room."""
-    kind = _Small if stage.state.next_boid else Counter
+    kind = _Small if workspace.state.next_boid else Counter
 
     def live() -> str:
-        return "At limit" if stage.state.pool_is_full else f"{len(stage.state.particles):,}"
+        return "At limit" if workspace.state.pool_is_full else f"{len(workspace.state.particles):,}"
 
-    particles = kind("Particles", live, lambda: WARNING if stage.state.pool_is_full else ACCENT, _icon("sparks"), 7)
+    particles = kind("Particles", live, lambda: WARNING if workspace.state.pool_is_full else ACCENT, _icon("sparks"), 7)
     particles.tip = f"Live particles. The pool holds at most {MAX_PARTICLES:,}"
-    emitters = kind("Emitters", lambda: len(stage.state.emitters), TEXT, _icon("record"), 3)
+    emitters = kind("Emitters", lambda: len(workspace.state.emitters), TEXT, _icon("record"), 3)
     return [particles, emitters] if kind is Counter else [_Stack(particles, emitters)]
 
 
-def flock_counter(stage: Stage) -> Control:
+def flock_counter(workspace: Workspace) -> Control:
     """The number of flocks. Counting takes a pass over all neighbours, so it is done twice a second."""
     counted_at, flocks = None, 0
 
     def count() -> int:
         nonlocal counted_at, flocks
-        state = stage.state
+        state = workspace.state
         moment = (state.tick + RECOUNT // 2) // RECOUNT, len(state.boids)  # between keyframes, so as not to add up
         if moment != counted_at:
             counted_at, flocks = moment, flock_count(state)

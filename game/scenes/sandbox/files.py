@@ -4,24 +4,25 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from game.storage import saves, scenario_export, scenarios
+from game.storage.flock import saves
+from game.storage.toml import scenario_export, scenarios
 from game.ui import Button, Control, Heading, Interface, Row, Text, pick_file
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
 
 
 class Files:
     """The picker asks before it overwrites, and stays open after an error, which leaves the world as it was."""
 
-    def __init__(self, stage: Stage, ui: Callable[[], Interface], path: Path | None) -> None:
-        self._stage, self._ui = stage, ui
+    def __init__(self, workspace: Workspace, ui: Callable[[], Interface], path: Path | None) -> None:
+        self._workspace, self._ui = workspace, ui
         self._path = path  # the file last opened or saved, whose name and folder are offered next
 
     def save(self) -> None:
-        self._write("Save the run", saves.SUFFIX, lambda path: saves.save(self._stage.simulation, path))
+        self._write("Save the run", saves.SUFFIX, lambda path: saves.save(self._workspace.simulation, path))
 
     def export(self) -> None:
         self._write(
-            "Export a scenario", scenarios.SUFFIX, lambda path: scenario_export.write(self._stage.simulation, path)
+            "Export a scenario", scenarios.SUFFIX, lambda path: scenario_export.write(self._workspace.simulation, path)
         )
 
     def open(self, on_pick: Callable[[Path], object]) -> None:
@@ -52,6 +53,6 @@ class Files:
             self._path = path
             self._ui().toast(f"Saved {path}")
 
-        words = re.findall(r"\w+", self._stage.simulation.scenario.title.lower())
+        words = re.findall(r"\w+", self._workspace.simulation.scenario.title.lower())
         stem = self._path.stem if self._path else "-".join(words)[:40] or "world"
         pick_file(self._ui(), title, (suffix,), take, save_as=stem + suffix, folder=self._folder)

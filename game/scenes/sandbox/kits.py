@@ -1,22 +1,30 @@
 """Which tools a world gets."""
 
-from game.sim.emitter import Emitter
-from game.sim.forces import Lure, Scare, Vortex
+from game.sim.model.emitter import Emitter
 from game.sim.scenario import Scenario
-from game.ui.tools import EmitterTool, Erase, Hold, Lasting, Rock, Select, Spawn, Stage, Tool, WallTool
+from game.sim.space.forces import Lure, Scare, Vortex
+from game.ui.tools import EmitterTool, Erase, ForceTool, Hold, Rock, Select, SpawnTool, Tool, WallTool, Workspace
 
 
 def is_playground(scenario: Scenario) -> bool:
     """Whether it is a flat world of particles alone."""
-    emits = any(isinstance(thing, Emitter) for thing in scenario.things)
+    emits = any(isinstance(entity, Emitter) for entity in scenario.entities)
     return emits and scenario.dimensions == 2 and not scenario.settings.boids
 
 
-def tools_for(stage: Stage) -> list[Tool]:
+def tools_for(workspace: Workspace) -> list[Tool]:
     """In the order of their keys. Among particles forces stay where they are put; among boids they are held."""
-    if is_playground(stage.simulation.scenario):
-        forces = [Lasting(stage, kind) for kind in (Lure, Scare, Vortex)]
-        return [Select(stage), EmitterTool(stage), *forces, Rock(stage), WallTool(stage), Spawn(stage), Erase(stage)]
-    solids = [Rock(stage), WallTool(stage)] if stage.flat else [Rock(stage)]
-    forces = [Hold(stage, Lure), Hold(stage, Scare)]
-    return [Select(stage), Spawn(stage), *forces, *solids, EmitterTool(stage), Erase(stage)]
+    if is_playground(workspace.simulation.scenario):
+        forces = [ForceTool(workspace, kind) for kind in (Lure, Scare, Vortex)]
+        return [
+            Select(workspace),
+            EmitterTool(workspace),
+            *forces,
+            Rock(workspace),
+            WallTool(workspace),
+            SpawnTool(workspace),
+            Erase(workspace),
+        ]
+    solids = [Rock(workspace), WallTool(workspace)] if workspace.flat else [Rock(workspace)]
+    forces = [Hold(workspace, Lure), Hold(workspace, Scare)]
+    return [Select(workspace), SpawnTool(workspace), *forces, *solids, EmitterTool(workspace), Erase(workspace)]

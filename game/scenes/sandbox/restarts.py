@@ -2,10 +2,10 @@
 
 import random
 
-from game.sim import records
-from game.sim.dice import Dice
+from game.sim.base import serialise
+from game.sim.base.rng import Rng
+from game.sim.model.state import State
 from game.sim.simulation import Simulation
-from game.sim.state import State
 
 SEEDS = 10_000  # new seeds are below this, so that they are easy to note down
 
@@ -23,11 +23,11 @@ def as_handed_over(simulation: Simulation, handed: State, seed: int | None) -> S
     state = simulation.state
     if _starting_values(state) != _starting_values(handed):
         return simulation.restarted(seed)
-    origin = records.copy(handed)
+    origin = serialise.copy(handed)
     origin.settings, origin.species = state.settings, state.species
     origin.custom_weights |= state.custom_weights
-    if (seed := simulation.seed if seed is None else seed) != handed.dice.seed:
-        origin.dice = Dice(seed)
+    if (seed := simulation.seed if seed is None else seed) != handed.rng.seed:
+        origin.rng = Rng(seed)
     fresh = Simulation(simulation.scenario, origin=origin)
     fresh.rules = simulation.rules
     return fresh

@@ -2,19 +2,19 @@
 
 from game.scenes.sandbox.rewind import clock_time
 from game.ui import Button, Dialog, Interface, Text
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
 
 
 class ResultBanner:
     """It is up while hunting has left one species. A rewind, a reset or a new flock takes it away again."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._winner: int | None = None
         self._dialog: Dialog | None = None
 
     def update(self, ui: Interface) -> None:
-        state = self._stage.state
+        state = self._workspace.state
         species = state.boids.species
         winner = int(species[0]) if state.catches and len(species) and species.min() == species.max() else None
         if winner != self._winner:
@@ -26,7 +26,7 @@ class ResultBanner:
                 ui.speaker.play("win")
 
     def _naming(self, winner: int) -> Dialog:
-        state = self._stage.state
+        state = self._workspace.state
         catches = f"{state.catches:,} catch{'es' * (state.catches != 1)}"
         last_catch = clock_time(max(int(state.boids.caught_at.max()), 0))
         return Dialog(
@@ -34,5 +34,5 @@ class ResultBanner:
             [Text(f"The last species standing, after {catches} in {last_catch}", centred=True)],
             [Button("Play again", "new_seed", selected=True), Button("Keep watching", lambda: None, key="Esc")],
             modal=False,
-            colour=self._stage.colour_of(winner),
+            colour=self._workspace.colour_of(winner),
         )

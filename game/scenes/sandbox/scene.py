@@ -21,17 +21,18 @@ from game.scenes.sandbox.selection_page import SelectionPage
 from game.scenes.sandbox.tuning_pages import TuningPages
 from game.scenes.sandbox.view_page import view_rows
 from game.scenes.scene import Scene
-from game.sim import records
-from game.sim.emitter import Emitter
-from game.sim.errors import InputError
+from game.sim.base import serialise
+from game.sim.base.errors import InputError
+from game.sim.model.emitter import Emitter
+from game.sim.model.state import State
 from game.sim.simulation import Simulation
-from game.sim.state import State
-from game.storage import autosave, saves, scenarios
 from game.storage.assets import asset
+from game.storage.flock import autosave, saves
+from game.storage.toml import scenarios
 from game.storage.worlds import open_world
 from game.ui import Action, Button, Control, Layout, Pointer, Tab, Text, transport
-from game.ui.pilot import FLIGHT_HELP, FLIGHT_HINT, PilotControls
-from game.ui.tools import Stage, Tool, Toolbox
+from game.ui.input.pilot import FLIGHT_HELP, FLIGHT_HINT, PilotControls
+from game.ui.tools import Tool, Toolbox, Workspace
 from game.ui.tools.select import arrow_of
 from game.ui.tools.toolbox import GESTURES
 
@@ -54,32 +55,32 @@ class SandboxScene(Scene):
         self, simulation: Simulation, notices: Sequence[str] = (), path: Path | None = None, handed_over: bool = False
     ) -> None:
         super().__init__()
-        self.stage = stage = Stage(simulation, self.may_change)
-        self.toolbox = Toolbox(stage, self.make_tools())
-        self.flying = PilotControls(stage)
-        self.chart = Chart(stage)
-        self.rewind = Rewind(stage, self.playback, lambda: self.ui, self._before_seek, self.chart.note)
-        self._tuning = TuningPages(stage, self.chart, self.restart)
-        self._selection = SelectionPage(stage)
-        self._files = Files(stage, lambda: self.ui, path)
+        self.workspace = workspace = Workspace(simulation, self.may_change)
+        self.toolbox = Toolbox(workspace, self.make_tools())
+        self.flying = PilotControls(workspace)
+        self.chart = Chart(workspace)
+        self.rewind = Rewind(workspace, self.playback, lambda: self.ui, self._before_seek, self.chart.note)
+        self._tuning = TuningPages(workspace, self.chart, self.restart)
+        self._selection = SelectionPage(workspace)
+        self._files = Files(workspace, lambda: self.ui, path)
         self._autosaver = autosave.Autosaver()
         self._notices = [each for each in notices if each]
         untouched = not (simulation.tick or simulation.timeline.log)
-        self._handed = records.copy(simulation.state) if handed_over and not untouched else None
+        self._handed = serialise.copy(simulation.state) if handed_over and not untouched else None
         self._laid_out_for: object = None
         self._selected: tuple[int | None, int | None] = (None, None)
         self._usual_tab = ""  # to return to when the selection's page goes
-        self._banner = ResultBanner(stage)
+        self._banner = ResultBanner(workspace)
         if is_playground(simulation.scenario) and len(self.tools) > 1:
             self.toolbox.chosen = 1
 
     @property
     def simulation(self) -> Simulation:
-        return self.stage.simulation
+        return self.workspace.simulation
 
     @property
     def state(self) -> State:
-        return self.stage.state
+        return self.workspace.state
 
     @property
     def tools(self) -> Sequence[Tool]:
@@ -92,7 +93,7 @@ class SandboxScene(Scene):
     # What the scene offers.
 
     def make_tools(self) -> list[Tool]:
-        return tools_for(self.stage)
+        return tools_for(self.workspace)
 
     def may_change(self, id: int) -> bool:
         """Whether the player may drag, tune and remove the thing with this id."""
@@ -102,11 +103,11 @@ class SandboxScene(Scene):
         return self.simulation.scenario.title or "Untitled"
 
     def counters(self) -> list[Control]:
-        stage, state = self.stage, self.state
+        workspace, state = self.workspace, self.state
         return [
-            *(counters.species_counters(stage) if state.next_boid or not state.sources else []),
-            *([] if stage.flat else [counters.flock_counter(stage)]),
-            *(counters.particle_counters(stage) if state.sources else []),
+            *(counters.species_counters(workspace) if state.next_boid or not state.sources else []),
+            *([] if workspace.flat else [counters.flock_counter(workspace)]),
+            *(counters.particle_counters(workspace) if state.sources else []),
         ]
 
     def controls(self) -> list[Control]:
@@ -114,7 +115,7 @@ class SandboxScene(Scene):
 
     def tabs(self) -> list[Tab]:
         files = [Tab("File", self._files.rows)] if self.keeps else []
-        return [*self._tuning.tabs(), Tab("View", partial(view_rows, self.stage)), *files]
+        return [*self._tuning.tabs(), Tab("View", partial(view_rows, self.workspace)), *files]
 
     def tool_bar(self) -> list[Control]:
         """The mouse steers a pilot, so the tools are put away during a flight."""
@@ -128,7 +129,7 @@ class SandboxScene(Scene):
 
     def bottom(self) -> list[Control]:
         scrub = [self.rewind.scrub_bar()] if self.rewinds else []
-        return [Clock(self.stage, self.playback), *scrub, Text(f"  seed {self.simulation.seed}  ")]
+        return [Clock(self.workspace, self.playback), *scrub, Text(f"  seed {self.simulation.seed}  ")]
 
     def hint(self) -> str:
         if self.state.pilot:
@@ -153,7 +154,7 @@ class SandboxScene(Scene):
             "new_seed": self._restart_with_new_seed,
             "follow": self._toggle_following,
             "fly": self.toggle_flight,
-            "home": self.stage.view.fit,
+            "home": self.workspace.view.fit,
             "delete": self._delete,
         }
 
@@ -200,7 +201,7 @@ class SandboxScene(Scene):
             self.ui.speaker.play("hurt" if self.state.pilot_row in caught else "catch", int(boids.species[caught[0]]))
 
     def update(self, seconds: float) -> None:
-        view, options = self.stage.view, self.options
+        view, options = self.workspace.view, self.options
         view.calm, view.colour_blind, view.scale = options.calm, options.colour_blind, self.ui.scale
         view.update(seconds)
         self._follow_selection()
@@ -215,19 +216,21 @@ class SandboxScene(Scene):
             self._autosaver.update(self.simulation, seconds)
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
-        stage, thing = self.stage, self.stage.selected_thing
+        workspace, entity = self.workspace, self.workspace.selected_entity
         shown = self.toolbox.highlights(None if self.state.pilot else self.ui.cursor)
-        aim = shown.aim or (arrow_of(thing) if isinstance(thing, Emitter) else None)
+        aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
         selection = self._selection.inspection
         shown = dataclasses.replace(shown, markers=(*self.markers(), *shown.markers))
-        stage.view.draw(
-            view, blend, dataclasses.replace(shown, boid=stage.boid, inspection=selection, thing=stage.thing, aim=aim)
+        workspace.view.draw(
+            view,
+            blend,
+            dataclasses.replace(shown, boid=workspace.boid, inspection=selection, entity=workspace.entity, aim=aim),
         )
         self.draw_over(view, blend)
 
     def draw_over(self, view: pygame.Surface, blend: float) -> None:
         """Paint on top of the world."""
-        Hud(view, self.stage.view).fuel()
+        Hud(view, self.workspace.view).fuel()
 
     def judge(self) -> None:
         """Show or withdraw the result."""
@@ -244,11 +247,11 @@ class SandboxScene(Scene):
     def begin(self, simulation: Simulation) -> None:
         """Take up another run of the same kind. The camera stays, unless the world's size has changed."""
         self.toolbox.let_go()
-        view, size = self.stage.view, self.state.size
+        view, size = self.workspace.view, self.state.size
         view.simulation, view.following = simulation, None
         if self.state.size != size:
             view.fit()
-        self.stage.select()
+        self.workspace.select()
         self.toolbox.renew(self.make_tools())
         self.chart.clear()
         self.ui.refresh()
@@ -266,14 +269,14 @@ class SandboxScene(Scene):
 
     def pick_boid(self) -> int:
         """The id of the selected boid. With none selected, the one nearest the middle of the view is."""
-        stage, boids = self.stage, self.state.boids
+        workspace, boids = self.workspace, self.state.boids
         if not len(boids):
             raise InputError("There are no boids here. Release some first.")
-        if stage.boid is not None and stage.row is not None:
-            return stage.boid
-        middle = stage.aloft(stage.view.to_world((stage.view.size[0] / 2, stage.view.size[1] / 2)))
+        if workspace.boid is not None and workspace.row is not None:
+            return workspace.boid
+        middle = workspace.aloft(workspace.view.to_world((workspace.view.size[0] / 2, workspace.view.size[1] / 2)))
         nearest = int(boids.id[self.state.space.distances(middle, boids.position).argmin()])
-        stage.select(boid=nearest)
+        workspace.select(boid=nearest)
         return nearest
 
     def open_file(self, path: Path) -> None:
@@ -294,15 +297,15 @@ class SandboxScene(Scene):
         self.restart(other_seed(self.simulation.seed))
 
     def _toggle_following(self) -> None:
-        self.stage.view.following = None if self.stage.following else self.pick_boid()
+        self.workspace.view.following = None if self.workspace.following else self.pick_boid()
 
     def _delete(self) -> None:
-        stage = self.stage
+        workspace = self.workspace
         self.toolbox.let_go()
-        if stage.thing is not None and stage.selected_thing is not None:
-            stage.remove_thing(stage.thing)
-        elif stage.boid is not None and self.toolbox.erases_boids:
-            stage.remove_boid(stage.boid)
+        if workspace.entity is not None and workspace.selected_entity is not None:
+            workspace.remove_entity(workspace.entity)
+        elif workspace.boid is not None and self.toolbox.erases_boids:
+            workspace.remove_boid(workspace.boid)
 
     def _before_seek(self) -> None:
         self.toolbox.let_go()
@@ -310,9 +313,9 @@ class SandboxScene(Scene):
 
     def _follow_selection(self) -> None:
         """Turn to the page of a new selection, and back again when there is none."""
-        stage, ui = self.stage, self.ui
-        stage.forget_vanished()
-        if (selected := (stage.boid, stage.thing)) != self._selected:
+        workspace, ui = self.workspace, self.ui
+        workspace.forget_vanished()
+        if (selected := (workspace.boid, workspace.entity)) != self._selected:
             self._selected = selected
             usual = ui.tab in (tab.name for tab in self.tabs())
             self._usual_tab = ui.tab if usual else self._usual_tab
@@ -322,7 +325,7 @@ class SandboxScene(Scene):
     def _outline(self) -> object:
         """What the layout depends on, beyond the figures that its controls read for themselves."""
         state = self.state
-        present = bool(state.next_boid), bool(state.sources), bool(state.pilot), counters.digits_of(self.stage)
+        present = bool(state.next_boid), bool(state.sources), bool(state.pilot), counters.digits_of(self.workspace)
         return self.toolbox.chosen, self._selection.name, present, [each.shape for each in state.species]
 
 

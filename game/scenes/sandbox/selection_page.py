@@ -5,21 +5,21 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from game.render.livery import PREY, THREAT, rule_colour
+from game.render.appearance import PREY, THREAT, rule_colour
 from game.render.palette import ACCENT, DIM, RAISED, TEXT, Colour
 from game.scenes.sandbox.tuning_pages import applicable
-from game.sim.emitter import Emitter
-from game.sim.inspection import Inspection, inspect
-from game.sim.obstacles import Obstacle
-from game.sim.pace import speed_range
-from game.sim.rules import RULES
-from game.sim.species import Species
-from game.sim.things import Thing
-from game.sim.units import Vectors
-from game.storage import scenarios
+from game.sim.analysis.inspection import Inspection, inspect
+from game.sim.base.units import Vectors
+from game.sim.boids.rules import RULES
+from game.sim.boids.speed import speed_range
+from game.sim.model.emitter import Emitter
+from game.sim.model.species import Species
+from game.sim.space.entity import Entity
+from game.sim.space.obstacles import Obstacle
+from game.storage.toml import scenarios
 from game.ui import Button, Control, Figure, Heading, Row, Tab, Text, defaults_button, setting_rows
-from game.ui.pen import Pen, Ruler
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
+from game.ui.widgets.pen import Pen, Ruler
 
 FULL_BAR = 1.5  # the length of a rule's vector that fills its bar
 
@@ -51,20 +51,20 @@ class _RuleBar(Control):
         pen.text(f"{pull:.2f}", pen.area.midright, TEXT if pull else DIM, 13, anchor="midright")
 
 
-def name_of(thing: Thing) -> str:
-    return "Rock" if type(thing) is Obstacle else type(thing).__name__
+def name_of(entity: Entity) -> str:
+    return "Rock" if type(entity) is Obstacle else type(entity).__name__
 
 
 class SelectionPage:
     """It also keeps the `inspection` that the view draws, made anew only when the world or the selection changes."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self.inspection: Inspection | None = None
         self._inspected: object = None
 
     def update(self) -> None:
-        simulation, row = self._stage.simulation, self._stage.row
+        simulation, row = self._workspace.simulation, self._workspace.row
         if (moment := (id(simulation), simulation.revision, row)) != self._inspected:
             self._inspected, self.inspection = moment, None  # and it stays None if a user's rule fails
             if row is not None:
@@ -73,56 +73,56 @@ class SelectionPage:
     @property
     def name(self) -> str:
         """The name of its tab, or nothing if there is no selection."""
-        if (thing := self._stage.selected_thing) is not None:
-            return name_of(thing)
-        return "" if self._stage.row is None else "Boid" if self._stage.flat else "Plane"
+        if (entity := self._workspace.selected_entity) is not None:
+            return name_of(entity)
+        return "" if self._workspace.row is None else "Boid" if self._workspace.flat else "Plane"
 
     def tab(self) -> Tab:
-        return Tab(self.name, self._rows, lambda: (self._stage.thing, self.name))
+        return Tab(self.name, self._rows, lambda: (self._workspace.entity, self.name))
 
     def _rows(self) -> list[Control]:
-        id, thing = self._stage.thing, self._stage.selected_thing
-        return self._boid_rows() if id is None or thing is None else self._thing_rows(id, thing)
+        id, entity = self._workspace.entity, self._workspace.selected_entity
+        return self._boid_rows() if id is None or entity is None else self._entity_rows(id, entity)
 
-    def _thing_rows(self, id: int, first: Thing) -> list[Control]:
-        stage = self._stage
+    def _entity_rows(self, id: int, first: Entity) -> list[Control]:
+        workspace = self._workspace
 
-        def thing() -> Thing:
+        def entity() -> Entity:
             """A slider that is being held may outlive its thing."""
-            found = stage.state.things.get(id, first)
+            found = workspace.state.entities.get(id, first)
             return found if type(found) is type(first) else first
 
         def change(name: str, value: object) -> None:
-            stage.tune(id, {name: value})
+            workspace.tune(id, {name: value})
 
-        settings, title, usual = applicable(first.declared().values(), stage), name_of(first), first
+        settings, title, usual = applicable(first.declared().values(), workspace), name_of(first), first
         if isinstance(first, Emitter):
             title, usual = first.kind.capitalize(), scenarios.emitter_kinds().get(first.kind, first)
         return [
             Text(title, TEXT, 16, bold=True),
-            Figure("Position", lambda: self._normalised(thing().position), tip="From 0 to 1 along each axis"),
+            Figure("Position", lambda: self._normalised(entity().position), tip="From 0 to 1 along each axis"),
             Row(
                 Button("Remove", "delete", icon="close"),
-                defaults_button(settings, change, lambda name: usual.values()[name], stage.gesture),
+                defaults_button(settings, change, lambda name: usual.values()[name], workspace.gesture),
             ),
-            *setting_rows(settings, lambda name: getattr(thing(), name), change, stage.gesture),
+            *setting_rows(settings, lambda name: getattr(entity(), name), change, workspace.gesture),
         ]
 
     def _normalised(self, position: tuple[float, ...]) -> str:
-        shares = (min(x / extent, 0.999) for x, extent in zip(position, self._stage.state.size, strict=True))
+        shares = (min(x / extent, 0.999) for x, extent in zip(position, self._workspace.state.size, strict=True))
         return ", ".join(f"{share:.3f}" for share in shares)
 
     def _boid_rows(self) -> list[Control]:
-        stage = self._stage
+        workspace = self._workspace
 
         def figure(name: str, read: Callable[[int], object], colour: Colour = TEXT, tip: str = "") -> Figure:
-            return Figure(name, lambda: "" if (row := stage.row) is None else str(read(row)), colour, tip)
+            return Figure(name, lambda: "" if (row := workspace.row) is None else str(read(row)), colour, tip)
 
         def species() -> int:
-            return 0 if (row := stage.row) is None else int(stage.state.boids.species[row])
+            return 0 if (row := workspace.row) is None else int(workspace.state.boids.species[row])
 
         def own() -> Species:
-            return stage.state.species[species()]
+            return workspace.state.species[species()]
 
         def degrees(directions: Vectors, row: int) -> str:
             return f"{round(math.degrees(math.atan2(directions[row, 1], directions[row, 0])))}°"
@@ -133,24 +133,30 @@ class SelectionPage:
         def pull(rule: str) -> float:
             return math.hypot(*self.inspection.steering.get(rule, ())) if self.inspection else 0.0
 
-        rules = [*(each.name for each in applicable(Species.declared().values(), stage) if each.name in RULES)]
-        title = Text(lambda: f"{own().name.capitalize()} {stage.boid}", lambda: stage.colour_of(species()), 16, True)
+        rules = [*(each.name for each in applicable(Species.declared().values(), workspace) if each.name in RULES)]
+        title = Text(
+            lambda: f"{own().name.capitalize()} {workspace.boid}", lambda: workspace.colour_of(species()), 16, True
+        )
         return [
             title,
             Row(
-                Button("Follow", "follow", selected=lambda: stage.following),
-                Button("Fly", "fly", selected=lambda: stage.state.pilot is not None),
+                Button("Follow", "follow", selected=lambda: workspace.following),
+                Button("Fly", "fly", selected=lambda: workspace.state.pilot is not None),
             ),
             Heading("Why it turns"),
-            *(_RuleBar(rule, functools.partial(pull, rule)) for rule in (*stage.state.custom_weights, *rules)),
+            *(_RuleBar(rule, functools.partial(pull, rule)) for rule in (*workspace.state.custom_weights, *rules)),
             Heading("Motion"),
-            figure("Position", lambda row: self._normalised(stage.position_of(row)), tip="From 0 to 1 along each axis"),
-            figure("Heading", lambda row: degrees(stage.state.boids.direction, row)),
-            figure("Intended heading", lambda row: degrees(stage.state.boids.intended_direction, row), ACCENT),
-            figure("Speed", lambda row: f"{stage.state.boids.speed[row]:.3f}", tip="In world units a second"),
-            figure("Intended speed", lambda row: f"{stage.state.boids.intended_speed[row]:.3f}", ACCENT),
-            figure("Its speed range", lambda row: "–".join(f"{each[row]:.3f}" for each in speed_range(stage.state))),
-            figure("Energy", lambda row: f"{stage.state.boids.energy[row]:.0%}"),
+            figure(
+                "Position", lambda row: self._normalised(workspace.position_of(row)), tip="From 0 to 1 along each axis"
+            ),
+            figure("Heading", lambda row: degrees(workspace.state.boids.direction, row)),
+            figure("Intended heading", lambda row: degrees(workspace.state.boids.intended_direction, row), ACCENT),
+            figure("Speed", lambda row: f"{workspace.state.boids.speed[row]:.3f}", tip="In world units a second"),
+            figure("Intended speed", lambda row: f"{workspace.state.boids.intended_speed[row]:.3f}", ACCENT),
+            figure(
+                "Its speed range", lambda row: "–".join(f"{each[row]:.3f}" for each in speed_range(workspace.state))
+            ),
+            figure("Energy", lambda row: f"{workspace.state.boids.energy[row]:.0%}"),
             figure("Agility, acceleration", lambda row: f"{own().agility:g}, {own().acceleration:g}"),
             Heading("Senses"),
             figure("Range and cone", lambda row: f"{own().sensing_range:g}, {own().field_of_view:g}°"),

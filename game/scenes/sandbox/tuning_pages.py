@@ -5,33 +5,33 @@ import statistics
 from collections.abc import Callable, Iterable
 
 from game.scenes.sandbox.chart import OF_BOIDS, PARTICLES, Chart
-from game.sim import tuning
-from game.sim.commands import Set
-from game.sim.dice import check_seed
-from game.sim.emitter import Emitter
-from game.sim.settings import Setting, Value
-from game.sim.species import Species
-from game.sim.world_settings import WorldSettings
+from game.sim.base.rng import check_seed
+from game.sim.base.settings import Setting, Value
+from game.sim.editing import tuning
+from game.sim.editing.commands import Set
+from game.sim.model.emitter import Emitter
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
 from game.ui import Button, Control, Entry, Heading, Row, Slider, Tab, Text, choices, setting_rows
-from game.ui.sliders import one_gesture
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
+from game.ui.widgets.sliders import one_gesture
 
 
-def applicable(settings: Iterable[Setting], stage: Stage) -> list[Setting]:
+def applicable(settings: Iterable[Setting], workspace: Workspace) -> list[Setting]:
     """Those that mean something in this world's number of dimensions."""
-    return [each for each in settings if each.only_in in (None, len(stage.state.size))]
+    return [each for each in settings if each.only_in in (None, len(workspace.state.size))]
 
 
 class _SpanSlider(Slider):
     """A slider for all species at once. While they differ it stands at their mean, and shows their range."""
 
     def __init__(self, setting: Setting, tuner: "TuningPages") -> None:
-        self._stage = tuner.stage
+        self._workspace = tuner.workspace
         change = functools.partial(tuner.change, setting.name)
-        super().__init__(setting, lambda: statistics.mean(self._each()), change, tuner.stage.gesture)
+        super().__init__(setting, lambda: statistics.mean(self._each()), change, tuner.workspace.gesture)
 
     def _each(self) -> list[float]:
-        return [float(value) for value in tuning.values_of(self._stage.state, self.setting.name)]
+        return [float(value) for value in tuning.values_of(self._workspace.state, self.setting.name)]
 
     def shown(self) -> str:
         low, high = min(self._each()), max(self._each())
@@ -44,48 +44,48 @@ class _SpanSlider(Slider):
 class TuningPages:
     """Every row comes from a declaration, and every change is a logged command."""
 
-    def __init__(self, stage: Stage, chart: Chart, restart: Callable[[int | None], object]) -> None:
-        self.stage, self._chart, self._restart = stage, chart, restart
+    def __init__(self, workspace: Workspace, chart: Chart, restart: Callable[[int | None], object]) -> None:
+        self.workspace, self._chart, self._restart = workspace, chart, restart
         self._chosen: int | None = None  # the species being tuned, or None for all
-        self._first_weights = dict(stage.state.custom_weights)
+        self._first_weights = dict(workspace.state.custom_weights)
 
     def tabs(self) -> list[Tab]:
-        stage = self.stage
-        if stage.state.next_boid or not stage.state.sources:
-            first = Tab("Species", self._species_rows, lambda: (self._chosen, list(stage.state.custom_weights)))
+        workspace = self.workspace
+        if workspace.state.next_boid or not workspace.state.sources:
+            first = Tab("Species", self._species_rows, lambda: (self._chosen, list(workspace.state.custom_weights)))
         else:
             first = Tab("Scene", self._emitter_rows, self._emitters)
         return [first, Tab("World", self._world_rows)]
 
     def value(self, name: str) -> Value:
-        return tuning.values_of(self.stage.state, name)[0]
+        return tuning.values_of(self.workspace.state, name)[0]
 
     def change(self, name: str, value: Value) -> None:
-        if any(each != value for each in tuning.values_of(self.stage.state, name)):
-            self.stage.do(Set(name, value))
+        if any(each != value for each in tuning.values_of(self.workspace.state, name)):
+            self.workspace.do(Set(name, value))
 
     def _defaults_button(self, defaults: Callable[[], dict[str, Value]]) -> Button:
         def restore() -> None:
-            with one_gesture(self.stage.gesture):
+            with one_gesture(self.workspace.gesture):
                 for name, value in defaults().items():
                     self.change(name, value)
 
         return Button("Defaults", restore, "Put these settings back as the scenario has them", "undo")
 
     def _species_rows(self) -> list[Control]:
-        stage, chosen = self.stage, self._chosen
-        cast = stage.state.species
+        workspace, chosen = self.workspace, self._chosen
+        cast = workspace.state.species
         settings = applicable(
-            [*Species.declared().values(), *map(tuning.rule_weight, stage.state.custom_weights)], stage
+            [*Species.declared().values(), *map(tuning.rule_weight, workspace.state.custom_weights)], workspace
         )
-        settings.sort(key=lambda each: each.name not in stage.state.custom_weights)  # a user's own rules come first
+        settings.sort(key=lambda each: each.name not in workspace.state.custom_weights)  # a user's own rules come first
         rows = self._chart.rows(OF_BOIDS)
         if len(cast) > 1:
             labels = ["All", *(each.name.capitalize() for each in cast)]
             rows += choices(labels, lambda: 0 if self._chosen is None else self._chosen + 1, self._choose, per_row=5)
         if chosen is None and len(cast) > 1:
             settings = [each for each in settings if each.group != "Identity"]
-            shared = setting_rows(settings, self.value, self.change, stage.gesture)
+            shared = setting_rows(settings, self.value, self.change, workspace.gesture)
             rows += [_SpanSlider(row.setting, self) if isinstance(row, Slider) else row for row in shared]
         else:
             owner = cast[chosen or 0].name
@@ -94,7 +94,7 @@ class TuningPages:
                 settings,
                 lambda name: self.value(f"{owner}.{name}"),
                 lambda name, value: self.change(f"{owner}.{name}", value),
-                stage.gesture,
+                workspace.gesture,
             )
         return [*rows, self._defaults_button(functools.partial(self._species_defaults, settings))]
 
@@ -103,7 +103,7 @@ class TuningPages:
 
     def _feud(self, name: str) -> str:
         """Whom a species hunts and flees, in words."""
-        cast = self.stage.state.species
+        cast = self.workspace.state.species
         prey = next(each.hunts for each in cast if each.name == name)
         hunters = [each.name for each in cast if name in each.hunts]
         parts = (("Hunts", prey), ("Flees", hunters))
@@ -111,38 +111,40 @@ class TuningPages:
 
     def _species_defaults(self, settings: list[Setting]) -> dict[str, Value]:
         defaults: dict[str, Value] = {}
-        for k, species in enumerate(self.stage.simulation.scenario.species):
+        for k, species in enumerate(self.workspace.simulation.scenario.species):
             values = species.values() | {name: weights[k] for name, weights in self._first_weights.items()}
             if self._chosen in (None, k):
                 defaults |= {f"{species.name}.{each.name}": values.get(each.name, each.default) for each in settings}
         return defaults
 
     def _emitters(self) -> list[tuple[int, str]]:
-        return [(id, thing.kind) for id, thing in self.stage.state.things.items() if isinstance(thing, Emitter)]
+        return [
+            (id, entity.kind) for id, entity in self.workspace.state.entities.items() if isinstance(entity, Emitter)
+        ]
 
     def _emitter_rows(self) -> list[Control]:
-        stage, declared = self.stage, WorldSettings.declared()
+        workspace, declared = self.workspace, WorldSettings.declared()
         buttons = [
-            Button(kind.capitalize(), functools.partial(stage.select, thing=id), "Select it, to tune it")
+            Button(kind.capitalize(), functools.partial(workspace.select, entity=id), "Select it, to tune it")
             for id, kind in self._emitters()
         ]
         cells = [*buttons, *(Control() for _ in range(-len(buttons) % 3))]
         return [
             *self._chart.rows([PARTICLES]),
-            *setting_rows([declared["gravity"], declared["wind"]], self.value, self.change, stage.gesture),
+            *setting_rows([declared["gravity"], declared["wind"]], self.value, self.change, workspace.gesture),
             Heading("Emitters"),
             *(Row(*cells[start : start + 3]) for start in range(0, len(cells), 3)),
         ]
 
     def _world_rows(self) -> list[Control]:
-        stage = self.stage
-        scenario, settings = stage.simulation.scenario, applicable(WorldSettings.declared().values(), stage)
+        workspace = self.workspace
+        scenario, settings = workspace.simulation.scenario, applicable(WorldSettings.declared().values(), workspace)
         settings.sort(key=lambda each: not each.live)
         return [
             *([Text(scenario.about)] if scenario.about else []),
-            Entry("Seed", lambda: str(stage.simulation.seed), self._reseed, "The same seed gives the same run"),
+            Entry("Seed", lambda: str(workspace.simulation.seed), self._reseed, "The same seed gives the same run"),
             Row(Button("Restart", "reset", icon="reset"), Button("New seed", "new_seed", icon="dice")),
-            *setting_rows(settings, self.value, self.change, stage.gesture),
+            *setting_rows(settings, self.value, self.change, workspace.gesture),
             self._defaults_button(scenario.settings.values),
         ]
 

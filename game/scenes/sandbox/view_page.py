@@ -3,14 +3,14 @@
 from game.render.view import Display
 from game.scenes.sandbox.tuning_pages import applicable
 from game.ui import Button, Control, Heading, Row, defaults_button, setting_rows
-from game.ui.tools import Stage
+from game.ui.tools import Workspace
 
 ZOOM_STEP = 3  # notches of the wheel
 
 
-def view_rows(stage: Stage) -> list[Control]:
+def view_rows(workspace: Workspace) -> list[Control]:
     """The camera's buttons and the view's settings. None of them is a command."""
-    view, settings = stage.view, applicable(Display.declared().values(), stage)
+    view, settings = workspace.view, applicable(Display.declared().values(), workspace)
 
     def change(name: str, value: object) -> None:
         view.display = view.display.changed({name: value})
@@ -20,7 +20,7 @@ def view_rows(stage: Stage) -> list[Control]:
 
     return [
         Heading("Camera"),
-        Row(Button("Follow", "follow", selected=lambda: stage.following), Button("Fit", "home")),
+        Row(Button("Follow", "follow", selected=lambda: workspace.following), Button("Fit", "home")),
         Row(
             Button("Zoom in", lambda: zoom(ZOOM_STEP), "The wheel zooms too", "plus"),
             Button("Zoom out", lambda: zoom(-ZOOM_STEP), "The wheel zooms too", "minus"),

@@ -7,14 +7,13 @@ import numpy as np
 
 from game.render.palette import WARNING
 from game.render.view import Highlights, Marker, Pixel
-from game.sim.commands import EraseBoids
-from game.sim.commands import Spawn as SpawnBoids
-from game.sim.units import Point
-from game.ui.buttons import Button
-from game.ui.control import Control
-from game.ui.pointer import Pointer
-from game.ui.tools.stage import Stage
+from game.sim.base.units import Point
+from game.sim.editing.commands import EraseBoids, Spawn
+from game.ui.input.pointer import Pointer
 from game.ui.tools.tool import Drag, Tool, Trace
+from game.ui.widgets.buttons import Button
+from game.ui.widgets.control import Control
+from game.ui.workspace import Workspace
 
 COUNTS = (1, 25, 100, 500)
 ELBOW_ROOM = {2: 0.01, 3: 0.035}  # by dimensions: the radius, in world units, that one new boid is given
@@ -24,9 +23,9 @@ BRUSH = 26  # points
 class _Launch(Drag):
     """Shows the way that a flock will fly, and releases it at the end."""
 
-    def __init__(self, tool: "Spawn", pixel: Pixel) -> None:
+    def __init__(self, tool: "SpawnTool", pixel: Pixel) -> None:
         self._tool = tool
-        self._trace = Trace(tool.stage, tool.stage.view.to_world(pixel))
+        self._trace = Trace(tool.workspace, tool.workspace.view.to_world(pixel))
 
     def move(self, pixel: Pixel) -> None:
         self._trace.extend(pixel)
@@ -40,15 +39,15 @@ class _Launch(Drag):
         return Highlights(aim=(start, end) if start != end else None, markers=(self._tool.marker(start),))
 
 
-class Spawn(Tool):
+class SpawnTool(Tool):
     """Releases a flock. The player chooses its species, and its `count` unless that is given."""
 
     tip = "Release boids. Its key again picks the next species"
 
-    def __init__(self, stage: Stage, count: int | None = None) -> None:
-        super().__init__(stage)
-        self.name = "Spawn" if stage.flat else "Flock"
-        self._choices = range(len(stage.state.species))
+    def __init__(self, workspace: Workspace, count: int | None = None) -> None:
+        super().__init__(workspace)
+        self.name = "Spawn" if workspace.flat else "Flock"
+        self._choices = range(len(workspace.state.species))
         self._counts = (count,) if count else COUNTS
         self.species, self.count = 0, count or COUNTS[1]
 
@@ -60,7 +59,7 @@ class Spawn(Tool):
             choose = functools.partial(setattr, self, option, value)
             return Button(label, choose, tip, selected=lambda: getattr(self, option) == value)
 
-        names = [each.name.capitalize() for each in self.stage.state.species]
+        names = [each.name.capitalize() for each in self.workspace.state.species]
         species = [button(names[k], "species", k, "The species to release") for k in self._choices]
         counts = [button(f"×{count}", "count", count, "How many to release") for count in self._counts]
         return [each for group in (species, counts) if len(group) > 1 for each in group]
@@ -69,7 +68,7 @@ class Spawn(Tool):
         self.species = (self.species + 1) % len(self._choices)
 
     def inherit(self, other: Tool) -> None:
-        if isinstance(other, Spawn) and other.species in self._choices and other.count in self._counts:
+        if isinstance(other, SpawnTool) and other.species in self._choices and other.count in self._counts:
             self.species, self.count = other.species, other.count
 
     def press(self, pointer: Pointer) -> Drag:
@@ -77,22 +76,22 @@ class Spawn(Tool):
         return _Launch(self, pointer.position)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        return Highlights(markers=(self.marker(self.stage.view.to_world(pixel)),))
+        return Highlights(markers=(self.marker(self.workspace.view.to_world(pixel)),))
 
     def marker(self, point: Point) -> Marker:
-        return Marker(point, self._spread, colour=self.stage.colour_of(self.species), filled=False)
+        return Marker(point, self._spread, colour=self.workspace.colour_of(self.species), filled=False)
 
     def release(self, point: Point, heading: float | None) -> None:
         """Boids that are not aimed scatter, whereas planes make for the middle together."""
-        stage, size = self.stage, self.stage.state.size
-        if heading is None and not stage.flat:
+        workspace, size = self.workspace, self.workspace.state.size
+        if heading is None and not workspace.flat:
             heading = math.atan2(size[1] / 2 - point[1], size[0] / 2 - point[0])
-        name = stage.state.species[self.species].name
-        stage.do(SpawnBoids(name, stage.aloft(point), self.count, self._spread if self.count > 1 else 0.0, heading))
+        name = workspace.state.species[self.species].name
+        workspace.do(Spawn(name, workspace.aloft(point), self.count, self._spread if self.count > 1 else 0.0, heading))
 
     @property
     def _spread(self) -> float:
-        dimensions = len(self.stage.state.size)
+        dimensions = len(self.workspace.state.size)
         return round(ELBOW_ROOM[dimensions] * math.pow(self.count, 1 / dimensions), 3)
 
 
@@ -127,27 +126,29 @@ class Erase(Tool):
     def preview(self, pixel: Pixel) -> Highlights:
         brush = self._brush(pixel)
         markers = (Marker(*brush, colour=WARNING, filled=False),) if brush else ()
-        return Highlights(hovered=self.stage.thing_at(pixel), markers=markers)
+        return Highlights(hovered=self.workspace.entity_at(pixel), markers=markers)
 
     def rub(self, pixel: Pixel) -> None:
         """Remove what is there. Where there is nothing, no command is logged."""
-        stage = self.stage
-        if (id := stage.thing_at(pixel)) is not None:
-            stage.remove_thing(id)
+        workspace = self.workspace
+        if (id := workspace.entity_at(pixel)) is not None:
+            workspace.remove_entity(id)
         if brush := self._brush(pixel):
             centre, radius = brush
-            state = stage.state
+            state = workspace.state
             within = state.space.distances(centre, state.boids.position) <= radius
             if set(np.flatnonzero(within)[:2].tolist()) - {state.pilot_row}:
-                stage.do(EraseBoids(centre, radius))
+                workspace.do(EraseBoids(centre, radius))
 
     def _brush(self, pixel: Pixel) -> tuple[Point, float] | None:
         """Its centre and radius. In 3D a pixel has no depth, so it lies round the plane that is pointed at."""
-        stage = self.stage
-        if stage.flat:
-            centre = stage.view.to_world(pixel)
-        elif (id := stage.view.boid_at(pixel)) is not None and (row := stage.state.boids.row_of(id)) is not None:
-            centre = stage.position_of(row)
+        workspace = self.workspace
+        if workspace.flat:
+            centre = workspace.view.to_world(pixel)
+        elif (id := workspace.view.boid_at(pixel)) is not None and (
+            row := workspace.state.boids.row_of(id)
+        ) is not None:
+            centre = workspace.position_of(row)
         else:
             return None
-        return centre, stage.length_of(BRUSH, centre)
+        return centre, workspace.length_of(BRUSH, centre)

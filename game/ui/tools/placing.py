@@ -3,19 +3,19 @@
 import functools
 
 from game.render.view import Highlights, Pixel
-from game.sim.commands import Move, Remove
-from game.sim.emitter import Emitter
-from game.sim.forces import Force, Lure, Scare, Vortex
-from game.sim.obstacles import Obstacle
-from game.sim.things import Thing
-from game.sim.units import Point
-from game.storage import scenarios
-from game.ui.buttons import Button
-from game.ui.control import Control
-from game.ui.pointer import Pointer
+from game.sim.base.units import Point
+from game.sim.editing.commands import Move, Remove
+from game.sim.model.emitter import Emitter
+from game.sim.space.entity import Entity
+from game.sim.space.forces import Force, Lure, Scare, Vortex
+from game.sim.space.obstacles import Obstacle
+from game.storage.toml import scenarios
+from game.ui.input.pointer import Pointer
 from game.ui.tools.select import Aim, Carry, Stretch, round_size, take_handle
-from game.ui.tools.stage import Stage
 from game.ui.tools.tool import Drag, Tool
+from game.ui.widgets.buttons import Button
+from game.ui.widgets.control import Control
+from game.ui.workspace import Workspace
 
 # Points on screen, so that a tool feels the same at any zoom and in a world of any size.
 ROCK_RADIUS, FORCE_RADIUS, HELD_RADIUS = 32, 150, 220
@@ -28,44 +28,44 @@ FORCE_VERBS: dict[type[Force], str] = {Lure: "draws in", Scare: "drives away", V
 class _Placer(Tool):
     """A press on a thing of its family drags that thing; one anywhere else places a new one."""
 
-    family: type[Thing]
+    family: type[Entity]
 
-    def __init__(self, stage: Stage, radius: float | None = None) -> None:
-        super().__init__(stage)
+    def __init__(self, workspace: Workspace, radius: float | None = None) -> None:
+        super().__init__(workspace)
         self._radius = radius
 
-    def make(self, point: Point) -> Thing:
+    def make(self, point: Point) -> Entity:
         raise NotImplementedError
 
     def shape(self, id: int, pixel: Pixel) -> Drag:
         """What dragging on does to the thing that was just placed."""
-        return (Carry if self._radius else Stretch)(self.stage, id, pixel)
+        return (Carry if self._radius else Stretch)(self.workspace, id, pixel)
 
-    def sized(self, thing: Thing, points: float) -> Thing:
+    def sized(self, entity: Entity, points: float) -> Entity:
         """With the tool's own radius or, given none, one that is `points` long on screen."""
-        radius = self._radius or round_size(thing, self.stage.length_of(points, thing.position))
-        return thing.changed({"radius": radius})
+        radius = self._radius or round_size(entity, self.workspace.length_of(points, entity.position))
+        return entity.changed({"radius": radius})
 
     def press(self, pointer: Pointer) -> Drag:
-        stage, pixel = self.stage, pointer.position
-        if handle := take_handle(stage, pixel):
+        workspace, pixel = self.workspace, pointer.position
+        if handle := take_handle(workspace, pixel):
             return handle
         if (id := self._own_at(pixel)) is not None:
             return self.grasp(id, pixel)
         self.check_budget()
-        return self.shape(stage.place(self.make(stage.view.to_world(pixel))), pixel)
+        return self.shape(workspace.place(self.make(workspace.view.to_world(pixel))), pixel)
 
     def grasp(self, id: int, pixel: Pixel) -> Drag:
-        return Carry(self.stage, id, pixel)
+        return Carry(self.workspace, id, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
         if (id := self._own_at(pixel)) is not None or self.spent:
             return Highlights(hovered=id)
-        return Highlights(ghost=self.make(self.stage.view.to_world(pixel)))
+        return Highlights(ghost=self.make(self.workspace.view.to_world(pixel)))
 
     def _own_at(self, pixel: Pixel) -> int | None:
-        id = self.stage.thing_at(pixel, self.family)
-        return None if id is None or self.stage.is_backdrop(id) else id
+        id = self.workspace.entity_at(pixel, self.family)
+        return None if id is None or self.workspace.is_backdrop(id) else id
 
 
 class Rock(_Placer):
@@ -78,21 +78,21 @@ class Rock(_Placer):
     def hint(self) -> str:
         return "Click to place a rock" + (", drag to move it" if self._radius else ", drag to size it")
 
-    def make(self, point: Point) -> Thing:
+    def make(self, point: Point) -> Entity:
         return self.sized(Obstacle(point), ROCK_RADIUS)
 
 
-class Lasting(_Placer):
+class ForceTool(_Placer):
     """Places a force that stays. Given a `radius`, it cannot be dragged to another reach."""
 
     family = Force
     reach = FORCE_RADIUS
 
     def __init__(
-        self, stage: Stage, kind: type[Force], radius: float | None = None, strength: float | None = None
+        self, workspace: Workspace, kind: type[Force], radius: float | None = None, strength: float | None = None
     ) -> None:
-        super().__init__(stage, radius)
-        self.name = kind.__name__ if stage.state.next_boid else FORCE_NAMES[kind]
+        super().__init__(workspace, radius)
+        self.name = kind.__name__ if workspace.state.next_boid else FORCE_NAMES[kind]
         self.tip = f"Place a force that {FORCE_VERBS[kind]} whatever is in reach"
         self._kind = kind
         self._strength = {} if strength is None else {"strength": strength}
@@ -100,33 +100,36 @@ class Lasting(_Placer):
     def hint(self) -> str:
         return "Click to place it" + (", drag to move it" if self._radius else ", drag to set its reach")
 
-    def make(self, point: Point) -> Thing:
-        return self.sized(self._kind(self.stage.aloft(point)).changed(self._strength), self.reach)
+    def make(self, point: Point) -> Entity:
+        return self.sized(self._kind(self.workspace.aloft(point)).changed(self._strength), self.reach)
 
 
 class _Holding(Drag):
     """Keeps a force under the pointer, and takes it away at the end unless it `stays`."""
 
-    def __init__(self, stage: Stage, id: int, stays: bool) -> None:
-        self._stage, self._id, self._stays = stage, id, stays
+    def __init__(self, workspace: Workspace, id: int, stays: bool) -> None:
+        self._workspace, self._id, self._stays = workspace, id, stays
 
     def move(self, pixel: Pixel) -> None:
-        force, place = self._stage.state.things.get(self._id), self._stage.aloft(self._stage.view.to_world(pixel))
+        force, place = (
+            self._workspace.state.entities.get(self._id),
+            self._workspace.aloft(self._workspace.view.to_world(pixel)),
+        )
         if force is not None and place != force.position:
-            self._stage.do(Move(self._id, place))
+            self._workspace.do(Move(self._id, place))
 
     def end(self) -> None:
-        if not self._stays and self._id in self._stage.state.things:
-            self._stage.do(Remove(self._id))
+        if not self._stays and self._id in self._workspace.state.entities:
+            self._workspace.do(Remove(self._id))
 
 
-class Hold(Lasting):
+class Hold(ForceTool):
     """A lure or a scare that acts for as long as the button is down. With Shift it stays."""
 
     reach = HELD_RADIUS
 
-    def __init__(self, stage: Stage, kind: type[Force]) -> None:
-        super().__init__(stage, kind, strength=HELD_STRENGTH)
+    def __init__(self, workspace: Workspace, kind: type[Force]) -> None:
+        super().__init__(workspace, kind, strength=HELD_STRENGTH)
         self.name = kind.__name__
         self.tip = f"While the button is down, it {FORCE_VERBS[kind]} whatever is in reach"
 
@@ -135,11 +138,11 @@ class Hold(Lasting):
 
     def press(self, pointer: Pointer) -> Drag:
         self.check_budget()
-        id = self.stage.place(self.make(self.stage.view.to_world(pointer.position)))
-        return _Holding(self.stage, id, stays=pointer.shift)
+        id = self.workspace.place(self.make(self.workspace.view.to_world(pointer.position)))
+        return _Holding(self.workspace, id, stays=pointer.shift)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        return Highlights(ghost=self.make(self.stage.view.to_world(pixel)))
+        return Highlights(ghost=self.make(self.workspace.view.to_world(pixel)))
 
 
 class EmitterTool(_Placer):
@@ -149,14 +152,14 @@ class EmitterTool(_Placer):
     tip = "Place a source of particles. Its key again picks the next kind"
     family = Emitter
 
-    def __init__(self, stage: Stage) -> None:
-        super().__init__(stage)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._emitters = scenarios.emitter_kinds()
         self.kinds = list(self._emitters)
         self.kind = self.kinds[0]
 
     def hint(self) -> str:
-        return f"Click {'' if self.stage.flat else 'the ground '}to place, drag to aim"
+        return f"Click {'' if self.workspace.flat else 'the ground '}to place, drag to aim"
 
     def options(self) -> list[Control]:
         def button(kind: str) -> Button:
@@ -173,17 +176,17 @@ class EmitterTool(_Placer):
         if isinstance(other, EmitterTool):
             self.kind = other.kind
 
-    def make(self, point: Point) -> Thing:
+    def make(self, point: Point) -> Entity:
         """It stands on the ground rather than in it, where its particles could not get out."""
-        emitter, space = self._emitters[self.kind], self.stage.state.space
-        if self.stage.flat and space.ground:
+        emitter, space = self._emitters[self.kind], self.workspace.state.space
+        if self.workspace.flat and space.ground:
             point = point[0], min(point[1], space.size[1] - space.ground - emitter.radius)
         return emitter.moved_to(point)
 
     def grasp(self, id: int, pixel: Pixel) -> Drag:
-        self.stage.select(thing=id)
+        self.workspace.select(entity=id)
         return super().grasp(id, pixel)
 
     def shape(self, id: int, pixel: Pixel) -> Drag:
-        self.stage.select(thing=id)
-        return Aim(self.stage, id, self.stage.state.things[id].position, pixel)
+        self.workspace.select(entity=id)
+        return Aim(self.workspace, id, self.workspace.state.entities[id].position, pixel)

@@ -3,21 +3,21 @@
 import math
 
 from game.render.view import Highlights, Pixel
-from game.sim.commands import Move
-from game.sim.emitter import TOP_SPEED, Emitter
-from game.sim.things import Thing
-from game.sim.units import Point
-from game.ui.pointer import Pointer
-from game.ui.tools.stage import Stage
+from game.sim.base.units import Point
+from game.sim.editing.commands import Move
+from game.sim.model.emitter import TOP_SPEED, Emitter
+from game.sim.space.entity import Entity
+from game.ui.input.pointer import Pointer
 from game.ui.tools.tool import Drag, Tool, Trace
+from game.ui.workspace import Workspace
 
 GRIP = 9  # points from a handle within which a press takes hold of it
 AIM_SECONDS = 0.25  # an emitter's arrow is as long as its particles would fly in this time
 
 
-def round_size(thing: Thing, radius: float) -> float:
+def round_size(entity: Entity, radius: float) -> float:
     """A radius that this thing can have, to three figures."""
-    declared = thing.declared()["radius"]
+    declared = entity.declared()["radius"]
     return min(max(float(f"{radius:.3g}"), declared.low), declared.high)
 
 
@@ -30,10 +30,10 @@ def arrow_of(emitter: Emitter) -> tuple[Point, Point]:
 class _Grasp(Drag):
     """A drag of a point of a thing. The point keeps its distance from the pointer, so nothing jumps at the press."""
 
-    def __init__(self, stage: Stage, id: int, point: Point, pixel: Pixel) -> None:
-        self.stage, self.id = stage, id
-        self.thing = stage.state.things[id]  # as it was at the press
-        x, y = stage.view.to_screen(stage.foot_of(point)) or pixel
+    def __init__(self, workspace: Workspace, id: int, point: Point, pixel: Pixel) -> None:
+        self.workspace, self.id = workspace, id
+        self.entity = workspace.state.entities[id]  # as it was at the press
+        x, y = workspace.view.to_screen(workspace.foot_of(point)) or pixel
         self._grip = x - pixel[0], y - pixel[1]
 
     def held_at(self, pixel: Pixel) -> Pixel:
@@ -43,65 +43,65 @@ class _Grasp(Drag):
 class Carry(_Grasp):
     """Moves a thing. In 3D it keeps its height above the ground."""
 
-    def __init__(self, stage: Stage, id: int, pixel: Pixel) -> None:
-        super().__init__(stage, id, stage.state.things[id].position, pixel)
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
+        super().__init__(workspace, id, workspace.state.entities[id].position, pixel)
 
     def move(self, pixel: Pixel) -> None:
-        stage, start = self.stage, self.thing.position
-        x, y, *ground = stage.foot_of(stage.view.to_world(self.held_at(pixel)))
-        place = (x, y, ground[0] + start[2] - stage.foot_of(start)[2]) if ground else (x, y)
-        if self.id in stage.state.things and place != stage.state.things[self.id].position:
-            stage.do(Move(self.id, place))
+        workspace, start = self.workspace, self.entity.position
+        x, y, *ground = workspace.foot_of(workspace.view.to_world(self.held_at(pixel)))
+        place = (x, y, ground[0] + start[2] - workspace.foot_of(start)[2]) if ground else (x, y)
+        if self.id in workspace.state.entities and place != workspace.state.entities[self.id].position:
+            workspace.do(Move(self.id, place))
 
 
 class Aim(_Grasp):
     """Points an emitter and sets its speed. In 3D the drag is over the ground, and leaves the upward speed alone."""
 
-    def __init__(self, stage: Stage, id: int, tip: Point, pixel: Pixel) -> None:
-        super().__init__(stage, id, tip, pixel)
-        self._trace = Trace(stage, self.thing.position)
+    def __init__(self, workspace: Workspace, id: int, tip: Point, pixel: Pixel) -> None:
+        super().__init__(workspace, id, tip, pixel)
+        self._trace = Trace(workspace, self.entity.position)
         self._trace.end = tip
 
     def move(self, pixel: Pixel) -> None:
-        assert isinstance(self.thing, Emitter)
+        assert isinstance(self.entity, Emitter)
         self._trace.extend(self.held_at(pixel))
         x, y = (each / AIM_SECONDS for each in self._trace.offset[:2])
-        rise = float(self.thing.axes()[0][2]) * self.thing.speed
+        rise = float(self.entity.axes()[0][2]) * self.entity.speed
         values = {
             "direction": round(math.degrees(math.atan2(y, x))),
             "speed": min(round(math.hypot(x, y, rise), 2), TOP_SPEED),
         }
-        if not self.stage.flat:
+        if not self.workspace.flat:
             values["tilt"] = round(math.degrees(math.atan2(math.hypot(x, y), rise)))
-        self.stage.tune(self.id, values)
+        self.workspace.tune(self.id, values)
 
 
 class Resize(Drag):
     """Grows a thing by as much as the pointer moves away from its middle."""
 
-    def __init__(self, stage: Stage, id: int, pixel: Pixel) -> None:
-        self._stage, self._id = stage, id
-        self._thing = stage.state.things[id]
-        self._middle = stage.view.to_screen(self._thing.position) or pixel
-        self._slack = self._thing.radius - self._reach(pixel)
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
+        self._workspace, self._id = workspace, id
+        self._entity = workspace.state.entities[id]
+        self._middle = workspace.view.to_screen(self._entity.position) or pixel
+        self._slack = self._entity.radius - self._reach(pixel)
 
     def move(self, pixel: Pixel) -> None:
-        self._stage.tune(self._id, {"radius": round_size(self._thing, self._reach(pixel) + self._slack)})
+        self._workspace.tune(self._id, {"radius": round_size(self._entity, self._reach(pixel) + self._slack)})
 
     def _reach(self, pixel: Pixel) -> float:
-        points = math.dist(self._middle, pixel) / self._stage.view.scale
-        return self._stage.length_of(points, self._thing.position)
+        points = math.dist(self._middle, pixel) / self._workspace.view.scale
+        return self._workspace.length_of(points, self._entity.position)
 
 
 class Stretch(Resize):
     """Sizes a thing that was just placed at `pixel`. It waits for a real drag, lest a shaky click leave a speck."""
 
-    def __init__(self, stage: Stage, id: int, pixel: Pixel) -> None:
-        super().__init__(stage, id, pixel)
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
+        super().__init__(workspace, id, pixel)
         self._middle, self._slack, self._begun = pixel, 0.0, False
 
     def move(self, pixel: Pixel) -> None:
-        self._begun |= math.dist(self._middle, pixel) > 2 * GRIP * self._stage.view.scale
+        self._begun |= math.dist(self._middle, pixel) > 2 * GRIP * self._workspace.view.scale
         if self._begun:
             super().move(pixel)
 
@@ -109,32 +109,32 @@ class Stretch(Resize):
 class _Look(Drag):
     """A press on nothing: a drag moves the camera, and a click drops the selection."""
 
-    def __init__(self, stage: Stage, pixel: Pixel) -> None:
-        self._stage, self._pixel, self._moved = stage, pixel, False
+    def __init__(self, workspace: Workspace, pixel: Pixel) -> None:
+        self._workspace, self._pixel, self._moved = workspace, pixel, False
 
     def move(self, pixel: Pixel) -> None:
-        self._stage.view.drag((pixel[0] - self._pixel[0], pixel[1] - self._pixel[1]))
+        self._workspace.view.drag((pixel[0] - self._pixel[0], pixel[1] - self._pixel[1]))
         self._pixel, self._moved = pixel, True
 
     def end(self) -> None:
         if not self._moved:
-            self._stage.select()
+            self._workspace.select()
 
 
-def take_handle(stage: Stage, pixel: Pixel) -> Drag | None:
+def take_handle(workspace: Workspace, pixel: Pixel) -> Drag | None:
     """The drag of the selected thing's handle or arrow tip, if one is nearer to the pixel than its middle is."""
-    id, thing, view = stage.thing, stage.selected_thing, stage.view
-    if id is None or thing is None:
+    id, entity, view = workspace.entity, workspace.selected_entity, workspace.view
+    if id is None or entity is None:
         return None
 
     def distance(other: Pixel | None) -> float:
         return math.dist(pixel, other) if other else math.inf
 
-    reach = min(GRIP * view.scale, distance(view.to_screen(thing.position)))
-    if distance(view.handle_of(thing)) < reach:
-        return Resize(stage, id, pixel)
-    if isinstance(thing, Emitter) and distance(view.to_screen(tip := arrow_of(thing)[1])) < reach:
-        return Aim(stage, id, tip, pixel)
+    reach = min(GRIP * view.scale, distance(view.to_screen(entity.position)))
+    if distance(view.handle_of(entity)) < reach:
+        return Resize(workspace, id, pixel)
+    if isinstance(entity, Emitter) and distance(view.to_screen(tip := arrow_of(entity)[1])) < reach:
+        return Aim(workspace, id, tip, pixel)
     return None
 
 
@@ -143,27 +143,27 @@ class Select(Tool):
     tip = "Inspect a boid, or drag and tune a rock, a force or an emitter"
 
     def hint(self) -> str:
-        if isinstance(self.stage.selected_thing, Emitter):
+        if isinstance(self.workspace.selected_entity, Emitter):
             return "Drag it, its arrow's tip or its handle"
-        if self.stage.thing is not None:
+        if self.workspace.entity is not None:
             return "Drag it, or its handle to resize it"
-        if self.stage.boid is not None:
+        if self.workspace.boid is not None:
             return "F follows it, P flies it"
-        return "Click a boid to see why it turns" if len(self.stage.state.boids) else "Click anything to tune it"
+        return "Click a boid to see why it turns" if len(self.workspace.state.boids) else "Click anything to tune it"
 
     def press(self, pointer: Pointer) -> Drag:
         """Take a handle before a thing, and a thing before a boid. But a boid may be in front of a thing."""
-        stage, pixel = self.stage, pointer.position
-        if handle := take_handle(stage, pixel):
+        workspace, pixel = self.workspace, pointer.position
+        if handle := take_handle(workspace, pixel):
             return handle
-        thing, boid = stage.thing_at(pixel), stage.view.boid_at(pixel)
-        if thing is not None and (boid is None or (stage.flat and not stage.is_backdrop(thing))):
-            stage.select(thing=thing)
-            return Carry(stage, thing, pixel)
+        entity, boid = workspace.entity_at(pixel), workspace.view.boid_at(pixel)
+        if entity is not None and (boid is None or (workspace.flat and not workspace.is_backdrop(entity))):
+            workspace.select(entity=entity)
+            return Carry(workspace, entity, pixel)
         if boid is not None:
-            stage.select(boid=boid)
+            workspace.select(boid=boid)
             return Drag()
-        return _Look(stage, pixel)
+        return _Look(workspace, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        return Highlights(hovered=self.stage.thing_at(pixel))
+        return Highlights(hovered=self.workspace.entity_at(pixel))

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
-from game.sim.errors import InputError
-from game.sim.units import Point
-from game.ui.control import Control
-from game.ui.pointer import Pointer
-from game.ui.tools.stage import Stage
+from game.sim.base.errors import InputError
+from game.sim.base.units import Point
+from game.ui.input.pointer import Pointer
+from game.ui.widgets.control import Control
+from game.ui.workspace import Workspace
 
 
 class Drag:
@@ -29,12 +29,12 @@ class Drag:
 class Trace:
     """Follows the pointer through the world from where a drag began, without jumping at a seam."""
 
-    def __init__(self, stage: Stage, start: Point) -> None:
-        self._stage = stage
+    def __init__(self, workspace: Workspace, start: Point) -> None:
+        self._workspace = workspace
         self.start = self.end = start
 
     def extend(self, pixel: Pixel) -> None:
-        step = self._stage.state.space.offset(self.end, self._stage.view.to_world(pixel))
+        step = self._workspace.state.space.offset(self.end, self._workspace.view.to_world(pixel))
         self.end = tuple((self.end + step).tolist())
 
     @property
@@ -49,8 +49,8 @@ class Tool:
     tip = ""
     left: Callable[[], int] | None = None
 
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
 
     def hint(self) -> str:
         """A few words for the bottom bar."""

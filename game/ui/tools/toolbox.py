@@ -5,12 +5,12 @@ import math
 from collections.abc import Sequence
 
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
-from game.ui.buttons import Action, Button
-from game.ui.control import Control
-from game.ui.pointer import CLICK_SLACK, Pointer
+from game.ui.input.pointer import CLICK_SLACK, Pointer
 from game.ui.tools.boids import Erase
-from game.ui.tools.stage import Stage
 from game.ui.tools.tool import Drag, Tool
+from game.ui.widgets.buttons import Action, Button
+from game.ui.widgets.control import Control
+from game.ui.workspace import Workspace
 
 GESTURES = (("Wheel", "Zoom"), ("Right drag", "Move the camera"), ("Right click", "Remove what is there"))
 
@@ -18,8 +18,8 @@ GESTURES = (("Wheel", "Zoom"), ("Right drag", "Move the camera"), ("Right click"
 class Toolbox:
     """Everything between a press and its release is one gesture."""
 
-    def __init__(self, stage: Stage, tools: Sequence[Tool]) -> None:
-        self._stage = stage
+    def __init__(self, workspace: Workspace, tools: Sequence[Tool]) -> None:
+        self._workspace = workspace
         self.tools = tools
         self.chosen = 0
         self.touched = False  # the player has chosen or used a tool
@@ -58,9 +58,9 @@ class Toolbox:
     def point(self, pointer: Pointer) -> None:
         match pointer.kind:
             case "wheel":
-                self._stage.view.zoom(pointer.wheel, pointer.position)
+                self._workspace.view.zoom(pointer.wheel, pointer.position)
             case "pan":
-                self._stage.view.drag(pointer.delta)
+                self._workspace.view.drag(pointer.delta)
             case "press":
                 self._press(pointer)
             case "drag":
@@ -82,7 +82,7 @@ class Toolbox:
             try:
                 drag.end()
             finally:
-                self._stage.gesture(False)
+                self._workspace.gesture(False)
 
     def highlights(self, cursor: Pixel | None) -> Highlights:
         if self._drag:
@@ -92,22 +92,22 @@ class Toolbox:
     def _press(self, pointer: Pointer) -> None:
         if self.tool:
             self.touched, self._pressed_at = True, pointer.position
-            self._stage.gesture(True)
+            self._workspace.gesture(True)
             self._drag = Drag()  # so that the release ends the gesture even if the press is refused
             self._drag = self.tool.press(pointer)
 
     def _move(self, pixel: Pixel) -> None:
-        if self._pressed_at and math.dist(pixel, self._pressed_at) > CLICK_SLACK * self._stage.view.scale:
+        if self._pressed_at and math.dist(pixel, self._pressed_at) > CLICK_SLACK * self._workspace.view.scale:
             self._pressed_at = None
         if self._drag and not self._pressed_at:
             self._drag.move(pixel)
 
     def _remove(self, pixel: Pixel) -> None:
-        stage = self._stage
-        if (thing := stage.view.thing_at(pixel)) is not None:
-            stage.remove_thing(thing)
-        elif self.erases_boids and (boid := stage.view.boid_at(pixel)) is not None:
-            stage.remove_boid(boid)
+        workspace = self._workspace
+        if (entity := workspace.view.entity_at(pixel)) is not None:
+            workspace.remove_entity(entity)
+        elif self.erases_boids and (boid := workspace.view.boid_at(pixel)) is not None:
+            workspace.remove_boid(boid)
 
     @property
     def erases_boids(self) -> bool:

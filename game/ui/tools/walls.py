@@ -3,12 +3,12 @@
 import math
 
 from game.render.view import NO_HIGHLIGHTS, Highlights, Marker, Pixel
-from game.sim.obstacles import Wall
-from game.sim.units import Point
-from game.ui.pointer import Pointer
+from game.sim.base.units import Point
+from game.sim.space.obstacles import Wall
+from game.ui.input.pointer import Pointer
 from game.ui.tools.select import Carry, round_size
-from game.ui.tools.stage import Stage
 from game.ui.tools.tool import Drag, Tool, Trace
+from game.ui.workspace import Workspace
 
 THICKNESS, TOLERANCE, SHORTEST = 8, 4, 6  # points on screen
 
@@ -16,11 +16,11 @@ THICKNESS, TOLERANCE, SHORTEST = 8, 4, 6  # points on screen
 class _Stroke(Drag):
     """Lays one piece of wall after another. A piece grows for as long as the line drawn stays close to straight."""
 
-    def __init__(self, stage: Stage, pixel: Pixel, straight: bool, longest: float | None) -> None:
-        self._stage, self._straight, self._longest = stage, straight, longest
-        self._trace = Trace(stage, stage.view.to_world(pixel))
+    def __init__(self, workspace: Workspace, pixel: Pixel, straight: bool, longest: float | None) -> None:
+        self._workspace, self._straight, self._longest = workspace, straight, longest
+        self._trace = Trace(workspace, workspace.view.to_world(pixel))
         self._line = [self._trace.start]  # where the pointer has been since the last piece
-        self._point = stage.length_of(1, self._trace.start)  # world units
+        self._point = workspace.length_of(1, self._trace.start)  # world units
 
     def move(self, pixel: Pixel) -> None:
         self._trace.extend(pixel)
@@ -53,7 +53,7 @@ class _Stroke(Drag):
         """Place the piece drawn so far, if it is long enough."""
         if math.dist(self._line[0], self._line[-1]) < SHORTEST * self._point:
             return False
-        self._stage.place(self._piece(self._line[-1]))
+        self._workspace.place(self._piece(self._line[-1]))
         return True
 
 
@@ -63,19 +63,19 @@ class WallTool(Tool):
     name = "Wall"
     tip = "Draw a wall"
 
-    def __init__(self, stage: Stage, longest: float | None = None) -> None:
-        super().__init__(stage)
+    def __init__(self, workspace: Workspace, longest: float | None = None) -> None:
+        super().__init__(workspace)
         self._longest = longest
 
     def hint(self) -> str:
         return "Drag to draw a wall" + ("" if self._longest else "; Shift keeps it straight")
 
     def press(self, pointer: Pointer) -> Drag:
-        if self._longest and (id := self.stage.thing_at(pointer.position, Wall)) is not None:
-            return Carry(self.stage, id, pointer.position)
+        if self._longest and (id := self.workspace.entity_at(pointer.position, Wall)) is not None:
+            return Carry(self.workspace, id, pointer.position)
         self.check_budget()
-        return _Stroke(self.stage, pointer.position, pointer.shift or bool(self._longest), self._longest)
+        return _Stroke(self.workspace, pointer.position, pointer.shift or bool(self._longest), self._longest)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        point = self.stage.view.to_world(pixel)
-        return Highlights(markers=(Marker(point, self.stage.length_of(THICKNESS / 2, point)),))
+        point = self.workspace.view.to_world(pixel)
+        return Highlights(markers=(Marker(point, self.workspace.length_of(THICKNESS / 2, point)),))

@@ -4,8 +4,8 @@ from tests.window import window  # noqa: F401
 
 WATCH = {
     "hindmost": "app.scene.state.boids.position[app.scene.state.boids.position[:, 0].argmin()].tolist()",
-    "origin": "app.scene.stage.view.camera.origin",
-    "scale": "app.scene.stage.view.camera.scale",
+    "origin": "app.scene.workspace.view.camera.origin",
+    "scale": "app.scene.workspace.view.camera.scale",
     "pen": "app.scene.challenge.goal.places[0]",
     "stars": "app.scene.cards[0].stars",
     "earned": "app.scene.contest.verdict.stars",

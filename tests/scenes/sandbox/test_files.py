@@ -5,9 +5,10 @@ import threading
 import pygame
 import pytest
 
-from game.app import report_crash
+from game.app.loop import report_crash
 from game.scenes.sandbox import SandboxScene, open_scene
-from game.storage import autosave, saves, scenarios
+from game.storage.flock import autosave, saves
+from game.storage.toml import scenarios
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_a_run_is_saved_and_opened_with_its_past(game, tmp_path):
     name_the_file(game, tmp_path / "mine.flock")
     assert game.simulation.state_hash() == saved
     game.press("ctrl+z")
-    assert (game.state.tick, len(game.state.things)) == (0, 1)
+    assert (game.state.tick, len(game.state.entities)) == (0, 1)
 
 
 def test_saving_asks_before_it_overwrites(game, tmp_path):
@@ -66,9 +67,9 @@ def test_the_set_up_is_exported_as_a_scenario_that_opens_when_dropped(game, tmp_
     game.click("File")
     game.click("Export scenario")
     name_the_file(game, tmp_path / "mine")
-    assert len(scenarios.load(tmp_path / "mine.toml").things) == 2
+    assert len(scenarios.load(tmp_path / "mine.toml").entities) == 2
     game.drop(tmp_path / "mine.toml")
-    assert (game.state.tick, len(game.state.things), game.state.species[0].evade) == (0, 2, 2)
+    assert (game.state.tick, len(game.state.entities), game.state.species[0].evade) == (0, 2, 2)
 
 
 @pytest.mark.parametrize("name", ["junk.flock", "junk.toml", "junk.png"])

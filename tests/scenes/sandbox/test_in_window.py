@@ -2,7 +2,7 @@
 
 from pytest import approx
 
-from game.storage import autosave, saves
+from game.storage.flock import autosave, saves
 from tests.window import window  # noqa: F401 (a fixture)
 
 

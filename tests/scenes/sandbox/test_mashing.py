@@ -25,8 +25,8 @@ def mash(game, luck, moves):
 
     def anywhere():
         if luck.random() < 0.6:
-            things = [each.position for each in game.state.things.values()]
-            pixel = things and luck.random() < 0.4 and game.view.to_screen(luck.choice(things))
+            entities = [each.position for each in game.state.entities.values()]
+            pixel = entities and luck.random() < 0.4 and game.view.to_screen(luck.choice(entities))
             return (pixel[0], pixel[1] + game.ui.view.y) if pixel else game.in_view(luck.random(), 0.8 * luck.random())
         return luck.choice([label for label in game.labels() if label not in SPARED])
 

@@ -6,14 +6,15 @@ from pytest import approx
 
 from game.render.view import Display
 from game.scenes.sandbox import SandboxScene, chart
-from game.sim import emission, measures
-from game.sim.commands import AddBoids, Place
-from game.sim.emitter import Emitter
-from game.sim.rules import Rule
+from game.sim.analysis import measures
+from game.sim.boids.rules import Rule
+from game.sim.editing.commands import AddBoids, Place
+from game.sim.model.emitter import Emitter
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
+from game.sim.particles import emission
 from game.sim.simulation import Simulation
-from game.sim.species import Species
-from game.sim.world_settings import WorldSettings
-from game.storage import scenarios
+from game.storage.toml import scenarios
 
 
 class HeadEast(Rule):
@@ -180,10 +181,10 @@ def test_following_keeps_a_boid_in_the_middle_of_the_view(play):
     game.press("f")
     game.run(60)
     game.frames(10, seconds=0.1)
-    assert game.at_boid(game.scene.stage.row).distance_to(game.ui.view.center) < 2
+    assert game.at_boid(game.scene.workspace.row).distance_to(game.ui.view.center) < 2
     game.click("Follow")
     game.run(60)
-    assert game.at_boid(game.scene.stage.row).distance_to(game.ui.view.center) > 10
+    assert game.at_boid(game.scene.workspace.row).distance_to(game.ui.view.center) > 10
 
 
 def test_following_nobody_says_so(play):
@@ -194,17 +195,17 @@ def test_following_nobody_says_so(play):
 
 def test_a_selected_emitter_is_tuned_restored_and_removed_from_its_page(play):
     game = play("particles")
-    id, fire = next((id, each) for id, each in game.state.things.items() if getattr(each, "kind", "") == "fire")
+    id, fire = next((id, each) for id, each in game.state.entities.items() if getattr(each, "kind", "") == "fire")
     game.take("Select")
     game.click("Fire")
     assert {each.label for each in Emitter.declared().values()} - set(game.labels()) == {"Tilt"}
     game.enter("Rate", "7")
     game.click("Streak")
-    assert game.state.things[id] == fire.changed({"rate": 7, "shape": "streak"})
+    assert game.state.entities[id] == fire.changed({"rate": 7, "shape": "streak"})
     game.click("Defaults")
-    assert game.state.things[id] == scenarios.emitter_kinds()["fire"].moved_to(fire.position)
+    assert game.state.entities[id] == scenarios.emitter_kinds()["fire"].moved_to(fire.position)
     game.click("Remove")
-    assert id not in game.state.things
+    assert id not in game.state.entities
 
 
 def test_a_held_slider_outlives_the_thing_that_it_tunes(play):
@@ -216,7 +217,7 @@ def test_a_held_slider_outlives_the_thing_that_it_tunes(play):
     game.press("delete")
     game.move((x + 40, y - 9))
     game.up((x + 40, y - 9))
-    assert (game.state.things, game.toasts()) == ({}, [])
+    assert (game.state.entities, game.toasts()) == ({}, [])
 
 
 @pytest.mark.parametrize(

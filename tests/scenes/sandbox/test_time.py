@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from game.scenes.sandbox import SandboxScene, rewind
-from game.sim.commands import AddBoids, Place
-from game.sim.obstacles import Obstacle
+from game.sim.editing.commands import AddBoids, Place
 from game.sim.simulation import Simulation
-from game.storage import scenarios
-from game.ui import dialogs
+from game.sim.space.obstacles import Obstacle
+from game.storage.toml import scenarios
+from game.ui.widgets import dialogs
 
 
 def hash_at(tick, seed=1):
@@ -72,7 +72,7 @@ def test_reset_keeps_the_tuning_and_clears_what_was_placed(game):
     game.click(game.at(0.2, 0.2))
     game.run(10)
     game.press("r")
-    assert (game.state.tick, len(game.state.things), game.state.species[1].evade) == (0, 1, 2)
+    assert (game.state.tick, len(game.state.entities), game.state.species[1].evade) == (0, 1, 2)
 
 
 def test_a_world_that_was_handed_over_resets_to_that_moment(play):
@@ -88,7 +88,7 @@ def test_a_world_that_was_handed_over_resets_to_that_moment(play):
     assert game.simulation.state_hash() == handed
     game.enter("Wander", "1")
     game.press("shift+r")
-    assert (len(game.state.boids), len(game.state.things), game.state.species[0].wander) == (1, 1, 1)
+    assert (len(game.state.boids), len(game.state.entities), game.state.species[0].wander) == (1, 1, 1)
     assert game.simulation.seed != 0
 
 

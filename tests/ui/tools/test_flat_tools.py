@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from game.sim.commands import Place, Spawn
-from game.sim.emitter import Emitter
-from game.sim.forces import Lure, Scare, Vortex
-from game.sim.obstacles import Obstacle, Wall
-from game.storage import scenarios
+from game.sim.editing.commands import Place, Spawn
+from game.sim.model.emitter import Emitter
+from game.sim.space.forces import Lure, Scare, Vortex
+from game.sim.space.obstacles import Obstacle, Wall
+from game.storage.toml import scenarios
 
 PIXEL = 2 / 640  # world units: the rounding of a press and a release
 
@@ -153,7 +153,7 @@ def test_a_drawn_wall_follows_the_hand_without_gaps_and_is_undone_whole(play):
     for wall, following in zip(walls, walls[1:], strict=False):  # noqa: RUF007
         assert np.add(wall.position, wall.half) == approx(np.subtract(following.position, following.half))
     game.press("ctrl+z")
-    assert not game.state.things
+    assert not game.state.entities
 
 
 def test_shift_keeps_a_wall_straight(play):
@@ -223,9 +223,9 @@ def test_erase_rubs_out_what_it_passes_over_and_nothing_else(play):
     )
     game.take("Erase")
     game.drag(game.at(0.1, 0.3), game.at(0.9, 0.3), steps=16)
-    assert (game.state.counts(), game.state.things) == ({"red": 0, "blue": 10, "green": 0}, {})
+    assert (game.state.counts(), game.state.entities) == ({"red": 0, "blue": 10, "green": 0}, {})
     game.press("ctrl+z")
-    assert (len(game.state.boids), len(game.state.things)) == (20, 1)
+    assert (len(game.state.boids), len(game.state.entities)) == (20, 1)
 
 
 def test_an_eraser_held_still_takes_the_boids_that_fly_into_it(play):
@@ -241,7 +241,7 @@ def test_an_eraser_held_still_takes_the_boids_that_fly_into_it(play):
 def test_a_right_click_or_delete_removes_one_thing_or_boid(play):
     game = play("arena", boids=12)
     game.click(game.at(0.75, 0.5), button=3)
-    assert not game.state.things
+    assert not game.state.entities
     row = int(np.abs(game.state.boids.position - (0.75, 0.4)).sum(axis=1).argmin())
     others = np.delete(game.state.boids.id, row).tolist()
     game.click(game.at_boid(row))

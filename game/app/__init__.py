@@ -1,0 +1,1 @@
+"""The window, and the loop that runs scenes in it."""

@@ -1,0 +1,165 @@
+"""Takes pictures and recordings of the window. A frame pays for one copy; threads and an encoder do the rest."""
+
+import math
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+import pygame
+
+from game.render import text
+from game.render.boxes import rounded_box
+from game.render.palette import PANEL, TEXT, WARNING, mix
+from game.sim.base.errors import InputError
+from game.storage import video
+from game.storage.home import captures
+from game.ui import Interface
+
+LONGEST = {"gif": 60, "mp4": 1800}  # seconds, after which a recording stops by itself
+LARGEST = (1920, 1200)  # pixels; a larger window is recorded smaller
+SPARE_FRAMES = 8  # how far the encoder may fall behind before frames are skipped
+
+
+class VideoRecording:
+    """Keeps to real time: when a frame has to be skipped, the next one is shown for longer."""
+
+    def __init__(self, path: Path, kind: str, size: video.Size) -> None:
+        self.path, self.kind = path, kind
+        self.seconds = 0.0
+        shrink = math.ceil(max(side / most for side, most in zip(size, LARGEST, strict=True)))
+        self._size = size[0] // shrink, size[1] // shrink
+        self._frames = self._skipped = 0
+        self._spare: queue.SimpleQueue[pygame.Surface] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[tuple[pygame.Surface, int] | None] = queue.SimpleQueue()
+        for _ in range(SPARE_FRAMES):
+            self._spare.put(pygame.Surface(self._size, depth=32))
+
+    def offer(self, screen: pygame.Surface, seconds: float) -> None:
+        """Take a copy of the screen if a frame is due and there is room for it. This never waits."""
+        self.seconds += seconds
+        due = int(self.seconds * video.FORMATS[self.kind] + 0.01) + 1 - self._frames
+        self._skipped = due if self._spare.empty() else 0
+        if due > self._skipped:
+            frame = self._spare.get()
+            if screen.size == frame.size:
+                frame.blit(screen)
+            else:
+                place = screen.get_rect().fit(frame.get_rect())
+                frame.fill(PANEL)
+                frame.blit(pygame.transform.scale(screen, place.size), place)
+            self._frames += due
+            self._waiting.put((frame, due))
+
+    def stop(self) -> None:
+        self._waiting.put(None)
+
+    def write(self) -> None:
+        """Hand the frames to the encoder until `stop`. This is the whole job of a thread."""
+        frame = pygame.Surface(self._size, depth=32)
+        with video.writing(self.path, self.kind, self._size, make_folder=True) as film:
+            for frame, repeats in iter(self._waiting.get, None):
+                _repeat(frame, repeats, film)
+                self._spare.put(frame)
+            _repeat(frame, self._skipped, film)
+
+
+def _repeat(frame: pygame.Surface, times: int, film: video.VideoWriter) -> None:
+    with memoryview(cast(bytes, frame.get_buffer())) as pixels:
+        for _ in range(times):
+            film.add(pixels)
+
+
+class Capture:
+    """What the picture and record buttons do, in any scene."""
+
+    def __init__(self, ui: Interface) -> None:
+        self.recording: VideoRecording | None = None
+        self._ui = ui
+        self._picture_wanted = False
+        self._writers: dict[Path, threading.Thread] = {}
+        self._finished: queue.SimpleQueue[tuple[Path, InputError | None]] = queue.SimpleQueue()
+
+    def take_picture(self) -> None:
+        self._ui.notes.clear()
+        self._picture_wanted = True
+
+    def toggle_recording(self, size: video.Size, kind: str) -> None:
+        """Start a "gif", an "mp4", or for "best" whichever can be made; or stop the one that is running."""
+        if self.recording:
+            self.recording.stop()
+            self.recording = None
+            return
+        kind = kind if kind in video.FORMATS else "mp4" if video.has_video() else "gif"
+        video.check_available(kind)
+        self._ui.notes.clear()
+        self.recording = VideoRecording(self._fresh_path(kind), kind, size)
+        self._start(self.recording.path, self.recording.write)
+
+    def update(self, screen: pygame.Surface, seconds: float) -> None:
+        """Call with each finished frame. The indicator is drawn last, so it is in no picture and no film."""
+        if self._picture_wanted:
+            self._picture_wanted = False
+            path, pixels, size = self._fresh_path("png"), pygame.image.tobytes(screen, "BGRA"), screen.size
+            self._start(path, lambda: video.write_png(path, pixels, size, make_folder=True))
+        if recording := self.recording:
+            recording.offer(screen, seconds)
+            self._draw_indicator(screen, recording)
+            if recording.seconds >= LONGEST[recording.kind]:
+                self.toggle_recording(screen.size, recording.kind)
+        for message, bad in self._news():
+            self._ui.toast(message, bad)
+
+    def finish(self) -> list[str]:
+        """Stop recording, wait for every file, and return what the player has not yet been told."""
+        if self.recording:
+            self.recording.stop()
+            self.recording = None
+        for writer in self._writers.values():
+            writer.join()
+        return [message for message, _ in self._news()]
+
+    def _fresh_path(self, kind: str) -> Path:
+        stem = time.strftime("flockyard-%Y-%m-%d-%H%M%S")
+        path, number = captures() / f"{stem}.{kind}", 1
+        while path in self._writers or os.path.lexists(path):
+            number += 1
+            path = path.with_stem(f"{stem}-{number}")
+        return path
+
+    def _start(self, path: Path, write: Callable[[], None]) -> None:
+        def work() -> None:
+            try:
+                write()
+            except InputError as error:
+                self._finished.put((path, error))
+            else:
+                self._finished.put((path, None))
+
+        self._writers[path] = threading.Thread(target=work)
+        self._writers[path].start()
+
+    def _news(self) -> list[tuple[str, bool]]:
+        """A message for each file that has been finished or has failed, and whether it is a bad one."""
+        news = []
+        while not self._finished.empty():
+            path, error = self._finished.get()
+            del self._writers[path]
+            if self.recording and self.recording.path == path:
+                self.recording = None
+            news.append((str(error or f"Saved {path.name} in {path.parent}"), error is not None))
+        return news
+
+    def _draw_indicator(self, screen: pygame.Surface, recording: VideoRecording) -> None:
+        """In the corner of the view, which is painted anew in every frame."""
+        scale, (minutes, seconds) = self._ui.scale, divmod(int(recording.seconds), 60)
+        words, size = f"Recording {recording.kind.upper()}  {minutes}:{seconds:02}", round(13 * scale)
+        plate = pygame.Rect(0, 0, text.width(words, size) + round(42 * scale), round(28 * scale))
+        plate.topright = self._ui.view.inflate(-20 * scale, -20 * scale).topright
+        rounded_box(screen, plate, mix(PANEL, WARNING, 0.15), plate.height // 2)
+        pulse = mix(PANEL, WARNING, 0.8 + 0.2 * math.cos(math.pi * recording.seconds))
+        pygame.draw.aacircle(screen, pulse, (plate.x + 16 * scale, plate.centery), 5.5 * scale)
+        text.draw(screen, words, (plate.x + 28 * scale, plate.centery), size, TEXT, anchor="midleft")

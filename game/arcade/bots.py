@@ -1,0 +1,56 @@
+"""Simple pilots, which play by the same commands as a person."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game.arcade.score_attack import ScoreAttack, game_in
+from game.sim.base.vectors import as_vectors, length, unit
+from game.sim.editing.commands import Steer
+from game.sim.model.state import State
+from game.sim.simulation import Simulation
+
+REACTION = 10  # ticks between a bot's decisions
+DANGER = 0.11  # world units within which a hunter is fled from
+POUNCE = 0.12  # and within which prey is worth a boost
+FORESIGHT = 0.25  # seconds
+
+
+def steering(way: ArrayLike, boosting: bool = False) -> Steer:
+    """The command to head this way, rounded so that it is short to store and repeats when little has changed."""
+    return Steer(tuple(round(x, 2) + 0.0 for x in unit(as_vectors(np.atleast_2d(way)))[0].tolist()), boosting)
+
+
+def chase_and_flee(state: State, spare: int = 0) -> Steer:
+    """Flee the nearest hunter if it is close; otherwise chase the nearest prey, unless only `spare` are left."""
+    boids, row = state.boids, state.pilot_row
+    assert row is not None
+    own = state.species[boids.species[row]]
+    offsets = as_vectors(state.space.offset(boids.position[row], boids.position))
+    gaps = length(offsets)
+    hunters = np.flatnonzero(state.per_boid([own.name in each.hunts for each in state.species]))
+    prey = np.flatnonzero(state.per_boid([each.name in own.hunts for each in state.species]))
+    to_middle = np.array(state.size) / 2 - boids.position[row]  # keeps it out of the corners
+    if len(hunters) and gaps[nearest := hunters[gaps[hunters].argmin()]] < DANGER:
+        return steering(to_middle - offsets[nearest] / max(gaps[nearest], 1e-6), boosting=True)
+    if len(prey) <= spare:
+        return steering(to_middle)
+    nearest = prey[gaps[prey].argmin()]
+    ahead = boids.direction[nearest] * boids.speed[nearest] * min(gaps[nearest] / POUNCE, 1) * FORESIGHT
+    return steering(offsets[nearest] + ahead, boosting=bool(gaps[nearest] < POUNCE))
+
+
+def obey(simulation: Simulation, order: Steer) -> None:
+    """Give an order to the pilot, unless it is the one already in force."""
+    pilot = simulation.state.pilot
+    if pilot and (pilot.direction, pilot.boosting) != (order.direction, order.boosting):
+        simulation.do(order, same_gesture=True)
+
+
+def play_score_attack(simulation: Simulation, ticks: int, hands_off: bool = False) -> ScoreAttack:
+    """Let the chase-and-flee bot, or nobody, play until the game is over or the ticks have run out."""
+    game = game_in(simulation.state)
+    while not game.is_over and simulation.tick < ticks:
+        if not hands_off and simulation.tick % REACTION == 0:
+            obey(simulation, chase_and_flee(simulation.state))
+        simulation.step()
+    return game

@@ -1,0 +1,158 @@
+"""A challenge, and the referee that holds a player to its budget and gives the verdict."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from game.arcade.budget import Budget, FlyBudget, PlaceBudget, SpawnBudget
+from game.arcade.goals import Goal, Tally
+from game.sim.base.errors import InputError
+from game.sim.base.rules_version import RULES_VERSION
+from game.sim.base.serialise import stored
+from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.editing.commands import Command, Move, Place, Remove, Replace, Spawn, Steer, TakeControl
+from game.sim.model.state import Catches, Referee, State
+from game.sim.scenario import Scenario
+from game.sim.simulation import Simulation
+from game.sim.space.entity import Entity
+
+MOST_STARS = 3
+
+
+@stored("Verdict")
+@dataclass(frozen=True)
+class Verdict:
+    """How a run ended. Without a star it was lost."""
+
+    tick: int
+    stars: int
+    mark: float  # the goal's points or, if it has none, the seconds taken
+    reason: str = ""  # why it was lost
+
+
+@stored("Contest")
+@dataclass
+class Contest(Referee):
+    """Once there is a verdict it stands, whatever happens next."""
+
+    goal: Goal
+    tools: tuple[Budget, ...]
+    thresholds: tuple[float, ...]  # the marks that earn one, two and three stars
+    fixed: int  # things with lower ids are the level's own
+    tally: Tally = field(default_factory=Tally)
+    released: int = 0  # flocks
+    used: list[str] = field(default_factory=list)  # the kinds of tool tried so far, and "boost"
+    verdict: Verdict | None = None
+
+    def own_entities(self, state: State) -> list[Entity]:
+        """What the player has placed."""
+        return [entity for id, entity in state.entities.items() if id >= self.fixed]
+
+    def left(self, state: State, tool: Budget) -> int:
+        """How many more times a tool can be used now."""
+        if isinstance(tool, PlaceBudget):
+            return tool.count - sum(map(tool.is_for, self.own_entities(state)))
+        return tool.count - self.released if isinstance(tool, SpawnBudget) else 1
+
+    def permit(self, state: State, command: Command) -> None:
+        if isinstance(command, Move | Remove | Replace) and command.id < self.fixed:
+            raise InputError("That is part of the challenge, and stays as it is.")
+        if isinstance(command, Move | Remove):
+            return
+        tool = self._tool_for(command)
+        if tool is None:
+            kinds = ", ".join(each.kind for each in self.tools) or "none"
+            raise InputError(f"That is outside this challenge's budget. Its tools are: {kinds}.")
+        if isinstance(command, Place | Spawn) and self.left(state, tool) < 1:
+            raise InputError(f"The budget for the {tool.kind} tool is used up.")
+
+    def record(self, state: State, command: Command) -> None:
+        self.released += isinstance(command, Spawn)
+        if tool := self._tool_for(command):
+            tried = "boost" if isinstance(command, Steer) and command.boosting else tool.kind
+            self.used += [kind for kind in dict.fromkeys((tool.kind, tried)) if kind not in self.used]
+
+    def judge(self, state: State, catches: Catches) -> None:
+        if self.verdict is None:
+            self._keep_pilot_on_side(state)
+            self.goal.measure(state, self.tally)
+            self.verdict = self._decide(state)
+
+    def mark(self, state: State) -> float:
+        """What the stars would go by if the goal were met now."""
+        if self.verdict:
+            return self.verdict.mark
+        return float(self.tally.points) if self.goal.points else state.tick / TICKS_PER_SECOND
+
+    def stars_for(self, mark: float) -> int:
+        return sum(mark >= each if self.goal.points else mark <= each for each in self.thresholds)
+
+    def _tool_for(self, command: Command) -> Budget | None:
+        return next((tool for tool in self.tools if tool.covers(command)), None)
+
+    def _decide(self, state: State) -> Verdict | None:
+        mark = self.mark(state)
+        if failure_reason := self.goal.failure_reason(state):
+            return Verdict(state.tick, 0, mark, failure_reason)
+        if self.goal.met(state, self.tally):
+            stars = self.stars_for(mark)
+            return Verdict(state.tick, stars, mark, "" if stars else "That was not enough for a star.")
+        if state.tick >= self.goal.seconds * TICKS_PER_SECOND:
+            return Verdict(state.tick, 0, mark, "The time ran out.")
+        return None
+
+    def _keep_pilot_on_side(self, state: State) -> None:
+        """A pilot who is caught carries on as the nearest of their own species."""
+        row, boids = state.pilot_row, state.boids
+        if state.pilot is None or row is None or not self.goal.species:
+            return
+        own = np.flatnonzero(self.goal.own(state))
+        if len(own) and row not in own:
+            gaps = state.distances_from(row)[own]
+            state.pilot.id = int(boids.id[own[gaps.argmin()]])
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A line of teaching. It is shown until a tool has been tried, or a share of the goal is done."""
+
+    text: str
+    until: str | float = 1.0
+
+    def is_heeded(self, contest: Contest) -> bool:
+        if isinstance(self.until, str):
+            return self.until in contest.used
+        return contest.tally.done >= self.until * contest.goal.needed
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """A level. Its title and its brief are the scenario's `title` and `about`."""
+
+    name: str
+    scenario: Scenario
+    seed: int
+    goal: Goal
+    tools: tuple[Budget, ...]
+    thresholds: tuple[float, ...]
+    hints: tuple[Hint, ...] = ()
+
+    @property
+    def is_flown(self) -> bool:
+        """Flying is a test of skill, so it cannot be rewound. The other levels are puzzles."""
+        return any(isinstance(tool, FlyBudget) for tool in self.tools)
+
+    def begin(self, rules_version: int = RULES_VERSION) -> Simulation:
+        """A new attempt. It starts the same way every time."""
+        state = self.scenario.start(self.seed, rules_version)
+        state.referee = contest = Contest(self.goal, self.tools, self.thresholds, state.next_entity)
+        if self.is_flown:
+            TakeControl(0).apply(state)
+        self.goal.measure(state, contest.tally)
+        return Simulation(self.scenario, origin=state)
+
+
+def contest_in(state: State) -> Contest:
+    """The referee of a world that a `Challenge` began."""
+    assert isinstance(state.referee, Contest)
+    return state.referee

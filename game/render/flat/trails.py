@@ -1,0 +1,126 @@
+"""Draws the trail behind each boid: a path through its past places, fading as it goes."""
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from game.render.flat.bodies import Bodies, near_band
+from game.render.flat.camera import Camera
+from game.render.pixels import band, canvas_of, pixels_of, ribbon, tinted, touch
+from game.render.trail_history import Trails
+from game.sim.base import kernels
+from game.sim.base.kernels import Doubles1, Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+
+STRONGEST = 125.0  # the cover at a trail's head, of 256
+SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
+CROWD = 3000  # above this many boids in view, a trail is a run of whole pixels along one curve
+CROWD_PIXELS = 110_000  # for all those trails together
+PLAIN_LEGS, PLAIN_PIXELS = 8, 40_000  # without numba: straight pieces in a trail, and pixels in all trails together
+
+SCALE, WIDTH, SIZE, INVERSE_SIZE = 0, 1, 2, 4  # places in the kernel's `geometry`; the sizes take two each
+
+
+def draw_trails(
+    surface: pygame.Surface, camera: Camera, bodies: Bodies, heads: Floats2, trails: Trails, blend: float, reach: float
+) -> None:
+    """`heads` are the (2, n) places where the boids are drawn, and `reach` the longest trail in pixels."""
+    slots, ages = trails.recent()
+    ages = ages - np.float32(1 - blend)
+    length = trails.length - (1 - blend)
+    if length <= 0 or not len(bodies.rows):
+        return
+    end = min(int(np.searchsorted(ages, length)), len(ages) - 1)
+    slots, fades = slots[: end + 1].astype(np.int32), 1 - ages[: end + 1] / np.float32(length)
+    if not kernels.fast():
+        chosen = _spaced(end, PLAIN_LEGS)
+        _draw_with_numpy(surface, camera, bodies, heads, trails.points[slots[chosen]], fades[chosen], reach)
+        return
+    geometry = np.array([camera.scale, min(bodies.radius / 7.5, 6), *camera.space.box[1:, :2].ravel()])
+    scene = *canvas_of(surface), bodies.rows, bodies.spots, heads, bodies.paints, trails.points, geometry, reach
+    if len(bodies.rows) > CROWD and end >= 2:
+        steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
+        weights = _curve(1 - fades[end // 2], 1 - fades[end], steps)
+        _draw_crowd.split(kernels.threads(), *scene, slots[end // 2], slots[end], weights)
+    else:
+        chosen = _spaced(end, round(reach / SHORTEST_LEG))
+        _draw.split(kernels.threads() if len(bodies.rows) > 300 else 1, *scene, slots[chosen], fades[chosen])
+
+
+def _spaced(end: int, legs: int) -> NDArray[np.intp]:
+    """About `legs` evenly spaced samples, of which the last is `end`."""
+    return np.arange(end, -1, -max(1, round((end + 1) / max(legs, 1))))[::-1]
+
+
+def _curve(middle: float, last: float, steps: int) -> Floats2:
+    """(steps, 3): along the parabola through the head and two samples, their weights and the cover.
+
+    `middle` and `last` are how far along the trail those samples lie.
+    """
+    t = np.linspace(0.2, 0.85, steps)
+    weights = t * (t - last) / (middle * (middle - last)), t * (t - middle) / (last * (last - middle))
+    return np.stack([*weights, STRONGEST * (1 - t)], axis=1).astype(np.float32)
+
+
+@formula
+def _leg(points: Floats3, slot: Lanes, row: Lanes, x: float, y: float, geometry: Doubles1) -> tuple[float, float]:
+    """The pixels from a place to one of a boid's samples, the short way."""
+    dx, dy = float(points[slot, 0, row] - x), float(points[slot, 1, row] - y)
+    dx -= geometry[SIZE] * np.rint(dx * geometry[INVERSE_SIZE])
+    dy -= geometry[SIZE + 1] * np.rint(dy * geometry[INVERSE_SIZE + 1])
+    return dx * geometry[SCALE], dy * geometry[SCALE]
+
+
+@kernel
+def _draw_crowd(
+    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2, heads: Floats2, paints: Pixels1,
+    points: Floats3, geometry: Doubles1, reach: float, middle: int, last: int, curve: Floats2,
+) -> None:  # fmt: skip
+    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
+    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+        row = np.uint64(rows[k])
+        ax, ay = _leg(points, np.uint64(middle), row, heads[0, row], heads[1, row], geometry)
+        bx, by = _leg(points, np.uint64(last), row, heads[0, row], heads[1, row], geometry)
+        x, y, paint = spots[0, k], spots[1, k], paints[row]
+        for step in range(np.uint64(len(curve))):
+            a, b = curve[step, 0], curve[step, 1]
+            touch(pixels, frame, int(x + a * ax + b * bx), int(y + a * ay + b * by), paint, int(curve[step, 2]))
+
+
+@kernel
+def _draw(
+    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2, heads: Floats2, paints: Pixels1,
+    points: Floats3, geometry: Doubles1, reach: float, slots: Ints1, fades: Floats1,
+) -> None:  # fmt: skip
+    """`fades` fall from 1 at the head to 0 at the end of a trail, which may come before the last sample."""
+    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
+    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+        row, x, y = rows[k], float(spots[0, k]), float(spots[1, k])
+        from_x, from_y, fade = heads[0, row], heads[1, row], 1.0
+        for leg, slot in enumerate(slots):
+            dx, dy = _leg(points, slot, row, from_x, from_y, geometry)
+            next_fade = max(float(fades[leg]), 0.0)
+            drawn = 1.0 if fades[leg] >= 0 else fade / (fade - fades[leg])
+            ends = x, y, x + dx * drawn, y + dy * drawn
+            width = max(geometry[WIDTH] * (0.4 + 0.6 * fade), 1.0)
+            ribbon(pixels, frame, ends, width, paints[row], (STRONGEST * fade, STRONGEST * next_fade))
+            x, y, from_x, from_y, fade = ends[2], ends[3], points[slot, 0, row], points[slot, 1, row], next_fade
+
+
+def _draw_with_numpy(
+    surface: pygame.Surface, camera: Camera, bodies: Bodies, heads: Floats2,
+    points: Floats3, fades: Floats1, reach: float,
+) -> None:  # fmt: skip
+    """Whole pixels, at even intervals of time along each trail."""
+    places = np.concatenate([heads[None], points])[:, :, bodies.rows].transpose(0, 2, 1)  # (corners, m, 2)
+    legs = camera.space.offset(places[:-1], places[1:]) * camera.scale
+    corners = np.cumsum([bodies.spots.T, *legs], axis=0).astype(np.float32)
+    fade = np.linspace(0.9, 0.1, max(1, min(round(0.7 * reach), PLAIN_PIXELS // len(bodies.rows))))
+    along = np.interp(-fade, [-1, *-fades], range(len(corners))).astype(np.float32)
+    leg = np.minimum(along.astype(np.intp), len(legs) - 1)
+    share = (along - leg).astype(np.float32)[:, None]
+    x, y = (axis[leg] + np.diff(axis, axis=0)[leg] * share for axis in corners.transpose(2, 0, 1))
+    clip, (pixels, pitch) = surface.get_clip(), pixels_of(surface)
+    inside = (x >= clip.left) & (x < clip.right) & (y >= clip.top) & (y < clip.bottom)
+    at = (y.astype(np.int32) * pitch + x.astype(np.int32))[inside]
+    paints, covers = np.broadcast_arrays(bodies.paints[bodies.rows], (STRONGEST * fade[:, None]).astype(np.uint32))
+    pixels[at] = tinted(pixels[at], paints[inside], covers[inside])

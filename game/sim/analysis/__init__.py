@@ -1,0 +1,1 @@
+"""Figures about a world, which never feed back into it."""

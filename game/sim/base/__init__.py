@@ -1,0 +1,1 @@
+"""What everything else stands on: errors, units, settings, arithmetic, chance and serialising."""

@@ -1,0 +1,40 @@
+"""Trigonometry from polynomials, good to about 1e-7. numpy's own changes its last bits with the processor."""
+
+import math
+
+import numpy as np
+
+from game.sim.base.kernels import Lanes, formula, select
+
+PI = math.pi
+
+
+@formula
+def sin_cos(angle: Lanes) -> tuple[Lanes, Lanes]:
+    """Taylor series of the half angle, after reduction to [-π, π], and then the double-angle rule."""
+    x = 0.5 * angle - PI * np.rint(angle * (0.5 / PI))
+    q = x * x
+    sin = x * (1 + q * (-1 / 6 + q * (1 / 120 + q * (-1 / 5040 + q * (1 / 362880 + q * (-1 / 39916800))))))
+    tail = 1 / 40320 + q * (-1 / 3628800 + q * (1 / 479001600))
+    cos = 1 + q * (-1 / 2 + q * (1 / 24 + q * (-1 / 720 + q * tail)))
+    return 2 * sin * cos, 1 - 2 * sin * sin
+
+
+@formula
+def atan2(y: Lanes, x: Lanes) -> Lanes:
+    """The angle of (x, y) in [-π, π]. Halving it twice leaves a tangent of at most tan(π/8) for a short series."""
+    across, ahead = np.abs(y), np.abs(x)
+    half = across / (ahead + np.sqrt(x * x + y * y) + 1e-30)
+    t = half / (1 + np.sqrt(1 + half * half))
+    q = t * t
+    tail = 1 / 9 + q * (-1 / 11 + q * (1 / 13 + q * (-1 / 15 + q * (1 / 19))))
+    angle = 4 * t * (1 + q * (-1 / 3 + q * (1 / 5 + q * (-1 / 7 + q * tail))))
+    angle = select(x < 0, PI - angle, angle)
+    return select(y < 0, -angle, angle)
+
+
+@formula
+def wave(turns: Lanes) -> tuple[Lanes, Lanes]:
+    """A cheap stand-in for sin(2π × turns), made of parabolas, and its slope per turn."""
+    phase = turns - np.rint(turns)
+    return phase * (8 - 16 * np.abs(phase)), 8 - 32 * np.abs(phase)

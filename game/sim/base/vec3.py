@@ -1,0 +1,87 @@
+"""Vector arithmetic for formulas. A triple is (x, y, z), each a number or an array of them; in 2D, z is zero."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.base.kernels import Floats2, Lanes, formula, select
+
+Vec3: TypeAlias = tuple[Lanes, Lanes, Lanes]
+
+
+@formula
+def add(a: Vec3, b: Vec3) -> Vec3:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@formula
+def subtract(a: Vec3, b: Vec3) -> Vec3:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@formula
+def scale(a: Vec3, factor: Lanes) -> Vec3:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@formula
+def along(start: Vec3, direction: Vec3, distance: Lanes) -> Vec3:
+    """`start + direction × distance`."""
+    return add(start, scale(direction, distance))
+
+
+@formula
+def dot(a: Vec3, b: Vec3) -> Lanes:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@formula
+def cross(a: Vec3, b: Vec3) -> Vec3:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@formula
+def choose(condition: Lanes, a: Vec3, b: Vec3) -> Vec3:
+    return select(condition, a[0], b[0]), select(condition, a[1], b[1]), select(condition, a[2], b[2])
+
+
+@formula
+def larger(a: Lanes, b: Lanes) -> Lanes:
+    return select(a > b, a, b)
+
+
+@formula
+def smaller(a: Lanes, b: Lanes) -> Lanes:
+    return select(a < b, a, b)
+
+
+@formula
+def load(axes: Floats2, i: int, flat: bool) -> Vec3:
+    """In a kernel: column `i` of a (3, n) array, or of a (2, n) one if `flat`, in float64."""
+    return np.float64(axes[0, i]), np.float64(axes[1, i]), 0.0 if flat else np.float64(axes[2, i])
+
+
+@formula
+def store(axes: Floats2, i: int, flat: bool, value: Vec3) -> None:
+    """In a kernel: the reverse of `load`. Adding zero turns -0.0 into 0.0, the one way the back ends could differ."""
+    axes[0, i], axes[1, i] = value[0] + 0.0, value[1] + 0.0
+    if not flat:
+        axes[2, i] = value[2] + 0.0
+
+
+def load_all(axes: NDArray[Any]) -> Vec3:
+    """numpy's `load`: every column at once."""
+    x, y, *z = axes.astype(np.float64)
+    return x, y, z[0] if z else np.zeros_like(x)
+
+
+def store_all(axes: Floats2, value: Vec3, columns: Any = slice(None)) -> None:
+    """numpy's `store`."""
+    for axis, component in zip(axes, value, strict=False):
+        axis[columns] = component + 0.0
+
+
+def pick(value: Vec3, lanes: Any) -> Vec3:
+    """Some lanes of a triple of arrays."""
+    return value[0][lanes], value[1][lanes], value[2][lanes]

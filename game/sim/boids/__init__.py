@@ -1,0 +1,1 @@
+"""How boids steer and move."""

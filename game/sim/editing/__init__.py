@@ -1,0 +1,1 @@
+"""How a world is changed between ticks: commands, and the placing and tuning that they do."""

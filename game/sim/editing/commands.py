@@ -1,0 +1,201 @@
+"""Everything that a player can do to a world: plain data in world units, applied between ticks and logged.
+
+A command checks its input before it changes anything, so one that is refused leaves the world as it was.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.sim.base.errors import InputError, brief
+from game.sim.base.serialise import stored
+from game.sim.base.settings import Setting, Value
+from game.sim.base.units import Point, Scalars, Vectors
+from game.sim.editing import placement, tuning
+from game.sim.model.species import Species, index_of
+from game.sim.model.state import Pilot, State
+from game.sim.model.world_settings import WorldSettings
+from game.sim.space.entity import FARTHEST, Entity, as_point
+
+_RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)
+_HEADING = Setting("heading", 0.0, "", -FARTHEST, FARTHEST)
+
+
+@dataclass(frozen=True)
+class Command(ABC):
+    @abstractmethod
+    def apply(self, state: State) -> None:
+        """Change the state, or raise `InputError` and leave it alone."""
+
+
+def _point_in(state: State, position: Point) -> Point:
+    placement.check_dimensions(point := as_point(position), state.space)
+    return point
+
+
+def _entity(state: State, id: int) -> Entity:
+    if id not in state.entities:
+        raise InputError(f"There is no obstacle, force or emitter with the id {brief(id)} in this world now.")
+    return state.entities[id]
+
+
+@stored("Set")
+@dataclass(frozen=True)
+class Set(Command):
+    """Change a setting of the world, of one species (`red.agility`) or of all of them."""
+
+    name: str
+    value: Value
+
+    def apply(self, state: State) -> None:
+        tuning.change(state, self.name, self.value)
+
+
+@stored("AddBoids")
+@dataclass(frozen=True)
+class AddBoids(Command):
+    """Add boids at exact places, with headings in radians."""
+
+    species: str
+    positions: Vectors
+    headings: Scalars
+
+    def apply(self, state: State) -> None:
+        species, dimensions = index_of(self.species, state.species), state.space.dimensions
+        if self.headings.ndim != 1 or self.positions.shape != (len(self.headings), dimensions):
+            shapes = f"{self.positions.shape} and {self.headings.shape}"
+            raise InputError(f"Positions and headings must have the shapes (n, {dimensions}) and (n,), not {shapes}.")
+        if not ((np.abs(self.positions) <= FARTHEST).all() and (np.abs(self.headings) <= FARTHEST).all()):
+            raise InputError(
+                f"Positions and headings must be finite and no larger than {FARTHEST:g}; NaN is not allowed."
+            )
+        placement.check_room(state, len(self.headings))
+        placement.add_boids(state, species, self.positions, placement.directions_of(self.headings, dimensions))
+
+
+@stored("Spawn")
+@dataclass(frozen=True)
+class Spawn(Command):
+    """Release a flock round a point, with one heading in radians or, if that is None, every which way."""
+
+    species: str
+    position: Point
+    count: int
+    spread: float
+    heading: float | None = None
+
+    def apply(self, state: State) -> None:
+        species, centre = index_of(self.species, state.species), _point_in(state, self.position)
+        _RADIUS.check(self.spread)
+        _HEADING.check(self.heading or 0)
+        placement.check_room(state, self.count)
+        placement.release(state, species, self.count, centre, self.spread, self.heading)
+
+
+@stored("EraseBoids")
+@dataclass(frozen=True)
+class EraseBoids(Command):
+    """Remove the boids within a radius of a point, except the one being flown."""
+
+    position: Point
+    radius: float
+
+    def apply(self, state: State) -> None:
+        distances = state.space.distances(_point_in(state, self.position), state.boids.position)
+        kept = distances > float(_RADIUS.check(self.radius))
+        if state.pilot_row is not None:
+            kept[state.pilot_row] = True
+        state.boids = state.boids.only(kept)
+
+
+@stored("Place", entity="thing")
+@dataclass(frozen=True)
+class Place(Command):
+    """Add an obstacle, a force or an emitter. Its id is `state.next_entity` as it was beforehand."""
+
+    entity: Entity
+
+    def apply(self, state: State) -> None:
+        placement.put(state, state.next_entity, self.entity)
+
+
+@stored("Replace", entity="thing")
+@dataclass(frozen=True)
+class Replace(Command):
+    """Move, aim or tune a thing, by giving it as it shall be."""
+
+    id: int
+    entity: Entity
+
+    def apply(self, state: State) -> None:
+        if type(self.entity) is not type(_entity(state, self.id)):
+            raise InputError("A thing can only be replaced by one of the same kind.")
+        placement.put(state, self.id, self.entity)
+
+
+@stored("Move")
+@dataclass(frozen=True)
+class Move(Command):
+    """Drag a thing. `Replace` could do the same, but this is far smaller in the log."""
+
+    id: int
+    position: Point
+
+    def apply(self, state: State) -> None:
+        placement.put(state, self.id, _entity(state, self.id).moved_to(self.position))
+
+
+@stored("Remove")
+@dataclass(frozen=True)
+class Remove(Command):
+    """Take a thing away. An emitter's particles live out their lives."""
+
+    id: int
+
+    def apply(self, state: State) -> None:
+        _entity(state, self.id)
+        del state.entities[self.id]
+
+
+@stored("AddRule")
+@dataclass(frozen=True)
+class AddRule(Command):
+    """Give a user's rule a weight for each species. The rule itself is code, and is kept by the `Simulation`."""
+
+    name: str
+    weights: tuple[float, ...]
+
+    def apply(self, state: State) -> None:
+        if self.name in (*state.custom_weights, *Species.declared(), *WorldSettings.declared()):
+            raise InputError(f"A rule or setting is already named {brief(self.name)}.")
+        if len(self.weights) != len(state.species):
+            raise InputError(f"The rule {brief(self.name)} needs one weight for each species.")
+        state.custom_weights[self.name] = tuple(float(tuning.rule_weight(self.name).check(w)) for w in self.weights)
+
+
+@stored("TakeControl")
+@dataclass(frozen=True)
+class TakeControl(Command):
+    """Fly the boid with this id, or with None let go."""
+
+    id: int | None
+
+    def apply(self, state: State) -> None:
+        if self.id is not None and state.boids.row_of(self.id) is None:
+            raise InputError(f"There is no boid with the id {brief(self.id)} in this world now.")
+        state.pilot = None if self.id is None else Pilot(self.id, (0.0,) * state.space.dimensions)
+
+
+@stored("Steer")
+@dataclass(frozen=True)
+class Steer(Command):
+    """Tell the pilot where to head, until further notice. A zero direction holds the course."""
+
+    direction: Point
+    boosting: bool = False
+
+    def apply(self, state: State) -> None:
+        if state.pilot is None:
+            raise InputError("Nobody is being flown.")
+        state.pilot.direction, state.pilot.boosting = _point_in(state, self.direction), self.boosting

@@ -1,0 +1,1 @@
+"""What a world consists of: its state, species, boids, emitters and particles."""

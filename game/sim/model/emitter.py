@@ -1,0 +1,150 @@
+"""A disk that gives off particles."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from game.sim.base.rng import Rng
+from game.sim.base.serialise import stored
+from game.sim.base.settings import setting
+from game.sim.base.trig import PI, sin_cos
+from game.sim.base.units import Point, Scalars
+from game.sim.base.vec3 import Vec3, scale
+from game.sim.model.particle_pool import AGE, LIFETIME, VELOCITY
+from game.sim.particles.birth import Nozzle, give_birth
+from game.sim.space.bounds import Space
+from game.sim.space.entity import Entity
+from game.sim.space.obstacles import padded
+
+TOP_SPEED = 6.0  # world units a second, along any axis
+RADIANS = PI / 180
+
+
+def _spread(default: float, of: str, group: str) -> float:
+    return setting(default, f"How much {of} varies either way, as a share of it.", 0, 0.95, group=group)
+
+
+@stored("Emitter")
+@dataclass(frozen=True)
+class Emitter(Entity):
+    """Creates and places its particles, and gives each the lifetime after which it is retired.
+
+    Particles read their colours, bounce and drag from their emitter, so tuning it changes those in flight too.
+    """
+
+    kind: str = "custom"  # the name of the kind that it was made from; only a label
+
+    radius: float = setting(
+        0.02, "The radius of the disk that particles are born on.", 0, 2, unit="u", group="Birth", curved=True
+    )
+    rate: float = setting(
+        300.0, "How many particles are born each second.", 0, 200_000, unit="/s", group="Birth", curved=True
+    )
+    burst: int = setting(1, "How many are born together. At 1 the flow is steady.", 1, 5000, group="Birth", curved=True)
+    lifetime: float = setting(2.5, "How long a particle lives.", 0.05, 60, unit="s", group="Birth", curved=True)
+    lifetime_spread: float = _spread(0.0, "the lifetime", "Birth")
+
+    direction: float = setting(
+        -90.0,
+        "Where it aims: 0 is right and -90 up. In 3D, the way that it leans.",
+        -180,
+        180,
+        unit="°",
+        group="Launch",
+    )
+    tilt: float = setting(0.0, "How far it leans from straight up.", 0, 180, unit="°", group="Launch", only_in=3)
+    cone: float = setting(20.0, "The width of the spray.", 0, 360, unit="°", group="Launch")
+    speed: float = setting(0.6, "The speed at birth.", 0, TOP_SPEED, unit="u/s", group="Launch", curved=True)
+    speed_spread: float = _spread(0.0, "the speed", "Launch")
+
+    mass: float = setting(
+        1.0, "Heavy particles yield less to drag, wind and forces.", 0.05, 20, group="Flight", curved=True
+    )
+    mass_spread: float = _spread(0.0, "the mass", "Flight")
+    buoyancy: float = setting(
+        0.0, "The share of gravity that is cancelled. Above 1, particles rise.", 0, 3, group="Flight"
+    )
+    drag: float = setting(
+        0.0, "How quickly the air slows a particle of mass 1.", 0, 10, unit="/s", group="Flight", curved=True
+    )
+    swirl: float = setting(
+        0.0, "How sharply eddies bend a particle's path.", 0, 10, unit="rad/s", group="Flight", curved=True
+    )
+    bounce: float = setting(0.4, "The share of the speed of impact that a bounce gives back.", group="Flight")
+    friction: float = setting(
+        0.2, "How much surfaces slow a particle that strikes or slides on them.", 0, 2, group="Flight"
+    )
+    effect: str = setting("none", "What boids make of the particles.", choices=("none", "fear", "food"), group="Flight")
+
+    shape: str = setting("dot", "How a particle is drawn.", choices=("dot", "streak", "puff"), group="Look")
+    glow: bool = setting(False, "Whether particles add light, as hot things do, or cover what is behind.", group="Look")
+    size: float = setting(0.003, "A particle's radius at birth.", 0.0005, 0.08, unit="u", group="Look", curved=True)
+    size_spread: float = _spread(0.0, "the size", "Look")
+    growth: float = setting(
+        1.0, "Its size at death, as a multiple of its size at birth.", 0, 8, group="Look", curved=True
+    )
+    colour: str = setting("#FFFFFF", "Its colour at birth.", group="Look")
+    middle_colour: str = setting("#FFFFFF", "Its colour halfway through life.", group="Look")
+    end_colour: str = setting("#FFFFFF", "Its colour at death.", group="Look")
+    hue_spread: float = setting(0.0, "How much of the colour wheel the particles are spread over.", group="Look")
+    opacity: float = setting(1.0, "Its opacity at birth.", group="Look")
+    middle_opacity: float = setting(1.0, "Its opacity halfway through life.", group="Look")
+    end_opacity: float = setting(0.0, "Its opacity at death.", group="Look")
+
+    stars: int = setting(
+        0,
+        "Above 0, each particle is a rocket that feels no drag and bursts into this many.",
+        0,
+        2000,
+        group="Rockets",
+        curved=True,
+    )
+    star_speed: float = setting(
+        0.35, "The speed of the fastest stars.", 0, TOP_SPEED, unit="u/s", group="Rockets", curved=True
+    )
+    star_lifetime: float = setting(1.5, "How long a star lives.", 0.05, 20, unit="s", group="Rockets", curved=True)
+
+    plural = "emitters"
+    most = 100
+
+    def grown(self, factor: float) -> Self:
+        return self  # its particles fly no farther in a larger world
+
+    def axes(self) -> tuple[Vec3, Vec3, Vec3]:
+        """The way that it aims, and two directions at right angles to that."""
+        sin, cos = sin_cos(self.direction * RADIANS)
+        lean, upright = sin_cos(self.tilt * RADIANS) if len(self.position) == 3 else (1.0, 0.0)
+        return (cos * lean, sin * lean, upright), (-sin, cos, 0.0), (cos * upright, sin * upright, -lean)
+
+    def emit(self, moments: Scalars, came_from: Point, space: Space, rng: Rng) -> Scalars:
+        """New particles, as (FIELDS, n), born at these `moments` of a tick, each from 0 to 1.
+
+        The disk slides from `came_from` during the tick, so that a dragged emitter leaves an even ribbon.
+        """
+        aim, across, over = self.axes()
+        disk = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0)) if len(self.position) == 2 else (across, over)
+        nozzle = Nozzle(
+            start=padded(came_from),
+            end=padded(self.position),
+            first=scale(disk[0], self.radius),
+            second=scale(disk[1], self.radius),
+            aim=aim,
+            across=across,
+            over=over,
+            launch=(self.cone * RADIANS / 2, self.speed, self.speed_spread),
+            body=(self.lifetime, self.mass, self.size),
+            body_spread=(self.lifetime_spread, self.mass_spread, self.size_spread),
+        )
+        return give_birth(nozzle, moments, space, rng)
+
+    def explode(self, rockets: Scalars, count: int, rng: Rng) -> Scalars:
+        """`count` stars, shared among the (FIELDS, n) `rockets`. In 2D they are a sphere seen from the side."""
+        born: Scalars = rockets[:, np.arange(count) * rockets.shape[1] // count]
+        speed, life = rng.signed(2, count)
+        way = rng.directions(count, 3).T
+        way[len(self.position) :] = 0
+        born[VELOCITY] = 0.3 * born[VELOCITY] + way * (self.star_speed * (0.9 + 0.1 * speed))
+        born[AGE] = 0
+        born[LIFETIME] = self.star_lifetime * (1 + self.lifetime_spread * life)
+        return born

@@ -1,0 +1,52 @@
+"""The pool of particles: one block of arrays, with no Python object for any of them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.base.serialise import stored
+from game.sim.base.units import Scalars
+
+MAX_PARTICLES = 1_000_000
+
+# The rows of the pool. Position and velocity always have three; in 2D the third is zero.
+POSITION, VELOCITY = slice(0, 3), slice(3, 6)
+AGE, LIFETIME, MASS, SIZE = 6, 7, 8, 9
+TINT = 10  # in [-1, 1): its own place in the emitter's spread of hues
+STYLE = 11  # 2 × the index of its `Source`, plus 1 for a star from a rocket
+FIELDS = 12
+
+
+@stored("Particles")
+@dataclass
+class Particles:
+    """The live particles are packed at the front of a pool that grows as needed, up to `MAX_PARTICLES`."""
+
+    live: Scalars = field(default_factory=lambda: np.zeros((FIELDS, 0), np.float32))  # (FIELDS, n), a view of the pool
+
+    def __post_init__(self) -> None:
+        self.pool = self.live = np.ascontiguousarray(self.live)
+
+    def __len__(self) -> int:
+        return int(self.live.shape[1])
+
+    def add(self, born: Scalars) -> None:
+        """Append (FIELDS, n) particles, for which the caller has made sure of room under the limit."""
+        count, total = len(self), len(self) + born.shape[1]
+        if total > self.pool.shape[1]:
+            self.pool = np.empty((FIELDS, min(2 * total + 1000, MAX_PARTICLES)), np.float32)
+            self.pool[:, :count] = self.live
+        self.pool[:, count:total] = born
+        self.live = self.pool[:, :total]
+
+    def remove(self, dead: NDArray[np.intp]) -> None:
+        """Drop these columns, given in rising order. The last survivors fill the holes, so few have to move."""
+        count = len(self) - len(dead)
+        holes = dead[: np.searchsorted(dead, count)]
+        survives = np.ones(len(dead), np.bool_)
+        survives[dead[len(holes) :] - count] = False
+        survivors = count + np.flatnonzero(survives)
+        for row in self.pool:
+            row[holes] = row[survivors]
+        self.live = self.pool[:, :count]

@@ -1,0 +1,79 @@
+"""Every boid of a world, as one struct of arrays."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from game.sim.base.rng import Rng
+from game.sim.base.serialise import stored
+from game.sim.base.units import Flags, Indices, Scalars, Vectors
+from game.sim.base.vectors import as_vectors, zeros
+
+NEVER = -(2**30)  # a tick long before the start
+
+
+@stored("Population", min_speed_factor="slow_luck", max_speed_factor="fast_luck")
+@dataclass
+class Population:
+    """One row for each boid, in the order that they were added. Lengths are in world units."""
+
+    id: Indices  # rises with the row, and stays with the boid when others are erased
+    species: Indices
+    flock: Indices  # the flock that it started in
+    position: Vectors
+    step: Vectors  # how far it moved in the last tick; drawing goes back along this
+    direction: Vectors  # unit length
+    speed: Scalars
+    intended_direction: Vectors
+    intended_speed: Scalars
+    min_speed_factor: Scalars  # in [0, 1): where its own minimum speed lies
+    max_speed_factor: Scalars  # and its own maximum
+    energy: Scalars  # 1 is rested
+    winded: Flags  # it ran out of energy, and has not yet recovered
+    caught_at: Indices  # the tick of its last conversion
+    bank: Scalars  # in 3D, its roll in radians; positive while its heading increases
+
+    def __post_init__(self) -> None:
+        for name, array in vars(self).items():
+            setattr(self, name, np.asfortranarray(array))
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    @classmethod
+    def newborn(cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, rng: Rng) -> Self:
+        """New boids, at a standstill until `pace.speed_range` can say how fast they fly."""
+        count, dimensions = position.shape
+        min_speed_factor, max_speed_factor = rng.uniform(2, count)
+        return cls(
+            id=np.arange(first_id, first_id + count, dtype=np.int32),
+            species=np.full(count, species, np.int32),
+            flock=np.full(count, flock, np.int32),
+            position=as_vectors(position),
+            step=zeros(count, dimensions),
+            direction=as_vectors(direction),
+            speed=np.zeros(count, np.float32),
+            intended_direction=as_vectors(direction).copy(order="F"),
+            intended_speed=np.zeros(count, np.float32),
+            min_speed_factor=min_speed_factor,
+            max_speed_factor=max_speed_factor,
+            energy=np.ones(count, np.float32),
+            winded=np.zeros(count, np.bool_),
+            caught_at=np.full(count, NEVER, np.int32),
+            bank=np.zeros(count, np.float32),
+        )
+
+    def joined(self, others: Self) -> Self:
+        return dataclasses.replace(
+            self, **{name: np.concatenate([a, getattr(others, name)]) for name, a in vars(self).items()}
+        )
+
+    def only(self, rows: Any) -> Self:
+        return dataclasses.replace(self, **{name: array[rows] for name, array in vars(self).items()})
+
+    def row_of(self, id: int) -> int | None:
+        """The row of the boid with this id, or None if it is gone."""
+        row = int(np.searchsorted(self.id, id))
+        return row if row < len(self) and self.id[row] == id else None

@@ -1,0 +1,127 @@
+"""A species: its rule weights, its body, and whom it hunts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from game.sim.base.errors import InputError, brief, unknown
+from game.sim.base.serialise import stored
+from game.sim.base.settings import Settings, setting
+
+MAX_SPECIES = 8
+MAX_WEIGHT = 5.0
+SHAPES = ("arrow", "diamond", "crescent", "dart", "drop", "star", "fish", "ring")
+
+
+def _weight(default: float, help: str, group: str, only_in: int | None = None) -> float:
+    return setting(default, help, 0, MAX_WEIGHT, group=group, curved=True, only_in=only_in)
+
+
+@stored("Species")
+@dataclass(frozen=True)
+class Species(Settings):
+    """The weights are named after the rules that they weigh."""
+
+    name: str
+    hunts: tuple[str, ...] = ()
+
+    cohesion: float = _weight(0.2, "Steer toward the centre of the flockmates in range.", "Flock")
+    alignment: float = _weight(0.5, "Steer the way that the flockmates in view are heading.", "Flock")
+    separation: float = _weight(0.9, "Steer away from flockmates that come too close.", "Flock")
+    chase: float = _weight(0.5, "Steer toward prey.", "Hunt")
+    evade: float = _weight(1.2, "Steer away from hunters and from fire.", "Hunt")
+
+    agility: float = setting(
+        0.12,
+        "The share of the remaining turn made each tick: 0 never turns, 1 turns at once.",
+        group="Body",
+        curved=True,
+    )
+    acceleration: float = setting(
+        0.08, "The share of the remaining change of speed made each tick.", group="Body", curved=True
+    )
+    min_speed: float = setting(
+        0.1,
+        "The speed of a boid at ease. If it is above the maximum, the maximum holds.",
+        0,
+        2,
+        unit="u/s",
+        group="Body",
+        curved=True,
+    )
+    max_speed: float = setting(0.26, "The speed of a boid at full effort.", 0, 2, unit="u/s", group="Body", curved=True)
+    speed_spread: float = setting(
+        0.2, "How far each boid's own minimum and maximum may lie inside those two.", 0, 0.5, group="Body"
+    )
+    stamina: float = setting(
+        0.0, "How long it can sprint before it has to rest. At 0 it never tires.", 0, 10, unit="s", group="Body"
+    )
+    wander: float = setting(
+        0.0,
+        "The width of the random noise added to the intended heading.",
+        0,
+        6.3,
+        unit="rad",
+        group="Body",
+        curved=True,
+    )
+
+    sensing_range: float = setting(
+        0.07, "How far it senses boids, obstacles, food and fire.", 0.005, 0.5, unit="u", group="Senses", curved=True
+    )
+    field_of_view: float = setting(270.0, "The width of its cone of vision.", 0, 360, unit="°", group="Senses")
+    view_limits: str = setting(
+        "alignment", "What the field of view applies to.", choices=("alignment", "everything"), group="Senses"
+    )
+    personal_space: float = setting(
+        0.03, "Flockmates nearer than this crowd it.", 0.001, 0.2, unit="u", group="Senses", curved=True
+    )
+    count_self: bool = setting(False, "Whether its own heading counts in the mean that it aligns with.", group="Senses")
+
+    avoid: float = _weight(3.0, "Steer round obstacles, and away from edges that do not wrap.", "Surroundings")
+    forage: float = _weight(1.0, "Steer toward food.", "Surroundings")
+    drift: float = _weight(1.0, "Give way to lures, scares, vortices and wind.", "Surroundings")
+    follow: float = _weight(1.0, "Follow the lead of a flockmate that a player is flying.", "Surroundings")
+    level: float = _weight(0.4, "Pull out of climbs and dives.", "Surroundings", only_in=3)
+
+    share: float = setting(
+        1.0,
+        "Its part of the starting boids, relative to the other species.",
+        0,
+        100,
+        group="Identity",
+        live=False,
+        curved=True,
+    )
+    colour: str = setting("#E6ECF8", "Its colour.", group="Identity")
+    shape: str = setting("arrow", "Its outline.", choices=SHAPES, group="Identity", only_in=2)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        name = self.name
+        if not re.fullmatch(r"[^.]{1,24}", name) or not name.isprintable() or name != name.strip().lower():
+            raise InputError(
+                f"A species' name must be 1 to 24 printable characters, lower case, no full stop; not {brief(name)}."
+            )
+
+
+def check_species(species: Sequence[Species]) -> None:
+    """Raise `InputError` unless these species can share a world."""
+    names = [each.name for each in species]
+    if not 1 <= len(names) <= MAX_SPECIES:
+        raise InputError(f"A world needs 1 to {MAX_SPECIES} species, not {len(names)}.")
+    for each in species:
+        if names.count(each.name) > 1:
+            raise InputError(f"Two species are named {brief(each.name)}.")
+        if each.name in each.hunts:
+            raise InputError(f"The species {brief(each.name)} cannot hunt itself.")
+        for prey in each.hunts:
+            index_of(prey, species)
+
+
+def index_of(name: object, species: Sequence[Species]) -> int:
+    """The position of the species with this name, in any letter case."""
+    names = [each.name for each in species]
+    if not isinstance(name, str) or name.strip().lower() not in names:
+        raise unknown("species", name, names)
+    return names.index(name.strip().lower())

@@ -1,0 +1,155 @@
+"""Everything that is simulated. Copy this and you have copied the world."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from game.sim.base.rng import Rng
+from game.sim.base.serialise import UNHASHED, stored
+from game.sim.base.units import TICKS_PER_SECOND, Indices, Point, Scalars
+from game.sim.model.emitter import Emitter
+from game.sim.model.particle_pool import Particles
+from game.sim.model.population import NEVER, Population
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
+from game.sim.space.bounds import Space
+from game.sim.space.entity import Entity
+from game.sim.space.forces import Force
+from game.sim.space.obstacles import Obstacle
+from game.sim.space.surfaces import Surfaces, surfaces_of
+
+if TYPE_CHECKING:
+    from game.sim.editing.commands import Command
+
+T = TypeVar("T", bound=Entity)
+
+_space = functools.lru_cache(8)(Space)
+
+
+@stored("Source")
+@dataclass
+class Source:
+    """An emitter at work. It outlives the emitter's removal for as long as any of its particles do."""
+
+    id: int
+    emitter: Emitter
+    came_from: Point  # where the emitter was at the last tick
+    owed: float = 0.999999  # the fraction of a burst that is due; it starts high so that the first comes at once
+
+
+@stored("Pilot")
+@dataclass
+class Pilot:
+    """A boid that a player is flying."""
+
+    id: int
+    direction: Point  # where the player is steering; zero holds the course
+    boosting: bool = False
+    fuel: float = 1.0
+
+
+@dataclass(frozen=True)
+class Catches:
+    """The catches of one tick, as rows."""
+
+    caught: Indices
+    catchers: Indices
+
+
+@dataclass
+class Referee:
+    """The base of goals and game modes. Being part of the state, a referee is saved, rewound and replayed with it."""
+
+    def permit(self, state: "State", command: "Command") -> None:
+        """Raise `InputError`, changing nothing, to refuse a command."""
+
+    def record(self, state: "State", command: "Command") -> None:
+        """Take note of a command that has been carried out."""
+
+    def judge(self, state: "State", catches: Catches) -> None:
+        """Look at the world at the end of a tick."""
+
+
+@stored("State", rng="dice", entities="things", next_entity="next_thing")
+@dataclass
+class State:
+    """Every field is plain data, so `records` can copy, hash and store it without a list of what to keep."""
+
+    size: Point
+    ground: float
+    settings: WorldSettings
+    species: tuple[Species, ...]
+    rng: Rng
+    boids: Population
+    particles: Particles = field(default_factory=Particles)
+    entities: dict[int, Entity] = field(default_factory=dict)  # by id
+    sources: list[Source] = field(default_factory=list)
+    custom_weights: dict[str, tuple[float, ...]] = field(default_factory=dict)  # per species, by the rule's name
+    pilot: Pilot | None = None
+    referee: Referee | None = None
+    tick: int = 0
+    catches: int = 0
+    eaten: int = 0
+    starved_at: int = NEVER  # the last tick at which the pool had no room for a birth
+    next_boid: int = 0
+    next_flock: int = 0
+    next_entity: int = 0
+    # Unhashed, so that a run which no later correction touches keeps its hash.
+    rules_version: int = field(default=1, metadata=UNHASHED)
+
+    @property
+    def space(self) -> Space:
+        return _space(self.size, self.settings.edges == "wrap", self.ground)
+
+    @property
+    def surfaces(self) -> Surfaces:
+        return surfaces_of(self.space, self.obstacles)
+
+    @property
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        return self._all(Obstacle)
+
+    @property
+    def forces(self) -> tuple[Force, ...]:
+        return self._all(Force)
+
+    @property
+    def emitters(self) -> tuple[Emitter, ...]:
+        return self._all(Emitter)
+
+    def _all(self, family: type[T]) -> tuple[T, ...]:
+        return tuple(entity for entity in self.entities.values() if isinstance(entity, family))
+
+    @property
+    def pool_is_full(self) -> bool:
+        """Whether emitters have lately had to share what room there is."""
+        return self.tick - self.starved_at < TICKS_PER_SECOND
+
+    @property
+    def pilot_row(self) -> int | None:
+        return None if self.pilot is None else self.boids.row_of(self.pilot.id)
+
+    @property
+    def recovery_ticks(self) -> int:
+        """How long a boid that was just converted stays out of play."""
+        return round(self.settings.recovery * TICKS_PER_SECOND)
+
+    def distances_from(self, row: int) -> Scalars:
+        """Every boid's distance from the one in this row."""
+        return self.space.distances(self.boids.position[row], self.boids.position)
+
+    def counts(self) -> dict[str, int]:
+        return {each.name: int(np.count_nonzero(self.boids.species == k)) for k, each in enumerate(self.species)}
+
+    def trait(self, name: str) -> Scalars:
+        """A species setting for each boid."""
+        return self.per_boid([getattr(each, name) for each in self.species])
+
+    def per_boid(self, by_species: Sequence[float]) -> Scalars:
+        """Look up each boid's value in a table with one for every species."""
+        if len(set(by_species)) == 1:
+            return np.full(len(self.boids), by_species[0], np.float32)
+        return np.array(by_species, np.float32).take(self.boids.species, mode="clip")

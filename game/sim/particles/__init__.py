@@ -1,0 +1,1 @@
+"""How particles are emitted, and how they move."""

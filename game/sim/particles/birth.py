@@ -1,0 +1,84 @@
+"""Where a new particle appears, how fast it leaves, and what it is made of."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.sim.base import kernels
+from game.sim.base.kernels import Doubles2, Floats1, Floats2, Lanes, formula, kernel
+from game.sim.base.rng import Rng
+from game.sim.base.trig import PI, sin_cos
+from game.sim.base.units import DT, Scalars
+from game.sim.base.vec3 import Vec3, along, larger, scale, subtract
+from game.sim.model.particle_pool import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, TINT, VELOCITY
+from game.sim.space.bounds import Space, confine
+
+DRAWS = 9  # random numbers for each particle
+_PLACE, _VELOCITY = POSITION.start, VELOCITY.start
+
+
+class Nozzle(NamedTuple):
+    """An emitter during one tick, as the rows of a table."""
+
+    start: Vec3  # of the disk's slide
+    end: Vec3
+    first: Vec3  # two radii of the disk, at right angles
+    second: Vec3
+    aim: Vec3
+    across: Vec3  # two directions at right angles to the aim
+    over: Vec3
+    launch: Vec3  # half the cone in radians, the speed, and its spread
+    body: Vec3  # the lifetime, the mass and the size
+    body_spread: Vec3
+
+
+START, END, FIRST, SECOND, AIM, ACROSS, OVER, LAUNCH, BODY, BODY_SPREAD = range(len(Nozzle._fields))
+
+
+def give_birth(nozzle: Nozzle, moments: Scalars, space: Space, rng: Rng) -> Scalars:
+    """(FIELDS, n) particles, one for each of these moments of a tick. Their style is left for the caller."""
+    draws, born = rng.signed(DRAWS, len(moments)), np.empty((FIELDS, len(moments)), np.float32)
+    arguments = np.array(nozzle, np.float64), moments, draws, space.box, space.dimensions == 2, born
+    if kernels.fast():
+        _bear_each(*arguments)
+    else:
+        _bear(slice(None), *arguments)
+    return born
+
+
+@formula
+def _row(nozzle: Doubles2, k: int) -> Vec3:
+    return nozzle[k, 0], nozzle[k, 1], nozzle[k, 2]
+
+
+@formula
+def _bear(
+    i: Lanes, nozzle: Doubles2, moments: Floats1, draws: Floats2, box: Doubles2, flat: bool, born: Floats2
+) -> None:
+    """Fill in column `i`. Each number of `draws` lies from -1 to 1."""
+    moment, start = np.float64(moments[i]), _row(nozzle, START)
+    sin, cos = sin_cos(PI * np.float64(draws[0, i]))
+    reach = np.sqrt(np.abs(np.float64(draws[2, i])))  # the root spreads births over the area, not along the radius
+    middle = along(start, subtract(_row(nozzle, END), start), moment)
+    place = confine(along(along(middle, _row(nozzle, FIRST), reach * cos), _row(nozzle, SECOND), reach * sin), box)
+    (half_cone, speed, speed_spread), stray = _row(nozzle, LAUNCH), np.float64(draws[3, i])
+    if flat:
+        aside, ahead = sin_cos(stray * half_cone)
+        way = along(scale(_row(nozzle, AIM), ahead), _row(nozzle, ACROSS), aside)
+    else:  # even over a cap of the sphere
+        ahead = 1 - np.abs(stray) * (1 - sin_cos(half_cone)[1])
+        aside, (sin, cos) = np.sqrt(larger(1 - ahead * ahead, 0.0)), sin_cos(PI * np.float64(draws[1, i]))
+        way = along(scale(_row(nozzle, AIM), ahead), _row(nozzle, ACROSS), aside * cos)
+        way = along(way, _row(nozzle, OVER), aside * sin)
+    velocity = scale(way, speed * (1 + speed_spread * np.float64(draws[4, i])))
+    for axis, field in enumerate((LIFETIME, MASS, SIZE)):
+        born[_PLACE + axis, i], born[_VELOCITY + axis, i] = place[axis] + 0.0, velocity[axis] + 0.0
+        born[field, i] = nozzle[BODY, axis] * (1 + nozzle[BODY_SPREAD, axis] * np.float64(draws[5 + axis, i]))
+    born[AGE, i] = -DT * moment  # not yet born at the start of the tick, so it flies for only the rest of it
+    born[TINT, i] = draws[8, i]
+
+
+@kernel
+def _bear_each(nozzle: Doubles2, moments: Floats1, draws: Floats2, box: Doubles2, flat: bool, born: Floats2) -> None:
+    for i in range(len(moments)):
+        _bear(i, nozzle, moments, draws, box, flat, born)

@@ -1,0 +1,83 @@
+"""Decides each tick how many particles every emitter gives off, and retires those whose time is up."""
+
+import numpy as np
+
+from game.sim.base.units import DT, TICKS_PER_SECOND, Scalars
+from game.sim.model.emitter import Emitter
+from game.sim.model.particle_pool import AGE, LIFETIME, MAX_PARTICLES, STYLE
+from game.sim.model.state import Source, State
+
+
+def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:
+    """Share out `free`: the modest get all that they want, and the rest equal parts. `turn` rotates the remainder."""
+    shares = [0] * len(wanted)
+    queue = sorted(range(len(wanted)), key=lambda k: (min(wanted[k], free), (k + turn) % len(wanted)))
+    for served, k in enumerate(queue):
+        shares[k] = min(wanted[k], free // (len(queue) - served))
+        free -= shares[k]
+    return shares
+
+
+def emit(state: State) -> None:
+    """Let every emitter give off the particles that fall due in this tick."""
+    running = [(index, source) for index, source in enumerate(state.sources) if source.id in state.entities]
+    due = [_fall_due(source) for _, source in running]
+    wanted = [len(moments) * source.emitter.burst for moments, (_, source) in zip(due, running, strict=True)]
+    shares = fair_shares(wanted, MAX_PARTICLES - len(state.particles), state.tick)
+    if shares != wanted:
+        state.starved_at = state.tick
+    for (index, source), moments, share in zip(running, due, shares, strict=True):
+        emitter = source.emitter
+        if share:
+            came_from = source.came_from
+            if came_from != emitter.position:  # the short way, which may begin beyond a seam
+                came_from = tuple((emitter.position - state.space.offset(came_from, emitter.position)).tolist())
+            born = emitter.emit(moments[np.arange(share) * len(moments) // share], came_from, state.space, state.rng)
+            born[STYLE] = 2 * index
+            state.particles.add(born)
+        source.came_from = emitter.position
+
+
+def _fall_due(source: Source) -> Scalars:
+    """The moments of this tick, from 0 to 1, at which a burst is due. Fractions carry over, so any rate is met."""
+    per_tick = source.emitter.rate * DT / source.emitter.burst
+    owed, count = source.owed, int(source.owed + per_tick)
+    source.owed += per_tick - count
+    return np.minimum((np.arange(1, count + 1) - owed) / max(per_tick, 1e-30), 1).astype(np.float32)
+
+
+def retire(state: State) -> None:
+    """Remove the particles that have lived their time. Rockets among them burst into stars."""
+    live = state.particles.live
+    dead = np.flatnonzero(live[AGE] >= live[LIFETIME])
+    if len(dead):
+        launchers = [(index, source.emitter) for index, source in enumerate(state.sources) if source.emitter.stars]
+        bursts = [(index, emitter, live[:, dead[live[STYLE, dead] == 2 * index]]) for index, emitter in launchers]
+        state.particles.remove(dead)
+        _burst(state, bursts)
+    if state.tick % TICKS_PER_SECOND == 0:
+        _free_spent_sources(state)
+
+
+def _burst(state: State, bursts: list[tuple[int, Emitter, Scalars]]) -> None:
+    wanted = [emitter.stars * rockets.shape[1] for _, emitter, rockets in bursts]
+    room = MAX_PARTICLES - len(state.particles)
+    if sum(wanted) > room:
+        state.starved_at = state.tick
+        room //= 2  # stars come first, so they must leave some for the emitters
+    for (index, emitter, rockets), share in zip(bursts, fair_shares(wanted, room, state.tick), strict=True):
+        if share:
+            stars = emitter.explode(rockets, share, state.rng)
+            stars[STYLE] = 2 * index + 1
+            state.particles.add(stars)
+
+
+def _free_spent_sources(state: State) -> None:
+    """Forget removed emitters once their last particle is gone."""
+    removed = [source.id not in state.entities for source in state.sources]
+    if any(removed):
+        style = state.particles.live[STYLE].astype(np.intp)
+        kept = np.bincount(style, minlength=2 * len(removed)).reshape(-1, 2).any(axis=1) | ~np.array(removed)
+        if not kept.all():
+            state.particles.live[STYLE] = (2 * np.cumsum(kept)[:, None] - [2, 1]).ravel()[style]
+            state.sources = [source for source, keep in zip(state.sources, kept, strict=True) if keep]

@@ -1,0 +1,1 @@
+"""What each boid perceives: the pass over its neighbours, and its look ahead."""

@@ -1,0 +1,124 @@
+"""What one neighbour adds to what a boid senses. Both back ends run this same arithmetic, in float32.
+
+Each contribution is rounded to a fixed-point integer before it is summed. Integer sums do not depend on their
+order, so they give the same bits on any processor and vectorise without `fastmath`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.sim.base.kernels import Floats2, Ints2, Lanes, formula, select
+from game.sim.base.vec3 import Vec3, choose, dot, larger, scale
+
+FIXED_ONE = np.float32(2**20)  # a contribution is at most 1, so 512 of them fit an int32
+IN_VIEW = np.int32(1 << 16)  # two counts share one sum: flockmates in the low half, those in view in the high half
+PLACE_BITS = np.int32(9)  # enough for a place among MAX_CANDIDATES
+UNTOUCHED = np.int32(2**31 - 1)
+
+# Constants are float32 because numba would widen `float32 * 0.5` to float64, and numpy would not.
+_ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-12)
+
+
+class Sensor(NamedTuple):
+    """How a boid senses. The masks are matched against each neighbour's tag."""
+
+    sensing_range: Lanes
+    inverse_range: Lanes
+    inverse_personal_space: Lanes
+    view_cosine: Lanes  # of half the field of view
+    notice_cosine: Lanes  # the same if the field of view limits everything, else below -1
+    touch_square: Lanes  # the squared distance at which a touch counts
+    mates: Lanes
+    prey: Lanes
+    threats: Lanes
+    touchers: Lanes
+
+
+@formula
+def sensor_of(kind: Lanes, sensor_table: Floats2, masks: Ints2) -> Sensor:
+    return Sensor(
+        sensor_table[0, kind], sensor_table[1, kind], sensor_table[2, kind], sensor_table[3, kind], sensor_table[4, kind], sensor_table[5, kind],
+        masks[0, kind], masks[1, kind], masks[2, kind], masks[3, kind],
+    )  # fmt: skip
+
+
+@formula
+def column(axes: Floats2, i: Lanes, flat: bool) -> Vec3:
+    return axes[0, i], axes[1, i], np.float32(0) if flat else axes[2, i]
+
+
+@formula
+def between(me: Vec3, other: Vec3, seam: tuple[Lanes, ...]) -> Vec3:
+    """The offset the short way. `seam` holds the numbers of `Space.seam`."""
+    x, y = other[0] - me[0], other[1] - me[1]
+    return x - seam[0] * np.rint(x * seam[2]), y - seam[1] * np.rint(y * seam[3]), other[2] - me[2]
+
+
+@formula
+def reach_of(sensor: Sensor) -> Lanes:
+    """A distance beyond which nothing counts, with room for rounding."""
+    return larger(sensor.sensing_range, np.sqrt(sensor.touch_square)) * np.float32(1.001) + np.float32(1e-5)
+
+
+@formula
+def fixed(vector: Vec3, weight: Lanes) -> Vec3:
+    x, y, z = scale(vector, weight)
+    return np.int32(x), np.int32(y), np.int32(z)
+
+
+@formula
+def sight(offset: Vec3, facing: Vec3, sensor: Sensor) -> tuple[Lanes, Lanes, Lanes]:
+    """The distance of a neighbour, whether it is noticed at all, and whether it is in the cone of vision."""
+    distance, ahead = np.sqrt(dot(offset, offset)), dot(offset, facing)
+    noticed = (distance < sensor.sensing_range) & (ahead >= sensor.notice_cosine * distance)
+    return distance, noticed, ahead >= sensor.view_cosine * distance
+
+
+@formula
+def from_flockmate(
+    offset: Vec3, heading: Vec3, counts: Lanes, facing: Vec3, escape: Vec3, sensor: Sensor
+) -> tuple[Lanes, Vec3, Vec3, Vec3]:
+    """A flockmate's part in the two counts, the flock's centre, its heading and the crowding, if it `counts`.
+
+    `escape` is the way that this boid leaves a flockmate who is on the very same point.
+    """
+    distance, noticed, in_view = sight(offset, facing, sensor)
+    mate = noticed & counts
+    toward = scale(offset, _ONE / larger(distance, _TINY))
+    crowding = larger(_ONE - distance * sensor.inverse_personal_space, _ZERO) * FIXED_ONE
+    return (
+        select(mate, select(in_view, IN_VIEW + np.int32(1), np.int32(1)), np.int32(0)),
+        fixed(offset, select(mate, sensor.inverse_range * FIXED_ONE, _ZERO)),
+        fixed(heading, select(mate & in_view, FIXED_ONE, _ZERO)),
+        fixed(choose(distance > _ZERO, toward, escape), select(mate, -crowding, _ZERO)),
+    )
+
+
+@formula
+def from_stranger(offset: Vec3, tag: Lanes, facing: Vec3, sensor: Sensor) -> tuple[Vec3, Vec3]:
+    """Any other neighbour's part in the pull of prey and the push of threats."""
+    distance, noticed, _ = sight(offset, facing, sensor)
+    toward = scale(offset, _ONE / larger(distance, _TINY))
+    nearness = _ONE - distance * sensor.inverse_range
+    urgency = nearness * nearness * FIXED_ONE
+    return (
+        fixed(toward, select(noticed & (tag & sensor.prey != 0), urgency, _ZERO)),
+        fixed(toward, select(noticed & (tag & sensor.threats != 0), -urgency, _ZERO)),
+    )
+
+
+@formula
+def touch_key(offset: Vec3, tag: Lanes, place: Lanes, sensor: Sensor) -> Lanes:
+    """An integer that is least for the nearest toucher and has its `place` among the candidates in its low bits."""
+    square = dot(offset, offset)
+    touches = (square < sensor.touch_square) & (tag & sensor.touchers != 0)
+    rank = np.int32(select(touches, square, _ZERO) * (FIXED_ONE / larger(sensor.touch_square, _TINY)))
+    return select(touches, np.int32(rank << PLACE_BITS | place), UNTOUCHED)
+
+
+@formula
+def escape_of(row: Lanes) -> Vec3:
+    """A direction that differs from boid to boid, roughly of unit length."""
+    x, y = np.float32((row & 255) * 159 & 255), np.float32((row & 255) * 61 + (row >> 8) & 255)
+    return (x - np.float32(127.5)) / np.float32(128), (y - np.float32(127.5)) / np.float32(128), _ZERO * x

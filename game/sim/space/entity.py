@@ -1,0 +1,58 @@
+"""What obstacles, forces and emitters have in common: a player can place, tune, drag and remove them."""
+
+import dataclasses
+import math
+import numbers
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from game.sim.base.errors import InputError, brief
+from game.sim.base.settings import Settings
+from game.sim.base.units import Point
+
+FARTHEST = 1000.0  # no coordinate is larger, in any unit
+
+
+def as_point(value: Any, what: str = "A position") -> Point:
+    """Return two or three finite coordinates as a tuple, or raise `InputError`."""
+    try:
+        if 2 <= len(value) <= 3 and all(isinstance(x, numbers.Real) and abs(float(x)) <= FARTHEST for x in value):
+            return tuple(float(x) for x in value)
+    except (TypeError, OverflowError):
+        pass
+    raise InputError(f"{what} must be two or three numbers between {-FARTHEST:g} and {FARTHEST:g}, not {brief(value)}.")
+
+
+@dataclass(frozen=True)
+class Entity(Settings):
+    """Its position is in world units in a world, and normalised in a scenario. Its other lengths are in world units."""
+
+    position: Point
+
+    plural: ClassVar[str]
+    most: ClassVar[int]  # how many of its family a world can hold
+
+    if TYPE_CHECKING:
+
+        @property
+        def radius(self) -> float:
+            """Every kind of thing declares this setting, each with its own range."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "position", as_point(self.position))
+
+    def moved_to(self, position: Point) -> Self:
+        return dataclasses.replace(self, position=position)
+
+    def stretched(self, factors: Point) -> Self:
+        """With its coordinates multiplied per axis, as between normalised and world units."""
+        return self.moved_to(tuple(x * factor for x, factor in zip(self.position, factors, strict=False)))
+
+    def grown(self, factor: float) -> Self:
+        """As it would be in a world that is `factor` times as wide."""
+        return self.changed({"radius": min(self.radius * factor, self.declared()["radius"].high)})
+
+    def distance_from(self, offset: Point) -> float:
+        """How far outside it a point lies that is `offset` from its position."""
+        return math.hypot(*offset) - self.radius

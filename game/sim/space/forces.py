@@ -1,0 +1,87 @@
+"""Pushes and pulls from the surroundings. They accelerate particles, and the `Drift` rule lets them steer boids."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from game.sim.base.kernels import Doubles2, Lanes, formula
+from game.sim.base.serialise import stored
+from game.sim.base.settings import setting
+from game.sim.base.units import Point
+from game.sim.base.vec3 import Vec3, along, dot, larger, subtract
+from game.sim.space.bounds import shortest
+from game.sim.space.entity import Entity
+from game.sim.space.obstacles import padded
+
+CORE = 0.02  # world units; inside this a force eases off, so that nothing is flung from its very centre
+
+
+@dataclass(frozen=True)
+class Force(Entity):
+    """A force round a point, which fades to nothing at its radius. Gravity and wind are world settings."""
+
+    radius: float = setting(0.3, "How far it reaches.", 0.02, 50, unit="u", group="Force", curved=True)
+    strength: float = setting(
+        2.0, "How strong it is. A negative strength reverses it.", -10, 10, unit="u/s²", group="Force"
+    )
+
+    plural = "forces"
+    most = 32
+    inward: ClassVar[float] = 0.0
+    around: ClassVar[float] = 0.0
+
+    def distance_from(self, offset: Point) -> float:
+        return math.hypot(*offset) - CORE
+
+
+@stored("Lure")
+@dataclass(frozen=True)
+class Lure(Force):
+    """Attracts."""
+
+    inward = 1.0
+
+
+@stored("Scare")
+@dataclass(frozen=True)
+class Scare(Force):
+    """Repels."""
+
+    inward = -1.5
+
+
+@stored("Vortex")
+@dataclass(frozen=True)
+class Vortex(Force):
+    """Whirls round the upright axis, and draws in enough to hold what it whirls."""
+
+    inward = 0.9
+    around = 0.5
+
+
+FORCES: dict[str, type[Force]] = {"lure": Lure, "scare": Scare, "vortex": Vortex}
+
+
+def force_table(forces: Iterable[Force]) -> Doubles2:
+    """For `pull_at`, a row for each force: x, y, z, 1 / radius², inward strength, strength around."""
+    rows = [
+        (*padded(f.position), 1 / (f.radius * f.radius), f.inward * f.strength, f.around * f.strength) for f in forces
+    ]
+    return np.array(rows, np.float64).reshape(-1, 6)
+
+
+@formula
+def pull_at(point: Vec3, wind: float, forces: Doubles2, box: Doubles2) -> Vec3:
+    """The wind and all the forces together, as the acceleration of a unit mass."""
+    none: Lanes = 0.0 * point[0]
+    total = (none + wind, none, none)
+    for k in range(len(forces)):
+        inward = shortest(subtract((forces[k, 0], forces[k, 1], forces[k, 2]), point), box)
+        square = dot(inward, inward)
+        fade = larger(1 - square * forces[k, 3], 0.0) / np.sqrt(square + CORE * CORE)
+        total = along(total, inward, fade * forces[k, 4])
+        total = along(total, (-inward[1], inward[0], none), fade * forces[k, 5])
+    return total

@@ -1,0 +1,80 @@
+"""Solid things: discs, which are rocks in 3D, and walls."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from game.sim.base.kernels import Lanes, formula
+from game.sim.base.serialise import stored
+from game.sim.base.settings import setting
+from game.sim.base.units import Point
+from game.sim.base.vec3 import Vec3, along, choose, dot, larger, scale, smaller
+from game.sim.space.entity import Entity, as_point
+
+
+def padded(point: Point) -> Vec3:
+    """A point of two or three coordinates as a triple."""
+    return point[0], point[1], point[2] if len(point) == 3 else 0.0
+
+
+@formula
+def capsule_gap(offset: Vec3, half: Vec3, radius: float) -> tuple[Lanes, Vec3]:
+    """Signed distance and outward normal at `offset` from the middle of a rod that reaches `half` either way."""
+    span = dot(half, half)
+    if span > 0:
+        offset = along(offset, half, -smaller(larger(dot(offset, half) / span, -1.0), 1.0))
+    distance = np.sqrt(dot(offset, offset))
+    sideways = np.sqrt(half[0] * half[0] + half[1] * half[1])
+    way_out = (-half[1] / sideways, half[0] / sideways, 0.0) if sideways > 0 else (1.0, 0.0, 0.0)  # from its very axis
+    return distance - radius, choose(distance > 1e-12, scale(offset, 1 / larger(distance, 1e-12)), way_out)
+
+
+@stored("Obstacle")
+@dataclass(frozen=True)
+class Obstacle(Entity):
+    """A disc, or a ball in 3D. Boids steer round it and particles bounce off it."""
+
+    radius: float = setting(0.08, "Its radius.", 0.002, 5, unit="u", group="Obstacle", curved=True)
+
+    plural = "obstacles"
+    most = 256
+
+    @property
+    def axis(self) -> Vec3:
+        """From its middle to one end. Every obstacle is a rod with round ends, and a disc is one of no length."""
+        return 0.0, 0.0, 0.0
+
+    def signed_distance(self, offset: Vec3) -> tuple[Lanes, Vec3]:
+        """The distance from its surface, negative inside, and the outward normal, at `offset` from its position."""
+        return capsule_gap(offset, self.axis, self.radius)
+
+    def distance_from(self, offset: Point) -> float:
+        return float(self.signed_distance(padded(offset))[0])
+
+
+@stored("Wall")
+@dataclass(frozen=True)
+class Wall(Obstacle):
+    """A straight wall. Its position is its middle."""
+
+    radius: float = setting(0.006, "Half its thickness.", 0.0005, 0.2, unit="u", group="Wall", curved=True)
+    half: Point = (0.0, 0.0)  # from its middle to one end
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "half", as_point(self.half, "A wall's extent"))
+
+    @classmethod
+    def between(cls, start: Point, end: Point) -> Self:
+        middle = tuple((a + b) / 2 for a, b in zip(start, end, strict=True))
+        return cls(middle, half=tuple((b - a) / 2 for a, b in zip(start, end, strict=True)))
+
+    @property
+    def axis(self) -> Vec3:
+        return padded(self.half)
+
+    def stretched(self, factors: Point) -> Self:
+        half = tuple(x * factor for x, factor in zip(self.half, factors, strict=False))
+        return dataclasses.replace(super().stretched(factors), half=half)

@@ -1,0 +1,1 @@
+"""`.flock` saves: a whole run in one file."""

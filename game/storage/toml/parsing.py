@@ -1,0 +1,90 @@
+"""Parses TOML as people type and save it, and says in plain words what is wrong when that fails."""
+
+import codecs
+import re
+import tomllib
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+from game.sim.base.errors import InputError, brief
+
+COMMA_ADVICE = "Write a decimal point, not a decimal comma (0.5, not 0,5), and no comma between thousands."
+MAX_LINE = 2000  # characters; the parser's time grows with the square of a dotted key's length
+
+_STRING_OR_COMMENT = re.compile(r'("""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#.*)')
+_LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\u2212": "-", "\u2013": "-"})
+_COMMA_IN_NUMBER = re.compile(r"(?<![\d.])\d+,\d+(?![\d.])")
+_ADVICE = (
+    (_COMMA_IN_NUMBER, COMMA_ADVICE),
+    (re.compile("[“”„‘’]"), 'Use straight quotation marks ("), not curly ones.'),
+    (re.compile(r"=\s*-?\.\d|[\[,]\s*-?\.\d"), "A number needs a digit before its point: 0.5, not .5."),
+    (re.compile(r"=\s*\[?\s*[#A-Za-z]"), 'Text needs quotation marks, as in edges = "wrap".'),
+)
+
+
+def parse(content: bytes) -> dict[str, Any]:
+    """The tables of a file's bytes."""
+    text = _outside_strings(_decoded(content), _tidied)
+    _refuse_decimal_commas_in_lists(text)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_explained(str(error), text)) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError("It holds a number that is too long or lists that are nested too deeply.") from error
+
+
+def _decoded(content: bytes) -> str:
+    """Text with plain line ends, from UTF-8, UTF-16 with or without a mark, or Windows' western code page."""
+    start = content[:200]
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in start:
+        encodings = ["utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = re.sub(r"\r*\n|\r", "\n", content.decode(encoding))
+        except UnicodeError:
+            continue
+        if re.search(r"[\x00-\x08\x0e-\x1f]", text):
+            break
+        for number, line in enumerate(text.split("\n"), 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"Line {number} is longer than {MAX_LINE:,} characters.")
+        return unicodedata.normalize("NFC", text)
+    raise InputError("It is not a text file, or it is cut short. Save it as plain text, in UTF-8.")
+
+
+def _outside_strings(text: str, change: Callable[[str], str]) -> str:
+    parts = _STRING_OR_COMMENT.split(text)
+    parts[::2] = map(change, parts[::2])
+    return "".join(parts)
+
+
+def _tidied(code: str) -> str:
+    """Undo what word processors do to spaces and minus signs, and allow `True` and `FALSE`."""
+    return re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), code.translate(_LOOKALIKES))
+
+
+def _refuse_decimal_commas_in_lists(text: str) -> None:
+    """`[0,1, 0.5]` is valid TOML for three numbers, but the uneven spacing shows that two were meant."""
+    code = _STRING_OR_COMMENT.sub(lambda skipped: "\n" * skipped[0].count("\n"), text)
+    for numbers in re.finditer(r"\[[-\d\s.,]{1,200}\]", code):
+        if _COMMA_IN_NUMBER.search(numbers[0]) and re.search(r",\s+[-\d]", numbers[0]):
+            line = code.count("\n", 0, numbers.start()) + 1
+            raise InputError(f"Line {line}, {brief(numbers[0])}, has a comma inside a number. {COMMA_ADVICE}")
+
+
+def _explained(complaint: str, text: str) -> str:
+    """The parser's complaint, with the line that it is about and the likely cure."""
+    place = re.search(r" \(at line (\d+), column \d+\)$", complaint)
+    if place is None:
+        return f"It is not valid TOML, and may be cut short: {complaint[:200]}."
+    line = text.split("\n")[int(place[1]) - 1].strip()
+    code = re.sub(r'"[^"]*"', '""', line)
+    malformed = not complaint.startswith("Cannot")  # those are about a key or a table that is given twice
+    advice = next((advice for sign, advice in _ADVICE if malformed and sign.search(code)), None)
+    return f"Line {place[1]}, {brief(line)}, is not valid TOML. {advice or complaint[: place.start()][:200] + '.'}"

@@ -1,0 +1,133 @@
+"""A table of a TOML file whose keys are read in any letter case, and whose errors name the file and the key."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from game.sim.base.errors import InputError, brief, unknown
+from game.sim.base.settings import Settings
+from game.sim.base.units import Point
+from game.storage.paths import read_bytes, shown
+from game.storage.toml import parsing
+
+MAX_BYTES = 2**20
+MAX_TEXT = 400  # characters in a title or a description
+
+S = TypeVar("S", bound=Settings)
+
+
+class FileError(InputError):
+    """An error whose message already names its file."""
+
+
+class Table:
+    """`where` is the table's heading as it stands in messages; the file's top level has none."""
+
+    def __init__(self, path: Path, content: Mapping[str, Any], where: str = "") -> None:
+        self.path, self.where = path, where
+        self.content: dict[str, Any] = {}
+        for written, value in content.items():
+            if (key := written.strip().lower()) in self.content:
+                raise self.error(f"The key {brief(key)} is given twice, in different letter case.")
+            self.content[key] = value
+
+    @classmethod
+    def read(cls, path: Path, version: int = 1) -> "Table":
+        """The top level of a file, without its `version`, which may be left out and must not be newer than this."""
+        content = read_bytes(path, MAX_BYTES, "a TOML file")
+        with cls(path, {}).blamed():
+            top = cls(path, parsing.parse(content))
+        if not top.content:
+            raise top.error("It is empty.")
+        given = top.content.pop("version", version)
+        if isinstance(given, bool) or given not in range(1, version + 1):
+            newer = isinstance(given, int | float) and given > version
+            advice = "It was written for a newer Flockyard; update to open it" if newer else "That is not a version"
+            raise top.error(f"Its version is {brief(given)}. {advice}. This release reads version {version}.")
+        return top
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.content
+
+    def error(self, message: object) -> FileError:
+        return FileError(f"{shown(self.path)}{', ' + self.where if self.where else ''}: {message}")
+
+    @contextlib.contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Put the file and the table in front of any `InputError` from the block."""
+        try:
+            yield
+        except FileError:
+            raise
+        except InputError as error:
+            raise self.error(error) from error
+
+    def allow(self, keys: Iterable[str]) -> None:
+        """Refuse any other key, offering the nearest of these."""
+        known = list(keys)
+        for key in self.content:
+            if key not in known:
+                raise self.error(unknown("key", key, known))
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """The value as TOML gave it. Without a default, the key is required."""
+        if key not in self.content and default is None:
+            raise self.error(f"The key '{key}' is missing.")
+        return self.content.get(key, default)
+
+    def table(self, key: str) -> "Table":
+        """The table `[key]`, which is empty if the file has none."""
+        heading = f"[{self.where.strip('[]')}.{key[:30]}]" if self.where else f"[{key[:30]}]"
+        content = self.get(key, {})
+        if not isinstance(content, dict):
+            raise self.error(f"{brief(key)} must be a table headed {heading}, not {brief(content)}.")
+        return Table(self.path, content, heading)
+
+    def tables(self, key: str, most: int = 1000) -> list["Table"]:
+        """Every table headed `[[key]]`. A lone `[key]` counts as one."""
+        content = self.get(key, [])
+        rows = [content] if isinstance(content, dict) else content
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise self.error(f"{key} must be tables, each headed [[{key}]], not {brief(content)}.")
+        if len(rows) > most:
+            raise self.error(f"It has {len(rows):,} {key}, and the most allowed is {most:,}.")
+        return [Table(self.path, row, f"[[{key}]] number {number}") for number, row in enumerate(rows, 1)]
+
+    def text(self, key: str, default: str | None = None) -> str:
+        """Text to show, as one line of printable characters."""
+        value = self.get(key, default)
+        if not isinstance(value, str) or len(value) > MAX_TEXT:
+            raise self.error(f"{key} must be at most {MAX_TEXT} characters in quotation marks, not {brief(value)}.")
+        return " ".join("".join(letter if letter.isprintable() else " " for letter in value).split())
+
+    def choice(self, key: str, choices: Iterable[str], default: str | None = None) -> str:
+        """One of `choices`, which are in lower case, written in any case."""
+        known, word = list(choices), self.text(key, default).lower()
+        if word not in known:
+            raise self.error(unknown(f"value for {key}", word, known))
+        return word
+
+    def names(self, key: str) -> tuple[str, ...]:
+        """A list of names, in lower case and each once. A single name needs no brackets."""
+        value = self.get(key, [])
+        names = [value] if isinstance(value, str) else value
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise self.error(f'{key} must be a list of names, such as ["red", "blue"], not {brief(value)}.')
+        return tuple(dict.fromkeys(name.strip().lower() for name in names))
+
+    def point(self, key: str, dimensions: int = 2, beyond: float = 0) -> Point:
+        """A normalised position, which may lie `beyond` the unit square. In 3D the height may be left out."""
+        value = self.get(key)
+        numbers = value if isinstance(value, list) and all(type(x) in (int, float) for x in value) else []
+        if 2 <= len(numbers) <= dimensions and all(-beyond <= x <= 1 + beyond for x in numbers):
+            return tuple(float(x) for x in numbers)
+        count = "two" if dimensions == 2 else "two or three"
+        advice = f" {parsing.COMMA_ADVICE}" if sum(type(x) is int for x in numbers) >= 2 else ""
+        raise self.error(f"{key} must be {count} numbers from 0 to 1, such as [0.5, 0.25], not {brief(value)}.{advice}")
+
+    def settings(self, base: S, also: Iterable[str] = ()) -> S:
+        """`base` with the settings given here. The keys in `also` are allowed too, and left for the caller."""
+        self.allow([*also, *base.declared()])
+        with self.blamed():
+            return base.changed({key: value for key, value in self.content.items() if key in base.declared()})

@@ -1,0 +1,150 @@
+"""Decides who gets the mouse: a control, a panel, or the world."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import pygame
+
+from game.ui.widgets.control import Element
+from game.ui.widgets.panels import Panel
+
+if TYPE_CHECKING:
+    from game.ui.interface import Interface
+
+Kind = Literal["press", "drag", "release", "pan", "remove", "wheel", "hover"]
+CLICK_SLACK = 4  # points that the pointer may slip in a click
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A gesture on the world, in pixels from the view's corner.
+
+    "press", "drag" and "release" are the left button; "pan" is a right or middle drag; "remove" is a right click.
+    """
+
+    kind: Kind
+    position: tuple[int, int]
+    delta: tuple[int, int] = (0, 0)
+    wheel: float = 0.0  # notches, positive away from the player
+    shift: bool = False
+
+    @property
+    def moves_camera(self) -> bool:
+        return self.kind in ("wheel", "pan")
+
+
+def merge_motion(events: list[pygame.Event]) -> list[pygame.Event]:
+    """Keep only the last of each run of mouse movements: a fast mouse sends hundreds a frame."""
+    following = [*(event.type for event in events[1:]), pygame.NOEVENT]
+    return [
+        event for event, then in zip(events, following, strict=False) if not event.type == then == pygame.MOUSEMOTION
+    ]
+
+
+class Router:
+    """Whatever is under the pointer when a button goes down owns that button until it comes up."""
+
+    def __init__(self, ui: "Interface") -> None:
+        self._ui = ui
+        self.position = (-1, -1)  # window pixels
+        self.hovered: Element | None = None
+        self.over_world = False
+        self.on_world: Callable[[Pointer], object] = lambda pointer: None
+        self._held: Element | None = None
+        self._using_tool = False
+        self._camera_button = 0
+        self._still_since: tuple[int, int] | None = None  # where the camera button went down, until it moves away
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._held or self._using_tool or self._camera_button)
+
+    def handle(self, event: pygame.Event) -> None:
+        """Route a button or the wheel. Buttons 4 and 5, which a wheel sends besides its own event, are ignored."""
+        if event.type == pygame.MOUSEWHEEL:
+            self._turn(getattr(event, "precise_y", event.y))
+        elif event.type == pygame.MOUSEBUTTONDOWN:
+            self._press(event.button)
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._release(event.button)
+
+    def look(self) -> Panel | None:
+        """Work out what is under the pointer, and return its panel."""
+        found, element = None, None
+        for panel in reversed(self._ui.panels):
+            if panel.rect.collidepoint(self.position):
+                element = panel.element_at(self.position)
+                if element or panel.solid:
+                    found = panel
+                    break
+        self.over_world = found is None and self._ui.view.collidepoint(self.position)
+        self.hovered = self._held or (None if self.busy else element)
+        return found
+
+    def let_go(self) -> None:
+        """End every gesture without a click, as when the window loses the focus."""
+        self._camera_button = 0
+        self._release_left(click=False)
+
+    def move_to(self, position: tuple[int, int]) -> None:
+        """Follow the pointer, dragging whatever it holds."""
+        before, self.position = self.position, position
+        self.look()
+        if position == before:
+            return
+        if self._camera_button:
+            start = self._still_since or before
+            if not self._still_since or pygame.Vector2(start).distance_to(position) > CLICK_SLACK * self._ui.scale:
+                self._still_since = None
+                self._send("pan", start)
+        if self._held:
+            self._held.control.drag(self._held, self._held.local(position))
+        elif self._using_tool:
+            self._send("drag", before)
+        elif self.over_world and not self.busy:
+            self._send("hover", before)
+
+    def _press(self, button: int) -> None:
+        if button == pygame.BUTTON_LEFT:
+            self._release_left(click=False)  # in case the last release was never reported
+            self.look()
+            if self.hovered:
+                self._held = self.hovered
+                self._held.control.press(self._held, self._held.local(self.position))
+            elif self.over_world:
+                self._using_tool = True
+                self._send("press")
+        elif button in (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT) and self.over_world and not self._held:
+            self._camera_button, self._still_since = button, self.position
+
+    def _release(self, button: int) -> None:
+        if button == pygame.BUTTON_LEFT:
+            self._release_left(click=True)
+        elif button == self._camera_button:
+            self._camera_button = 0
+            if button == pygame.BUTTON_RIGHT and self._still_since and self.over_world and not self._using_tool:
+                self._send("remove")
+
+    def _release_left(self, click: bool) -> None:
+        held, self._held = self._held, None
+        using_tool, self._using_tool = self._using_tool, False
+        if held:
+            reachable = any(held in panel.elements for panel in self._ui.reachable)
+            held.control.release(held, click and reachable and held.rect.collidepoint(self.position))
+        elif using_tool:
+            self._send("release")
+
+    def _turn(self, notches: float) -> None:
+        panel = self.look()
+        if self._held or not notches:
+            return
+        if self.over_world:
+            self._send("wheel", wheel=notches)
+        elif panel and not (self.hovered and self.hovered.control.scroll(notches)):
+            panel.scroll(notches)
+
+    def _send(self, kind: Kind, since: tuple[int, int] | None = None, wheel: float = 0.0) -> None:
+        (x, y), view = self.position, self._ui.view
+        delta = (x - since[0], y - since[1]) if since else (0, 0)
+        self.on_world(Pointer(kind, (x - view.x, y - view.y), delta, wheel, self._ui.keyboard.shift))

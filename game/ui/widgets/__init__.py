@@ -1,0 +1,1 @@
+"""The controls, and the panels and dialogs that hold them."""

@@ -1,0 +1,199 @@
+"""How a scene describes its interface, and the bars and panels that are built from the description."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pygame
+
+from game.render.palette import ACCENT, DIM
+from game.ui.widgets.buttons import Button, IconButton
+from game.ui.widgets.control import Control, Live, now
+from game.ui.widgets.panels import CARD, CONTROL_HEIGHT, MARGIN, Column, Layer, Panel, Plate
+from game.ui.widgets.pen import GAP, Pen, Ruler
+
+if TYPE_CHECKING:
+    from game.ui.interface import Interface
+
+TOP_BAR, BOTTOM_BAR, TOOL_BAR, SIDE_PANEL = 44, 36, 40, 296  # points
+
+
+@dataclass(frozen=True)
+class Tab:
+    """A page of the side panel. Its rows are asked for again whenever `version` changes."""
+
+    name: str
+    rows: Callable[[], Sequence[Control]]
+    version: Callable[[], object] = lambda: None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A scene's controls. Parts that are empty take no room, and without a title there are no bars."""
+
+    title: str = ""
+    status: Sequence[Control] = ()  # top bar, after the title
+    controls: Sequence[Control] = ()  # top bar, at the right
+    tabs: Sequence[Tab] = ()
+    tools: Sequence[Control] = ()  # a bar that floats over the world
+    bottom: Sequence[Control] = ()
+    hint: Live[str] = ""
+    help: Sequence[tuple[str, str]] = ()  # more lines for F1: (gesture, what it does)
+    tool_options: Sequence[Control] = ()  # a second floating bar, above the tools
+    # Controls laid straight over the view, as in a menu, given the view's area. The arrow keys move among them.
+    board: Callable[[pygame.FRect], Iterable[tuple[Control, pygame.FRect]]] | None = None
+
+
+class _Title(Control):
+    def __init__(self, words: str) -> None:
+        self._label = words
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 0 if squeeze == 3 else min(ruler.measure(self.label.upper(), 15, bold=True), 260) + 24
+
+    def paint(self, pen: Pen) -> None:
+        pen.text(self.label.upper(), (8, pen.area.centery), size=15, bold=True, room=pen.area.width - 12)
+
+
+class _TabButton(Button):
+    """As wide as its name, plus an equal share of what is left over."""
+
+    stretches = True
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return ruler.measure(self.label, 13, bold=True) + 6
+
+
+class _Space(Control):
+    stretches = True
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 0
+
+
+@dataclass(eq=False)
+class _Hint(Control):
+    """The scene's line of advice, which gives way to the shell's own notice when there is one."""
+
+    hint: Live[str]
+    notice: Callable[[], str]
+    stretches = True
+
+    @property
+    def label(self) -> str:
+        return self.notice() or now(self.hint)
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 300 - 60 * squeeze
+
+    def state(self) -> object:
+        return self.label
+
+    def paint(self, pen: Pen) -> None:
+        """One line if it fits, else two smaller ones. The tooltip has whatever even they cannot hold."""
+        self.tip = self.label
+        colour, room = ACCENT if self.notice() else DIM, pen.area.width - 12
+        size = next((size for size in (13, 12) if pen.measure(self.label, size) <= room), 11)
+        first, *rest = pen.wrap(self.label, room, size)
+        for line, shift in ((first, -7), (" ".join(rest), 6)) if rest else ((first, 0),):
+            pen.text(line, (pen.area.right - 6, pen.area.centery + shift), colour, size, anchor="midright", room=room)
+
+
+class Frame:
+    """The panels round the world. It remembers the open tab and how far each page is scrolled."""
+
+    def __init__(self, ui: "Interface") -> None:
+        self._ui = ui
+        self.layout = Layout()
+        self.hidden = False
+        self.tab = ""
+        self.view = pygame.FRect()  # points
+        self.board: Panel | None = None
+        self._bars: list[Panel] = []
+        self._page: Column | None = None
+        self._page_shows: tuple[str, object] = ("", None)  # the tab's name and version
+        self._offsets: dict[str, float] = {}
+
+    @property
+    def panels(self) -> list[Panel]:
+        """From the lowest to the highest."""
+        return [panel for panel in (self.board, *self._bars, self._page) if panel]
+
+    @property
+    def docked(self) -> list[pygame.Rect]:
+        """The panels beside the view, as opposed to those that float over it."""
+        return [bar.rect for bar in self._bars if not self.view.collidepoint(bar.area.center)]
+
+    def build(self) -> None:
+        """Lay everything out afresh for the window's present size."""
+        self.close()
+        layout, window = self.layout, self._ui.area
+        self.view = window.copy()
+        if self.hidden:
+            corner = self._bar(pygame.FRect(window.right - 38, 8, 30, CONTROL_HEIGHT), None)
+            corner.put(IconButton("Panels", "panels", icon="panels"), corner.area)
+        else:
+            if layout.tabs:
+                self._build_side(window)
+            if layout.title:
+                self._build_bars()
+            for level, tools in enumerate(filter(None, (layout.tools, layout.tool_options))):
+                self._build_tools(tools, self.view.bottom - 6 - (level + 1) * (TOOL_BAR + 4))
+        if layout.board:
+            self.board = Panel(self._ui, self.view, Layer.PANEL, solid=False)
+            for control, area in layout.board(self.view):
+                self.board.put(control, area)
+        self.update()
+
+    def update(self) -> None:
+        """Build the side panel's page again if the tab, or what it has to show, has changed."""
+        if self.hidden or not self.layout.tabs:
+            return
+        tab = next((each for each in self.layout.tabs if each.name == self.tab), self.layout.tabs[0])
+        self.tab = tab.name
+        if self._page is None or self._page_shows != (tab.name, tab.version()):
+            self._close_page()
+            self._page_shows = tab.name, tab.version()
+            area = pygame.FRect(self.view.right, TOP_BAR + 2, SIDE_PANEL, self._ui.area.height - TOP_BAR - 6)
+            self._page = Column(self._ui, area, Layer.PAGE, tab.rows(), self._offsets.get(tab.name, 0))
+
+    def close(self) -> None:
+        self._close_page()
+        for panel in self.panels:
+            panel.close()
+        self.board, self._bars = None, []
+
+    def _close_page(self) -> None:
+        if self._page:
+            self._offsets[self._page_shows[0]] = self._page.offset
+            self._page.close()
+            self._page = None
+
+    def _bar(self, area: pygame.FRect, backdrop: Control | None) -> Panel:
+        self._bars.append(Panel(self._ui, area, Layer.PANEL, backdrop))
+        return self._bars[-1]
+
+    def _build_side(self, window: pygame.FRect) -> None:
+        def button(name: str) -> Button:
+            return _TabButton(name, functools.partial(self._ui.show_tab, name), selected=lambda: self.tab == name)
+
+        self.view.width -= SIDE_PANEL
+        side = self._bar(pygame.FRect(self.view.right, 0, SIDE_PANEL, window.height), Plate())
+        area = pygame.FRect(side.area.x + MARGIN, 8, SIDE_PANEL - 2 * MARGIN, CONTROL_HEIGHT)
+        side.line_up([button(tab.name) for tab in self.layout.tabs], area, gap=4)
+
+    def _build_bars(self) -> None:
+        layout, view = self.layout, self.view
+        top = self._bar(pygame.FRect(0, 0, view.width, TOP_BAR), Plate())
+        left = Button("Menu", "back", icon="menu"), _Title(layout.title), *layout.status
+        top.line_up([*left, _Space(), *layout.controls], top.area.inflate(-20, 0), gap=5)
+        bottom = self._bar(pygame.FRect(0, view.bottom - BOTTOM_BAR, view.width, BOTTOM_BAR), Plate())
+        hint = _Hint(layout.hint, lambda: self._ui.notice)
+        bottom.line_up([*layout.bottom, hint, *self._ui.shell_buttons], bottom.area.inflate(-20, 0), gap=4)
+        self.view = pygame.FRect(0, TOP_BAR, view.width, view.height - TOP_BAR - BOTTOM_BAR)
+
+    def _build_tools(self, tools: Sequence[Control], top: float) -> None:
+        width = min(sum(tool.width(self._ui.ruler, 0) + 4 for tool in tools) + 2 * GAP - 4, self.view.width - 16)
+        area = pygame.FRect(self.view.centerx - width / 2, top, width, TOOL_BAR)
+        self._bar(area, CARD).line_up(tools, area.inflate(-2 * GAP, 0), gap=4)

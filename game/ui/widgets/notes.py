@@ -1,0 +1,114 @@
+"""Words that float over everything for a while: toasts and tooltips."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pygame
+
+from game.render.palette import ACCENT, CONTROL, RAISED, TEXT, WARNING, Colour
+from game.ui.widgets.control import Control, Element
+from game.ui.widgets.layout import TOOL_BAR
+from game.ui.widgets.panels import Layer, Panel
+from game.ui.widgets.pen import GAP, LINE_HEIGHT, Pen
+
+if TYPE_CHECKING:
+    from game.ui.interface import Interface
+
+TIP_DELAY = 0.45  # seconds
+MOST_TOASTS = 3
+MOST_LINES = 8
+_SIZE, _PADDING = 13, 9
+
+
+@dataclass(eq=False)
+class _Bubble(Control):
+    lines: tuple[str, ...]
+    outline: Colour
+
+    def paint(self, pen: Pen) -> None:
+        pen.box(pen.area, CONTROL, outline=self.outline)
+        for place, line in enumerate(self.lines):
+            pen.text(line, (_PADDING + 2, _PADDING - 2 + (place + 0.5) * _SIZE * LINE_HEIGHT), TEXT, _SIZE)
+
+
+@dataclass
+class Toast:
+    message: str
+    bad: bool
+    until: float  # on the interface's clock
+
+
+class Notes:
+    """Shows the newest few toasts above the tool bar, and the tip of the control that the pointer rests on."""
+
+    def __init__(self, ui: "Interface") -> None:
+        self._ui = ui
+        self.toasts: list[Toast] = []
+        self.tip = ""
+        self._toast_panels: list[Panel] = []
+        self._tip_panel: Panel | None = None
+        self._resting_on: Element | None = None
+        self._resting_since = 0.0
+
+    def toast(self, message: str, bad: bool) -> None:
+        """Show a message for long enough to read it. One that is already up stays longer, and is not doubled."""
+        until = self._ui.clock + min(2.5 + len(message) / 18, 12)
+        if self.toasts and self.toasts[-1].message == message:
+            self.toasts[-1].until = until
+            return
+        others = [each for each in self.toasts if each.message != message]
+        self.toasts = [*others, Toast(message, bad, until)][-MOST_TOASTS:]
+        self.build()
+
+    def clear(self) -> None:
+        """Take every note away, as before a picture. The tip stays away until the pointer moves to another control."""
+        if self._tip_panel:
+            self._tip_panel.close()
+        self.toasts, self._tip_panel, self.tip, self._resting_since = [], None, "", math.inf
+        self.build()
+
+    def build(self) -> None:
+        """Stack the toasts, with the newest lowest."""
+        for panel in self._toast_panels:
+            panel.close()
+        self._toast_panels = []
+        view = self._ui.frame.view
+        bottom = view.bottom - (TOOL_BAR + 4) * (2 if self._ui.frame.layout.tool_options else 1) - 16
+        for toast in reversed(self.toasts):
+            bubble, area = self._bubble(toast.message, min(560, view.width - 60), WARNING if toast.bad else ACCENT)
+            area.midbottom = view.centerx, bottom
+            self._toast_panels.append(Panel(self._ui, area, Layer.NOTE, bubble))
+            bottom = area.top - GAP
+
+    def update(self) -> None:
+        ui = self._ui
+        if any(each.until < ui.clock for each in self.toasts):
+            self.toasts = [each for each in self.toasts if each.until >= ui.clock]
+            self.build()
+        element = None if ui.router.busy or ui.editor.is_open else ui.router.hovered
+        if element is not self._resting_on:
+            self._resting_on, self._resting_since = element, ui.clock
+            if self._tip_panel:
+                self._tip_panel.close()
+            self._tip_panel, self.tip = None, ""
+        elif element and element.control.tip and not self.tip and ui.clock - self._resting_since > TIP_DELAY:
+            self._show_tip(element)
+
+    def _show_tip(self, element: Element) -> None:
+        """Beside the side panel, so as to cover none of its rows; elsewhere below the control, or else above it."""
+        ui, self.tip = self._ui, element.control.tip
+        bubble, area = self._bubble(self.tip, 280, RAISED)
+        owner = pygame.FRect([value / ui.scale for value in element.rect])
+        if owner.left >= ui.frame.view.right:
+            area.topright = ui.frame.view.right - GAP, owner.top
+        elif owner.bottom + area.height + 60 < ui.area.bottom:
+            area.midtop = owner.centerx, owner.bottom + 10
+        else:
+            area.midbottom = owner.centerx, owner.top - 10
+        self._tip_panel = Panel(ui, area.clamp(ui.area.inflate(-8, -8)), Layer.NOTE, bubble)
+
+    def _bubble(self, words: str, room: float, outline: Colour) -> tuple[_Bubble, pygame.FRect]:
+        lines = self._ui.ruler.wrap(words, room, _SIZE)[:MOST_LINES]
+        width = max(self._ui.ruler.measure(line, _SIZE) for line in lines) + 2 * _PADDING + 4
+        return _Bubble(lines, outline), pygame.FRect(0, 0, width, len(lines) * _SIZE * LINE_HEIGHT + 2 * _PADDING - 4)

@@ -1,0 +1,281 @@
+"""Controls that hold a value: sliders, the scrub bar and typed entries."""
+
+import colorsys
+import contextlib
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import pygame
+
+from game.render.palette import ACCENT, CONTROL, DIM, FIELD, RAISED, TEXT, Colour, rgb
+from game.sim.base.errors import InputError, brief
+from game.sim.base.settings import Setting, Value
+from game.ui.widgets.control import Control, Element, Live, now
+from game.ui.widgets.pen import Pen, Ruler
+
+Gesture = Callable[[bool], object]  # told True before a run of changes that belong together, and False after it
+HANDLE = 7  # radius, points
+CURVE = 3  # the power that gives the low end of a `curved` range more room
+AT_RESET = "Takes effect at the next reset."
+
+
+@contextlib.contextmanager
+def one_gesture(gesture: Gesture | None) -> Iterator[None]:
+    """Mark the changes made in the block as belonging together."""
+    if gesture:
+        gesture(True)
+    try:
+        yield
+    finally:
+        if gesture:
+            gesture(False)
+
+
+def tip_for(setting: Setting) -> str:
+    """A setting's help, with its range if it has one, and when it acts."""
+    span = f"From {setting.low:,.10g} to {setting.high:,.10g} {setting.unit}".strip() + ". Click the value to type one."
+    lines = setting.help, span * (setting.kind in ("whole", "number")), AT_RESET * (not setting.live)
+    return "\n".join(line for line in lines if line)
+
+
+class Track(Control):
+    """A handle on a line. A press on the line jumps there; one on the handle changes nothing until it moves."""
+
+    takes_focus = True
+    gesture: Gesture | None = None
+    _grip: float | None = None  # while dragged: points from the pointer to the handle
+
+    def share(self) -> float:
+        """Where the handle is, from 0 to 1."""
+        raise NotImplementedError
+
+    def move_to(self, share: float) -> None:
+        raise NotImplementedError
+
+    def press(self, element: Element, at: pygame.Vector2) -> None:
+        if self.gesture:
+            self.gesture(True)
+        self._grip = self._handle_x(element.size.x) - at.x
+        if abs(self._grip) > HANDLE:
+            self._grip = 0
+            self.drag(element, at)
+
+    def drag(self, element: Element, at: pygame.Vector2) -> None:
+        if self._grip is not None:
+            self.move_to(pygame.math.clamp((at.x + self._grip - HANDLE) / max(element.size.x - 2 * HANDLE, 1), 0, 1))
+
+    def release(self, element: Element, inside: bool) -> None:
+        dragged, self._grip = self._grip is not None, None
+        if dragged and self.gesture:
+            self.gesture(False)
+
+    def nudge(self, element: Element, across: int, down: int) -> bool:
+        if across:
+            with one_gesture(self.gesture):
+                self.move_to(pygame.math.clamp(self.share() + across / 20, 0, 1))
+        return bool(across)
+
+    def paint_track(self, pen: Pen, y: float) -> None:
+        x = self._handle_x(pen.area.width)
+        pen.box((0, y - 2.5, pen.area.width, 5), RAISED)
+        pen.box((0, y - 2.5, x, 5), ACCENT)
+        pen.dot((x, y), HANDLE if pen.hovered or pen.focused else HANDLE - 1, TEXT)
+
+    def _handle_x(self, width: float) -> float:
+        return HANDLE + pygame.math.clamp(self.share(), 0, 1) * (width - 2 * HANDLE)
+
+
+class Scrub(Track):
+    """The timeline: a bare track over whole numbers from `start` to `end`."""
+
+    stretches = True
+
+    def __init__(
+        self,
+        get: Callable[[], int],
+        end: Callable[[], int],
+        set: Callable[[int], object],
+        gesture: Gesture | None = None,
+        start: Live[int] = 0,
+        label: str = "Timeline",
+    ) -> None:
+        self._get, self._set = get, set
+        self._start, self._end = start, end
+        self._label = label
+        self.gesture = gesture
+        self.tip = "Drag to go back and forth in time"
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 180 - 30 * squeeze
+
+    def share(self) -> float:
+        span = self._end() - now(self._start)
+        return (self._get() - now(self._start)) / span if span > 0 else 1.0
+
+    def move_to(self, share: float) -> None:
+        start = now(self._start)
+        if (tick := start + round(share * (self._end() - start))) != self._get():
+            self._set(tick)
+
+    def state(self) -> object:
+        return round(self.share(), 3)
+
+    def paint(self, pen: Pen) -> None:
+        self.paint_track(pen, pen.area.centery)
+
+
+class Slider(Track):
+    """A number that is dragged, or typed after a click on it. If `values` are given, only they are valid."""
+
+    def __init__(
+        self,
+        setting: Setting,
+        get: Callable[[], Any],
+        set: Callable[[Any], object],
+        gesture: Gesture | None = None,
+        values: Live[Sequence[float]] = (),
+        label: str = "",
+    ) -> None:
+        self.setting = setting
+        self._get, self._set = get, set
+        self._values = values
+        self._label = label or setting.label
+        self.gesture = gesture
+        self.tip = tip_for(setting)
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        return 36
+
+    def share(self) -> float:
+        value, low, high = float(self._get()), self.setting.low, self.setting.high
+        if values := now(self._values):
+            return min(range(len(values)), key=lambda index: abs(values[index] - value)) / max(len(values) - 1, 1)
+        share = max(value - low, 0) / (high - low or 1)
+        return math.pow(share, 1 / CURVE) if self.setting.curved else share
+
+    def move_to(self, share: float) -> None:
+        """Take the round figure nearest to this place on the track."""
+        low, high = self.setting.low, self.setting.high
+        if values := now(self._values):
+            self._change(values[round(share * (len(values) - 1))])
+            return
+        value = low + (high - low) * (share**CURVE if self.setting.curved else share)
+        if 0 < share < 1:
+            places = -math.floor(math.log10((high - low) / 40 or 1))
+            value = round(float(f"{value:.2g}"), places + 2) if self.setting.curved else round(value, places)
+        self._change(min(max(round(value) if self.setting.kind == "whole" else value, low), high))
+
+    def shown(self) -> str:
+        """The value and its unit, as the player reads them."""
+        value, unit = self._get(), self.setting.unit
+        if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
+            figure = f"{value:,.0f}"
+        else:
+            figure = f"{value:.2f}" if value == round(value, 2) or abs(value) >= 1 else f"{value:.3g}"
+        return f"{figure} {unit}" if unit[:1].isalpha() else figure + unit
+
+    def state(self) -> object:
+        return self._get(), self.share()
+
+    def paint(self, pen: Pen) -> None:
+        shown = self.shown()
+        width = pen.measure(shown, 13)
+        if pen.hovered:  # shows that the value can be clicked
+            pen.box((pen.area.right - width - 10, 0, width + 10, 19), CONTROL, 4)
+        pen.text(shown, (pen.area.right - 5, 9), TEXT if pen.hovered else DIM, 13, anchor="midright")
+        room = pen.area.width - width - 14
+        taken = pen.text(self.label, (0, 9), ACCENT if pen.focused else TEXT, room=room)
+        if not self.setting.live and taken + 55 < room:
+            pen.text("at reset", (taken + 8, 10), DIM, 11)
+        self.paint_track(pen, 27)
+
+    def press(self, element: Element, at: pygame.Vector2) -> None:
+        if at.y > 18:
+            super().press(element, at)
+        elif at.x > element.size.x - 90:
+            self.activate(element)
+
+    def activate(self, element: Element) -> None:
+        value = self._get()
+        words = value if isinstance(value, str) else f"{value:.6g}" if isinstance(value, float) else str(value)
+        element.ui.editor.open(element, pygame.FRect(element.size.x - 90, -3, 90, 24), words, self._enter)
+
+    def _enter(self, words: str) -> None:
+        """Take a typed value. A comma is a decimal point, except between the thousands of a large number."""
+        words = words.strip().removesuffix(self.setting.unit).strip()
+        thousands = self.setting.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", words)
+        value = self.setting.check(words.replace(",", "" if thousands else "."))
+        if (values := now(self._values)) and value not in values:
+            allowed = ", ".join(f"{each:g}" for each in values)
+            raise InputError(f"{self.label} must be one of {allowed}, not {brief(value)}.")
+        with one_gesture(self.gesture):
+            self._change(value)
+
+    def _change(self, value: Value) -> None:
+        if (checked := self.setting.check(value)) != self._get():
+            self._set(checked)
+
+
+class ColourSlider(Slider):
+    """A colour: its hue is dragged along a rainbow, and its `#RRGGBB` code can be typed."""
+
+    def share(self) -> float:
+        return colorsys.rgb_to_hsv(*rgb(self._get()))[0] / 0.99
+
+    def move_to(self, share: float) -> None:
+        _, saturation, brightness = colorsys.rgb_to_hsv(*rgb(self._get()))
+        colour = _hue(share, max(saturation, 0.4), max(brightness, 128))  # a grey or a black has no hue to change
+        self._change("#{:02X}{:02X}{:02X}".format(*colour))
+
+    def shown(self) -> str:
+        return str(self._get())
+
+    def paint_track(self, pen: Pen, y: float) -> None:
+        stripe = pen.area.width / 48
+        for place in range(48):
+            pen.box((place * stripe, y - 2.5, stripe, 5), _hue(place / 47, 0.65, 235), 0)
+        pen.dot((self._handle_x(pen.area.width), y), HANDLE, TEXT)
+        pen.dot((self._handle_x(pen.area.width), y), HANDLE - 2, rgb(self._get()))
+
+
+def _hue(share: float, saturation: float, brightness: float) -> Colour:
+    red, green, blue = colorsys.hsv_to_rgb(0.99 * share, saturation, brightness)  # a full turn would be 0 again
+    return round(red), round(green), round(blue)
+
+
+class Entry(Control):
+    """A line of text to type. `set` may refuse it with an `InputError`; `on_enter` runs after it if Enter ended it."""
+
+    takes_focus = True
+
+    def __init__(
+        self,
+        label: str,
+        get: Callable[[], str],
+        set: Callable[[str], object],
+        tip: str = "",
+        on_enter: Callable[[], object] | None = None,
+    ) -> None:
+        self._label = label
+        self._get, self._set = get, set
+        self._on_enter = on_enter
+        self.tip = tip
+
+    def state(self) -> str:
+        return self._get()
+
+    def paint(self, pen: Pen) -> None:
+        field = self._field(pen, pen.area)
+        pen.text(self.label, pen.area.midleft)
+        pen.box(field, FIELD, 5, ACCENT if pen.focused else DIM if pen.hovered else RAISED)
+        pen.text(self._get(), (field.x + 8, field.centery), size=13, room=field.width - 16)
+
+    def activate(self, element: Element) -> None:
+        field = self._field(element.ui.ruler, pygame.FRect((0, 0), element.size))
+        element.ui.editor.open(element, field, self._get(), self._set, self._on_enter)
+
+    def _field(self, ruler: Ruler, area: pygame.FRect) -> pygame.FRect:
+        left = ruler.measure(self.label) + 14
+        return pygame.FRect(left, 0, area.width - left, area.height)

@@ -1,0 +1,140 @@
+"""What tools and panels work on: a run, the view of it, and the selection."""
+
+import math
+from collections.abc import Callable, Mapping
+
+from game.render.appearance import species_colour
+from game.render.palette import Colour
+from game.render.view import Pixel, view_for
+from game.sim.base.errors import InputError
+from game.sim.base.units import Point
+from game.sim.editing.commands import Command, EraseBoids, Place, Remove, Replace
+from game.sim.model.emitter import Emitter
+from game.sim.model.state import State
+from game.sim.simulation import Simulation
+from game.sim.space.entity import Entity
+from game.sim.timeline import LogEntry
+
+FLYING_HEIGHT = 0.35  # the share of the way from the ground to the ceiling at which tools act on planes
+WIDE = 40  # points of radius
+_NUDGE = 1e-3  # world units
+
+
+class Workspace:
+    """Every command goes through `do`, which gathers those of one gesture so that they are undone together."""
+
+    def __init__(self, simulation: Simulation, may_change: Callable[[int], bool] = lambda id: True) -> None:
+        self.view = view_for(simulation)
+        self.may_change = may_change  # by a thing's id
+        self.boid: int | None = None  # the id of the selected boid
+        self.entity: int | None = None  # or of the selected thing
+        self._in_gesture = False
+        self._last_done: LogEntry | None = None  # in the present gesture
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.view.simulation
+
+    @property
+    def state(self) -> State:
+        return self.simulation.state
+
+    @property
+    def flat(self) -> bool:
+        return len(self.state.size) == 2
+
+    @property
+    def row(self) -> int | None:
+        """The selected boid's row."""
+        return None if self.boid is None else self.state.boids.row_of(self.boid)
+
+    @property
+    def selected_entity(self) -> Entity | None:
+        return None if self.entity is None else self.state.entities.get(self.entity)
+
+    @property
+    def following(self) -> bool:
+        """Whether the camera keeps to a boid."""
+        return self.view.following is not None
+
+    def colour_of(self, species: int) -> Colour:
+        return species_colour(self.state.species, species, self.view.colour_blind)
+
+    def select(self, boid: int | None = None, entity: int | None = None) -> None:
+        """Select one or neither. A camera that was following the selection moves on to the new one."""
+        followed = self.boid is not None and self.view.following == self.boid
+        self.boid, self.entity = boid, entity
+        if followed:
+            self.view.following = boid
+
+    def forget_vanished(self) -> None:
+        """Drop a selection that has been removed, or that a rewind has gone back before."""
+        if self.row is None and self.selected_entity is None:
+            self.select()
+
+    def gesture(self, begins: bool) -> None:
+        self._in_gesture, self._last_done = begins, None
+
+    def do(self, command: Command) -> None:
+        """Carry out and log a command."""
+        timeline = self.simulation.timeline
+        joins = self._in_gesture and timeline.applied > 0 and timeline.log[timeline.applied - 1] is self._last_done
+        self.simulation.do(command, joins)
+        self._last_done = timeline.log[-1]
+
+    def place(self, entity: Entity) -> int:
+        """Add a thing, and return its id."""
+        id = self.state.next_entity
+        self.do(Place(entity))
+        return id
+
+    def tune(self, id: int, values: Mapping[str, object]) -> None:
+        """Change a thing's settings, if it is still there and that makes any difference."""
+        entity = self.state.entities.get(id)
+        if entity is not None and (changed := entity.changed(values)) != entity:
+            self.do(Replace(id, changed))
+
+    def remove_entity(self, id: int) -> None:
+        if not self.may_change(id):
+            raise InputError("That is part of the level, and has to stay.")
+        self.do(Remove(id))
+
+    def remove_boid(self, id: int) -> None:
+        row = self.state.boids.row_of(id)
+        if row is not None and row != self.state.pilot_row:
+            self.do(EraseBoids(self.position_of(row), 0.0))
+
+    def position_of(self, row: int) -> Point:
+        return tuple(self.state.boids.position[row].tolist())
+
+    def entity_at(self, pixel: Pixel, family: type[Entity] = Entity) -> int | None:
+        """The id of the thing at a pixel, if it is of this family and the player may change it."""
+        id = self.view.entity_at(pixel)
+        return id if id is not None and isinstance(self.state.entities[id], family) and self.may_change(id) else None
+
+    def is_backdrop(self, id: int) -> bool:
+        """Whether it is an emitter so wide that a press inside it is more likely meant for something else."""
+        entity = self.state.entities[id]
+        return (
+            isinstance(entity, Emitter) and id != self.entity and entity.radius > self.length_of(WIDE, entity.position)
+        )
+
+    def foot_of(self, point: Point) -> Point:
+        """The ground under a point in 3D, which is what a pixel points at. In 2D it is the point itself."""
+        return point if self.flat else (*point[:2], float(self.state.space.ground_height(point[0], point[1])))
+
+    def aloft(self, point: Point) -> Point:
+        """Where boids fly, above a place on the ground."""
+        return point if self.flat else (*point[:2], point[2] + FLYING_HEIGHT * (self.state.size[2] - point[2]))
+
+    def length_of(self, points: float, at: Point) -> float:
+        """The length in world units that looks `points` long on screen at this place."""
+        here = self.view.to_screen(at)
+
+        def stride(x: float, y: float) -> float:
+            there = self.view.to_screen((at[0] + x, at[1] + y, *at[2:]))
+            return math.dist(here, there) if here and there else 0.0
+
+        # A step may cross a seam, so take the shorter of each pair; an axis may be foreshortened, so the longer axis.
+        pixels = max(min(stride(_NUDGE, 0), stride(-_NUDGE, 0)), min(stride(0, _NUDGE), stride(0, -_NUDGE)))
+        return points * self.view.scale * _NUDGE / pixels if pixels else 0.0

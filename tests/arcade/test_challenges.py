@@ -1,0 +1,125 @@
+"""Every level can be won, cannot be won by waiting, and holds the player to its budget."""
+
+import dataclasses
+import tomllib
+
+import pytest
+
+from game.arcade.budget import ENTITIES, ForceBudget, PlaceBudget, SpawnBudget, Tuning, WallBudget
+from game.arcade.challenge import contest_in
+from game.arcade.replay import Replay
+from game.cli import solve
+from game.sim.base.errors import InputError
+from game.sim.editing.commands import EraseBoids, Move, Place, Remove, Set, Spawn, TakeControl
+from game.sim.model.emitter import Emitter
+from game.sim.model.species import Species
+from game.sim.model.world_settings import WorldSettings
+from game.sim.space.forces import Vortex
+from game.sim.space.obstacles import Wall
+from game.storage import documents
+from game.storage.assets import asset
+from game.storage.toml import challenges
+
+LEVELS = {each.name: each for each in challenges.built_in()}
+
+
+@pytest.fixture(params=LEVELS)
+def level(request):
+    return LEVELS[request.param]
+
+
+def verdict_of(simulation):
+    while not (verdict := contest_in(simulation.state).verdict):
+        simulation.step()
+    return verdict
+
+
+def solution_of(level):
+    return documents.read(challenges.solution_path(level), Replay)
+
+
+def test_there_are_levels_for_the_arena_particles_and_the_terrarium():
+    kinds = {(each.scenario.dimensions, each.scenario.settings.boids > 0) for each in LEVELS.values()}
+    assert len(LEVELS) >= 8 and kinds == {(2, True), (2, False), (3, True)}
+
+
+def test_the_recorded_solution_earns_three_stars(level):
+    """If a change to the rules breaks this, record the solutions anew with `python -m game.cli.solve`."""
+    assert verdict_of(solution_of(level).cue(level.begin)).stars == 3
+
+
+def test_doing_nothing_loses(level):
+    verdict = verdict_of(level.begin())
+    assert verdict.stars == 0 and verdict.reason
+
+
+def too_much_of(tool, middle):
+    """Commands that use an allowed tool beyond its size."""
+    if isinstance(tool, WallBudget):
+        yield Place(Wall(middle, tool.radius, half=(0.6 * tool.length, 0)))
+    elif isinstance(tool, ForceBudget):
+        yield Place(ENTITIES[tool.kind](middle, 1.1 * tool.radius, tool.strength))
+        yield Place(ENTITIES[tool.kind](middle, tool.radius, 1.1 * tool.strength))
+    elif isinstance(tool, SpawnBudget):
+        yield Spawn("red", middle, tool.size + 1, 0.05)
+    elif isinstance(tool, Tuning):
+        yield Set(tool.name, 1.1 * tool.high)
+
+
+def test_a_tool_outside_the_budget_is_refused(level):
+    simulation = level.begin()
+    middle, before = tuple(extent / 2 for extent in simulation.state.size), simulation.state_hash()
+    foreign = [Place(Vortex(middle)), Place(Emitter(middle)), EraseBoids(middle, 9), Set("wind", 1.0), TakeControl(1)]
+    fixtures = [command for id in simulation.state.entities for command in (Remove(id), Move(id, middle))]
+    for command in [*foreign, *fixtures, *(each for tool in level.tools for each in too_much_of(tool, middle))]:
+        with pytest.raises(InputError, match=r"budget|part of the challenge"):
+            simulation.do(command)
+    assert simulation.state_hash() == before and not simulation.timeline.log
+
+
+@pytest.mark.parametrize("name", ["bank-shot", "slingshot", "peacekeeper"])
+def test_a_budget_runs_out_and_only_what_was_placed_can_be_taken_back(name):
+    simulation, (tool,) = LEVELS[name].begin(), LEVELS[name].tools
+    use = next(command for _, command in solution_of(LEVELS[name]).moves)
+    for _ in range(tool.count):
+        simulation.do(use)
+    with pytest.raises(InputError, match="used up"):
+        simulation.do(use)
+    if isinstance(tool, PlaceBudget):
+        simulation.do(Remove(simulation.state.next_entity - 1))
+    assert contest_in(simulation.state).left(simulation.state, tool) == isinstance(tool, PlaceBudget)
+
+
+@pytest.mark.parametrize(
+    "path", [*sorted(asset("challenges").glob("*.toml")), asset("score_attack.toml")], ids=lambda path: path.stem
+)
+def test_every_setting_is_pinned_so_that_no_default_matters(path):
+    file = tomllib.loads(path.read_text(encoding="utf-8"))
+    shared = file["species"].pop("all")
+    assert set(file["world"]) == set(WorldSettings.declared())
+    assert all({*shared, *own} == {"hunts", *Species.declared()} for own in file["species"].values())
+    assert all(set(Emitter.declared()) <= set(each) for each in file.get("emitters", []))
+    assert all({"count", "spread", "heading", "aligned"} <= set(each) for each in file.get("flocks", []))
+    assert all("radius" in each for kind in ("obstacles", "walls") for each in file.get(kind, []))
+
+
+def test_a_rewind_takes_the_verdict_and_the_budget_back():
+    level = LEVELS["bank-shot"]
+    simulation = solution_of(level).cue(level.begin)
+    verdict_of(simulation)
+    simulation.seek(0)
+    contest = contest_in(simulation.state)
+    assert (contest.verdict, contest.tally.done, contest.left(simulation.state, level.tools[0])) == (None, 0, 2)
+
+
+def test_one_command_records_a_solution_again(tmp_path, monkeypatch):
+    shipped = challenges.solution_path(LEVELS["round-up"]).read_text()
+    monkeypatch.setattr(challenges, "solution_path", lambda level: tmp_path / level.name)
+    assert (solve.main(["round-up"]), solve.main(["no-such-level"])) == (0, 2)
+    assert (tmp_path / "round-up").read_text() == shipped
+
+
+def test_a_recording_of_another_start_is_refused():
+    level = LEVELS["round-up"]
+    with pytest.raises(InputError, match="no longer be replayed"):
+        solution_of(level).cue(dataclasses.replace(level, seed=2).begin)

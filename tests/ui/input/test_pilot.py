@@ -1,0 +1,75 @@
+"""Flying a boid or a plane by hand."""
+
+import math
+
+import numpy as np
+import pygame
+import pytest
+
+from game.sim.boids.pilot import BOOST, BOOST_SECONDS, CRUISE
+from game.sim.editing.commands import AddBoids
+from tests.sandbox import play  # noqa: F401
+
+
+@pytest.fixture
+def game(play):  # noqa: F811
+    """A red boid heading right, with a flockmate beside it, that has just been taken over."""
+    game = play()
+    game.given(AddBoids("red", np.array([(0.75, 0.5), (0.7, 0.6)], np.float32), np.zeros(2, np.float32)))
+    game.press("p")
+    return game
+
+
+def heading(game, row=0):
+    return math.atan2(*game.state.boids.direction[row, 1::-1])
+
+
+@pytest.mark.parametrize(("key", "expected"), [("w", -90), ("up", -90), ("s", 90), ("d", 0)])
+def test_a_key_turns_the_pilot_no_faster_than_its_agility_and_its_flockmate_follows(game, key, expected):
+    game.hold(key)
+    game.run(1)
+    assert heading(game) == pytest.approx(math.radians(expected) * game.state.species[0].agility, abs=1e-4)
+    game.run(120)
+    assert math.degrees(heading(game)) == pytest.approx(expected, abs=1)
+    assert math.degrees(heading(game, 1)) == pytest.approx(expected, abs=30)
+
+
+def test_steering_goes_by_the_keys_place_and_not_by_its_letter(game):
+    """On a Colemak keyboard the key for down types R, which would otherwise reset."""
+    game.run(1)
+    game.send(pygame.Event(pygame.KEYDOWN, key=pygame.K_r, scancode=pygame.KSCAN_S, mod=0, unicode="r"))
+    game.run(90)
+    assert game.state.tick == 91 and heading(game) == pytest.approx(math.pi / 2, abs=0.01)
+
+
+def test_the_mouse_steers_toward_the_pointer(game):
+    game.move(game.in_view(0.5, 0.5))
+    game.move(game.in_view(0.5, 0.1))
+    game.run(40)
+    assert heading(game) == pytest.approx(-math.pi / 2, abs=0.3)
+
+
+def test_the_boost_is_faster_until_it_has_drained(game):
+    game.run(120)
+    cruise = game.state.boids.speed[0]
+    game.hold("lshift")
+    game.run(round(60 * BOOST_SECONDS) - 5)
+    assert game.state.boids.speed[0] == pytest.approx(cruise * BOOST / CRUISE, rel=0.01)
+    game.run(120)
+    assert game.state.pilot.fuel == 0 and game.state.boids.speed[0] == pytest.approx(cruise, rel=0.01)
+
+
+def test_the_same_key_hands_it_back(game):
+    assert game.state.pilot.id == 0
+    game.press("p")
+    assert game.state.pilot is None
+
+
+def test_a_plane_turns_and_climbs_like_one_on_a_stick(play):  # noqa: F811
+    game = play("terrarium", boids=1)
+    game.press("p")
+    before = heading(game)
+    game.hold("right")
+    game.hold("up")
+    game.run(15)
+    assert 0.1 < math.remainder(heading(game) - before, math.tau) < 1 and game.state.boids.direction[0, 2] > 0.2
