@@ -154,8 +154,8 @@ def _compile(source: Callable[..., Any]) -> Callable[..., Any]:
     """Compile one kernel, or load it from the cache. A damaged or unwritable cache costs time and nothing else."""
     numba = _numba()
     hints = typing.get_type_hints(source, include_extras=True)
-    types = [_SCALARS.get(hint) or hint.__metadata__[0] for name, hint in hints.items() if name != "return"]
-    jit = functools.partial(numba.njit, f"({', '.join(types)},)", nogil=True, error_model="numpy")
+    signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+    jit = functools.partial(numba.njit, signature, nogil=True, error_model="numpy")
     with _lock:
         for function in set(kernels.FORMULAS) - _registered:
             # Without _nrt=False, every array passed to a formula is reference-counted on every call.
@@ -171,6 +171,18 @@ def _compile(source: Callable[..., Any]) -> Callable[..., Any]:
         finally:
             numba.config.CACHE_DIR = users_folder
     return compiled
+
+
+def _numba_type(hint: Any) -> Any:
+    """The type that an annotation stands for: a scalar, an array, or a named tuple of those."""
+    types = _numba().types
+    if hint in _SCALARS:
+        return getattr(types, _SCALARS[hint])
+    if typing.get_origin(hint) is typing.Annotated:
+        element, axes = hint.__metadata__
+        return types.Array(getattr(types, element), axes, "C")
+    fields = typing.get_type_hints(hint, include_extras=True).values()
+    return types.BaseTuple.from_types([_numba_type(each) for each in fields], hint)
 
 
 def _fingerprint(source: Callable[..., Any]) -> str:

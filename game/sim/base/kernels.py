@@ -13,18 +13,19 @@ from numpy.typing import NDArray
 
 # A kernel's annotations are its numba signature, so nothing is ever compiled late, in the middle of play.
 # The digit is the number of axes. Arrays must be C-contiguous and writable. Scalars: int, float, bool, np.float32.
-Floats1: TypeAlias = Annotated[NDArray[np.float32], "float32[::1]"]
-Floats2: TypeAlias = Annotated[NDArray[np.float32], "float32[:, ::1]"]
-Floats3: TypeAlias = Annotated[NDArray[np.float32], "float32[:, :, ::1]"]
-Doubles1: TypeAlias = Annotated[NDArray[np.float64], "float64[::1]"]
-Doubles2: TypeAlias = Annotated[NDArray[np.float64], "float64[:, ::1]"]
-Ints1: TypeAlias = Annotated[NDArray[np.int32], "int32[::1]"]
-Ints2: TypeAlias = Annotated[NDArray[np.int32], "int32[:, ::1]"]
-Bools1: TypeAlias = Annotated[NDArray[np.bool_], "boolean[::1]"]
-Bytes1: TypeAlias = Annotated[NDArray[np.uint8], "uint8[::1]"]
-Bytes3: TypeAlias = Annotated[NDArray[np.uint8], "uint8[:, :, ::1]"]
-Pixels1: TypeAlias = Annotated[NDArray[np.uint32], "uint32[::1]"]
-Pixels2: TypeAlias = Annotated[NDArray[np.uint32], "uint32[:, ::1]"]
+# A `NamedTuple` of any of these gives a name to arguments that belong together.
+Floats1: TypeAlias = Annotated[NDArray[np.float32], "float32", 1]
+Floats2: TypeAlias = Annotated[NDArray[np.float32], "float32", 2]
+Floats3: TypeAlias = Annotated[NDArray[np.float32], "float32", 3]
+Doubles1: TypeAlias = Annotated[NDArray[np.float64], "float64", 1]
+Doubles2: TypeAlias = Annotated[NDArray[np.float64], "float64", 2]
+Ints1: TypeAlias = Annotated[NDArray[np.int32], "int32", 1]
+Ints2: TypeAlias = Annotated[NDArray[np.int32], "int32", 2]
+Bools1: TypeAlias = Annotated[NDArray[np.bool_], "boolean", 1]
+Bytes1: TypeAlias = Annotated[NDArray[np.uint8], "uint8", 1]
+Bytes3: TypeAlias = Annotated[NDArray[np.uint8], "uint8", 3]
+Pixels1: TypeAlias = Annotated[NDArray[np.uint32], "uint32", 1]
+Pixels2: TypeAlias = Annotated[NDArray[np.uint32], "uint32", 2]
 
 Lanes: TypeAlias = Any  # what a formula works on: one number in a kernel, an array of them in numpy
 
