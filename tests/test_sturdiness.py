@@ -13,7 +13,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.view import view_for
+from game.render.views import view_for
 from game.sim.base import serialise
 from game.sim.model.emitter import Emitter
 from game.sim.model.species import Species

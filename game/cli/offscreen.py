@@ -8,7 +8,7 @@ from typing import Self
 
 import pygame
 
-from game.render.view import view_for
+from game.render.views import view_for
 from game.sim.base.units import DT, TICKS_PER_SECOND
 from game.sim.simulation import Simulation
 from game.storage import video

@@ -118,14 +118,3 @@ class View(ABC):
     @abstractmethod
     def handle_of(self, entity: Entity) -> Pixel | None:
         """Where the handle is drawn that resizes a selected thing."""
-
-
-def view_for(simulation: Simulation) -> View:
-    """A new view of the right kind. Each kind is imported here because it imports this module."""
-    if simulation.state.space.dimensions == 3:
-        from game.render.terrarium import TerrariumView
-
-        return TerrariumView(simulation)
-    from game.render.flat import FlatView
-
-    return FlatView(simulation)

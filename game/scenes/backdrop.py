@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 
 from game.render.palette import FIELD
-from game.render.view import view_for
+from game.render.views import view_for
 from game.sim.editing.commands import Move, Place, Remove
 from game.sim.simulation import Simulation
 from game.sim.space.forces import Lure

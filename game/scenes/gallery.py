@@ -9,7 +9,8 @@ import pygame
 
 from game.render.boxes import rounded_box
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT
-from game.render.view import Highlights, Marker, view_for
+from game.render.view import Highlights, Marker
+from game.render.views import view_for
 from game.scenes.scene import Scene
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 
 from game.render.appearance import species_colour
 from game.render.palette import Colour
-from game.render.view import Pixel, view_for
+from game.render.view import Pixel
+from game.render.views import view_for
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.sim.editing.commands import Command, EraseBoids, Place, Remove, Replace

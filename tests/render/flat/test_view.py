@@ -10,7 +10,8 @@ import pytest
 from game.compute import accelerator
 from game.render.appearance import PREY, SAFE_COLOURS, THREAT, rule_colour
 from game.render.flat import FlatView
-from game.render.view import Display, Highlights, Marker, view_for
+from game.render.view import Display, Highlights, Marker
+from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import EraseBoids, Place, Spawn, TakeControl
 from game.sim.model.species import SHAPES, Species

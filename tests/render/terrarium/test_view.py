@@ -10,7 +10,8 @@ import pytest
 
 from game.render.terrarium import TerrariumView, planes
 from game.render.terrarium.rocks import rock
-from game.render.view import NO_HIGHLIGHTS, Highlights, Marker, view_for
+from game.render.view import NO_HIGHLIGHTS, Highlights, Marker
+from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import AddBoids, EraseBoids, Place, Spawn, TakeControl
 from game.sim.model.emitter import Emitter
