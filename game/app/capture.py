@@ -60,17 +60,17 @@ class VideoRecording:
     def write(self) -> None:
         """Hand the frames to the encoder until `stop`. This is the whole job of a thread."""
         frame = pygame.Surface(self._size, depth=32)
-        with video.writing(self.path, self.kind, self._size, make_folder=True) as film:
+        with video.writing(self.path, self.kind, self._size, make_folder=True) as writer:
             for frame, repeats in iter(self._waiting.get, None):
-                _repeat(frame, repeats, film)
+                _repeat(frame, repeats, writer)
                 self._spare.put(frame)
-            _repeat(frame, self._skipped, film)
+            _repeat(frame, self._skipped, writer)
 
 
-def _repeat(frame: pygame.Surface, times: int, film: video.VideoWriter) -> None:
+def _repeat(frame: pygame.Surface, times: int, writer: video.VideoWriter) -> None:
     with memoryview(cast(bytes, frame.get_buffer())) as pixels:
         for _ in range(times):
-            film.add(pixels)
+            writer.add(pixels)
 
 
 class Capture:
@@ -93,14 +93,14 @@ class Capture:
             self.recording.stop()
             self.recording = None
             return
-        kind = kind if kind in video.FORMATS else "mp4" if video.has_video() else "gif"
+        kind = kind if kind in video.FORMATS else "mp4" if video.has_mp4() else "gif"
         video.check_available(kind)
         self._ui.notes.clear()
         self.recording = VideoRecording(self._fresh_path(kind), kind, size)
         self._start(self.recording.path, self.recording.write)
 
     def update(self, screen: pygame.Surface, seconds: float) -> None:
-        """Call with each finished frame. The indicator is drawn last, so it is in no picture and no film."""
+        """Call with each finished frame. The indicator is drawn last, so it is in no picture and no video."""
         if self._picture_wanted:
             self._picture_wanted = False
             path, pixels, size = self._fresh_path("png"), pygame.image.tobytes(screen, "BGRA"), screen.size

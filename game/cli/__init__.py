@@ -15,7 +15,7 @@ BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141  # exit codes; the last two ar
 
 COMMANDS = {
     "play": "open a built-in scene, a scenario file or a save in the window",
-    "run": "run a world with no window, and print, save or film the result",
+    "run": "run a world with no window, and print, save or record the result",
     "bugs": "solve the bug problem with no window",
     "sweep": "run many settings and seeds on all cores",
     "bench": "time whole frames of a scene",

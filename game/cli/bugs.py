@@ -6,6 +6,7 @@ import json
 from game.cli.options import add_output, values_of
 from game.pursuit.course import Course, PursuitSettings
 from game.pursuit.theory import Theory
+from game.render.pursuit.export import png, svg
 from game.render.pursuit.look import Look, read_values
 from game.storage import atomic
 from game.storage.paths import check_writable
@@ -27,11 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Walk the run to its end, write the files asked for, and print its figures beside the theory."""
-    from game.render.pursuit.export import (
-        png,  # Pillow would slow every other command's start
-        svg,  # Pillow would slow every other command's start
-    )
-
     given = {name: value for name in PursuitSettings.declared() if (value := getattr(arguments, name)) is not None}
     settings, look = read_values(values_of(arguments.set) | given)
     check_writable(arguments.png, arguments.svg, arguments.csv)

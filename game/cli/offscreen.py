@@ -1,4 +1,4 @@
-"""Films and photographs a run that has no window."""
+"""Records videos and pictures of a run that has no window."""
 
 import contextlib
 from collections.abc import Mapping
@@ -18,19 +18,19 @@ TRAIL_TICKS = 30  # how long before a picture the view starts to note where the 
 
 
 class OffscreenRecorder:
-    """A context manager: its films are finished if the block ends well, and otherwise thrown away."""
+    """A context manager: its videos are finished if the block ends well, and otherwise thrown away."""
 
-    def __init__(self, simulation: Simulation, wanted_films: Mapping[str, Path]) -> None:
+    def __init__(self, simulation: Simulation, video_paths: Mapping[str, Path]) -> None:
         self._view = view_for(simulation)
         self._surface = pygame.Surface(_frame_size(simulation), depth=32)
-        self._wanted_films = wanted_films
-        self._films: list[video.VideoWriter] = []
+        self._video_paths = video_paths
+        self._writers: list[video.VideoWriter] = []
         self._stack = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
-            for kind, path in self._wanted_films.items():
-                self._films.append(stack.enter_context(video.writing(path, kind, self._surface.size)))
+            for kind, path in self._video_paths.items():
+                self._writers.append(stack.enter_context(video.writing(path, kind, self._surface.size)))
             self._stack = stack.pop_all()
         return self
 
@@ -40,19 +40,19 @@ class OffscreenRecorder:
         self._stack.__exit__(kind, error, trace)
 
     @property
-    def is_filming(self) -> bool:
-        return bool(self._films)
+    def is_recording(self) -> bool:
+        return bool(self._writers)
 
     def update(self, done: int, total: int) -> None:
-        """Call before the first tick and after each. A film lasts as long as the run, and has at least one frame."""
-        due = [film for film in self._films if done % (TICKS_PER_SECOND // film.rate) == 0 and done < max(total, 1)]
-        if self._films or total - done < TRAIL_TICKS:
+        """Call before the first tick and after each. A video lasts as long as the run, and has at least one frame."""
+        due = [each for each in self._writers if done % (TICKS_PER_SECOND // each.rate) == 0 and done < max(total, 1)]
+        if self._writers or total - done < TRAIL_TICKS:
             self._view.watch()
             self._view.update(DT)
         if due:
             frame = self._frame()
-            for film in due:
-                film.add(frame)
+            for writer in due:
+                writer.add(frame)
 
     def take_picture(self, path: Path) -> None:
         video.write_png(path, self._frame(), self._surface.size)

@@ -1,4 +1,4 @@
-"""Run a world with no window, then print its counts and hash. It can also be measured, saved and filmed."""
+"""Run a world with no window, then print its counts and hash. It can also be measured, saved and recorded."""
 
 import argparse
 import contextlib
@@ -32,22 +32,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--every", type=whole_number(1, MAX_TICKS), default=1, metavar="N", help=text)
     add_output(parser, "--save", "Write a .flock save of the finished run.")
     add_output(parser, "--png", "Write a picture of the last tick.")
-    add_output(parser, "--gif", "Film the run as a GIF.")
-    add_output(parser, "--mp4", "Film the run as an MP4. Needs the 'video' extra.")
+    add_output(parser, "--gif", "Record the run as a GIF.")
+    add_output(parser, "--mp4", "Record the run as an MP4. Needs the 'video' extra.")
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Check everything that can be refused, and only then start the work."""
     outputs = [getattr(arguments, kind) for kind in ("csv", "save", "png", "gif", "mp4")]
     check_writable(*outputs)
-    wanted_films = {kind: path for kind in video.FORMATS if (path := getattr(arguments, kind))}
-    for kind in wanted_films:
+    video_paths = {kind: path for kind in video.FORMATS if (path := getattr(arguments, kind))}
+    for kind in video_paths:
         video.check_available(kind)
     simulation, notice = open_world(arguments.what, arguments.seed, values_of(arguments.set))
     if notice:
         print(notice, file=sys.stderr)
     with contextlib.ExitStack() as writing:
-        recorder = writing.enter_context(_recorder(simulation, wanted_films)) if wanted_films or arguments.png else None
+        recorder = writing.enter_context(_recorder(simulation, video_paths)) if video_paths or arguments.png else None
         accelerator.prepare()
         ticks = writing.enter_context(contextlib.closing(_ticks(simulation, arguments.ticks, recorder)))
         if arguments.csv:
@@ -64,16 +64,16 @@ def run(arguments: argparse.Namespace) -> None:
     _report(simulation, arguments.json)
 
 
-def _recorder(simulation: Simulation, wanted_films: dict[str, Path]) -> "OffscreenRecorder":
+def _recorder(simulation: Simulation, video_paths: dict[str, Path]) -> "OffscreenRecorder":
     preflight.check(window=True)
     from game.cli.offscreen import OffscreenRecorder  # only pictures need pygame
 
-    return OffscreenRecorder(simulation, wanted_films)
+    return OffscreenRecorder(simulation, video_paths)
 
 
 def _ticks(simulation: Simulation, count: int, recorder: "OffscreenRecorder | None") -> Generator[int, None, None]:
     """Run, stopping at the start and after every tick to yield how many are done."""
-    with progress(count, "tick", always=bool(recorder and recorder.is_filming)) as bar:
+    with progress(count, "tick", always=bool(recorder and recorder.is_recording)) as bar:
         for done in range(count + 1):
             if done:
                 simulation.step()

@@ -62,10 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
             spreadsheet.write(arguments.csv, rows)
             print(f"Wrote {len(rows):,} of {len(trials):,} runs to {shown(arguments.csv)}", file=sys.stderr)
     if arguments.png:
-        from game.render.sweep_chart import (
-            SIZE,  # only the chart needs pygame
-            sweep_chart,  # only the chart needs pygame
-        )
+        from game.render.sweep_chart import SIZE, sweep_chart  # only the chart needs pygame
 
         video.write_png(arguments.png, sweep_chart(scenario, [*vary], rows), SIZE)
         print(f"Wrote {shown(arguments.png)}", file=sys.stderr)

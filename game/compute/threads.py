@@ -1,159 +1,102 @@
-"""The threads that share a split kernel's parts.
+"""Shares the parts of a kernel among threads.
 
-Plain threads stand in for numba's `parallel=True`, which compiles slowly, dies in forked children and aborts when two
-Python threads enter it. Waking a sleeping core can take longer than a kernel runs, so a helper stays awake for a
-couple of milliseconds after each job, by which time a busy frame has the next one ready.
+A thread pool stands in for numba's `parallel=True`, which compiles slowly, dies in forked children and aborts when two
+Python threads enter it. The caller always takes parts too, so a pool that is busy or slow to wake holds nothing up.
 """
 
 import collections
 import contextlib
 import functools
 import os
+import signal
 import threading
-from collections.abc import Callable, Iterator
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
-import numpy as np
-
-from game.sim.base.kernels import Ints1, kernel
-
-PATIENCE = 80_000  # looks at a signal before going to sleep on it; each takes some tens of nanoseconds
-CALLS, BUSY, UNUSED = 0, 16, 32  # a helper's signals, a cache line apart
+Work = Callable[[int], object]  # does the part with this number
 
 
-def glance(signals: Ints1, index: int) -> int:
-    """In a kernel: rest for an instant, and then read a number that another thread may have changed."""
-    return int(signals[index])
+def share(work: Work, parts: Sequence[int], threads: int) -> None:
+    """Do each part once, on up to `threads` threads. However this ends, no thread is still at work afterwards."""
+    todo = iter(parts)
 
+    def take_parts() -> None:
+        for part in todo:  # whichever thread is free takes the next
+            work(part)
 
-@kernel
-def _linger(signals: Ints1, lowered: int, watched: int, old: int) -> bool:
-    """Lower one signal, and tell whether another soon changes. It is a kernel so as to leave the GIL free."""
-    signals[lowered] = 0
-    for _ in range(PATIENCE):  # noqa: SIM110 (numba has no generator expressions)
-        if glance(signals, watched) != old:
-            return True
-    return False
-
-
-class _Helper:
-    def __init__(self) -> None:
-        self._work: Callable[[], None] | None = None
-        self._errand: Iterator[None] | None = None
-        self._failure: Exception | None = None
-        self._signals = np.zeros(UNUSED + 1, np.int32)
-        self._bell, self._working = threading.Event(), threading.Lock()
-        threading.Thread(target=self._serve, name="kernel", daemon=True).start()
-
-    def invite(self, work: Callable[[], None]) -> None:
-        self._work = work
-        self._call()
-
-    def send_on(self, errand: Iterator[None]) -> None:
-        """Have it take the steps of an errand whenever it has nothing else to do."""
-        self._errand = errand
-        self._call()
-
-    def _call(self) -> None:
-        self._bell.set()
-        self._signals[CALLS] ^= 1
-
-    def dismiss(self) -> Exception | None:
-        """Wait for it if it has begun, and return what went wrong, if anything."""
-        self._work = None
-        if self._working.locked():
-            _linger(self._signals, UNUSED, BUSY, 1)
-        with self._working:
-            failure, self._failure = self._failure, None
-        return failure
-
-    def _serve(self) -> None:
-        while True:
-            self._bell.clear()
-            calls = int(self._signals[CALLS])
-            with self._working:
-                self._signals[BUSY] = 1
-                try:
-                    self._take_part()
-                except Exception as failure:
-                    self._failure = failure
-            if not (self._take_step() or _linger(self._signals, BUSY, CALLS, calls)):
-                self._bell.wait()
-
-    def _take_part(self) -> None:
-        if work := self._work:
-            work()
-
-    def _take_step(self) -> bool:
-        if self._errand is None:
-            return False
-        self._signals[BUSY] = 0
-        errand = self._errand
-        if next(errand, True) and self._errand is errand:
-            self._errand = None
-        return True
-
-
-@functools.cache
-def _helper(number: int) -> _Helper:
-    return _Helper()
-
-
-@functools.cache
-def _turn() -> threading.Lock:
-    return threading.Lock()
-
-
-def share(work: Callable[[], None], threads: int) -> None:
-    """Call `work` here, and at the same time on each of `threads` - 1 helpers that gets to it before it is over."""
-    turn = _turn()
-    if not turn.acquire(blocking=False):  # the helpers are at work for another thread
-        work()
+    if min(len(parts), threads) < 2:
+        take_parts()
         return
-    helpers = [_helper(number) for number in range(threads - 1)]
-    try:
-        for helper in helpers:
-            helper.invite(work)
-        work()
-    finally:
+    with interrupt_deferred():
+        futures = _submit(take_parts, min(len(parts), threads) - 1, threads)
         try:
-            failures = [helper.dismiss() for helper in helpers]
+            take_parts()
         finally:
-            turn.release()
+            _exhaust(todo)
+            failures = [future.exception() for future in futures if not future.cancel()]
     if failure := next(filter(None, failures), None):
         raise failure
 
 
-def begin(work: Callable[[int], object], parts: int, threads: int) -> Callable[[], None]:
-    """Let the helpers call `work` for each part in their spare time, and return a function that finishes the job.
+def begin(work: Work, parts: Sequence[int], threads: int) -> Callable[[], None]:
+    """Let the pool start on the parts, and return the function that finishes them. Dropping that calls the job off.
 
-    That function waits for nobody: it does every part that is not yet done, so doing one twice must do no harm.
+    It waits for nobody: it does every part that is not yet done, so doing one twice must do no harm.
     """
-    undone, todo = set(range(parts)), iter(range(parts))
-
-    def errand() -> Iterator[None]:
-        for part in todo:
-            with contextlib.suppress(Exception):  # `finish` will meet it again, where it can be reported
-                work(part)
-                undone.remove(part)
-            yield
+    undone, todo = set(parts), iter(parts)
 
     def finish() -> None:
-        collections.deque(todo, 0)
-        left = iter(sorted(undone, reverse=True))
+        _exhaust(todo)
+        share(lambda part: part in undone and work(part), sorted(undone, reverse=True), threads)
 
-        def rest() -> None:
-            for part in left:
-                if part in undone:
-                    work(part)
-
-        if undone:
-            share(rest, threads)
-
-    for number in range(threads - 1):
-        _helper(number).send_on(errand())
+    weakref.finalize(finish, _exhaust, todo)
+    with interrupt_deferred():
+        _submit(functools.partial(_take_one_part, work, todo, undone, threads), threads - 1, threads)
     return finish
 
 
+def _take_one_part(work: Work, todo: Iterator[int], undone: set[int], threads: int) -> None:
+    """Then go to the back of the queue, behind any work that a caller is waiting for."""
+    if (part := next(todo, None)) is not None:
+        work(part)  # if this fails, `finish` will meet the same failure where it can be reported
+        undone.remove(part)
+        _submit(functools.partial(_take_one_part, work, todo, undone, threads), 1, threads)
+
+
+@contextlib.contextmanager
+def interrupt_deferred() -> Iterator[None]:
+    """Hold Ctrl+C back until the block is over. It could cut a wait short, or leave one of a pool's locks held."""
+    handler = signal.getsignal(signal.SIGINT) if threading.current_thread() is threading.main_thread() else None
+    if not callable(handler):
+        yield
+        return
+    interrupts: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if interrupts:
+            handler(signal.SIGINT, None)
+
+
+def _submit(task: Callable[[], None], copies: int, threads: int) -> list[Future[None]]:
+    futures = []
+    with contextlib.suppress(RuntimeError):  # once Python has begun to exit, the caller works alone
+        for _ in range(copies):
+            futures.append(_pool(threads - 1).submit(task))
+    return futures
+
+
+def _exhaust(todo: Iterator[int]) -> None:
+    collections.deque(todo, maxlen=0)
+
+
+@functools.cache
+def _pool(workers: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(workers, "kernel")
+
+
 if hasattr(os, "register_at_fork"):  # a forked child has none of the threads
-    os.register_at_fork(after_in_child=_helper.cache_clear)
-    os.register_at_fork(after_in_child=_turn.cache_clear)
+    os.register_at_fork(after_in_child=_pool.cache_clear)

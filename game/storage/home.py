@@ -1,5 +1,6 @@
-"""Finds the folder that holds a player's preferences, scores and autosaves."""
+"""Finds the folders that hold a player's preferences, scores, autosaves, pictures and saves."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -16,3 +17,15 @@ def captures() -> Path:
     """The folder for pictures and recordings: among the player's own pictures, unless `FLOCKYARD_HOME` is set."""
     moved = os.environ.get("FLOCKYARD_HOME", "").strip()
     return home() / "captures" if moved else platformdirs.user_pictures_path() / "Flockyard"
+
+
+def documents() -> Path:
+    """The folder for saves: among the player's own documents, unless `FLOCKYARD_HOME` is set. It is made if need be.
+
+    Where it cannot be made, the nearest folder above it that exists is given instead.
+    """
+    moved = os.environ.get("FLOCKYARD_HOME", "").strip()
+    folder = (home() if moved else platformdirs.user_documents_path()).absolute() / "Flockyard"
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return next(filter(os.path.isdir, [folder, *folder.parents]), folder)

@@ -1,6 +1,6 @@
 """Writes raw frames as PNG, GIF or MP4. A frame is rows of 4 bytes a pixel: blue, green, red and one unused.
 
-Films are encoded by another process, so that the work never holds this one's interpreter.
+Videos are encoded by another process, so that the work never holds this one's interpreter.
 """
 
 import contextlib
@@ -21,7 +21,7 @@ from game.storage.paths import shown
 Size = tuple[int, int]
 
 FORMATS = {"gif": 20, "mp4": 30}  # frames a second; each divides the tick rate, and a GIF counts in hundredths
-NO_VIDEO = (
+NO_MP4 = (
     "MP4 needs the 'video' extra. Install it with: python -m pip install imageio-ffmpeg "
     "(or, in Flockyard's folder, pip install '.[video]'). A GIF needs nothing more."
 )
@@ -51,22 +51,22 @@ def write_png(path: Path, frame: bytes | memoryview, size: Size, make_folder: bo
         Image.frombytes("RGB", size, bytes(frame), "raw", "BGRX").save(draft, "PNG")
 
 
-def has_video() -> bool:
+def has_mp4() -> bool:
     return importlib.util.find_spec("imageio_ffmpeg") is not None
 
 
 def check_available(kind: str) -> None:
-    if kind == "mp4" and not has_video():
-        raise InputError(NO_VIDEO)
+    if kind == "mp4" and not has_mp4():
+        raise InputError(NO_MP4)
 
 
 @contextlib.contextmanager
 def writing(path: Path, kind: str, size: Size, make_folder: bool = False) -> Iterator[VideoWriter]:
-    """A film of frames of one size. It takes the place of `path` when the block ends well."""
+    """A video of frames of one size. It takes the place of `path` when the block ends well."""
     check_available(kind)
     with atomic.replacing(path, make_folder) as draft, tempfile.TemporaryFile() as log:
         command = (_gif_command if kind == "gif" else _mp4_command)(draft, size, FORMATS[kind])
-        # In a session of its own, Ctrl+C in the terminal does not reach it, and the film can still be finished.
+        # In a session of its own, Ctrl+C in the terminal does not reach it, and the video can still be finished.
         encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True)
         assert encoder.stdin is not None
         try:

@@ -1,4 +1,4 @@
-"""Pictures and films, with no window and from the window."""
+"""Pictures and videos, with no window and from the window."""
 
 import sys
 import threading
@@ -27,7 +27,7 @@ spread = 0
 
 
 def decoded(path):
-    """A film's frames as (n, rows, columns, 3), and its length in seconds."""
+    """A video's frames as (n, rows, columns, 3), and its length in seconds."""
     if path.suffix == ".gif":
         with Image.open(path) as gif:
             frames = [(np.asarray(each.convert("RGB")), each.info["duration"]) for each in ImageSequence.Iterator(gif)]
@@ -45,13 +45,13 @@ def red_spot(pixels):
 
 
 @pytest.mark.parametrize(("kind", "size", "rate"), [("gif", (800, 534), 20), ("mp4", (1280, 854), 30)])
-def test_a_film_of_a_run_has_its_size_length_and_motion(tmp_path, kind, size, rate):
+def test_a_video_of_a_run_has_its_size_length_and_motion(tmp_path, kind, size, rate):
     if kind == "mp4":
         pytest.importorskip("imageio_ffmpeg")
     (tmp_path / "one.toml").write_text(ONE_BOID)
-    film, picture = tmp_path / f"run.{kind}", tmp_path / "end.png"
-    result = flockyard("run", tmp_path / "one.toml", "--ticks", 30, f"--{kind}", film, "--png", picture)
-    frames, seconds = decoded(film)
+    clip, picture = tmp_path / f"run.{kind}", tmp_path / "end.png"
+    result = flockyard("run", tmp_path / "one.toml", "--ticks", 30, f"--{kind}", clip, "--png", picture)
+    frames, seconds = decoded(clip)
     assert (frames.shape, seconds) == ((rate // 2, *size[::-1], 3), 0.5)
     flown = [(0.2 + 0.6 / 1.5 * k / rate, 0.5) for k in range(len(frames))]
     assert np.allclose([red_spot(frame) for frame in frames], flown, atol=0.015)
@@ -67,8 +67,8 @@ def test_without_the_extra_mp4_says_how_to_install_it(tmp_path, monkeypatch):
 def test_an_encoder_that_fails_is_reported_and_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(video, "_gif_command", lambda *_: [sys.executable, "-c", "exit('No space left on device')"])
     (path := tmp_path / "run.gif").write_text("old")
-    with pytest.raises(game.InputError, match=r"run\.gif: No space"), video.writing(path, "gif", (500, 500)) as film:
-        film.add(bytes(10**6))
+    with pytest.raises(game.InputError, match=r"run\.gif: No space"), video.writing(path, "gif", (500, 500)) as writer:
+        writer.add(bytes(10**6))
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
@@ -102,7 +102,7 @@ def test_a_recording_keeps_to_real_time_through_a_resize_and_a_stalled_encoder(h
     if kind == "mp4":
         pytest.importorskip("imageio_ffmpeg")
     gate, add = threading.Event(), video.VideoWriter.add
-    monkeypatch.setattr(video.VideoWriter, "add", lambda film, frame: gate.wait(60) and add(film, frame))
+    monkeypatch.setattr(video.VideoWriter, "add", lambda writer, frame: gate.wait(60) and add(writer, frame))
     with Driver(Slide(), size=(961, 601)) as player:
         player.app.preferences.change("record_as", kind)
         player.press("f9")
@@ -115,7 +115,7 @@ def test_a_recording_keeps_to_real_time_through_a_resize_and_a_stalled_encoder(h
     assert red_spot(frames[0])[0] < red_spot(frames[4])[0] < red_spot(frames[-1])[0]
 
 
-def test_the_indicator_shows_while_recording_but_is_not_in_the_film(home, monkeypatch):
+def test_the_indicator_shows_while_recording_but_is_not_in_the_video(home, monkeypatch):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     monkeypatch.setitem(capture.LONGEST, "gif", 0.25)
     with Driver(Slide()) as player:

@@ -1,30 +1,46 @@
-"""Choosing a back end, and the cache of compiled kernels."""
+"""Choosing a back end, and falling back on numpy."""
 
 import os
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
+import game
 from game.compute import accelerator
 from game.sim.base import kernels
 from game.sim.base.errors import InputError
+from tests.commands import ROOT
 
-KERNEL = """
+LOADING = "raise OSError('libllvmlite is damaged')"
+BAD_KERNEL = "from game.sim.base.kernels import kernel\n@kernel\ndef bad(x: int) -> int:\n    return open(x)\n"
+ONE_KERNEL = "from game.sim.base.kernels import kernel\n@kernel\ndef good(x: int) -> int:\n    return x\n"
+IN_BACKGROUND = """
+import threading
 from game.compute import accelerator
-from game.sim.base.kernels import kernel
-from helper import answer
-
-@kernel
-def ask(x: int) -> int:
-    return answer(x)
-
-accelerator.switch_to("numba")
-print(ask(1))
+accelerator.prepare_in_background()
+for thread in set(threading.enumerate()) - {threading.current_thread()}:
+    thread.join()
+print(accelerator.backend())
 """
-HELPER = "from game.sim.base.kernels import formula\n\n@formula\ndef answer(x):\n    return x + {}\n"
+PLAYING = """
+import game
+for _ in range(2):
+    world = game.create("arena", boids=60)
+    world.step(3)
+print(world.state_hash())
+"""
+
+
+def run_script(folder, script, files, cwd=ROOT, **environment):
+    """In a new Python that can import `files`, with no back end forced."""
+    for name, text in (files | {"script.py": script}).items():
+        (folder / name).write_text(text)
+    path = os.pathsep.join(map(str, [folder, ROOT, *filter(None, [os.environ.get("PYTHONPATH")])]))
+    environment = os.environ | {"PYTHONPATH": path, "FLOCKYARD_BACKEND": ""} | environment
+    command = [sys.executable, folder / "script.py"]
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
 
 
 def test_an_unknown_back_end_is_refused(monkeypatch):
@@ -42,21 +58,44 @@ def test_without_numba_the_game_falls_back_unless_it_was_forced(monkeypatch):
         accelerator.wanted()
 
 
-def test_the_cache_is_never_stale_and_survives_damage(needs_numba, tmp_path):
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
-    environment["PYTHONPATH"] = str(Path(__file__).parents[2])
-    (tmp_path / "main.py").write_text(KERNEL)
+@pytest.mark.parametrize(
+    ("script", "files", "reason"),
+    [
+        (PLAYING, {"llvmlite.py": LOADING}, "libllvmlite is damaged"),
+        (f"import bad\n{PLAYING}", {"bad.py": BAD_KERNEL}, "TypingError"),
+        (f"import game; game.create('arena').step(); import bad\n{PLAYING}", {"bad.py": BAD_KERNEL}, "TypingError"),
+    ],
+    ids=["loading", "compiling", "compiling a late import"],
+)
+def test_when_numba_fails_the_api_says_so_once_and_gives_the_same_run(needs_numba, tmp_path, script, files, reason):
+    world = game.create("arena", boids=60)
+    world.step(3)
+    done = run_script(tmp_path, script, files)
+    assert (done.returncode, done.stdout.strip(), done.stderr.count("\n")) == (0, world.state_hash(), 1), done.stderr
+    assert reason in done.stderr and "numpy" in done.stderr
 
-    def ask(addend):
-        (tmp_path / "helper.py").write_text(HELPER.format(addend))
-        return int(subprocess.check_output([sys.executable, tmp_path / "main.py"], env=environment))
 
-    assert (ask(10), ask(20)) == (11, 21)
-    indexes = list(tmp_path.rglob("*.nbi"))
-    assert indexes
-    for index in indexes:
-        index.write_bytes(index.read_bytes()[:9])
-    assert ask(20) == 21
+def test_a_forced_numba_that_fails_is_refused(needs_numba, tmp_path):
+    done = run_script(tmp_path, PLAYING, {"llvmlite.py": LOADING}, FLOCKYARD_BACKEND="numba")
+    assert "InputError: FLOCKYARD_BACKEND is numba" in done.stderr
+
+
+def test_when_numba_fails_in_the_background_the_game_says_so_once(needs_numba, tmp_path):
+    done = run_script(tmp_path, f"import one\n{IN_BACKGROUND}", {"one.py": ONE_KERNEL, "llvmlite.py": LOADING})
+    assert (done.stdout, done.stderr.count("\n")) == ("numpy\n", 1) and "libllvmlite is damaged" in done.stderr
+
+
+def test_a_random_py_in_the_current_folder_does_not_stop_the_compiling(needs_numba, tmp_path):
+    (homework := tmp_path / "homework").mkdir()
+    (homework / "random.py").write_text("raise SystemExit(1)")
+    done = run_script(tmp_path, f"import one\n{IN_BACKGROUND}", {"one.py": ONE_KERNEL}, cwd=homework)
+    assert (done.stdout, done.stderr) == ("numba\n", "")
+
+
+def test_the_window_has_imported_every_kernel_before_it_starts_so_none_is_compiled_in_play(tmp_path):
+    script = "import game.app.loop; from game.sim.base import kernels; print(len(kernels.KERNELS))"
+    written = sum(file.read_text("utf-8").count("\n@kernel\n") for file in (ROOT / "game").rglob("*.py"))
+    assert int(run_script(tmp_path, script, {}).stdout) == written > 0
 
 
 def test_the_window_starts_on_numpy_and_changes_over_when_the_kernels_are_ready(needs_numba, monkeypatch):

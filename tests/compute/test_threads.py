@@ -1,6 +1,10 @@
 """The threads that share kernels."""
 
+import multiprocessing
+import signal
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,33 +18,89 @@ def two_threads(needs_numba):
     accelerator.switch_to("numba", count=2)
 
 
-def test_a_helper_takes_part_and_its_failure_is_raised_here():
+def in_pool():
+    return threading.current_thread().name.startswith("kernel")
+
+
+def test_every_part_is_done_once():
+    done = []
+    threads.share(done.append, range(1000), 4)
+    assert sorted(done) == list(range(1000))
+
+
+def test_the_caller_and_the_pool_both_take_part_and_a_failure_in_the_pool_is_raised_here():
     both = threading.Barrier(2, timeout=60)
 
-    def work():
+    def work(part):
         both.wait()
-        if threading.current_thread() is not threading.main_thread():
-            raise IndexError("in the helper")
+        if in_pool():
+            raise IndexError("in the pool")
 
-    with pytest.raises(IndexError, match="in the helper"):
-        threads.share(work, 2)
-    threads.share(both.wait, 2)
+    with pytest.raises(IndexError, match="in the pool"):
+        threads.share(work, range(2), 2)
+    threads.share(lambda part: both.wait(), range(2), 2)
 
 
-def test_finishing_an_errand_does_what_a_stalled_helper_has_not():
+@pytest.mark.parametrize("moment", ["working", "waiting"])
+def test_ctrl_c_is_raised_only_when_no_thread_is_still_at_work(moment):
+    both, done, handler = threading.Barrier(2, timeout=60), [], signal.getsignal(signal.SIGINT)
+
+    def work(part):
+        both.wait()
+        if in_pool():
+            for _ in range(3):
+                time.sleep(0.02)
+                if moment == "waiting":
+                    signal.raise_signal(signal.SIGINT)
+            done.append(part)
+        elif moment == "working":
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        threads.share(work, range(2), 2)
+    assert len(done) == 1 and signal.getsignal(signal.SIGINT) is handler
+
+
+def test_a_stalled_pool_holds_up_neither_a_finish_nor_a_split():
     begun, released, done = threading.Event(), threading.Event(), set()
 
     def work(part):
-        if threading.current_thread() is not threading.main_thread():
+        if in_pool():
             begun.set()
             released.wait(60)
         done.add(part)
 
-    finish = threads.begin(work, 5, threads=2)
+    finish = threads.begin(work, range(5), threads=2)
     assert begun.wait(60)
+    threads.share(done.add, range(5, 9), 2)
     finish()
-    assert done == set(range(5))
+    assert done == set(range(9))
     released.set()
+
+
+def test_a_job_that_nobody_can_finish_is_called_off():
+    begun, released, both, done = threading.Event(), threading.Event(), threading.Barrier(2, timeout=60), []
+    finish = threads.begin(lambda part: (begun.set(), released.wait(60), done.append(part)), range(5), threads=2)
+    assert begun.wait(60)
+    del finish
+    released.set()
+    for _ in range(3):  # each time round, the pool has got to the end of its queue
+        threads.share(lambda part: both.wait(), range(2), 2)
+    assert done == [0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_has_a_pool_of_its_own():
+    def meet():
+        both = threading.Barrier(2, timeout=60)
+        threads.share(lambda part: both.wait(), range(2), 2)
+
+    meet()
+    child = multiprocessing.get_context("fork").Process(target=meet)
+    child.start()
+    child.join()
+    assert child.exitcode == 0
 
 
 def test_looking_ahead_changes_nothing_even_if_a_command_follows():

@@ -1,4 +1,4 @@
-"""Marks the few hot loops for numba, without importing it. `game.accelerator` does the compiling.
+"""Marks the few hot loops for numba, without importing it. `game.compute` does the compiling.
 
 A `@kernel` is a loop that only ever runs compiled; its caller asks `fast()` and has a numpy path beside it.
 A `@formula` is arithmetic that both paths share: numpy runs it on whole arrays, a kernel on one element at a time.
@@ -39,26 +39,31 @@ FORMULAS: list[Callable[..., Any]] = []
 
 
 class Engine(NamedTuple):
-    """What runs the kernels."""
+    """What compiles and runs the kernels."""
 
     compile: Callable[[Callable[..., Any]], Callable[..., Any]]
-    share: Callable[[Callable[[], None], int], None]  # calls a function on up to so many threads at once
-    begin: Callable[[Callable[[int], object], int, int], Callable[[], None]]  # see `kernel.begin`
+    catch_up: Callable[[], None]  # compiles the kernels that were imported late, or else switches kernels off
+    share: Callable[[Callable[[int], object], range, int], None]  # see `kernel.split`
+    begin: Callable[[Callable[[int], object], range, int], Callable[[], None]]  # see `kernel.begin`
     threads: int
 
 
 _engine: Engine | None = None
+_fast = False
 
 
 def fast() -> bool:
-    """Whether kernels may be called. It can turn true at any moment, when the window's compiling ends."""
-    return _engine is not None
+    """Whether to call kernels. It can turn true at any moment, when the window's compiling ends."""
+    if _fast and KERNELS and KERNELS[-1].compiled is None:
+        _running().catch_up()  # now, while the caller can still take its numpy path
+    return _fast
 
 
 def use(engine: Engine | None) -> None:
-    """Switch the kernels on, or off with None."""
-    global _engine
-    _engine = engine
+    """Switch the kernels on, or off with None. Work that has already chosen them can still finish."""
+    global _engine, _fast
+    _engine = engine or _engine
+    _fast = engine is not None
 
 
 def _running() -> Engine:
@@ -88,13 +93,8 @@ class kernel(Generic[P, R]):
 
     def split(self: "kernel[Concatenate[int, int, Q], R]", parts: int, *args: Q.args, **kwargs: Q.kwargs) -> None:
         """Call `kernel(part, parts, *args)` for every part, on all cores. Each part must write only its own share."""
-        compiled, todo = self._ready(), iter(range(parts))
-
-        def work() -> None:
-            for part in todo:  # whichever thread is free takes the next
-                compiled(part, parts, *args, **kwargs)
-
-        _running().share(work, min(parts, threads()))
+        compiled = self._ready()
+        _running().share(lambda part: compiled(part, parts, *args, **kwargs), range(parts), threads())
 
     def begin(
         self: "kernel[Concatenate[int, int, Q], R]", parts: int, *args: Q.args, **kwargs: Q.kwargs
@@ -104,7 +104,7 @@ class kernel(Generic[P, R]):
         A part may be run twice, even at the same time, so it must write nothing but its final results.
         """
         compiled = self._ready()
-        return _running().begin(lambda part: compiled(part, parts, *args, **kwargs), parts, threads())
+        return _running().begin(lambda part: compiled(part, parts, *args, **kwargs), range(parts), threads())
 
 
 def parts_for(items: int, worth: int) -> int:

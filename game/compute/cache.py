@@ -1,0 +1,45 @@
+"""Where compiled kernels are kept: a folder for each, named by its fingerprint, until it has long gone unused."""
+
+import atexit
+import contextlib
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import platformdirs
+
+KEPT_FOR = 30 * 24 * 3600  # seconds after its last use
+
+_folder: Path | None = None
+
+
+def folder() -> Path:
+    """In the user's cache folder if that can be written to, else a temporary one."""
+    global _folder
+    if _folder is None:
+        home = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("flockyard", appauthor=False)
+        path = Path(home, "flockyard-kernels").absolute()
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path).close()
+        except OSError:
+            path = Path(tempfile.mkdtemp(prefix="flockyard-"))
+            atexit.register(shutil.rmtree, path, ignore_errors=True)
+        _folder = path
+    return _folder
+
+
+def use(path: Path) -> None:
+    """Share another process's folder."""
+    global _folder
+    _folder = path
+
+
+def prune() -> None:
+    """Remove what older versions of the code left behind."""
+    with contextlib.suppress(OSError):
+        for entry in folder().iterdir():
+            if time.time() - entry.stat().st_mtime > KEPT_FOR:
+                shutil.rmtree(entry, ignore_errors=True)

@@ -1,0 +1,131 @@
+"""Compiles one kernel with numba, or loads it from the cache. Only this module imports numba, and only when asked."""
+
+import contextlib
+import functools
+import os
+import shutil
+import sys
+import threading
+import typing
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from game.compute import cache
+from game.compute.fingerprint import fingerprint
+from game.sim.base import kernels
+
+Function = Callable[..., Any]
+
+_SCALARS = {int: "int64", float: "float64", bool: "boolean", np.float32: "float32"}
+_KERNEL_OPTIONS = {"nogil": True, "error_model": "numpy"}
+# Without _nrt=False, every array passed to a formula is reference-counted on every call.
+_FORMULA_OPTIONS = {"forceinline": True, "error_model": "numpy", "_nrt": False}
+_FOR_ONE_LANE: dict[Function, Function] = {
+    kernels.select: lambda condition, yes, no: yes if condition else no,
+    kernels.anywhere: lambda condition: condition,
+}
+_NUMBA_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")  # these change code
+
+_lock = threading.RLock()
+_registered: set[Function] = set()
+
+
+def compiled(source: Function) -> Function:
+    """A damaged or unwritable cache costs time and nothing else."""
+    hints = typing.get_type_hints(source, include_extras=True)
+    with _lock:
+        numba = _numba()
+        for formula in set(kernels.FORMULAS) - _registered:
+            numba.extending.register_jitable(**_FORMULA_OPTIONS)(formula)
+            _registered.add(formula)
+        signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+        jit: Callable[..., Callable[[Function], Function]] = functools.partial(numba.njit, signature, **_KERNEL_OPTIONS)
+        usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.CacheLocator"
+        try:
+            return jit(cache=True)(source)
+        except Exception:
+            with contextlib.suppress(OSError):
+                shutil.rmtree(_entry(source))
+            return jit()(source)
+        finally:
+            numba.config.CACHE_LOCATOR_CLASSES = usual
+
+
+def is_cached(source: Function) -> bool:
+    return any(_entry(source).glob("*.nbc"))
+
+
+def cores() -> int:
+    """As many as this process may use, or as `NUMBA_NUM_THREADS` says."""
+    return int(_numba().config.NUMBA_NUM_THREADS)
+
+
+class CacheLocator:
+    """Tells numba to keep a kernel under its fingerprint, where it would go by its file's path and contents."""
+
+    def __init__(self, source: Function, file: str) -> None:
+        self._folder, self._py_file = _entry(source), file  # numba names the file in its warnings
+
+    @classmethod
+    def from_function(cls, source: Function, file: str) -> Self:
+        locator = cls(source, file)
+        locator.ensure_cache_path()
+        return locator
+
+    def ensure_cache_path(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(OSError):
+            os.utime(self._folder)  # it is in use, and so is not pruned
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+    def get_disambiguator(self) -> str:
+        return "0"
+
+
+def _entry(source: Function) -> Path:
+    return cache.folder() / f"{source.__name__}-{fingerprint(source, _circumstances())}"
+
+
+@functools.cache
+def _circumstances() -> object:
+    """What decides a kernel's machine code, apart from its own source."""
+    numba = _numba()
+    versions = sys.version, np.__version__, numba.__version__, sys.modules["llvmlite"].__version__
+    processor = numba.core.registry.cpu_target.target_context.codegen().magic_tuple()
+    settings = [getattr(numba.config, name, None) for name in _NUMBA_SETTINGS]
+    built_ins = [fingerprint(each, None) for each in _FOR_ONE_LANE.values()]
+    return versions, processor, settings, built_ins, _SCALARS, _KERNEL_OPTIONS, _FORMULA_OPTIONS
+
+
+@functools.cache
+def _numba() -> Any:
+    """Import numba, and teach it what `select` and `anywhere` mean for single numbers."""
+    import numba.extending
+
+    for function, meaning in _FOR_ONE_LANE.items():
+        numba.extending.overload(function, strict=False, jit_options={"forceinline": True})(_always(meaning))
+    return numba
+
+
+def _always(meaning: Function) -> Function:
+    return lambda *types: meaning
+
+
+def _numba_type(hint: Any) -> Any:
+    """The type that an annotation stands for: a scalar, an array, or a named tuple of those."""
+    types = _numba().types
+    if hint in _SCALARS:
+        return getattr(types, _SCALARS[hint])
+    if typing.get_origin(hint) is typing.Annotated:
+        element, axes = hint.__metadata__
+        return types.Array(getattr(types, element), axes, "C")
+    fields = typing.get_type_hints(hint, include_extras=True).values()
+    return types.BaseTuple.from_types([_numba_type(each) for each in fields], hint)
