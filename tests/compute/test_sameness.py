@@ -11,7 +11,7 @@ from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from tests.recorded_hashes import hashes
 
-RECORDED = json.loads(Path(__file__).with_name("recorded_hashes.json").read_text())
+RECORDED = json.loads((Path(__file__).parents[1] / "recorded_hashes.json").read_text())
 
 
 def hashes_with(**environment):
