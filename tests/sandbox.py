@@ -5,7 +5,8 @@ import contextlib
 import pygame
 import pytest
 
-from game.scenes.sandbox import SandboxScene, open_scene
+from game.scenes.sandbox import open_scene
+from game.scenes.scene import Scene
 from tests.driver import Driver, key_event
 
 
@@ -79,7 +80,7 @@ def play():
 
         def start(what="empty", size=(1280, 720), **values):
             players.close()
-            scene = what if isinstance(what, SandboxScene) else open_scene(what, 1, values)
+            scene = what if isinstance(what, Scene) else open_scene(what, 1, values)
             scene.playback.paused = True
             return players.enter_context(Player(scene, size))
 

@@ -15,6 +15,7 @@ from game.app.capture import Capture
 from game.app.timestep import TICK_BUDGET, Timestep
 from game.app.window import frames_per_second, open_window
 from game.compute import accelerator
+from game.scenes.catalogue import scene_for
 from game.scenes.menu import MenuScene
 from game.scenes.scene import Exit, Scene
 from game.sim.base.errors import InputError
@@ -54,7 +55,7 @@ class App:
         self._full_screen = False
         self._timestep = Timestep(math.inf if headless else TICK_BUDGET)
         self._following: Scene | Exit | None = None
-        self._afterimage: pygame.Surface | None = None  # the last scene's last frame, while it fades
+        self._last_frame: pygame.Surface | None = None  # of the scene before, while it fades
         self._fade_left = 0.0
         self._add_shell_controls()
         self._enter(scene or MenuScene())
@@ -111,7 +112,7 @@ class App:
         for message in self.capture.finish():
             print(message, file=sys.stderr)
 
-    def show_last_words(self, message: str) -> None:
+    def show_fatal_error(self, message: str) -> None:
         """Drop the scene unsaved and show a message until the player quits, for one who has no terminal in sight."""
         self._following = None
         self._enter(Scene())
@@ -204,14 +205,14 @@ class App:
         elif following:
             self._leave()
             if not (self._headless or self.preferences.options.calm):
-                self._afterimage, self._fade_left = self.window.get_surface().copy(), FADE
+                self._last_frame, self._fade_left = self.window.get_surface().copy(), FADE
             self._enter(following if isinstance(following, Scene) else MenuScene())
             gc.collect()  # a scene and its controls form a cycle, which would keep its whole history for minutes
         self.ui.settle()
 
     def _enter(self, scene: Scene) -> None:
         self.scene = scene
-        scene.ui, scene.preferences = self.ui, self.preferences
+        scene.ui, scene.preferences, scene.scene_for = self.ui, self.preferences, scene_for
         self._timestep.hold()
         self.ui.serve(scene)
         with self.ui.reporting():
@@ -230,12 +231,12 @@ class App:
 
     def _fade(self, seconds: float) -> None:
         self._fade_left -= min(seconds, 1 / 30)  # a scene that was slow to load still gets its fade
-        if self._afterimage and self._fade_left > 0:
-            self._afterimage.set_alpha(round(255 * self._fade_left / FADE))
-            self.screen.blit(self._afterimage)
+        if self._last_frame and self._fade_left > 0:
+            self._last_frame.set_alpha(round(255 * self._fade_left / FADE))
+            self.screen.blit(self._last_frame)
             self.ui.dirty = True
         else:
-            self._afterimage = None
+            self._last_frame = None
 
 
 def run(scene: Scene | None = None) -> int:
@@ -251,7 +252,7 @@ def run(scene: Scene | None = None) -> int:
         message = report_crash(app.scene)
         print(message, file=sys.stderr)
         with contextlib.suppress(Exception):  # the terminal has the message, whatever state the window is in
-            app.show_last_words(message)
+            app.show_fatal_error(message)
         return 1
     finally:
         app.close()

@@ -1,10 +1,10 @@
 """Simple pilots, which play by the same commands as a person."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from game.arcade.score_attack import ScoreAttack, game_in
-from game.sim.base.vectors import as_vectors, length, unit
+from game.arcade.steering import is_new, steering
+from game.sim.base.vectors import as_vectors, length
 from game.sim.editing.commands import Steer
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -13,11 +13,6 @@ REACTION = 10  # ticks between a bot's decisions
 DANGER = 0.11  # world units within which a hunter is fled from
 POUNCE = 0.12  # and within which prey is worth a boost
 FORESIGHT = 0.25  # seconds
-
-
-def steering(way: ArrayLike, boosting: bool = False) -> Steer:
-    """The command to head this way, rounded so that it is short to store and repeats when little has changed."""
-    return Steer(tuple(round(x, 2) + 0.0 for x in unit(as_vectors(np.atleast_2d(way)))[0].tolist()), boosting)
 
 
 def chase_and_flee(state: State, spare: int = 0) -> Steer:
@@ -41,8 +36,7 @@ def chase_and_flee(state: State, spare: int = 0) -> Steer:
 
 def obey(simulation: Simulation, order: Steer) -> None:
     """Give an order to the pilot, unless it is the one already in force."""
-    pilot = simulation.state.pilot
-    if pilot and (pilot.direction, pilot.boosting) != (order.direction, order.boosting):
+    if is_new(order, simulation.state):
         simulation.do(order, same_gesture=True)
 
 

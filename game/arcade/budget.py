@@ -39,7 +39,7 @@ class FlyBudget(Budget):
 @stored("Placing")
 @dataclass(frozen=True)
 class PlaceBudget(Budget):
-    """Things of one kind. Taking one away gives it back."""
+    """Entities of one kind. Taking one away gives it back."""
 
     count: int = setting(1, "How many may stand at a time.", 1, 32)
     radius: float = setting(0.08, "The largest radius; for a wall, half its thickness.", 0.002, 5, unit="u")

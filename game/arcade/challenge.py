@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from game.arcade.budget import Budget, FlyBudget, PlaceBudget, SpawnBudget
-from game.arcade.goals import Goal, Tally
+from game.arcade.goals import Goal, Progress
 from game.sim.base.errors import InputError
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
@@ -30,16 +30,16 @@ class Verdict:
     reason: str = ""  # why it was lost
 
 
-@stored("Contest")
+@stored("Contest", progress="tally")
 @dataclass
-class Contest(Referee):
+class ChallengeReferee(Referee):
     """Once there is a verdict it stands, whatever happens next."""
 
     goal: Goal
     tools: tuple[Budget, ...]
     thresholds: tuple[float, ...]  # the marks that earn one, two and three stars
-    fixed: int  # things with lower ids are the level's own
-    tally: Tally = field(default_factory=Tally)
+    fixed: int  # entities with lower ids are the level's own
+    progress: Progress = field(default_factory=Progress)
     released: int = 0  # flocks
     used: list[str] = field(default_factory=list)  # the kinds of tool tried so far, and "boost"
     verdict: Verdict | None = None
@@ -75,14 +75,14 @@ class Contest(Referee):
     def judge(self, state: State, catches: Catches) -> None:
         if self.verdict is None:
             self._keep_pilot_on_side(state)
-            self.goal.measure(state, self.tally)
+            self.goal.measure(state, self.progress)
             self.verdict = self._decide(state)
 
     def mark(self, state: State) -> float:
         """What the stars would go by if the goal were met now."""
         if self.verdict:
             return self.verdict.mark
-        return float(self.tally.points) if self.goal.points else state.tick / TICKS_PER_SECOND
+        return float(self.progress.points) if self.goal.points else state.tick / TICKS_PER_SECOND
 
     def stars_for(self, mark: float) -> int:
         return sum(mark >= each if self.goal.points else mark <= each for each in self.thresholds)
@@ -94,7 +94,7 @@ class Contest(Referee):
         mark = self.mark(state)
         if failure_reason := self.goal.failure_reason(state):
             return Verdict(state.tick, 0, mark, failure_reason)
-        if self.goal.met(state, self.tally):
+        if self.goal.met(state, self.progress):
             stars = self.stars_for(mark)
             return Verdict(state.tick, stars, mark, "" if stars else "That was not enough for a star.")
         if state.tick >= self.goal.seconds * TICKS_PER_SECOND:
@@ -119,10 +119,10 @@ class Hint:
     text: str
     until: str | float = 1.0
 
-    def is_heeded(self, contest: Contest) -> bool:
+    def is_heeded(self, referee: ChallengeReferee) -> bool:
         if isinstance(self.until, str):
-            return self.until in contest.used
-        return contest.tally.done >= self.until * contest.goal.needed
+            return self.until in referee.used
+        return referee.progress.done >= self.until * referee.goal.needed
 
 
 @dataclass(frozen=True)
@@ -145,14 +145,14 @@ class Challenge:
     def begin(self, rules_version: int = RULES_VERSION) -> Simulation:
         """A new attempt. It starts the same way every time."""
         state = self.scenario.start(self.seed, rules_version)
-        state.referee = contest = Contest(self.goal, self.tools, self.thresholds, state.next_entity)
+        state.referee = referee = ChallengeReferee(self.goal, self.tools, self.thresholds, state.next_entity)
         if self.is_flown:
             TakeControl(0).apply(state)
-        self.goal.measure(state, contest.tally)
+        self.goal.measure(state, referee.progress)
         return Simulation(self.scenario, origin=state)
 
 
-def contest_in(state: State) -> Contest:
+def referee_in(state: State) -> ChallengeReferee:
     """The referee of a world that a `Challenge` began."""
-    assert isinstance(state.referee, Contest)
+    assert isinstance(state.referee, ChallengeReferee)
     return state.referee

@@ -1,8 +1,9 @@
 """What a challenge asks for. Goals are judged inside the simulation, so a replay wins or loses as the run did."""
 
+import itertools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
 
 RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # after the pilot, for the flock behind
+CHIME_NOTES = 9  # above the lowest
+
+GOALS: dict[str, type["Goal"]] = {}  # by their `kind` in a level file
 
 
 @stored("Tally")
 @dataclass
-class Tally:
+class Progress:
     """How far a goal has come."""
 
     done: int = 0  # out of `Goal.needed`
@@ -28,34 +32,74 @@ class Tally:
     through: list[int] = field(default_factory=list)  # the ids of the boids that have passed that ring
 
 
+class Zone(NamedTuple):
+    """A circle, or in 3D a sphere or a hoop, that a goal wants shown."""
+
+    centre: Point
+    radius: float
+    label: str = ""
+    share: float = 0.0  # of its rim that is drawn bold
+    active: bool = True  # or else it is a dim, bare ring
+    facing: Point | None = None  # in 3D, makes it a hoop that is flown through in this direction
+
+
+class Target(NamedTuple):
+    """Where a pilot in 3D is pointed."""
+
+    position: Point
+    is_prey: bool = False
+
+
 @dataclass(frozen=True)
 class Goal(Settings, ABC):
-    """Places are in world units. A goal only ever changes its tally, except that a cup drinks what falls into it."""
+    """Places are in world units. A goal only ever changes its progress, except that a cup drinks what falls into it.
+
+    A subclass that names its `kind` can be used in a level file, where its settings are the keys of `[goal]`.
+    """
 
     species: str = ""  # the player's
     places: tuple[Point, ...] = ()  # a pen, a cup or the rings
 
     seconds: int = setting(60, "The time allowed.", 1, 600, unit="s")
 
-    counted: ClassVar[str]  # what `Tally.done` counts
-    points: ClassVar[str] = ""  # what `Tally.points` counts. Without points, the stars go by time.
+    counted: ClassVar[str]  # what `Progress.done` counts
+    points: ClassVar[str] = ""  # what `Progress.points` counts. Without points, the stars go by time.
+    counters: ClassVar[tuple[Literal["done", "points", "species"], ...]] = ("done",)  # in the top bar
+    has_species: ClassVar[bool] = True  # whether its file names the player's
     least_places: ClassVar[int] = 0
+
+    def __init_subclass__(cls, kind: str = "") -> None:
+        super().__init_subclass__()
+        if kind:
+            GOALS[kind] = cls
 
     @property
     @abstractmethod
     def needed(self) -> int:
-        """The `Tally.done` that completes it."""
+        """The `Progress.done` that completes it."""
 
     @abstractmethod
-    def measure(self, state: State, tally: Tally) -> None:
-        """Bring the tally up to date at the end of a tick."""
+    def measure(self, state: State, progress: Progress) -> None:
+        """Bring the progress up to date at the end of a tick."""
 
-    def met(self, state: State, tally: Tally) -> bool:
-        return tally.done >= self.needed
+    def met(self, state: State, progress: Progress) -> bool:
+        return progress.done >= self.needed
 
     def failure_reason(self, state: State) -> str:
         """Why it can no longer be met, or nothing while it can."""
         return f"{self.species.capitalize()} has died out." if self.species and not self.own(state).any() else ""
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        """What to show in the world. `origin` is the state that the run began from."""
+        return []
+
+    def target(self, state: State, progress: Progress) -> Target | None:
+        """Where the pilot should head."""
+        return None
+
+    def chime(self, before: int, done: int) -> int | None:
+        """The note to play, if any, when `Progress.done` has gone from `before` to `done`."""
+        return CHIME_NOTES * min(done, self.needed) // self.needed if done > before else None
 
     def own(self, state: State) -> Flags:
         """Which boids are of the player's species."""
@@ -80,23 +124,30 @@ class Quota(Goal):
 
 @stored("Grow")
 @dataclass(frozen=True)
-class Grow(Quota):
+class Grow(Quota, kind="grow"):
     """Bring the player's species up to a number."""
 
     counted = "Flock"
 
-    def measure(self, state: State, tally: Tally) -> None:
-        tally.done = int(np.count_nonzero(self.own(state)))
+    def measure(self, state: State, progress: Progress) -> None:
+        progress.done = int(np.count_nonzero(self.own(state)))
 
     def failure_reason(self, state: State) -> str:
         counts, prey = state.counts(), state.species[index_of(self.species, state.species)].hunts
         starved = counts[self.species] < self.count and not any(counts[name] for name in prey)
         return super().failure_reason(state) or ("There is nothing left to catch." if starved else "")
 
+    def target(self, state: State, progress: Progress) -> Target | None:
+        others, row = np.flatnonzero(~self.own(state)), state.pilot_row
+        if row is None or not len(others):
+            return None
+        nearest = others[state.distances_from(row)[others].argmin()]
+        return Target(tuple(state.boids.position[nearest].tolist()), is_prey=True)
+
 
 @stored("Herd")
 @dataclass(frozen=True)
-class Herd(Quota):
+class Herd(Quota, kind="herd"):
     """Have enough of the player's species in the pen at the same moment."""
 
     radius: float = setting(0.15, "The pen's radius.", 0.01, MAX_EXTENT, unit="u")
@@ -104,31 +155,43 @@ class Herd(Quota):
     counted = "In the pen"
     least_places = 1
 
-    def measure(self, state: State, tally: Tally) -> None:
+    def measure(self, state: State, progress: Progress) -> None:
         penned = within(state, state.boids.position, self.places[0], self.radius)
-        tally.done = int(np.count_nonzero(penned & self.own(state)))
+        progress.done = int(np.count_nonzero(penned & self.own(state)))
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        return [Zone(self.places[0], self.radius, "PEN", progress.done / self.needed)]
 
 
 @stored("Fill")
 @dataclass(frozen=True)
-class Fill(Quota):
+class Fill(Quota, kind="fill"):
     """Get enough particles into the cup."""
 
     radius: float = setting(0.05, "Half the cup's width.", 0.01, MAX_EXTENT, unit="u")
 
     counted = "In the cup"
+    has_species = False
     least_places = 1
 
-    def measure(self, state: State, tally: Tally) -> None:
+    def measure(self, state: State, progress: Progress) -> None:
         drops = state.particles.live[POSITION][: state.space.dimensions].T
         drunk = np.flatnonzero(within(state, drops, self.places[0], self.radius))
         state.particles.remove(drunk)
-        tally.done = min(tally.done + len(drunk), self.count)
+        progress.done = min(progress.done + len(drunk), self.count)
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        share = progress.done / self.needed
+        return [Zone(self.places[0], self.radius, f"{share:.0%}", share)]
+
+    def chime(self, before: int, done: int) -> int | None:
+        """Once for each tenth of the cup."""
+        return super().chime(before, done) if 10 * done // self.needed > 10 * before // self.needed else None
 
 
 @stored("Race")
 @dataclass(frozen=True)
-class Race(Goal):
+class Race(Goal, kind="race"):
     """Fly through the rings in order."""
 
     radius: float = setting(0.06, "Each ring's radius.", 0.01, MAX_EXTENT, unit="u")
@@ -140,57 +203,81 @@ class Race(Goal):
     def needed(self) -> int:
         return len(self.places)
 
-    def measure(self, state: State, tally: Tally) -> None:
+    def measure(self, state: State, progress: Progress) -> None:
         row = state.pilot_row
-        if row is not None and tally.done < self.needed:
+        if row is not None and progress.done < self.needed:
             pilot = state.boids.position[row : row + 1]
-            if within(state, pilot, self.places[tally.done], self.radius)[0]:
-                tally.done, tally.since, tally.through = tally.done + 1, state.tick, []
+            if within(state, pilot, self.places[progress.done], self.radius)[0]:
+                progress.done, progress.since, progress.through = progress.done + 1, state.tick, []
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        """The rings that are still to be flown."""
+        rings = self._rings(origin)
+        return [
+            ring._replace(label=str(index + 1), share=float(index == progress.done), active=index == progress.done)
+            for index, ring in enumerate(rings[progress.done :], progress.done)
+        ]
+
+    def target(self, state: State, progress: Progress) -> Target | None:
+        return Target(self.places[progress.done]) if progress.done < self.needed else None
+
+    def _rings(self, origin: State) -> list[Zone]:
+        """Every ring, dim. In 3D each faces the way from the one before."""
+        rings = []
+        for before, place in itertools.pairwise((tuple(origin.boids.position[0].tolist()), *self.places)):
+            way = np.subtract(place, before)
+            facing = tuple((way / max(np.linalg.norm(way), 1e-9)).tolist()) if len(place) == 3 else None
+            rings.append(Zone(place, self.radius, active=False, facing=facing))
+        return rings
 
 
 @stored("Lead")
 @dataclass(frozen=True)
-class Lead(Race):
+class Lead(Race, kind="lead"):
     """Fly through the rings in order, and score for every flockmate that follows through each."""
 
     points = "passes"
+    counters = ("done", "points")
 
-    def measure(self, state: State, tally: Tally) -> None:
-        super().measure(state, tally)
-        if tally.done and state.tick - tally.since < RING_STAYS_OPEN:
-            inside = within(state, state.boids.position, self.places[tally.done - 1], self.radius) & self.own(state)
-            newcomers = [id for id in state.boids.id[inside].tolist() if id not in tally.through]
-            tally.through += newcomers
-            tally.points += len(newcomers)
+    def measure(self, state: State, progress: Progress) -> None:
+        super().measure(state, progress)
+        if self._ring_is_open(state, progress):
+            inside = within(state, state.boids.position, self.places[progress.done - 1], self.radius)
+            newcomers = [id for id in state.boids.id[inside & self.own(state)].tolist() if id not in progress.through]
+            progress.through += newcomers
+            progress.points += len(newcomers)
 
-    def met(self, state: State, tally: Tally) -> bool:
-        return super().met(state, tally) and state.tick - tally.since >= RING_STAYS_OPEN
+    def met(self, state: State, progress: Progress) -> bool:
+        return super().met(state, progress) and not self._ring_is_open(state, progress)
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        behind = [self._rings(origin)[progress.done - 1]] if self._ring_is_open(state, progress) else []
+        return [*behind, *super().zones(state, progress, origin)]
+
+    def _ring_is_open(self, state: State, progress: Progress) -> bool:
+        """Whether flockmates still score at the ring last passed."""
+        return progress.done > 0 and state.tick - progress.since < RING_STAYS_OPEN
 
 
 @stored("Survive")
 @dataclass(frozen=True)
-class Survive(Goal):
+class Survive(Goal, kind="survive"):
     """Keep every species alive until the time is up. The points are the size of the smallest then."""
 
     counted = "Seconds"
     points = "of the rarest"
+    counters = ("species",)
+    has_species = False
 
     @property
     def needed(self) -> int:
         return self.seconds
 
-    def measure(self, state: State, tally: Tally) -> None:
-        tally.done, tally.points = state.tick // TICKS_PER_SECOND, min(state.counts().values())
+    def measure(self, state: State, progress: Progress) -> None:
+        progress.done, progress.points = state.tick // TICKS_PER_SECOND, min(state.counts().values())
 
     def failure_reason(self, state: State) -> str:
         return next((f"{name.capitalize()} has died out." for name, count in state.counts().items() if not count), "")
 
-
-GOALS: dict[str, type[Goal]] = {
-    "grow": Grow,
-    "herd": Herd,
-    "fill": Fill,
-    "race": Race,
-    "lead": Lead,
-    "survive": Survive,
-}
+    def chime(self, before: int, done: int) -> int | None:
+        return None

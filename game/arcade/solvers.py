@@ -10,9 +10,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.arcade.bots import REACTION, chase_and_flee, obey, steering
+from game.arcade.bots import REACTION, chase_and_flee, obey
 from game.arcade.budget import ForceBudget, SpawnBudget, TuneBudget
-from game.arcade.challenge import Challenge, contest_in
+from game.arcade.challenge import Challenge, referee_in
+from game.arcade.steering import steering
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.editing.commands import Move, Place, Set, Spawn
 from game.sim.simulation import Simulation
@@ -28,7 +29,7 @@ GROUP = 0.2  # world units within which boids are herded as one
 def attempt(challenge: Challenge, solver: Solver, style: float) -> Simulation:
     """Play a challenge to its verdict."""
     simulation = challenge.begin()
-    while not contest_in(simulation.state).verdict:
+    while not referee_in(simulation.state).verdict:
         if simulation.tick % REACTION == 0:
             solver(simulation, style)
         simulation.step()
@@ -41,16 +42,16 @@ def _rounded(point: ArrayLike) -> Point:
 
 def _hold(simulation: Simulation, kind: type[Force], place: ArrayLike) -> None:
     """Keep the level's one force at this place."""
-    contest, point = contest_in(simulation.state), _rounded(place)
-    (tool,) = contest.tools
+    referee, point = referee_in(simulation.state), _rounded(place)
+    (tool,) = referee.tools
     assert isinstance(tool, ForceBudget)
-    placed = contest.own_entities(simulation.state)
-    simulation.do(Move(contest.fixed, point) if placed else Place(kind(point, tool.radius, tool.strength)))
+    placed = referee.own_entities(simulation.state)
+    simulation.do(Move(referee.fixed, point) if placed else Place(kind(point, tool.radius, tool.strength)))
 
 
 def _herd(simulation: Simulation, kind: type[Force], lead: float) -> None:
     """Hold a force this far ahead of the hindmost boid's group on its way to the pen, or behind them if negative."""
-    position, pen = simulation.state.boids.position, contest_in(simulation.state).goal.places[0]
+    position, pen = simulation.state.boids.position, referee_in(simulation.state).goal.places[0]
     hindmost = position[np.linalg.norm(position - pen, axis=1).argmax()]
     stragglers = position[np.linalg.norm(position - hindmost, axis=1) < GROUP].mean(axis=0)
     gap = float(np.linalg.norm(pen - stragglers))
@@ -69,9 +70,9 @@ def ring_flier(boosts: bool) -> Solver:
     """Head for the next ring, boosting in bursts if asked to."""
 
     def solver(simulation: Simulation, style: float) -> None:
-        state, contest = simulation.state, contest_in(simulation.state)
-        if state.pilot and contest.tally.done < contest.goal.needed:
-            way = contest.goal.places[contest.tally.done] - state.boids.position[state.pilot_row]
+        state, referee = simulation.state, referee_in(simulation.state)
+        if state.pilot and referee.progress.done < referee.goal.needed:
+            way = referee.goal.places[referee.progress.done] - state.boids.position[state.pilot_row]
             fuelled = state.pilot.fuel > (0.1 if state.pilot.boosting else 0.3 + 0.4 * style)
             obey(simulation, steering(way, boosts and fuelled))
 
@@ -90,10 +91,10 @@ def hunter(patience: float) -> Solver:
 
 
 def builder(*entities: Entity) -> Solver:
-    """Put these things in place, half a second apart so that a viewer sees what each one does."""
+    """Put these entities in place, half a second apart so that a viewer sees what each one does."""
 
     def solver(simulation: Simulation, style: float) -> None:
-        placed = len(contest_in(simulation.state).own_entities(simulation.state))
+        placed = len(referee_in(simulation.state).own_entities(simulation.state))
         if placed < len(entities) and simulation.tick >= (placed + 1) * TICKS_PER_SECOND // 2:
             simulation.do(Place(entities[placed]))
 
@@ -107,7 +108,7 @@ def _wall(x: float, y: float, degrees: float) -> Wall:
 
 def tortoise(simulation: Simulation, style: float) -> None:
     """Slow down at once, and speed up again when the hunters are nearly gone."""
-    (tool,) = contest_in(simulation.state).tools
+    (tool,) = referee_in(simulation.state).tools
     assert isinstance(tool, TuneBudget)
     speed = tool.high if simulation.state.counts()["green"] < 10 else round(0.17 + 0.08 * style, 3)
     if simulation.state.species[0].max_speed != speed:
@@ -116,12 +117,12 @@ def tortoise(simulation: Simulation, style: float) -> None:
 
 def gamekeeper(simulation: Simulation, style: float) -> None:
     """When a species runs low, release more of it among its prey."""
-    state, contest = simulation.state, contest_in(simulation.state)
-    (tool,) = contest.tools
+    state, referee = simulation.state, referee_in(simulation.state)
+    (tool,) = referee.tools
     assert isinstance(tool, SpawnBudget)
     counts = list(state.counts().values())
     rarest = counts.index(min(counts))
-    if state.tick % (2 * TICKS_PER_SECOND) == 0 and min(counts) < 15 + 25 * style and contest.left(state, tool):
+    if state.tick % (2 * TICKS_PER_SECOND) == 0 and min(counts) < 15 + 25 * style and referee.left(state, tool):
         prey = state.boids.position[state.boids.species == (rarest + 1) % len(counts)]
         simulation.do(Spawn(state.species[rarest].name, _rounded(prey[int(style * len(prey))]), tool.size, 0.05))
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from game.arcade.challenge import MOST_STARS, Challenge, contest_in
+from game.arcade.challenge import MOST_STARS, Challenge, referee_in
 from game.arcade.replay import Replay
 from game.arcade.solvers import SOLVERS, attempt
 from game.compute import accelerator
@@ -17,17 +17,17 @@ def solve(challenge: Challenge) -> Replay | None:
     """The first run of the level's solver that earns every star, if there is one."""
     for number in range(TRIES):
         simulation = attempt(challenge, SOLVERS[challenge.name], (0.5 + number * GOLDEN) % 1)
-        verdict = contest_in(simulation.state).verdict
+        verdict = referee_in(simulation.state).verdict
         if verdict and verdict.stars == MOST_STARS:
             return Replay.of(simulation)
     return None
 
 
 def main(names: list[str]) -> int:
-    """Return 1 if a level was not solved, and 2 if a name is unknown. An unsolved level keeps its old recording."""
+    """Return 1 if a level was not solved, and 2 if a name is unknown. An unsolved level keeps its old replay."""
     levels = {challenge.name: challenge for challenge in challenges.built_in()}
-    if strangers := [name for name in names if name not in levels]:
-        print(f"There is no challenge {strangers[0]!r}. Allowed: {', '.join(levels)}.", file=sys.stderr)
+    if unknown := [name for name in names if name not in levels]:
+        print(f"There is no challenge {unknown[0]!r}. Allowed: {', '.join(levels)}.", file=sys.stderr)
         return 2
     accelerator.prepare()
     failed = False

@@ -1,6 +1,7 @@
 """What every scene is: the hooks that the window's loop calls."""
 
 import enum
+from collections.abc import Callable
 from pathlib import Path
 
 import pygame
@@ -18,13 +19,14 @@ class Exit(enum.Enum):
 
 
 class Scene:
-    """One screen of the game. It is made without a window; `ui` and `preferences` are there from `enter` on.
+    """One screen of the game. It is made without a window; the loop sets the attributes below before `enter`.
 
     An `InputError` from any hook becomes a toast.
     """
 
     ui: Interface
     preferences: Preferences
+    scene_for: Callable[[Path], "Scene"]  # opens a file; the catalogue that knows how imports every scene
 
     def __init__(self) -> None:
         self.playback = Playback()
@@ -69,9 +71,7 @@ class Scene:
 
     def open_file(self, path: Path) -> None:
         """A file was dropped on the window."""
-        from game.scenes.catalogue import scene_for  # it imports every scene, and so this module
-
-        self.go(scene_for(path))
+        self.go(self.scene_for(path))
 
     def focus_lost(self) -> None:
         """The player turned to another window."""

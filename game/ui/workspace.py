@@ -1,7 +1,8 @@
 """What tools and panels work on: a run, the view of it, and the selection."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from typing import Protocol
 
 from game.render.appearance import species_colour
 from game.render.palette import Colour
@@ -15,20 +16,31 @@ from game.sim.model.state import State
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
 from game.sim.timeline import LogEntry
+from game.storage.preferences import Options
 
 FLYING_HEIGHT = 0.35  # the share of the way from the ground to the ceiling at which tools act on planes
 WIDE = 40  # points of radius
 _NUDGE = 1e-3  # world units
 
 
+class Observer(Protocol):
+    """Keeps a record of the run as it goes, as a chart does."""
+
+    def clear(self) -> None: ...
+    def forget_lost_future(self) -> None: ...
+    def note(self) -> None: ...
+    def backfill(self) -> None: ...
+
+
 class Workspace:
     """Every command goes through `do`, which gathers those of one gesture so that they are undone together."""
 
-    def __init__(self, simulation: Simulation, may_change: Callable[[int], bool] = lambda id: True) -> None:
+    def __init__(self, simulation: Simulation) -> None:
         self.view = view_for(simulation)
-        self.may_change = may_change  # by a thing's id
+        self.observers: list[Observer] = []
+        self.fixed = 0  # entities with lower ids belong to a level
         self.boid: int | None = None  # the id of the selected boid
-        self.entity: int | None = None  # or of the selected thing
+        self.entity: int | None = None  # or of the selected entity
         self._in_gesture = False
         self._last_done: LogEntry | None = None  # in the present gesture
 
@@ -68,29 +80,58 @@ class Workspace:
         if followed:
             self.view.following = boid
 
-    def forget_vanished(self) -> None:
-        """Drop a selection that has been removed, or that a rewind has gone back before."""
+    def load(self, simulation: Simulation) -> None:
+        """Take up another run. The camera stays, unless the world's size has changed."""
+        size = self.state.size
+        self.view.simulation, self.view.following = simulation, None
+        if self.state.size != size:
+            self.view.fit()
+        self.select()
+        for observer in self.observers:
+            observer.clear()
+
+    def step(self) -> None:
+        """Play one tick."""
+        for observer in self.observers:
+            observer.forget_lost_future()
+        self.simulation.step()
+        for observer in self.observers:
+            observer.note()
+
+    def update(self, seconds: float, options: Options, scale: float) -> None:
+        """Once a frame: move the camera, and drop a selection that was removed or that a rewind has gone before."""
+        view = self.view
+        view.calm, view.colour_blind, view.scale = options.calm, options.colour_blind, scale
+        view.update(seconds)
         if self.row is None and self.selected_entity is None:
             self.select()
+        for observer in self.observers:
+            observer.forget_lost_future()
+            observer.backfill()
+        self.simulation.look_ahead()
 
     def gesture(self, begins: bool) -> None:
         self._in_gesture, self._last_done = begins, None
 
-    def do(self, command: Command) -> None:
-        """Carry out and log a command."""
+    def do(self, command: Command, same_gesture: bool = False) -> None:
+        """Carry out and log a command. With `same_gesture` it is undone together with the one before, come what may."""
         timeline = self.simulation.timeline
         joins = self._in_gesture and timeline.applied > 0 and timeline.log[timeline.applied - 1] is self._last_done
-        self.simulation.do(command, joins)
+        self.simulation.do(command, same_gesture or joins)
         self._last_done = timeline.log[-1]
 
+    def may_change(self, id: int) -> bool:
+        """Whether the player may drag, tune and remove the entity with this id."""
+        return id >= self.fixed
+
     def place(self, entity: Entity) -> int:
-        """Add a thing, and return its id."""
+        """Add an entity, and return its id."""
         id = self.state.next_entity
         self.do(Place(entity))
         return id
 
     def tune(self, id: int, values: Mapping[str, object]) -> None:
-        """Change a thing's settings, if it is still there and that makes any difference."""
+        """Change an entity's settings, if it is still there and that makes any difference."""
         entity = self.state.entities.get(id)
         if entity is not None and (changed := entity.changed(values)) != entity:
             self.do(Replace(id, changed))
@@ -109,7 +150,7 @@ class Workspace:
         return tuple(self.state.boids.position[row].tolist())
 
     def entity_at(self, pixel: Pixel, family: type[Entity] = Entity) -> int | None:
-        """The id of the thing at a pixel, if it is of this family and the player may change it."""
+        """The id of the entity at a pixel, if it is of this family and the player may change it."""
         id = self.view.entity_at(pixel)
         return id if id is not None and isinstance(self.state.entities[id], family) and self.may_change(id) else None
 
@@ -120,11 +161,11 @@ class Workspace:
             isinstance(entity, Emitter) and id != self.entity and entity.radius > self.length_of(WIDE, entity.position)
         )
 
-    def foot_of(self, point: Point) -> Point:
+    def ground_under(self, point: Point) -> Point:
         """The ground under a point in 3D, which is what a pixel points at. In 2D it is the point itself."""
         return point if self.flat else (*point[:2], float(self.state.space.ground_height(point[0], point[1])))
 
-    def aloft(self, point: Point) -> Point:
+    def at_flying_height(self, point: Point) -> Point:
         """Where boids fly, above a place on the ground."""
         return point if self.flat else (*point[:2], point[2] + FLYING_HEIGHT * (self.state.size[2] - point[2]))
 

@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from game.arcade.budget import ENTITIES, ForceBudget, PlaceBudget, SpawnBudget, Tuning, WallBudget
-from game.arcade.challenge import contest_in
+from game.arcade.budget import ENTITIES, ForceBudget, PlaceBudget, SpawnBudget, TuneBudget, WallBudget
+from game.arcade.challenge import referee_in
 from game.arcade.replay import Replay
 from game.cli import solve
 from game.sim.base.errors import InputError
@@ -29,7 +29,7 @@ def level(request):
 
 
 def verdict_of(simulation):
-    while not (verdict := contest_in(simulation.state).verdict):
+    while not (verdict := referee_in(simulation.state).verdict):
         simulation.step()
     return verdict
 
@@ -62,7 +62,7 @@ def too_much_of(tool, middle):
         yield Place(ENTITIES[tool.kind](middle, tool.radius, 1.1 * tool.strength))
     elif isinstance(tool, SpawnBudget):
         yield Spawn("red", middle, tool.size + 1, 0.05)
-    elif isinstance(tool, Tuning):
+    elif isinstance(tool, TuneBudget):
         yield Set(tool.name, 1.1 * tool.high)
 
 
@@ -87,7 +87,7 @@ def test_a_budget_runs_out_and_only_what_was_placed_can_be_taken_back(name):
         simulation.do(use)
     if isinstance(tool, PlaceBudget):
         simulation.do(Remove(simulation.state.next_entity - 1))
-    assert contest_in(simulation.state).left(simulation.state, tool) == isinstance(tool, PlaceBudget)
+    assert referee_in(simulation.state).left(simulation.state, tool) == isinstance(tool, PlaceBudget)
 
 
 @pytest.mark.parametrize(
@@ -108,8 +108,8 @@ def test_a_rewind_takes_the_verdict_and_the_budget_back():
     simulation = solution_of(level).cue(level.begin)
     verdict_of(simulation)
     simulation.seek(0)
-    contest = contest_in(simulation.state)
-    assert (contest.verdict, contest.tally.done, contest.left(simulation.state, level.tools[0])) == (None, 0, 2)
+    referee = referee_in(simulation.state)
+    assert (referee.verdict, referee.progress.done, referee.left(simulation.state, level.tools[0])) == (None, 0, 2)
 
 
 def test_one_command_records_a_solution_again(tmp_path, monkeypatch):

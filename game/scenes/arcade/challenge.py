@@ -5,31 +5,29 @@ import functools
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from game.arcade.budget import TuneBudget
-from game.arcade.challenge import MOST_STARS, Challenge, Contest, contest_in
-from game.arcade.goals import Fill, Grow, Race, Survive
+from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, referee_in
 from game.arcade.replay import Replay
 from game.render.appearance import PREY
 from game.render.hud import Hud, Popup
-from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
+from game.render.palette import ACCENT, DIM, TEXT, WARNING
 from game.render.view import Marker
-from game.scenes.arcade import kit
 from game.scenes.arcade.game import GameScene
+from game.scenes.arcade.kit import markers_for
 from game.scenes.arcade.stars import Stars, mark_in_words
-from game.scenes.sandbox.chart import OF_BOIDS
+from game.scenes.arcade.tools import tools_for
+from game.scenes.sandbox.chart import OF_BOIDS, Chart
 from game.scenes.sandbox.counters import species_counters
-from game.scenes.sandbox.rewind import clock_time
 from game.scenes.scene import Scene
+from game.scenes.time_controls import clock_time
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.editing import tuning
 from game.sim.editing.commands import Place, Set
+from game.sim.simulation import Simulation
 from game.storage import documents
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
-from game.ui import Action, Button, Control, Counter, Dialog, Heading, Row, Slider, Tab, Text
-from game.ui.tools import Tool
+from game.ui import Action, Button, Control, Counter, Dialog, Heading, Layout, Row, Slider, Tab, Text
 
 HURRY = 10 * TICKS_PER_SECOND  # the clock turns red when this little is left
 CHEERS = ("", "Done", "Well done", "Perfect")  # by stars
@@ -42,12 +40,14 @@ class ChallengeScene(GameScene):
     def __init__(self, challenge: Challenge, levels: Scene, watching: bool = False) -> None:
         self.challenge, self._levels = challenge, levels
         solution = documents.read(challenges.solution_path(challenge), Replay) if watching else None
-        super().__init__(challenge.begin, solution)
-        self._before = 0, 0  # the tally's count and the pilot's id, before the present tick
+        super().__init__(challenge.begin, solution, tools_for)
+        self.workspace.fixed = self.referee.fixed
+        self._chart = Chart(self.workspace)
+        self.workspace.observers.append(self._chart)
 
     @property
-    def contest(self) -> Contest:
-        return contest_in(self.state)
+    def referee(self) -> ChallengeReferee:
+        return referee_in(self.state)
 
     def enter(self) -> None:
         if not self.replay:
@@ -60,45 +60,44 @@ class ChallengeScene(GameScene):
 
     # What it offers.
 
-    def make_tools(self) -> list[Tool]:
-        return [] if self.replay else kit.tools_for(self.workspace)
-
-    def may_change(self, id: int) -> bool:
-        return id >= self.contest.fixed
+    def layout(self) -> Layout:
+        goal = Button("Goal", self._show_goal, "Show the goal again", icon="star")
+        controls, bottom = [goal, *self.time.buttons()], self.time.bottom()
+        return dataclasses.replace(
+            super().layout(), status=self._counters(), controls=controls, tabs=self._tabs(), bottom=bottom
+        )
 
     def markers(self) -> Sequence[Marker]:
-        return kit.markers_for(self.simulation)
+        return markers_for(self.simulation)
 
-    def counters(self) -> list[Control]:
+    def _counters(self) -> list[Control]:
         goal, limit = self.challenge.goal, self.challenge.goal.seconds * TICKS_PER_SECOND
 
         def left() -> int:
-            return limit - (self.contest.verdict or self.state).tick
+            return limit - (self.referee.verdict or self.state).tick
 
         def time_left() -> str:
             return clock_time(left() + TICKS_PER_SECOND - 1)
 
         def done() -> str:
-            return f"{self.contest.tally.done}/{goal.needed}"
+            return f"{self.referee.progress.done}/{goal.needed}"
 
         stars = Stars(self._stars_in_reach, tip="The stars that you would earn if you finished now")
         clock = Counter("Time", time_left, lambda: WARNING if left() < HURRY else TEXT, digits=4)
-        progress = Counter(goal.counted, done, ACCENT, digits=2 * len(str(goal.needed)) + 1)
-        points = Counter(goal.points.capitalize(), lambda: self.contest.tally.points, digits=3)
-        if isinstance(goal, Survive):
-            return [*species_counters(self.workspace), clock, stars]
-        return [progress, *([points] if goal.points else []), clock, stars]
+        offered: dict[str, Sequence[Control]] = {
+            "done": [Counter(goal.counted, done, ACCENT, digits=2 * len(str(goal.needed)) + 1)],
+            "points": [Counter(goal.points.capitalize(), lambda: self.referee.progress.points, digits=3)],
+            "species": species_counters(self.workspace),
+        }
+        return [*(counter for name in goal.counters for counter in offered[name]), clock, stars]
 
-    def controls(self) -> list[Control]:
-        return [Button("Goal", self._show_goal, "Show the goal again", icon="star"), *super().controls()]
-
-    def tabs(self) -> list[Tab]:
+    def _tabs(self) -> list[Tab]:
         """Only a level with a slider has a side panel."""
         sliders = [tool for tool in self.challenge.tools if isinstance(tool, TuneBudget)]
 
         def rows() -> list[Control]:
             counts = Row(*species_counters(self.workspace))
-            return [*self.chart.rows(OF_BOIDS[:1]), counts, Heading("Your tool"), *map(self._slider, sliders)]
+            return [*self._chart.rows(OF_BOIDS[:1]), counts, Heading("Your tool"), *map(self._slider, sliders)]
 
         return [Tab("Populations", rows)] if sliders else []
 
@@ -118,55 +117,44 @@ class ChallengeScene(GameScene):
     def actions(self) -> dict[str, Action]:
         return {**super().actions(), "back": self._take_turn if self.replay else self._to_levels}
 
-    def advice(self) -> tuple[str, Colour]:
-        if self.replay:
-            return "Watching a three-star solution. Esc gives you the turn", ACCENT
-        unheeded = (hint.text for hint in self.challenge.hints if not hint.is_heeded(self.contest))
-        return "" if self.is_over() else next(unheeded, ""), TEXT
-
     def draw_hud(self, hud: Hud) -> None:
-        """In 3D, point the way to the next ring or the nearest prey."""
-        goal, state, row = self.challenge.goal, self.state, self.state.pilot_row
-        if self.workspace.flat or row is None or self.is_over():
-            return
-        if isinstance(goal, Race) and self.contest.tally.done < goal.needed:
-            hud.pointer(goal.places[self.contest.tally.done], ACCENT)
-        elif isinstance(goal, Grow) and len(others := np.flatnonzero(~goal.own(state))):
-            gaps = state.distances_from(row)[others]
-            hud.pointer(self.workspace.position_of(others[gaps.argmin()]), PREY)
+        """The first hint that is still needed and, in 3D, the way to the goal."""
+        referee, flying_in_3d = self.referee, self.state.pilot_row is not None and not self.workspace.flat
+        if flying_in_3d and not self.is_over() and (target := referee.goal.target(self.state, referee.progress)):
+            hud.pointer(target.position, PREY if target.is_prey else ACCENT)
+        if self.replay:
+            hud.line("Watching a three-star solution. Esc gives you the turn", ACCENT)
+        elif not self.is_over():
+            hud.line(next((hint.text for hint in self.challenge.hints if not hint.is_heeded(referee)), ""))
 
     def _stars_in_reach(self) -> int:
-        contest = self.contest
-        return contest.verdict.stars if contest.verdict else contest.stars_for(contest.mark(self.state))
+        referee = self.referee
+        return referee.verdict.stars if referee.verdict else referee.stars_for(referee.mark(self.state))
 
     # The run.
 
-    def restart(self, seed: int | None = None) -> None:
+    def next_attempt(self) -> Simulation:
         """The walls, rocks and forces that the player has placed stay, so that a puzzle can be refined."""
-        self.toolbox.let_go()
         fresh = self.challenge.begin()
-        if not self.replay and all(tool.left for tool in self.tools):
-            for entity in self.contest.own_entities(self.state):
+        if all(tool.left for tool in self.toolbox.tools):
+            for entity in self.referee.own_entities(self.state):
                 fresh.do(Place(entity))
-        self.begin(fresh)
+        return fresh
 
-    def before_tick(self) -> None:
-        self._before = self.contest.tally.done, self.state.pilot.id if self.state.pilot else 0
-
-    def after_tick(self) -> None:
+    def step(self) -> None:
         """Chime for progress, and make it plain when the pilot has had to change boids."""
-        state, goal, done, row = self.state, self.challenge.goal, self.contest.tally.done, self.state.pilot_row
-        done_before, pilot_before = self._before
-        steps = 10 if isinstance(goal, Fill) else goal.needed
-        if done * steps // goal.needed > done_before * steps // goal.needed and not isinstance(goal, Survive):
-            self.ui.speaker.play("score", 9 * min(done, goal.needed) // goal.needed)
+        done_before, pilot_before = self.referee.progress.done, self.state.pilot.id if self.state.pilot else 0
+        self.workspace.step()
+        state, row = self.state, self.state.pilot_row
+        if (note := self.challenge.goal.chime(done_before, self.referee.progress.done)) is not None:
+            self.ui.speaker.play("score", note)
         if state.pilot and row is not None and state.pilot.id != pilot_before:
             self.ui.speaker.play("hurt")
             self.hit_at = state.tick
             self.popups.append(Popup("Caught! You are here now", self.workspace.position_of(row), state.tick, TEXT))
 
     def is_over(self) -> bool:
-        return self.contest.verdict is not None
+        return self.referee.verdict is not None
 
     def conclude(self) -> None:
         stars = self._stars_in_reach()
@@ -179,7 +167,7 @@ class ChallengeScene(GameScene):
     def _show_goal(self) -> None:
         scenario = self.challenge.scenario
         rows = [Text(scenario.about, TEXT, 15, centred=True), self._thresholds()]
-        start = Button("Carry on" if self.state.tick else "Start", self.flying.let_go, selected=True, key="Enter")
+        start = Button("Carry on" if self.state.tick else "Start", self.pilot.let_go, selected=True, key="Enter")
         buttons = [start, Button("Challenges", self._to_levels)]
         self.ui.open(Dialog(scenario.title, rows, buttons, colour=ACCENT, width=CARD_WIDTH))
 
@@ -189,7 +177,7 @@ class ChallengeScene(GameScene):
         return Row(*(Stars(lit, 16, within + mark_in_words(goal, mark)) for lit, mark in enumerate(marks, 1)))
 
     def ending(self) -> Dialog:
-        verdict, goal = self.contest.verdict, self.challenge.goal
+        verdict, goal = self.referee.verdict, self.challenge.goal
         assert verdict is not None
         card = functools.partial(Dialog, width=CARD_WIDTH, on_escape=self.actions()["back"])
         if self.replay:
@@ -198,7 +186,7 @@ class ChallengeScene(GameScene):
         retry = Button("Retry", "reset", selected=not verdict.stars)
         watch = [Button("Watch solution", self._watch)] * (verdict.stars < MOST_STARS)
         if not verdict.stars:
-            reached = f"{goal.counted}: {self.contest.tally.done} of {goal.needed}"
+            reached = f"{goal.counted}: {self.referee.progress.done} of {goal.needed}"
             rows: list[Control] = [Text(verdict.reason, TEXT, 15, centred=True), Text(reached, DIM, centred=True)]
             return card("Not this time", rows, [retry, *watch, Button("Challenges", "back")], colour=WARNING)
         mark = verdict.mark if goal.points else math.ceil(10 * verdict.mark) / 10  # never shown as just enough

@@ -1,5 +1,6 @@
 """Plays score attack, and keeps and shows the best scores."""
 
+import dataclasses
 import datetime
 import functools
 from collections.abc import Sequence
@@ -16,9 +17,10 @@ from game.scenes.arcade.game import GameScene
 from game.scenes.sandbox.counters import species_counters
 from game.scenes.sandbox.restarts import other_seed
 from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.simulation import Simulation
 from game.storage.toml.challenges import score_attack_arena
 from game.storage.trophies import BestScore, Trophies
-from game.ui import Button, Control, Counter, Dialog, Heading, Row, Text
+from game.ui import Button, Control, Counter, Dialog, Heading, Layout, Row, Text
 from game.ui.tools import Workspace
 from game.ui.widgets.pen import Pen, Ruler
 
@@ -67,23 +69,21 @@ class ScoreAttackScene(GameScene):
         super().__init__(begin, best.replay() if best else None)
         self._trophies = Trophies.load()
         self._result: BestScore | None = None
-        self._before = LIVES, 1, 0  # lives, wave and catches, before the present tick
 
     @property
     def game(self) -> ScoreAttack:
         return game_in(self.state)
 
-    def counters(self) -> list[Control]:
-        return [
+    def layout(self) -> Layout:
+        status = [
             Counter("Score", lambda: f"{self.game.score:,}", ACCENT, digits=6),
             Counter("Wave", lambda: self.game.wave, digits=3),
             _Lives(self.workspace),
             *species_counters(self.workspace)[1:],
         ]
-
-    def controls(self) -> list[Control]:
         scores = Button("Best scores", self._show_scores, "The best scores and their replays", icon="star")
-        return [scores, *super().controls()]
+        controls = [scores, *self.time.buttons()]
+        return dataclasses.replace(super().layout(), status=status, controls=controls, bottom=self.time.bottom())
 
     def markers(self) -> Sequence[Marker]:
         """The gate that hunters are about to come through, and the pilot's shield."""
@@ -97,7 +97,7 @@ class ScoreAttackScene(GameScene):
             )
         return markers
 
-    def advice(self) -> tuple[str, Colour]:
+    def _advice(self) -> tuple[str, Colour]:
         game, prey = self.game, self.state.counts()["blue"]
         if game.doomed:
             return "Blue is extinct. Nothing holds Green back now", WARNING
@@ -109,17 +109,15 @@ class ScoreAttackScene(GameScene):
     def draw_hud(self, hud: Hud) -> None:
         if self.game.combo and not self.is_over():
             hud.gauge(f"COMBO ×{self.game.combo}", (self.game.combo_ends - self.state.tick) / COMBO_LASTS, ACCENT, 1)
+        hud.line(*self._advice())
 
-    def restart(self, seed: int | None = None) -> None:
-        seed = self.simulation.seed if self.replay else other_seed(self.simulation.seed)
-        self.begin(score_attack.begin(score_attack_arena(), seed))
+    def next_attempt(self) -> Simulation:
+        return score_attack.begin(score_attack_arena(), other_seed(self.simulation.seed))
 
-    def before_tick(self) -> None:
-        self._before = self.game.lives, self.game.wave, self.game.catches
-
-    def after_tick(self) -> None:
+    def step(self) -> None:
+        lives, wave, catches = self.game.lives, self.game.wave, self.game.catches
+        self.workspace.step()
         game, tick, speaker = self.game, self.state.tick, self.ui.speaker
-        lives, wave, catches = self._before
         colour = TEXT if game.catches == catches else ACCENT
         self.popups += [Popup(f"+{award.points}", award.position, tick, colour) for award in game.awards]
         if game.catches > catches:

@@ -1,6 +1,6 @@
 """The banner that names the last species standing."""
 
-from game.scenes.sandbox.rewind import clock_time
+from game.scenes.time_controls import clock_time
 from game.ui import Button, Dialog, Interface, Text
 from game.ui.tools import Workspace
 

@@ -74,22 +74,22 @@ class TuningPages:
 
     def _species_rows(self) -> list[Control]:
         workspace, chosen = self.workspace, self._chosen
-        cast = workspace.state.species
+        all_species = workspace.state.species
         settings = applicable(
             [*Species.declared().values(), *map(tuning.rule_weight, workspace.state.custom_weights)], workspace
         )
         settings.sort(key=lambda each: each.name not in workspace.state.custom_weights)  # a user's own rules come first
         rows = self._chart.rows(OF_BOIDS)
-        if len(cast) > 1:
-            labels = ["All", *(each.name.capitalize() for each in cast)]
+        if len(all_species) > 1:
+            labels = ["All", *(each.name.capitalize() for each in all_species)]
             rows += choices(labels, lambda: 0 if self._chosen is None else self._chosen + 1, self._choose, per_row=5)
-        if chosen is None and len(cast) > 1:
+        if chosen is None and len(all_species) > 1:
             settings = [each for each in settings if each.group != "Identity"]
             shared = setting_rows(settings, self.value, self.change, workspace.gesture)
             rows += [_SpanSlider(row.setting, self) if isinstance(row, Slider) else row for row in shared]
         else:
-            owner = cast[chosen or 0].name
-            rows += [Text(line)] if (line := self._feud(owner)) else []
+            owner = all_species[chosen or 0].name
+            rows += [Text(line)] if (line := self._relations(owner)) else []
             rows += setting_rows(
                 settings,
                 lambda name: self.value(f"{owner}.{name}"),
@@ -101,11 +101,11 @@ class TuningPages:
     def _choose(self, index: int) -> None:
         self._chosen = index - 1 if index else None
 
-    def _feud(self, name: str) -> str:
+    def _relations(self, name: str) -> str:
         """Whom a species hunts and flees, in words."""
-        cast = self.workspace.state.species
-        prey = next(each.hunts for each in cast if each.name == name)
-        hunters = [each.name for each in cast if name in each.hunts]
+        all_species = self.workspace.state.species
+        prey = next(each.hunts for each in all_species if each.name == name)
+        hunters = [each.name for each in all_species if name in each.hunts]
         parts = (("Hunts", prey), ("Flees", hunters))
         return " ".join(f"{verb} {', '.join(map(str.capitalize, names))}." for verb, names in parts if names)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.arcade.budget import BUDGETS, Budget, FlyBudget, TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, Hint
-from game.arcade.goals import GOALS, Fill, Goal, Survive
+from game.arcade.goals import GOALS, Goal
 from game.sim.base.errors import brief
 from game.sim.base.rng import check_seed
 from game.sim.editing import placement, tuning
@@ -55,7 +55,7 @@ def load(path: Path) -> Challenge:
 def _goal(top: Table, scenario: Scenario) -> Goal:
     table = top.table("goal")
     kind = GOALS[table.choice("kind", GOALS)]
-    species = "" if kind in (Fill, Survive) else table.choice("species", [each.name for each in scenario.species])
+    species = table.choice("species", [each.name for each in scenario.species]) if kind.has_species else ""
     space = Space(scenario.size, False, scenario.settings.ground * scenario.size[-1])
     places = []
     for place in top.tables("places", MAX_PLACES):

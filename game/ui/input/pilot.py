@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from game.arcade.bots import obey, steering
+from game.arcade.steering import is_new, steering
 from game.render.view import Pixel
 from game.sim.editing.commands import Steer, TakeControl
 from game.ui.input.pointer import Pointer
@@ -61,8 +61,9 @@ class PilotControls:
         elif not boosting and workspace.state.tick < workspace.simulation.timeline.end:
             return
         cursor = ui.cursor if self.by_mouse else None
-        order = self._in_2d if workspace.flat else self._in_3d
-        obey(workspace.simulation, order(row, keys, cursor, boosting))
+        order = (self._in_2d if workspace.flat else self._in_3d)(row, keys, cursor, boosting)
+        if is_new(order, workspace.state):
+            workspace.do(order, same_gesture=True)
 
     def _in_2d(self, row: int, keys: Pixel, cursor: Pixel | None, boosting: bool) -> Steer:
         """Toward the cursor as it is on screen, which across a seam need not be the short way."""

@@ -1,4 +1,4 @@
-"""The tools that add boids and rub them out."""
+"""The tools that add boids and erase them."""
 
 import functools
 import math
@@ -10,7 +10,7 @@ from game.render.view import Highlights, Marker, Pixel
 from game.sim.base.units import Point
 from game.sim.editing.commands import EraseBoids, Spawn
 from game.ui.input.pointer import Pointer
-from game.ui.tools.tool import Drag, Tool, Trace
+from game.ui.tools.tool import Drag, DragPath, Tool
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
 from game.ui.workspace import Workspace
@@ -25,17 +25,17 @@ class _Launch(Drag):
 
     def __init__(self, tool: "SpawnTool", pixel: Pixel) -> None:
         self._tool = tool
-        self._trace = Trace(tool.workspace, tool.workspace.view.to_world(pixel))
+        self._path = DragPath(tool.workspace, tool.workspace.view.to_world(pixel))
 
     def move(self, pixel: Pixel) -> None:
-        self._trace.extend(pixel)
+        self._path.extend(pixel)
 
     def end(self) -> None:
-        x, y, *_ = self._trace.offset
-        self._tool.release(self._trace.start, math.atan2(y, x) if x or y else None)
+        x, y, *_ = self._path.offset
+        self._tool.release(self._path.start, math.atan2(y, x) if x or y else None)
 
     def show(self) -> Highlights:
-        start, end = self._trace.start, self._trace.end
+        start, end = self._path.start, self._path.end
         return Highlights(aim=(start, end) if start != end else None, markers=(self._tool.marker(start),))
 
 
@@ -87,7 +87,8 @@ class SpawnTool(Tool):
         if heading is None and not workspace.flat:
             heading = math.atan2(size[1] / 2 - point[1], size[0] / 2 - point[0])
         name = workspace.state.species[self.species].name
-        workspace.do(Spawn(name, workspace.aloft(point), self.count, self._spread if self.count > 1 else 0.0, heading))
+        spread = self._spread if self.count > 1 else 0.0
+        workspace.do(Spawn(name, workspace.at_flying_height(point), self.count, spread, heading))
 
     @property
     def _spread(self) -> float:
@@ -95,24 +96,24 @@ class SpawnTool(Tool):
         return round(ELBOW_ROOM[dimensions] * math.pow(self.count, 1 / dimensions), 3)
 
 
-class _Rubbing(Drag):
+class _Erasing(Drag):
     def __init__(self, tool: "Erase", pixel: Pixel) -> None:
         self._tool = tool
         self.move(pixel)
 
     def move(self, pixel: Pixel) -> None:
         self._pixel = pixel
-        self._tool.rub(pixel)
+        self._tool.erase_at(pixel)
 
-    def linger(self) -> None:
-        self._tool.rub(self._pixel)
+    def tick(self) -> None:
+        self._tool.erase_at(self._pixel)
 
     def show(self) -> Highlights:
         return self._tool.preview(self._pixel)
 
 
 class Erase(Tool):
-    """Removes the things under the pointer and the boids under its brush."""
+    """Removes the entities under the pointer and the boids under its brush."""
 
     name = "Erase"
     tip = "Rub things out. A right click removes one with any tool"
@@ -121,14 +122,14 @@ class Erase(Tool):
         return "Click or drag to rub things out"
 
     def press(self, pointer: Pointer) -> Drag:
-        return _Rubbing(self, pointer.position)
+        return _Erasing(self, pointer.position)
 
     def preview(self, pixel: Pixel) -> Highlights:
         brush = self._brush(pixel)
         markers = (Marker(*brush, colour=WARNING, filled=False),) if brush else ()
         return Highlights(hovered=self.workspace.entity_at(pixel), markers=markers)
 
-    def rub(self, pixel: Pixel) -> None:
+    def erase_at(self, pixel: Pixel) -> None:
         """Remove what is there. Where there is nothing, no command is logged."""
         workspace = self.workspace
         if (id := workspace.entity_at(pixel)) is not None:
@@ -145,10 +146,9 @@ class Erase(Tool):
         workspace = self.workspace
         if workspace.flat:
             centre = workspace.view.to_world(pixel)
-        elif (id := workspace.view.boid_at(pixel)) is not None and (
-            row := workspace.state.boids.row_of(id)
-        ) is not None:
-            centre = workspace.position_of(row)
         else:
-            return None
+            id = workspace.view.boid_at(pixel)
+            if id is None or (row := workspace.state.boids.row_of(id)) is None:
+                return None
+            centre = workspace.position_of(row)
         return centre, workspace.length_of(BRUSH, centre)

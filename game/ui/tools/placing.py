@@ -11,7 +11,7 @@ from game.sim.space.forces import Force, Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
 from game.ui.input.pointer import Pointer
-from game.ui.tools.select import Aim, Carry, Stretch, round_size, take_handle
+from game.ui.tools.select import Aim, MoveDrag, Stretch, round_size, take_handle
 from game.ui.tools.tool import Drag, Tool
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
@@ -26,7 +26,7 @@ FORCE_VERBS: dict[type[Force], str] = {Lure: "draws in", Scare: "drives away", V
 
 
 class _Placer(Tool):
-    """A press on a thing of its family drags that thing; one anywhere else places a new one."""
+    """A press on an entity of its family drags that entity; one anywhere else places a new one."""
 
     family: type[Entity]
 
@@ -38,8 +38,8 @@ class _Placer(Tool):
         raise NotImplementedError
 
     def shape(self, id: int, pixel: Pixel) -> Drag:
-        """What dragging on does to the thing that was just placed."""
-        return (Carry if self._radius else Stretch)(self.workspace, id, pixel)
+        """What dragging on does to the entity that was just placed."""
+        return (MoveDrag if self._radius else Stretch)(self.workspace, id, pixel)
 
     def sized(self, entity: Entity, points: float) -> Entity:
         """With the tool's own radius or, given none, one that is `points` long on screen."""
@@ -51,12 +51,12 @@ class _Placer(Tool):
         if handle := take_handle(workspace, pixel):
             return handle
         if (id := self._own_at(pixel)) is not None:
-            return self.grasp(id, pixel)
+            return self.grab(id, pixel)
         self.check_budget()
         return self.shape(workspace.place(self.make(workspace.view.to_world(pixel))), pixel)
 
-    def grasp(self, id: int, pixel: Pixel) -> Drag:
-        return Carry(self.workspace, id, pixel)
+    def grab(self, id: int, pixel: Pixel) -> Drag:
+        return MoveDrag(self.workspace, id, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
         if (id := self._own_at(pixel)) is not None or self.spent:
@@ -101,7 +101,7 @@ class ForceTool(_Placer):
         return "Click to place it" + (", drag to move it" if self._radius else ", drag to set its reach")
 
     def make(self, point: Point) -> Entity:
-        return self.sized(self._kind(self.workspace.aloft(point)).changed(self._strength), self.reach)
+        return self.sized(self._kind(self.workspace.at_flying_height(point)).changed(self._strength), self.reach)
 
 
 class _Holding(Drag):
@@ -111,10 +111,8 @@ class _Holding(Drag):
         self._workspace, self._id, self._stays = workspace, id, stays
 
     def move(self, pixel: Pixel) -> None:
-        force, place = (
-            self._workspace.state.entities.get(self._id),
-            self._workspace.aloft(self._workspace.view.to_world(pixel)),
-        )
+        force = self._workspace.state.entities.get(self._id)
+        place = self._workspace.at_flying_height(self._workspace.view.to_world(pixel))
         if force is not None and place != force.position:
             self._workspace.do(Move(self._id, place))
 
@@ -183,9 +181,9 @@ class EmitterTool(_Placer):
             point = point[0], min(point[1], space.size[1] - space.ground - emitter.radius)
         return emitter.moved_to(point)
 
-    def grasp(self, id: int, pixel: Pixel) -> Drag:
+    def grab(self, id: int, pixel: Pixel) -> Drag:
         self.workspace.select(entity=id)
-        return super().grasp(id, pixel)
+        return super().grab(id, pixel)
 
     def shape(self, id: int, pixel: Pixel) -> Drag:
         self.workspace.select(entity=id)

@@ -8,7 +8,7 @@ from game.sim.editing.commands import Move
 from game.sim.model.emitter import TOP_SPEED, Emitter
 from game.sim.space.entity import Entity
 from game.ui.input.pointer import Pointer
-from game.ui.tools.tool import Drag, Tool, Trace
+from game.ui.tools.tool import Drag, DragPath, Tool
 from game.ui.workspace import Workspace
 
 GRIP = 9  # points from a handle within which a press takes hold of it
@@ -16,7 +16,7 @@ AIM_SECONDS = 0.25  # an emitter's arrow is as long as its particles would fly i
 
 
 def round_size(entity: Entity, radius: float) -> float:
-    """A radius that this thing can have, to three figures."""
+    """A radius that this entity can have, to three figures."""
     declared = entity.declared()["radius"]
     return min(max(float(f"{radius:.3g}"), declared.low), declared.high)
 
@@ -27,45 +27,45 @@ def arrow_of(emitter: Emitter) -> tuple[Point, Point]:
     return emitter.position, tuple(x + float(ahead) * emitter.speed * AIM_SECONDS for x, ahead in way)
 
 
-class _Grasp(Drag):
-    """A drag of a point of a thing. The point keeps its distance from the pointer, so nothing jumps at the press."""
+class _EntityDrag(Drag):
+    """A drag of a point of an entity. The point keeps its distance from the pointer, so nothing jumps at the press."""
 
     def __init__(self, workspace: Workspace, id: int, point: Point, pixel: Pixel) -> None:
         self.workspace, self.id = workspace, id
         self.entity = workspace.state.entities[id]  # as it was at the press
-        x, y = workspace.view.to_screen(workspace.foot_of(point)) or pixel
+        x, y = workspace.view.to_screen(workspace.ground_under(point)) or pixel
         self._grip = x - pixel[0], y - pixel[1]
 
     def held_at(self, pixel: Pixel) -> Pixel:
         return pixel[0] + self._grip[0], pixel[1] + self._grip[1]
 
 
-class Carry(_Grasp):
-    """Moves a thing. In 3D it keeps its height above the ground."""
+class MoveDrag(_EntityDrag):
+    """Moves an entity. In 3D it keeps its height above the ground."""
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
         super().__init__(workspace, id, workspace.state.entities[id].position, pixel)
 
     def move(self, pixel: Pixel) -> None:
         workspace, start = self.workspace, self.entity.position
-        x, y, *ground = workspace.foot_of(workspace.view.to_world(self.held_at(pixel)))
-        place = (x, y, ground[0] + start[2] - workspace.foot_of(start)[2]) if ground else (x, y)
+        x, y, *ground = workspace.ground_under(workspace.view.to_world(self.held_at(pixel)))
+        place = (x, y, ground[0] + start[2] - workspace.ground_under(start)[2]) if ground else (x, y)
         if self.id in workspace.state.entities and place != workspace.state.entities[self.id].position:
             workspace.do(Move(self.id, place))
 
 
-class Aim(_Grasp):
+class Aim(_EntityDrag):
     """Points an emitter and sets its speed. In 3D the drag is over the ground, and leaves the upward speed alone."""
 
     def __init__(self, workspace: Workspace, id: int, tip: Point, pixel: Pixel) -> None:
         super().__init__(workspace, id, tip, pixel)
-        self._trace = Trace(workspace, self.entity.position)
-        self._trace.end = tip
+        self._path = DragPath(workspace, self.entity.position)
+        self._path.end = tip
 
     def move(self, pixel: Pixel) -> None:
         assert isinstance(self.entity, Emitter)
-        self._trace.extend(self.held_at(pixel))
-        x, y = (each / AIM_SECONDS for each in self._trace.offset[:2])
+        self._path.extend(self.held_at(pixel))
+        x, y = (each / AIM_SECONDS for each in self._path.offset[:2])
         rise = float(self.entity.axes()[0][2]) * self.entity.speed
         values = {
             "direction": round(math.degrees(math.atan2(y, x))),
@@ -77,7 +77,7 @@ class Aim(_Grasp):
 
 
 class Resize(Drag):
-    """Grows a thing by as much as the pointer moves away from its middle."""
+    """Grows an entity by as much as the pointer moves away from its middle."""
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
         self._workspace, self._id = workspace, id
@@ -94,7 +94,7 @@ class Resize(Drag):
 
 
 class Stretch(Resize):
-    """Sizes a thing that was just placed at `pixel`. It waits for a real drag, lest a shaky click leave a speck."""
+    """Sizes an entity that was just placed at `pixel`. It waits for a real drag, lest a shaky click leave a speck."""
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
         super().__init__(workspace, id, pixel)
@@ -106,7 +106,7 @@ class Stretch(Resize):
             super().move(pixel)
 
 
-class _Look(Drag):
+class _Pan(Drag):
     """A press on nothing: a drag moves the camera, and a click drops the selection."""
 
     def __init__(self, workspace: Workspace, pixel: Pixel) -> None:
@@ -122,7 +122,7 @@ class _Look(Drag):
 
 
 def take_handle(workspace: Workspace, pixel: Pixel) -> Drag | None:
-    """The drag of the selected thing's handle or arrow tip, if one is nearer to the pixel than its middle is."""
+    """The drag of the selected entity's handle or arrow tip, if one is nearer to the pixel than its middle is."""
     id, entity, view = workspace.entity, workspace.selected_entity, workspace.view
     if id is None or entity is None:
         return None
@@ -152,18 +152,18 @@ class Select(Tool):
         return "Click a boid to see why it turns" if len(self.workspace.state.boids) else "Click anything to tune it"
 
     def press(self, pointer: Pointer) -> Drag:
-        """Take a handle before a thing, and a thing before a boid. But a boid may be in front of a thing."""
+        """Take a handle before an entity, and an entity before a boid. But a boid may be in front of an entity."""
         workspace, pixel = self.workspace, pointer.position
         if handle := take_handle(workspace, pixel):
             return handle
         entity, boid = workspace.entity_at(pixel), workspace.view.boid_at(pixel)
         if entity is not None and (boid is None or (workspace.flat and not workspace.is_backdrop(entity))):
             workspace.select(entity=entity)
-            return Carry(workspace, entity, pixel)
+            return MoveDrag(workspace, entity, pixel)
         if boid is not None:
             workspace.select(boid=boid)
             return Drag()
-        return _Look(workspace, pixel)
+        return _Pan(workspace, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
         return Highlights(hovered=self.workspace.entity_at(pixel))

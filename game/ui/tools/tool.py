@@ -16,7 +16,7 @@ class Drag:
     def move(self, pixel: Pixel) -> None:
         """The pointer has moved, by more than it may slip in a click."""
 
-    def linger(self) -> None:
+    def tick(self) -> None:
         """A tick is about to pass with the button still down."""
 
     def end(self) -> None:
@@ -26,7 +26,7 @@ class Drag:
         return NO_HIGHLIGHTS
 
 
-class Trace:
+class DragPath:
     """Follows the pointer through the world from where a drag began, without jumping at a seam."""
 
     def __init__(self, workspace: Workspace, start: Point) -> None:

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.ui.input.pointer import CLICK_SLACK, Pointer
@@ -14,15 +14,21 @@ from game.ui.workspace import Workspace
 
 GESTURES = (("Wheel", "Zoom"), ("Right drag", "Move the camera"), ("Right click", "Remove what is there"))
 
+ToolMaker = Callable[[Workspace], Sequence[Tool]]
+
+
+def no_tools(workspace: Workspace) -> Sequence[Tool]:
+    return ()
+
 
 class Toolbox:
     """Everything between a press and its release is one gesture."""
 
-    def __init__(self, workspace: Workspace, tools: Sequence[Tool]) -> None:
-        self._workspace = workspace
-        self.tools = tools
+    def __init__(self, workspace: Workspace, make_tools: ToolMaker) -> None:
+        self._workspace, self._make_tools = workspace, make_tools
+        self.tools = make_tools(workspace)
         self.chosen = 0
-        self.touched = False  # the player has chosen or used a tool
+        self._touched = False  # the player has chosen or used a tool
         self._drag: Drag | None = None
         self._pressed_at: Pixel | None = None  # until the pointer leaves it
 
@@ -30,8 +36,9 @@ class Toolbox:
     def tool(self) -> Tool | None:
         return self.tools[self.chosen] if self.tools else None
 
-    def renew(self, tools: Sequence[Tool]) -> None:
-        """Take a new set of tools. The one in the same place stays in hand, with the option that was chosen for it."""
+    def renew(self) -> None:
+        """Make the tools for a new run. The one in the same place stays in hand, with its chosen option."""
+        tools = self._make_tools(self._workspace)
         for old, new in zip(self.tools, tools, strict=False):
             new.inherit(old)
         self.tools, self.chosen = tools, self.chosen if self.chosen < len(tools) else 0
@@ -41,10 +48,15 @@ class Toolbox:
         self.let_go()
         if index == self.chosen:
             self.tools[index].cycle()
-        self.chosen, self.touched = index, True
+        self.chosen, self._touched = index, True
 
     def actions(self) -> dict[str, Action]:
         return {f"tool_{index + 1}": functools.partial(self.choose, index) for index in range(len(self.tools))}
+
+    def hint(self) -> str:
+        """The scenario's own hint until a tool has been touched, and from then on the tool's."""
+        opening = "" if self._touched else self._workspace.simulation.scenario.hint
+        return opening or (self.tool.hint() if self.tool else "")
 
     def buttons(self) -> list[Control]:
         def button(index: int, tool: Tool) -> Button:
@@ -70,10 +82,10 @@ class Toolbox:
             case "remove" if self.tools:
                 self._remove(pointer.position)
 
-    def linger(self) -> None:
+    def tick(self) -> None:
         """Tell a tool that is being held that a tick is about to pass."""
         if self._drag:
-            self._drag.linger()
+            self._drag.tick()
 
     def let_go(self) -> None:
         """End the drag, if any. Whatever replaces the state under the player's hand must call this first."""
@@ -91,7 +103,7 @@ class Toolbox:
 
     def _press(self, pointer: Pointer) -> None:
         if self.tool:
-            self.touched, self._pressed_at = True, pointer.position
+            self._touched, self._pressed_at = True, pointer.position
             self._workspace.gesture(True)
             self._drag = Drag()  # so that the release ends the gesture even if the press is refused
             self._drag = self.tool.press(pointer)

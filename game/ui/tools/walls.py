@@ -6,8 +6,8 @@ from game.render.view import NO_HIGHLIGHTS, Highlights, Marker, Pixel
 from game.sim.base.units import Point
 from game.sim.space.obstacles import Wall
 from game.ui.input.pointer import Pointer
-from game.ui.tools.select import Carry, round_size
-from game.ui.tools.tool import Drag, Tool, Trace
+from game.ui.tools.select import MoveDrag, round_size
+from game.ui.tools.tool import Drag, DragPath, Tool
 from game.ui.workspace import Workspace
 
 THICKNESS, TOLERANCE, SHORTEST = 8, 4, 6  # points on screen
@@ -18,15 +18,15 @@ class _Stroke(Drag):
 
     def __init__(self, workspace: Workspace, pixel: Pixel, straight: bool, longest: float | None) -> None:
         self._workspace, self._straight, self._longest = workspace, straight, longest
-        self._trace = Trace(workspace, workspace.view.to_world(pixel))
-        self._line = [self._trace.start]  # where the pointer has been since the last piece
-        self._point = workspace.length_of(1, self._trace.start)  # world units
+        self._path = DragPath(workspace, workspace.view.to_world(pixel))
+        self._line = [self._path.start]  # where the pointer has been since the last piece
+        self._point = workspace.length_of(1, self._path.start)  # world units
 
     def move(self, pixel: Pixel) -> None:
-        self._trace.extend(pixel)
-        if not self._straight and self._bends(self._trace.end) and self._lay():
+        self._path.extend(pixel)
+        if not self._straight and self._bends(self._path.end) and self._lay():
             self._line = self._line[-1:]
-        self._line.append(self._trace.end)
+        self._line.append(self._path.end)
 
     def end(self) -> None:
         self._lay()
@@ -72,7 +72,7 @@ class WallTool(Tool):
 
     def press(self, pointer: Pointer) -> Drag:
         if self._longest and (id := self.workspace.entity_at(pointer.position, Wall)) is not None:
-            return Carry(self.workspace, id, pointer.position)
+            return MoveDrag(self.workspace, id, pointer.position)
         self.check_budget()
         return _Stroke(self.workspace, pointer.position, pointer.shift or bool(self._longest), self._longest)
 

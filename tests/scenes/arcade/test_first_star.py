@@ -8,7 +8,7 @@ WATCH = {
     "scale": "app.scene.workspace.view.camera.scale",
     "pen": "app.scene.challenge.goal.places[0]",
     "stars": "app.scene.cards[0].stars",
-    "earned": "app.scene.contest.verdict.stars",
+    "earned": "app.scene.referee.verdict.stars",
 }
 LEAD = 0.22  # world units that the lure is held ahead of the hindmost boid
 

@@ -5,9 +5,10 @@ import pytest
 
 from game.arcade.score_attack import PREY
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.arcade.game import AFTERMATH, COUNT
+from game.scenes.arcade.game import AFTERMATH
 from game.scenes.arcade.levels import LevelsScene
 from game.scenes.arcade.score_attack import ScoreAttackScene
+from game.scenes.time_controls import COUNT
 from game.sim.space.obstacles import Wall
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
@@ -53,7 +54,7 @@ def test_after_a_loss_the_solution_can_be_watched_and_earns_nothing(level):
     game = level("less-haste")
     assert to_the_end(game) == "Not this time"
     game.click("Watch solution")
-    assert to_the_end(game) == "That is one way" and game.scene.contest.verdict.stars == 3
+    assert to_the_end(game) == "That is one way" and game.scene.referee.verdict.stars == 3
     assert Trophies.load().stars == {}
     game.click("My turn")
     assert not game.scene.replay and game.state.tick == 0
@@ -66,7 +67,7 @@ def test_a_tool_runs_out_with_a_message_and_a_retry_keeps_what_was_built(level):
     assert "none left" in game.toasts()[-1]
     game.run(5)
     game.press("r")
-    placed = game.scene.contest.own_entities(game.state)
+    placed = game.scene.referee.own_entities(game.state)
     assert game.state.tick == 0 and [type(each) for each in placed] == [Wall, Wall]
 
 

@@ -42,7 +42,7 @@ def test_an_emitter_is_placed_aimed_moved_and_removed(window):  # noqa: F811
         "emitters": "len(app.scene.state.emitters)",
         "kind": "app.scene.state.emitters[-1].kind",
         "direction": "app.scene.state.emitters[-1].direction",
-        "pixel": "app.scene.stage.view.to_screen(app.scene.state.emitters[-1].position)",
+        "pixel": "app.scene.workspace.view.to_screen(app.scene.state.emitters[-1].position)",
     }
     game = window("play", "particles", watch=watch)
     before, (left, top, *_) = game.state["emitters"], game.state["view"]

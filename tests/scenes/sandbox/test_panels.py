@@ -132,7 +132,7 @@ def test_a_typed_seed_starts_that_run_and_a_bad_one_changes_nothing(play):
     assert game.simulation.state_hash() == expected
     assert "seed 12345" in [label.strip() for label in game.labels()]
     game.enter("Seed", "r 2")  # would reset, pause and change the tool, were it not typed
-    assert (game.simulation.state_hash(), game.scene.playback.paused, game.scene.tool.name) == (
+    assert (game.simulation.state_hash(), game.scene.playback.paused, game.scene.toolbox.tool.name) == (
         expected,
         True,
         "Select",

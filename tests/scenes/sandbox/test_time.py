@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from game.scenes.sandbox import SandboxScene, rewind
+from game.scenes import time_controls
+from game.scenes.sandbox import SandboxScene
 from game.sim.editing.commands import AddBoids, Place
 from game.sim.simulation import Simulation
 from game.sim.space.obstacles import Obstacle
@@ -26,7 +27,7 @@ def game(play):
 def slow_seeks(monkeypatch):
     """Every seek takes a frame for each tick."""
     monkeypatch.setattr(dialogs, "WORK_SLICE", -1)
-    monkeypatch.setattr(rewind, "SCRUB_SLICE", -1)
+    monkeypatch.setattr(time_controls, "SCRUB_SLICE", -1)
 
 
 def test_the_frame_rate_does_not_change_what_happens(play):

@@ -1,0 +1,57 @@
+"""Turns a challenge's budget into mouse tools."""
+
+import functools
+
+from game.arcade.budget import ENTITIES, Budget, ForceBudget, PlaceBudget, SpawnBudget, WallBudget
+from game.arcade.challenge import referee_in
+from game.sim.editing.commands import Remove
+from game.sim.space.forces import Force
+from game.ui import Pointer
+from game.ui.tools import ForceTool, Hold, Rock, SpawnTool, Tool, WallTool, Workspace
+from game.ui.tools.tool import Drag
+
+
+class _Held(Hold):
+    """A held force of a given size, which never stays."""
+
+    def __init__(self, workspace: Workspace, kind: type[Force], budget: ForceBudget) -> None:
+        super().__init__(workspace, kind)
+        self._force = functools.partial(kind, radius=budget.radius, strength=budget.strength)
+        self._kind = kind
+
+    def hint(self) -> str:
+        return f"Hold the left button to {self.name.lower()}"
+
+    def make(self, point: tuple[float, ...]) -> Force:
+        return self._force(self.workspace.at_flying_height(point))
+
+    def press(self, pointer: Pointer) -> Drag:
+        """A rewind into the middle of an earlier hold leaves that force standing, so it is taken away first."""
+        for id, entity in list(self.workspace.state.entities.items()):
+            if isinstance(entity, self._kind) and self.workspace.may_change(id):
+                self.workspace.do(Remove(id))
+        return super().press(Pointer(pointer.kind, pointer.position))
+
+
+def tools_for(workspace: Workspace) -> list[Tool]:
+    """A tool for each budget that is used with the mouse."""
+    return [tool for budget in referee_in(workspace.state).tools if (tool := _tool(workspace, budget))]
+
+
+def _tool(workspace: Workspace, budget: Budget) -> Tool | None:
+    tool: Tool
+    if isinstance(budget, ForceBudget) and issubclass(kind := ENTITIES[budget.kind], Force):
+        if budget.held:
+            return _Held(workspace, kind, budget)
+        tool = ForceTool(workspace, kind, budget.radius, budget.strength)
+        tool.name = kind.__name__
+    elif isinstance(budget, WallBudget):
+        tool = WallTool(workspace, budget.length)
+    elif isinstance(budget, PlaceBudget):
+        tool = Rock(workspace, budget.radius)
+    elif isinstance(budget, SpawnBudget):
+        tool = SpawnTool(workspace, count=budget.size)
+    else:
+        return None
+    tool.left = lambda: referee_in(workspace.state).left(workspace.state, budget)
+    return tool
