@@ -93,14 +93,11 @@ def test_a_budget_runs_out_and_only_what_was_placed_can_be_taken_back(name):
 @pytest.mark.parametrize(
     "path", [*sorted(asset("challenges").glob("*.toml")), asset("score_attack.toml")], ids=lambda path: path.stem
 )
-def test_every_setting_is_pinned_so_that_no_default_matters(path):
+def test_a_level_lists_no_setting_that_is_at_its_default(path):
+    """A released default never changes. The solutions' start hashes would show it if one did."""
     file = tomllib.loads(path.read_text(encoding="utf-8"))
-    shared = file["species"].pop("all")
-    assert set(file["world"]) == set(WorldSettings.declared())
-    assert all({*shared, *own} == {"hunts", *Species.declared()} for own in file["species"].values())
-    assert all(set(Emitter.declared()) <= set(each) for each in file.get("emitters", []))
-    assert all({"count", "spread", "heading", "aligned"} <= set(each) for each in file.get("flocks", []))
-    assert all("radius" in each for kind in ("obstacles", "walls") for each in file.get(kind, []))
+    for table, kind in ((file["world"], WorldSettings), (file["species"].get("all", {}), Species)):
+        assert not [name for name, value in table.items() if name != "boids" and value == kind.declared()[name].default]
 
 
 def test_a_rewind_takes_the_verdict_and_the_budget_back():
@@ -119,7 +116,7 @@ def test_one_command_records_a_solution_again(tmp_path, monkeypatch):
     assert (tmp_path / "round-up").read_text() == shipped
 
 
-def test_a_recording_of_another_start_is_refused():
+def test_a_replay_of_another_start_is_refused():
     level = LEVELS["round-up"]
     with pytest.raises(InputError, match="no longer be replayed"):
         solution_of(level).cue(dataclasses.replace(level, seed=2).begin)
