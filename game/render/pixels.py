@@ -6,18 +6,27 @@ paint whose AA is zero adds light. A *cover* is how much of a paint is used, fro
 
 import math
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from game.render.palette import Colour
-from game.sim.base.kernels import Ints1, Lanes, Pixels1, formula
-
-Frame = tuple[int, int, int, int, int]  # a surface's pitch, then the left, top, right and bottom of what may be drawn
+from game.sim.base.kernels import Lanes, Pixels1, formula
 
 LANES = 0x00FF00FF  # two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
 _MASKS = 0xFF0000, 0xFF00, 0xFF
+
+
+class ClipRect(NamedTuple):
+    """A surface's pitch, and the rectangle of it that may be drawn in."""
+
+    pitch: int
+    left: int
+    top: int
+    right: int
+    bottom: int
 
 
 def is_direct(surface: pygame.Surface) -> bool:
@@ -41,11 +50,11 @@ def pixels_of(surface: pygame.Surface) -> tuple[Pixels1, int]:
     return np.asarray(SimpleNamespace(__array_interface__=layout, owner=surface)), pitch
 
 
-def canvas_of(surface: pygame.Surface) -> tuple[Pixels1, Ints1]:
-    """Its pixels, and its pitch and clip as `band` takes them."""
+def canvas_of(surface: pygame.Surface) -> tuple[Pixels1, ClipRect]:
+    """Its pixels, and the part of them that may be drawn in."""
     pixels, pitch = pixels_of(surface)
     clip = surface.get_clip()
-    return pixels, np.array([pitch, clip.left, clip.top, clip.right, clip.bottom], np.int32)
+    return pixels, ClipRect(pitch, clip.left, clip.top, clip.right, clip.bottom)
 
 
 def pack(colour: Colour, opacity: float = 1.0) -> int:
@@ -54,10 +63,12 @@ def pack(colour: Colour, opacity: float = 1.0) -> int:
 
 
 @formula
-def band(frame: Lanes, part: int, parts: int) -> Frame:
-    """The rows of a frame that one part of a split kernel may draw in."""
-    top, rows = int(frame[2]), int(frame[4] - frame[2])
-    return int(frame[0]), int(frame[1]), top + rows * part // parts, int(frame[3]), top + rows * (part + 1) // parts
+def band(clip: ClipRect, part: int, parts: int) -> ClipRect:
+    """The rows of a clip that one part of a split kernel may draw in."""
+    pitch, left, top, right, bottom = clip
+    return ClipRect(
+        pitch, left, top + (bottom - top) * part // parts, right, top + (bottom - top) * (part + 1) // parts
+    )
 
 
 @formula
@@ -108,27 +119,27 @@ def tinted(pixel: Lanes, colour: Lanes, cover: Lanes) -> Lanes:
 
 
 @formula
-def touch(pixels: Pixels1, frame: Frame, x: int, y: int, colour: Lanes, cover: int) -> None:
-    """Tint one pixel, if it is in the frame."""
-    pitch, left, top, right, bottom = frame
+def touch(pixels: Pixels1, clip: ClipRect, x: int, y: int, colour: Lanes, cover: int) -> None:
+    """Tint one pixel, if it is in the clip."""
+    pitch, left, top, right, bottom = clip
     if (np.uint64(x - left) < np.uint64(right - left)) & (np.uint64(y - top) < np.uint64(bottom - top)):
         at = np.uint64(y * pitch + x)
         pixels[at] = tinted(pixels[at], colour, cover)
 
 
 @formula
-def _daub(pixels: Pixels1, index: int, paint: Lanes, cover: int) -> None:
+def _blend_at(pixels: Pixels1, index: int, paint: Lanes, cover: int) -> None:
     at = np.uint64(index)
     pixels[at] = tinted(pixels[at], paint, cover) if paint >= OPAQUE else over(pixels[at], paint, cover)
 
 
 @formula
-def ribbon(pixels: Pixels1, frame: Frame, ends: Lanes, width: float, paint: Lanes, covers: Lanes) -> None:
+def ribbon(pixels: Pixels1, clip: ClipRect, ends: Lanes, width: float, paint: Lanes, covers: Lanes) -> None:
     """Draw a smooth line with `ends` (x, y, x, y), whose cover runs between two `covers`.
 
     It is walked along its longer axis u, and leaves out its last pixel, so that the joints of a path do not show.
     """
-    pitch, left, top, right, bottom = frame
+    pitch, left, top, right, bottom = clip
     steep = abs(ends[3] - ends[1]) > abs(ends[2] - ends[0])
     u0, v0, u1, v1 = (ends[1], ends[0], ends[3], ends[2]) if steep else ends
     u_step, v_step, u_low, u_end, v_low, v_end = (
@@ -145,11 +156,11 @@ def ribbon(pixels: Pixels1, frame: Frame, ends: Lanes, width: float, paint: Lane
             cover = min(cover * across, 256.0)
             beyond = int(cover * (v - 0.5 - near))
             if v_low <= near < v_end:
-                _daub(pixels, u * u_step + near * v_step, paint, int(cover) - beyond)
+                _blend_at(pixels, u * u_step + near * v_step, paint, int(cover) - beyond)
             if v_low <= near + 1 < v_end:
-                _daub(pixels, u * u_step + (near + 1) * v_step, paint, beyond)
+                _blend_at(pixels, u * u_step + (near + 1) * v_step, paint, beyond)
         else:
             low, high = v - across / 2, v + across / 2
             near, far = span(low - 0.5, high + 0.5, v_low, v_end)
             for k in range(near, far):
-                _daub(pixels, u * u_step + k * v_step, paint, int(cover * (min(k + 1.0, high) - max(k + 0.0, low))))
+                _blend_at(pixels, u * u_step + k * v_step, paint, int(cover * (min(k + 1.0, high) - max(k + 0.0, low))))

@@ -10,14 +10,15 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.palette import FIELD, Colour, mix
-from game.render.pixels import Frame, band, canvas_of, over, pack, ribbon, span
+from game.render.pixels import ClipRect, canvas_of, over, pack, ribbon, span
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles1, Doubles2, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Doubles1, Doubles2, Lanes, Pixels1, formula, kernel
 
 Spot = Sequence[float]  # x and y, in pixels
 
 FARTHEST = 1e8  # pixels; a stroke with larger numbers, or with NaN, is left out
 SOLID, RIBBON = -1.0, -2.0  # in place of a hole's radius: no hole, and one leg of a path
+X, Y, END_X, END_Y, RADIUS, HOLE, BLUR, FACING, OPENING = range(9)  # a `Stroke` as a row of the kernel's table
 
 
 class Stroke(NamedTuple):
@@ -35,6 +36,8 @@ class Stroke(NamedTuple):
 
 
 class Strokes:
+    """A batch of strokes, each with its colour and opacity."""
+
     def __init__(self) -> None:
         self._strokes: list[tuple[Stroke, Colour, float]] = []
 
@@ -51,9 +54,8 @@ class Strokes:
 
     def glow(self, centre: Spot, radius: float, colour: Colour, opacity: float = 1.0) -> None:
         """A disc that fades from its centre to nothing."""
-        self._strokes.append(
-            (Stroke(centre[0], centre[1], centre[0], centre[1], radius, SOLID, radius), colour, opacity)
-        )
+        x, y = centre[0], centre[1]
+        self._strokes.append((Stroke(x, y, x, y, radius, SOLID, radius), colour, opacity))
 
     def ring(
         self, centre: Spot, radius: float, width: float, colour: Colour, opacity: float = 1.0,
@@ -92,11 +94,11 @@ def toward(start: Spot, angle: float, distance: float) -> tuple[float, float]:
 def _fill_row(row: Pixels1, x: np.float32, y: np.float32, stroke: Doubles1, wedge: Lanes, paint: np.uint32) -> None:
     """Paint a run of pixels whose first lies at (x, y) from the stroke's start. The loop has no branch."""
     zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
-    dx, dy = np.float32(stroke[2] - stroke[0]), np.float32(stroke[3] - stroke[1])
+    dx, dy = np.float32(stroke[END_X] - stroke[X]), np.float32(stroke[END_Y] - stroke[Y])
     per_length = one / max(dx * dx + dy * dy, np.float32(1e-9))
-    radius, hole, sharpness = np.float32(stroke[4]), np.float32(stroke[5]), np.float32(1 / stroke[6])
+    radius, hole, sharpness = np.float32(stroke[RADIUS]), np.float32(stroke[HOLE]), np.float32(1 / stroke[BLUR])
     ahead_x, ahead_y, cos, sin = np.float32(wedge[0]), np.float32(wedge[1]), np.float32(wedge[2]), np.float32(wedge[3])
-    whole, soft = one if stroke[8] >= math.pi else zero, stroke[6] > 1
+    whole, soft = one if stroke[OPENING] >= math.pi else zero, stroke[BLUR] > 1
     for k in range(len(row)):
         px = x + np.float32(np.int32(k))
         along = min(max((px * dx + y * dy) * per_length, zero), one)
@@ -112,12 +114,12 @@ def _fill_row(row: Pixels1, x: np.float32, y: np.float32, stroke: Doubles1, wedg
 
 
 @formula
-def _fill(pixels: Pixels1, frame: Frame, stroke: Doubles1, paint: np.uint32) -> None:
+def _fill(pixels: Pixels1, clip: ClipRect, stroke: Doubles1, paint: np.uint32) -> None:
     """Visit only the pixels near a stroke: in each row one run, or two with the hole between them."""
-    pitch, left, top, right, bottom = frame
-    x, y, dx, dy = stroke[0], stroke[1], stroke[2] - stroke[0], stroke[3] - stroke[1]
-    reach, hole = stroke[4] + 0.5, max(stroke[5] - 0.5, 0.0)
-    wedge = math.cos(stroke[7]), math.sin(stroke[7]), math.cos(stroke[8]), math.sin(stroke[8])
+    pitch, left, top, right, bottom = clip
+    x, y, dx, dy = stroke[X], stroke[Y], stroke[END_X] - stroke[X], stroke[END_Y] - stroke[Y]
+    reach, hole = stroke[RADIUS] + 0.5, max(stroke[HOLE] - 0.5, 0.0)
+    wedge = math.cos(stroke[FACING]), math.sin(stroke[FACING]), math.cos(stroke[OPENING]), math.sin(stroke[OPENING])
     first_row, end_row = span(y + min(dy, 0.0) - reach, y + max(dy, 0.0) + reach, top, bottom)
     for row in range(first_row, end_row):
         down = row + 0.5 - y
@@ -135,18 +137,16 @@ def _fill(pixels: Pixels1, frame: Frame, stroke: Doubles1, paint: np.uint32) -> 
 
 
 @kernel
-def _paint(pixels: Pixels1, clip: Ints1, strokes: Doubles2, paints: Pixels1) -> None:
-    frame = band(clip, 0, 1)
+def _paint(pixels: Pixels1, clip: ClipRect, strokes: Doubles2, paints: Pixels1) -> None:
     for k in range(len(strokes)):
         stroke = strokes[k]
         if not np.abs(stroke).sum() < FARTHEST:
             continue
-        if stroke[5] == RIBBON:
-            ribbon(
-                pixels, frame, (stroke[0], stroke[1], stroke[2], stroke[3]), 2 * stroke[4], paints[k], (256.0, 256.0)
-            )
+        if stroke[HOLE] == RIBBON:
+            ends = stroke[X], stroke[Y], stroke[END_X], stroke[END_Y]
+            ribbon(pixels, clip, ends, 2 * stroke[RADIUS], paints[k], (256.0, 256.0))
         else:
-            _fill(pixels, frame, stroke, paints[k])
+            _fill(pixels, clip, stroke, paints[k])
 
 
 def _paint_with_pygame(surface: pygame.Surface, stroke: Stroke, colour: Colour, opacity: float) -> None:
@@ -155,10 +155,8 @@ def _paint_with_pygame(surface: pygame.Surface, stroke: Stroke, colour: Colour, 
     if blur > 1 or not sum(map(abs, stroke)) < FARTHEST:
         return
     clip = surface.get_clip()
-    box = pygame.FRect(min(x, end_x), min(y, end_y), abs(end_x - x), abs(end_y - y)).inflate(
-        2 * radius + 2, 2 * radius + 2
-    )
-    if not (box := box.clip(clip)):
+    box = pygame.FRect(min(x, end_x), min(y, end_y), abs(end_x - x), abs(end_y - y))
+    if not (box := box.inflate(2 * radius + 2, 2 * radius + 2).clip(clip)):
         return
     is_round, width = (x, y) == (end_x, end_y), radius - hole if hole > 0 else 2 * radius
     ink = mix(FIELD, colour, opacity * min(width, 1))

@@ -49,8 +49,8 @@ class Highlights:
 
     boid: int | None = None  # the id of the selected boid
     inspection: Inspection | None = None  # of that boid, in the present state
-    entity: int | None = None  # the id of the selected thing, which gets a handle for its radius
-    hovered: int | None = None  # the id of the thing under the cursor
+    entity: int | None = None  # the id of the selected entity, which gets a handle for its radius
+    hovered: int | None = None  # the id of the entity under the cursor
     ghost: Entity | None = None  # what a tool is about to place
     aim: tuple[Point, Point] | None = None  # an arrow, from and to
     markers: tuple[Marker, ...] = ()
@@ -117,4 +117,4 @@ class View(ABC):
 
     @abstractmethod
     def handle_of(self, entity: Entity) -> Pixel | None:
-        """Where the handle is drawn that resizes a selected thing."""
+        """Where the handle is drawn that resizes a selected entity."""

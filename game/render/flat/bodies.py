@@ -2,16 +2,15 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from game.render.appearance import OUTLINES, icon
-from game.render.pixels import Frame, band, canvas_of, dimmed, span, touch
+from game.render.pixels import ClipRect, band, canvas_of, dimmed, span, touch
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Floats3, Ints1, Ints2, Lanes, Pixels1, formula, kernel
-from game.sim.base.units import Indices
 
 TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
 SMALL = 5.0  # pixels of radius up to which boids are stamped, rather than worked out pixel by pixel
@@ -20,15 +19,14 @@ TURNS, SHIFTS = 32, 3  # a stamp is made for this many headings, and this many p
 SPRITE_TURNS = 48
 
 
-@dataclass(frozen=True)
-class Bodies:
+class Bodies(NamedTuple):
     """The boids in view, with one entry for each repeat of each."""
 
-    rows: Indices
+    rows: Ints1
     spots: Floats2  # (2, m) pixels
     radius: float  # pixels
     directions: Floats2  # (2, n), like the next two by row
-    species: Indices
+    species: Ints1
     paints: Pixels1
 
 
@@ -60,34 +58,31 @@ def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]
         _draw_with_pygame(surface, bodies, shapes)
         return
     parts = kernels.threads() if len(bodies.rows) * bodies.radius**2 > 20_000 else 1
-    scene = *canvas_of(surface), bodies.rows, bodies.spots, bodies.directions, bodies.species, bodies.paints
     if bodies.radius <= SMALL:
         radius = 2 ** (round(STAMP_SIZES * math.log2(bodies.radius)) / STAMP_SIZES)
-        _stamp.split(parts, *scene, math.ceil(radius) + 1, _stamps(shapes, radius))
+        _stamp.split(parts, *canvas_of(surface), bodies, math.ceil(radius) + 1, _stamps(shapes, radius))
     else:
-        _draw.split(parts, *scene, bodies.radius, _fields(shapes))
+        _draw.split(parts, *canvas_of(surface), bodies, _fields(shapes))
 
 
 @functools.lru_cache(32)
 def _stamps(shapes: tuple[str, ...], radius: float) -> Ints2:
-    """(species × TURNS × SHIFTS², dabs): the most covered pixels of each pose, as row << 24 | column << 16 | cover.
+    """(species × TURNS × SHIFTS², samples): the most covered pixels of each pose, as row << 24 | column << 16 | cover.
 
-    All have the same number of dabs, so that the kernel's loop over them is always predicted.
+    All have the same number of samples, so that the kernel's loop over them is always predicted.
     """
     offsets = np.arange(-math.ceil(radius), math.ceil(radius) + 1)
     quarter = (np.arange(TURNS) + 0.5) * 4 / TURNS  # as `_turn_of` counts
-    heading = np.where(
-        quarter < 2, 1 - abs(quarter - 1) + 1j * (quarter - 1), abs(3 - quarter) - 1 + 1j * (3 - quarter)
-    )
+    rising, falling = quarter - 1, 3 - quarter
+    heading = np.where(quarter < 2, 1 - abs(rising) + 1j * rising, abs(falling) - 1 + 1j * falling)
     gaps = offsets + 0.5 - (np.arange(SHIFTS)[:, None] + 0.5) / SHIFTS
     grid = (gaps[None, :, None, :] + 1j * gaps[:, None, :, None]).ravel()  # shift down, shift across, row, column
     turned = np.outer(abs(heading) / heading, grid) * ((TEXELS - 1) / 2 / EXTENT / radius)
     v, u = (np.clip(part + TEXELS / 2, 0, TEXELS - 1).astype(np.intp) for part in (turned.imag, turned.real))
-    covers = (
-        (256 * np.clip(0.6 + _fields(shapes)[:, v, u] * radius, 0, 1)).astype(np.int32).reshape(-1, len(offsets) ** 2)
-    )
-    dabs = max(1, int(np.percentile(np.count_nonzero(covers > 28, axis=1), 85)))
-    pixel = np.argpartition(-covers, dabs - 1, axis=1)[:, :dabs]
+    covers = (256 * np.clip(0.6 + _fields(shapes)[:, v, u] * radius, 0, 1)).astype(np.int32)
+    covers = covers.reshape(-1, len(offsets) ** 2)
+    samples = max(1, int(np.percentile(np.count_nonzero(covers > 28, axis=1), 85)))
+    pixel = np.argpartition(-covers, samples - 1, axis=1)[:, :samples]
     row, column = offsets[pixel // len(offsets)] + 64, offsets[pixel % len(offsets)] + 64
     return np.ascontiguousarray(row << 24 | column << 16 | np.take_along_axis(covers, pixel, 1), np.int32)
 
@@ -100,29 +95,27 @@ def _turn_of(cos: float, sin: float) -> int:
 
 
 @kernel
-def _stamp(
-    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2,
-    directions: Floats2, species: Ints1, paints: Pixels1, reach: int, stamps: Ints2,
-) -> None:  # fmt: skip
-    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
-    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+def _stamp(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, reach: int, stamps: Ints2) -> None:
+    rows, spots, _, directions, species, paints = bodies
+    clip, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
+    for k in chosen[: near_band(spots, clip, reach, chosen)]:
         row = np.uint64(rows[k])
         x, y = math.floor(spots[0, k] * SHIFTS), math.floor(spots[1, k] * SHIFTS)
         pose = species[row] * TURNS + _turn_of(directions[0, row], directions[1, row])
         stamp, paint = np.uint64((pose * SHIFTS + y % SHIFTS) * SHIFTS + x % SHIFTS), paints[row]
         x, y = x // SHIFTS - 64, y // SHIFTS - 64
         for j in range(np.uint64(stamps.shape[1])):
-            dab = stamps[stamp, j]
-            touch(pixels, frame, x + (dab >> 16 & 255), y + (dab >> 24), paint, dab & 511)
+            sample = stamps[stamp, j]
+            touch(pixels, clip, x + (sample >> 16 & 255), y + (sample >> 24), paint, sample & 511)
 
 
 @formula
-def near_band(spots: Floats2, frame: Frame, reach: float, chosen: Pixels1) -> int:
+def near_band(spots: Floats2, clip: ClipRect, reach: float, chosen: Pixels1) -> int:
     """List in `chosen`, without a branch, the spots within `reach` of a band's rows. Return how many they are."""
     total = 0
     for k in range(len(chosen)):
         chosen[np.uint64(total)] = k
-        total += (spots[1, k] > frame[2] - reach) & (spots[1, k] < frame[4] + reach)
+        total += (spots[1, k] > clip.top - reach) & (spots[1, k] < clip.bottom + reach)
     return total
 
 
@@ -138,10 +131,10 @@ def _depth(fields: Floats3, species: Lanes, u: float, v: float) -> float:
 
 @formula
 def _body(
-    pixels: Pixels1, frame: Frame, pose: Lanes, radius: float, fields: Floats3, species: Lanes, paint: Lanes
+    pixels: Pixels1, clip: ClipRect, pose: Lanes, radius: float, fields: Floats3, species: Lanes, paint: Lanes
 ) -> None:
     """One boid. A large one is shaded on one side of its spine, like folded paper."""
-    _, left, top, right, bottom = frame
+    _, left, top, right, bottom = clip
     x, y, cos, sin = pose
     middle = (TEXELS - 1) / 2
     texels = middle / EXTENT / radius  # to a pixel
@@ -156,19 +149,17 @@ def _body(
                 cover = min(0.6 + _depth(fields, species, middle + along, middle + across) * radius, 1.0)
                 if cover > 0:
                     side = min(max(across * (1 / texels) + 0.5, 0.0), 1.0)
-                    touch(pixels, frame, column, row, dimmed(paint, int(256 - shade * side)), int(256 * cover))
+                    touch(pixels, clip, column, row, dimmed(paint, int(256 - shade * side)), int(256 * cover))
 
 
 @kernel
-def _draw(
-    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2,
-    directions: Floats2, species: Ints1, paints: Pixels1, radius: float, fields: Floats3,
-) -> None:  # fmt: skip
-    frame = band(clip, part, parts)
+def _draw(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, fields: Floats3) -> None:
+    rows, spots, radius, directions, species, paints = bodies
+    clip = band(clip, part, parts)
     for k, row in enumerate(rows):
-        if frame[2] - radius < spots[1, k] < frame[4] + radius:
+        if clip.top - radius < spots[1, k] < clip.bottom + radius:
             pose = float(spots[0, k]), float(spots[1, k]), float(directions[0, row]), float(directions[1, row])
-            _body(pixels, frame, pose, radius, fields, np.uint64(species[row]), paints[row])
+            _body(pixels, clip, pose, radius, fields, np.uint64(species[row]), paints[row])
 
 
 def _draw_with_pygame(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.particles import Projection
+from game.render.particles import ScreenTransform
 from game.render.repeats import images
 from game.render.view import Pixel
 from game.sim.base.units import Point
@@ -50,13 +50,11 @@ class Camera:
     @cached_property
     def periods(self) -> tuple[float, float]:
         """Per axis, the pixels after which the picture repeats, or zero."""
-        across, down = (
-            extent * self.scale * wraps for extent, wraps in zip(self.space.size, self.space.wraps, strict=True)
-        )
-        return across, down
+        size, wraps = self.space.size, self.space.wraps
+        return size[0] * self.scale * wraps[0], size[1] * self.scale * wraps[1]
 
     @cached_property
-    def workspace(self) -> pygame.Rect:
+    def viewport(self) -> pygame.Rect:
         """The part of the view that shows the world."""
         width, height = (
             min(pixels, math.ceil(MOST_REPEATS * period or extent * self.scale))
@@ -65,9 +63,9 @@ class Camera:
         return pygame.Rect((self.size[0] - width) // 2, (self.size[1] - height) // 2, width, height)
 
     @property
-    def projection(self) -> Projection:
+    def transform(self) -> ScreenTransform:
         (x, y), scale = self.origin, self.scale
-        return Projection(np.array([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, 0, 1]]), scale, self.periods)
+        return ScreenTransform.of(np.array([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, 0, 1]]), scale, self.periods)
 
     def under(self, pixel: Pixel) -> Point:
         """The place at a pixel, which may lie outside the world."""
@@ -79,16 +77,15 @@ class Camera:
         return self.size[0] / 2 + x * self.scale, self.size[1] / 2 + y * self.scale
 
     def pixels_of(self, point: Point, margin: float) -> list[Pixel]:
-        """Every repeat of a place within `margin` pixels of the stage."""
+        """Every repeat of a place within `margin` pixels of the viewport."""
         spots = []
         for axis, period in enumerate(self.periods):
             extra = min(margin, period) if period else margin
-            at, low = self.origin[axis] + point[axis] * self.scale, self.workspace.topleft[axis] - extra
-            high = self.workspace.bottomright[axis] + extra
+            at, low = self.origin[axis] + point[axis] * self.scale, self.viewport.topleft[axis] - extra
+            high = self.viewport.bottomright[axis] + extra
             if period:
-                spots.append(
-                    [at + k * period for k in range(math.ceil((low - at) / period), math.ceil((high - at) / period))]
-                )
+                turns = range(math.ceil((low - at) / period), math.ceil((high - at) / period))
+                spots.append([at + k * period for k in turns])
             else:
                 spots.append([at] if low <= at < high else [])
         return [(x, y) for x in spots[0] for y in spots[1]]
@@ -96,4 +93,4 @@ class Camera:
     def images(self, points: NDArray[np.float32], margin: float) -> tuple[NDArray[np.intp], NDArray[Any]]:
         """`pixels_of` for (2, n) places at once: whose each repeat is, and (2, m) its pixel."""
         spots = points * np.float32(self.scale) + np.array(self.origin, np.float32)[:, None]
-        return images(spots, self.workspace, self.periods, margin)
+        return images(spots, self.viewport, self.periods, margin)

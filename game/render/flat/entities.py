@@ -18,8 +18,8 @@ SMALLEST_DISK = 6.0  # pixels of radius; an emitter stays large enough to see an
 RIPPLES = 3
 
 
-class EntityArtist:
-    """Adds things to a batch of strokes. Whatever moves is timed by `seconds`, so it stops with the world."""
+class EntityPainter:
+    """Adds entities to a batch of strokes. Whatever moves is timed by `seconds`, so it stops with the world."""
 
     def __init__(self, ink: Strokes, camera: Camera, scale: float, seconds: float) -> None:
         self.ink, self.camera, self.scale, self.seconds = ink, camera, scale, seconds
@@ -49,32 +49,32 @@ class EntityArtist:
         # Across a seam, no place is farther than half the world away.
         farthest = math.hypot(*self.camera.space.size) / (2 if self.camera.space.wrapping else 1)
         reach, core = min(force.radius, farthest) * self.camera.scale, self._core()
-        vigour = min(0.15 + abs(force.strength), 1)  # a gentle force ripples faintly
-        pace = math.copysign(0.45, force.strength) * self.seconds * bool(force.strength)
+        intensity = min(0.15 + abs(force.strength), 1)  # a gentle force ripples faintly
+        phase = math.copysign(0.45, force.strength) * self.seconds * bool(force.strength)
         for centre in self.camera.pixels_of(force.position, max(reach, 4 * core)):
             ink.glow(centre, 4 * core, colour, 0.35)
             ink.ring(centre, reach, scale, colour, 0.2)
             for ripple in range(RIPPLES):
-                out = (ripple / RIPPLES - math.copysign(1, force.inward) * pace) % 1
-                radius, opacity = core + out * out * max(reach - core, 0), 2.4 * out * (1 - out) * vigour
+                out = (ripple / RIPPLES - math.copysign(1, force.inward) * phase) % 1
+                radius, opacity = core + out * out * max(reach - core, 0), 2.4 * out * (1 - out) * intensity
                 if force.around:
                     for arm in range(3):
-                        facing = 2 * math.pi * arm / 3 + 4 * out - 3 * pace
+                        facing = 2 * math.pi * arm / 3 + 4 * out - 3 * phase
                         ink.ring(centre, radius, 1.5 * scale, colour, opacity, facing, 0.5)
                 else:
                     ink.ring(centre, radius, 1.3 * scale, colour, 0.7 * opacity)
-            self._emblem(force, centre, core, colour, pace)
+            self._emblem(force, centre, core, colour, phase)
 
     def _core(self) -> float:
         return min(max(0.6 * CORE * self.camera.scale, 7 * self.scale), 16 * self.scale)
 
-    def _emblem(self, force: Force, centre: Pixel, core: float, colour: Colour, pace: float) -> None:
+    def _emblem(self, force: Force, centre: Pixel, core: float, colour: Colour, phase: float) -> None:
         """A bullseye, a burst or a whirl, so that the three differ without their colours."""
         ink, width = self.ink, 1.8 * self.scale
         ink.disc(centre, 0.35 * core, mix(colour, TEXT, 0.5))
         if force.around:
             for arm in range(3):
-                ink.ring(centre, core, width, colour, 1, 2 * math.pi * arm / 3 - 9 * pace, 0.65)
+                ink.ring(centre, core, width, colour, 1, 2 * math.pi * arm / 3 - 9 * phase, 0.65)
         elif isinstance(force, Lure):
             ink.ring(centre, core, width, colour)
         else:

@@ -23,26 +23,26 @@ FIELD_DEPTH = 16  # pixels that the glow of an edge reaches
 
 
 def _marks(camera: Camera, axis: int, count: int, shift: float = 0.0) -> list[tuple[int, int]]:
-    """Divide an axis of the world into `count` parts: the index and pixel of each on the stage, and of one beyond."""
+    """Divide an axis of the world into `count` parts: the index and pixel of each in view, and of one beyond."""
     origin, gap = camera.origin[axis], camera.space.size[axis] * camera.scale / count
-    first = math.floor((camera.workspace.topleft[axis] - origin) / gap)
-    last = math.ceil((camera.workspace.bottomright[axis] - origin) / gap)
+    first = math.floor((camera.viewport.topleft[axis] - origin) / gap)
+    last = math.ceil((camera.viewport.bottomright[axis] - origin) / gap)
     return [(k % count, round(origin + (k + shift) * gap)) for k in range(first, last + 1)]
 
 
 def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None:
-    """Paint the whole surface, and leave it clipped to the stage."""
-    workspace = camera.workspace
-    (wide, high), (left, top) = surface.get_size(), workspace.topleft
+    """Paint the whole surface, and leave it clipped to the viewport."""
+    viewport = camera.viewport
+    (wide, high), (left, top) = surface.get_size(), viewport.topleft
     for bar in (
         (0, 0, left, high),
-        (workspace.right, 0, wide, high),
+        (viewport.right, 0, wide, high),
         (0, 0, wide, top),
-        (0, workspace.bottom, wide, high),
+        (0, viewport.bottom, wide, high),
     ):
         surface.fill(OUTSIDE, bar)
-    surface.set_clip(workspace)
-    surface.fill(FIELD, workspace)
+    surface.set_clip(viewport)
+    surface.fill(FIELD, viewport)
     if not camera.space.wrapping:
         _draw_force_field(surface, camera, scale)
     spacing = 0.05 * 2 ** math.ceil(math.log2(DOT_SPACING * scale / (0.05 * camera.scale) / 1.1))
@@ -64,38 +64,36 @@ def _draw_force_field(surface: pygame.Surface, camera: Camera, scale: float) -> 
 
 
 def draw_floor(surface: pygame.Surface, camera: Camera, scale: float) -> None:
-    space, workspace = camera.space, camera.workspace
+    space, viewport = camera.space, camera.viewport
     top = round(camera.origin[1] + (space.size[1] - space.ground) * camera.scale)
-    if not space.ground or top >= workspace.bottom:
+    if not space.ground or top >= viewport.bottom:
         return
     depth, strips = space.ground * camera.scale, 12
     for strip in range(strips):
-        area = pygame.Rect(workspace.left, top + depth * strip / strips, workspace.width, depth / strips + 2)
-        surface.fill(mix(SOLID, OUTSIDE, 0.7 * strip / strips), area.clip(workspace))
-    surface.fill(
-        SOLID_RIM, pygame.Rect(workspace.left, top, workspace.width, max(1, round(1.5 * scale))).clip(workspace)
-    )
+        area = pygame.Rect(viewport.left, top + depth * strip / strips, viewport.width, depth / strips + 2)
+        surface.fill(mix(SOLID, OUTSIDE, 0.7 * strip / strips), area.clip(viewport))
+    surface.fill(SOLID_RIM, pygame.Rect(viewport.left, top, viewport.width, max(1, round(1.5 * scale))).clip(viewport))
 
 
 def draw_hash_cells(surface: pygame.Surface, camera: Camera, state: State) -> None:
     """The cells' borders, with each cell brighter the more boids it holds."""
-    grid, workspace = grid_of(state), camera.workspace
+    grid, viewport = grid_of(state), camera.viewport
     columns, rows = (_marks(camera, axis, grid.shape[axis]) for axis in range(2))
     held = np.bincount(grid.cells_of(state.boids.position), minlength=math.prod(grid.shape)).reshape(grid.shape[::-1])
     shades = np.array(
         [surface.map_rgb(mix(FIELD, BUSY_CELL, count / (count + 8))) & 0xFFFFFFFF for count in range(32)], np.uint32
     )
     column_of, row_of = (
-        _cell_of_pixels(marks, workspace.topleft[axis], workspace.bottomright[axis])
+        _cell_of_pixels(marks, viewport.topleft[axis], viewport.bottomright[axis])
         for axis, marks in enumerate((columns, rows))
     )
     picture = shades[np.minimum(held, len(shades) - 1)].take(column_of, axis=1).take(row_of, axis=0)
-    pygame.surfarray.pixels2d(surface)[workspace.left : workspace.right, workspace.top : workspace.bottom] = picture.T
-    if workspace.width > 4 * len(columns):  # any closer, and the lines would hide the cells
+    pygame.surfarray.pixels2d(surface)[viewport.left : viewport.right, viewport.top : viewport.bottom] = picture.T
+    if viewport.width > 4 * len(columns):  # any closer, and the lines would hide the cells
         for _, x in columns:
-            pygame.draw.line(surface, CELL_LINE, (x, workspace.top), (x, workspace.bottom))
+            pygame.draw.line(surface, CELL_LINE, (x, viewport.top), (x, viewport.bottom))
         for _, y in rows:
-            pygame.draw.line(surface, CELL_LINE, (workspace.left, y), (workspace.right, y))
+            pygame.draw.line(surface, CELL_LINE, (viewport.left, y), (viewport.right, y))
 
 
 def _cell_of_pixels(marks: list[tuple[int, int]], first: int, end: int) -> list[int]:

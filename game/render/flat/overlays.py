@@ -56,7 +56,7 @@ class Overlays:
             spread = 1.8 if calm else 0.9 + 2.3 * (1 - (1 - age) ** 2)
             self.ink.ring(spot, self.body * spread, width, colours[index], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
 
-    def rarities(self, colours: Sequence[Colour], which: Indices) -> None:
+    def rare_species(self, colours: Sequence[Colour], which: Indices) -> None:
         """A ring round each boid of a species that is too rare to be found in a crowd of specks."""
         species = self.state.boids.species
         for kind, count in enumerate(self.state.counts().values()):
@@ -166,5 +166,5 @@ def draw_marker(surface: pygame.Surface, ink: Strokes, camera: Camera, marker: M
         ink.ring((x, y), radius, 1.5 * scale, colour, 0.7)
         if (share := min(marker.progress, 1)) > 0:
             ink.ring((x, y), radius, 4 * scale, colour, 1, math.pi * (share - 0.5), math.pi * share)
-        if marker.label and camera.workspace.inflate(400, 100).collidepoint(x, y):
+        if marker.label and camera.viewport.inflate(400, 100).collidepoint(x, y):
             text.draw(surface, marker.label, (x, y), round(14 * scale), colour, bold=True, anchor="center")

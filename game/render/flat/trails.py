@@ -1,15 +1,17 @@
 """Draws the trail behind each boid: a path through its past places, fading as it goes."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
 from game.render.flat.bodies import Bodies, near_band
 from game.render.flat.camera import Camera
-from game.render.pixels import band, canvas_of, pixels_of, ribbon, tinted, touch
+from game.render.pixels import ClipRect, band, canvas_of, pixels_of, ribbon, tinted, touch
 from game.render.trail_history import Trails
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles1, Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
 
 STRONGEST = 125.0  # the cover at a trail's head, of 256
 SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
@@ -17,7 +19,18 @@ CROWD = 3000  # above this many boids in view, a trail is a run of whole pixels 
 CROWD_PIXELS = 110_000  # for all those trails together
 PLAIN_LEGS, PLAIN_PIXELS = 8, 40_000  # without numba: straight pieces in a trail, and pixels in all trails together
 
-SCALE, WIDTH, SIZE, INVERSE_SIZE = 0, 1, 2, 4  # places in the kernel's `geometry`; the sizes take two each
+
+class Paths(NamedTuple):
+    """Where the boids are and have been, in world units, and how that is put on the screen."""
+
+    heads: Floats2  # (2, n)
+    points: Floats3  # (slots, 2, n)
+    reach: float  # the longest trail, in pixels
+    scale: float  # pixels to a world unit
+    width: float  # of the world, as in `Space.box`, for the short way across a seam
+    height: float
+    inverse_width: float
+    inverse_height: float
 
 
 def draw_trails(
@@ -35,8 +48,8 @@ def draw_trails(
         chosen = _spaced(end, PLAIN_LEGS)
         _draw_with_numpy(surface, camera, bodies, heads, trails.points[slots[chosen]], fades[chosen], reach)
         return
-    geometry = np.array([camera.scale, min(bodies.radius / 7.5, 6), *camera.space.box[1:, :2].ravel()])
-    scene = *canvas_of(surface), bodies.rows, bodies.spots, heads, bodies.paints, trails.points, geometry, reach
+    paths = Paths(heads, trails.points, reach, camera.scale, *camera.space.box[1:, :2].ravel().tolist())
+    scene = *canvas_of(surface), bodies, paths
     if len(bodies.rows) > CROWD and end >= 2:
         steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
         weights = _curve(1 - fades[end // 2], 1 - fades[end], steps)
@@ -62,47 +75,48 @@ def _curve(middle: float, last: float, steps: int) -> Floats2:
 
 
 @formula
-def _leg(points: Floats3, slot: Lanes, row: Lanes, x: float, y: float, geometry: Doubles1) -> tuple[float, float]:
+def _leg(paths: Paths, slot: Lanes, row: Lanes, x: float, y: float) -> tuple[float, float]:
     """The pixels from a place to one of a boid's samples, the short way."""
-    dx, dy = float(points[slot, 0, row] - x), float(points[slot, 1, row] - y)
-    dx -= geometry[SIZE] * np.rint(dx * geometry[INVERSE_SIZE])
-    dy -= geometry[SIZE + 1] * np.rint(dy * geometry[INVERSE_SIZE + 1])
-    return dx * geometry[SCALE], dy * geometry[SCALE]
+    dx, dy = float(paths.points[slot, 0, row] - x), float(paths.points[slot, 1, row] - y)
+    dx -= paths.width * np.rint(dx * paths.inverse_width)
+    dy -= paths.height * np.rint(dy * paths.inverse_height)
+    return dx * paths.scale, dy * paths.scale
 
 
 @kernel
 def _draw_crowd(
-    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2, heads: Floats2, paints: Pixels1,
-    points: Floats3, geometry: Doubles1, reach: float, middle: int, last: int, curve: Floats2,
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, paths: Paths,
+    middle: int, last: int, curve: Floats2,
 ) -> None:  # fmt: skip
-    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
-    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+    rows, spots, paints, heads = bodies.rows, bodies.spots, bodies.paints, paths.heads
+    clip, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
+    for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
         row = np.uint64(rows[k])
-        ax, ay = _leg(points, np.uint64(middle), row, heads[0, row], heads[1, row], geometry)
-        bx, by = _leg(points, np.uint64(last), row, heads[0, row], heads[1, row], geometry)
+        ax, ay = _leg(paths, np.uint64(middle), row, heads[0, row], heads[1, row])
+        bx, by = _leg(paths, np.uint64(last), row, heads[0, row], heads[1, row])
         x, y, paint = spots[0, k], spots[1, k], paints[row]
         for step in range(np.uint64(len(curve))):
             a, b = curve[step, 0], curve[step, 1]
-            touch(pixels, frame, int(x + a * ax + b * bx), int(y + a * ay + b * by), paint, int(curve[step, 2]))
+            touch(pixels, clip, int(x + a * ax + b * bx), int(y + a * ay + b * by), paint, int(curve[step, 2]))
 
 
 @kernel
 def _draw(
-    part: int, parts: int, pixels: Pixels1, clip: Ints1, rows: Ints1, spots: Floats2, heads: Floats2, paints: Pixels1,
-    points: Floats3, geometry: Doubles1, reach: float, slots: Ints1, fades: Floats1,
-) -> None:  # fmt: skip
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, paths: Paths, slots: Ints1, fades: Floats1
+) -> None:
     """`fades` fall from 1 at the head to 0 at the end of a trail, which may come before the last sample."""
-    frame, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
-    for k in chosen[: near_band(spots, frame, reach, chosen)]:
+    rows, spots, paints, heads, points = bodies.rows, bodies.spots, bodies.paints, paths.heads, paths.points
+    clip, chosen, widest = band(clip, part, parts), np.empty(len(rows), np.uint32), min(bodies.radius / 7.5, 6.0)
+    for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
         row, x, y = rows[k], float(spots[0, k]), float(spots[1, k])
         from_x, from_y, fade = heads[0, row], heads[1, row], 1.0
         for leg, slot in enumerate(slots):
-            dx, dy = _leg(points, slot, row, from_x, from_y, geometry)
+            dx, dy = _leg(paths, slot, row, from_x, from_y)
             next_fade = max(float(fades[leg]), 0.0)
             drawn = 1.0 if fades[leg] >= 0 else fade / (fade - fades[leg])
             ends = x, y, x + dx * drawn, y + dy * drawn
-            width = max(geometry[WIDTH] * (0.4 + 0.6 * fade), 1.0)
-            ribbon(pixels, frame, ends, width, paints[row], (STRONGEST * fade, STRONGEST * next_fade))
+            width = max(widest * (0.4 + 0.6 * fade), 1.0)
+            ribbon(pixels, clip, ends, width, paints[row], (STRONGEST * fade, STRONGEST * next_fade))
             x, y, from_x, from_y, fade = ends[2], ends[3], points[slot, 0, row], points[slot, 1, row], next_fade
 
 

@@ -10,7 +10,7 @@ from game.render.appearance import boid_colours
 from game.render.flat import field
 from game.render.flat.bodies import Bodies, draw_bodies
 from game.render.flat.camera import Camera
-from game.render.flat.entities import EntityArtist
+from game.render.flat.entities import EntityPainter
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.trails import draw_trails
 from game.render.palette import ACCENT, FIELD, TEXT, Colour, mix
@@ -100,7 +100,7 @@ class FlatView(View):
         return int(state.boids.id[row]) if distances[row] <= max(PICK_REACH * self.scale, self._body(camera)) else None
 
     def entity_at(self, pixel: Pixel) -> int | None:
-        """Of several, the one whose edge is nearest, so that a small thing can be picked inside a large one."""
+        """Of several, the one whose edge is nearest, so that a small entity can be picked inside a large one."""
         state, camera = self.simulation.state, self.camera
         place, hits = camera.under(pixel), []
         for id, entity in state.entities.items():
@@ -110,7 +110,7 @@ class FlatView(View):
         return min(hits)[1] if hits else None
 
     def handle_of(self, entity: Entity) -> Pixel:
-        return EntityArtist(Strokes(), self.camera, self.scale, 0).handle_of(entity)
+        return EntityPainter(Strokes(), self.camera, self.scale, 0).handle_of(entity)
 
     def watch(self) -> None:
         self._trails.watch(self.simulation.state, self.display.trail_length)
@@ -150,7 +150,7 @@ class FlatView(View):
     def _draw_layers(self, surface: pygame.Surface, camera: Camera, heads: Floats2, highlights: Highlights) -> None:
         state, display, ink = self.simulation.state, self.display, Strokes()
         now = state.tick - (1 - self._blend)
-        artist = EntityArtist(ink, camera, self.scale, 0 if self.calm else now * DT)
+        painter = EntityPainter(ink, camera, self.scale, 0 if self.calm else now * DT)
         overlays = Overlays(ink, camera, state, heads, self._body(camera), self.scale)
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
@@ -161,14 +161,14 @@ class FlatView(View):
             if marker.filled:
                 draw_marker(surface, ink, camera, marker, self.scale)
         for force in state.forces:
-            artist.force(force)
+            painter.force(force)
         if highlights.inspection is not None:
             overlays.senses(highlights.inspection)
         ink.paint(surface)
 
         # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
-        self._particles.paint(surface, state, self._blend, camera.projection, display.glow)
-        self._add_entities(artist, highlights)
+        self._particles.paint(surface, state, self._blend, camera.transform, display.glow)
+        self._add_entities(painter, highlights)
         if display.flashes:
             overlays.flashes(colours, which, now, self.calm)
         ink.paint(surface)
@@ -176,23 +176,23 @@ class FlatView(View):
         if len(state.boids):
             self._draw_boids(surface, camera, heads, self._paints(colours, which))
 
-        overlays.rarities(colours, which)
-        self._add_highlights(artist, overlays, highlights)
+        overlays.rare_species(colours, which)
+        self._add_highlights(painter, overlays, highlights)
         for marker in highlights.markers:
             if not marker.filled:
                 draw_marker(surface, ink, camera, marker, self.scale)
         ink.paint(surface)
 
-    def _add_entities(self, artist: EntityArtist, highlights: Highlights) -> None:
+    def _add_entities(self, painter: EntityPainter, highlights: Highlights) -> None:
         entities, rims = self.simulation.state.entities, {highlights.hovered: TEXT, highlights.entity: ACCENT}
-        artist.obstacles([(entity, rims.get(id)) for id, entity in entities.items() if isinstance(entity, Obstacle)])
+        painter.obstacles([(entity, rims.get(id)) for id, entity in entities.items() if isinstance(entity, Obstacle)])
         for id, entity in entities.items():
             if isinstance(entity, Emitter):
-                artist.emitter(entity)
+                painter.emitter(entity)
             if id in rims and isinstance(entity, Emitter | Force):
-                artist.outline(entity, rims[id], 0.8)
+                painter.outline(entity, rims[id], 0.8)
 
-    def _add_highlights(self, artist: EntityArtist, overlays: Overlays, highlights: Highlights) -> None:
+    def _add_highlights(self, painter: EntityPainter, overlays: Overlays, highlights: Highlights) -> None:
         state = self.simulation.state
         if highlights.inspection is not None:
             overlays.steering(highlights.inspection)
@@ -201,9 +201,9 @@ class FlatView(View):
         if state.pilot is not None and state.pilot_row is not None:
             overlays.pilot(state.pilot_row, state.pilot.fuel, state.pilot.boosting)
         if highlights.entity in state.entities:
-            artist.handle(state.entities[highlights.entity])
+            painter.handle(state.entities[highlights.entity])
         if highlights.ghost is not None:
-            artist.ghost(highlights.ghost)
+            painter.ghost(highlights.ghost)
         if highlights.aim is not None:
             overlays.aim(*highlights.aim)
 
@@ -211,13 +211,8 @@ class FlatView(View):
         """Each boid's paint: dimmer as it tires, dimmest while it is winded, and nearly white just after a catch."""
         state = self.simulation.state
         boids = state.boids
-        table = [
-            [
-                *(pack(mix(colour, FIELD, 0.5 * step / (SHADES - 1))) for step in range(SHADES)),
-                pack(mix(colour, TEXT, 0.75)),
-            ]
-            for colour in colours
-        ]
+        blends = [*((FIELD, 0.5 * step / (SHADES - 1)) for step in range(SHADES)), (TEXT, 0.75)]
+        table = [pack(mix(colour, other, share)) for colour in colours for other, share in blends]
         shade = np.maximum(((1 - boids.energy) * (SHADES - 2)).astype(np.int32), boids.winded * np.int32(SHADES - 1))
         if self.display.flashes and not self.calm:
             shade[boids.caught_at > state.tick - WHITE_TICKS] = SHADES

@@ -3,16 +3,16 @@
 import numpy as np
 import pygame
 
-from game.render.pixels import band, brighter, canvas_of, mixed
+from game.render.pixels import ClipRect, band, brighter, canvas_of, mixed
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats2, Floats3, Ints1, Lanes, Pixels1, Pixels2, formula, kernel
+from game.sim.base.kernels import Floats2, Floats3, Lanes, Pixels1, Pixels2, formula, kernel
 
 CELL = 8  # pixels
 GAIN = 0.9  # the halo's light, as a share of the particles' own
 BRIGHTEST = 90.0  # of 255
 
 
-def darkness(surface: pygame.Surface, parts: int) -> Floats3:
+def light_buffers(surface: pygame.Surface, parts: int) -> Floats3:
     """(3 × parts, rows, columns): red, green and blue for each thread to add light to."""
     return np.zeros((3 * parts, surface.get_height() // CELL + 1, surface.get_width() // CELL + 1), np.float32)
 
@@ -64,7 +64,7 @@ def _between(first: Lanes, second: Lanes, step: int) -> Lanes:
 
 
 @kernel
-def _spread(part: int, parts: int, pixels: Pixels1, clip: Ints1, halo: Pixels2) -> None:
+def _spread(part: int, parts: int, pixels: Pixels1, clip: ClipRect, halo: Pixels2) -> None:
     """Enlarge the halo smoothly and add it. Each of its rows is widened once, for the rows of pixels on both sides."""
     pitch, left, top, right, bottom = band(clip, part, parts)
     rows, columns = halo.shape
@@ -78,10 +78,7 @@ def _spread(part: int, parts: int, pixels: Pixels1, clip: Ints1, halo: Pixels2) 
                 below[np.uint64(column * CELL + step)] = _between(before, after, step)
         start = row * CELL - CELL // 2
         for y in range(max(start, top), min(start + CELL, bottom)):
-            run, upper, lower = (
-                pixels[y * pitch + left : y * pitch + right],
-                above[left + CELL // 2 :],
-                below[left + CELL // 2 :],
-            )
+            run = pixels[y * pitch + left : y * pitch + right]
+            upper, lower = above[left + CELL // 2 :], below[left + CELL // 2 :]
             for x in range(len(run)):
                 run[x] = brighter(run[x], _between(upper[x], lower[x], y - start))

@@ -7,14 +7,15 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.particles import halo
-from game.render.particles.looks import EXPOSURE, GROWTH, SHAPE, Looks, looks_of
-from game.render.particles.projection import NEAREST, PERIOD, Projection, figure, first_image, luck, work_of
-from game.render.particles.splats import SPECK_RADIUS, splat
+from game.render.particles.splats import SPECK_RADIUS, Plan, Target, splat
 from game.render.particles.sprites import Numbers, draw_specks, draw_sprites
+from game.render.particles.styles import EXPOSURE, GROWTH, SHAPE, Styles, styles_of
+from game.render.particles.transform import NEAREST, ScreenTransform, first_image, lifelong_random, project, work_of
 from game.render.pixels import canvas_of
 from game.render.repeats import images
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes
+from game.sim.base.kernels import Floats2, Lanes
+from game.sim.base.units import DT
 from game.sim.model.emitter import Emitter
 from game.sim.model.particle_pool import STYLE
 from game.sim.model.state import State
@@ -31,7 +32,7 @@ PLAIN_SHARE = 0.6  # of the budget, without numba
 NO_DEPTH, NO_LIGHT = np.zeros((0, 0), np.float32), np.zeros((0, 0, 0), np.float32)
 
 
-def ration_for(work: Numbers, budget: float) -> float:
+def work_cap_for(work: Numbers, budget: float) -> float:
     """The highest cap on each particle's `work` that keeps the total within the budget."""
     if work.sum() <= budget:
         return math.inf
@@ -41,109 +42,98 @@ def ration_for(work: Numbers, budget: float) -> float:
 
 class ParticlePainter:
     def __init__(self) -> None:
-        self._looks: tuple[list[Emitter], Looks] | None = None
+        self._styles: tuple[list[Emitter], Styles] | None = None
 
     def paint(
-        self, surface: pygame.Surface, state: State, blend: float, projection: Projection,
+        self, surface: pygame.Surface, state: State, blend: float, transform: ScreenTransform,
         glow: bool = True, inverse_depth: Floats2 | None = None,
     ) -> None:  # fmt: skip
-        """`inverse_depth` covers the surface at any resolution with 1 / W of the nearest solid, which hides particles."""
+        """Solids hide particles: `inverse_depth` covers the surface, at any resolution, with 1 / W of the nearest."""
         if not len(state.particles):
             return
         emitters = [source.emitter for source in state.sources]
-        if self._looks is None or self._looks[0] != emitters:
-            self._looks = emitters, looks_of(emitters)
-        looks, depth = self._looks[1], NO_DEPTH if inverse_depth is None else inverse_depth
+        if self._styles is None or self._styles[0] != emitters:
+            self._styles = emitters, styles_of(emitters)
+        styles, depth = self._styles[1], NO_DEPTH if inverse_depth is None else inverse_depth
+        transform = transform._replace(lag=np.float32((1 - blend) * DT))
         if kernels.fast():
-            _paint_with_kernel(surface, state, projection.numbers(blend), looks, depth, glow)
+            _paint_with_kernel(surface, state, transform, styles, depth, glow)
         else:
-            _paint_with_pygame(surface, state.particles.live, projection.numbers(blend), looks, depth)
+            _paint_with_pygame(surface, state.particles.live, transform, styles, depth)
 
 
 def _budget(surface: pygame.Surface) -> float:
     return OVERDRAW * max(surface.get_width() * surface.get_height(), 300_000)
 
 
-def _figures(particles: Floats2, projection: Floats1, looks: Looks) -> Lanes:
-    forms = looks.forms.take(particles[STYLE].astype(np.intp), axis=0)
-    return figure(particles, slice(None), projection, forms[:, GROWTH], forms[:, EXPOSURE])
+def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -> Lanes:
+    forms = styles.forms.take(particles[STYLE].astype(np.intp), axis=0)
+    return project(particles, slice(None), transform, forms[:, GROWTH], forms[:, EXPOSURE])
 
 
-def _plan(
-    surface: pygame.Surface, live: Floats2, projection: Floats1, looks: Looks, parts: int
-) -> tuple[np.float32, int, Ints1]:
-    """From a sample: the ration of work for a particle, the length of a speck, and any bands of rows, of equal work."""
+def _plan(surface: pygame.Surface, live: Floats2, transform: ScreenTransform, styles: Styles, parts: int) -> Plan:
+    """Judge the work from a sample of the particles. The bands of rows are cut to be of equal work."""
     stride, clip = 1 + live.shape[1] // SAMPLE, surface.get_clip()
-    x, y, dx, dy, radius, near, _ = _figures(live[:, ::stride].copy(), projection, looks)
+    x, y, dx, dy, radius, near, _ = _projected(live[:, ::stride].copy(), transform, styles)
     length = np.maximum(np.abs(dx), np.abs(dy))
-    seen = (near < NEAREST) & first_image(x, clip.left, clip.right, radius + length, projection, 0)[1]
-    y, level = first_image(y, clip.top, clip.bottom, radius + length, projection, 1)
+    seen = (near < NEAREST) & first_image(x, clip.left, clip.right, radius + length, transform.across)[1]
+    y, level = first_image(y, clip.top, clip.bottom, radius + length, transform.down)
     y, radius, length = (each[seen & level] for each in (y, radius, length))
     specks, work, steps = radius < SPECK_RADIUS, work_of(radius, length), 0
     if (crowd := np.count_nonzero(specks) * stride) > CROWD:
         steps = max(1, min(math.ceil(length[specks].mean()), LONGEST_SPECK, SPECK_PIXELS // crowd))
         work[specks] = 0
-        if specks.all() and not (looks.paints >> 24).any():
-            return np.float32(_budget(surface) / SAMPLE), steps, np.zeros(0, np.int32)
-    ration = ration_for(work, _budget(surface) / stride)
+        if specks.all() and not (styles.paints >> 24).any():
+            return Plan(np.float32(_budget(surface) / SAMPLE), steps, np.zeros(0, np.int32))
+    work_cap = work_cap_for(work, _budget(surface) / stride)
     rows = np.clip(y - clip.top, 0, clip.height).astype(np.intp)
-    so_far = np.bincount(rows, np.minimum(work, ration) + LEAST_WORK, 1).cumsum()
+    so_far = np.bincount(rows, np.minimum(work, work_cap) + LEAST_WORK, 1).cumsum()
     cuts = clip.top + np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts)
-    return np.float32(ration), steps, np.array([clip.top, *cuts, clip.bottom], np.int32)
+    return Plan(np.float32(work_cap), steps, np.array([clip.top, *cuts, clip.bottom], np.int32))
 
 
 def _paint_with_kernel(
-    surface: pygame.Surface, state: State, projection: Floats1, looks: Looks, inverse_depth: Floats2, glow: bool
+    surface: pygame.Surface,
+    state: State,
+    transform: ScreenTransform,
+    styles: Styles,
+    inverse_depth: Floats2,
+    glow: bool,
 ) -> None:
     particles = state.particles
     parts = kernels.threads() if len(particles) > 200 else 1
     glows = glow and any(source.emitter.glow for source in state.sources)
-    light = halo.darkness(surface, parts) if glows else NO_LIGHT
-    pixels, clip = canvas_of(surface)
-    ration, steps, cuts = _plan(surface, particles.live, projection, looks, parts)
-    pool, count = particles.pool, len(particles)
-    splat.split(
-        parts,
-        pixels,
-        clip,
-        pool,
-        count,
-        projection,
-        looks.paints,
-        looks.forms,
-        inverse_depth,
-        light,
-        ration,
-        steps,
-        cuts,
-    )
+    light = halo.light_buffers(surface, parts) if glows else NO_LIGHT
+    target = Target(*canvas_of(surface), inverse_depth, light)
+    plan = _plan(surface, particles.live, transform, styles, parts)
+    splat.split(parts, target, particles.pool, len(particles), transform, styles, plan)
     if glows:
         halo.add_halo(surface, light)
 
 
 def _paint_with_pygame(
-    surface: pygame.Surface, live: Floats2, projection: Floats1, looks: Looks, inverse_depth: Floats2
+    surface: pygame.Surface, live: Floats2, transform: ScreenTransform, styles: Styles, inverse_depth: Floats2
 ) -> None:
-    x, y, dx, dy, radius, near, index = _figures(live, projection, looks)
+    x, y, dx, dy, radius, near, index = _projected(live, transform, styles)
     reach = np.where(near < NEAREST, radius + np.abs(dx) + np.abs(dy) + 1, 0)
-    rows, (x, y) = images(np.array([x, y]), surface.get_clip(), projection[PERIOD : PERIOD + 2], float(reach.max()))
+    periods = transform.across.period, transform.down.period
+    rows, (x, y) = images(np.array([x, y]), surface.get_clip(), map(float, periods), float(reach.max()))
     shown = reach[rows] > 0
     if inverse_depth.size:
         shown &= _behind(inverse_depth, x / surface.get_width(), y / surface.get_height()) <= near[rows]
     tiny = shown & (radius[rows] < 1) & (len(rows) > CROWD)
-    draw_specks(surface, x[tiny], y[tiny], radius[rows[tiny]], looks.paints[index[rows[tiny]]])
+    draw_specks(surface, x[tiny], y[tiny], radius[rows[tiny]], styles.paints[index[rows[tiny]]])
     rows, x, y = (each[shown & ~tiny] for each in (rows, x, y))
     work = (2 * radius[rows] + np.abs(dx[rows])) * (2 * radius[rows] + np.abs(dy[rows])) + SPRITE_WORK
-    kept = work * luck(live, rows) <= ration_for(work, PLAIN_SHARE * _budget(surface))
+    kept = work * lifelong_random(live, rows) <= work_cap_for(work, PLAIN_SHARE * _budget(surface))
     rows = rows[kept]
     at = np.array([x[kept], y[kept], dx[rows], dy[rows]])
-    draw_sprites(
-        surface, at, radius[rows], looks.forms[live[STYLE, rows].astype(np.intp), SHAPE], looks.paints[index[rows]]
-    )
+    shapes = styles.forms[live[STYLE, rows].astype(np.intp), SHAPE]
+    draw_sprites(surface, at, radius[rows], shapes, styles.paints[index[rows]])
 
 
 def _behind(inverse_depth: Floats2, across: Numbers, down: Numbers) -> NDArray[np.float32]:
-    """The nearness of the solid at these shares of the view's width and height."""
+    """The inverse depth of the solid at these shares of the view's width and height."""
     row, column = (
         np.clip(share * n, 0, n - 1).astype(np.intp)
         for share, n in zip((down, across), inverse_depth.shape, strict=True)

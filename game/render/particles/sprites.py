@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.particles.looks import PUFF
+from game.render.particles.styles import PUFF
 from game.render.pixels import over, pixels_of
 from game.sim.base.kernels import Lanes
 

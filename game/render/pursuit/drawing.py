@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from game.pursuit.course import CANVAS, RADIUS, Course, Points
 from game.pursuit.theory import Theory
 from game.render.pursuit.look import Look
-from game.render.pursuit.raster import Strokes
+from game.render.pursuit.raster import Segments
 
 MAX_ZOOM = 400.0  # enough to fill the view with the last step of the finest run
 STROKES_AT_ONCE = 4000
@@ -33,7 +33,7 @@ _LEGS = np.array(  # hip, knee, foot
 
 
 @dataclass(frozen=True)
-class View:
+class Viewport:
     """The one transform from canvas to pixels. Unzoomed, the polygon spans 90% of the shorter side."""
 
     size: tuple[int, int]
@@ -56,11 +56,11 @@ class View:
     def to_canvas(self, pixel: complex) -> complex:
         return (pixel - self.origin) / self.scale
 
-    def panned(self, pixels: complex) -> "View":
+    def panned(self, pixels: complex) -> "Viewport":
         """The view after dragging the picture by `pixels`. Its middle never leaves the canvas."""
         return replace(self, focus=within_canvas(self.focus - pixels / self.scale))
 
-    def zoomed(self, factor: float, pixel: complex) -> "View":
+    def zoomed(self, factor: float, pixel: complex) -> "Viewport":
         """The view magnified about `pixel`."""
         zoom, anchor = min(max(self.zoom * factor, 0.5), MAX_ZOOM), self.to_canvas(pixel)
         return replace(self, zoom=zoom, focus=within_canvas(anchor + (self.focus - anchor) * self.zoom / zoom))
@@ -76,10 +76,10 @@ class Drawing:
 
     course: Course
     look: Look
-    view: View
+    view: Viewport
     tolerance: float = 0.25  # the most pixels by which a drawn path may stray from the true one
 
-    def backdrop(self) -> Iterator[Strokes]:
+    def backdrop(self) -> Iterator[Segments]:
         """What is there before the first step: the polygon, the starting places and the theory's spiral."""
         neutral = self.look.inks.neutral
         if self.look.polygon:
@@ -96,7 +96,7 @@ class Drawing:
             points = theory.spiral(radii)[:, None] * starts
             yield self._strokes(points[:-1:2], points[1::2], neutral, 1.4 * self._pen)
 
-    def chase_lines(self, first: int, last: int) -> Iterator[Strokes]:
+    def chase_lines(self, first: int, last: int) -> Iterator[Segments]:
         """The lines from bug to target that belong to steps `first` to `last`, both included."""
         if self.look.chase_lines:
             every = self.look.lines_every or self._suitable_spacing()
@@ -106,14 +106,14 @@ class Drawing:
                 ends = starts[:, self.course.settings.targets]
                 yield self._strokes(starts, ends, self._faded(self._colours, 0.55), self._pen)
 
-    def paths(self, first: int, last: int) -> Iterator[Strokes]:
+    def paths(self, first: int, last: int) -> Iterator[Segments]:
         """The paths between the bends last passed at step `first` and at step `last`. The rest is still moving."""
         bends = self._bends[self._bend_before(first) : self._bend_before(last) + 1]
         for top in range(0, len(bends) - 1, self._rows_at_once):
             points = self.course.points[bends[top : top + self._rows_at_once + 1]]
             yield from self._path_strokes(points[:-1], points[1:])
 
-    def moving_parts(self, progress: float) -> Iterator[Strokes]:
+    def moving_parts(self, progress: float) -> Iterator[Segments]:
         """The bugs, their lines of sight and the newest piece of each path. `progress` may end within a step."""
         steps = int(progress)
         here, there = self.course.points[steps], self.course.points[min(steps + 1, self.course.last_step)]
@@ -127,25 +127,25 @@ class Drawing:
         if self.look.show_bugs:
             yield from self._bugs(places, progress)
 
-    def whole(self, steps: int) -> Iterator[Strokes]:
+    def whole(self, steps: int) -> Iterator[Segments]:
         """Everything there is to see after this many steps, from back to front."""
         yield from self.chase_lines(0, steps)
         yield from self.paths(0, steps)
         yield from self.backdrop()
         yield from self.moving_parts(steps)
 
-    def _bugs(self, places: Points, progress: float) -> Iterator[Strokes]:
+    def _bugs(self, places: Points, progress: float) -> Iterator[Segments]:
         """Beetles that face their targets, and shrink as they crowd so as not to hide the heart of the whirl."""
         spacing = float(np.abs(np.roll(places, 1) - places).mean()) * self.view.scale
         size = min(max(0.4 * spacing, 4 * self._pen), 14 * self._pen)  # half a bug's length, in pixels
         frames = self._headings(int(progress)) * size / self.view.scale
         inks = self.look.inks
 
-        def part(shape: Points, colours: ArrayLike, width: float) -> Strokes:
+        def part(shape: Points, colours: ArrayLike, width: float) -> Segments:
             points = places + shape[:, :, None] * frames
             return self._strokes(points[:, 0], points[:, 1], colours, width * size)
 
-        def cut(shape: Points, width: float) -> Strokes:
+        def cut(shape: Points, width: float) -> Segments:
             return replace(part(shape, inks.ground, width), ground=(255, 255, 255) if inks.dark else (0, 0, 0))
 
         stride = 0.22 * math.sin(progress * self.course.settings.step / 4)
@@ -167,7 +167,7 @@ class Drawing:
         settings = self.course.settings
         return max(1, round((10 + self.course.last_step * settings.step / 120) / settings.step))
 
-    def _path_strokes(self, starts: Points, ends: Points) -> Iterator[Strokes]:
+    def _path_strokes(self, starts: Points, ends: Points) -> Iterator[Segments]:
         if self.look.paths:
             bugs = self.course.settings.bugs
             width = self._pen * float(np.interp(bugs, [6, 36], [2.8, 2.1]))  # any thinner, and crowded paths make moiré
@@ -176,11 +176,11 @@ class Drawing:
                 yield replace(glow, fade=glow.width)
             yield self._strokes(starts, ends, self._colours, width)
 
-    def _strokes(self, starts: Points, ends: Points, colours: ArrayLike, width: float) -> Strokes:
-        """Strokes between points of the canvas. `colours` is one colour, or one for each column of points."""
+    def _strokes(self, starts: Points, ends: Points, colours: ArrayLike, width: float) -> Segments:
+        """Segments between points of the canvas. `colours` is one colour, or one for each column of points."""
         each = np.broadcast_to(np.asarray(colours, np.float64), (*starts.shape, 3)).reshape(-1, 3)
         to_pixels = self.view.to_pixels
-        return Strokes(to_pixels(starts).ravel(), to_pixels(ends).ravel(), each, width, self.look.inks.ground)
+        return Segments(to_pixels(starts).ravel(), to_pixels(ends).ravel(), each, width, self.look.inks.ground)
 
     def _faded(self, colours: ArrayLike, strength: float) -> NDArray[np.float64]:
         return np.asarray(np.multiply(colours, strength) + np.multiply(self.look.inks.ground, 1 - strength))

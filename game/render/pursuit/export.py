@@ -6,15 +6,15 @@ import numpy as np
 from PIL import Image
 
 from game.pursuit.course import CANVAS, Course
-from game.render.pursuit.drawing import Drawing, View
+from game.render.pursuit.drawing import Drawing, Viewport
 from game.render.pursuit.look import Look
-from game.render.pursuit.raster import SHARP, Strokes, blank, draw
+from game.render.pursuit.raster import SHARP, Segments, blank, draw
 
 SIDE = 1600  # pixels
-WHOLE_CANVAS = View((SIDE, SIDE))
+WHOLE_CANVAS = Viewport((SIDE, SIDE))
 
 
-def png(course: Course, steps: int, look: Look, view: View = WHOLE_CANVAS) -> bytes:
+def png(course: Course, steps: int, look: Look, view: Viewport = WHOLE_CANVAS) -> bytes:
     """The picture after this many steps."""
     pixels = blank(view.size, look.inks.ground)
     for strokes in Drawing(course, look, view).whole(steps):
@@ -24,7 +24,7 @@ def png(course: Course, steps: int, look: Look, view: View = WHOLE_CANVAS) -> by
     return file.getvalue()
 
 
-def svg(course: Course, steps: int, look: Look, view: View = WHOLE_CANVAS) -> bytes:
+def svg(course: Course, steps: int, look: Look, view: Viewport = WHOLE_CANVAS) -> bytes:
     """The same picture as vector paths, without the glow."""
     inputs = ", ".join(f"{name} {value}" for name, value in course.settings.values().items())
     width, height = view.size
@@ -42,7 +42,7 @@ def svg(course: Course, steps: int, look: Look, view: View = WHOLE_CANVAS) -> by
     return "\n".join(lines).encode()
 
 
-def _paths(strokes: Strokes) -> list[str]:
+def _paths(strokes: Segments) -> list[str]:
     """One element for each colour, in which strokes that meet are joined."""
     colours = strokes.colours.round().astype(np.uint8)
     elements = []

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from game.render.pursuit.drawing import Drawing, View
-from game.render.pursuit.raster import Strokes, blank, draw, draw_in_batches
+from game.render.pursuit.drawing import Drawing, Viewport
+from game.render.pursuit.raster import Segments, blank, draw, draw_in_batches
 from game.sim.base.kernels import Bytes3
 
 FRAME_BUDGET = 0.007  # seconds of inking in one frame; what is left over waits for the next
 
 
-class _Sheet:
+class _Layer:
     """The lasting part of one drawing. Ink is only ever added, so a running frame pays for its new steps alone."""
 
     def __init__(self, drawing: Drawing) -> None:
@@ -35,8 +35,8 @@ class _Sheet:
         self._work = iter(())
         return True
 
-    def _inking(self, *layers: Iterator[Strokes]) -> Iterator[None]:
-        for strokes in itertools.chain(*layers):
+    def _inking(self, *groups: Iterator[Segments]) -> Iterator[None]:
+        for strokes in itertools.chain(*groups):
             yield from draw_in_batches(self.pixels, strokes)
             yield  # even strokes that are all out of view took time to reject
 
@@ -44,34 +44,34 @@ class _Sheet:
 class Picture:
     """Draws a run for the window.
 
-    A zoom, a resize or a step back needs a fresh sheet. If that takes more than a frame, the old one stands in,
+    A zoom, a resize or a step back needs a fresh layer. If that takes more than a frame, the old one stands in,
     stretched to fit, until the new one is ready.
     """
 
     def __init__(self, budget: float = FRAME_BUDGET) -> None:
         self.settled = False  # whether the last frame was complete and sharp
         self._budget = budget
-        self._shown: _Sheet | None = None
-        self._draft: _Sheet | None = None
+        self._shown: _Layer | None = None
+        self._draft: _Layer | None = None
 
     def frame(self, drawing: Drawing, progress: float) -> Bytes3:
         """The pixels of `drawing` when `progress` steps have been walked, shaped (height, width, 4)."""
-        sheet = self._best_sheet(drawing, int(progress))
-        if sheet.drawing == drawing:
-            drawing = sheet.drawing  # the same, with its bends already worked out
-        pixels = sheet.pixels.copy() if sheet.drawing.view == drawing.view else _stretched(sheet, drawing.view)
+        layer = self._best_layer(drawing, int(progress))
+        if layer.drawing == drawing:
+            drawing = layer.drawing  # the same, with its bends already worked out
+        pixels = layer.pixels.copy() if layer.drawing.view == drawing.view else _stretched(layer, drawing.view)
         for strokes in drawing.moving_parts(progress):
             draw(pixels, strokes)
         return pixels
 
-    def _best_sheet(self, drawing: Drawing, steps: int) -> _Sheet:
-        """Spend this frame's budget, and return the nearest thing there is to what was asked for."""
+    def _best_layer(self, drawing: Drawing, steps: int) -> _Layer:
+        """Spend this frame's budget, and return the nearest entity there is to what was asked for."""
         deadline = time.perf_counter() + self._budget
         if self._shown is None or self._shown.drawing.course is not drawing.course:
-            self._shown, self._draft = _Sheet(drawing), None
+            self._shown, self._draft = _Layer(drawing), None
 
-        def suits(sheet: _Sheet) -> bool:
-            return sheet.drawing == drawing and sheet.steps <= steps
+        def suits(layer: _Layer) -> bool:
+            return layer.drawing == drawing and layer.steps <= steps
 
         self.settled = False
         if suits(self._shown):
@@ -81,7 +81,7 @@ class Picture:
             return self._shown
         # A draft that a pan or a scrub has overtaken is still finished, or a long drag would never see a new picture.
         if self._draft is None or steps == 0 or not _alike(self._draft.drawing, drawing):
-            self._draft = _Sheet(drawing)
+            self._draft = _Layer(drawing)
             self._draft.extend(steps)
         if self._draft.work_until(deadline):
             self._shown, self._draft = self._draft, None
@@ -94,16 +94,16 @@ def _alike(one: Drawing, other: Drawing) -> bool:
     return (one.look, one.view.size, one.view.zoom) == (other.look, other.view.size, other.view.zoom)
 
 
-def _stretched(sheet: _Sheet, view: View) -> Bytes3:
-    """A sheet's pixels as they would lie in another view."""
-    old = sheet.drawing.view
+def _stretched(layer: _Layer, view: Viewport) -> Bytes3:
+    """A layer's pixels as they would lie in another view."""
+    old = layer.drawing.view
     ratio = old.scale / view.scale
     shift = old.origin - view.origin * ratio
     columns = np.floor((np.arange(view.size[0]) + 0.5) * ratio + shift.real).astype(np.intp)
     rows = np.floor((np.arange(view.size[1]) + 0.5) * ratio + shift.imag).astype(np.intp)
     left, right = np.searchsorted(columns, [0, old.size[0]])
     top, bottom = np.searchsorted(rows, [0, old.size[1]])
-    pixels = blank(view.size, sheet.drawing.look.inks.ground)
-    source = sheet.pixels.view(np.uint32)[..., 0]
+    pixels = blank(view.size, layer.drawing.look.inks.ground)
+    source = layer.pixels.view(np.uint32)[..., 0]
     pixels.view(np.uint32)[top:bottom, left:right, 0] = source[rows[top:bottom]].take(columns[left:right], axis=1)
     return pixels

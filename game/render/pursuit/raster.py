@@ -21,7 +21,7 @@ BATCH_AREA = 30_000  # the pixels in one batch: a millisecond or two of numpy's 
 
 
 @dataclass(frozen=True)
-class Strokes:
+class Segments:
     """Straight strokes of one width, in pixels from the top left. Points are complex numbers, x + iy."""
 
     starts: Points
@@ -36,7 +36,7 @@ class Strokes:
         """How far from its middle line a stroke touches pixels."""
         return (self.width + self.fade) / 2
 
-    def only(self, chosen: slice | NDArray[np.bool_]) -> "Strokes":
+    def only(self, chosen: slice | NDArray[np.bool_]) -> "Segments":
         return replace(self, starts=self.starts[chosen], ends=self.ends[chosen], colours=self.colours[chosen])
 
 
@@ -46,12 +46,12 @@ def blank(size: tuple[int, int], ground: Colour) -> Bytes3:
     return np.full((size[1], size[0], 1), pixel).view(np.uint8)
 
 
-def draw(pixels: Bytes3, strokes: Strokes) -> None:
+def draw(pixels: Bytes3, strokes: Segments) -> None:
     for _ in draw_in_batches(pixels, strokes):
         pass
 
 
-def draw_in_batches(pixels: Bytes3, strokes: Strokes) -> Iterator[None]:
+def draw_in_batches(pixels: Bytes3, strokes: Segments) -> Iterator[None]:
     """Draw the strokes, pausing after each batch so that the caller can spread a large job over several frames."""
     strokes = _clipped(strokes, pixels.shape[1], pixels.shape[0])
     areas = np.cumsum(np.abs(strokes.ends - strokes.starts) + 2 * strokes.reach) * (2 * strokes.reach + 1)
@@ -63,7 +63,7 @@ def draw_in_batches(pixels: Bytes3, strokes: Strokes) -> Iterator[None]:
         yield
 
 
-def _clipped(strokes: Strokes, width: int, height: int) -> Strokes:
+def _clipped(strokes: Segments, width: int, height: int) -> Segments:
     """The strokes that can be seen, cut to the picture: zoomed in, one may be a thousand screens long."""
     margin = strokes.reach + 1
     enter, leave = np.zeros(len(strokes.starts)), np.ones(len(strokes.starts))
@@ -76,7 +76,7 @@ def _clipped(strokes: Strokes, width: int, height: int) -> Strokes:
     return cut.only(enter <= leave)
 
 
-def _draw_batch(pixels: Bytes3, strokes: Strokes) -> None:
+def _draw_batch(pixels: Bytes3, strokes: Segments) -> None:
     """Turn strokes into plain arrays for either back end."""
     # Darkening is lightening in the negative picture, and an exclusive or with 255 takes the negative.
     flip = 0 if sum(strokes.ground) < 384 else 255
@@ -145,9 +145,8 @@ def _paint_with_numpy(
     ink = _coverage(along, minor - side, run, rise, reach, fade)
 
     inked = (ink > 0) & (minor >= 0) & (minor < breadth[line])
-    places = minor.astype(np.intp) * np.where(steep, 4, 4 * width) + major.astype(np.intp) * np.where(
-        steep, 4 * width, 4
-    )
+    minor_stride, major_stride = np.where(steep, 4, 4 * width), np.where(steep, 4 * width, 4)
+    places = minor.astype(np.intp) * minor_stride + major.astype(np.intp) * major_stride
     places, ink, line = places[inked], ink[inked], np.broadcast_to(line, inked.shape)[inked]
     for channel in range(3):
         levels = (ground[channel] + ink * contrasts[:, channel].take(line)).astype(np.uint8)

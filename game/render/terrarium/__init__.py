@@ -1,4 +1,4 @@
-"""The 3D view. Everything in it but the particles is a facet, which `raster` draws with numba and `painter` without."""
+"""The 3D view. All but the particles is made of triangles, which `raster` draws with numba and `painter` without."""
 
 from game.render.terrarium.view import TerrariumView
 

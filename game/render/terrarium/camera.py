@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.terrarium.land import floor_level
 from game.render.terrarium.projection import Projection, axes_of
+from game.render.terrarium.terrain import floor_level
 from game.sim.model.state import State
 from game.sim.space.bounds import Space
 
@@ -18,14 +18,14 @@ LOWEST_PITCH, HIGHEST_PITCH = 0.02, 1.5
 TURN_PER_PIXEL = 0.006
 ZOOM_PER_NOTCH = 0.85
 ORBIT_ZOOMS, CHASE_ZOOMS = (0.06, 1.6), (0.4, 6.0)
-ORBIT_FOCAL, CHASE_FOCAL = 1.9, 0.9  # in heights of the view; the wider lens makes a chase feel fast
+ORBIT_FOCAL, CHASE_FOCAL = 1.9, 0.9  # in heights of the view; the wider angle makes a chase feel fast
 CHASE_DISTANCE, CHASE_PITCH = 0.2, 0.3
 WIDEST_SWING = 0.9  # radians; a plane that loops or doubles back is followed no faster than one that turns this far
 CLEARANCE = 0.025  # world units that the eye keeps from the ground and from rocks
 ORBIT_GLIDE, CHASE_GLIDE, CALM_GLIDE = 14.0, 4.0, 2.0  # how fast a gap closes, per second
 
 
-class Quarry(NamedTuple):
+class ChaseTarget(NamedTuple):
     """The plane being chased."""
 
     id: int
@@ -33,7 +33,7 @@ class Quarry(NamedTuple):
     direction: Vector
 
 
-class Camera:
+class OrbitCamera:
     """Gestures change the pose that is wanted, and `glide` brings the present one toward it."""
 
     def __init__(self) -> None:
@@ -73,30 +73,32 @@ class Camera:
         else:
             self._shift_to(self._shift + (toward - _middle(space) - self._shift) * (1 - after / min(before, 1)))
 
-    def glide(self, seconds: float, space: Space, size: tuple[int, int], quarry: Quarry | None, calm: bool) -> None:
-        pose, wanted = self._poses(space, size, quarry)
+    def glide(
+        self, seconds: float, space: Space, size: tuple[int, int], target: ChaseTarget | None, calm: bool
+    ) -> None:
+        pose, wanted = self._poses(space, size, target)
         gap = wanted - pose
         gap[0] = math.remainder(gap[0], math.tau)
-        if quarry is not None:
+        if target is not None:
             gap[0] = np.clip(gap[0], -WIDEST_SWING, WIDEST_SWING)
-        returning = abs(gap[3]) > 0.02  # from a chase, which is a long way to go at the pace of a drag
-        rate = ORBIT_GLIDE if quarry is None and not returning else CALM_GLIDE if calm else CHASE_GLIDE
+        returning = abs(gap[3]) > 0.02  # from a chase, which is a long way to go at the speed of a drag
+        rate = ORBIT_GLIDE if target is None and not returning else CALM_GLIDE if calm else CHASE_GLIDE
         pose += gap * -math.expm1(-rate * seconds)
 
-    def snap(self, space: Space, size: tuple[int, int], quarry: Quarry | None) -> None:
+    def snap(self, space: Space, size: tuple[int, int], target: ChaseTarget | None) -> None:
         """Arrive at once."""
-        self._pose = self._poses(space, size, quarry)[1]
+        self._pose = self._poses(space, size, target)[1]
 
-    def _poses(self, space: Space, size: tuple[int, int], quarry: Quarry | None) -> tuple[Vector, Vector]:
-        """The present pose and the wanted one. A change of quarry becomes lag, so that the picture never jumps."""
-        if quarry is None:
+    def _poses(self, space: Space, size: tuple[int, int], target: ChaseTarget | None) -> tuple[Vector, Vector]:
+        """The present pose and the wanted one. A change of target becomes lag, so that the picture never jumps."""
+        if target is None:
             yaw, pitch, zoom = self._orbit
             anchor, chased = _middle(space) + self._shift, None
             distance, focal = zoom * _distance_to_fit(space, size, pitch), ORBIT_FOCAL
         else:
-            x, y, climb = quarry.direction
+            x, y, climb = target.direction
             yaw, pitch = self._chase[0] + math.atan2(y, x), min(self._chase[1] - 0.5 * climb, HIGHEST_PITCH)
-            anchor, chased = quarry.position + np.array([0, 0, 0.1 * CHASE_DISTANCE]), quarry.id
+            anchor, chased = target.position + np.array([0, 0, 0.1 * CHASE_DISTANCE]), target.id
             distance, focal = self._chase[2] * CHASE_DISTANCE, CHASE_FOCAL
         wanted = np.array([yaw, pitch, math.log(distance), focal, 0, 0, 0])
         if self._pose is None:
@@ -107,9 +109,9 @@ class Camera:
         self._chased, self._focus = chased, anchor + self._pose[4:]
         return self._pose, wanted
 
-    def projection(self, state: State, size: tuple[int, int], quarry: Quarry | None) -> Projection:
+    def projection(self, state: State, size: tuple[int, int], target: ChaseTarget | None) -> Projection:
         """The eye is kept clear of all that is solid, and looks at the focus from wherever that puts it."""
-        yaw, pitch, log_distance, focal = self._poses(state.space, size, quarry)[0][:4]
+        yaw, pitch, log_distance, focal = self._poses(state.space, size, target)[0][:4]
         eye = _in_the_open(self._focus - axes_of(yaw, pitch)[2] * math.exp(log_distance), state)
         x, y, z = self._focus - eye
         return Projection(

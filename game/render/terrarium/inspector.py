@@ -1,4 +1,4 @@
-"""The selected plane's senses and urges, and the marks round a pilot, its prey and its threats."""
+"""The selected plane's senses and steering, and the marks round a pilot, its prey and its threats."""
 
 import math
 
@@ -7,9 +7,9 @@ import numpy as np
 from game.render.appearance import PREY, THREAT, rule_colour
 from game.render.palette import ACCENT, DIM, TEXT, Colour
 from game.render.strokes import Strokes
-from game.render.terrarium.planes import Fleet
+from game.render.terrarium.planes import Poses
 from game.render.terrarium.projection import NEAR, Points, Projection
-from game.render.terrarium.ribbons import bubble, circle, fan, lines, path, rings, stalk
+from game.render.terrarium.ribbons import circle, drop_line, fan, lines, path, rings, sphere
 from game.render.terrarium.triangles import Triangles, packed
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.units import Indices
@@ -22,61 +22,61 @@ MOST_MARKS = 40  # of one kind; the nearest get them
 ARROW = 70  # pixels for a rule at full effort
 
 
-def senses(state: State, projection: Projection, fleet: Fleet, seen: Inspection, close_up: bool) -> list[Triangles]:
+def senses(state: State, projection: Projection, poses: Poses, seen: Inspection, close_up: bool) -> list[Triangles]:
     """Its sphere of influence, its cone of vision, and a line to everyone that it heeds."""
     species = state.species[state.boids.species[seen.row]]
-    here, ahead, reach = fleet.position[:, seen.row], fleet.ahead[:, seen.row], species.sensing_range
+    here, ahead, reach = poses.position[:, seen.row], poses.ahead[:, seen.row], species.sensing_range
     half = math.radians(species.field_of_view) / 2
     rim = circle(here + ahead * reach * math.cos(half), ahead, reach * math.sin(half))
     faint = 0.45 if close_up else 1.0  # a chase looks through all this
     parts = [
-        *([] if close_up else bubble(projection, here, reach, SPHERE, 0.7)),
+        *([] if close_up else sphere(projection, here, reach, SPHERE, 0.7)),
         fan(rim, here, packed(ACCENT, 0.2 * faint * faint), packed(ACCENT, 0.06 * faint)),
         path(projection, rim, packed(ACCENT, 0.85 * faint)),
     ]
     behind = np.setdiff1d(seen.flockmates, seen.in_view)
     for rows, colour in ((behind, DIM), (seen.in_view, ACCENT), (seen.prey, PREY), (seen.threats, THREAT)):
-        offsets = _nearest(state, fleet, seen.row, rows)
+        offsets = _nearest(state, poses, seen.row, rows)
         parts.append(
             lines(projection, here[:, None] + 0.15 * offsets, here[:, None] + offsets, packed(colour, 0.6 * faint), 1.1)
         )
     return parts
 
 
-def _nearest(state: State, fleet: Fleet, row: int, others: Indices, reach: float = math.inf) -> Points:
+def _nearest(state: State, poses: Poses, row: int, others: Indices, reach: float = math.inf) -> Points:
     """(3, n) offsets from one plane to the nearest few of some others."""
-    offsets = state.space.offset(fleet.position[:, row], fleet.position[:, others].T)
+    offsets = state.space.offset(poses.position[:, row], poses.position[:, others].T)
     distances = np.linalg.norm(offsets, axis=1)
     order = np.argsort(distances)[:MOST_MARKS]
     nearest: Points = offsets[order[distances[order] < reach]].T
     return nearest
 
 
-def piloting(state: State, projection: Projection, fleet: Fleet, row: int) -> list[Triangles]:
+def piloting(state: State, projection: Projection, poses: Poses, row: int) -> list[Triangles]:
     """The pilot's height over the ground, and a ring round the prey and the threats near it."""
-    here, mine = fleet.position[:, row], state.species[state.boids.species[row]]
+    here, mine = poses.position[:, row], state.species[state.boids.species[row]]
     prey = [index_of(name, state.species) for name in mine.hunts]
     hunters = [k for k, each in enumerate(state.species) if mine.name in each.hunts]
-    parts = stalk(projection, tuple(here.tolist()), state.space, ACCENT)
+    parts = drop_line(projection, tuple(here.tolist()), state.space, ACCENT)
     for kinds, colour in ((prey, PREY), (hunters, THREAT)):
         others = np.flatnonzero(np.isin(state.boids.species, kinds)).astype(np.int32)
-        centres = here[:, None] + _nearest(state, fleet, row, others, CALL * mine.sensing_range)
-        parts.append(path(projection, rings(projection, centres, 0.62 * fleet.length, 14), packed(colour, 0.75)))
+        centres = here[:, None] + _nearest(state, poses, row, others, CALL * mine.sensing_range)
+        parts.append(path(projection, rings(projection, centres, 0.62 * poses.length, 14), packed(colour, 0.75)))
     return parts
 
 
-def ring_round(ink: Strokes, projection: Projection, fleet: Fleet, row: int, colour: Colour, scale: float) -> None:
+def ring_round(ink: Strokes, projection: Projection, poses: Poses, row: int, colour: Colour, scale: float) -> None:
     """Drawn over everything, so that a plane behind a rock is not lost."""
-    x, y, depth = projection.project(fleet.position[:, row]).tolist()
+    x, y, depth = projection.project(poses.position[:, row]).tolist()
     if depth > NEAR:
-        ink.ring((x, y), max(0.7 * fleet.length * projection.focal / depth, 9 * scale), 1.5 * scale, colour, 0.9)
+        ink.ring((x, y), max(0.7 * poses.length * projection.focal / depth, 9 * scale), 1.5 * scale, colour, 0.9)
 
 
-def urges(ink: Strokes, state: State, projection: Projection, fleet: Fleet, seen: Inspection, scale: float) -> None:
+def steering(ink: Strokes, state: State, projection: Projection, poses: Poses, seen: Inspection, scale: float) -> None:
     """An arrow for each rule, one for where the plane means to go and one for where it goes."""
     arrows = [(np.array(vector), rule_colour(name)) for name, vector in seen.steering.items()]
-    arrows += [(state.boids.intended_direction[seen.row], ACCENT), (0.7 * fleet.ahead[:, seen.row], TEXT)]
-    here = fleet.position[:, seen.row]
+    arrows += [(state.boids.intended_direction[seen.row], ACCENT), (0.7 * poses.ahead[:, seen.row], TEXT)]
+    here = poses.position[:, seen.row]
     unit = ARROW * scale * float(projection.depth(here)) / projection.focal
     for vector, colour in arrows:
         effort = float(np.linalg.norm(vector))

@@ -1,4 +1,4 @@
-"""Paints facets on a surface: through the numba rasteriser, or else from back to front with plain pygame calls."""
+"""Paints triangles on a surface: through the numba rasteriser, or else from back to front with plain pygame calls."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from game.render.pixels import OPAQUE, direct_surface, is_direct, mixed, pixels_of
 from game.render.terrarium import raster
 from game.render.terrarium.projection import NEAR, Points, Projection
-from game.render.terrarium.triangles import FILM, SKY, SOLID, Haze, Triangles
+from game.render.terrarium.triangles import SKY, SOLID, TRANSLUCENT, Haze, Triangles
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Pixels1
 from game.sim.base.vec3 import cross, dot
@@ -18,7 +18,7 @@ from game.sim.base.vec3 import cross, dot
 BAND_ROWS = 80  # a band of pixels and depths this high stays in one core's cache
 GUARD = 200  # pixels beyond the view at which pygame's polygons are cut, because it walks every row of them
 COARSE = 4  # pixels to a cell of the depth map that is made without numba
-DEPTH_STEPS = 2**16  # to a unit of nearness, when that map is drawn as colours
+DEPTH_STEPS = 2**16  # to a unit of inverse depth, when that map is drawn as colours
 
 
 class TrianglePainter:
@@ -37,7 +37,7 @@ class TrianglePainter:
         haze: Haze,
         with_depths: bool,
     ) -> Floats2 | None:
-        """Cover the surface. If asked, return the nearness (1 / depth) of what is solid, as (rows, columns)."""
+        """Cover the surface. If asked, return the inverse depth of what is solid, as (rows, columns)."""
         if not is_direct(surface):
             direct = direct_surface(projection.size)
             depths = self.paint(direct, projection, triangles, backdrop, haze, with_depths)
@@ -45,19 +45,16 @@ class TrianglePainter:
             return depths
         if not kernels.fast():
             return _paint_in_order(surface, projection, triangles, backdrop, haze, with_depths)
-        (width, height), count = projection.size, len(triangles)
+        (width, height), count = projection.size, len(triangles.kinds)
         if count > len(self._terms):
             self._terms = np.empty((2 * count, raster.TERMS), np.float32)
             self._boxes = np.empty((2 * count, raster.BOX), np.int32)
         if self._depths.shape != (height, width):
             self._depths = np.empty((height, width), np.float32)
-        tables = self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32)
-        raster.set_up.split(
-            kernels.parts_for(count, 4000), triangles.corners, triangles.colours, triangles.kinds, projection.matrix, width, height,
-            *haze, *tables,
-        )  # fmt: skip
-        pixels, pitch = pixels_of(surface)
-        raster.fill.split(max(1, height // BAND_ROWS), *tables, backdrop, pixels, pitch, self._depths.ravel(), width)
+        tables = raster.Tables(self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32))
+        raster.set_up.split(kernels.parts_for(count, 4000), triangles, projection.matrix, width, height, haze, tables)
+        buffers = raster.Buffers(*pixels_of(surface), self._depths.ravel(), width)
+        raster.fill.split(max(1, height // BAND_ROWS), tables, backdrop, buffers)
         return self._depths if with_depths else None
 
 
@@ -87,7 +84,7 @@ def _paint_in_order(
 
 
 def _coarse_depths(seen: Points, size: tuple[int, int]) -> Floats2:
-    """Paint the facets again, small, each with the nearness of its farthest corner for a colour."""
+    """Paint the triangles again, small, each with the inverse depth of its farthest corner for a colour."""
     cells = pygame.Surface([-(-side // COARSE) for side in size], depth=32)
     steps = (DEPTH_STEPS / np.maximum(seen[2].max(axis=0), 2 * NEAR)).astype(int)
     shrunk = seen / np.array([COARSE, COARSE, 1])[:, None, None]
@@ -104,23 +101,22 @@ def _sides_of_view(seen: Points, size: tuple[int, int], margin: float) -> Points
 
 
 def _back_to_front(seen: Points, triangles: Triangles, size: tuple[int, int]) -> NDArray[np.intp]:
-    """The facets that show, in the order to paint them.
+    """The triangles that show, in the order to paint them.
 
-    What is solid goes by its farthest corner and a film by its nearest, so that shadows and planes come after the
-    ground that they are over.
+    What is solid goes by its farthest corner and what is translucent by its nearest, so that shadows and planes
+    come after the ground that they are over.
     """
     a, b, c = (tuple(seen[:, corner].astype(np.float64)) for corner in range(3))
     shows = ((dot(cross(b, c), a) > 0) | (triangles.kinds > SOLID)) & (triangles.colours.max(axis=0) >> 24 > 2)
     shown = np.flatnonzero(shows & (_sides_of_view(seen, size, 0) > 0).any(axis=1).all(axis=0))
     depths, kinds = seen[2][:, shown], triangles.kinds[shown]
     keys = [np.inf, depths.max(axis=0), depths.min(axis=0)]
-    return shown[
-        np.argsort(-np.select([kinds == SKY, kinds == SOLID, kinds == FILM], keys, depths.mean(axis=0)), stable=True)
-    ]
+    key = np.select([kinds == SKY, kinds == SOLID, kinds == TRANSLUCENT], keys, depths.mean(axis=0))
+    return shown[np.argsort(-key, stable=True)]
 
 
 def _outlines(seen: Points, size: tuple[int, int]) -> Iterator[Sequence[tuple[int, int]]]:
-    """Each facet's corners in pixels. The few that reach far out of the view or behind the eye are cut.
+    """Each triangle's corners in pixels. The few that reach far out of the view or behind the eye are cut.
 
     They are made one at a time: thousands of them at once would set off the garbage collector every few frames.
     """
@@ -152,7 +148,7 @@ def _cut(polygon: list[list[float]]) -> list[list[float]]:
 
 
 def _flat_colours(triangles: Triangles, depth: Points, haze: Haze) -> Pixels1:
-    """One colour for each facet, halfway from base to tip, and hazed."""
+    """One colour for each triangle, halfway from base to tip, and hazed."""
     base, tip = triangles.colours
     halfway = (base & tip) + ((base ^ tip) >> 1 & 0x7F7F7F7F)  # the mean of all four channels at once
     beyond = np.maximum(depth - haze.start, 0) * (triangles.kinds != SKY)

@@ -1,4 +1,4 @@
-"""What lies along the ray through a pixel: the ground, a plane or a thing."""
+"""What lies along the ray through a pixel: the ground, a plane or an entity."""
 
 import math
 
@@ -49,7 +49,7 @@ def ground_at(projection: Projection, pixel: Pixel, space: Space) -> Point:
 
 
 def _closest_approach(entity: Entity, eye: NDArray[np.float64], way: NDArray[np.float64]) -> tuple[float, float]:
-    """How far along a ray it passes nearest to a thing's middle, or to a wall's axis, and by how much it misses."""
+    """How far along a ray it passes nearest to an entity's middle, or to a wall's axis, and by how much it misses."""
     offset = np.array(entity.position) - eye
     if isinstance(entity, Obstacle) and any(entity.axis):
         axis = np.array(entity.axis)
@@ -60,22 +60,20 @@ def _closest_approach(entity: Entity, eye: NDArray[np.float64], way: NDArray[np.
 
 
 def _distance_to(entity: Entity, projection: Projection, way: NDArray[np.float64], slack: float) -> float:
-    """How far a ray goes before it comes within a thing, or within `slack` pixels of its middle."""
+    """How far a ray goes before it comes within an entity, or within `slack` pixels of its middle."""
     distance, miss = _closest_approach(entity, np.array(projection.eye), way)
     radius = max(0 if isinstance(entity, Force) else entity.radius, slack * distance / projection.focal)
     return distance - math.sqrt(radius * radius - miss * miss) if distance > 0 and miss <= radius else math.inf
 
 
 def entity_at(projection: Projection, pixel: Pixel, state: State, scale: float) -> int | None:
-    """The id of the nearest thing at a pixel, unless the ground hides it."""
+    """The id of the nearest entity at a pixel, unless the ground hides it."""
     way = projection.ray(pixel)
     hits = [(_distance_to(entity, projection, way, REACH * scale), id) for id, entity in state.entities.items()]
     distance, id = min(hits, default=(math.inf, None))
     if math.isinf(distance):
         return None
-    slack = (
-        3 * REACH * scale * distance / projection.focal
-    )  # something small is half sunk in the ground that it stands on
+    slack = 3 * REACH * scale * distance / projection.focal  # something small is half sunk in the ground
     return id if distance < distance_to_ground(np.array(projection.eye), way, state.space) + slack else None
 
 
@@ -92,9 +90,8 @@ def plane_at(
 ) -> int | None:
     """The id of the plane in sight that is nearest to a pixel, of those drawn at (3, n) `position`."""
     x, y, depth = projection.project(position)
-    miss = np.hypot(x - pixel[0], y - pixel[1]) / np.maximum(
-        REACH * scale, 0.6 * length * projection.focal / depth.clip(NEAR)
-    )
+    reach = np.maximum(REACH * scale, 0.6 * length * projection.focal / depth.clip(NEAR))
+    miss = np.hypot(x - pixel[0], y - pixel[1]) / reach
     near = np.flatnonzero((depth > NEAR) & (miss < 1))
     rows = near[np.argsort(miss[near])[:TRIES]]
     return next((int(state.boids.id[row]) for row in rows if in_sight(projection, position[:, row], state)), None)

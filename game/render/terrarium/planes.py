@@ -1,4 +1,4 @@
-"""Paper planes and their shadows."""
+"""Paper planes, with their shadows, their trails and a flash at each catch."""
 
 import functools
 from collections.abc import Sequence
@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from game.render.palette import TEXT, Colour
 from game.render.terrarium.projection import NEAR, Points, Projection
-from game.render.terrarium.triangles import FILM, PAPER, SUN, Triangles, packed, ramp
+from game.render.terrarium.ribbons import path, rings
+from game.render.terrarium.triangles import PAPER, SUN, TRANSLUCENT, Triangles, packed, ramp, triangles
+from game.render.trail_history import Trails
+from game.sim.base import kernels
 from game.sim.base.units import Indices
 from game.sim.model.state import State
 from game.sim.space.bounds import Space, hills
@@ -19,11 +22,11 @@ SHORTEST = 10.0  # pixels; from afar, planes are drawn larger than life so that 
 LONGEST = 2.4 * LENGTH
 FOLDS_FROM = 22.0  # pixels of length at which the two sides of the keel can be told apart
 
-# Points are (ahead, right, up), in lengths. Each facet ends at the nose, and the keel comes before the wings.
+# Points are (ahead, right, up), in lengths. Each triangle ends at the nose, and the keel comes before the wings.
 _NOSE, _TAIL, _KEEL = (0.58, 0, 0), (-0.42, 0, 0), (-0.36, 0, -0.17)
 _LEFT, _RIGHT = (-0.42, -0.36, 0.07), (-0.42, 0.36, 0.07)
 _LEFT_FOLD, _RIGHT_FOLD = (-0.42, -0.06, 0), (-0.42, 0.06, 0)
-# A facet is its two other corners and the normal that it is lit by. These lean more than the paper, to show the fold.
+# Each is its two other corners and the normal that it is lit by. These lean more than the paper, to show the fold.
 _LEFT_WING, _RIGHT_WING = (0, 0.5, 0.87), (0, -0.5, 0.87)
 SIMPLE = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _TAIL, _LEFT_WING), (_RIGHT, _TAIL, _RIGHT_WING))
 FOLDED = (
@@ -45,8 +48,16 @@ SHADES = 64
 SHADOW = (8, 18, 44)
 RELIEF = 256  # samples along each side of the table of heights
 
+FLASH_TICKS = 30
+MOST_FLASHES = 40
+TRAIL_WIDTH = 0.03  # either side, in plane lengths
+TRAIL_OPACITY = 0.42
+SHORTEST_TRAIL = 4  # ticks; about as long as a plane takes to pass its own tail
+JOINTS = 3
+CROWD = 1500
 
-class Fleet(NamedTuple):
+
+class Poses(NamedTuple):
     """The planes as they are in one frame. The vectors are (3, n), and the last three are at right angles."""
 
     position: Points
@@ -70,7 +81,7 @@ def positions(state: State, blend: float, rows: slice = slice(None)) -> Points:
     return place
 
 
-def fleet_of(state: State, blend: float, pixels_per_unit: float, size: float) -> Fleet:
+def poses_of(state: State, blend: float, pixels_per_unit: float, size: float) -> Poses:
     x, y, z = ahead = state.boids.direction.T
     level = np.sqrt(x * x + y * y)
     vertical = level < 1e-6
@@ -78,14 +89,14 @@ def fleet_of(state: State, blend: float, pixels_per_unit: float, size: float) ->
     side, top = np.array([-along, across, 0 * x]), np.array([-z * across, -z * along, level])
     sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
     length = size * min(max(LENGTH, SHORTEST / pixels_per_unit), LONGEST)
-    return Fleet(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
+    return Poses(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
 
 
-def making_way(fleet: Fleet, projection: Projection, row: int) -> Fleet:
+def shrunk_in_front_of(poses: Poses, projection: Projection, row: int) -> Poses:
     """With the planes between the eye and the one in this row shrunk, so that they do not hide it."""
-    depth = projection.depth(fleet.position)
+    depth = projection.depth(poses.position)
     share = np.clip(depth / max(depth[row], NEAR), 0, 1) ** 4
-    return fleet._replace(ahead=fleet.ahead * share, right=fleet.right * share, up=fleet.up * share)
+    return poses._replace(ahead=poses.ahead * share, right=poses.right * share, up=poses.up * share)
 
 
 @functools.lru_cache(8)
@@ -96,14 +107,14 @@ def _shades(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
     return packed(np.array([paper * light * 0.96, (0.8 * paper + 0.2 * np.array(TEXT)) * light * 1.06])).reshape(2, -1)
 
 
-def paper(fleet: Fleet, projection: Projection, colours: Sequence[Colour], index: Indices, folded: bool) -> Triangles:
+def paper(poses: Poses, projection: Projection, colours: Sequence[Colour], index: Indices, folded: bool) -> Triangles:
     """The planes themselves. Each has the colour at its `index`."""
     mesh, count = FOLDED if folded else SIMPLE, len(index)
     corners, tints = np.empty((3, 3, len(mesh), count), np.float32), np.empty((2, len(mesh), count), np.uint32)
-    point, shades = functools.cache(fleet.at), _shades(tuple(colours))
-    to_eye = np.array(projection.eye, np.float32)[:, None] - fleet.position
-    sunward = [np.einsum("i,ij", SUN.astype(np.float32), axis) for axis in (fleet.right, fleet.up)]
-    eyeward = [np.einsum("ij,ij->j", to_eye, axis) for axis in (fleet.right, fleet.up)]
+    point, shades = functools.cache(poses.at), _shades(tuple(colours))
+    to_eye = np.array(projection.eye, np.float32)[:, None] - poses.position
+    sunward = [np.einsum("i,ij", SUN.astype(np.float32), axis) for axis in (poses.right, poses.up)]
+    eyeward = [np.einsum("ij,ij->j", to_eye, axis) for axis in (poses.right, poses.up)]
     middle_shade = (index * SHADES).astype(np.float32) + SHADES / 2
     for k, (outer, inner, (_, right, up)) in enumerate(mesh):
         corners[:, 0, k], corners[:, 1, k], corners[:, 2, k] = point(outer), point(inner), point(_NOSE)
@@ -128,18 +139,78 @@ def _slope_under(x: Points, y: Points, space: Space) -> Points:
     return _relief(space).take(cell, axis=1, mode="clip")
 
 
-def shadows(fleet: Fleet, space: Space) -> Triangles:
+def shadows(poses: Poses, space: Space) -> Triangles:
     """The outline of each plane's wings, cast along the sun onto the ground. It is fainter the higher the plane."""
-    (x, y, z), (lean_x, lean_y) = fleet.position, (SUN[:2] / SUN[2]).tolist()
+    (x, y, z), (lean_x, lean_y) = poses.position, (SUN[:2] / SUN[2]).tolist()
     drop = np.maximum(z - space.ground / 2, 0)
     x, y = x - lean_x * drop, y - lean_y * drop
     a, b, c = _slope_under(x, y, space)
     corners = np.empty((3, 3, len(z)), np.float32)
     for k, (ahead, right, _) in enumerate((_LEFT, _RIGHT, _NOSE)):
-        spread = fleet.ahead[:2] * (ahead * fleet.length) + fleet.right[:2] * (right * fleet.length)
+        spread = poses.ahead[:2] * (ahead * poses.length) + poses.right[:2] * (right * poses.length)
         corners[0, k], corners[1, k] = x + spread[0], y + spread[1]
-    corners[2] = a + 0.008 * min(space.size) + b * corners[0] + c * corners[1]  # lifted clear of the facets
+    corners[2] = a + 0.008 * min(space.size) + b * corners[0] + c * corners[1]  # lifted clear of the triangles
     from_glass = np.minimum(np.minimum(x, space.size[0] - x), np.minimum(y, space.size[1] - y))
-    opacity = np.clip(from_glass / fleet.length - 0.5, 0, 1) * (0.5 - 0.3 / space.size[2] * drop)
+    opacity = np.clip(from_glass / poses.length - 0.5, 0, 1) * (0.5 - 0.3 / space.size[2] * drop)
     colour = packed(SHADOW, opacity)
-    return Triangles(corners, np.array([colour, colour]), np.full(len(z), FILM, np.uint8))
+    return Triangles(corners, np.array([colour, colour]), np.full(len(z), TRANSLUCENT, np.uint8))
+
+
+def trails(
+    past: Trails, state: State, poses: Poses, colours: Sequence[Colour], index: Indices, blend: float
+) -> list[Triangles]:
+    """A ribbon from each tail that narrows and fades to nothing. In a crowd it is straight, to save triangles."""
+    if past.length < SHORTEST_TRAIL:
+        return []
+    joints = JOINTS if len(index) <= CROWD and kernels.fast() else 1
+    tints, parts = packed(np.array(colours), 0.0).take(index), []
+    start, aside = poses.at((-0.4, 0, 0)), poses.right * (TRAIL_WIDTH * poses.length / joints)
+    for left in range(joints, 0, -1):
+        age = SHORTEST_TRAIL + (past.length - SHORTEST_TRAIL) * (joints - left + 1) / joints
+        end = _where_it_was(past, state, poses, age + 1 - blend)
+        near, far = (tints | packed((0, 0, 0), TRAIL_OPACITY * k / joints) for k in (left, left - 1))
+        wide, narrow = aside * left, aside * (left - 1)
+        parts.append(triangles(TRANSLUCENT, (start - wide, start + wide, end + narrow), near, far))
+        if left > 1:
+            parts.append(triangles(TRANSLUCENT, (end + narrow, end - narrow, start - wide), far, near))
+        start = end
+    return parts
+
+
+def _where_it_was(past: Trails, state: State, poses: Poses, age: float) -> Points:
+    """(3, n) positions `age` ticks ago, on this side of any seam."""
+    slots, ages = past.recent()
+    k, share = divmod(float(np.interp(age, ages, np.arange(len(ages)))), 1)
+    newer, older = (past.points[slot] for slot in slots.take([int(k), int(k) + 1], mode="clip"))
+    if state.space.wrapping:
+        newer, older = (poses.position + state.space.offset(poses.position.T, each.T).T for each in (newer, older))
+    place: Points = newer + (older - newer) * share
+    return place
+
+
+def flashes(
+    state: State,
+    projection: Projection,
+    poses: Poses,
+    colours: Sequence[Colour],
+    index: Indices,
+    blend: float,
+    calm: bool,
+) -> list[Triangles]:
+    """A ring that spreads from each plane just caught, round a glow unless the view is to be calm."""
+    rows = np.flatnonzero(state.boids.caught_at > state.tick - FLASH_TICKS)
+    if not len(rows):
+        return []
+    rows = rows[np.argsort(-state.boids.caught_at[rows], stable=True)[:MOST_FLASHES]]
+    age = (state.tick - state.boids.caught_at[rows] + blend) / (FLASH_TICKS + 1)
+    centres, tints = poses.position[:, rows], np.array(colours)[index[rows]]
+    rims = rings(projection, centres, poses.length * (0.4 + 1.1 * np.sqrt(age)), 14)
+    sides = rims.shape[2] - 1
+    parts = [path(projection, rims, packed(tints, (0.4 if calm else 0.9) * (1 - age)).repeat(sides))]
+    if not calm:
+        middles = np.broadcast_to(centres[..., None], rims[..., 1:].shape)
+        glow = packed(TEXT, 0.85 * (1 - age) ** 2).repeat(sides)
+        parts.append(
+            triangles(TRANSLUCENT, (rims[..., :-1], rims[..., 1:], middles), packed(tints, 0.0).repeat(sides), glow)
+        )
+    return parts

@@ -1,11 +1,11 @@
-"""Lines, circles and disks in the world, as facets, so that whatever is in front hides them."""
+"""Lines, circles and disks in the world, as triangles, so that whatever is in front hides them."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from game.render.palette import Colour
 from game.render.terrarium.projection import NEAR, Points, Projection
-from game.render.terrarium.triangles import FILM, Triangles, normals_of, packed, triangles
+from game.render.terrarium.triangles import TRANSLUCENT, Triangles, normals_of, packed, triangles
 from game.sim.base.units import Point
 from game.sim.space.bounds import Space
 
@@ -19,7 +19,7 @@ def lines(projection: Projection, starts: Points, ends: Points, colour: ArrayLik
     at_start, at_end = (aside * np.maximum(projection.depth(points), NEAR) for points in (starts, ends))
     a, b, c, d = starts - at_start, starts + at_start, ends + at_end, ends - at_end
     return triangles(
-        FILM,
+        TRANSLUCENT,
         (np.stack([a, c], 2), np.stack([b, d], 2), np.stack([c, a], 2)),
         np.repeat(colour, 2) if np.ndim(colour) else colour,
     )
@@ -45,7 +45,9 @@ def circle(centre: ArrayLike, normal: ArrayLike, radius: float) -> Points:
     return points
 
 
-def fan(rim: Points, tip: ArrayLike, rim_colour: ArrayLike, tip_colour: ArrayLike, kind: int = FILM) -> Triangles:
+def fan(
+    rim: Points, tip: ArrayLike, rim_colour: ArrayLike, tip_colour: ArrayLike, kind: int = TRANSLUCENT
+) -> Triangles:
     """A disk or a cone, from its (3, n) rim to one point."""
     middle = np.broadcast_to(np.asarray(tip, float)[:, None], rim[:, 1:].shape)
     return triangles(kind, (rim[:, :-1], rim[:, 1:], middle), rim_colour, tip_colour)
@@ -59,7 +61,7 @@ def rings(projection: Projection, centres: Points, radii: ArrayLike, sides: int 
     return points
 
 
-def bubble(projection: Projection, centre: ArrayLike, radius: float, colour: Colour, opacity: float) -> list[Triangles]:
+def sphere(projection: Projection, centre: ArrayLike, radius: float, colour: Colour, opacity: float) -> list[Triangles]:
     """A clear sphere: its true outline from the eye, tinted toward the rim, and its equator."""
     parts = [path(projection, circle(centre, UP, radius), packed(colour, 0.7 * opacity), 1.2)]
     to_eye = np.subtract(projection.eye, centre)
@@ -80,7 +82,7 @@ def draped(centre: ArrayLike, radius: float, space: Space) -> Points:
     return np.array([x, y, space.ground_height(x, y) + 0.008 * min(space.size)])
 
 
-def stalk(projection: Projection, point: Point, space: Space, colour: Colour) -> list[Triangles]:
+def drop_line(projection: Projection, point: Point, space: Space, colour: Colour) -> list[Triangles]:
     """A line from a point down to a small ring on the ground, which shows how far away and how high it is."""
     foot = (*point[:2], min(point[2], space.ground_height(*point[:2])))
     paint = packed(colour, 0.45)

@@ -7,7 +7,7 @@ import numpy as np
 from game.render.palette import FIELD, TEXT, mix, rgb
 from game.render.terrarium.projection import Points, Projection
 from game.render.terrarium.ribbons import lines
-from game.render.terrarium.triangles import FILM, SKY, Triangles, joined, packed, ramp, strip, triangles
+from game.render.terrarium.triangles import SKY, TRANSLUCENT, Triangles, joined, packed, ramp, strip, triangles
 from game.sim.base.kernels import Pixels1
 from game.sim.space.bounds import Space
 
@@ -42,16 +42,16 @@ def _on_pane(pane: int, along: Points | float, up: Points | float, space: Space)
 @functools.lru_cache(4)
 def dusk(space: Space) -> Triangles:
     """A sky on the inner face of every pane, so that it is behind the world from wherever one looks."""
-    luck, parts = np.random.default_rng(3), []
+    rng, parts = np.random.default_rng(3), []
     levels = np.linspace(0, 1, BANDS + 1)[:, None]
     colours = packed(ramp(DUSK, levels[:, 0]))
     for pane in range(4):
         grid = _on_pane(pane, np.array([0.0, 1.0]), levels, space)
         parts.append(strip(SKY, grid[:, :-1], grid[:, 1:], colours[:-1], colours[1:]))
-        parts.append(_stars(pane, luck, space))
+        parts.append(_stars(pane, rng, space))
         along = np.linspace(0, 1, 2 * PEAKS + 1)
         for height, foot, peak in RANGES:
-            skyline = height + np.convolve(luck.normal(0, 0.02, len(along)), (0.6, 1, 0.6), "same")
+            skyline = height + np.convolve(rng.normal(0, 0.02, len(along)), (0.6, 1, 0.6), "same")
             skyline[[0, -1]] = height
             bottom, top = _on_pane(pane, along, 0.0, space), _on_pane(pane, along, skyline, space)
             parts.append(strip(SKY, bottom, top, packed(foot), packed(peak)))
@@ -67,10 +67,10 @@ def _spots(pane: int, along: Points, up: Points, radius: Points, sides: int, spa
     return [rim[..., :-1], rim[..., 1:], _on_pane(pane, along + 0 * angle[1:], up, space)]
 
 
-def _stars(pane: int, luck: np.random.Generator, space: Space) -> Triangles:
-    along, up, radius = (luck.uniform(*limits, (STARS, 1)) for limits in ((0.02, 0.98), (0.62, 0.98), (0.0008, 0.002)))
+def _stars(pane: int, rng: np.random.Generator, space: Space) -> Triangles:
+    along, up, radius = (rng.uniform(*limits, (STARS, 1)) for limits in ((0.02, 0.98), (0.62, 0.98), (0.0008, 0.002)))
     sky = ramp(DUSK, up[:, 0])
-    colours = sky + (np.array(TEXT) - sky) * (up - 0.55) * luck.uniform(0.6, 2, up.shape)
+    colours = sky + (np.array(TEXT) - sky) * (up - 0.55) * rng.uniform(0.6, 2, up.shape)
     return triangles(SKY, _spots(pane, along, up, radius, 3, space), packed(colours).repeat(3))
 
 
@@ -94,20 +94,11 @@ def _frame(space: Space) -> tuple[Points, Points]:
 
 
 @functools.lru_cache(4)
-def _gleams(space: Space) -> list[Triangles]:
+def _reflections(space: Space) -> list[Triangles]:
     """For each pane, two slanting reflections that fade toward the ground."""
-    gleam = mix(GLASS, TEXT, 0.5)
-    spans = np.array([[0.16, 0.24], [0.26, 0.28]])
-    return [
-        strip(
-            FILM,
-            _on_pane(pane, spans - 0.14, 0.3, space),
-            _on_pane(pane, spans, 1.0, space),
-            packed(gleam, 0.0),
-            packed(gleam, 0.075),
-        )
-        for pane in range(4)
-    ]
+    reflection, spans = mix(GLASS, TEXT, 0.5), np.array([[0.16, 0.24], [0.26, 0.28]])
+    edges = ((_on_pane(pane, spans - 0.14, 0.3, space), _on_pane(pane, spans, 1.0, space)) for pane in range(4))
+    return [strip(TRANSLUCENT, low, high, packed(reflection, 0.0), packed(reflection, 0.075)) for low, high in edges]
 
 
 def glass(space: Space, projection: Projection) -> list[Triangles]:
@@ -115,4 +106,4 @@ def glass(space: Space, projection: Projection) -> list[Triangles]:
     x, y, _ = projection.eye
     outside = (x < 0, y > space.size[1], x > space.size[0], y < 0)
     edges = lines(projection, *_frame(space), packed(GLASS, 0.42), 1.3)
-    return [edges, *(gleam for gleam, shows in zip(_gleams(space), outside, strict=True) if shows)]
+    return [edges, *(reflection for reflection, shows in zip(_reflections(space), outside, strict=True) if shows)]

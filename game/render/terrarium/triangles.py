@@ -1,7 +1,6 @@
 """Coloured triangles in world space, and the light that falls on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +11,11 @@ from game.render.terrarium.projection import Points
 from game.sim.base.kernels import Bytes1, Floats3, Pixels2
 from game.sim.base.vec3 import cross
 
-# The kinds of facet. The first two show only the side that their normal, (b − a) × (c − a), points out of.
+# The kinds of triangle. The first two show only the side that their normal, (b − a) × (c − a), points out of.
 SKY = 0  # behind all else, in the order given, and clear of haze
 SOLID = 1  # part of a closed surface
 PAPER = 2  # thin and opaque
-FILM = 3  # translucent: it hides nothing
+TRANSLUCENT = 3  # translucent: it hides nothing
 
 SUN = np.array([-0.42, 0.26, 0.87])  # the unit vector toward the light
 SUNLIGHT = np.array([0.82, 0.68, 0.50])
@@ -31,14 +30,10 @@ class Haze(NamedTuple):
     colour: int
 
 
-@dataclass(frozen=True)
-class Triangles:
+class Triangles(NamedTuple):
     corners: Floats3  # (3 axes, 3 corners, n)
     colours: Pixels2  # (2, n) as 0xAARRGGBB: along the base, which is the first two corners, and at the tip
     kinds: Bytes1  # (n,)
-
-    def __len__(self) -> int:
-        return len(self.kinds)
 
     def only(self, chosen: NDArray[np.intp]) -> "Triangles":
         return Triangles(self.corners.take(chosen, axis=2), self.colours.take(chosen, axis=1), self.kinds.take(chosen))
@@ -47,7 +42,7 @@ class Triangles:
 def triangles(
     kind: int, corners: Points | Sequence[Points], base: ArrayLike, tip: ArrayLike | None = None
 ) -> Triangles:
-    """Facets from three (3, n) corners and packed colours, which are one for each facet or one for all."""
+    """Triangles from three (3, n) corners and packed colours, which are one for each triangle or one for all."""
     stacked = np.stack(list(corners), axis=1, dtype=np.float32).reshape(3, 3, -1)
     colours = np.empty((2, stacked.shape[2]), np.uint32)
     colours[0], colours[1] = base, base if tip is None else tip

@@ -1,4 +1,4 @@
-"""The terrarium's view: gathers a frame's facets, paints them, and answers what is where."""
+"""The terrarium's view: gathers a frame's triangles, paints them, and answers what is where."""
 
 import functools
 
@@ -9,12 +9,11 @@ from game.render import particles, text
 from game.render.appearance import boid_colours
 from game.render.palette import ACCENT, TEXT, mix
 from game.render.strokes import Strokes
-from game.render.terrarium import effects, inspector, land, picking, planes, props, sky
-from game.render.terrarium.camera import Camera, Quarry
+from game.render.terrarium import inspector, picking, planes, props, sky, terrain
+from game.render.terrarium.camera import ChaseTarget, OrbitCamera
 from game.render.terrarium.painter import TrianglePainter
-from game.render.terrarium.planes import Fleet
+from game.render.terrarium.planes import Poses
 from game.render.terrarium.projection import NEAR, Projection
-from game.render.terrarium.rocks import rock
 from game.render.terrarium.triangles import Haze, Triangles, joined, packed
 from game.render.trail_history import Trails
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel, View
@@ -31,8 +30,8 @@ TOUR_PIXELS = 0.6  # of drag, each frame
 @functools.lru_cache(2)
 def _scenery(space: Space, obstacles: tuple[tuple[int, Obstacle], ...]) -> Triangles:
     """All that stands still. The rocks come after the ground, so that their soft edges blend with it."""
-    ground = land.ground(space, tuple(obstacle for _, obstacle in obstacles))
-    return joined([sky.dusk(space), ground, *(rock(id, obstacle, space) for id, obstacle in obstacles)])
+    ground = terrain.ground(space, tuple(obstacle for _, obstacle in obstacles))
+    return joined([sky.dusk(space), ground, *(terrain.rock(id, obstacle, space) for id, obstacle in obstacles)])
 
 
 class TerrariumView(View):
@@ -40,7 +39,7 @@ class TerrariumView(View):
 
     def __init__(self, simulation: Simulation) -> None:
         super().__init__(simulation)
-        self._camera = Camera()
+        self._camera = OrbitCamera()
         self._trails = Trails()
         self._painter = TrianglePainter()
         self._particles = particles.ParticlePainter()
@@ -54,42 +53,46 @@ class TerrariumView(View):
     @property
     def projection(self) -> Projection:
         """The camera as it is now."""
-        quarry = self._quarry()
+        target = self._target()
         if not self._live:
-            self._camera.snap(self._state.space, self.size, quarry)
-        return self._camera.projection(self._state, self.size, quarry)
+            self._camera.snap(self._state.space, self.size, target)
+        return self._camera.projection(self._state, self.size, target)
 
-    def _quarry(self) -> Quarry | None:
+    def _target(self) -> ChaseTarget | None:
         row = None if self.following is None else self._state.boids.row_of(self.following)
         if row is None or self.following is None:
             self.following = None
             return None
         position = planes.positions(self._state, self._blend, slice(row, row + 1))[:, 0]
-        return Quarry(self.following, position.astype(float), self._state.boids.direction[row].astype(float))
+        return ChaseTarget(self.following, position.astype(float), self._state.boids.direction[row].astype(float))
 
     def _pixels_per_unit(self, projection: Projection) -> float:
         """The scale of the picture at its focus."""
         return projection.focal / max(float(projection.depth(self._camera.focus)), NEAR)
 
-    def _fleet(self, projection: Projection) -> Fleet:
-        fleet = planes.fleet_of(
+    def _poses(self, projection: Projection) -> Poses:
+        poses = planes.poses_of(
             self._state, self._blend, self._pixels_per_unit(projection) / self.scale, self.display.boid_size
         )
         row = self._state.pilot_row
-        return planes.making_way(fleet, projection, row) if row is not None and self.following is not None else fleet
+        return (
+            planes.shrunk_in_front_of(poses, projection, row)
+            if row is not None and self.following is not None
+            else poses
+        )
 
     def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
         if not all(surface.get_size()):
             return
         self.size, self._blend = surface.get_size(), blend
         state, projection = self._state, self.projection
-        fleet = self._fleet(projection)
+        poses = self._poses(projection)
         obstacles = tuple((id, entity) for id, entity in state.entities.items() if isinstance(entity, Obstacle))
         parts = [
             _scenery(state.space, obstacles),
-            *self._planes(projection, fleet),
+            *self._planes(projection, poses),
             *self._props(projection, highlights),
-            *self._marks(projection, fleet, highlights),
+            *self._marks(projection, poses, highlights),
             *sky.glass(state.space, projection),
         ]
         has_particles = len(state.particles) > 0
@@ -97,9 +100,9 @@ class TerrariumView(View):
             surface, projection, joined(parts), sky.night(self.size[1]), self._haze(projection), has_particles
         )
         if has_particles:
-            through = particles.Projection(projection.matrix, projection.focal)
-            self._particles.paint(surface, state, blend, through, glow=self.display.glow, inverse_depth=inverse_depth)
-        self._annotate(surface, projection, fleet, highlights)
+            transform = particles.ScreenTransform.of(projection.matrix, projection.focal)
+            self._particles.paint(surface, state, blend, transform, glow=self.display.glow, inverse_depth=inverse_depth)
+        self._annotate(surface, projection, poses, highlights)
 
     def _haze(self, projection: Projection) -> Haze:
         """The air is only inside the box, so the haze begins about where the box does."""
@@ -108,19 +111,19 @@ class TerrariumView(View):
             max(float(projection.depth(size / 2)) - 0.3 * size.max(), 0.1), 3.6 * size.max(), int(packed(sky.HAZE))
         )
 
-    def _planes(self, projection: Projection, fleet: Fleet) -> list[Triangles]:
+    def _planes(self, projection: Projection, poses: Poses) -> list[Triangles]:
         state, display = self._state, self.display
         colours, index = boid_colours(state, display.colour_by, self.colour_blind)
         if (pilot := state.pilot_row) is not None:  # paler, to stand out from its squadron
             colours, index = [*colours, mix(colours[index[pilot]], TEXT, 0.7)], index.copy()
             index[pilot] = len(colours) - 1
-        folded = fleet.length * self._pixels_per_unit(projection) > planes.FOLDS_FROM
-        parts = [planes.shadows(fleet, state.space), planes.paper(fleet, projection, colours, index, folded)]
+        folded = poses.length * self._pixels_per_unit(projection) > planes.FOLDS_FROM
+        parts = [planes.shadows(poses, state.space), planes.paper(poses, projection, colours, index, folded)]
         if display.trails:
             self.watch()
-            parts += effects.trails(self._trails, state, fleet, colours, index, self._blend)
+            parts += planes.trails(self._trails, state, poses, colours, index, self._blend)
         if display.flashes:
-            parts += effects.flashes(state, projection, fleet, colours, index, self._blend, self.calm)
+            parts += planes.flashes(state, projection, poses, colours, index, self._blend, self.calm)
         return parts
 
     def _props(self, projection: Projection, highlights: Highlights) -> list[Triangles]:
@@ -143,23 +146,23 @@ class TerrariumView(View):
     def _entity(self, id: int | None) -> Entity | None:
         return None if id is None else self._state.entities.get(id)
 
-    def _marks(self, projection: Projection, fleet: Fleet, highlights: Highlights) -> list[Triangles]:
+    def _marks(self, projection: Projection, poses: Poses, highlights: Highlights) -> list[Triangles]:
         state, parts = self._state, []
         if (seen := highlights.inspection) is not None:
-            parts += inspector.senses(state, projection, fleet, seen, state.boids.id[seen.row] == self.following)
+            parts += inspector.senses(state, projection, poses, seen, state.boids.id[seen.row] == self.following)
         if state.pilot_row is not None:
-            parts += inspector.piloting(state, projection, fleet, state.pilot_row)
+            parts += inspector.piloting(state, projection, poses, state.pilot_row)
         return parts
 
-    def _annotate(self, surface: pygame.Surface, projection: Projection, fleet: Fleet, highlights: Highlights) -> None:
+    def _annotate(self, surface: pygame.Surface, projection: Projection, poses: Poses, highlights: Highlights) -> None:
         """Draw what nothing may hide: rings, arrows, the handle and labels."""
         state, scale, ink = self._state, self.scale, Strokes()
         selected = None if highlights.boid in (None, self.following) else highlights.boid
         for row in (None if selected is None else state.boids.row_of(selected), state.pilot_row):
             if row is not None:
-                inspector.ring_round(ink, projection, fleet, row, TEXT, scale)
+                inspector.ring_round(ink, projection, poses, row, TEXT, scale)
         if highlights.inspection is not None:
-            inspector.urges(ink, state, projection, fleet, highlights.inspection, scale)
+            inspector.steering(ink, state, projection, poses, highlights.inspection, scale)
         if highlights.aim is not None:
             inspector.arrow(ink, projection, np.array(highlights.aim[0]), np.array(highlights.aim[1]), ACCENT, scale)
         if (entity := self._entity(highlights.entity)) is not None and (handle := self.handle_of(entity)) is not None:
@@ -175,7 +178,7 @@ class TerrariumView(View):
 
     def update(self, seconds: float) -> None:
         self._live = True
-        self._camera.glide(seconds, self._state.space, self.size, self._quarry(), self.calm)
+        self._camera.glide(seconds, self._state.space, self.size, self._target(), self.calm)
 
     def drag(self, delta: Pixel) -> None:
         self._camera.turn(delta[0] / self.scale, delta[1] / self.scale)
@@ -203,8 +206,8 @@ class TerrariumView(View):
         return _pixel(self.projection, point)
 
     def boid_at(self, pixel: Pixel) -> int | None:
-        fleet = self._fleet(projection := self.projection)
-        return picking.plane_at(projection, pixel, self._state, fleet.position, fleet.length, self.scale)
+        poses = self._poses(projection := self.projection)
+        return picking.plane_at(projection, pixel, self._state, poses.position, poses.length, self.scale)
 
     def entity_at(self, pixel: Pixel) -> int | None:
         return picking.entity_at(self.projection, pixel, self._state, self.scale)

@@ -2,7 +2,7 @@
 
 from game.pursuit.course import REACH, STEP_LIMIT, Course, Points, PursuitSettings
 
-PACE = 2  # canvas units a tick. Bugs walk at one speed whatever their step, so that runs can be compared by eye.
+SPEED = 2  # canvas units a tick. Bugs walk at one speed whatever their step, so that runs can be compared by eye.
 WIDE_RING = 30  # canvas units: a final radius from which the stop needs explaining
 
 
@@ -33,7 +33,7 @@ class Lab:
 
     def tick(self) -> None:
         self._walked_before = self._walked
-        self._walked = min(self._walked + PACE, self.course.last_step * self.course.settings.step)
+        self._walked = min(self._walked + SPEED, self.course.last_step * self.course.settings.step)
 
     def seek(self, steps: int) -> None:
         self._walked = self._walked_before = min(max(steps, 0), self.course.last_step) * self.course.settings.step

@@ -12,7 +12,7 @@ from game.pursuit.course import Points
 from game.pursuit.theory import Theory
 from game.render import text
 from game.render.palette import ACCENT, PANEL, TEXT
-from game.render.pursuit.drawing import Drawing, View, within_canvas
+from game.render.pursuit.drawing import Drawing, Viewport, within_canvas
 from game.render.pursuit.export import WHOLE_CANVAS, png, svg
 from game.render.pursuit.look import Look, read_values
 from game.render.pursuit.picture import Picture
@@ -132,7 +132,7 @@ class BugScene(Scene):
         self.view = self.view.zoomed(factor, pixel)
 
     def _see_all(self) -> None:
-        self.view = View(self.view.size)
+        self.view = Viewport(self.view.size)
 
     def _change_look(self, name: str, value: Value) -> None:
         self.look = self.look.changed({name: value})

@@ -7,8 +7,9 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.particles import ParticlePainter, Projection
-from game.render.particles.painter import ration_for
+from game.compute import accelerator
+from game.render.particles import ParticlePainter, ScreenTransform
+from game.render.particles.painter import work_cap_for
 from game.render.view import Display
 from game.sim.editing.commands import Place, Remove
 from game.sim.model.emitter import Emitter
@@ -91,9 +92,9 @@ def test_a_crowd_of_specks_fills_the_disk_that_it_was_born_on(backend):
     assert spots[:, 0].max() > 590
 
 
-def test_a_lens_gives_perspective_and_solids_hide_what_is_behind_them(backend):
+def test_a_transform_gives_perspective_and_solids_hide_what_is_behind_them(backend):
     state = view_of((0.4, 0.2), size=0.04).simulation.state
-    projection = Projection([[500, 0, 0, 0], [0, 500, 0, 0], [0, 0, 0, 2]], 500)
+    projection = ScreenTransform.of([[500, 0, 0, 0], [0, 500, 0, 0], [0, 0, 0, 2]], 500)
     for inverse_depth, radius in ((0.4, 10), (0.6, 0)):
         surface = pygame.Surface((200, 100), depth=32)
         ParticlePainter().paint(surface, state, 1, projection, False, np.full((4, 4), inverse_depth, np.float32))
@@ -101,10 +102,23 @@ def test_a_lens_gives_perspective_and_solids_hide_what_is_behind_them(backend):
         assert distances(spots, (100, 50)).max(initial=0) == pytest.approx(radius, abs=1)
 
 
-def test_the_ration_caps_the_largest_so_that_the_budget_is_just_met():
+def test_solids_hide_the_same_particles_on_any_number_of_threads(needs_numba):
+    state = view_of(radius=0.5, burst=900, size=0.004).simulation.state
+    transform = ScreenTransform.of([[100, 0, 0, 0], [0, 100, 0, 0], [0, 0, 0, 1]], 100)
+    hiding_the_lower_half, images = np.array([[0], [2]], np.float32), []
+    for threads in (1, 2):
+        accelerator.switch_to("numba", threads)
+        surface = pygame.Surface((150, 100), depth=32)
+        ParticlePainter().paint(surface, state, 1, transform, False, hiding_the_lower_half)
+        images.append(pygame.surfarray.array3d(surface))
+    assert np.array_equal(*images)
+    assert 45 < lit(images[0])[:, 1].max() < 52
+
+
+def test_the_work_cap_trims_the_largest_so_that_the_budget_is_just_met():
     work = np.array([1.0, 50, 2, 400, 9])
-    assert np.minimum(work, ration_for(work, 100)).sum() == pytest.approx(100)
-    assert ration_for(work, 1000) > work.max()
+    assert np.minimum(work, work_cap_for(work, 100)).sum() == pytest.approx(100)
+    assert work_cap_for(work, 1000) > work.max()
 
 
 def test_every_kind_is_visible_and_unlike_the_others():

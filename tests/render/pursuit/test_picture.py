@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from game.pursuit.course import Course, PursuitSettings
-from game.render.pursuit.drawing import Drawing, View
+from game.render.pursuit.drawing import Drawing, Viewport
 from game.render.pursuit.look import PALETTES, Look
 from game.render.pursuit.picture import Picture
-from game.render.pursuit.raster import Strokes, blank, draw
+from game.render.pursuit.raster import Segments, blank, draw
 
 NOTHING = Look(polygon=False, show_bugs=False, paths=False, chase_lines=False)
 HEXAGON = Course(PursuitSettings(6, 6, 2))
-VIEW = View((320, 240))
+VIEW = Viewport((320, 240))
 
 
 def at_once(drawing, steps):
@@ -37,7 +37,7 @@ def test_strokes_match_a_brute_force_over_every_pixel(backend, width, ground, in
     starts, ends = np.random.default_rng(1).uniform(-30, 90, (2, 12, 2)).view(complex)[..., 0]
     starts = np.append(starts, [20.3 + 20.7j, 5 + 1j, 1 + 5j, -1e6 - 1e6j])  # a dot, upright, level, and vast
     ends = np.append(ends, [20.3 + 20.7j, 5 + 70j, 90 + 5j, 1e6 + 1e6j])
-    strokes = Strokes(starts, ends, np.full((len(starts), 3), float(ink)), width, (ground,) * 3)
+    strokes = Segments(starts, ends, np.full((len(starts), 3), float(ink)), width, (ground,) * 3)
     pixels = blank((64, 48), strokes.ground)
     draw(pixels, strokes)
 
@@ -48,7 +48,7 @@ def test_strokes_match_a_brute_force_over_every_pixel(backend, width, ground, in
 
 @pytest.mark.parametrize("size", [(984, 640), (500, 900)])
 def test_the_polygon_is_centred_and_spans_nine_tenths_of_the_view(size):
-    corners = View(size).to_pixels(HEXAGON.settings.corners)
+    corners = Viewport(size).to_pixels(HEXAGON.settings.corners)
     assert corners.mean() == pytest.approx(complex(*size) / 2)
     assert abs(corners[0] - corners[3]) == pytest.approx(0.9 * min(size))
 
@@ -88,7 +88,7 @@ def test_the_spiral_is_hidden_from_a_free_start():
 
 
 def test_a_bug_has_its_head_toward_its_target():
-    drawing = Drawing(Course(PursuitSettings(4, 4, 1)), replace(NOTHING, show_bugs=True), View((800, 800)))
+    drawing = Drawing(Course(PursuitSettings(4, 4, 1)), replace(NOTHING, show_bugs=True), Viewport((800, 800)))
     rows, columns = np.nonzero((at_once(drawing, 0)[600:, 600:, :3] == drawing.look.inks.neutral).all(axis=2))
     corner = 400 + 360 / np.sqrt(2) - 600  # the bottom right bug, whose target is straight above it
     assert columns.mean() + 0.5 == pytest.approx(corner, abs=0.5)
@@ -103,7 +103,7 @@ def test_a_picture_built_step_by_step_or_wound_back_equals_one_drawn_at_once(bac
     assert np.array_equal(picture.frame(drawing, 50), at_once(drawing, 50))
 
 
-@pytest.mark.parametrize("view", [replace(VIEW, zoom=2), replace(VIEW, zoom=0.6, focus=50j), View((400, 200))])
+@pytest.mark.parametrize("view", [replace(VIEW, zoom=2), replace(VIEW, zoom=0.6, focus=50j), Viewport((400, 200))])
 def test_a_slow_redraw_shows_the_old_picture_in_the_new_place_until_it_is_sharp(backend, view):
     picture = Picture(budget=0)  # one batch a frame
 

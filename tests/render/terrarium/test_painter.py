@@ -1,4 +1,4 @@
-"""Both ways of painting facets, against a ray cast through every pixel."""
+"""Both ways of painting triangles, against a ray cast through every pixel."""
 
 import os
 import subprocess
@@ -12,11 +12,11 @@ import pytest
 from game.compute import accelerator
 from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.projection import NEAR, Projection
-from game.render.terrarium.triangles import FILM, PAPER, SOLID, Haze, joined, triangles
+from game.render.terrarium.triangles import PAPER, SOLID, TRANSLUCENT, Haze, joined, triangles
 from game.sim.base import kernels
 
 SIZE = (101, 170)  # two bands high, and no multiple of the rasteriser's stride wide
-LENS = Projection((0.0, 0.0, 0.0), 0.0, 0.0, 80.0, SIZE)  # it looks along x, with y to the right
+PROJECTION = Projection((0.0, 0.0, 0.0), 0.0, 0.0, 80.0, SIZE)  # it looks along x, with y to the right
 CLEAR_AIR = Haze(1e9, 1.0, 0)
 WHITE, RED, BLUE = 0xFFFFFFFF, 0xFFFF0000, 0xFF0000FF
 
@@ -26,7 +26,7 @@ def triangle(corners, colour=WHITE, kind=PAPER):
 
 
 def screen(depth, colour, kind=PAPER):
-    """A facet across the whole view, whose normal points at the eye."""
+    """A triangle across the whole view, whose normal points at the eye."""
     return triangle(depth * np.array([(1, -9, -9), (1, 0, 9), (1, 9, -9)]), colour, kind)
 
 
@@ -35,7 +35,9 @@ def painted(*parts, haze=CLEAR_AIR, depth=32):
     window = pygame.Surface((SIZE[0] + 40, SIZE[1] + 4), depth=depth)
     window.fill((1, 2, 3))
     backdrop = np.full(SIZE[1], 0xFF000000, np.uint32)
-    TrianglePainter().paint(window.subsurface((20, 2), SIZE), LENS, joined(parts), backdrop, haze, with_depths=True)
+    TrianglePainter().paint(
+        window.subsurface((20, 2), SIZE), PROJECTION, joined(parts), backdrop, haze, with_depths=True
+    )
     colours = pygame.surfarray.array3d(window)
     assert (colours == (1, 2, 3)).all(axis=2).sum() == window.width * window.height - SIZE[0] * SIZE[1]
     return colours[20:-20, 2:-2]
@@ -60,7 +62,7 @@ def well_within(mask):
     return np.lib.stride_tricks.sliding_window_view(np.pad(mask, 2), (5, 5)).all(axis=(2, 3))
 
 
-def test_a_facet_before_behind_or_through_the_camera_covers_just_the_pixels_whose_rays_meet_it(backend):
+def test_a_triangle_before_behind_or_through_the_camera_covers_just_the_pixels_whose_rays_meet_it(backend):
     through = 0
     for corners in np.random.default_rng(0).uniform(-1, 1, (80, 3, 3)):
         depth, colours = ray_cast(corners), painted(triangle(corners))
@@ -71,7 +73,7 @@ def test_a_facet_before_behind_or_through_the_camera_covers_just_the_pixels_whos
     assert through > 20
 
 
-def test_facets_that_are_degenerate_huge_or_at_the_eye_stay_inside_the_surface(backend):
+def test_triangles_that_are_degenerate_huge_or_at_the_eye_stay_inside_the_surface(backend):
     values = np.array([0, 0, 1e-9, -1e-9, NEAR, 1, -1, 1e6, -1e6])
     corners = np.random.default_rng(1).choice(values, (3, 3, 1500))
     assert painted(*(triangles(kind, corners, WHITE) for kind in (SOLID, PAPER))).any()
@@ -79,18 +81,18 @@ def test_facets_that_are_degenerate_huge_or_at_the_eye_stay_inside_the_surface(b
 
 def test_the_rasteriser_never_indexes_out_of_bounds(needs_numba):
     checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}
-    command = [sys.executable, "-m", "tests.render.test_terrarium_painter"]
+    command = [sys.executable, "-m", "tests.render.terrarium.test_painter"]
     result = subprocess.run(command, cwd=Path(__file__).parents[3], env=checked, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_the_nearer_facet_shows_whichever_is_given_first(backend, order):
+def test_the_nearer_triangle_shows_whichever_is_given_first(backend, order):
     assert (painted(*[screen(1, RED), screen(2, BLUE)][::order]) == (255, 0, 0)).all()
 
 
 @pytest.mark.parametrize("backend", ["numba"], indirect=True)
-def test_facets_that_pierce_each_other_meet_along_the_true_line(backend):
+def test_triangles_that_pierce_each_other_meet_along_the_true_line(backend):
     first, second = np.array([(1, -2, -3), (1, -2, 3), (3, 4, 0)]), np.array([(1, 2, -3), (1, 2, 3), (3, -4, 0.5)])
     colours = painted(triangle(first, RED), triangle(second, BLUE))
     for mine, other, colour in ((first, second, (255, 0, 0)), (second, first, (0, 0, 255))):
@@ -99,16 +101,16 @@ def test_facets_that_pierce_each_other_meet_along_the_true_line(backend):
         assert (colours[nearer] == colour).all()
 
 
-def test_a_solid_facet_shows_only_its_outer_side(backend):
+def test_a_solid_triangle_shows_only_its_outer_side(backend):
     outer = screen(1, WHITE, SOLID)
     assert painted(outer).all()
     assert not painted(triangles(SOLID, outer.corners.swapaxes(0, 1)[::-1], WHITE)).any()
 
 
-def test_a_film_tints_what_is_behind_it_and_not_what_is_in_front(backend):
-    film = screen(2, 0x80FF0000, FILM)
-    assert painted(screen(3, BLUE), film)[50, 80] == pytest.approx((128, 0, 127), abs=2)
-    assert painted(screen(1, BLUE), film)[50, 80].tolist() == [0, 0, 255]
+def test_a_tint_tints_what_is_behind_it_and_not_what_is_in_front(backend):
+    tint = screen(2, 0x80FF0000, TRANSLUCENT)
+    assert painted(screen(3, BLUE), tint)[50, 80] == pytest.approx((128, 0, 127), abs=2)
+    assert painted(screen(1, BLUE), tint)[50, 80].tolist() == [0, 0, 255]
 
 
 def test_haze_grows_with_depth(backend):
@@ -123,5 +125,5 @@ def test_a_surface_of_another_format_gets_the_same_picture(backend):
 if __name__ == "__main__":  # the run with bounds checks
     kernels.KERNELS.clear()  # so that only the kernels that are called get compiled again
     accelerator.switch_to("numba", count=1)
-    test_a_facet_before_behind_or_through_the_camera_covers_just_the_pixels_whose_rays_meet_it("numba")
-    test_facets_that_are_degenerate_huge_or_at_the_eye_stay_inside_the_surface("numba")
+    test_a_triangle_before_behind_or_through_the_camera_covers_just_the_pixels_whose_rays_meet_it("numba")
+    test_triangles_that_are_degenerate_huge_or_at_the_eye_stay_inside_the_surface("numba")

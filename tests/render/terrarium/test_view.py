@@ -9,7 +9,7 @@ import pygame
 import pytest
 
 from game.render.terrarium import TerrariumView, planes
-from game.render.terrarium.rocks import rock
+from game.render.terrarium.terrain import rock
 from game.render.view import NO_HIGHLIGHTS, Highlights, Marker
 from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
@@ -310,7 +310,7 @@ def test_everything_at_once_draws_from_any_angle_and_at_any_size(backend, values
     for command in (*map(Place, entities), TakeControl(1)):
         simulation.do(command)
     simulation.step(10)
-    view, luck = TerrariumView(simulation), np.random.default_rng(4)
+    view, rng = TerrariumView(simulation), np.random.default_rng(4)
     markers = (
         Marker((1, 1, 0.5), 0.4, facing=(0, 0, 1), label="1", progress=0.5),
         Marker((1, 1, 0.5), 0, facing=(0, 0, 0)),
@@ -320,8 +320,8 @@ def test_everything_at_once_draws_from_any_angle_and_at_any_size(backend, values
     window = pygame.Surface((200, 140), depth=32)
     for k, size in enumerate([(1, 1), (3, 120), (180, 2)] + [(180, 120)] * 7):
         view.following = 1 if k % 2 else None
-        view.drag(tuple(luck.normal(0, 300, 2)))
-        view.zoom(luck.normal(6, 10), (90, 60))
+        view.drag(tuple(rng.normal(0, 300, 2)))
+        view.zoom(rng.normal(6, 10), (90, 60))
         window.fill((1, 2, 3))
         area = pygame.Rect((10, 10), size)
         marks = Highlights(1, inspect(simulation, 1), k, k + 1, entities[k % 7], ((0, 0, 0), (2, 2, 1)), markers)

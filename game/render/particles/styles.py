@@ -1,7 +1,7 @@
 """Turns each emitter's look into tables, so that drawing a particle takes two look-ups."""
 
 import functools
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from game.sim.model.emitter import Emitter
 
 HUES, AGES = 16, 32  # the steps in a style's table of paints
 DOT, STREAK, PUFF = range(3)
-SHAPE, GROWTH, EXPOSURE = range(3)  # the columns of `Looks.forms`
+SHAPE, GROWTH, EXPOSURE = range(3)  # the columns of `Styles.forms`
 
 STREAK_PER_SIZE, LONGEST_EXPOSURE = 25.0, 0.06  # a streak shows this many seconds of flight for each unit of size
 FIREWORK_EXPOSURE = 0.16  # seconds
@@ -19,8 +19,7 @@ ROCKET = {"colour": "#FFF3D0", "middle_colour": "#FFD98A", "end_colour": "#FFB06
 ROCKET |= {"opacity": 1.0, "middle_opacity": 0.9, "end_opacity": 0.6, "shape": "streak"}
 
 
-@dataclass(frozen=True)
-class Looks:
+class Styles(NamedTuple):
     paints: Pixels1  # (styles × HUES × AGES,), as `paint_index` finds them
     forms: Floats2  # (styles, 3): the shape, the share by which it grows in a life, and a streak's seconds of flight
 
@@ -32,14 +31,14 @@ def paint_index(style: Lanes, tint: Lanes, life: Lanes) -> Lanes:
     return np.int32((np.int32(style) * HUES + hue) * AGES + (np.int32(life * np.float32(AGES - 0.001)) & (AGES - 1)))
 
 
-def looks_of(emitters: list[Emitter]) -> Looks:
+def styles_of(emitters: list[Emitter]) -> Styles:
     """Two styles for each emitter: what it gives off, and the stars that those burst into."""
-    paints, forms = zip(*(_styles(emitter) for emitter in emitters), strict=True)
-    return Looks(np.concatenate(paints), np.concatenate(forms))
+    paints, forms = zip(*(_style_pair(emitter) for emitter in emitters), strict=True)
+    return Styles(np.concatenate(paints), np.concatenate(forms))
 
 
 @functools.lru_cache(256)
-def _styles(emitter: Emitter) -> tuple[Pixels1, Floats2]:
+def _style_pair(emitter: Emitter) -> tuple[Pixels1, Floats2]:
     pair = emitter.changed(ROCKET) if emitter.stars else emitter, emitter
     exposure = FIREWORK_EXPOSURE if emitter.stars else min(emitter.size * STREAK_PER_SIZE, LONGEST_EXPOSURE)
     shapes = Emitter.declared()["shape"].choices
