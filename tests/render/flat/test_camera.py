@@ -69,7 +69,7 @@ def test_the_nearest_boid_is_picked_even_across_the_seam():
     assert [view.boid_at((x, 200)) for x in (2, 12, 60)] == [0, 1, None]
 
 
-def test_things_are_picked_by_their_shapes_and_a_small_one_inside_a_large_one():
+def test_entities_are_picked_by_their_shapes_and_a_small_one_inside_a_large_one():
     view = blank_view()
     for entity in (Obstacle((0.5, 0.5), 0.2), Lure((0.5, 0.5)), Wall.between((1, 0.2), (1.4, 0.6))):
         view.simulation.do(Place(entity))

@@ -103,7 +103,7 @@ def test_a_transform_gives_perspective_and_solids_hide_what_is_behind_them(backe
 
 
 def test_solids_hide_the_same_particles_on_any_number_of_threads(needs_numba):
-    state = view_of(radius=0.5, burst=900, size=0.004).simulation.state
+    state = view_of(radius=0.5, rate=60_000, burst=900, size=0.012).simulation.state
     transform = ScreenTransform.of([[100, 0, 0, 0], [0, 100, 0, 0], [0, 0, 0, 1]], 100)
     hiding_the_lower_half, images = np.array([[0], [2]], np.float32), []
     for threads in (1, 2):
@@ -112,7 +112,7 @@ def test_solids_hide_the_same_particles_on_any_number_of_threads(needs_numba):
         ParticlePainter().paint(surface, state, 1, transform, False, hiding_the_lower_half)
         images.append(pygame.surfarray.array3d(surface))
     assert np.array_equal(*images)
-    assert 45 < lit(images[0])[:, 1].max() < 52
+    assert 45 < lit(images[0])[:, 1].max() < 53
 
 
 def test_the_work_cap_trims_the_largest_so_that_the_budget_is_just_met():

@@ -1,4 +1,4 @@
-"""The 3D view, judged by the pixels that it draws and by where it says things are."""
+"""The 3D view, judged by the pixels that it draws and by where it says entities are."""
 
 import dataclasses
 import itertools
@@ -174,7 +174,7 @@ def test_a_trail_lies_behind_its_plane_even_across_a_seam(backend):
 
 
 @pytest.mark.parametrize(
-    "thing", [Obstacle((1, 1, 0.2), r) for r in (0.02, 0.2, 0.5)] + [Wall((1, 1, 0.5), 0.05, (0.4, 0.2, 0.1))]
+    "entity", [Obstacle((1, 1, 0.2), r) for r in (0.02, 0.2, 0.5)] + [Wall((1, 1, 0.5), 0.05, (0.4, 0.2, 0.1))]
 )
 def test_no_rock_reaches_into_the_air_where_a_plane_may_be(entity):
     space = bare_view().simulation.state.space
