@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import re
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from game.sim.model.species import Species
 from game.sim.model.state import State
 from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
-from game.sim.sensing.sense import Sensed, sensing
+from game.sim.sensing.neighbours import NeighbourPass
+from game.sim.sensing.sense import Sensed, find_neighbours, sense
 from game.sim.tick import advance
 from game.sim.timeline import LogEntry, Timeline
 
@@ -39,8 +40,7 @@ class Simulation:
         self.timeline = Timeline(self.state)
         self.rules: dict[str, Rule] = {}  # users' rules, by name
         self.revision = 0  # rises whenever the state changes in any way
-        self._sensing: Callable[[], Sensed] | None = None
-        self._sensed: Sensed | None = None
+        self._neighbours: NeighbourPass | None = None  # of the present state, if they have been looked for
 
     @property
     def seed(self) -> int:
@@ -54,18 +54,18 @@ class Simulation:
         return serialise.digest(self.state)
 
     def sensed(self) -> Sensed:
-        """What the boids sense now. The next tick uses the same answer, so looking costs nothing."""
-        if self._sensed is None:
-            self._sensed = (self._sensing or sensing(self.state))()
-        return self._sensed
+        """What the boids sense now. The next tick uses the same pass over their neighbours, so looking costs little."""
+        self._neighbours = self._neighbours or find_neighbours(self.state)
+        return sense(self.state, self._neighbours)
 
     def look_ahead(self) -> None:
         """Let idle cores start on what the next tick will need, as while a frame is drawn. It changes no result."""
-        if not (self._sensed or self._sensing) and len(self.state.boids) >= WORTH_LOOKING_AHEAD:
-            self._sensing = sensing(self.state, early=True)
+        if self._neighbours is None and len(self.state.boids) >= WORTH_LOOKING_AHEAD:
+            self._neighbours = find_neighbours(self.state)
+            self._neighbours.begin()
 
     def _changed(self) -> None:
-        self._sensed = self._sensing = None
+        self._neighbours = None
         self.revision += 1
 
     def step(self, ticks: int = 1) -> None:
@@ -75,7 +75,7 @@ class Simulation:
             self._replay(self.timeline.applied_by(self.tick))
 
     def _advance(self) -> None:
-        advance(self.state, self.sensed() if len(self.state.boids) else None, self.rules)
+        advance(self.state, self.rules, self._neighbours)
         self._changed()
         self.timeline.reached(self.state)
 

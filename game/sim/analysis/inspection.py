@@ -7,8 +7,7 @@ import numpy as np
 from game.sim.base.units import Indices, Point
 from game.sim.base.vec3 import load_all
 from game.sim.boids.steering import weighted_rules
-from game.sim.sensing.sense import masks_of, sensor_table_of
-from game.sim.sensing.sensor import sensor_of, sight
+from game.sim.sensing.sensor import sensor_of, sensor_table, sight
 from game.sim.simulation import Simulation
 
 
@@ -27,9 +26,7 @@ class Inspection:
 def inspect(simulation: Simulation, row: int) -> Inspection:
     state = simulation.state
     boids = state.boids
-    sensor = sensor_of(
-        boids.species[row], sensor_table_of(state.species, state.settings.catch_radius), masks_of(state.species)
-    )
+    sensor = sensor_of(boids.species[row], sensor_table(state.species, state.settings.catch_radius))
     offset = load_all(state.space.offset(boids.position[row], boids.position).T)
     _, noticed, ahead = sight(offset, load_all(boids.direction[row, :, None]), sensor)
     noticed[row] = False
@@ -37,6 +34,6 @@ def inspect(simulation: Simulation, row: int) -> Inspection:
     mates, prey, threats = (
         rows[(1 << boids.species[rows]) & mask != 0] for mask in (sensor.mates, sensor.prey, sensor.threats)
     )
-    rules = weighted_rules(state, simulation.sensed()[0], simulation.rules)
+    rules = weighted_rules(state, simulation.sensed().perception, simulation.rules)
     steering = {name: tuple(vectors[row].tolist()) for name, vectors in rules if vectors[row].any()}
     return Inspection(row, mates, mates[ahead[mates]], prey, threats, steering)

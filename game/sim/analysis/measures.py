@@ -3,11 +3,11 @@
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Ints2, formula, kernel
+from game.sim.base.kernels import Floats1, Ints1, formula, kernel
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import dot
 from game.sim.model.state import State
-from game.sim.sensing.neighbours import SortedPoints, pairs_within
+from game.sim.sensing.scan import SortedPoints, pairs_within, sort_points
 from game.sim.sensing.sense import grid_of
 from game.sim.sensing.sensor import between, column
 from game.sim.space.spatial_hash import MAX_CANDIDATES, gather
@@ -36,13 +36,12 @@ def rotation(state: State) -> float:
 def flock_count(state: State) -> int:
     """How many groups of at least `SMALLEST_FLOCK` there are, linking boids of one species within sensing range."""
     boids = state.boids
-    points = SortedPoints(grid_of(state), boids.position, boids.direction, boids.species)
+    points, seam = sort_points(grid_of(state), boids.position, boids.direction, boids.species), state.space.seam
     reach, leader = state.trait("sensing_range").take(points.hash.rows), np.arange(len(boids), dtype=np.int32)
     if kernels.fast():
-        hash, seam = points.hash, state.space.seam
-        _link(points.position, points.tags, reach, hash.cells, hash.starts, hash.grid.runs, seam, leader)
+        _link(points, reach, seam, leader)
     else:
-        for me, other in pairs_within(points, points, reach, 0):
+        for me, other in pairs_within(points, points, reach, seam, 0):
             mates = points.tags[me] == points.tags[other]
             leader = _merged(leader, me[mates].astype(np.int32), other[mates].astype(np.int32))
     return int(np.count_nonzero(np.bincount(leader) >= SMALLEST_FLOCK))
@@ -67,21 +66,13 @@ def _root(leader: Ints1, slot: int) -> int:
 
 
 @kernel
-def _link(
-    position: Floats2,
-    species: Ints1,
-    reach: Floats1,
-    cells: Ints1,
-    starts: Ints1,
-    runs: Ints2,
-    periods: Floats1,
-    leader: Ints1,
-) -> None:
+def _link(points: SortedPoints, reach: Floats1, periods: Floats1, leader: Ints1) -> None:
+    position, species, cells = points.position, points.tags, points.hash.cells
     flat, seam = len(position) == 2, (periods[0], periods[1], periods[2], periods[3])
     slots, cell, count = np.zeros(MAX_CANDIDATES, np.int32), -1, 0
     for i in range(len(species)):
         if cells[i] != cell:
-            cell, count = cells[i], gather(cells[i], runs, starts, 0, slots)
+            cell, count = cells[i], gather(points.hash, cells[i], 0, slots)
         mine, here = _root(leader, i), column(position, i, flat)
         for j in range(count):
             other = np.uint32(slots[j])

@@ -45,10 +45,12 @@ class Setting:
     choices: tuple[str, ...] = ()
     curved: bool = False  # a wide range, so a slider gives its low end more room
     only_in: int | None = None  # the number of dimensions in which it means anything
+    caption: str = ""  # what a player reads, where the name would puzzle
+    advanced: bool = False  # seldom used, so a panel folds it away
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        return self.caption or self.name.replace("_", " ").capitalize()
 
     @property
     def kind(self) -> Literal["switch", "whole", "number", "choice", "colour"]:

@@ -1,4 +1,4 @@
-"""Vector arithmetic for formulas. A triple is (x, y, z), each a number or an array of them; in 2D, z is zero."""
+"""Vector arithmetic for formulas. A `Vec3` is (x, y, z), each a number or an array of them; in 2D, z is zero."""
 
 from typing import Any, TypeAlias
 
@@ -57,6 +57,12 @@ def smaller(a: Lanes, b: Lanes) -> Lanes:
 
 
 @formula
+def in_row(table: NDArray[Any], row: int, first: int = 0) -> Vec3:
+    """Three numbers that stand side by side in a table."""
+    return table[row, first], table[row, first + 1], table[row, first + 2]
+
+
+@formula
 def load(axes: Floats2, i: int, flat: bool) -> Vec3:
     """In a kernel: column `i` of a (3, n) array, or of a (2, n) one if `flat`, in float64."""
     return np.float64(axes[0, i]), np.float64(axes[1, i]), 0.0 if flat else np.float64(axes[2, i])
@@ -83,5 +89,5 @@ def store_all(axes: Floats2, value: Vec3, columns: Any = slice(None)) -> None:
 
 
 def pick(value: Vec3, lanes: Any) -> Vec3:
-    """Some lanes of a triple of arrays."""
+    """Some lanes of a vector of arrays."""
     return value[0][lanes], value[1][lanes], value[2][lanes]

@@ -1,9 +1,11 @@
 """The motion model: from the sum of a boid's rules to its intentions, and from those to its next position."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles2, Floats1, Floats2, Ints2, Lanes, formula, kernel, select, share_of
+from game.sim.base.kernels import Floats1, Floats2, Lanes, formula, kernel, select, share_of
 from game.sim.base.trig import atan2, sin_cos
 from game.sim.base.units import DT, Scalars, Vectors
 from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, pick, scale, store, store_all, subtract
@@ -12,8 +14,8 @@ from game.sim.boids.pilot import fly_pilot
 from game.sim.boids.speed import change_speeds
 from game.sim.model.state import State
 from game.sim.space.bounds import confine
-from game.sim.space.collisions import REACHES, move_and_slide, move_freely, surfaces_in_reach
-from game.sim.space.surfaces import map_cell
+from game.sim.space.collisions import REACHES, Material, move_and_slide, move_freely, surfaces_in_reach
+from game.sim.space.surfaces import Solids, map_cell
 
 MARGINS = {2: 0.004, 3: 0.012}  # by dimensions: world units that a boid's centre keeps from anything solid
 BANK_PER_TURN = 22.0  # radians of roll for each radian a tick of turning
@@ -60,78 +62,86 @@ def _turned(facing: Vec3, aim: Vec3, agility: Lanes) -> Vec3:
     return choose(sin == 0, scale(facing, cos), scale(turned, 1 / np.sqrt(dot(turned, turned))))
 
 
+class _Headings(NamedTuple):
+    """Unit vectors, as (dimensions, n)."""
+
+    intended: Floats2
+    actual: Floats2
+
+
 def _turn(state: State, steering: Vectors, noise: Scalars) -> None:
     boids, agility = state.boids, state.trait("agility")
-    old = steering.T, boids.intended_direction.T, boids.direction.T
-    new = np.empty_like(old[1]), np.empty_like(old[2])  # a loop that worked in place would not vectorise
+    old = _Headings(boids.intended_direction.T, boids.direction.T)
+    new = _Headings(*map(np.empty_like, old))  # a loop that worked in place would not vectorise
     if kernels.fast():
-        _turn_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), *old, noise, agility, *new)
+        _turn_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), steering.T, noise, agility, old, new)
     else:
-        aim = _intention(load_all(old[0]), load_all(old[1]), noise.astype(np.float64))
-        store_all(new[0], aim)
-        store_all(new[1], _turned(load_all(old[2]), aim, agility.astype(np.float64)))
-    boids.intended_direction, boids.direction = new[0].T, new[1].T
+        aim = _intention(load_all(steering.T), load_all(old.intended), noise.astype(np.float64))
+        store_all(new.intended, aim)
+        store_all(new.actual, _turned(load_all(old.actual), aim, agility.astype(np.float64)))
+    boids.intended_direction, boids.direction = new.intended.T, new.actual.T
 
 
 @formula
 def _turn_all(
-    rows: Lanes, old: tuple[Floats2, ...], noise: Floats1, agility: Floats1, new: tuple[Floats2, ...], flat: bool
+    rows: Lanes, steering: Floats2, noise: Floats1, agility: Floats1, old: _Headings, new: _Headings, flat: bool
 ) -> None:
     for i in range(rows[0], rows[1]):
-        aim = _intention(load(old[0], i, flat), load(old[1], i, flat), np.float64(noise[i]))
-        store(new[1], i, flat, _turned(load(old[2], i, flat), aim, np.float64(agility[i])))
-        store(new[0], i, flat, aim)
+        aim = _intention(load(steering, i, flat), load(old.intended, i, flat), np.float64(noise[i]))
+        store(new.actual, i, flat, _turned(load(old.actual, i, flat), aim, np.float64(agility[i])))
+        store(new.intended, i, flat, aim)
 
 
 @kernel
 def _turn_each(
-    part: int, parts: int, steering: Floats2, intended: Floats2, direction: Floats2, noise: Floats1, agility: Floats1,
-    new_intended: Floats2, new_direction: Floats2,
-) -> None:  # fmt: skip
-    rows, old, new = share_of(len(noise), part, parts), (steering, intended, direction), (new_intended, new_direction)
-    if len(direction) == 2:  # the loop only vectorises where `flat` is a constant
-        _turn_all(rows, old, noise, agility, new, True)
+    part: int, parts: int, steering: Floats2, noise: Floats1, agility: Floats1, old: _Headings, new: _Headings
+) -> None:
+    rows = share_of(len(noise), part, parts)
+    if len(steering) == 2:  # the loop only vectorises where `flat` is a constant
+        _turn_all(rows, steering, noise, agility, old, new, True)
     else:
-        _turn_all(rows, old, noise, agility, new, False)
+        _turn_all(rows, steering, noise, agility, old, new, False)
+
+
+class _Bodies(NamedTuple):
+    """The columns of the `Population` that travelling reads and writes. Vectors are (dimensions, n)."""
+
+    position: Floats2
+    step: Floats2
+    direction: Floats2
+    speed: Floats1
 
 
 def _travel(state: State) -> None:
     """A rule can be outvoted, so what is solid also stops a boid outright, and it slides along."""
-    boids, surfaces, box = state.boids, state.surfaces, state.space.box
-    margin, table, nearby = MARGINS[state.space.dimensions], surfaces.table, surfaces.nearby(*REACHES)
+    boids, margin, solids = state.boids, MARGINS[state.space.dimensions], state.surfaces.solids(*REACHES)
+    bodies = _Bodies(boids.position.T, boids.step.T, boids.direction.T, boids.speed)
     if kernels.fast():
-        parts, arrays = (
-            kernels.parts_for(len(boids), WORTH_A_THREAD),
-            (boids.position.T, boids.step.T, boids.direction.T),
-        )
-        _travel_each.split(parts, *arrays, boids.speed, margin, table, nearby, surfaces.grid, box)
+        _travel_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), bodies, margin, solids)
         return
-    here, speed = load_all(boids.position.T), boids.speed.astype(np.float64)
-    velocity = scale(load_all(boids.direction.T), speed)
+    here, speed = load_all(bodies.position), bodies.speed.astype(np.float64)
+    velocity = scale(load_all(bodies.direction), speed)
     there = move_freely(here, velocity, NO_PULL, DT)[0]
-    mask = surfaces_in_reach(map_cell(here, surfaces.grid), margin + DT * speed, nearby)
+    mask = surfaces_in_reach(map_cell(here, solids.grid), margin + DT * speed, solids)
     if len(near := np.flatnonzero(mask)):
-        start, left = (pick(here, near), pick(velocity, near), NO_PULL), np.full(len(near), DT)
-        for axis, stopped in zip(
-            there, move_and_slide(*start, left, (margin, 0.0, 0.0), mask[near], table, box)[0], strict=True
-        ):
-            axis[near] = stopped
-    store_all(boids.step.T, subtract(there, here))
-    store_all(boids.position.T, confine(there, box))
+        start = pick(here, near), pick(velocity, near), NO_PULL, np.full(len(near), DT)
+        stopped = move_and_slide(*start, Material(margin, 0.0, 0.0), mask[near], solids)[0]
+        for axis, corrected in zip(there, stopped, strict=True):
+            axis[near] = corrected
+    store_all(bodies.step, subtract(there, here))
+    store_all(bodies.position, confine(there, solids.box))
 
 
 @kernel
-def _travel_each(
-    part: int, parts: int, position: Floats2, step: Floats2, direction: Floats2, speed: Floats1,
-    margin: float, table: Doubles2, nearby: Ints2, grid: Doubles2, box: Doubles2,
-) -> None:  # fmt: skip
+def _travel_each(part: int, parts: int, bodies: _Bodies, margin: float, solids: Solids) -> None:
+    position, step, direction, speed = bodies
     flat, (first, last) = len(position) == 2, share_of(len(speed), part, parts)
     for i in range(first, last):
         here, velocity = load(position, i, flat), scale(load(direction, i, flat), np.float64(speed[i]))
-        mask = surfaces_in_reach(np.uint32(map_cell(here, grid)), margin + DT * speed[i], nearby)
+        mask = surfaces_in_reach(np.uint32(map_cell(here, solids.grid)), margin + DT * speed[i], solids)
         if mask:
-            there = move_and_slide(here, velocity, NO_PULL, DT, (margin, 0.0, 0.0), mask, table, box)[0]
+            there = move_and_slide(here, velocity, NO_PULL, DT, Material(margin, 0.0, 0.0), mask, solids)[0]
         else:
             there = move_freely(here, velocity, NO_PULL, DT)[0]
         store(step, i, flat, subtract(there, here))
-        store(position, i, flat, confine(there, box))
+        store(position, i, flat, confine(there, solids.box))

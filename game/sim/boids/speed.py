@@ -1,6 +1,7 @@
 """How fast boids fly: each one's own range of speeds, the effort that it makes, and its stamina."""
 
 import functools
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,14 +15,14 @@ from game.sim.model.state import State
 SPRINT = np.float32(0.7)  # the effort above which a boid with stamina tires
 WINDED_EFFORT = np.float32(0.15)
 RECOVERY = np.float32(DT / 1.5)  # energy a tick: from empty to rested takes a second and a half
-SLOWEST, FASTEST, PLAY, DRAIN, ACCELERATION = range(5)  # the rows of the table of bodies
+SLOWEST, FASTEST, SPREAD, DRAIN, ACCELERATION = range(5)  # the rows of the table of speeds
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
 @functools.lru_cache(8)
-def _bodies(species: tuple[Species, ...]) -> Floats2:
-    """(5, species). The play is how far inside its species' range a boid's own limits may lie."""
+def _speed_table(species: tuple[Species, ...]) -> Floats2:
+    """(5, species). The spread is how far inside its species' range a boid's own limits may lie."""
     rows = []
     for each in species:
         slowest, drain = min(each.min_speed, each.max_speed), DT / max(each.stamina, DT) if each.stamina else 0
@@ -30,63 +31,74 @@ def _bodies(species: tuple[Species, ...]) -> Floats2:
 
 
 @formula
-def _limits(bodies: Floats2, kind: Lanes, min_speed_factor: Lanes, max_speed_factor: Lanes) -> tuple[Lanes, Lanes]:
-    play = bodies[PLAY, kind]
-    return bodies[SLOWEST, kind] + play * min_speed_factor, bodies[FASTEST, kind] - play * max_speed_factor
+def _limits(table: Floats2, kind: Lanes, min_speed_factor: Lanes, max_speed_factor: Lanes) -> tuple[Lanes, Lanes]:
+    spread = table[SPREAD, kind]
+    return table[SLOWEST, kind] + spread * min_speed_factor, table[FASTEST, kind] - spread * max_speed_factor
 
 
 def speed_range(state: State) -> tuple[Scalars, Scalars]:
     """Each boid's own minimum and maximum speed, which lie within those of its species."""
     return _limits(
-        _bodies(state.species), state.boids.species, state.boids.min_speed_factor, state.boids.max_speed_factor
+        _speed_table(state.species), state.boids.species, state.boids.min_speed_factor, state.boids.max_speed_factor
     )
 
 
 @formula
 def _next_speed(
-    urge: Lanes, limits: Lanes, drain: Lanes, acceleration: Lanes, speed: Lanes, intended: Lanes, energy: Lanes,
+    demand: Lanes, limits: Lanes, drain: Lanes, acceleration: Lanes, speed: Lanes, intended: Lanes, energy: Lanes,
     winded: Lanes,
 ) -> tuple[Lanes, Lanes, Lanes, Lanes]:  # fmt: skip
-    """The last four of these, a tick later. Without any urge a boid keeps the speed that it intended."""
-    (slowest, fastest), effort = limits, smaller(urge, _ONE)
+    """The last four of these, a tick later. Without any demand a boid keeps the speed that it intended."""
+    (slowest, fastest), effort = limits, smaller(demand, _ONE)
     sprints = (effort > SPRINT) & (drain > _ZERO) & (winded == 0)
     energy = smaller(larger(energy + RECOVERY - select(sprints, drain + RECOVERY, _ZERO), _ZERO), _ONE)
     winded = (energy == _ZERO) | (winded & (energy < _ONE))
     wanted = slowest + (fastest - slowest) * smaller(effort, select(winded, WINDED_EFFORT, _ONE))
-    intended = smaller(larger(select(urge > _ZERO, wanted, intended), slowest), fastest)
+    intended = smaller(larger(select(demand > _ZERO, wanted, intended), slowest), fastest)
     return speed + acceleration * (intended - speed), intended, energy, winded
 
 
-def change_speeds(state: State, urge: Scalars, pilot_factor: float) -> None:
-    """`urge` is the length of each boid's steering. A pilot aims at `pilot_factor` times its own maximum instead."""
-    boids, bodies, row = state.boids, _bodies(state.species), state.pilot_row
-    kinds, factors, before = boids.species, (boids.min_speed_factor, boids.max_speed_factor), boids.speed
-    own = before.copy(), boids.intended_speed, boids.energy, boids.winded
+class _Speeds(NamedTuple):
+    """The columns of the `Population` that a change of speed reads, and then the four that it writes."""
+
+    species: Ints1
+    min_speed_factor: Floats1
+    max_speed_factor: Floats1
+    speed: Floats1
+    intended_speed: Floats1
+    energy: Floats1
+    winded: Bools1
+
+
+def change_speeds(state: State, demand: Scalars, pilot_factor: float) -> None:
+    """`demand` is the length of each boid's steering. A pilot aims at `pilot_factor` times its own maximum instead."""
+    boids, table, row = state.boids, _speed_table(state.species), state.pilot_row
+    kinds, before, boids.speed = boids.species, boids.speed, boids.speed.copy()
+    columns = _Speeds(*(getattr(boids, name) for name in _Speeds._fields))
     if kernels.fast():
-        _change_each.split(kernels.parts_for(len(boids), 2000), urge, bodies, kinds, factors[0], factors[1], *own)
+        _change_each.split(kernels.parts_for(len(boids), 2000), demand, table, columns)
     else:
-        own = _next_speed(urge, speed_range(state), bodies[DRAIN, kinds], bodies[ACCELERATION, kinds], *own)
-    boids.speed, boids.intended_speed, boids.energy, boids.winded = own
+        after = _next_speed(demand, speed_range(state), table[DRAIN, kinds], table[ACCELERATION, kinds], *columns[3:])
+        boids.speed, boids.intended_speed, boids.energy, boids.winded = after
     if row is not None:
-        wanted = _limits(bodies, kinds[row], factors[0][row], factors[1][row])[1] * np.float32(pilot_factor)
-        boids.speed[row] = before[row] + bodies[ACCELERATION, kinds[row]] * (wanted - before[row])
+        fastest = _limits(table, kinds[row], boids.min_speed_factor[row], boids.max_speed_factor[row])[1]
+        wanted = fastest * np.float32(pilot_factor)
+        boids.speed[row] = before[row] + table[ACCELERATION, kinds[row]] * (wanted - before[row])
         boids.intended_speed[row], boids.energy[row], boids.winded[row] = wanted, 1, False  # fuel stands in for stamina
 
 
 @kernel
-def _change_each(
-    part: int, parts: int, urge: Floats1, bodies: Floats2, kinds: Ints1, min_speed_factor: Floats1, max_speed_factor: Floats1,
-    speed: Floats1, intended: Floats1, energy: Floats1, winded: Bools1,
-) -> None:  # fmt: skip
+def _change_each(part: int, parts: int, demand: Floats1, table: Floats2, columns: _Speeds) -> None:
+    kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = columns
     first, last = share_of(len(kinds), part, parts)
     for i in range(first, last):
         kind = np.uint32(kinds[i])
-        limits = _limits(bodies, kind, min_speed_factor[i], max_speed_factor[i])
+        limits = _limits(table, kind, min_speed_factor[i], max_speed_factor[i])
         speed[i], intended[i], energy[i], winded[i] = _next_speed(
-            urge[i],
+            demand[i],
             limits,
-            bodies[DRAIN, kind],
-            bodies[ACCELERATION, kind],
+            table[DRAIN, kind],
+            table[ACCELERATION, kind],
             speed[i],
             intended[i],
             energy[i],

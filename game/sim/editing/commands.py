@@ -123,7 +123,7 @@ class Place(Command):
 @stored("Replace", entity="thing")
 @dataclass(frozen=True)
 class Replace(Command):
-    """Move, aim or tune a thing, by giving it as it shall be."""
+    """Move, aim or tune an entity, by giving it as it shall be."""
 
     id: int
     entity: Entity
@@ -137,7 +137,7 @@ class Replace(Command):
 @stored("Move")
 @dataclass(frozen=True)
 class Move(Command):
-    """Drag a thing. `Replace` could do the same, but this is far smaller in the log."""
+    """Drag an entity. `Replace` could do the same, but this is far smaller in the log."""
 
     id: int
     position: Point
@@ -149,7 +149,7 @@ class Move(Command):
 @stored("Remove")
 @dataclass(frozen=True)
 class Remove(Command):
-    """Take a thing away. An emitter's particles live out their lives."""
+    """Take an entity away. An emitter's particles live out their lives."""
 
     id: int
 

@@ -1,4 +1,4 @@
-"""Puts boids and things into a world, clear of whatever is solid."""
+"""Puts boids and entities into a world, clear of whatever is solid."""
 
 import numpy as np
 
@@ -108,12 +108,12 @@ def to_world(position: Point, space: Space) -> Point:
 
 
 def in_world_units(entity: Entity, space: Space) -> Entity:
-    """A thing that was described in normalised coordinates."""
+    """An entity that was described in normalised coordinates."""
     return entity.stretched(space.size).moved_to(to_world(entity.position, space))
 
 
 def put(state: State, id: int, entity: Entity) -> None:
-    """Add a thing under a new id, or replace the one that has it."""
+    """Add an entity under a new id, or replace the one that has it."""
     check_dimensions(entity.position, state.space)
     if (
         id not in state.entities

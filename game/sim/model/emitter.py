@@ -3,19 +3,11 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
-from game.sim.base.rng import Rng
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.trig import PI, sin_cos
-from game.sim.base.units import Point, Scalars
-from game.sim.base.vec3 import Vec3, scale
-from game.sim.model.particle_pool import AGE, LIFETIME, VELOCITY
-from game.sim.particles.birth import Nozzle, give_birth
-from game.sim.space.bounds import Space
+from game.sim.base.vec3 import Vec3
 from game.sim.space.entity import Entity
-from game.sim.space.obstacles import padded
 
 TOP_SPEED = 6.0  # world units a second, along any axis
 RADIANS = PI / 180
@@ -28,7 +20,7 @@ def _spread(default: float, of: str, group: str) -> float:
 @stored("Emitter")
 @dataclass(frozen=True)
 class Emitter(Entity):
-    """Creates and places its particles, and gives each the lifetime after which it is retired.
+    """Says where and how its particles are born, and the lifetime after which each is retired.
 
     Particles read their colours, bounce and drag from their emitter, so tuning it changes those in flight too.
     """
@@ -116,35 +108,3 @@ class Emitter(Entity):
         sin, cos = sin_cos(self.direction * RADIANS)
         lean, upright = sin_cos(self.tilt * RADIANS) if len(self.position) == 3 else (1.0, 0.0)
         return (cos * lean, sin * lean, upright), (-sin, cos, 0.0), (cos * upright, sin * upright, -lean)
-
-    def emit(self, moments: Scalars, came_from: Point, space: Space, rng: Rng) -> Scalars:
-        """New particles, as (FIELDS, n), born at these `moments` of a tick, each from 0 to 1.
-
-        The disk slides from `came_from` during the tick, so that a dragged emitter leaves an even ribbon.
-        """
-        aim, across, over = self.axes()
-        disk = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0)) if len(self.position) == 2 else (across, over)
-        nozzle = Nozzle(
-            start=padded(came_from),
-            end=padded(self.position),
-            first=scale(disk[0], self.radius),
-            second=scale(disk[1], self.radius),
-            aim=aim,
-            across=across,
-            over=over,
-            launch=(self.cone * RADIANS / 2, self.speed, self.speed_spread),
-            body=(self.lifetime, self.mass, self.size),
-            body_spread=(self.lifetime_spread, self.mass_spread, self.size_spread),
-        )
-        return give_birth(nozzle, moments, space, rng)
-
-    def explode(self, rockets: Scalars, count: int, rng: Rng) -> Scalars:
-        """`count` stars, shared among the (FIELDS, n) `rockets`. In 2D they are a sphere seen from the side."""
-        born: Scalars = rockets[:, np.arange(count) * rockets.shape[1] // count]
-        speed, life = rng.signed(2, count)
-        way = rng.directions(count, 3).T
-        way[len(self.position) :] = 0
-        born[VELOCITY] = 0.3 * born[VELOCITY] + way * (self.star_speed * (0.9 + 0.1 * speed))
-        born[AGE] = 0
-        born[LIFETIME] = self.star_lifetime * (1 + self.lifetime_spread * life)
-        return born

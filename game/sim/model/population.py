@@ -44,7 +44,7 @@ class Population:
 
     @classmethod
     def newborn(cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, rng: Rng) -> Self:
-        """New boids, at a standstill until `pace.speed_range` can say how fast they fly."""
+        """New boids, at a standstill until `speed.speed_range` can say how fast they fly."""
         count, dimensions = position.shape
         min_speed_factor, max_speed_factor = rng.uniform(2, count)
         return cls(

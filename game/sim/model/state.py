@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from game.sim.space.forces import Force
 from game.sim.space.obstacles import Obstacle
 from game.sim.space.surfaces import Surfaces, surfaces_of
 
-if TYPE_CHECKING:
-    from game.sim.editing.commands import Command
+CALL = 2.5  # flockmates heed the pilot within this many times their sensing range
 
 T = TypeVar("T", bound=Entity)
 
@@ -59,14 +58,17 @@ class Catches:
     catchers: Indices
 
 
+NO_CATCHES = Catches(np.zeros(0, np.int32), np.zeros(0, np.int32))
+
+
 @dataclass
 class Referee:
     """The base of goals and game modes. Being part of the state, a referee is saved, rewound and replayed with it."""
 
-    def permit(self, state: "State", command: "Command") -> None:
+    def permit(self, state: "State", command: Any) -> None:
         """Raise `InputError`, changing nothing, to refuse a command."""
 
-    def record(self, state: "State", command: "Command") -> None:
+    def record(self, state: "State", command: Any) -> None:
         """Take note of a command that has been carried out."""
 
     def judge(self, state: "State", catches: Catches) -> None:

@@ -8,10 +8,12 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Doubles2, Floats1, Floats2, Lanes, formula, kernel
 from game.sim.base.rng import Rng
 from game.sim.base.trig import PI, sin_cos
-from game.sim.base.units import DT, Scalars
-from game.sim.base.vec3 import Vec3, along, larger, scale, subtract
+from game.sim.base.units import DT, Point, Scalars
+from game.sim.base.vec3 import Vec3, along, in_row, larger, scale, subtract
+from game.sim.model.emitter import RADIANS, Emitter
 from game.sim.model.particle_pool import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, TINT, VELOCITY
 from game.sim.space.bounds import Space, confine
+from game.sim.space.obstacles import padded
 
 DRAWS = 9  # random numbers for each particle
 _PLACE, _VELOCITY = POSITION.start, VELOCITY.start
@@ -35,41 +37,70 @@ class Nozzle(NamedTuple):
 START, END, FIRST, SECOND, AIM, ACROSS, OVER, LAUNCH, BODY, BODY_SPREAD = range(len(Nozzle._fields))
 
 
-def give_birth(nozzle: Nozzle, moments: Scalars, space: Space, rng: Rng) -> Scalars:
+def give_birth(emitter: Emitter, moments: Scalars, came_from: Point, space: Space, rng: Rng) -> Scalars:
+    """New particles, as (FIELDS, n), born at these `moments` of a tick, each from 0 to 1.
+
+    The disk slides from `came_from` during the tick, so that a dragged emitter leaves an even ribbon.
+    """
+    aim, across, over = emitter.axes()
+    disk = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0)) if len(emitter.position) == 2 else (across, over)
+    nozzle = Nozzle(
+        start=padded(came_from),
+        end=padded(emitter.position),
+        first=scale(disk[0], emitter.radius),
+        second=scale(disk[1], emitter.radius),
+        aim=aim,
+        across=across,
+        over=over,
+        launch=(emitter.cone * RADIANS / 2, emitter.speed, emitter.speed_spread),
+        body=(emitter.lifetime, emitter.mass, emitter.size),
+        body_spread=(emitter.lifetime_spread, emitter.mass_spread, emitter.size_spread),
+    )
+    return _from_nozzle(nozzle, moments, space, rng)
+
+
+def explode(emitter: Emitter, rockets: Scalars, count: int, rng: Rng) -> Scalars:
+    """`count` stars, shared among the (FIELDS, n) `rockets`. In 2D they are a sphere seen from the side."""
+    born: Scalars = rockets[:, np.arange(count) * rockets.shape[1] // count]
+    speed, life = rng.signed(2, count)
+    way = rng.directions(count, 3).T
+    way[len(emitter.position) :] = 0
+    born[VELOCITY] = 0.3 * born[VELOCITY] + way * (emitter.star_speed * (0.9 + 0.1 * speed))
+    born[AGE] = 0
+    born[LIFETIME] = emitter.star_lifetime * (1 + emitter.lifetime_spread * life)
+    return born
+
+
+def _from_nozzle(nozzle: Nozzle, moments: Scalars, space: Space, rng: Rng) -> Scalars:
     """(FIELDS, n) particles, one for each of these moments of a tick. Their style is left for the caller."""
     draws, born = rng.signed(DRAWS, len(moments)), np.empty((FIELDS, len(moments)), np.float32)
     arguments = np.array(nozzle, np.float64), moments, draws, space.box, space.dimensions == 2, born
     if kernels.fast():
-        _bear_each(*arguments)
+        _create_each(*arguments)
     else:
-        _bear(slice(None), *arguments)
+        _create(slice(None), *arguments)
     return born
 
 
 @formula
-def _row(nozzle: Doubles2, k: int) -> Vec3:
-    return nozzle[k, 0], nozzle[k, 1], nozzle[k, 2]
-
-
-@formula
-def _bear(
+def _create(
     i: Lanes, nozzle: Doubles2, moments: Floats1, draws: Floats2, box: Doubles2, flat: bool, born: Floats2
 ) -> None:
     """Fill in column `i`. Each number of `draws` lies from -1 to 1."""
-    moment, start = np.float64(moments[i]), _row(nozzle, START)
+    moment, start = np.float64(moments[i]), in_row(nozzle, START)
     sin, cos = sin_cos(PI * np.float64(draws[0, i]))
     reach = np.sqrt(np.abs(np.float64(draws[2, i])))  # the root spreads births over the area, not along the radius
-    middle = along(start, subtract(_row(nozzle, END), start), moment)
-    place = confine(along(along(middle, _row(nozzle, FIRST), reach * cos), _row(nozzle, SECOND), reach * sin), box)
-    (half_cone, speed, speed_spread), stray = _row(nozzle, LAUNCH), np.float64(draws[3, i])
+    middle = along(start, subtract(in_row(nozzle, END), start), moment)
+    place = confine(along(along(middle, in_row(nozzle, FIRST), reach * cos), in_row(nozzle, SECOND), reach * sin), box)
+    (half_cone, speed, speed_spread), stray = in_row(nozzle, LAUNCH), np.float64(draws[3, i])
     if flat:
         aside, ahead = sin_cos(stray * half_cone)
-        way = along(scale(_row(nozzle, AIM), ahead), _row(nozzle, ACROSS), aside)
+        way = along(scale(in_row(nozzle, AIM), ahead), in_row(nozzle, ACROSS), aside)
     else:  # even over a cap of the sphere
         ahead = 1 - np.abs(stray) * (1 - sin_cos(half_cone)[1])
         aside, (sin, cos) = np.sqrt(larger(1 - ahead * ahead, 0.0)), sin_cos(PI * np.float64(draws[1, i]))
-        way = along(scale(_row(nozzle, AIM), ahead), _row(nozzle, ACROSS), aside * cos)
-        way = along(way, _row(nozzle, OVER), aside * sin)
+        way = along(scale(in_row(nozzle, AIM), ahead), in_row(nozzle, ACROSS), aside * cos)
+        way = along(way, in_row(nozzle, OVER), aside * sin)
     velocity = scale(way, speed * (1 + speed_spread * np.float64(draws[4, i])))
     for axis, field in enumerate((LIFETIME, MASS, SIZE)):
         born[_PLACE + axis, i], born[_VELOCITY + axis, i] = place[axis] + 0.0, velocity[axis] + 0.0
@@ -79,6 +110,6 @@ def _bear(
 
 
 @kernel
-def _bear_each(nozzle: Doubles2, moments: Floats1, draws: Floats2, box: Doubles2, flat: bool, born: Floats2) -> None:
+def _create_each(nozzle: Doubles2, moments: Floats1, draws: Floats2, box: Doubles2, flat: bool, born: Floats2) -> None:
     for i in range(len(moments)):
-        _bear(i, nozzle, moments, draws, box, flat, born)
+        _create(i, nozzle, moments, draws, box, flat, born)

@@ -6,6 +6,7 @@ from game.sim.base.units import DT, TICKS_PER_SECOND, Scalars
 from game.sim.model.emitter import Emitter
 from game.sim.model.particle_pool import AGE, LIFETIME, MAX_PARTICLES, STYLE
 from game.sim.model.state import Source, State
+from game.sim.particles.birth import explode, give_birth
 
 
 def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:
@@ -32,7 +33,9 @@ def emit(state: State) -> None:
             came_from = source.came_from
             if came_from != emitter.position:  # the short way, which may begin beyond a seam
                 came_from = tuple((emitter.position - state.space.offset(came_from, emitter.position)).tolist())
-            born = emitter.emit(moments[np.arange(share) * len(moments) // share], came_from, state.space, state.rng)
+            born = give_birth(
+                emitter, moments[np.arange(share) * len(moments) // share], came_from, state.space, state.rng
+            )
             born[STYLE] = 2 * index
             state.particles.add(born)
         source.came_from = emitter.position
@@ -67,7 +70,7 @@ def _burst(state: State, bursts: list[tuple[int, Emitter, Scalars]]) -> None:
         room //= 2  # stars come first, so they must leave some for the emitters
     for (index, emitter, rockets), share in zip(bursts, fair_shares(wanted, room, state.tick), strict=True):
         if share:
-            stars = emitter.explode(rockets, share, state.rng)
+            stars = explode(emitter, rockets, share, state.rng)
             stars[STYLE] = 2 * index + 1
             state.particles.add(stars)
 

@@ -1,11 +1,11 @@
 """Moves the particles: gravity, drag, wind, forces and eddies, and then whatever they hit."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles1, Doubles2, Floats2, Ints2, Lanes, formula, kernel
+from game.sim.base.kernels import Doubles1, Doubles2, Floats2, Ints1, Lanes, formula, kernel
 from game.sim.base.trig import wave
 from game.sim.base.units import DT
 from game.sim.base.vec3 import Vec3, along, cross, larger, load_all, pick, scale, smaller, store_all
@@ -13,50 +13,43 @@ from game.sim.model.emitter import TOP_SPEED
 from game.sim.model.particle_pool import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.model.state import State
 from game.sim.space.bounds import confine
-from game.sim.space.collisions import REACHES, move_and_slide, move_freely, surfaces_in_reach
+from game.sim.space.collisions import REACHES, Material, move_and_slide, move_freely, surfaces_in_reach
 from game.sim.space.forces import force_table, pull_at
-from game.sim.space.surfaces import map_cell
+from game.sim.space.surfaces import Solids, map_cell
 
 MARGIN = 0.002  # world units that a particle's centre keeps from a surface
 BLOCK = 256  # particles that the kernel takes at a time
 
 WEIGHT, DRAG, SWIRL, BOUNCE, FRICTION = range(5)  # the rows of the table of styles
-DOWN, WIND, TIME, SOLID = 0, 3, 4, 5  # places in the array of weather; SOLID is 1 in 3D and 0 in 2D
+_POSITION, _VELOCITY = POSITION.start, VELOCITY.start
+
+
+class Air(NamedTuple):
+    """What acts on every particle alike."""
+
+    wind: float
+    time: float  # seconds, by which the eddies change
+    depth: float  # 1 in 3D and 0 in 2D
+    forces: Doubles2  # as `force_table`
 
 
 def integrate(state: State) -> None:
     """Advance every particle by one tick."""
-    count, surfaces = len(state.particles), state.surfaces
+    count, settings = len(state.particles), state.settings
     if not count:
         return
-    space, settings = state.space, state.settings
     rows = [
-        (
-            (1 - emitter.buoyancy) * settings.gravity,
-            0 if rocket else emitter.drag,
-            emitter.swirl,
-            emitter.bounce,
-            emitter.friction,
-        )
-        for emitter in (source.emitter for source in state.sources)
-        for rocket in (emitter.stars > 0, False)
+        ((1 - each.buoyancy) * settings.gravity, 0 if rocket else each.drag, each.swirl, each.bounce, each.friction)
+        for each in (source.emitter for source in state.sources)
+        for rocket in (each.stars > 0, False)
     ]
-    styles = np.ascontiguousarray(np.array(rows, np.float64).T)
-    weather = np.array([*space.down, settings.wind, state.tick * DT, space.dimensions - 2], np.float64)
-    world = (
-        styles,
-        weather,
-        force_table(state.forces),
-        surfaces.table,
-        surfaces.nearby(*REACHES),
-        surfaces.grid,
-        space.box,
-    )
+    styles, solids = np.array(rows, np.float64).T.copy(), state.surfaces.solids(*REACHES)
+    air = Air(settings.wind, state.tick * DT, state.space.dimensions - 2.0, force_table(state.forces))
     if kernels.fast():
-        _integrate.split(kernels.parts_for(count, 8000), state.particles.pool, count, *world)
+        _integrate.split(kernels.parts_for(count, 8000), state.particles.pool, count, styles, air, solids)
     else:
         for first in range(0, count, 16384):  # batches that stay in the cache
-            _integrate_with_numpy(state.particles.live[:, first : first + 16384], *world)
+            _integrate_with_numpy(state.particles.live[:, first : first + 16384], styles, air, solids)
 
 
 @formula
@@ -66,9 +59,10 @@ def _capped(velocity: Vec3) -> Vec3:
 
 
 @formula
-def _acceleration(point: Vec3, velocity: Vec3, force: Vec3, body: Vec3, style: Vec3, air: Any, eddies: bool) -> Vec3:
+def _acceleration(point: Vec3, velocity: Vec3, force: Vec3, body: Vec3, style: Vec3, air: Air, eddies: bool) -> Vec3:
     """Everything that acts on a particle in flight. `body` is its age, mass and tint; `style` its first three rows."""
-    (age, mass, tint), (weight, drag, swirl), (down, time, solid) = body, style, air
+    (age, mass, tint), (weight, drag, swirl), time = body, style, air.time
+    down = (0.0, 1 - air.depth, 0 - air.depth)
     force = along(along(force, velocity, -drag), down, mass * weight)
     pull = scale(force, 1 / (mass + drag * DT))  # the drag is taken at the end of the tick, so it cannot overshoot
     if eddies:
@@ -77,13 +71,8 @@ def _acceleration(point: Vec3, velocity: Vec3, force: Vec3, body: Vec3, style: V
         x = wave(3.1 * point[1] + 2.7 * point[2] + 0.31 * time)[0] - own
         y = wave(2.9 * point[0] - 3.7 * point[2] + 0.23 * time)[0] + wave(0.5 * age + 7 * tint)[0]
         z = wave(2.3 * point[0] + 4.1 * point[1] + 0.37 * time)[0] + own
-        pull = along(pull, cross((x * solid, y * solid, z), velocity), 0.5 * swirl)
+        pull = along(pull, cross((x * air.depth, y * air.depth, z), velocity), 0.5 * swirl)
     return pull
-
-
-@formula
-def _air(weather: Doubles1) -> tuple[Vec3, float, float]:
-    return (weather[DOWN], weather[DOWN + 1], weather[DOWN + 2]), weather[TIME], weather[SOLID]
 
 
 @formula
@@ -99,24 +88,19 @@ def _travel(velocity: Vec3, pull: Vec3) -> Lanes:
     return MARGIN + DT * (speed + DT * (np.abs(pull[0]) + np.abs(pull[1]) + np.abs(pull[2])))
 
 
-def _integrate_with_numpy(
-    live: Floats2, styles: Doubles2, weather: Doubles1, forces: Doubles2,
-    table: Doubles2, nearby: Ints2, grid: Doubles2, box: Doubles2,
-) -> None:  # fmt: skip
+def _integrate_with_numpy(live: Floats2, styles: Doubles2, air: Air, solids: Solids) -> None:
     point, velocity, body = load_all(live[POSITION]), load_all(live[VELOCITY]), load_all(live[[AGE, MASS, TINT]])
     style, left = styles.take(live[STYLE].astype(np.intp), axis=1), _time_in_flight(body[0])
-    force, eddies = pull_at(point, weather[WIND], forces, box), bool(styles[SWIRL].any())
-    pull = _acceleration(
-        point, velocity, force, body, (style[WEIGHT], style[DRAG], style[SWIRL]), _air(weather), eddies
-    )
+    force, eddies = pull_at(point, air.wind, air.forces, solids.box), bool(styles[SWIRL].any())
+    pull = _acceleration(point, velocity, force, body, (style[WEIGHT], style[DRAG], style[SWIRL]), air, eddies)
     end, onward = move_freely(point, velocity, pull, left)
-    mask = surfaces_in_reach(map_cell(point, grid), _travel(velocity, pull), nearby)
+    mask = surfaces_in_reach(map_cell(point, solids.grid), _travel(velocity, pull), solids)
     if len(near := np.flatnonzero(mask)):
         start, material = (pick(point, near), pick(velocity, near), pick(pull, near)), style[BOUNCE:, near]
-        stopped, turned = move_and_slide(*start, left[near], (MARGIN, material[0], material[1]), mask[near], table, box)
+        stopped, turned = move_and_slide(*start, left[near], Material(MARGIN, *material), mask[near], solids)
         for axis, corrected in zip((*end, *onward), (*stopped, *turned), strict=True):
             axis[near] = corrected
-    store_all(live[POSITION], confine(end, box))
+    store_all(live[POSITION], confine(end, solids.box))
     store_all(live[VELOCITY], _capped(onward))
     live[AGE] = body[0] + DT
 
@@ -133,70 +117,87 @@ def _put(rows: Any, first: int, i: Lanes, flat: bool, value: Vec3) -> None:
         rows[first + 2, i] = value[2] + 0.0
 
 
+class _Block(NamedTuple):
+    """Scratch rows for the particles from `first` on, while the kernel works on them."""
+
+    force: Doubles2  # (3, BLOCK), like the next four
+    style: Doubles2  # its first three rows
+    end: Doubles2  # where it ends up
+    onward: Doubles2  # its velocity there
+    pull: Doubles2
+    travel: Doubles1
+    masks: Ints1  # of the surfaces that it may hit
+
+
 @formula
-def _move_block(pool: Floats2, first: Lanes, size: Lanes, world: Any, scratch: Any, plain: bool) -> None:
+def _move_block(
+    pool: Floats2, first: Lanes, size: Lanes, styles: Doubles2, air: Air, solids: Solids, block: _Block, plain: bool
+) -> None:
     """Find where each particle of a block ends up if it hits nothing, and what it might hit."""
-    (styles, weather, _, _, nearby, grid, _), (given, found, masks) = world, scratch
-    air = _air(weather)
     for j in range(size):
-        _put(given, 3, j, plain, _get(styles, WEIGHT, np.uint32(pool[STYLE, first + j]), plain))
+        _put(block.style, 0, j, plain, _get(styles, WEIGHT, np.uint32(pool[STYLE, first + j]), plain))
     for j in range(size):
         i = first + j
-        point, velocity = _get(pool, 0, i, plain), _get(pool, 3, i, plain)
+        point, velocity = _get(pool, _POSITION, i, plain), _get(pool, _VELOCITY, i, plain)
         body = np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])
-        pull = _acceleration(point, velocity, _get(given, 0, j, plain), body, _get(given, 3, j, plain), air, not plain)
+        force, style = _get(block.force, 0, j, plain), _get(block.style, 0, j, plain)
+        pull = _acceleration(point, velocity, force, body, style, air, not plain)
         end, onward = move_freely(point, velocity, pull, _time_in_flight(body[0]))
-        _put(found, 0, j, plain, end)
-        _put(found, 3, j, plain, onward)
-        _put(found, 6, j, plain, pull)
-        found[9, j] = _travel(velocity, (pull[0], pull[1], 0.0 if plain else pull[2]))
+        _put(block.end, 0, j, plain, end)
+        _put(block.onward, 0, j, plain, onward)
+        _put(block.pull, 0, j, plain, pull)
+        block.travel[j] = _travel(velocity, (pull[0], pull[1], 0.0 if plain else pull[2]))
     for j in range(size):
-        masks[j] = map_cell(_get(pool, 0, first + j, plain), grid)
+        block.masks[j] = map_cell(_get(pool, _POSITION, first + j, plain), solids.grid)
     for j in range(size):
-        masks[j] = surfaces_in_reach(np.uint32(masks[j]), found[9, j], nearby)
+        block.masks[j] = surfaces_in_reach(np.uint32(block.masks[j]), block.travel[j], solids)
 
 
 @formula
-def _store_block(pool: Floats2, first: Lanes, size: Lanes, found: Doubles2, box: Doubles2, plain: bool) -> None:
+def _store_block(pool: Floats2, first: Lanes, size: Lanes, block: _Block, box: Doubles2, plain: bool) -> None:
     for j in range(size):
-        _put(pool, 0, first + j, plain, confine(_get(found, 0, j, plain), box))
+        _put(pool, _POSITION, first + j, plain, confine(_get(block.end, 0, j, plain), box))
     for j in range(size):
-        _put(pool, 3, first + j, plain, _capped(_get(found, 3, j, plain)))
+        _put(pool, _VELOCITY, first + j, plain, _capped(_get(block.onward, 0, j, plain)))
     for j in range(size):
         pool[AGE, first + j] = np.float64(pool[AGE, first + j]) + DT
 
 
 @kernel
-def _integrate(
-    part: int, parts: int, pool: Floats2, count: int, styles: Doubles2, weather: Doubles1, forces: Doubles2,
-    table: Doubles2, nearby: Ints2, grid: Doubles2, box: Doubles2,
-) -> None:  # fmt: skip
-    """`_integrate_with_numpy`, a block at a time. The arithmetic has loops of its own, free of look-ups, which vectorise.
+def _integrate(part: int, parts: int, pool: Floats2, count: int, styles: Doubles2, air: Air, solids: Solids) -> None:
+    """`_integrate_with_numpy`, a block at a time. The arithmetic has loops free of look-ups, which vectorise.
 
     A `plain` world is flat and has no eddies. That is passed on as a constant, so that it pays for neither.
     """
-    given, found, masks = np.zeros((6, BLOCK)), np.zeros((10, BLOCK)), np.empty(BLOCK, np.int32)
-    world, scratch = (styles, weather, forces, table, nearby, grid, box), (given, found, masks)
-    plain, last = not (weather[SOLID] or styles[SWIRL].any()), count * (part + 1) // parts
-    given[0] = weather[WIND]
+    rows = (3, BLOCK)
+    block = _Block(
+        np.zeros(rows), np.zeros(rows), np.zeros(rows), np.zeros(rows), np.zeros(rows),
+        np.zeros(BLOCK), np.zeros(BLOCK, np.int32),
+    )  # fmt: skip
+    plain, last = not (air.depth or styles[SWIRL].any()), count * (part + 1) // parts
+    block.force[0] = air.wind
     for start in range(count * part // parts, last, BLOCK):
         first, size = np.uint64(start), np.uint64(min(BLOCK, last - start))
-        for j in range(size if len(forces) else np.uint64(0)):
-            _put(given, 0, j, False, pull_at(_get(pool, 0, first + j, False), weather[WIND], forces, box))
+        for j in range(size if len(air.forces) else np.uint64(0)):
+            force = pull_at(_get(pool, _POSITION, first + j, False), air.wind, air.forces, solids.box)
+            _put(block.force, 0, j, False, force)
         if plain:
-            _move_block(pool, first, size, world, scratch, True)
+            _move_block(pool, first, size, styles, air, solids, block, True)
         else:
-            _move_block(pool, first, size, world, scratch, False)
+            _move_block(pool, first, size, styles, air, solids, block, False)
         for j in range(size):
-            if masks[j]:
+            if block.masks[j]:
                 i = first + j
                 style, left = np.uint32(pool[STYLE, i]), _time_in_flight(np.float64(pool[AGE, i]))
-                flight = _get(pool, 0, i, plain), _get(pool, 3, i, plain), _get(found, 6, j, plain)
-                material = MARGIN, styles[BOUNCE, style], styles[FRICTION, style]
-                end, onward = move_and_slide(flight[0], flight[1], flight[2], left, material, masks[j], table, box)
-                _put(found, 0, j, plain, end)
-                _put(found, 3, j, plain, onward)
+                point, velocity = _get(pool, _POSITION, i, plain), _get(pool, _VELOCITY, i, plain)
+                pull, material = (
+                    _get(block.pull, 0, j, plain),
+                    Material(MARGIN, styles[BOUNCE, style], styles[FRICTION, style]),
+                )
+                end, onward = move_and_slide(point, velocity, pull, left, material, block.masks[j], solids)
+                _put(block.end, 0, j, plain, end)
+                _put(block.onward, 0, j, plain, onward)
         if plain:
-            _store_block(pool, first, size, found, box, True)
+            _store_block(pool, first, size, block, solids.box, True)
         else:
-            _store_block(pool, first, size, found, box, False)
+            _store_block(pool, first, size, block, solids.box, False)

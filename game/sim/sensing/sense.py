@@ -1,31 +1,31 @@
 """Fills in the `Perception` of every boid."""
 
-import functools
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.kernels import Floats2, Ints2
-from game.sim.base.trig import PI, sin_cos
 from game.sim.base.units import Flags, Scalars, Vectors
 from game.sim.base.vec3 import load_all, store_all
-from game.sim.base.vectors import zeros
-from game.sim.boids.pilot import lead
+from game.sim.base.vectors import as_vectors, length, zeros
 from game.sim.model.particle_pool import POSITION, STYLE
-from game.sim.model.species import MAX_SPECIES, Species
-from game.sim.model.state import State
+from game.sim.model.species import MAX_SPECIES
+from game.sim.model.state import CALL, State
 from game.sim.sensing.look_ahead import obstacle_push
-from game.sim.sensing.neighbours import SortedPoints, Sums, scan
+from game.sim.sensing.neighbours import NeighbourPass
 from game.sim.sensing.perception import Perception
+from game.sim.sensing.scan import Scan, sort_points
+from game.sim.sensing.sensor import sensor_table
 from game.sim.space.forces import force_table, pull_at
 from game.sim.space.spatial_hash import Grid
 
 BITE = 0.012  # world units within which a boid eats a particle of food
 FOOD, FIRE = 1, 2  # the tags of particles. A boid's tag has a bit for its species, and a second while it can catch.
-ALL_ROUND = -2.0  # a cosine that every direction passes
 
-Sensed = tuple[Perception, NDArray[np.intp]]  # what every boid perceives, and which particles are being eaten
+
+class Sensed(NamedTuple):
+    perception: Perception
+    eaten: NDArray[np.intp]  # the particles of food that a boid has reached
 
 
 def grid_of(state: State) -> Grid:
@@ -34,70 +34,48 @@ def grid_of(state: State) -> Grid:
     return Grid.covering(state.space, reach, len(state.boids))
 
 
-def phase_of(state: State) -> int:
-    return state.tick * 7919
+def find_neighbours(state: State) -> NeighbourPass:
+    """Sort the boids into the spatial hash, ready for the pass in which they sense each other."""
+    boids, sensors = state.boids, sensor_table(state.species, state.settings.catch_radius)
+    tags = (1 + (_in_play(state).astype(np.int32) << MAX_SPECIES)) << boids.species
+    points = sort_points(grid_of(state), boids.position, boids.direction, tags)
+    species, phase = boids.species.take(points.hash.rows), state.tick * 7919
+    return NeighbourPass(Scan(points, species, sensors, points, True, state.space.seam, phase))
 
 
-@functools.lru_cache(8)
-def sensor_table_of(species: tuple[Species, ...], touch: float) -> Floats2:
-    """The numbers of each species' `Sensor`, as (6, species)."""
-    rows = []
-    for each in species:
-        view = ALL_ROUND if each.field_of_view == 360 else sin_cos(each.field_of_view * PI / 360)[1]
-        notice = view if each.view_limits == "everything" else ALL_ROUND
-        rows.append((each.sensing_range, 1 / each.sensing_range, 1 / each.personal_space, view, notice, touch * touch))
-    return np.ascontiguousarray(np.array(rows, np.float32).T)
-
-
-@functools.lru_cache(8)
-def masks_of(species: tuple[Species, ...]) -> Ints2:
-    """The masks of each species' `Sensor`, as (4, species): who hunts whom, as bits."""
-    rows = []
-    for index, each in enumerate(species):
-        prey = sum(1 << k for k, other in enumerate(species) if other.name in each.hunts)
-        hunters = sum(1 << k for k, other in enumerate(species) if each.name in other.hunts)
-        rows.append((1 << index, prey, hunters, hunters << MAX_SPECIES))
-    return np.ascontiguousarray(np.array(rows, np.int32).T)
-
-
-def sensing(state: State, early: bool = False) -> Callable[[], Sensed]:
-    """A function that tells what is sensed now, as long as the state is not changed. `early` is as for `scan`."""
-    boids = state.boids
-    in_play = state.tick - boids.caught_at >= state.recovery_ticks
-    tags = (1 + (in_play.astype(np.int32) << MAX_SPECIES)) << boids.species
-    points = SortedPoints(grid_of(state), boids.position, boids.direction, tags)
-    sensor_table = sensor_table_of(state.species, state.settings.catch_radius)
-    sums = scan(points, boids.species, points, sensor_table, masks_of(state.species), phase_of(state), early)
-    return lambda: _perceive(state, points, sums(), sensor_table, in_play)
-
-
-def _perceive(state: State, points: SortedPoints, near: Sums, sensor_table: Floats2, in_play: Flags) -> Sensed:
-    boids = state.boids
+def sense(state: State, neighbours: NeighbourPass) -> Sensed:
+    """What the boids make of their neighbours, of particles, of what is solid and of forces."""
+    boids, near = state.boids, neighbours.sums
     nothing = zeros(*boids.position.shape)
-    food, fire, eaten = _sense_particles(state, points) or (nothing, None, np.zeros(0, np.intp))
-    heading, voices = near.heading, near.mates_in_view.astype(np.float32)
+    food, fire, eaten = _sense_particles(state, neighbours.scan) or (nothing, None, np.zeros(0, np.intp))
+    heading, in_view = near.heading, near.mates_in_view.astype(np.float32)
     if any(each.count_self for each in state.species):
         own = state.trait("count_self")
-        heading, voices = heading + boids.direction * own[:, None], voices + own
+        heading, in_view = heading + boids.direction * own[:, None], in_view + own
     mates: Scalars = np.maximum(near.mates.astype(np.float32), 1)
-    voices = np.maximum(voices, 1)
+    in_view = np.maximum(in_view, 1)
     perception = Perception(
         flockmates=near.mates,
         to_flock_centre=near.centre * (state.trait("sensing_range") / mates)[:, None],
-        flock_heading=heading / voices[:, None],
+        flock_heading=heading / in_view[:, None],
         crowding=near.crowding,
         prey_pull=near.prey,
         threat_push=near.threats if fire is None else near.threats + fire,
         food_pull=food,
-        obstacle_push=obstacle_push(state, sensor_table),
+        obstacle_push=obstacle_push(state, neighbours.scan.sensors),
         force=_force(state) if state.forces or state.settings.wind else nothing,
-        lead=lead(state) if state.pilot else nothing,
-        caught_by=near.toucher | (in_play.astype(np.int32) - 1),  # -1 for those still recovering
+        lead=_lead(state) if state.pilot else nothing,
+        caught_by=near.toucher | (_in_play(state).astype(np.int32) - 1),  # -1 for those still recovering
     )
-    return perception, eaten
+    return Sensed(perception, eaten)
 
 
-def _sense_particles(state: State, boids: SortedPoints) -> tuple[Vectors, Vectors, NDArray[np.intp]] | None:
+def _in_play(state: State) -> Flags:
+    """Which boids have recovered from their last conversion."""
+    return state.tick - state.boids.caught_at >= state.recovery_ticks
+
+
+def _sense_particles(state: State, among_boids: Scan) -> tuple[Vectors, Vectors, NDArray[np.intp]] | None:
     """The pull of food, the push of fire and what is eaten: the same pass, with food as prey and fire as threat."""
     tags = [{"food": FOOD, "fear": FIRE}.get(source.emitter.effect, 0) for source in state.sources]
     if not any(tags):
@@ -106,9 +84,10 @@ def _sense_particles(state: State, boids: SortedPoints) -> tuple[Vectors, Vector
     tag = np.repeat(np.array(tags, np.int32), 2).take(live[STYLE].astype(np.intp))
     notable = np.flatnonzero(tag)
     position = live[POSITION][: state.space.dimensions].take(notable, axis=1).T
-    particles = SortedPoints(boids.hash.grid, position, position, tag[notable])
+    particles = sort_points(grid_of(state), position, position, tag[notable])
     masks = np.repeat(np.array([[0], [FOOD], [FIRE], [FOOD]], np.int32), len(state.species), axis=1)
-    near = scan(boids, state.boids.species, particles, sensor_table_of(state.species, BITE), masks, phase_of(state))()
+    sensors = sensor_table(state.species, BITE)._replace(masks=masks)
+    near = NeighbourPass(among_boids._replace(sensors=sensors, others=particles, themselves=False)).sums
     return near.prey, near.threats, notable[np.unique(near.toucher[near.toucher >= 0])]
 
 
@@ -116,3 +95,15 @@ def _force(state: State) -> Vectors:
     force, here = zeros(*state.boids.position.shape), load_all(state.boids.position.T)
     store_all(force.T, pull_at(here, state.settings.wind, force_table(state.forces), state.space.box))
     return force
+
+
+def _lead(state: State) -> Vectors:
+    """For the pilot's flockmates within its call: its direction, plus a pull toward it that grows with distance."""
+    boids, row = state.boids, state.pilot_row
+    way = zeros(*boids.position.shape)
+    if row is not None:
+        mates = np.flatnonzero(boids.species == boids.species[row])
+        call = CALL * state.species[boids.species[row]].sensing_range
+        offset = as_vectors(state.space.offset(boids.position[mates], boids.position[row]) / call)
+        way[mates] = (boids.direction[row] + 2 * offset) * (length(offset) < 1)[:, None]
+    return way

@@ -4,17 +4,21 @@ Each contribution is rounded to a fixed-point integer before it is summed. Integ
 order, so they give the same bits on any processor and vectorise without `fastmath`.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
 from game.sim.base.kernels import Floats2, Ints2, Lanes, formula, select
+from game.sim.base.trig import PI, sin_cos
 from game.sim.base.vec3 import Vec3, choose, dot, larger, scale
+from game.sim.model.species import MAX_SPECIES, Species
 
 FIXED_ONE = np.float32(2**20)  # a contribution is at most 1, so 512 of them fit an int32
 IN_VIEW = np.int32(1 << 16)  # two counts share one sum: flockmates in the low half, those in view in the high half
 PLACE_BITS = np.int32(9)  # enough for a place among MAX_CANDIDATES
 UNTOUCHED = np.int32(2**31 - 1)
+ALL_ROUND = -2.0  # a cosine that every direction passes
 
 # Constants are float32 because numba would widen `float32 * 0.5` to float64, and numpy would not.
 _ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-12)
@@ -35,10 +39,34 @@ class Sensor(NamedTuple):
     touchers: Lanes
 
 
+class SensorTable(NamedTuple):
+    """Every species' `Sensor`: a row for each of its fields, in order, and a column for each species."""
+
+    numbers: Floats2
+    masks: Ints2
+
+
+@functools.lru_cache(8)
+def sensor_table(species: tuple[Species, ...], touch: float) -> SensorTable:
+    """The masks say who hunts whom, as bits."""
+    numbers, masks = [], []
+    for index, each in enumerate(species):
+        view = ALL_ROUND if each.field_of_view == 360 else sin_cos(each.field_of_view * PI / 360)[1]
+        notice = view if each.view_limits == "everything" else ALL_ROUND
+        numbers.append(
+            (each.sensing_range, 1 / each.sensing_range, 1 / each.personal_space, view, notice, touch * touch)
+        )
+        prey = sum(1 << k for k, other in enumerate(species) if other.name in each.hunts)
+        hunters = sum(1 << k for k, other in enumerate(species) if each.name in other.hunts)
+        masks.append((1 << index, prey, hunters, hunters << MAX_SPECIES))
+    return SensorTable(np.array(numbers, np.float32).T.copy(), np.array(masks, np.int32).T.copy())
+
+
 @formula
-def sensor_of(kind: Lanes, sensor_table: Floats2, masks: Ints2) -> Sensor:
+def sensor_of(kind: Lanes, table: SensorTable) -> Sensor:
+    numbers, masks = table
     return Sensor(
-        sensor_table[0, kind], sensor_table[1, kind], sensor_table[2, kind], sensor_table[3, kind], sensor_table[4, kind], sensor_table[5, kind],
+        numbers[0, kind], numbers[1, kind], numbers[2, kind], numbers[3, kind], numbers[4, kind], numbers[5, kind],
         masks[0, kind], masks[1, kind], masks[2, kind], masks[3, kind],
     )  # fmt: skip
 
@@ -100,8 +128,8 @@ def from_stranger(offset: Vec3, tag: Lanes, facing: Vec3, sensor: Sensor) -> tup
     """Any other neighbour's part in the pull of prey and the push of threats."""
     distance, noticed, _ = sight(offset, facing, sensor)
     toward = scale(offset, _ONE / larger(distance, _TINY))
-    nearness = _ONE - distance * sensor.inverse_range
-    urgency = nearness * nearness * FIXED_ONE
+    closeness = _ONE - distance * sensor.inverse_range
+    urgency = closeness * closeness * FIXED_ONE
     return (
         fixed(toward, select(noticed & (tag & sensor.prey != 0), urgency, _ZERO)),
         fixed(toward, select(noticed & (tag & sensor.threats != 0), -urgency, _ZERO)),

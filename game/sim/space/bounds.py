@@ -34,10 +34,6 @@ class Space:
         upright = self.wrapping and self.dimensions == 2 and not self.ground
         return (*[self.wrapping] * (self.dimensions - 1), upright)
 
-    @property
-    def down(self) -> Vec3:
-        return (0.0, 1.0, 0.0) if self.dimensions == 2 else (0.0, 0.0, -1.0)
-
     @functools.cached_property
     def box(self) -> Doubles2:
         """(3, 3), for formulas: per axis the last position inside, and the period and its inverse (0 if none)."""

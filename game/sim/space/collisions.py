@@ -4,12 +4,14 @@ A convex surface lies wholly behind its tangent plane, so a point can safely fly
 a few rounds finds the true contact, and no wall is too thin nor any speed too high.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from game.sim.base.kernels import Doubles2, Ints2, Lanes, anywhere, formula, select
+from game.sim.base.kernels import Lanes, anywhere, formula, select
 from game.sim.base.units import DT
 from game.sim.base.vec3 import Vec3, along, choose, dot, larger, scale, subtract
-from game.sim.space.surfaces import EVERY, gap_to, includes
+from game.sim.space.surfaces import EVERY, Solids, gap_to, includes
 
 ROUNDS = 6  # time left over after this many is dropped
 REACHES = (0.008, 0.017, 0.04)  # world units: those of the maps that `surfaces_in_reach` reads
@@ -17,11 +19,19 @@ CONTACT = 0.004  # after a flight this short, the tangent plane is as good as th
 SLACK = 1e-5  # gaps smaller than this are rounding, and correcting them would be jitter
 
 
+class Material(NamedTuple):
+    """How a point meets a surface."""
+
+    margin: float  # world units that it keeps from it
+    bounce: Lanes  # the restitution
+    friction: Lanes
+
+
 @formula
-def surfaces_in_reach(cell: Lanes, travel: Lanes, nearby: Ints2) -> Lanes:
-    """A mask of the surfaces that a point in this map cell may meet. `nearby` is `Surfaces.nearby(*REACHES)`."""
+def surfaces_in_reach(cell: Lanes, travel: Lanes, solids: Solids) -> Lanes:
+    """A mask of the surfaces that a point in this map cell may meet. `solids` are `Surfaces.solids(*REACHES)`."""
     level = select(travel < REACHES[0], 0, 1) + select(travel < REACHES[1], 0, 1)
-    return select(travel < REACHES[2], nearby[level, cell], np.int32(EVERY))
+    return select(travel < REACHES[2], solids.nearby[level, cell], np.int32(EVERY))
 
 
 @formula
@@ -49,28 +59,21 @@ def rebound(velocity: Vec3, pull: Vec3, left: Lanes, normal: Vec3, bounce: Lanes
 
 @formula
 def move_and_slide(
-    point: Vec3,
-    velocity: Vec3,
-    pull: Vec3,
-    left: Lanes,
-    material: Vec3,
-    mask: Lanes,
-    table: Doubles2,
-    box: Doubles2,
+    point: Vec3, velocity: Vec3, pull: Vec3, left: Lanes, material: Material, mask: Lanes, solids: Solids
 ) -> tuple[Vec3, Vec3]:
     """Fly for `left` seconds under the constant acceleration `pull`; return the new position and velocity.
 
-    `material` is the margin kept from surfaces, the restitution and the friction. Only surfaces in `mask` count.
+    Only the surfaces in `mask` count.
     """
     start, contacts, (margin, bounce, friction) = point, 0, material
     for _ in range(ROUNDS):
         step = scale(along(velocity, pull, 0.5 * left), left)
         share, normal = 1.0, (0.0, 0.0, 0.0)
         if anywhere(mask != 0):
-            for k in range(len(table)):
+            for k in range(len(solids.table)):
                 counts = includes(mask, k) & (left > 0)
                 if anywhere(counts):
-                    gap, outward = gap_to(table, k, point, box)
+                    gap, outward = gap_to(solids.table, k, point, solids.box)
                     point = along(point, outward, select(counts & (gap < margin - SLACK), margin - gap, 0.0))
                     room, closing = select(gap > margin + SLACK, gap - margin, 0.0), -dot(step, outward)
                     first = counts & (closing > 1e-12) & (room < share * closing)

@@ -36,7 +36,7 @@ class Entity(Settings):
 
         @property
         def radius(self) -> float:
-            """Every kind of thing declares this setting, each with its own range."""
+            """Every kind of entity declares this setting, each with its own range."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -11,12 +11,13 @@ from game.sim.base.kernels import Doubles2, Lanes, formula
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import Point
-from game.sim.base.vec3 import Vec3, along, dot, larger, subtract
+from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, subtract
 from game.sim.space.bounds import shortest
 from game.sim.space.entity import Entity
 from game.sim.space.obstacles import padded
 
 CORE = 0.02  # world units; inside this a force eases off, so that nothing is flung from its very centre
+INVERSE_SQUARE, INWARD, AROUND = 3, 4, 5  # the columns of a force's row, after its position
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,9 @@ def pull_at(point: Vec3, wind: float, forces: Doubles2, box: Doubles2) -> Vec3:
     none: Lanes = 0.0 * point[0]
     total = (none + wind, none, none)
     for k in range(len(forces)):
-        inward = shortest(subtract((forces[k, 0], forces[k, 1], forces[k, 2]), point), box)
+        inward = shortest(subtract(in_row(forces, k), point), box)
         square = dot(inward, inward)
-        fade = larger(1 - square * forces[k, 3], 0.0) / np.sqrt(square + CORE * CORE)
-        total = along(total, inward, fade * forces[k, 4])
-        total = along(total, (-inward[1], inward[0], none), fade * forces[k, 5])
+        fade = larger(1 - square * forces[k, INVERSE_SQUARE], 0.0) / np.sqrt(square + CORE * CORE)
+        total = along(total, inward, fade * forces[k, INWARD])
+        total = along(total, (-inward[1], inward[0], none), fade * forces[k, AROUND])
     return total

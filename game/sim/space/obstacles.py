@@ -15,7 +15,7 @@ from game.sim.space.entity import Entity, as_point
 
 
 def padded(point: Point) -> Vec3:
-    """A point of two or three coordinates as a triple."""
+    """A point of two or three coordinates as three."""
     return point[0], point[1], point[2] if len(point) == 3 else 0.0
 
 

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,34 +84,39 @@ def _runs(shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Ints2:
     return np.stack(columns, axis=1)
 
 
-class SpatialHash:
+class SpatialHash(NamedTuple):
     """Points sorted into the cells of a grid. A place in that order is called a slot."""
 
-    def __init__(self, grid: Grid, points: Vectors) -> None:
-        self.grid = grid
-        cells = grid.cells_of(points)
-        self.starts = np.zeros(math.prod(grid.shape) + 1, np.int32)  # cell c holds the slots [starts[c], starts[c + 1])
-        self.rows = np.empty(len(points), np.int32)  # the row in each slot
-        self.cells = np.empty(len(points), np.int32)  # and its cell
-        if kernels.fast():
-            _counting_sort(cells, self.starts, self.rows, self.cells)
-        else:
-            self.starts[1:] = np.cumsum(np.bincount(cells, minlength=len(self.starts) - 1))
-            self.rows[:] = np.argsort(cells, kind="stable")
-            self.cells[:] = cells.take(self.rows)
+    rows: Ints1  # the row in each slot
+    cells: Ints1  # and its cell
+    starts: Ints1  # cell c holds the slots [starts[c], starts[c + 1])
+    runs: Ints2  # as `Grid.runs`
 
-    def candidates(self, cells: Indices, phase: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """numpy's `gather`: how many candidates each of `cells` has, and all their slots end to end."""
-        visited, visit = np.unique(cells, return_inverse=True)
-        limits = self.starts[self.grid.runs[visited]].astype(np.intp)
-        firsts, lengths = limits[:, ::2], limits[:, 1::2] - limits[:, ::2]
-        everyone = ranges(firsts.ravel(), lengths.ravel())
-        totals = lengths.sum(axis=1)
-        counts = np.minimum(totals, MAX_CANDIDATES)
-        total = np.repeat(totals, counts)
-        stride = (ranges(0 * counts, counts) * total + phase % total) // np.repeat(counts, counts)
-        taken = everyone[np.repeat(np.cumsum(totals) - totals, counts) + stride]
-        return counts[visit], taken[ranges((np.cumsum(counts) - counts)[visit], counts[visit])]
+
+def spatial_hash(grid: Grid, points: Vectors) -> SpatialHash:
+    cells, starts = grid.cells_of(points), np.zeros(math.prod(grid.shape) + 1, np.int32)
+    hash = SpatialHash(np.empty_like(cells), np.empty_like(cells), starts, grid.runs)
+    if kernels.fast():
+        _counting_sort(cells, starts, hash.rows, hash.cells)
+    else:
+        starts[1:] = np.cumsum(np.bincount(cells, minlength=len(starts) - 1))
+        hash.rows[:] = np.argsort(cells, kind="stable")
+        hash.cells[:] = cells.take(hash.rows)
+    return hash
+
+
+def candidates(hash: SpatialHash, cells: Indices, phase: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """numpy's `gather`: how many candidates each of `cells` has, and all their slots end to end."""
+    visited, visit = np.unique(cells, return_inverse=True)
+    limits = hash.starts[hash.runs[visited]].astype(np.intp)
+    firsts, lengths = limits[:, ::2], limits[:, 1::2] - limits[:, ::2]
+    everyone = ranges(firsts.ravel(), lengths.ravel())
+    totals = lengths.sum(axis=1)
+    counts = np.minimum(totals, MAX_CANDIDATES)
+    total = np.repeat(totals, counts)
+    stride = (ranges(0 * counts, counts) * total + phase % total) // np.repeat(counts, counts)
+    taken = everyone[np.repeat(np.cumsum(totals) - totals, counts) + stride]
+    return counts[visit], taken[ranges((np.cumsum(counts) - counts)[visit], counts[visit])]
 
 
 def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -136,12 +141,12 @@ def _counting_sort(cells: Ints1, starts: Ints1, rows: Ints1, sorted_cells: Ints1
 
 
 @formula
-def gather(cell: Lanes, runs: Ints2, starts: Ints1, phase: int, slots: Ints1) -> int:
+def gather(hash: SpatialHash, cell: Lanes, phase: int, slots: Ints1) -> int:
     """In a kernel: write the slots of a cell's candidates into `slots`, and return how many there are.
 
     `phase` shifts the stride from tick to tick, so that in a crowd nobody goes unseen for long.
     """
-    total = 0
+    runs, starts, total = hash.runs, hash.starts, 0
     for run in range(0, runs.shape[1], 2):
         total += starts[np.uint32(runs[cell, run + 1])] - starts[np.uint32(runs[cell, run])]
     count, passed, stride = 0, 0, phase % total if total > MAX_CANDIDATES else 0

@@ -3,31 +3,43 @@
 import functools
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.base.kernels import Doubles2, Ints2, Lanes, formula
 from game.sim.base.units import Flags, Vectors
-from game.sim.base.vec3 import Vec3, along, dot, load_all, scale, subtract
+from game.sim.base.vec3 import Vec3, along, dot, in_row, load_all, scale, subtract
 from game.sim.space.bounds import Space, hills, shortest
 from game.sim.space.obstacles import Obstacle, capsule_gap, padded
 
-ROD, PLANE, HILLS = 0.0, 1.0, 2.0  # a row is (kind, a point, a vector, a length)
+KIND, ORIGIN, VECTOR, LENGTH = 0, 1, 4, 7  # the columns of the table; the second and third are three wide
+ROD, PLANE, HILLS = 0.0, 1.0, 2.0  # the kinds
+DENSITY, CELLS = range(2)  # the rows of a map's grid: along each axis, its cells per world unit and their number
 EVERY = -1  # the mask with all surfaces in it
 
 Row = tuple[float, ...]
 
 
+class Solids(NamedTuple):
+    """A world's surfaces as a kernel takes them."""
+
+    table: Doubles2  # a row for each
+    nearby: Ints2  # (reaches, cells): masks of those that may lie within each reach of a point in each cell
+    grid: Doubles2  # how the world is cut into those cells
+    box: Doubles2  # as `Space.box`
+
+
 @formula
 def gap_to(table: Doubles2, k: int, point: Vec3, box: Doubles2) -> tuple[Lanes, Vec3]:
     """The signed distance from surface `k`, negative inside it, and its outward normal."""
-    origin, vector = (table[k, 1], table[k, 2], table[k, 3]), (table[k, 4], table[k, 5], table[k, 6])
-    if table[k, 0] == ROD:
-        return capsule_gap(shortest(subtract(point, origin), box), vector, table[k, 7])
-    if table[k, 0] == PLANE:
+    origin, vector = in_row(table, k, ORIGIN), in_row(table, k, VECTOR)
+    if table[k, KIND] == ROD:
+        return capsule_gap(shortest(subtract(point, origin), box), vector, table[k, LENGTH])
+    if table[k, KIND] == PLANE:
         return dot(subtract(point, origin), vector), vector
-    height, slope_u, slope_v = scale(hills(point[0] * vector[0], point[1] * vector[1]), table[k, 7])
+    height, slope_u, slope_v = scale(hills(point[0] * vector[0], point[1] * vector[1]), table[k, LENGTH])
     uphill = (slope_u * vector[0], slope_v * vector[1], -1.0)
     flatness = 1 / np.sqrt(dot(uphill, uphill))
     return (point[2] - height) * flatness, scale(uphill, -flatness)
@@ -41,9 +53,10 @@ def includes(mask: Lanes, k: int) -> Lanes:
 
 @formula
 def map_cell(point: Vec3, grid: Doubles2) -> Lanes:
-    """The index into a map from `Surfaces.nearby` of a point inside the world."""
-    x, y, z = np.int32(point[0] * grid[0, 0]), np.int32(point[1] * grid[0, 1]), np.int32(point[2] * grid[0, 2])
-    return (z * np.int32(grid[1, 1]) + y) * np.int32(grid[1, 0]) + x
+    """The index into a map of `Solids.nearby` of a point inside the world."""
+    density = in_row(grid, DENSITY)
+    x, y, z = np.int32(point[0] * density[0]), np.int32(point[1] * density[1]), np.int32(point[2] * density[2])
+    return (z * np.int32(grid[CELLS, 1]) + y) * np.int32(grid[CELLS, 0]) + x
 
 
 class Surfaces:
@@ -53,16 +66,15 @@ class Surfaces:
         self.space = space
         self._rows = [*_bounds(space), *(row for obstacle in obstacles for row in _rods(obstacle, space))]
         self.table: Doubles2 = np.array(self._rows, np.float64).reshape(-1, 8)
-        self.grid = _map_grid(space)
-        self.nearby = functools.lru_cache(4)(self._nearby)
+        self.solids = functools.lru_cache(4)(self._solids)
 
-    def _nearby(self, *reaches: float) -> Ints2:
-        """(reaches, cells): masks of the surfaces that may lie within each reach of a point in each cell."""
-        masks = np.zeros((len(reaches), int(np.prod(self.grid[1]))), np.uint32)
+    def _solids(self, *reaches: float) -> Solids:
+        grid = _map_grid(self.space)
+        masks = np.zeros((len(reaches), int(np.prod(grid[CELLS]))), np.uint32)
         for k, row in enumerate(self._rows):
             for level, reach in zip(masks, reaches, strict=True):
                 level[_cells_near(self.space, row, reach)] |= np.uint32(1 << (k & 31))
-        return masks.view(np.int32)
+        return Solids(self.table, masks.view(np.int32), grid, self.space.box)
 
     def clearance(self, points: Vectors) -> NDArray[np.float64]:
         """Each point's signed distance from the nearest surface."""
@@ -125,6 +137,6 @@ def _cells_near(space: Space, row: Row, reach: float) -> Flags:
     z, y, x = np.meshgrid(*((np.arange(cells[axis]) + 0.5) * sides[axis] for axis in (2, 1, 0)), indexing="ij")
     gap, _ = gap_to(np.array([row], np.float64), 0, (x.ravel(), y.ravel(), z.ravel()), space.box)
     to_corner = math.sqrt(dot(padded(tuple(sides)), padded(tuple(sides)))) / 2
-    slack = 2.0 if row[0] == HILLS else 1.001  # the distance from hills is only an estimate
+    slack = 2.0 if row[KIND] == HILLS else 1.001  # the distance from hills is only an estimate
     near: Flags = gap < (reach + to_corner) * slack
     return near

@@ -15,13 +15,12 @@ from game.sim.model import particle_pool
 from game.sim.model.emitter import Emitter
 from game.sim.model.population import NEVER
 from game.sim.model.species import MAX_WEIGHT, Species, check_species
-from game.sim.model.state import State
+from game.sim.model.state import NO_CATCHES, State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
 from game.sim.scenario import SMALLEST_EXTENT, Scenario
 from game.sim.space.entity import FARTHEST, Entity
 from game.sim.space.forces import FORCES
 from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.tick import NO_CATCHES
 from game.sim.timeline import LogEntry
 from game.storage.flock.container import damaged
 
@@ -124,7 +123,7 @@ def _check_boids(state: State) -> None:
 
 
 def _check_entities(state: State) -> None:
-    """The things, and the sources through which emitters work."""
+    """The entities, and the sources through which emitters work."""
     for id, entity in state.entities.items():
         placed = 0 <= id < state.next_entity and _inside(entity.position, state.size)
         require(placed and _is_sound(entity, len(state.size)), "an obstacle, force or emitter")

@@ -36,7 +36,7 @@ COLOURS = {
 
 _TEXTS = ("title", "about", "hint")
 _KEYS = (*_TEXTS, "version", "dimensions", "world", "species", "flocks", "obstacles", "walls", "forces", "emitters")
-_USUAL_CAST = {"red": {"hunts": "blue"}, "blue": {"hunts": "green"}, "green": {"hunts": "red"}}
+_USUAL_SPECIES = {"red": {"hunts": "blue"}, "blue": {"hunts": "green"}, "green": {"hunts": "red"}}
 
 
 def built_in() -> list[str]:
@@ -80,7 +80,7 @@ def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
     if dimensions not in tuple(USUAL):
         raise top.error(f"dimensions must be 2 or 3, not {brief(dimensions)}.")
     dimensions = int(dimensions)
-    species = _cast(top.table("species"))
+    species = _species(top.table("species"))
     flocks = tuple(_flock(table, species, dimensions) for table in top.tables("flocks", MAX_FLOCKS))
     world = top.table("world")
     with top.blamed():
@@ -104,28 +104,28 @@ def entities_in(top: Table, dimensions: int) -> tuple[Entity, ...]:
     )
 
 
-def _cast(listed: Table) -> tuple[Species, ...]:
+def _species(listed: Table) -> tuple[Species, ...]:
     """The species, each with a colour and a shape of its own unless told otherwise. None means the usual three."""
     shared = listed.table(EVERY_SPECIES)
     if not listed.content.keys() - {EVERY_SPECIES}:
-        listed = Table(listed.path, _USUAL_CAST, listed.where)
+        listed = Table(listed.path, _USUAL_SPECIES, listed.where)
     names = [name for name in listed.content if name != EVERY_SPECIES]
     if len(names) > MAX_SPECIES:
         raise listed.error(f"A world needs 1 to {MAX_SPECIES} species, not {len(names)}.")
     spare_colours = (colour for name, colour in COLOURS.items() if name not in names)
-    cast = []
+    species = []
     for name, shape in zip(names, SHAPES, strict=False):
         table = listed.table(name)
         with table.blamed():
             plain = Species(name, table.names("hunts"), colour=COLOURS.get(name) or next(spare_colours), shape=shape)
-            cast.append(table.settings(shared.settings(plain), also=["hunts"]))
-    for each in cast:
+            species.append(table.settings(shared.settings(plain), also=["hunts"]))
+    for each in species:
         for prey in each.hunts:
             if prey not in names:
                 raise listed.table(each.name).error(unknown("species in hunts", prey, names))
     with listed.blamed():
-        check_species(cast)
-    return tuple(cast)
+        check_species(species)
+    return tuple(species)
 
 
 def _flock(table: Table, species: tuple[Species, ...], dimensions: int) -> Flock:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Ints2, Lanes, formula, kernel, share_of
+from game.sim.base.kernels import Floats2, Ints1, Ints2, Lanes, formula, kernel, share_of
 from game.sim.base.vec3 import Vec3, smaller, subtract
+from game.sim.sensing.scan import COUNTS, TOUCHER, VECTORS, Scan, SortedPoints
 from game.sim.sensing.sensor import (
     FIXED_ONE,
     IN_VIEW,
@@ -35,20 +36,20 @@ def _plus(total: Vec3, term: Vec3) -> Vec3:
 
 @formula
 def _write(sums: Ints2, i: Lanes, seen: Lanes, toucher: Lanes, vectors: tuple[Vec3, ...], flat: bool) -> None:
-    sums[i, 0], sums[i, 1] = seen, toucher
+    sums[i, COUNTS], sums[i, TOUCHER] = seen, toucher
     for k, vector in enumerate(vectors):
         if flat:
-            sums[i, 2 + 2 * k], sums[i, 3 + 2 * k], _ = vector
+            sums[i, VECTORS + 2 * k], sums[i, VECTORS + 1 + 2 * k], _ = vector
         else:
-            sums[i, 2 + 3 * k], sums[i, 3 + 3 * k], sums[i, 4 + 3 * k] = vector
+            sums[i, VECTORS + 3 * k], sums[i, VECTORS + 1 + 3 * k], sums[i, VECTORS + 2 + 3 * k] = vector
 
 
 @formula
 def _sum_up(
     me: tuple[Vec3, Vec3, Vec3, Sensor, Lanes], near: Near, counts: tuple[int, int], seam: tuple[Lanes, ...],
-    flat: bool, inland: bool,
+    flat: bool, interior: bool,
 ) -> tuple[Lanes, Lanes, tuple[Vec3, ...]]:  # fmt: skip
-    """One boid's two branch-free loops. `flat` and `inland` are constants, so that z and seams cost nothing unused."""
+    """One boid's two branch-free loops. `flat` and `interior` are constants, so an unused z or seam is free."""
     here, facing, escape, sensor, own_slot = me
     position, direction, tags, slots = near
     none = np.int32(0)
@@ -56,13 +57,13 @@ def _sum_up(
     centre = heading = crowding = prey = threats = (none, none, none)
     for j in range((counts[0] + LANES - 1) & -LANES):
         there, other = column(position, j, flat), (slots[j] != own_slot) & (slots[j] != PADDING)
-        offset = subtract(there, here) if inland else between(here, there, seam)
+        offset = subtract(there, here) if interior else between(here, there, seam)
         terms = from_flockmate(offset, column(direction, j, flat), other, facing, escape, sensor)
         seen, centre = np.int32(seen + terms[0]), _plus(centre, terms[1])
         heading, crowding = _plus(heading, terms[2]), _plus(crowding, terms[3])
     for j in range((counts[1] + LANES - 1) & -LANES):
         there = column(position, STRANGERS + j, flat)
-        offset = subtract(there, here) if inland else between(here, there, seam)
+        offset = subtract(there, here) if interior else between(here, there, seam)
         pull, push = from_stranger(offset, tags[j], facing, sensor)
         prey, threats = _plus(prey, pull), _plus(threats, push)
         key = smaller(key, touch_key(offset, tags[j], np.int32(j), sensor))
@@ -70,47 +71,43 @@ def _sum_up(
 
 
 @formula
-def _is_inland(here: Vec3, reach: Lanes, seam: tuple[Lanes, ...]) -> Lanes:
+def _is_interior(here: Vec3, reach: Lanes, seam: tuple[Lanes, ...]) -> Lanes:
     """Whether no seam is within reach."""
     across = (seam[0] == 0) | ((here[0] > reach) & (here[0] < seam[0] - reach))
     return across & ((seam[1] == 0) | ((here[1] > reach) & (here[1] < seam[1] - reach)))
 
 
 @formula
-def _line_up(
-    found: Ints1, count: int, others: tuple[Floats2, Floats2, Ints1], mates: Lanes, flat: bool, near: Near
+def _copy_candidates(
+    found: Ints1, count: int, others: SortedPoints, mates: Lanes, flat: bool, near: Near
 ) -> tuple[int, int]:
     """Copy the flockmates among the `found` slots, and then the strangers, and return how many there are of each."""
     position, direction, tags, slots = near
-    kin = 0
+    kept = 0
     for k in range(count):  # each slot is written to both lists, and kept by one
-        slots[np.uint64(kin)] = slots[np.uint64(STRANGERS + k - kin)] = found[k]
-        kin += others[2][np.uint32(found[k])] & mates != 0
-    strangers = count - kin
-    for j in range(kin):
+        slots[np.uint64(kept)] = slots[np.uint64(STRANGERS + k - kept)] = found[k]
+        kept += others.tags[np.uint32(found[k])] & mates != 0
+    strangers = count - kept
+    for j in range(kept):
         slot = np.uint32(slots[j])
         for axis in range(2 if flat else 3):
-            position[axis, j], direction[axis, j] = others[0][axis, slot], others[1][axis, slot]
+            position[axis, j], direction[axis, j] = others.position[axis, slot], others.direction[axis, slot]
     for j in range(strangers):
         slot = np.uint32(slots[STRANGERS + j])
-        tags[j] = others[2][slot]
+        tags[j] = others.tags[slot]
         for axis in range(2 if flat else 3):
-            position[axis, STRANGERS + j] = others[0][axis, slot]
+            position[axis, STRANGERS + j] = others.position[axis, slot]
     for k in range(LANES):
-        slots[np.uint64(kin + k)], tags[np.uint64(strangers + k)] = PADDING, 0  # no mask matches that tag
-    return kin, strangers
+        slots[np.uint64(kept + k)], tags[np.uint64(strangers + k)] = PADDING, 0  # no mask matches that tag
+    return kept, strangers
 
 
 @kernel
-def sum_neighbours(
-    part: int, parts: int,
-    position: Floats2, direction: Floats2, kinds: Ints1, rows: Ints1, cells: Ints1,
-    other_position: Floats2, other_direction: Floats2, other_tags: Ints1, other_rows: Ints1, other_starts: Ints1,
-    runs: Ints2, periods: Floats1, sensor_table: Floats2, masks: Ints2, themselves: bool, phase: int, sums: Ints2,
-) -> None:  # fmt: skip
+def sum_neighbours(part: int, parts: int, scan: Scan, sums: Ints2) -> None:
     """Copy each cell's neighbourhood into short buffers, once for each species in it, and sum it up for their boids."""
-    flat, seam = len(position) == 2, (periods[0], periods[1], periods[2], periods[3])
-    room, others = 2 * STRANGERS, (other_position, other_direction, other_tags)
+    (rows, cells, _, _), position, direction, _ = scan.boids
+    flat, seam = len(position) == 2, (scan.seam[0], scan.seam[1], scan.seam[2], scan.seam[3])
+    room, kinds, others = 2 * STRANGERS, scan.species, scan.others
     found, tags, slots = np.zeros(MAX_CANDIDATES, np.int32), np.zeros(room, np.int32), np.zeros(room, np.int32)
     near = np.zeros((3, room), np.float32), np.zeros((3, room), np.float32), tags, slots
     first, last = share_of(len(kinds), part, parts)
@@ -118,28 +115,28 @@ def sum_neighbours(
         end, present = first, 0  # the cell's slots, and a bit for each species among them
         while end < last and cells[end] == cells[first]:
             end, present = end + np.uint64(1), present | 1 << int(kinds[end])
-        count = gather(cells[first], runs, other_starts, phase, found)
-        for kind in range(masks.shape[1]):
+        count = gather(others.hash, cells[first], scan.phase, found)
+        for kind in range(scan.sensors.masks.shape[1]):
             if not present >> kind & 1:
                 continue
-            sensor = sensor_of(kind, sensor_table, masks)
+            sensor = sensor_of(kind, scan.sensors)
             reach = reach_of(sensor)
             if flat:
-                counts = _line_up(found, count, others, sensor.mates, True, near)
+                counts = _copy_candidates(found, count, others, sensor.mates, True, near)
             else:
-                counts = _line_up(found, count, others, sensor.mates, False, near)
+                counts = _copy_candidates(found, count, others, sensor.mates, False, near)
             for i in range(first, end):
                 if kinds[i] != kind:
                     continue
-                here, own_slot = column(position, i, flat), np.int32(i) if themselves else PADDING
+                here, own_slot = column(position, i, flat), np.int32(i) if scan.themselves else PADDING
                 me = here, column(direction, i, flat), escape_of(rows[i]), sensor, own_slot
-                if not _is_inland(here, reach, seam):
+                if not _is_interior(here, reach, seam):
                     seen, key, vectors = _sum_up(me, near, counts, seam, False, False)
                 elif flat:
                     seen, key, vectors = _sum_up(me, near, counts, seam, True, True)
                 else:
                     seen, key, vectors = _sum_up(me, near, counts, seam, False, True)
-                toucher = -1 if key == UNTOUCHED else other_rows[slots[STRANGERS + key % MAX_CANDIDATES]]
+                toucher = -1 if key == UNTOUCHED else others.hash.rows[slots[STRANGERS + key % MAX_CANDIDATES]]
                 _write(sums, np.uint32(rows[i]), seen, toucher, vectors, flat)
         first = end
 
@@ -151,7 +148,8 @@ def unpack(part: int, parts: int, sums: Ints2, whole: Ints2, vectors: Floats2) -
     for start in range(first, last, BLOCK):
         end = min(start + BLOCK, last)
         for row in range(start, end):
-            whole[0, row], whole[1, row], whole[2, row] = sums[row, 0] % IN_VIEW, sums[row, 0] // IN_VIEW, sums[row, 1]
+            counts = sums[row, COUNTS]
+            whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, sums[row, TOUCHER]
         for k in range(len(vectors)):
             for row in range(start, end):
-                vectors[k, row] = np.float32(sums[row, 2 + k]) * (np.float32(1) / FIXED_ONE)
+                vectors[k, row] = np.float32(sums[row, VECTORS + k]) * (np.float32(1) / FIXED_ONE)
