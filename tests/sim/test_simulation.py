@@ -120,7 +120,7 @@ def test_a_cancelled_seek_leaves_the_world_where_it_was():
 
 def test_keyframes_thin_out_to_fit_their_budget(monkeypatch):
     sim = world(boids=100)
-    monkeypatch.setattr(timeline, "KEYFRAME_BUDGET", 5.5 * serialise.weight(sim.state))
+    monkeypatch.setattr(timeline, "KEYFRAME_BUDGET", 5.5 * serialise.nbytes(sim.state))
     sim.step(100)
     early = sim.state_hash()
     sim.step(300)
