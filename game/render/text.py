@@ -12,12 +12,16 @@ LONGEST_LINE = 400  # characters; no window shows more, and SDL refuses a surfac
 LONGEST_TEXT = 4000
 
 
+def font_path(bold: bool = False) -> str:
+    name = "NotoSans-Bold.ttf" if bold else "NotoSans-Regular.ttf"
+    return str(importlib.resources.files("pygame_gui") / "data" / name)
+
+
 @functools.cache
 def font(size: int, bold: bool = False) -> pygame.Font:
     """Noto Sans, `size` pixels to the em. It has no arrows, ticks or transport signs: draw those."""
     pygame.font.init()
-    name = "NotoSans-Bold.ttf" if bold else "NotoSans-Regular.ttf"
-    return pygame.Font(str(importlib.resources.files("pygame_gui") / "data" / name), max(size, 1))
+    return pygame.Font(font_path(bold), max(size, 1))
 
 
 def plain(text: str) -> str:

@@ -14,7 +14,7 @@ from game.render.views import view_for
 from game.scenes.scene import Scene
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.ui import Action, Button, Control
+from game.ui import Action, Clickable, Control
 from game.ui.widgets.pen import Pen
 
 THUMBNAIL = (600, 400)  # pixels; it is shrunk to fit its card
@@ -26,7 +26,7 @@ _LINES = 3  # of a card's description
 _finished: dict[tuple[str, bool], pygame.Surface] = {}  # by title and colour-blind palette; kept for the next visit
 
 
-class Card(Button):
+class Card(Clickable):
     """A world's picture, title and description."""
 
     settling = 200  # ticks before the picture is taken

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pygame
 
-from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT, mix
+from game.render.palette import ACCENT, FIELD, PANEL, mix
 from game.scenes.backdrop import Backdrop
 from game.scenes.catalogue import ENTRIES, MenuEntry, scene_for
 from game.scenes.options import open_options
@@ -13,7 +13,7 @@ from game.scenes.presets import PresetsScene
 from game.scenes.scene import Exit, Scene
 from game.storage.flock import autosave, saves
 from game.storage.toml import scenarios
-from game.ui import Action, Button, Control, Layout, Row, confirm, pick_file
+from game.ui import Action, Button, Control, Element, Layout, Row, confirm, pick_file
 from game.ui.widgets.icons import emblem
 from game.ui.widgets.pen import GAP, Pen
 
@@ -25,11 +25,11 @@ CONTINUE = MenuEntry("Continue", "The world as you left it", "play", ACCENT, lam
 class Logo(Control):
     """The emblem, the name and what the game is about."""
 
-    def paint(self, pen: Pen) -> None:
-        pen.surface.blit(emblem(pen.pixels(76)), (0, pen.pixels(6)))
-        width = pen.text("FLOCK", (90, 32), TEXT, 52, bold=True)
-        pen.text("YARD", (90 + width, 32), ACCENT, 52, bold=True)
-        pen.text("Things that chase, flock and fly", (93, 72), DIM, 16)
+    def show(self, element: Element) -> None:
+        element.picture(lambda pen: pen.surface.blit(emblem(pen.pixels(76))), (0, 6, 76, 76))
+        width = element.label("FLOCK", (90, 32), "@logo")
+        element.label("YARD", (90 + width, 32), "@logo", ACCENT)
+        element.label("Things that chase, flock and fly", (93, 72), "@motto")
 
 
 class Tile(Button):
@@ -39,16 +39,21 @@ class Tile(Button):
         super().__init__(entry.title, action)
         self._entry = entry
 
+    def show(self, element: Element) -> None:
+        y, side = element.area.centery, element.size.y - 16
+        element.button(
+            "", element.area, "@focused_tile" if element.focused else "@tile", lambda: self.activate(element)
+        )
+        element.picture(self.paint, (8, 8, side, side))
+        element.label(self.label, (side + 22, y - 9), "@tile_title")
+        element.label(self._entry.blurb, (side + 22, y + 10), "@note", room=element.size.x - side - 54)
+        if element.focused:
+            element.picture(lambda pen: pen.icon("play", (7, 7), ACCENT, 13), (element.size.x - 27, y - 7, 14, 14))
+
     def paint(self, pen: Pen) -> None:
-        entry, y = self._entry, pen.area.centery
-        pen.box(pen.area, CONTROL if pen.focused else PANEL, 10, ACCENT if pen.focused else mix(PANEL, RAISED, 0.7))
-        side = pen.area.height - 16
-        pen.box((8, 8, side, side), entry.colour if pen.focused else mix(PANEL, entry.colour, 0.16))
-        pen.icon(entry.icon, (8 + side / 2, y), FIELD if pen.focused else entry.colour, 0.58 * side)
-        pen.text(entry.title, (side + 22, y - 9), TEXT, 16, bold=True)
-        pen.text(entry.blurb, (side + 22, y + 10), DIM, 13, room=pen.area.width - side - 54)
-        if pen.focused:
-            pen.icon("play", (pen.area.right - 20, y), ACCENT, 13)
+        colour = self._entry.colour
+        pen.box(pen.area, colour if pen.focused else mix(PANEL, colour, 0.16))
+        pen.icon(self._entry.icon, pen.area.center, FIELD if pen.focused else colour, 0.58 * pen.area.height)
 
 
 def _margin(window: pygame.FRect) -> float:

@@ -4,8 +4,8 @@ from game.ui.input.keys import KEYS
 from game.ui.input.pointer import Pointer
 from game.ui.interface import Interface
 from game.ui.playback import Playback
-from game.ui.widgets.buttons import Action, Button, IconButton, Row, Switch, choices
-from game.ui.widgets.control import Control, Live
+from game.ui.widgets.buttons import Button, Clickable, IconButton, Row, Switch, choices
+from game.ui.widgets.control import Action, Control, Element, Live
 from game.ui.widgets.dialogs import Dialog, confirm, progress
 from game.ui.widgets.forms import defaults_button, setting_rows, transport
 from game.ui.widgets.layout import Layout, Tab
@@ -14,7 +14,8 @@ from game.ui.widgets.readouts import Canvas, Counter, Figure, Heading, Meter, Te
 from game.ui.widgets.sliders import Entry, Scrub, Slider
 
 __all__ = [
-    "KEYS", "Action", "Button", "Canvas", "Control", "Counter", "Dialog", "Entry", "Figure", "Heading", "IconButton",
-    "Interface", "Layout", "Live", "Meter", "Playback", "Pointer", "Row", "Scrub", "Slider", "Switch", "Tab", "Text",
-    "choices", "confirm", "defaults_button", "pick_file", "progress", "setting_rows", "transport",
+    "KEYS", "Action", "Button", "Canvas", "Clickable", "Control", "Counter", "Dialog", "Element", "Entry", "Figure",
+    "Heading", "IconButton", "Interface", "Layout", "Live", "Meter", "Playback", "Pointer", "Row", "Scrub", "Slider",
+    "Switch", "Tab", "Text", "choices", "confirm", "defaults_button", "pick_file", "progress", "setting_rows",
+    "transport",
 ]  # fmt: skip

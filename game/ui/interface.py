@@ -1,23 +1,23 @@
 """The whole interface of the window: it turns events into actions and world gestures, and draws over the world."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import pygame
-from pygame_gui import UIManager
+from pygame.typing import RectLike
 
 from game.sim.base.errors import InputError
+from game.ui.input.editor import Editor
 from game.ui.input.focus import Focus
 from game.ui.input.keys import KEYS, Keyboard, action_for, key_lines
-from game.ui.input.pointer import Pointer, Router
+from game.ui.input.pointer import NOWHERE, Pointer, Router
 from game.ui.sounds import Speaker
-from game.ui.widgets.buttons import Action, Button
-from game.ui.widgets.control import Control, Element
+from game.ui.widgets.control import Action, Control, Element
 from game.ui.widgets.dialogs import Dialog, build_dialog, help_card
-from game.ui.widgets.editor import Editor
 from game.ui.widgets.layout import Frame, Layout
+from game.ui.widgets.manager import Manager
 from game.ui.widgets.notes import Notes
 from game.ui.widgets.panels import Layer, Panel
 from game.ui.widgets.pen import Ruler, scale_for
@@ -47,13 +47,13 @@ class Interface:
     """One per window. It serves one scene at a time; toasts outlast a change of scene."""
 
     def __init__(self, size: tuple[int, int], preferred_scale: float = 1.0) -> None:
-        self.manager = UIManager(size, enable_live_theme_updates=False)
         self.ruler = Ruler(scale_for(size, preferred_scale))
+        self.manager = Manager(size, self.scale)
         self.keyboard = Keyboard()
         self.router = Router(self)
         self.editor = Editor(self.manager)
         self.frame = Frame(self)
-        self.notes = Notes(self)
+        self.notes = Notes(self, self.frame)
         self.clock = 0.0  # seconds
         self.dirty = False  # input came or a panel changed in this frame, so all is polled and drawn anew
         self.repainted: list[pygame.Rect] = []  # the controls whose pictures changed in this frame
@@ -120,7 +120,7 @@ class Interface:
             self.close()
         self.frame.close()
         self.frame, self._board_focus, self.focused = Frame(self), Focus(), None
-        self.frame.view = self.area
+        self.frame.view, self.notes.frame = self.area, self.frame
         self._owner, self.router.on_world = owner, owner.point
         self.refresh()
 
@@ -132,6 +132,8 @@ class Interface:
         """Follow the window's size, and the player's choice of scale once its slider is let go."""
         scale = scale_for(size, preferred_scale)
         if size != self._size or (scale != self.scale and not self.router.busy):
+            if scale != self.scale:
+                self.manager.rescale(scale)
             self._size, self.ruler, self.dirty = size, Ruler(scale), True
             self.frame.close()
             self.manager.set_window_resolution(size)  # or everything beyond the old size is clipped
@@ -175,10 +177,18 @@ class Interface:
                 self._dialogs.remove(each)
                 return
 
-    def dismiss_by(self, button: Button) -> None:
-        """Close the dialog that this is a button of, if any."""
-        for dialog in [each.dialog for each in self._dialogs if button in each.dialog.buttons]:
+    def click(self, control: Control, action: str | Action) -> None:
+        """A control was worked: close the dialog that it is a button of, if any, and act."""
+        self.speaker.play("click")
+        for dialog in [each.dialog for each in self._dialogs if control in each.dialog.buttons]:
             self.close(dialog)
+        self.act(action)
+
+    def edit(
+        self, owner: Element, area: RectLike, words: str, accept: Callable[[str], object], on_enter: Action | None
+    ) -> None:
+        """Let the player type over `words`, in an `area` given in the owner's points."""
+        self.editor.open(owner, area, words, accept, on_enter)
 
     def act(self, action: str | Action) -> None:
         """Run a function, or whatever is bound to a name in the key table."""
@@ -187,13 +197,15 @@ class Interface:
 
     def handle(self, event: pygame.Event) -> None:
         """Act on one event."""
+        if event.type >= pygame.USEREVENT:  # the widgets report what is already known
+            return
         hovered = self.router.hovered
         with self.reporting():
             if event.type == pygame.KEYUP:
                 self.keyboard.release(event)
             elif event.type in _MOUSE_EVENTS and event.type != pygame.MOUSEWHEEL:
                 self.router.move_to(event.pos)
-            if self.editor.take(event):
+            if self.editor.take(event, self.router.over_world):
                 pass
             elif event.type == pygame.KEYDOWN:
                 self._press_key(event)
@@ -201,9 +213,11 @@ class Interface:
                 self.router.handle(event)
                 self._focus.move_to(self.router.hovered)
             elif event.type == pygame.WINDOWLEAVE and not self.router.busy:
-                self.router.position = (-1, -1)
+                self.router.position = NOWHERE
         passing = event.type == pygame.MOUSEMOTION and self.router.hovered is hovered
         self.dirty |= not passing or (hovered is not None and self.router.busy)
+        if hovered:  # one of its widgets may have lit up
+            self.repainted.append(hovered.rect)
 
     def let_go(self) -> None:
         """End every drag and key press, whose own ends will not be reported."""
@@ -224,7 +238,7 @@ class Interface:
             if view != self.frame.view:
                 self._build_dialogs()
         self.frame.update()
-        self.editor.update()
+        self.editor.update(self.reachable)
 
     def update(self, seconds: float) -> None:
         """Let time pass: for a held key, and for a dialog that is doing a long job."""
@@ -241,11 +255,11 @@ class Interface:
         self.router.look()
         self.focused = self._focus.element
         self.dirty |= hovered is not self.router.hovered or focused is not self.focused
-        self.notes.update()
-        if self.editor.is_open:
+        self.notes.update(None if self.router.busy or self.editor.is_open else self.router.hovered)
+        for panel in self.panels:
+            panel.update(self.router.hovered, self.focused)
+        if self.dirty or self.repainted or self.editor.is_open:  # no widget changes by itself
             self.manager.update(seconds)
-        else:  # the rest of the manager's update only matters to stock widgets
-            self.manager.get_sprite_group().update(seconds)
         for clip in self._areas_to_draw():
             screen.set_clip(clip)
             self.manager.draw_ui(screen)
@@ -271,7 +285,7 @@ class Interface:
     def _build_dialogs(self) -> None:
         for depth, each in enumerate(self._dialogs, start=1):
             each.close()
-            each.focus.range_over(build_dialog(self, each.dialog, Layer.DIALOG * depth))
+            each.focus.range_over(build_dialog(self, each.dialog, self.frame.view, Layer.DIALOG * depth))
 
     def _press_key(self, event: pygame.Event) -> None:
         """A key goes to steering, else to a dialog or menu, else to the key table."""
@@ -285,8 +299,7 @@ class Interface:
         elif self._focus.take(event, every_key=self.blocked or not dialog):
             pass
         elif dialog and (button := next((each for each in dialog.buttons if each.action == name), None)):
-            self.dismiss_by(button)  # the key that its tooltip names
-            self.act(button.action)
+            self.click(button, button.action)  # the key that its tooltip names
         elif name and (KEYS[name].anywhere or not self.blocked):
             if KEYS[name].repeats:
                 self.keyboard.repeat(event, name)

@@ -7,7 +7,7 @@ from pygame.typing import Point
 from game.arcade.challenge import MOST_STARS
 from game.arcade.goals import Goal
 from game.render.palette import ACCENT, DIM, RAISED, TEXT
-from game.ui import Control, Live
+from game.ui import Control, Element, Live
 from game.ui.widgets.control import now
 from game.ui.widgets.pen import Pen, Ruler
 
@@ -46,7 +46,7 @@ class Stars(Control):
     def state(self) -> int:
         return now(self.lit)
 
-    def paint(self, pen: Pen) -> None:
-        x, y = pen.area.center
-        draw_stars(pen, (x, y - 11 * bool(self.caption)), self.size, now(self.lit))
-        pen.text(self.caption, (x, pen.area.bottom - 12), TEXT if now(self.lit) else DIM, 13, anchor="center")
+    def show(self, element: Element) -> None:
+        x, y = element.area.center
+        element.picture(lambda pen: draw_stars(pen, (x, y - 11 * bool(self.caption)), self.size, now(self.lit)))
+        element.label(self.caption, (x, element.size.y - 12), "@note", TEXT if now(self.lit) else DIM, "center")

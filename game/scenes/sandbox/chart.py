@@ -9,14 +9,14 @@ import pygame
 
 from game.render import text
 from game.render.charts import Series, line_chart
-from game.render.palette import ACCENT, DIM, TEXT
+from game.render.palette import ACCENT, DIM
 from game.sim.analysis import measures
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.model.state import State
 from game.ui import Button, Canvas, Control, Row
 from game.ui.tools import Workspace
-from game.ui.widgets.control import now
-from game.ui.widgets.pen import Pen, Ruler
+from game.ui.widgets.manager import font_of
+from game.ui.widgets.pen import Ruler
 
 MOST_SAMPLES = 256  # of one measure; past this, every other one goes and the spacing doubles
 FIRST_SPACING = 15  # ticks
@@ -46,14 +46,10 @@ CHEAP = (POPULATION, CATCHES, PARTICLES)
 class _Word(Button):
     """A button that is only a small word, underlined when selected."""
 
-    def width(self, ruler: Ruler, squeeze: int) -> float:
-        return ruler.measure(self.label, 11) + 2
+    styles = ("@word", "@selected_word")
 
-    def paint(self, pen: Pen) -> None:
-        selected = now(self.selected)
-        pen.text(self.label, (1, 7), ACCENT if selected else TEXT if pen.hovered else DIM, 11)
-        if selected:
-            pen.box((1, pen.area.bottom - 2, pen.area.width - 2, 2), ACCENT, 1)
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return ruler.measure(self.label, *font_of("@word")) + 2
 
 
 class _Words(Row):

@@ -9,11 +9,12 @@ from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
 from game.sim.analysis.measures import flock_count
 from game.sim.model.particle_pool import MAX_PARTICLES
-from game.ui import Control, Counter, Row
+from game.ui import Control, Counter, Element, Row
 from game.ui.tools import Workspace
 from game.ui.widgets.control import now
 from game.ui.widgets.icons import icon
-from game.ui.widgets.pen import Pen, Ruler
+from game.ui.widgets.manager import font_of
+from game.ui.widgets.pen import Ruler
 
 Glyph = Callable[[pygame.Surface, pygame.Rect], None]
 
@@ -26,12 +27,11 @@ class _Small(Counter):
     """Half as high, with a glyph and no name."""
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        return 16 + ruler.measure("0" * self.digits, 12, bold=True)
+        return 16 + ruler.measure("0" * self.digits, *font_of("@small_count"))
 
-    def paint(self, pen: Pen) -> None:
-        if self.glyph:
-            self.glyph(pen.surface, pen.rect((0, pen.area.centery - 6.5, 13, 13)))
-        pen.text(str(now(self.value)), (16, pen.area.centery), now(self.colour), 12, bold=True)
+    def show(self, element: Element) -> None:
+        self.show_glyph(element, 13)
+        element.label(str(now(self.value)), (16, element.area.centery), "@small_count", now(self.colour))
 
 
 class _Stack(Row):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from game.render.appearance import PREY, THREAT, rule_colour
-from game.render.palette import ACCENT, DIM, RAISED, TEXT, Colour
+from game.render.palette import ACCENT, DIM, TEXT, Colour
 from game.scenes.sandbox.tuning_pages import applicable
 from game.sim.analysis.inspection import Inspection, inspect
 from game.sim.base.units import Vectors
@@ -17,9 +17,10 @@ from game.sim.model.species import Species
 from game.sim.space.entity import Entity
 from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
-from game.ui import Button, Control, Figure, Heading, Row, Tab, Text, defaults_button, setting_rows
+from game.ui import Button, Control, Element, Figure, Heading, Row, Tab, Text, defaults_button, setting_rows
 from game.ui.tools import Workspace
-from game.ui.widgets.pen import Pen, Ruler
+from game.ui.widgets import stock
+from game.ui.widgets.pen import Ruler
 
 FULL_BAR = 1.5  # the length of a rule's vector that fills its bar
 
@@ -41,14 +42,12 @@ class _RuleBar(Control):
     def state(self) -> float:
         return round(self.pull(), 2)
 
-    def paint(self, pen: Pen) -> None:
-        pull, colour, y = self.state(), rule_colour(self.name), pen.area.centery
-        left, room = 104, pen.area.width - 144
-        pen.dot((5, y), 4, colour)
-        pen.text(self.label, (16, y), TEXT if pull else DIM, 13, room=left - 20)
-        pen.box((left, y - 2.5, room, 5), RAISED)
-        pen.box((left, y - 2.5, room * min(pull / FULL_BAR, 1), 5), colour)
-        pen.text(f"{pull:.2f}", pen.area.midright, TEXT if pull else DIM, 13, anchor="midright")
+    def show(self, element: Element) -> None:
+        pull, colour, (right, y) = self.state(), rule_colour(self.name), element.area.midright
+        element.picture(lambda pen: pen.dot((4, 4), 4, colour), (1, y - 4, 8, 8))
+        element.label(self.label, (16, y), "@note", TEXT if pull else DIM, room=84)
+        element.add(stock.Bar, (104, y - 2.5, right - 144, 5), stock.Look(colour=colour, share=min(pull / FULL_BAR, 1)))
+        element.label(f"{pull:.2f}", (right, y), "@note", TEXT if pull else DIM, "midright")
 
 
 def name_of(entity: Entity) -> str:

@@ -1,18 +1,17 @@
 """Decides who gets the mouse: a control, a panel, or the world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 import pygame
 
-from game.ui.widgets.control import Element
+from game.ui.input.keys import Keyboard
+from game.ui.widgets.control import Element, Host
 from game.ui.widgets.panels import Panel
 
-if TYPE_CHECKING:
-    from game.ui.interface import Interface
-
 Kind = Literal["press", "drag", "release", "pan", "remove", "wheel", "hover"]
+NOWHERE = (-1, -1)
 CLICK_SLACK = 4  # points that the pointer may slip in a click
 
 
@@ -42,12 +41,25 @@ def merge_motion(events: list[pygame.Event]) -> list[pygame.Event]:
     ]
 
 
+class Screen(Host, Protocol):
+    """What the router needs from the interface."""
+
+    keyboard: Keyboard
+
+    @property
+    def view(self) -> pygame.Rect: ...
+    @property
+    def panels(self) -> Sequence[Panel]: ...
+    @property
+    def reachable(self) -> Sequence[Panel]: ...
+
+
 class Router:
     """Whatever is under the pointer when a button goes down owns that button until it comes up."""
 
-    def __init__(self, ui: "Interface") -> None:
+    def __init__(self, ui: Screen) -> None:
         self._ui = ui
-        self.position = (-1, -1)  # window pixels
+        self.position = NOWHERE  # window pixels
         self.hovered: Element | None = None
         self.over_world = False
         self.on_world: Callable[[Pointer], object] = lambda pointer: None
@@ -80,6 +92,7 @@ class Router:
                     break
         self.over_world = found is None and self._ui.view.collidepoint(self.position)
         self.hovered = self._held or (None if self.busy else element)
+        self._ui.manager.pointer = self.position if self._held or not self.busy else NOWHERE
         return found
 
     def let_go(self) -> None:
@@ -94,8 +107,8 @@ class Router:
         if position == before:
             return
         if self._camera_button:
-            start = self._still_since or before
-            if not self._still_since or pygame.Vector2(start).distance_to(position) > CLICK_SLACK * self._ui.scale:
+            start, slack = self._still_since or before, CLICK_SLACK * self._ui.ruler.scale
+            if not self._still_since or pygame.Vector2(start).distance_to(position) > slack:
                 self._still_since = None
                 self._send("pan", start)
         if self._held:
@@ -110,7 +123,9 @@ class Router:
             self._release_left(click=False)  # in case the last release was never reported
             self.look()
             if self.hovered:
-                self._held = self.hovered
+                self._held, self.hovered.held = self.hovered, True
+                self._held.update()  # it may only just have been built, or scrolled into sight
+                self._tell_widgets(pygame.MOUSEBUTTONDOWN, self.position)
                 self._held.control.press(self._held, self._held.local(self.position))
             elif self.over_world:
                 self._using_tool = True
@@ -129,11 +144,16 @@ class Router:
     def _release_left(self, click: bool) -> None:
         held, self._held = self._held, None
         using_tool, self._using_tool = self._using_tool, False
+        click = click and any(held in panel.elements for panel in self._ui.reachable)
+        self._tell_widgets(pygame.MOUSEBUTTONUP, self.position if click else NOWHERE)
         if held:
-            reachable = any(held in panel.elements for panel in self._ui.reachable)
-            held.control.release(held, click and reachable and held.rect.collidepoint(self.position))
+            held.held = False
+            held.control.release(held, click and held.rect.collidepoint(self.position))
         elif using_tool:
             self._send("release")
+
+    def _tell_widgets(self, kind: int, position: tuple[int, int]) -> None:
+        self._ui.manager.process_events(pygame.Event(kind, pos=position, button=pygame.BUTTON_LEFT))
 
     def _turn(self, notches: float) -> None:
         panel = self.look()

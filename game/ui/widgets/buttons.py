@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import pygame
 
-from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT, mix
+from game.render.palette import ACCENT, DIM, FIELD
 from game.ui.input.keys import KEYS
+from game.ui.widgets.control import Action as Action
 from game.ui.widgets.control import Control, Element, Live, now
-from game.ui.widgets.pen import GAP, Pen, Ruler
-
-Action = Callable[[], object]
+from game.ui.widgets.manager import font_of
+from game.ui.widgets.pen import GAP, Ruler
 
 
 def _naming_key(tip: str, key: str) -> str:
@@ -21,7 +21,7 @@ def _naming_key(tip: str, key: str) -> str:
     return f"{tip}  [{key}]".strip() if key else tip
 
 
-class Button(Control):
+class Clickable(Control):
     """Runs a function, or the action that the scene has bound to a name in the key table."""
 
     takes_focus = True
@@ -43,39 +43,37 @@ class Button(Control):
         self.selected = selected
         self.enabled = enabled
 
-    def width(self, ruler: Ruler, squeeze: int) -> float:
-        if squeeze and now(self.icon):
-            return 30
-        return max(ruler.measure(self.label, 13, bold=True) + (14 if squeeze else 22), 40 if squeeze else 56)
-
     def state(self) -> object:
         return self.label, now(self.icon), now(self.selected), now(self.enabled)
 
-    def paint(self, pen: Pen) -> None:
-        """Show the icon and the label if it is wide, else the label if that fits, else the icon."""
-        selected, icon = now(self.selected), now(self.icon)
-        face, ink = (ACCENT, FIELD) if selected else (CONTROL, TEXT)
-        if not now(self.enabled):
-            face, ink = mix(PANEL, CONTROL, 0.5), mix(PANEL, DIM, 0.6)
-        elif pen.hovered or pen.focused:
-            face = mix(ACCENT, TEXT, 0.3) if selected else RAISED
-        pen.box(pen.area, face, outline=(TEXT if selected else ACCENT) if pen.focused else None)
-        (x, y), room = pen.area.center, pen.area.width - 6
-        width = pen.measure(self.label, 13, selected)
-        if icon and (width > room or room < 28):
-            pen.icon(icon, (x, y), ink, 14)
-            return
-        if icon and room > max(width + 34, 90):
-            pen.icon(icon, (x - width / 2 - 3, y), ink, 14)
-            x += 11
-        size = next((size for size in (13, 12) if pen.measure(self.label, size, selected) <= room), 11)
-        pen.text(self.label, (x, y), ink, size, selected, "center", room)
-
     def activate(self, element: Element) -> None:
         if now(self.enabled):
-            element.ui.speaker.play("click")
-            element.ui.dismiss_by(self)
-            element.ui.act(self.action)
+            element.ui.click(self, self.action)
+
+
+class Button(Clickable):
+    """A `UIButton`."""
+
+    styles = ("", "@selected")  # as a rule, and when it is selected
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        if squeeze and now(self.icon):
+            return 30
+        return max(ruler.measure(self.label, *font_of("@selected")) + (14 if squeeze else 22), 40 if squeeze else 56)
+
+    def show(self, element: Element) -> None:
+        """The icon and the label if it is wide, else the label if that fits, else the icon."""
+        style, words, icon = self.styles[bool(now(self.selected))], self.label, now(self.icon)
+        width, room = element.ui.ruler.measure(words, *font_of(style, "button")), element.size.x - 6
+        if icon and (width > room or room < 28):
+            words = ""
+        elif room <= max(width + 34, 90):
+            icon = ""
+        press, margin = lambda: self.activate(element), 0 if self.styles[0] else 6
+        element.button(words, element.area, style, press, icon, bool(now(self.enabled)), margin)
+
+    def release(self, element: Element, inside: bool) -> None:
+        """The widget itself reports a click."""
 
 
 class IconButton(Button):
@@ -143,12 +141,12 @@ class Switch(Control):
     def state(self) -> bool:
         return bool(self._get())
 
-    def paint(self, pen: Pen) -> None:
-        on, (right, y) = self.state(), pen.area.midright
-        pen.text(self.label, (0, y), ACCENT if pen.focused else TEXT, room=right - 40)
-        pen.box((right - 34, y - 9, 34, 18), mix(ACCENT if on else RAISED, TEXT, 0.15 * pen.hovered), 9)
-        pen.dot((right - (9 if on else 25), y), 6, FIELD if on else DIM)
+    def show(self, element: Element) -> None:
+        on, (right, y) = self.state(), element.area.midright
+        element.label(self.label, (0, y), colour=ACCENT if element.focused else None, room=right - 40)
+        element.button("", (right - 34, y - 9, 34, 18), "@on" if on else "@off")
+        knob = (right - (15 if on else 31), y - 6, 12, 12)
+        element.picture(lambda pen: pen.dot((6, 6), 6, FIELD if on else DIM), knob)
 
     def activate(self, element: Element) -> None:
-        element.ui.speaker.play("click")
-        self._set(not self.state())
+        element.ui.click(self, lambda: self._set(not self.state()))

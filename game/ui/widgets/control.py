@@ -1,32 +1,53 @@
-"""What every control is, and the pygame_gui element that puts one on screen.
-
-pygame_gui layers, clips and draws the elements, and edits text. Controls paint their own pictures, because its stock
-widgets take milliseconds each to build (a rounded panel, hundreds), round sliders' values and parse text as HTML.
-"""
+"""What every control is, and the element that puts one on screen with pygame_gui's widgets."""
 
 import itertools
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeAlias, TypeVar, cast
 
 import pygame
-from pygame_gui.core import UIContainer, UIElement
+from pygame.typing import Point, RectLike
+from pygame_gui import UI_BUTTON_PRESSED
 
+from game.render import text
+from game.render.palette import Colour
+from game.ui.widgets import stock
+from game.ui.widgets.manager import Manager, font_of
 from game.ui.widgets.pen import Pen, Ruler
+from game.ui.widgets.stock import Look
 
-if TYPE_CHECKING:
-    from game.ui.interface import Interface
-
+Action = Callable[[], object]
+W = TypeVar("W", bound=stock.Widget)
 T = TypeVar("T")
 Live: TypeAlias = T | Callable[[], T]  # a value, or a function that gives the present one
 POLLS_PER_SECOND = 12
+SMALLEST_TYPE = 11  # points; words that do not fit even so are cut short
 
 
 def now(value: Live[T]) -> T:
     return value() if callable(value) else value
 
 
+class Host(Protocol):
+    """What controls and panels need from the interface."""
+
+    manager: Manager
+    ruler: Ruler
+    clock: float
+    dirty: bool
+    repainted: list[pygame.Rect]
+    notice: str
+    shell_buttons: Sequence["Control"]
+
+    @property
+    def area(self) -> pygame.FRect: ...
+    def click(self, control: "Control", action: str | Action) -> None: ...
+    def edit(
+        self, owner: "Element", area: RectLike, words: str, accept: Callable[[str], object], on_enter: Action | None
+    ) -> None: ...
+
+
 class Control:
-    """A piece of the interface. It reads what it shows from its owner, and is repainted when that changes.
+    """A piece of the interface. It reads what it shows from its owner, and is shown anew when that changes.
 
     Lengths are in points, and positions count from the control's own top left corner.
     """
@@ -56,8 +77,12 @@ class Control:
         """Everything that its picture depends on."""
         return None
 
+    def show(self, element: "Element") -> None:
+        """Ask the element for the widgets that make it up. Unless it says otherwise, that is one painted picture."""
+        element.picture(self.paint)
+
     def paint(self, pen: Pen) -> None:
-        """Draw it on a clear surface."""
+        """Draw on a clear surface what pygame_gui has no widget for."""
 
     def press(self, element: "Element", at: pygame.Vector2) -> None:
         """The left button went down on it. It now gets every `drag`, and one `release`."""
@@ -81,45 +106,104 @@ class Control:
         return False
 
 
-class Element(UIElement):
-    """One control at one place, with its picture kept until the control's state changes."""
+class Element:
+    """One control at one place. Its widgets last from one `Control.show` to the next if they are asked for again."""
 
     _serials = itertools.count()
 
-    def __init__(self, ui: "Interface", control: Control, rect: pygame.Rect, container: UIContainer) -> None:
-        super().__init__(rect, ui.manager, container, starting_height=1, layer_thickness=1)
+    def __init__(self, ui: Host, control: Control, home: pygame.Rect, site: stock.Site) -> None:
         self.ui = ui
         self.control = control
-        self.size = pygame.Vector2(rect.size) / ui.scale  # points
-        self._phase = 0 if control.in_step else next(self._serials) * 0.618 % 1  # spreads repaints evenly over frames
+        self.size = pygame.Vector2(home.size) / ui.ruler.scale  # points
+        self.area = pygame.FRect((0, 0), self.size)
+        self.hovered = self.held = self.focused = False
+        self.widgets: dict[tuple[object, ...], stock.Widget] = {}  # by kind and place
+        self._spare: dict[tuple[object, ...], stock.Widget] = {}
+        self._home, self._site = home, site
+        self._container = site["container"].get_container()
+        self._phase = 0 if control.in_step else next(self._serials) * 0.618 % 1  # spreads the work evenly over frames
         self._polled = -1
-        self._painted: object = None
+        self._shown: object = None
 
     @property
-    def in_sight(self) -> bool:
-        """False when scrolled out of its panel."""
-        clip = self.get_image_clipping_rect()
-        return clip is None or bool(clip)
+    def rect(self) -> pygame.Rect:
+        """In the window's pixels."""
+        return self._home.move(self._container.rect.topleft)
 
     def local(self, position: tuple[int, int]) -> pygame.Vector2:
         """A window position, in the control's own points."""
-        return pygame.Vector2(position[0] - self.rect.x, position[1] - self.rect.y) / self.ui.scale
+        return (pygame.Vector2(position) - self.rect.topleft) / self.ui.ruler.scale
 
-    def check_hover(self, time_delta: float, hovered_higher_element: bool) -> bool:
-        """Never: the router decides from events, whereas pygame_gui would test every element in every frame."""
-        return False
+    def is_due(self) -> bool:
+        """A control is asked for its state a dozen times a second, and at once after any input."""
+        before, self._polled = self._polled, int(self.ui.clock * POLLS_PER_SECOND + self._phase)
+        return self.ui.dirty or before != self._polled
 
-    def update(self, time_delta: float) -> None:
-        """Repaint if need be. The control is asked a dozen times a second, and at once after any input."""
-        poll = int(self.ui.clock * POLLS_PER_SECOND + self._phase)
-        if (poll == self._polled and not self.ui.dirty) or not self.in_sight:
-            return
-        self._polled = poll
-        touch = self is self.ui.router.hovered, self is self.ui.focused
-        state = self.control.state(), touch
-        if state != self._painted:
-            self._painted = state
-            surface = pygame.Surface(self.rect.size, pygame.SRCALPHA)
-            self.control.paint(Pen(surface, self.ui.scale, *touch))
-            self._set_image(surface.premul_alpha())
-            self.ui.repainted.append(self.rect)
+    def update(self, in_sight: bool = True) -> None:
+        """Bring its widgets up to date. Out of sight it has none, since each costs time in every frame."""
+        state = (self.control.state(), self.hovered, self.held, self.focused) if in_sight else None
+        if state != self._shown:
+            self._shown, self._spare, self.widgets = state, self.widgets, {}
+            if in_sight:
+                self.control.show(self)
+            touched = [each.rect for each in (*self._spare.values(), *self.widgets.values())]
+            self.ui.repainted.append(self.rect.unionall(touched))
+            while self._spare:
+                self._spare.popitem()[1].kill()  # type: ignore[no-untyped-call]
+
+    def add(self, kind: Callable[[pygame.Rect, stock.Site, Look], W], area: RectLike, look: Look) -> W:
+        """A widget of this kind, over an area in the control's points."""
+        return self._add(kind, self.ui.ruler.rect(area), look)
+
+    def picture(self, paint: Callable[[Pen], object], area: RectLike | None = None) -> None:
+        rect = self.ui.ruler.rect(area or self.area)
+        pen = Pen(pygame.Surface(rect.size, pygame.SRCALPHA), self.ui.ruler.scale, self.hovered, self.focused)
+        paint(pen)
+        self._add(stock.Picture, rect, Look(picture=pen.surface))
+
+    def label(
+        self,
+        words: str,
+        at: Point,
+        style: str = "",
+        colour: Colour | None = None,
+        anchor: str = "midleft",
+        room: float | None = None,
+        font: tuple[float, bool] | None = None,
+    ) -> float:
+        """One line, cut short to fit `room` (the whole control unless given). Its width is returned."""
+        ruler, (points, bold) = self.ui.ruler, font or font_of(style)
+        size = ruler.pixels(points)
+        words = text.shorten(text.plain(words), size, ruler.pixels(self.size.x if room is None else room) + 1, bold)
+        face = stock.font(size, bold)
+        place = face.get_rect(words).move_to(**{anchor: (ruler.pixels(at[0]), ruler.pixels(at[1]))})
+        if place.width:  # pygame_gui keeps a background for each size of label, so the sizes are few
+            wide = place.move_to(width=32 * (place.width // 32 + 1))
+            self._add(stock.Label, wide, Look(style, "", words, face, colour))
+        return place.width / ruler.scale
+
+    def button(
+        self,
+        words: str,
+        area: RectLike,
+        style: str = "",
+        on_press: Action | None = None,
+        icon: str = "",
+        enabled: bool = True,
+        margin: float = 6,
+    ) -> None:
+        """A button, whose words are made smaller and then cut short to leave a `margin`."""
+        ruler, room = self.ui.ruler, pygame.FRect(area).width - margin
+        points, bold = ruler.fit(words, room, font_of(style, "button"), SMALLEST_TYPE)
+        size = ruler.pixels(points)
+        words = text.shorten(text.plain(words), size, ruler.pixels(room) + 1, bold)
+        ring = ("#focused_selected" if style in ("@selected", "@on") else "#focused") * self.focused
+        look = Look(style, ring, words, stock.font(size, bold), None, icon, enabled)
+        self.add(stock.PushButton, area, look).bind(UI_BUTTON_PRESSED, lambda: on_press and on_press())
+
+    def _add(self, kind: Callable[[pygame.Rect, stock.Site, Look], W], rect: pygame.Rect, look: Look) -> W:
+        key = kind, *rect
+        if widget := self._spare.pop(key, None) or self.widgets.get(key):
+            widget.wear(look)
+        self.widgets[key] = widget or kind(rect.move(self._home.topleft), self._site, look)
+        return cast(W, self.widgets[key])

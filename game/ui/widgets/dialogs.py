@@ -3,19 +3,17 @@
 import time
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import pygame
 
-from game.render.palette import ACCENT, CONTROL, FIELD, TEXT, Colour
-from game.ui.widgets.buttons import Action, Button, Row
-from game.ui.widgets.control import Control
-from game.ui.widgets.panels import CARD, MARGIN, Column, Panel, stack_height
-from game.ui.widgets.pen import Pen, Ruler
+from game.render.palette import TEXT, Colour
+from game.ui.widgets.buttons import Button, Row
+from game.ui.widgets.control import Action, Control, Element, Host
+from game.ui.widgets.manager import font_of
+from game.ui.widgets.panels import MARGIN, Column, Panel, stack_height
+from game.ui.widgets.pen import Ruler
 from game.ui.widgets.readouts import Meter, Text
-
-if TYPE_CHECKING:
-    from game.ui.interface import Interface
 
 WORK_SLICE = 0.04  # seconds of a long job in each frame
 _PADDING, _BUTTON_HEIGHT = 22, 34
@@ -35,14 +33,16 @@ class Dialog:
     on_frame: Action | None = None
 
 
-class _Shade(Control):
-    def paint(self, pen: Pen) -> None:
-        pen.surface.fill((*FIELD, 170))
+class Opener(Protocol):
+    """The part of the interface that shows dialogs."""
+
+    def open(self, dialog: Dialog) -> None: ...
+    def close(self, dialog: Dialog | None = None) -> None: ...
 
 
-def build_dialog(ui: "Interface", dialog: Dialog, layer: int) -> list[Panel]:
+def build_dialog(ui: Host, dialog: Dialog, view: pygame.FRect, layer: int) -> list[Panel]:
     """A dialog's panels, from the lowest to the highest. Its rows scroll if the window is too low for them."""
-    room = (ui.area if dialog.modal else ui.frame.view).inflate(-24, -24)
+    room = (ui.area if dialog.modal else view).inflate(-24, -24)
     width = min(dialog.width, room.width)
     inner = width - 2 * _PADDING
     title = Text(dialog.title, dialog.colour, 20, bold=True, centred=True)
@@ -52,8 +52,8 @@ def build_dialog(ui: "Interface", dialog: Dialog, layer: int) -> list[Panel]:
 
     area = pygame.FRect(0, 0, width, head + body + foot)
     area.midtop = room.centerx, room.centery - area.height / 2 if dialog.modal else room.top
-    panels = [Panel(ui, ui.area, layer, _Shade())] if dialog.modal else []
-    card = Panel(ui, area, layer + 2, CARD)
+    panels = [Panel(ui, ui.area, layer, "@shade")] if dialog.modal else []
+    card = Panel(ui, area, layer + 2, "@card")
     left = area.x + _PADDING
     card.put(title, pygame.FRect(left, area.y + _PADDING - 4, inner, head - _PADDING - 4))
     buttons = pygame.FRect(0, 0, min(inner, 190 * len(dialog.buttons)), _BUTTON_HEIGHT)
@@ -62,14 +62,14 @@ def build_dialog(ui: "Interface", dialog: Dialog, layer: int) -> list[Panel]:
     return [*panels, card, Column(ui, rows, layer + 4, dialog.rows)]
 
 
-def confirm(ui: "Interface", title: str, message: str, verb: str, on_yes: Action) -> None:
+def confirm(ui: Opener, title: str, message: str, verb: str, on_yes: Action) -> None:
     """Ask before doing something that cannot be undone."""
     buttons = Button(verb, on_yes, selected=True), Button("Cancel", lambda: None, key="Esc")
     ui.open(Dialog(title, [Text(message, size=14, centred=True)], buttons))
 
 
 def progress(
-    ui: "Interface", title: str, work: Iterator[float], on_done: Action | None = None, on_cancel: Action | None = None
+    ui: Opener, title: str, work: Iterator[float], on_done: Action | None = None, on_cancel: Action | None = None
 ) -> None:
     """Do a long job a slice a frame, under a card that can cancel it. `work` yields the share done, from 0 to 1.
 
@@ -117,18 +117,16 @@ class _KeyLine(Control):
     def height(self, ruler: Ruler, width: float) -> float:
         return 22
 
-    def paint(self, pen: Pen) -> None:
-        width = pen.measure(self.key, 12, bold=True) + 16
-        left = max(100 - width, 0)
-        pen.box((left, 0, width, pen.area.height), CONTROL, 5)
-        pen.text(self.key, (left + width / 2, pen.area.centery), ACCENT, 12, True, "center")
-        start = left + width + 10
-        pen.text(self.meaning, (start, pen.area.centery), size=13, room=pen.area.width - start)
+    def show(self, element: Element) -> None:
+        width = element.ui.ruler.measure(self.key, *font_of("@key")) + 16
+        cap = pygame.FRect(max(100 - width, 0), 0, width, element.size.y)
+        element.button(self.key, cap, "@key")
+        element.label(self.meaning, (cap.right + 10, cap.centery), "@note", TEXT, room=element.size.x - cap.right - 10)
 
 
 def help_card(lines: Sequence[tuple[str, str]]) -> Dialog:
     """The keys and gestures, in two columns."""
-    cells: list[Control] = [*(_KeyLine(*line) for line in lines), *[Control()] * (len(lines) % 2)]
+    cells: list[Control] = [*(_KeyLine(*line) for line in lines), *[Row()] * (len(lines) % 2)]
     half = len(cells) // 2
     rows = [Row(left, right) for left, right in zip(cells[:half], cells[half:], strict=True)]
     return Dialog("Keys", rows, [Button("Close", lambda: None, key="Esc")], width=780)

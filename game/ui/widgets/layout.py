@@ -3,18 +3,15 @@
 import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pygame
 
-from game.render.palette import ACCENT, DIM
-from game.ui.widgets.buttons import Button, IconButton
-from game.ui.widgets.control import Control, Live, now
-from game.ui.widgets.panels import CARD, CONTROL_HEIGHT, MARGIN, Column, Layer, Panel, Plate
-from game.ui.widgets.pen import GAP, Pen, Ruler
-
-if TYPE_CHECKING:
-    from game.ui.interface import Interface
+from game.render.palette import ACCENT
+from game.ui.widgets.buttons import Button, IconButton, Row
+from game.ui.widgets.control import SMALLEST_TYPE, Control, Element, Host, Live, now
+from game.ui.widgets.manager import font_of
+from game.ui.widgets.panels import CONTROL_HEIGHT, MARGIN, Column, Layer, Panel
+from game.ui.widgets.pen import GAP, Ruler
 
 TOP_BAR, BOTTOM_BAR, TOOL_BAR, SIDE_PANEL = 44, 36, 40, 296  # points
 
@@ -50,10 +47,10 @@ class _Title(Control):
         self._label = words
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        return 0 if squeeze == 3 else min(ruler.measure(self.label.upper(), 15, bold=True), 260) + 24
+        return 0 if squeeze == 3 else min(ruler.measure(self.label.upper(), *font_of("@title")), 260) + 24
 
-    def paint(self, pen: Pen) -> None:
-        pen.text(self.label.upper(), (8, pen.area.centery), size=15, bold=True, room=pen.area.width - 12)
+    def show(self, element: Element) -> None:
+        element.label(self.label.upper(), (8, element.area.centery), "@title", room=element.size.x - 12)
 
 
 class _TabButton(Button):
@@ -62,14 +59,11 @@ class _TabButton(Button):
     stretches = True
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        return ruler.measure(self.label, 13, bold=True) + 6
+        return ruler.measure(self.label, *font_of("@selected")) + 6
 
 
-class _Space(Control):
+class _Space(Row):
     stretches = True
-
-    def width(self, ruler: Ruler, squeeze: int) -> float:
-        return 0
 
 
 @dataclass(eq=False)
@@ -90,20 +84,21 @@ class _Hint(Control):
     def state(self) -> object:
         return self.label
 
-    def paint(self, pen: Pen) -> None:
+    def show(self, element: Element) -> None:
         """One line if it fits, else two smaller ones. The tooltip has whatever even they cannot hold."""
         self.tip = self.label
-        colour, room = ACCENT if self.notice() else DIM, pen.area.width - 12
-        size = next((size for size in (13, 12) if pen.measure(self.label, size) <= room), 11)
-        first, *rest = pen.wrap(self.label, room, size)
+        ruler, (right, y), room = element.ui.ruler, element.area.midright, element.size.x - 12
+        font = ruler.fit(self.label, room, font_of("@note"), SMALLEST_TYPE)
+        first, *rest = ruler.wrap(self.label, room, *font)
+        colour = ACCENT if self.notice() else None
         for line, shift in ((first, -7), (" ".join(rest), 6)) if rest else ((first, 0),):
-            pen.text(line, (pen.area.right - 6, pen.area.centery + shift), colour, size, anchor="midright", room=room)
+            element.label(line, (right - 6, y + shift), "@note", colour, "midright", room, font)
 
 
 class Frame:
     """The panels round the world. It remembers the open tab and how far each page is scrolled."""
 
-    def __init__(self, ui: "Interface") -> None:
+    def __init__(self, ui: Host) -> None:
         self._ui = ui
         self.layout = Layout()
         self.hidden = False
@@ -131,7 +126,7 @@ class Frame:
         layout, window = self.layout, self._ui.area
         self.view = window.copy()
         if self.hidden:
-            corner = self._bar(pygame.FRect(window.right - 38, 8, 30, CONTROL_HEIGHT), None)
+            corner = self._bar(pygame.FRect(window.right - 38, 8, 30, CONTROL_HEIGHT), "")
             corner.put(IconButton("Panels", "panels", icon="panels"), corner.area)
         else:
             if layout.tabs:
@@ -170,25 +165,25 @@ class Frame:
             self._page.close()
             self._page = None
 
-    def _bar(self, area: pygame.FRect, backdrop: Control | None) -> Panel:
-        self._bars.append(Panel(self._ui, area, Layer.PANEL, backdrop))
+    def _bar(self, area: pygame.FRect, style: str) -> Panel:
+        self._bars.append(Panel(self._ui, area, Layer.PANEL, style))
         return self._bars[-1]
 
     def _build_side(self, window: pygame.FRect) -> None:
         def button(name: str) -> Button:
-            return _TabButton(name, functools.partial(self._ui.show_tab, name), selected=lambda: self.tab == name)
+            return _TabButton(name, functools.partial(setattr, self, "tab", name), selected=lambda: self.tab == name)
 
         self.view.width -= SIDE_PANEL
-        side = self._bar(pygame.FRect(self.view.right, 0, SIDE_PANEL, window.height), Plate())
+        side = self._bar(pygame.FRect(self.view.right, 0, SIDE_PANEL, window.height), "@bar")
         area = pygame.FRect(side.area.x + MARGIN, 8, SIDE_PANEL - 2 * MARGIN, CONTROL_HEIGHT)
         side.line_up([button(tab.name) for tab in self.layout.tabs], area, gap=4)
 
     def _build_bars(self) -> None:
         layout, view = self.layout, self.view
-        top = self._bar(pygame.FRect(0, 0, view.width, TOP_BAR), Plate())
+        top = self._bar(pygame.FRect(0, 0, view.width, TOP_BAR), "@bar")
         left = Button("Menu", "back", icon="menu"), _Title(layout.title), *layout.status
         top.line_up([*left, _Space(), *layout.controls], top.area.inflate(-20, 0), gap=5)
-        bottom = self._bar(pygame.FRect(0, view.bottom - BOTTOM_BAR, view.width, BOTTOM_BAR), Plate())
+        bottom = self._bar(pygame.FRect(0, view.bottom - BOTTOM_BAR, view.width, BOTTOM_BAR), "@bar")
         hint = _Hint(layout.hint, lambda: self._ui.notice)
         bottom.line_up([*layout.bottom, hint, *self._ui.shell_buttons], bottom.area.inflate(-20, 0), gap=4)
         self.view = pygame.FRect(0, TOP_BAR, view.width, view.height - TOP_BAR - BOTTOM_BAR)
@@ -196,4 +191,4 @@ class Frame:
     def _build_tools(self, tools: Sequence[Control], top: float) -> None:
         width = min(sum(tool.width(self._ui.ruler, 0) + 4 for tool in tools) + 2 * GAP - 4, self.view.width - 16)
         area = pygame.FRect(self.view.centerx - width / 2, top, width, TOOL_BAR)
-        self._bar(area, CARD).line_up(tools, area.inflate(-2 * GAP, 0), gap=4)
+        self._bar(area, "@card").line_up(tools, area.inflate(-2 * GAP, 0), gap=4)

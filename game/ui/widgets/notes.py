@@ -2,34 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pygame
 
-from game.render.palette import ACCENT, CONTROL, RAISED, TEXT, WARNING, Colour
-from game.ui.widgets.control import Control, Element
-from game.ui.widgets.layout import TOOL_BAR
+from game.render.palette import TEXT
+from game.ui.widgets.control import Element, Host
+from game.ui.widgets.layout import TOOL_BAR, Frame
 from game.ui.widgets.panels import Layer, Panel
-from game.ui.widgets.pen import GAP, LINE_HEIGHT, Pen
-
-if TYPE_CHECKING:
-    from game.ui.interface import Interface
+from game.ui.widgets.pen import GAP, LINE_HEIGHT
+from game.ui.widgets.readouts import Text
 
 TIP_DELAY = 0.45  # seconds
 MOST_TOASTS = 3
 MOST_LINES = 8
 _SIZE, _PADDING = 13, 9
-
-
-@dataclass(eq=False)
-class _Bubble(Control):
-    lines: tuple[str, ...]
-    outline: Colour
-
-    def paint(self, pen: Pen) -> None:
-        pen.box(pen.area, CONTROL, outline=self.outline)
-        for place, line in enumerate(self.lines):
-            pen.text(line, (_PADDING + 2, _PADDING - 2 + (place + 0.5) * _SIZE * LINE_HEIGHT), TEXT, _SIZE)
 
 
 @dataclass
@@ -42,8 +28,9 @@ class Toast:
 class Notes:
     """Shows the newest few toasts above the tool bar, and the tip of the control that the pointer rests on."""
 
-    def __init__(self, ui: "Interface") -> None:
+    def __init__(self, ui: Host, frame: Frame) -> None:
         self._ui = ui
+        self.frame = frame
         self.toasts: list[Toast] = []
         self.tip = ""
         self._toast_panels: list[Panel] = []
@@ -73,20 +60,19 @@ class Notes:
         for panel in self._toast_panels:
             panel.close()
         self._toast_panels = []
-        view = self._ui.frame.view
-        bottom = view.bottom - (TOOL_BAR + 4) * (2 if self._ui.frame.layout.tool_options else 1) - 16
+        view = self.frame.view
+        bottom = view.bottom - (TOOL_BAR + 4) * (2 if self.frame.layout.tool_options else 1) - 16
         for toast in reversed(self.toasts):
-            bubble, area = self._bubble(toast.message, min(560, view.width - 60), WARNING if toast.bad else ACCENT)
-            area.midbottom = view.centerx, bottom
-            self._toast_panels.append(Panel(self._ui, area, Layer.NOTE, bubble))
+            area = self._area_for(toast.message, min(560, view.width - 60)).move_to(midbottom=(view.centerx, bottom))
+            self._toast_panels.append(self._bubble(toast.message, area, "@warning" if toast.bad else "@toast"))
             bottom = area.top - GAP
 
-    def update(self) -> None:
+    def update(self, element: Element | None) -> None:
+        """Let the toasts age, and follow the control that the pointer rests on."""
         ui = self._ui
         if any(each.until < ui.clock for each in self.toasts):
             self.toasts = [each for each in self.toasts if each.until >= ui.clock]
             self.build()
-        element = None if ui.router.busy or ui.editor.is_open else ui.router.hovered
         if element is not self._resting_on:
             self._resting_on, self._resting_since = element, ui.clock
             if self._tip_panel:
@@ -98,17 +84,23 @@ class Notes:
     def _show_tip(self, element: Element) -> None:
         """Beside the side panel, so as to cover none of its rows; elsewhere below the control, or else above it."""
         ui, self.tip = self._ui, element.control.tip
-        bubble, area = self._bubble(self.tip, 280, RAISED)
-        owner = pygame.FRect([value / ui.scale for value in element.rect])
-        if owner.left >= ui.frame.view.right:
-            area.topright = ui.frame.view.right - GAP, owner.top
+        area = self._area_for(self.tip, 280)
+        owner = pygame.FRect([value / ui.ruler.scale for value in element.rect])
+        if owner.left >= self.frame.view.right:
+            area.topright = self.frame.view.right - GAP, owner.top
         elif owner.bottom + area.height + 60 < ui.area.bottom:
             area.midtop = owner.centerx, owner.bottom + 10
         else:
             area.midbottom = owner.centerx, owner.top - 10
-        self._tip_panel = Panel(ui, area.clamp(ui.area.inflate(-8, -8)), Layer.NOTE, bubble)
+        self._tip_panel = self._bubble(self.tip, area.clamp(ui.area.inflate(-8, -8)), "@tip")
 
-    def _bubble(self, words: str, room: float, outline: Colour) -> tuple[_Bubble, pygame.FRect]:
+    def _area_for(self, words: str, room: float) -> pygame.FRect:
         lines = self._ui.ruler.wrap(words, room, _SIZE)[:MOST_LINES]
         width = max(self._ui.ruler.measure(line, _SIZE) for line in lines) + 2 * _PADDING + 4
-        return _Bubble(lines, outline), pygame.FRect(0, 0, width, len(lines) * _SIZE * LINE_HEIGHT + 2 * _PADDING - 4)
+        return pygame.FRect(0, 0, width, len(lines) * _SIZE * LINE_HEIGHT + 2 * _PADDING - 4)
+
+    def _bubble(self, words: str, area: pygame.FRect, style: str) -> Panel:
+        panel = Panel(self._ui, area, Layer.NOTE, style, solid=False)
+        panel.put(Text(words, TEXT, _SIZE), area.inflate(-2 * _PADDING - 3, -2 * _PADDING + 4))
+        panel.update()
+        return panel

@@ -3,17 +3,13 @@
 import enum
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame_gui.core import UIContainer
 
-from game.render.palette import DIM, PANEL, RAISED, Colour
-from game.ui.widgets.control import Control, Element
-from game.ui.widgets.pen import GAP, Pen, Ruler
-
-if TYPE_CHECKING:
-    from game.ui.interface import Interface
+from game.ui.widgets import stock
+from game.ui.widgets.control import Control, Element, Host
+from game.ui.widgets.pen import GAP, Ruler
 
 MARGIN = 12  # points between a panel's edge and its controls
 CONTROL_HEIGHT = 28
@@ -21,51 +17,48 @@ WHEEL_STEP = 48  # points a notch
 
 
 class Layer(enum.IntEnum):
-    """What is drawn over what. A panel's controls are one layer above it."""
+    """What is drawn over what. A panel's widgets are a layer or two above it."""
 
     PANEL = 2
-    PAGE = 4
+    PAGE = 5
     DIALOG = 10  # each further dialog is `DIALOG` higher
     EDITOR = 500
     NOTE = 510
 
 
-@dataclass(eq=False)
-class Plate(Control):
-    """The flat backdrop of a panel, or with `corner` the rounded one of a card."""
-
-    corner: float = 0
-    outline: Colour | None = None
-
-    def paint(self, pen: Pen) -> None:
-        pen.box(pen.area, PANEL, self.corner, self.outline)
-
-
-CARD = Plate(11, RAISED)
-
-
 class Panel:
-    """A rectangle of the window, in points. If it is `solid`, the pointer cannot reach what lies beneath."""
+    """A rectangle of the window, in points: a `UIPanel` in a style of the theme, or without one a clear container.
 
-    def __init__(
-        self, ui: "Interface", area: pygame.FRect, layer: int, backdrop: Control | None = None, solid: bool = True
-    ) -> None:
+    If it is `solid`, the pointer cannot reach what lies beneath.
+    """
+
+    def __init__(self, ui: Host, area: pygame.FRect, layer: int, style: str = "", solid: bool = True) -> None:
         self.ui = ui
         self.area = area
         self.rect = ui.ruler.rect(area)
         self.solid = solid
         self.elements: list[Element] = []
-        self._container = UIContainer(self.rect, ui.manager, starting_height=layer)
+        self.widget = (
+            stock.Plate(self.rect, {"manager": ui.manager}, style, layer, ui.ruler.scale, solid)
+            if style
+            else UIContainer(self.rect, ui.manager, starting_height=layer)
+        )
+        self._site = {"manager": ui.manager, "container": self.widget, "parent_element": self.widget}
         ui.dirty = True
-        if backdrop:
-            Element(ui, backdrop, pygame.Rect((0, 0), self.rect.size), self._container)
 
     def put(self, control: Control, area: pygame.FRect) -> None:
         """Place a control, in points from the window's corner."""
         for part, place in control.parts(area):
             rect = self.ui.ruler.rect(place).move(-self.rect.x, -self.rect.y)
             if rect.width > 0 and rect.height > 0:
-                self.elements.append(Element(self.ui, part, rect, self._container))
+                self.elements.append(Element(self.ui, part, rect, self._site))
+
+    def update(self, hovered: Element | None = None, focused: Element | None = None) -> None:
+        """Show what has changed."""
+        for each in self.elements:
+            if each.is_due():
+                each.hovered, each.focused = each is hovered, each is focused
+                each.update(self.rect.colliderect(each.rect))
 
     def line_up(self, controls: Sequence[Control], area: pygame.FRect, gap: float = GAP) -> None:
         """Place controls from left to right across `area`, squeezing them until they fit."""
@@ -92,7 +85,7 @@ class Panel:
         """Bring one of its elements into sight."""
 
     def close(self) -> None:
-        self._container.kill()
+        self.widget.kill()  # type: ignore[no-untyped-call]
         self.ui.dirty = True
 
 
@@ -104,18 +97,19 @@ def stack_height(rows: Sequence[Control], ruler: Ruler, width: float) -> float:
 class Column(Panel):
     """Rows from top to bottom, which scroll by the wheel or a bar if there are too many."""
 
-    def __init__(
-        self, ui: "Interface", area: pygame.FRect, layer: int, rows: Sequence[Control], offset: float = 0
-    ) -> None:
+    def __init__(self, ui: Host, area: pygame.FRect, layer: int, rows: Sequence[Control], offset: float = 0) -> None:
         super().__init__(ui, area, layer)
+        self.length = stack_height(rows, ui.ruler, area.width)
+        self.offset = 0.0  # points scrolled
+        sheet = pygame.Rect(0, 0, self.rect.width, max(ui.ruler.pixels(self.length), self.rect.height))
+        self._sheet = UIContainer(sheet, ui.manager, starting_height=0, container=self.widget)
+        fixed, self._site = self._site, {**self._site, "container": self._sheet}
         y, width = area.y, area.width - 2 * MARGIN
         for row in rows:
             height = row.height(ui.ruler, width)
             self.put(row, pygame.FRect(area.x + MARGIN, y, width, height))
             y += height + GAP
-        self.length = y - area.y
-        self.offset = 0.0  # points scrolled
-        self._homes = {each: each.relative_rect.topleft for each in self.elements}
+        self._site = fixed
         if self.length > area.height + 1:
             self.put(_ScrollBar(self), pygame.FRect(area.right - MARGIN + 1, area.y, MARGIN - 1, area.height))
         self.scroll_to(offset)
@@ -126,14 +120,13 @@ class Column(Panel):
     def reveal(self, element: Element) -> None:
         hidden_above = min(element.rect.top - self.rect.top, 0)
         hidden_below = max(element.rect.bottom - self.rect.bottom, 0)
-        self.scroll_to(self.offset + (hidden_above or hidden_below) / self.ui.scale)
+        self.scroll_to(self.offset + (hidden_above or hidden_below) / self.ui.ruler.scale)
 
     def scroll_to(self, offset: float) -> None:
         offset = max(min(offset, self.length - self.area.height), 0)
         if offset != self.offset:
             self.offset, self.ui.dirty = offset, True
-            for element, (x, y) in self._homes.items():
-                element.set_relative_position((x, y - self.ui.ruler.pixels(offset)))
+            self._sheet.set_relative_position((0, -self.ui.ruler.pixels(offset)))
 
 
 @dataclass(eq=False)
@@ -141,19 +134,17 @@ class _ScrollBar(Control):
     column: Column
     _grip: float = 0
 
-    def _thumb(self) -> pygame.FRect:
-        height = self.column.area.height
-        return pygame.FRect(3, self.column.offset * height / self.column.length, 4, height**2 / self.column.length)
-
     def state(self) -> object:
         return self.column.offset
 
-    def paint(self, pen: Pen) -> None:
-        pen.box(self._thumb(), DIM if pen.hovered else RAISED)
+    def show(self, element: Element) -> None:
+        look = stock.Look(share=self.column.offset / self.column.length, span=element.size.y / self.column.length)
+        element.add(stock.ScrollBar, (3, 0, 4, element.size.y), look)
 
     def press(self, element: Element, at: pygame.Vector2) -> None:
-        thumb = self._thumb()
-        self._grip = at.y - thumb.top if thumb.top <= at.y <= thumb.bottom else thumb.height / 2
+        shrink = element.size.y / self.column.length
+        grip, thumb = at.y - self.column.offset * shrink, element.size.y * shrink
+        self._grip = grip if 0 <= grip <= thumb else thumb / 2
         self.drag(element, at)
 
     def drag(self, element: Element, at: pygame.Vector2) -> None:

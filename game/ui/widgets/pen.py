@@ -43,6 +43,13 @@ class Ruler:
     def measure(self, words: str, size: float = TYPE_SIZE, bold: bool = False) -> float:
         return text.width(words, self.pixels(size), bold) / self.scale
 
+    def fit(self, words: str, room: float, font: tuple[float, bool], smallest: float) -> tuple[float, bool]:
+        """A font's size and boldness, made smaller until the words fit or it is down to `smallest`."""
+        size, bold = font
+        while size > smallest and self.measure(words, size, bold) > room:
+            size -= 1
+        return size, bold
+
     def wrap(self, words: str, room: float, size: float = TYPE_SIZE, bold: bool = False) -> tuple[str, ...]:
         return text.wrap(words, self.pixels(size), self.pixels(room), bold)
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.render.palette import ACCENT, DIM, RAISED, TEXT, Colour
-from game.ui.widgets.control import Control, Live, now
+from game.render.palette import ACCENT, DIM, TEXT, Colour
+from game.ui.widgets import stock
+from game.ui.widgets.control import SMALLEST_TYPE, Control, Element, Live, now
+from game.ui.widgets.manager import font_of
 from game.ui.widgets.pen import LINE_HEIGHT, Pen, Ruler
 
 
@@ -24,8 +26,8 @@ class Heading(Control):
     def height(self, ruler: Ruler, width: float) -> float:
         return 22
 
-    def paint(self, pen: Pen) -> None:
-        pen.text(self.text.upper(), (0, pen.area.bottom - 7), DIM, 11, bold=True)
+    def show(self, element: Element) -> None:
+        element.label(self.text.upper(), (0, element.size.y - 7), "@heading")
 
 
 @dataclass(eq=False)
@@ -52,16 +54,16 @@ class Text(Control):
     def state(self) -> object:
         return self.label, now(self.colour)
 
-    def paint(self, pen: Pen) -> None:
-        step = self.size * LINE_HEIGHT
-        most = max(math.floor(pen.area.height / step + 0.2), 1)
-        lines = pen.wrap(self.label, pen.area.width + 1, self.size, self.bold)
+    def show(self, element: Element) -> None:
+        step, area = self.size * LINE_HEIGHT, element.area
+        most = max(math.floor(area.height / step + 0.2), 1)
+        lines = element.ui.ruler.wrap(self.label, area.width + 1, self.size, self.bold)
         if len(lines) > most:
             lines = (*lines[: most - 1], " ".join(lines[most - 1 :]))
-        x, anchor = (pen.area.centerx, "center") if self.centred else (0, "midleft")
-        y = pen.area.centery if most == 1 else step / 2
+        x, anchor = (area.centerx, "center") if self.centred else (0, "midleft")
+        y = area.centery if most == 1 else step / 2
         for place, line in enumerate(lines):
-            pen.text(line, (x, y + place * step), now(self.colour), self.size, self.bold, anchor)
+            element.label(line, (x, y + place * step), "", now(self.colour), anchor, font=(self.size, self.bold))
 
 
 @dataclass(eq=False)
@@ -81,14 +83,14 @@ class Figure(Control):
         return 18
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        return ruler.measure(f"{self.name} {now(self.value)}", 13) + 24
+        return ruler.measure(f"{self.name} {now(self.value)}", *font_of("@note")) + 24
 
     def state(self) -> object:
         return now(self.value), now(self.colour)
 
-    def paint(self, pen: Pen) -> None:
-        taken = pen.text(now(self.value), pen.area.midright, now(self.colour), 13, anchor="midright")
-        pen.text(self.name, pen.area.midleft, DIM, 13, room=pen.area.width - taken - 6)
+    def show(self, element: Element) -> None:
+        taken = element.label(now(self.value), element.area.midright, "@note", now(self.colour), "midright")
+        element.label(self.name, element.area.midleft, "@note", room=element.size.x - taken - 6)
 
 
 @dataclass(eq=False)
@@ -110,22 +112,26 @@ class Counter(Control):
         return self.name
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        name = 0 if squeeze >= 2 and self.glyph else ruler.measure(self.name) + 7
-        return 24 * bool(self.glyph) + name + ruler.measure("0" * self.digits, 18, bold=True) + 2
+        name = 0 if squeeze >= 2 and self.glyph else ruler.measure(self.name, *font_of("@name")) + 7
+        return 24 * bool(self.glyph) + name + ruler.measure("0" * self.digits, *font_of("@count")) + 2
 
     def state(self) -> object:
         return now(self.value), now(self.colour)
 
-    def paint(self, pen: Pen) -> None:
-        x, y = pen.area.midleft
-        if self.glyph:
-            self.glyph(pen.surface, pen.rect((0, y - 10, 20, 20)))
-            x += 24
-        if not self.glyph or pen.area.width >= self.width(pen, 0) - 2:
-            x += pen.text(self.name, (x, y), DIM) + 7
-        figure, room = str(now(self.value)), pen.area.width - x
-        size = next((size for size in (18, 15, 13) if pen.measure(figure, size, bold=True) <= room), 11)
-        pen.text(figure, (x, y - 0.5), now(self.colour), size, bold=True, room=room)
+    def show(self, element: Element) -> None:
+        ruler, y = element.ui.ruler, element.area.centery
+        x = 24.0 * bool(self.glyph)
+        self.show_glyph(element, 20)
+        if not self.glyph or element.size.x >= self.width(ruler, 0) - 2:
+            x += element.label(self.name, (x, y), "@name") + 7
+        figure, room = str(now(self.value)), element.size.x - x
+        font = ruler.fit(figure, room, font_of("@count"), SMALLEST_TYPE)
+        element.label(figure, (x, y - 0.5), "@count", now(self.colour), room=room, font=font)
+
+    def show_glyph(self, element: Element, size: float) -> None:
+        if glyph := self.glyph:
+            area = (0, element.area.centery - size / 2, size, size)
+            element.picture(lambda pen: glyph(pen.surface, pen.surface.get_rect()), area)
 
 
 class Canvas(Control):
@@ -166,7 +172,6 @@ class Meter(Control):
     def state(self) -> tuple[float, Colour]:
         return round(min(max(now(self.share), 0), 1), 3), now(self.colour)
 
-    def paint(self, pen: Pen) -> None:
+    def show(self, element: Element) -> None:
         share, colour = self.state()
-        pen.box((0, pen.area.centery - 4, pen.area.width, 8), RAISED)
-        pen.box((0, pen.area.centery - 4, pen.area.width * share, 8), colour)
+        element.add(stock.Bar, (0, element.area.centery - 4, element.size.x, 8), stock.Look(colour=colour, share=share))

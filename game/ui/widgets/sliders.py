@@ -9,10 +9,12 @@ from typing import Any
 
 import pygame
 
-from game.render.palette import ACCENT, CONTROL, DIM, FIELD, RAISED, TEXT, Colour, rgb
+from game.render.palette import ACCENT, Colour, rgb
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Setting, Value
+from game.ui.widgets import stock
 from game.ui.widgets.control import Control, Element, Live, now
+from game.ui.widgets.manager import font_of
 from game.ui.widgets.pen import Pen, Ruler
 
 Gesture = Callable[[bool], object]  # told True before a run of changes that belong together, and False after it
@@ -41,7 +43,11 @@ def tip_for(setting: Setting) -> str:
 
 
 class Track(Control):
-    """A handle on a line. A press on the line jumps there; one on the handle changes nothing until it moves."""
+    """A `UIHorizontalSlider`. A press on the line jumps there; one on the handle changes nothing until it moves.
+
+    The value is read from the pointer, not from the widget, which rounds it at a touch, ignores presses on the line,
+    and dies if its page is built again in mid-drag.
+    """
 
     takes_focus = True
     gesture: Gesture | None = None
@@ -77,11 +83,16 @@ class Track(Control):
                 self.move_to(pygame.math.clamp(self.share() + across / 20, 0, 1))
         return bool(across)
 
-    def paint_track(self, pen: Pen, y: float) -> None:
-        x = self._handle_x(pen.area.width)
-        pen.box((0, y - 2.5, pen.area.width, 5), RAISED)
-        pen.box((0, y - 2.5, x, 5), ACCENT)
-        pen.dot((x, y), HANDLE if pen.hovered or pen.focused else HANDLE - 1, TEXT)
+    def state(self) -> object:
+        return round(self.share(), 3)
+
+    def show_track(self, element: Element, y: float) -> None:
+        self.show_line(element, pygame.FRect(0, y - 2.5, element.size.x, 5))
+        look = stock.Look(share=pygame.math.clamp(self.share(), 0, 1))
+        element.add(stock.Handle, (0, y - HANDLE, element.size.x, 2 * HANDLE), look)
+
+    def show_line(self, element: Element, line: pygame.FRect) -> None:
+        element.add(stock.Bar, line, stock.Look(share=self._handle_x(line.width) / line.width))
 
     def _handle_x(self, width: float) -> float:
         return HANDLE + pygame.math.clamp(self.share(), 0, 1) * (width - 2 * HANDLE)
@@ -119,11 +130,8 @@ class Scrub(Track):
         if (tick := start + round(share * (self._end() - start))) != self._get():
             self._set(tick)
 
-    def state(self) -> object:
-        return round(self.share(), 3)
-
-    def paint(self, pen: Pen) -> None:
-        self.paint_track(pen, pen.area.centery)
+    def show(self, element: Element) -> None:
+        self.show_track(element, element.area.centery)
 
 
 class Slider(Track):
@@ -177,19 +185,20 @@ class Slider(Track):
         return f"{figure} {unit}" if unit[:1].isalpha() else figure + unit
 
     def state(self) -> object:
-        return self._get(), self.share()
+        return self._get(), super().state()
 
-    def paint(self, pen: Pen) -> None:
-        shown = self.shown()
-        width = pen.measure(shown, 13)
-        if pen.hovered:  # shows that the value can be clicked
-            pen.box((pen.area.right - width - 10, 0, width + 10, 19), CONTROL, 4)
-        pen.text(shown, (pen.area.right - 5, 9), TEXT if pen.hovered else DIM, 13, anchor="midright")
-        room = pen.area.width - width - 14
-        taken = pen.text(self.label, (0, 9), ACCENT if pen.focused else TEXT, room=room)
+    def show(self, element: Element) -> None:
+        shown, right = self.shown(), element.size.x
+        width = element.ui.ruler.measure(shown, *font_of("@note"))
+        if element.hovered and not element.held:  # shows that the value can be clicked
+            element.button(shown, (right - width - 10, 0, width + 10, 19), "@value")
+        else:
+            element.label(shown, (right - 5, 9), "@note", anchor="midright")
+        room = right - width - 14
+        taken = element.label(self.label, (0, 9), colour=ACCENT if element.focused else None, room=room)
         if not self.setting.live and taken + 55 < room:
-            pen.text("at reset", (taken + 8, 10), DIM, 11)
-        self.paint_track(pen, 27)
+            element.label("at reset", (taken + 8, 10), "@small")
+        self.show_track(element, 27)
 
     def press(self, element: Element, at: pygame.Vector2) -> None:
         if at.y > 18:
@@ -200,7 +209,7 @@ class Slider(Track):
     def activate(self, element: Element) -> None:
         value = self._get()
         words = value if isinstance(value, str) else f"{value:.6g}" if isinstance(value, float) else str(value)
-        element.ui.editor.open(element, pygame.FRect(element.size.x - 90, -3, 90, 24), words, self._enter)
+        element.ui.edit(element, (element.size.x - 90, -3, 90, 24), words, self._enter, None)
 
     def _enter(self, words: str) -> None:
         """Take a typed value. A comma is a decimal point, except between the thousands of a large number."""
@@ -232,12 +241,13 @@ class ColourSlider(Slider):
     def shown(self) -> str:
         return str(self._get())
 
-    def paint_track(self, pen: Pen, y: float) -> None:
+    def show_line(self, element: Element, line: pygame.FRect) -> None:
+        element.picture(self.paint, line)
+
+    def paint(self, pen: Pen) -> None:
         stripe = pen.area.width / 48
         for place in range(48):
-            pen.box((place * stripe, y - 2.5, stripe, 5), _hue(place / 47, 0.65, 235), 0)
-        pen.dot((self._handle_x(pen.area.width), y), HANDLE, TEXT)
-        pen.dot((self._handle_x(pen.area.width), y), HANDLE - 2, rgb(self._get()))
+            pen.box((place * stripe, 0, stripe, 5), _hue(place / 47, 0.65, 235), 0)
 
 
 def _hue(share: float, saturation: float, brightness: float) -> Colour:
@@ -266,16 +276,13 @@ class Entry(Control):
     def state(self) -> str:
         return self._get()
 
-    def paint(self, pen: Pen) -> None:
-        field = self._field(pen, pen.area)
-        pen.text(self.label, pen.area.midleft)
-        pen.box(field, FIELD, 5, ACCENT if pen.focused else DIM if pen.hovered else RAISED)
-        pen.text(self._get(), (field.x + 8, field.centery), size=13, room=field.width - 16)
+    def show(self, element: Element) -> None:
+        element.label(self.label, element.area.midleft)
+        element.button(self._get(), self._field(element), "@field", margin=18)
 
     def activate(self, element: Element) -> None:
-        field = self._field(element.ui.ruler, pygame.FRect((0, 0), element.size))
-        element.ui.editor.open(element, field, self._get(), self._set, self._on_enter)
+        element.ui.edit(element, self._field(element), self._get(), self._set, self._on_enter)
 
-    def _field(self, ruler: Ruler, area: pygame.FRect) -> pygame.FRect:
-        left = ruler.measure(self.label) + 14
-        return pygame.FRect(left, 0, area.width - left, area.height)
+    def _field(self, element: Element) -> pygame.FRect:
+        left = min(element.ui.ruler.measure(self.label, *font_of("label")) + 14, element.size.x / 2)
+        return pygame.FRect(left, 0, element.size.x - left, element.size.y)
