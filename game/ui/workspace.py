@@ -114,7 +114,7 @@ class Workspace:
         self._in_gesture, self._last_done = begins, None
 
     def do(self, command: Command, same_gesture: bool = False) -> None:
-        """Carry out and log a command. With `same_gesture` it is undone together with the one before, come what may."""
+        """Carry out and log a command. With `same_gesture` it is always undone together with the one before."""
         timeline = self.simulation.timeline
         joins = self._in_gesture and timeline.applied > 0 and timeline.log[timeline.applied - 1] is self._last_done
         self.simulation.do(command, same_gesture or joins)

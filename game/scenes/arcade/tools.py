@@ -1,7 +1,5 @@
 """Turns a challenge's budget into mouse tools."""
 
-import functools
-
 from game.arcade.budget import ENTITIES, Budget, ForceBudget, PlaceBudget, SpawnBudget, WallBudget
 from game.arcade.challenge import referee_in
 from game.sim.editing.commands import Remove
@@ -12,18 +10,10 @@ from game.ui.tools.tool import Drag
 
 
 class _Held(Hold):
-    """A held force of a given size, which never stays."""
-
-    def __init__(self, workspace: Workspace, kind: type[Force], budget: ForceBudget) -> None:
-        super().__init__(workspace, kind)
-        self._force = functools.partial(kind, radius=budget.radius, strength=budget.strength)
-        self._kind = kind
+    """A held force that never stays."""
 
     def hint(self) -> str:
         return f"Hold the left button to {self.name.lower()}"
-
-    def make(self, point: tuple[float, ...]) -> Force:
-        return self._force(self.workspace.at_flying_height(point))
 
     def press(self, pointer: Pointer) -> Drag:
         """A rewind into the middle of an earlier hold leaves that force standing, so it is taken away first."""
@@ -42,7 +32,7 @@ def _tool(workspace: Workspace, budget: Budget) -> Tool | None:
     tool: Tool
     if isinstance(budget, ForceBudget) and issubclass(kind := ENTITIES[budget.kind], Force):
         if budget.held:
-            return _Held(workspace, kind, budget)
+            return _Held(workspace, kind, budget.radius, budget.strength)
         tool = ForceTool(workspace, kind, budget.radius, budget.strength)
         tool.name = kind.__name__
     elif isinstance(budget, WallBudget):

@@ -126,8 +126,10 @@ class Hold(ForceTool):
 
     reach = HELD_RADIUS
 
-    def __init__(self, workspace: Workspace, kind: type[Force]) -> None:
-        super().__init__(workspace, kind, strength=HELD_STRENGTH)
+    def __init__(
+        self, workspace: Workspace, kind: type[Force], radius: float | None = None, strength: float = HELD_STRENGTH
+    ) -> None:
+        super().__init__(workspace, kind, radius, strength)
         self.name = kind.__name__
         self.tip = f"While the button is down, it {FORCE_VERBS[kind]} whatever is in reach"
 
