@@ -9,10 +9,9 @@ from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.base.vectors import as_vectors
-from game.sim.boids.pilot import CALL
 from game.sim.editing import placement
 from game.sim.editing.commands import Command, Steer, TakeControl
-from game.sim.model.state import Catches, Referee, State
+from game.sim.model.state import CALL, Catches, Referee, State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 

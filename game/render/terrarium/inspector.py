@@ -13,9 +13,8 @@ from game.render.terrarium.ribbons import circle, drop_line, fan, lines, path, r
 from game.render.terrarium.triangles import Triangles, packed
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.units import Indices
-from game.sim.boids.pilot import CALL
 from game.sim.model.species import index_of
-from game.sim.model.state import State
+from game.sim.model.state import CALL, State
 
 SPHERE = (150, 200, 255)
 MOST_MARKS = 40  # of one kind; the nearest get them

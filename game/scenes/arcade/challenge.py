@@ -13,7 +13,7 @@ from game.render.hud import Hud, Popup
 from game.render.palette import ACCENT, DIM, TEXT, WARNING
 from game.render.view import Marker
 from game.scenes.arcade.game import GameScene
-from game.scenes.arcade.kit import markers_for
+from game.scenes.arcade.markers import markers_for
 from game.scenes.arcade.stars import Stars, mark_in_words
 from game.scenes.arcade.tools import tools_for
 from game.scenes.sandbox.chart import OF_BOIDS, Chart

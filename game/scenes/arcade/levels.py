@@ -8,7 +8,7 @@ from game.arcade.challenge import MOST_STARS, Challenge
 from game.render.palette import ACCENT
 from game.render.view import Marker
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.arcade.kit import markers_for
+from game.scenes.arcade.markers import markers_for
 from game.scenes.arcade.stars import draw_stars
 from game.scenes.gallery import CAPTION, Card, Gallery
 from game.sim.simulation import Simulation

@@ -1,7 +1,6 @@
 """A boid under a player's control: the player replaces its rules, and everything else applies as usual."""
 
 from game.sim.base.units import DT, Scalars, Vectors
-from game.sim.model.state import CALL as CALL
 from game.sim.model.state import State
 
 CRUISE = 0.9  # times its own maximum speed, so that flockmates can catch up
