@@ -8,9 +8,9 @@ from game.pursuit.course import PursuitSettings
 from game.render.pursuit.look import Look
 from game.sim.base.settings import Setting, Settings
 from game.sim.model.emitter import Emitter
+from game.sim.model.releases import Flock
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
-from game.sim.scenario import Flock
 from game.sim.space.forces import Force
 from game.sim.space.obstacles import Obstacle, Wall
 from game.storage.toml import scenarios

@@ -1,6 +1,7 @@
-"""The description of a world before it starts, and how a seed turns that into a state."""
+"""A build: the description of a world before it starts, and how a seed turns that into a state."""
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,37 +13,22 @@ from game.sim.base.errors import InputError, brief
 from game.sim.base.rng import Rng, check_seed
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
-from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Point
-from game.sim.base.vectors import zeros
+from game.sim.base.vectors import as_vectors, zeros
 from game.sim.editing import placement, tuning
+from game.sim.editing.commands import AddBoids, Command, Edit, EraseBoids, RemoveBoids, Spawn
+from game.sim.model.emitter import Emitter
 from game.sim.model.population import Population
+from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
 from game.sim.model.species import Species, check_species, index_of
 from game.sim.model.state import State
-from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
-from game.sim.space.entity import Entity, as_point
+from game.sim.model.world_settings import WorldSettings
+from game.sim.space.bounds import Space
+from game.sim.space.entity import Entity
 
 # By dimensions: a world's usual size, and the number of boids above which it grows to keep their density.
 USUAL = {2: ((1.5, 1.0), 600), 3: ((2.0, 2.0, 1.0), 500)}
 SMALLEST_EXTENT = 0.05
-
-
-@stored("Flock")
-@dataclass(frozen=True)
-class Flock(Settings):
-    """Boids that start together. From the first tick on they are free to split and merge."""
-
-    species: str
-    position: Point  # normalised
-
-    count: int = setting(100, "Its part of the world's `boids`; its size, if the counts add up to that.", 0, MAX_BOIDS)
-    spread: float = setting(0.15, "The radius that it starts within.", 0, MAX_EXTENT, unit="u")
-    heading: float = setting(0.0, "The way that it flies: 0 is right and 90 down.", -360, 360, unit="°")
-    aligned: bool = setting(True, "Whether all take that heading, or each a random one.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "position", as_point(self.position))
 
 
 @stored("Scenario", entities="things")
@@ -58,13 +44,20 @@ class Scenario:
     entities: tuple[Entity, ...] = ()  # at normalised positions
     about: str = ""
     hint: str = ""
+    seed: int | None = None  # used unless another is given
+    ids: tuple[int, ...] = ()  # of the entities, unless they simply count from 0
+    releases: tuple[Release, ...] = ()  # after the flocks, and on top of the world's `boids`
+    kinds: tuple[Emitter, ...] = ()  # of emitter, beside the built-in ones
 
     def __post_init__(self) -> None:
         check_species(self.species)
         if self.dimensions not in USUAL:
             raise InputError(f"dimensions must be 2 or 3, not {brief(self.dimensions)}.")
-        for flock in self.flocks:
-            index_of(flock.species, self.species)
+        for flock in (*self.flocks, *self.releases):
+            if isinstance(flock, Flock | PlacedBoids):
+                index_of(flock.species, self.species)
+        if self.ids and not len(self.entities) == len(self.ids) == len({*self.ids}):
+            raise InputError("No two things may have the same id.")
 
     def tuned(self, values: Mapping[str, object]) -> Self:
         """With these settings changed, in order. Names are as for `tuning`."""
@@ -93,26 +86,42 @@ class Scenario:
         extents = zip(self._given_size, USUAL[self.dimensions][0], strict=True)
         return tuple(max(given, SMALLEST_EXTENT) if given else usual * self.growth for given, usual in extents)
 
+    def placed(self, space: Space) -> dict[int, Entity]:
+        """Its entities in world units, by id."""
+        pairs = zip(self.ids or itertools.count(), self.entities, strict=False)
+        return {id: placement.in_world_units(entity.grown(self.growth), space) for id, entity in pairs}
+
     def start(self, seed: int, rules_version: int = RULES_VERSION) -> State:
         """The world at tick 0."""
         rng, nowhere = Rng(check_seed(seed)), zeros(0, self.dimensions)
         ground, nobody = self.settings.ground * self.size[-1], Population.newborn(0, 0, 0, nowhere, nowhere, rng)
         state = State(self.size, ground, self.settings, self.species, rng, nobody, rules_version=rules_version)
-        for entity in self.entities:
-            placement.put(state, state.next_entity, placement.in_world_units(entity.grown(self.growth), state.space))
-        if not self.flocks:
+        Edit(dict(sorted(self.placed(state.space).items()))).apply(state)
+        if self.flocks:
+            counts = divide(self.settings.boids, [each.count for each in self.flocks])
+            for flock, count in zip(self.flocks, counts, strict=True):
+                self._command_for(flock.changed({"count": count}), state.space).apply(state)
+        else:
             for species, count in enumerate(divide(self.settings.boids, [each.share for each in self.species])):
                 placement.scatter(state, species, count)
-            return state
-        for flock, count in zip(
-            self.flocks, divide(self.settings.boids, [each.count for each in self.flocks]), strict=True
-        ):
-            centre = placement.to_world((*flock.position, 0.6)[: self.dimensions], state.space)
-            heading = np.pi * flock.heading / 180 if flock.aligned else None
-            placement.release(
-                state, index_of(flock.species, self.species), count, centre, flock.spread * self.growth, heading
-            )
+        for release in self.releases:
+            self._command_for(release, state.space).apply(state)
+        state.releases = self.releases
         return state
+
+    def _command_for(self, release: Release, space: Space) -> Command:
+        match release:
+            case Flock():
+                centre = placement.to_world((*release.position, 0.6)[: self.dimensions], space)
+                heading = np.pi * release.heading / 180 if release.aligned else None
+                return Spawn(release.species, centre, release.count, release.spread * self.growth, heading)
+            case PlacedBoids() if release.positions.shape[1:] == (self.dimensions,):
+                return AddBoids(release.species, as_vectors(release.positions * space.size), release.headings)
+            case ErasedArea():
+                return EraseBoids(placement.to_world(release.position, space), release.radius * self.growth)
+            case RemovedBoids():
+                return RemoveBoids(release.ids)
+        raise InputError(f"Boids need {self.dimensions} coordinates in this world.")
 
 
 def divide(total: int, shares: Sequence[float]) -> list[int]:

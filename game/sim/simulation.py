@@ -75,7 +75,7 @@ class Simulation:
             self._replay(self.timeline.applied_by(self.tick))
 
     def _advance(self) -> None:
-        advance(self.state, self.rules, self._neighbours)
+        advance(self.state, self.rules, self._neighbours, lambda: None)
         self._changed()
         self.timeline.reached(self.state)
 

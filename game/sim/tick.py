@@ -1,8 +1,8 @@
 """One tick of a world, from start to end."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from game.sim.boids.life import convert
+from game.sim.boids.life import live
 from game.sim.boids.motion import move
 from game.sim.boids.rules import Rule
 from game.sim.boids.steering import steer
@@ -13,17 +13,26 @@ from game.sim.sensing.neighbours import NeighbourPass
 from game.sim.sensing.sense import find_neighbours, sense
 
 
-def advance(state: State, custom_rules: Mapping[str, Rule], neighbours: NeighbourPass | None = None) -> None:
-    """All boids sense the same instant and move together; the particles follow. `neighbours` may be found already."""
+def advance(
+    state: State, custom_rules: Mapping[str, Rule], neighbours: NeighbourPass | None, before_writing: Callable[[], None]
+) -> None:
+    """All boids sense the same instant and move together; the particles follow.
+
+    `neighbours` may have been found already. Users' rules run before anything is written, so their errors harm nothing.
+    """
     catches = NO_CATCHES
     if len(state.boids):
-        perception, eaten = sense(state, neighbours or find_neighbours(state))
-        steering = steer(state, perception, custom_rules)
+        perception, eaten, eaters = sense(state, neighbours or find_neighbours(state))
+        steering, memories = steer(state, perception, custom_rules)
+        before_writing()
+        state.boids.extra |= memories
         move(state, steering)
-        catches = convert(state, perception)
+        catches = live(state, perception, eaters)
         if len(eaten):
             state.particles.remove(eaten)
             state.eaten += len(eaten)
+    else:
+        before_writing()
     if state.sources:
         emit(state)
         integrate(state)

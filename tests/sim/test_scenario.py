@@ -5,7 +5,8 @@ import dataclasses
 import numpy as np
 import pytest
 
-from game.sim.scenario import Flock, Scenario
+from game.sim.model.releases import Flock
+from game.sim.scenario import Scenario
 from game.sim.space.obstacles import Obstacle
 from tests.sim.worlds import CYCLE
 

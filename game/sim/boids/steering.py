@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from game.sim.base.errors import InputError
-from game.sim.base.units import Vectors
+from game.sim.base.units import Scalars, Vectors
 from game.sim.base.vectors import as_vectors, zeros
 from game.sim.boids.rules import RULES, Rule
 from game.sim.boids.view import Boids
@@ -45,12 +45,12 @@ def _weighed(vectors: Vectors, weights: Sequence[float], state: State) -> Vector
     return weighed
 
 
-def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> Vectors:
+def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> tuple[Vectors, dict[str, Scalars]]:
     """The weighted sum of all the rules."""
     total = zeros(*state.boids.position.shape)
     for _, vectors in weighted_rules(state, perception, custom):
         total += vectors
-    return total
+    return total, {}
 
 
 def _checked(name: str, answer: object, shape: tuple[int, ...]) -> Vectors:

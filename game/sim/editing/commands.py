@@ -11,13 +11,15 @@ import numpy as np
 from game.sim.base.errors import InputError, brief
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Setting, Value
-from game.sim.base.units import Point, Scalars, Vectors
+from game.sim.base.units import Indices, Point, Scalars, Vectors
 from game.sim.editing import placement, tuning
+from game.sim.model.emitter import Emitter
 from game.sim.model.species import Species, index_of
 from game.sim.model.state import Pilot, State
 from game.sim.model.world_settings import WorldSettings
 from game.sim.space.entity import FARTHEST, Entity, as_point
 
+MAX_ID = 2**30
 _RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)
 _HEADING = Setting("heading", 0.0, "", -FARTHEST, FARTHEST)
 
@@ -106,7 +108,18 @@ class EraseBoids(Command):
         kept = distances > float(_RADIUS.check(self.radius))
         if state.pilot_row is not None:
             kept[state.pilot_row] = True
-        state.boids = state.boids.only(kept)
+        state.keep_boids(kept)
+
+
+@stored("RemoveBoids")
+@dataclass(frozen=True)
+class RemoveBoids(Command):
+    """Remove those of the boids with these ids that are still there."""
+
+    ids: Indices
+
+    def apply(self, state: State) -> None:
+        state.keep_boids(~np.isin(state.boids.id, self.ids))
 
 
 @stored("Place", entity="thing")
@@ -117,7 +130,7 @@ class Place(Command):
     entity: Entity
 
     def apply(self, state: State) -> None:
-        placement.put(state, state.next_entity, self.entity)
+        placement.put(state, {state.next_entity: self.entity})
 
 
 @stored("Replace", entity="thing")
@@ -131,7 +144,7 @@ class Replace(Command):
     def apply(self, state: State) -> None:
         if type(self.entity) is not type(_entity(state, self.id)):
             raise InputError("A thing can only be replaced by one of the same kind.")
-        placement.put(state, self.id, self.entity)
+        placement.put(state, {self.id: self.entity})
 
 
 @stored("Move")
@@ -143,7 +156,7 @@ class Move(Command):
     position: Point
 
     def apply(self, state: State) -> None:
-        placement.put(state, self.id, _entity(state, self.id).moved_to(self.position))
+        placement.put(state, {self.id: _entity(state, self.id).moved_to(self.position)})
 
 
 @stored("Remove")
@@ -155,7 +168,37 @@ class Remove(Command):
 
     def apply(self, state: State) -> None:
         _entity(state, self.id)
-        del state.entities[self.id]
+        placement.put(state, {self.id: None})
+
+
+@stored("Edit")
+@dataclass(frozen=True)
+class Edit(Command):
+    """Change several entities at once, by id. None removes one, and new ids count up from `state.next_entity`."""
+
+    changes: dict[int, Entity | None]
+
+    def apply(self, state: State) -> None:
+        for id, entity in self.changes.items():
+            if not 0 <= id < MAX_ID:
+                raise InputError(f"An id must be from 0 to {MAX_ID - 1:,}, not {brief(id)}.")
+            emits = any(source.id == id for source in state.sources)
+            if entity is not None and emits and not isinstance(entity, Emitter):
+                raise InputError("A thing can only be replaced by one of the same kind.")
+        placement.put(state, self.changes)
+
+
+@stored("Shift")
+@dataclass(frozen=True)
+class Shift(Command):
+    """Drag several entities by one offset. `Edit` could do the same, but this is far smaller in the log."""
+
+    ids: tuple[int, ...]
+    offset: Point
+
+    def apply(self, state: State) -> None:
+        offset, entities = _point_in(state, self.offset), {id: _entity(state, id) for id in self.ids}
+        placement.put(state, {id: each.moved_to(tuple(np.add(each.position, offset))) for id, each in entities.items()})
 
 
 @stored("AddRule")

@@ -1,5 +1,8 @@
 """Puts boids and entities into a world, clear of whatever is solid."""
 
+import collections
+from collections.abc import Mapping
+
 import numpy as np
 
 from game.sim.base.errors import InputError
@@ -14,7 +17,7 @@ from game.sim.model.state import Source, State
 from game.sim.model.world_settings import MAX_BOIDS
 from game.sim.space.bounds import Space
 from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Wall
+from game.sim.space.obstacles import Obstacle, Wall
 
 TRIES = 60  # a boid that finds no clear place in this many stays where it is: the world is all but filled
 
@@ -112,27 +115,33 @@ def in_world_units(entity: Entity, space: Space) -> Entity:
     return entity.stretched(space.size).moved_to(to_world(entity.position, space))
 
 
-def put(state: State, id: int, entity: Entity) -> None:
-    """Add an entity under a new id, or replace the one that has it."""
+def put(state: State, changes: Mapping[int, Entity | None]) -> None:
+    """By id, add or replace entities, or with None remove them. If any is refused, nothing changes."""
+    placed = {id: _fitted(state, entity) for id, entity in changes.items() if entity is not None}
+    after = {id: entity for id, entity in state.entities.items() if id not in changes} | placed
+    families = collections.Counter(entity.plural for entity in after.values())
+    for entity in placed.values():
+        if families[entity.plural] > entity.most:
+            raise InputError(f"A world holds at most {entity.most} {entity.plural}. Remove one first.")
+    state.entities = dict(sorted(after.items()))
+    state.next_entity = max(state.next_entity, max(placed, default=-1) + 1)
+    for id, entity in placed.items():
+        if isinstance(entity, Emitter):
+            if source := next((each for each in state.sources if each.id == id), None):
+                source.emitter = entity
+            else:
+                state.sources.append(Source(id, entity, entity.position))
+    if any(isinstance(entity, Obstacle) for entity in placed.values()):
+        evict(state)
+
+
+def _fitted(state: State, entity: Entity) -> Entity:
+    """An entity, brought inside the world."""
     check_dimensions(entity.position, state.space)
-    if (
-        id not in state.entities
-        and sum(other.plural == entity.plural for other in state.entities.values()) >= entity.most
-    ):
-        raise InputError(f"A world holds at most {entity.most} {entity.plural}. Remove one first.")
     if isinstance(entity, Wall) and any(
         abs(x) > 2 * extent for x, extent in zip(entity.half, state.size, strict=False)
     ):
         raise InputError("A wall can be at most four times as long as the world.")
-    if not all(0 <= x < extent for x, extent in zip(entity.position, state.size, strict=True)):
-        entity = entity.moved_to(tuple(state.space.confined([entity.position])[0].tolist()))
-    state.entities[id] = entity
-    state.next_entity = max(state.next_entity, id + 1)
-    if isinstance(entity, Emitter):
-        source = next((each for each in state.sources if each.id == id), None)
-        if source is None:
-            state.sources.append(Source(id, entity, entity.position))
-        else:
-            source.emitter = entity
-    elif entity in state.obstacles:
-        evict(state)
+    if all(0 <= x < extent for x, extent in zip(entity.position, state.size, strict=True)):
+        return entity
+    return entity.moved_to(tuple(state.space.confined([entity.position])[0].tolist()))

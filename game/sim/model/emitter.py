@@ -100,6 +100,10 @@ class Emitter(Entity):
     plural = "emitters"
     most = 100
 
+    @property
+    def kind_name(self) -> str:
+        return self.kind
+
     def grown(self, factor: float) -> Self:
         return self  # its particles fly no farther in a larger world
 

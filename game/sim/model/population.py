@@ -1,10 +1,10 @@
 """Every boid of a world, as one struct of arrays."""
 
-import dataclasses
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.sim.base.rng import Rng
 from game.sim.base.serialise import stored
@@ -34,10 +34,20 @@ class Population:
     winded: Flags  # it ran out of energy, and has not yet recovered
     caught_at: Indices  # the tick of its last conversion
     bank: Scalars  # in 3D, its roll in radians; positive while its heading increases
+    # Columns that only some worlds need, by name: ages, inherited traits, and what users' rules remember.
+    extra: dict[str, Scalars] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name, array in vars(self).items():
+        for name, array in self.columns().items():
             setattr(self, name, np.asfortranarray(array))
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Those that every world has."""
+        return {name: array for name, array in vars(self).items() if name != "extra"}
+
+    def column(self, name: str) -> Scalars:
+        """An extra column. It is 0 for every boid that has not been given a value."""
+        return self.extra[name] if name in self.extra else np.zeros(len(self), np.float32)
 
     def __len__(self) -> int:
         return len(self.id)
@@ -66,12 +76,15 @@ class Population:
         )
 
     def joined(self, others: Self) -> Self:
-        return dataclasses.replace(
-            self, **{name: np.concatenate([a, getattr(others, name)]) for name, a in vars(self).items()}
-        )
+        columns = {name: np.concatenate([array, getattr(others, name)]) for name, array in self.columns().items()}
+        extra = {name: np.concatenate([self.column(name), others.column(name)]) for name in self.extra | others.extra}
+        return type(self)(**columns, extra=extra)
 
     def only(self, rows: Any) -> Self:
-        return dataclasses.replace(self, **{name: array[rows] for name, array in vars(self).items()})
+        """These rows, given as flags or as indices."""
+        rows = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+        columns = {name: array.T.take(rows, axis=-1).T for name, array in self.columns().items()}
+        return type(self)(**columns, extra={name: array.take(rows) for name, array in self.extra.items()})
 
     def row_of(self, id: int) -> int | None:
         """The row of the boid with this id, or None if it is gone."""

@@ -9,10 +9,11 @@ import numpy as np
 
 from game.sim.base.rng import Rng
 from game.sim.base.serialise import UNHASHED, stored
-from game.sim.base.units import TICKS_PER_SECOND, Indices, Point, Scalars
+from game.sim.base.units import TICKS_PER_SECOND, Flags, Indices, Point, Scalars
 from game.sim.model.emitter import Emitter
 from game.sim.model.particle_pool import Particles
 from game.sim.model.population import NEVER, Population
+from game.sim.model.releases import Flock, Release
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.space.bounds import Space
@@ -99,6 +100,12 @@ class State:
     next_boid: int = 0
     next_flock: int = 0
     next_entity: int = 0
+    counters: dict[int, int] = field(default_factory=dict)  # by entity: what a drain has taken, or a nest given
+    rule_values: dict[str, float] = field(default_factory=dict)  # of the settings of users' rules, as `rule.setting`
+    # Part of the build, and of no effect on the run: what was done to the boids before the first tick.
+    releases: tuple[Release, ...] = field(default=(), metadata=UNHASHED)
+    # The scenario's flocks, once a species that they name has been renamed or removed.
+    flocks: tuple[Flock, ...] | None = field(default=None, metadata=UNHASHED)
     # Unhashed, so that a run which no later correction touches keeps its hash.
     rules_version: int = field(default=1, metadata=UNHASHED)
 
@@ -122,6 +129,16 @@ class State:
     def emitters(self) -> tuple[Emitter, ...]:
         return self._all(Emitter)
 
+    @property
+    def held(self) -> list[int]:
+        """The ids of the forces that last only while a player holds them."""
+        return [id for id, entity in self.entities.items() if isinstance(entity, Force) and entity.held]
+
+    @property
+    def built_entities(self) -> dict[int, Entity]:
+        held = self.held
+        return {id: entity for id, entity in self.entities.items() if id not in held}
+
     def _all(self, family: type[T]) -> tuple[T, ...]:
         return tuple(entity for entity in self.entities.values() if isinstance(entity, family))
 
@@ -138,6 +155,12 @@ class State:
     def recovery_ticks(self) -> int:
         """How long a boid that was just converted stays out of play."""
         return round(self.settings.recovery * TICKS_PER_SECOND)
+
+    def keep_boids(self, kept: Flags) -> None:
+        """Remove the other boids, and close up the rows. A flight ends with its boid."""
+        self.boids = self.boids.only(kept)
+        if self.pilot_row is None:
+            self.pilot = None
 
     def distances_from(self, row: int) -> Scalars:
         """Every boid's distance from the one in this row."""

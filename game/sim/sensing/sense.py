@@ -21,11 +21,13 @@ from game.sim.space.spatial_hash import Grid
 
 BITE = 0.012  # world units within which a boid eats a particle of food
 FOOD, FIRE = 1, 2  # the tags of particles. A boid's tag has a bit for its species, and a second while it can catch.
+_NONE = np.zeros(0, np.intp)
 
 
 class Sensed(NamedTuple):
     perception: Perception
     eaten: NDArray[np.intp]  # the particles of food that a boid has reached
+    eaters: NDArray[np.intp]  # for each of those, the row of the boid that gets it
 
 
 def grid_of(state: State) -> Grid:
@@ -47,7 +49,7 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
     """What the boids make of their neighbours, of particles, of what is solid and of forces."""
     boids, near = state.boids, neighbours.sums
     nothing = zeros(*boids.position.shape)
-    food, fire, eaten = _sense_particles(state, neighbours.scan) or (nothing, None, np.zeros(0, np.intp))
+    food, fire, eaten, eaters = _sense_particles(state, neighbours.scan) or (nothing, None, _NONE, _NONE)
     heading, in_view = near.heading, near.mates_in_view.astype(np.float32)
     if any(each.count_self for each in state.species):
         own = state.trait("count_self")
@@ -67,7 +69,7 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         lead=_lead(state) if state.pilot else nothing,
         caught_by=near.toucher | (_in_play(state).astype(np.int32) - 1),  # -1 for those still recovering
     )
-    return Sensed(perception, eaten)
+    return Sensed(perception, eaten, eaters)
 
 
 def _in_play(state: State) -> Flags:
@@ -75,7 +77,9 @@ def _in_play(state: State) -> Flags:
     return state.tick - state.boids.caught_at >= state.recovery_ticks
 
 
-def _sense_particles(state: State, among_boids: Scan) -> tuple[Vectors, Vectors, NDArray[np.intp]] | None:
+def _sense_particles(
+    state: State, among_boids: Scan
+) -> tuple[Vectors, Vectors, NDArray[np.intp], NDArray[np.intp]] | None:
     """The pull of food, the push of fire and what is eaten: the same pass, with food as prey and fire as threat."""
     tags = [{"food": FOOD, "fear": FIRE}.get(source.emitter.effect, 0) for source in state.sources]
     if not any(tags):
@@ -88,7 +92,9 @@ def _sense_particles(state: State, among_boids: Scan) -> tuple[Vectors, Vectors,
     masks = np.repeat(np.array([[0], [FOOD], [FIRE], [FOOD]], np.int32), len(state.species), axis=1)
     sensors = sensor_table(state.species, BITE)._replace(masks=masks)
     near = NeighbourPass(among_boids._replace(sensors=sensors, others=particles, themselves=False)).sums
-    return near.prey, near.threats, notable[np.unique(near.toucher[near.toucher >= 0])]
+    touching = np.flatnonzero(near.toucher >= 0)
+    eaten, first = np.unique(near.toucher[touching], return_index=True)
+    return near.prey, near.threats, notable[eaten], touching[first]
 
 
 def _force(state: State) -> Vectors:

@@ -30,7 +30,13 @@ class Entity(Settings):
     position: Point
 
     plural: ClassVar[str]
+    points: ClassVar[tuple[str, ...]] = ("position",)  # its fields that are coordinates, which `stretched` scales
     most: ClassVar[int]  # how many of its family a world can hold
+
+    @property
+    def kind_name(self) -> str:
+        """What players and files call it: "rock", "wall", "lure", "fountain"."""
+        return type(self).__name__.lower()
 
     if TYPE_CHECKING:
 
@@ -47,11 +53,20 @@ class Entity(Settings):
 
     def stretched(self, factors: Point) -> Self:
         """With its coordinates multiplied per axis, as between normalised and world units."""
-        return self.moved_to(tuple(x * factor for x, factor in zip(self.position, factors, strict=False)))
+        scaled: dict[str, Any] = {
+            name: tuple(x * factor for x, factor in zip(getattr(self, name), factors, strict=False))
+            for name in self.points
+        }
+        return dataclasses.replace(self, **scaled)
 
     def grown(self, factor: float) -> Self:
         """As it would be in a world that is `factor` times as wide."""
-        return self.changed({"radius": min(self.radius * factor, self.declared()["radius"].high)})
+        declared = self.declared()["radius"]
+        return self.changed({"radius": min(max(self.radius * factor, declared.low), declared.high)})
+
+    def with_species_renamed(self, old: str, new: str | None) -> Self | None:
+        """As it is once a species has a `new` name, or with None is gone. If it has to go too, None."""
+        return self
 
     def distance_from(self, offset: Point) -> float:
         """How far outside it a point lies that is `offset` from its position."""

@@ -28,6 +28,7 @@ class Force(Entity):
     strength: float = setting(
         2.0, "How strong it is. A negative strength reverses it.", -10, 10, unit="u/s²", group="Force"
     )
+    held: bool = False  # it lasts only while a player holds it, and is no part of the build
 
     plural = "forces"
     most = 32

@@ -1,6 +1,5 @@
 """Solid things: discs, which are rocks in 3D, and walls."""
 
-import dataclasses
 from dataclasses import dataclass
 from typing import Self
 
@@ -42,6 +41,10 @@ class Obstacle(Entity):
     most = 256
 
     @property
+    def kind_name(self) -> str:
+        return "rock" if type(self) is Obstacle else super().kind_name
+
+    @property
     def axis(self) -> Vec3:
         """From its middle to one end. Every obstacle is a rod with round ends, and a disc is one of no length."""
         return 0.0, 0.0, 0.0
@@ -61,6 +64,9 @@ class Wall(Obstacle):
 
     radius: float = setting(0.006, "Half its thickness.", 0.0005, 0.2, unit="u", group="Wall", curved=True)
     half: Point = (0.0, 0.0)  # from its middle to one end
+    stroke: int = 0  # the pieces of one drawn line share a number, and are selected together; 0 is on its own
+
+    points = ("position", "half")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -74,7 +80,3 @@ class Wall(Obstacle):
     @property
     def axis(self) -> Vec3:
         return padded(self.half)
-
-    def stretched(self, factors: Point) -> Self:
-        half = tuple(x * factor for x, factor in zip(self.half, factors, strict=False))
-        return dataclasses.replace(super().stretched(factors), half=half)

@@ -98,7 +98,7 @@ def _is_sound(entity: Entity, dimensions: int | None = None) -> bool:
 def _check_boids(state: State) -> None:
     boids, count = state.boids, len(state.boids)
     require(count <= MAX_BOIDS, "the number of boids")
-    for name, array in vars(boids).items():
+    for name, array in (boids.columns() | boids.extra).items():
         shape = (count, len(state.size)) if name in _BOID_VECTORS else (count,)
         require(array.shape == shape and np.isfinite(array).all(), f"the boids' {name}")
     ranges = {

@@ -13,9 +13,10 @@ from game.sim.base.settings import Settings
 from game.sim.base.units import Point
 from game.sim.editing.commands import Spawn
 from game.sim.model.emitter import Emitter
+from game.sim.model.releases import Flock
 from game.sim.model.species import Species
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
-from game.sim.scenario import Flock, Scenario
+from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
 from game.sim.space.forces import Force

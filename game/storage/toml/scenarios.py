@@ -8,9 +8,10 @@ from pathlib import Path
 
 from game.sim.base.errors import InputError, brief, unknown
 from game.sim.model.emitter import Emitter
+from game.sim.model.releases import Flock
 from game.sim.model.species import MAX_SPECIES, SHAPES, Species, check_species, index_of
 from game.sim.model.world_settings import WorldSettings
-from game.sim.scenario import USUAL, Flock, Scenario
+from game.sim.scenario import USUAL, Scenario
 from game.sim.space.entity import Entity
 from game.sim.space.forces import FORCES, Force
 from game.sim.space.obstacles import Obstacle, Wall
