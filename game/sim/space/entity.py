@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Settings
 from game.sim.base.units import Point
+from game.sim.space.bounds import Space
 
 FARTHEST = 1000.0  # no coordinate is larger, in any unit
 
@@ -32,6 +33,7 @@ class Entity(Settings):
     plural: ClassVar[str]
     points: ClassVar[tuple[str, ...]] = ("position",)  # its fields that are coordinates, which `stretched` scales
     most: ClassVar[int]  # how many of its family a world can hold
+    flat_only: ClassVar[bool] = False  # whether a 3D world refuses it
 
     @property
     def kind_name(self) -> str:
@@ -64,6 +66,11 @@ class Entity(Settings):
         declared = self.declared()["radius"]
         return self.changed({"radius": min(max(self.radius * factor, declared.low), declared.high)})
 
+    @property
+    def species_named(self) -> tuple[str, ...]:
+        """The species that it refers to, which its world must have."""
+        return ()
+
     def with_species_renamed(self, old: str, new: str | None) -> Self | None:
         """As it is once a species has a `new` name, or with None is gone. If it has to go too, None."""
         return self
@@ -71,3 +78,7 @@ class Entity(Settings):
     def distance_from(self, offset: Point) -> float:
         """How far outside it a point lies that is `offset` from its position."""
         return math.hypot(*offset) - self.radius
+
+    def distance_to(self, point: Point, space: Space) -> float:
+        """How far outside it a point of the world lies, the short way."""
+        return self.distance_from(tuple(space.offset(self.position, point)))

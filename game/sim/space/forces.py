@@ -35,6 +35,11 @@ class Force(Entity):
     inward: ClassVar[float] = 0.0
     around: ClassVar[float] = 0.0
 
+    @property
+    def wind(self) -> Point:
+        """The acceleration that it gives in one fixed direction, at its centre."""
+        return 0.0, 0.0
+
     def distance_from(self, offset: Point) -> float:
         return math.hypot(*offset) - CORE
 

@@ -30,6 +30,18 @@ def capsule_gap(offset: Vec3, half: Vec3, radius: float) -> tuple[Lanes, Vec3]:
     return distance - radius, choose(distance > 1e-12, scale(offset, 1 / larger(distance, 1e-12)), way_out)
 
 
+@formula
+def passing_distance(offset: Vec3, step: Vec3, half: Vec3) -> Lanes:
+    """How near the axis of a rod a point comes, which starts at `offset` from its middle and moves by `step`."""
+    travel, span, slant = larger(dot(step, step), 1e-30), larger(dot(half, half), 1e-30), dot(step, half)
+    ahead, aside = -dot(offset, step), dot(offset, half)
+    share = smaller(larger((ahead * span + slant * aside) / larger(travel * span - slant * slant, 1e-60), 0.0), 1.0)
+    place = smaller(larger((aside + share * slant) / span, -1.0), 1.0)  # on the rod, from -1 to 1
+    share = smaller(larger((ahead + place * slant) / travel, 0.0), 1.0)
+    apart = along(along(offset, step, share), half, -place)
+    return np.sqrt(dot(apart, apart))
+
+
 @stored("Obstacle")
 @dataclass(frozen=True)
 class Obstacle(Entity):

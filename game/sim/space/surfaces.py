@@ -12,7 +12,7 @@ from game.sim.base.kernels import Doubles2, Ints2, Lanes, formula
 from game.sim.base.units import Flags, Vectors
 from game.sim.base.vec3 import Vec3, along, dot, in_row, load_all, scale, subtract
 from game.sim.space.bounds import Space, hills, shortest
-from game.sim.space.obstacles import Obstacle, capsule_gap, padded
+from game.sim.space.obstacles import Obstacle, capsule_gap, padded, passing_distance
 
 KIND, ORIGIN, VECTOR, LENGTH = 0, 1, 4, 7  # the columns of the table; the second and third are three wide
 ROD, PLANE, HILLS = 0.0, 1.0, 2.0  # the kinds
@@ -82,6 +82,14 @@ class Surfaces:
         for k in range(len(self.table)):
             least = np.minimum(least, gap_to(self.table, k, point, self.space.box)[0])
         return least
+
+    def crossed(self, starts: Vectors, steps: Vectors) -> Flags:
+        """Whether each straight step from its start runs through an obstacle."""
+        start, step, hit = load_all(starts.T), load_all(steps.T), np.zeros(len(starts), np.bool_)
+        for k in np.flatnonzero(self.table[:, KIND] == ROD).tolist():
+            offset = shortest(subtract(start, in_row(self.table, k, ORIGIN)), self.space.box)
+            hit |= passing_distance(offset, step, in_row(self.table, k, VECTOR)) < self.table[k, LENGTH]
+        return hit
 
     def pushed_out(self, points: Vectors, margin: float) -> Vectors:
         """The points, moved straight out of each surface in turn. Out of one may be into another."""
