@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.render.palette import ACCENT, Colour
+from game.render.palette import ACCENT, TEXT, Colour, mix
+from game.render.pixels import direct_surface, is_direct
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Point
@@ -13,6 +14,8 @@ from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
 
 Pixel = tuple[float, float]  # from the top left of the view
+
+LARGEST_POSE = 1e6
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,24 @@ class Highlights:
     boid: int | None = None  # the id of the selected boid
     inspection: Inspection | None = None  # of that boid, in the present state
     entity: int | None = None  # the id of the selected entity, which gets a handle for its radius
+    selected: frozenset[int] = frozenset()  # the ids of any more that are selected, which are only outlined
     hovered: int | None = None  # the id of the entity under the cursor
     ghost: Entity | None = None  # what a tool is about to place
+    ghosts: tuple[Entity, ...] = ()  # any more of those, as in a paste
     aim: tuple[Point, Point] | None = None  # an arrow, from and to
     markers: tuple[Marker, ...] = ()
+    box: tuple[Pixel, Pixel] | None = None  # two opposite corners of a rubber band
+    grid: float = 0.0  # world units between the lines of a snapping grid, which starts at the origin; 0 for none
+
+    @property
+    def outlines(self) -> dict[int, Colour]:
+        """The colour of each entity that is picked out, by its id."""
+        colours = {self.hovered: TEXT} | dict.fromkeys((*self.selected, self.entity), ACCENT)
+        return {id: colour for id, colour in colours.items() if id is not None}
+
+    @property
+    def all_ghosts(self) -> tuple[Entity, ...]:
+        return self.ghosts if self.ghost is None else (self.ghost, *self.ghosts)
 
 
 NO_HIGHLIGHTS = Highlights()
@@ -70,10 +87,24 @@ class View(ABC):
         self.scale = 1.0  # of the interface, for the sizes of labels, handles and outlines
         self.size = (984, 640)  # in pixels; each `draw` takes it from the surface
         self.following: int | None = None  # the id of the boid that the camera keeps to
+        self._blend = 1.0  # of the last frame drawn, so that a click finds a boid where it was seen
+
+    def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
+        """Paint all of a surface, with the world `blend` of the way from the last tick to the present one."""
+        if not all(surface.get_size()):
+            return
+        self.size, self._blend = surface.get_size(), blend
+        canvas = surface.subsurface(surface.get_rect()) if is_direct(surface) else direct_surface(self.size)
+        self._paint(canvas, highlights)
+        canvas.set_clip(None)
+        if highlights.box is not None:
+            _draw_box(canvas, highlights.box, self.scale)
+        if not is_direct(surface):
+            surface.blit(canvas)
 
     @abstractmethod
-    def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
-        """Paint all of a 32-bit surface, with the world `blend` of the way from the last tick to the present one."""
+    def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
+        """The surface's pixels are laid out as the kernels expect, and its clip may be changed."""
 
     @abstractmethod
     def watch(self) -> None:
@@ -94,6 +125,21 @@ class View(ABC):
     @abstractmethod
     def fit(self) -> None:
         """Stop following, and show the whole world."""
+
+    @property
+    @abstractmethod
+    def pose(self) -> tuple[float, ...]:
+        """Where the camera is, in numbers that can be stored and that mean the same in a window of any size."""
+
+    def restore(self, pose: object) -> None:
+        """Jump to a `pose` that this kind of view gave. Anything else is ignored, since it may come from a file."""
+        numbers = pose if isinstance(pose, list | tuple) and len(pose) == len(self.pose) else ()
+        if numbers and all(isinstance(each, int | float) and abs(each) < LARGEST_POSE for each in numbers):
+            self._jump_to(tuple(map(float, numbers)))
+
+    @abstractmethod
+    def _jump_to(self, pose: tuple[float, ...]) -> None:
+        """The numbers are finite, but may be out of range."""
 
     @abstractmethod
     def tour(self) -> None:
@@ -118,3 +164,11 @@ class View(ABC):
     @abstractmethod
     def handle_of(self, entity: Entity) -> Pixel | None:
         """Where the handle is drawn that resizes a selected entity."""
+
+
+def _draw_box(surface: pygame.Surface, corners: tuple[Pixel, Pixel], scale: float) -> None:
+    """A rubber band: a faint tint inside a bright outline."""
+    (left, right), (top, bottom) = (sorted(map(round, axis)) for axis in zip(*corners, strict=True))
+    inside = pygame.Rect(left, top, right - left + 1, bottom - top + 1)
+    surface.fill(mix((0, 0, 0), ACCENT, 0.07), inside.clip(surface.get_clip()), pygame.BLEND_RGB_ADD)
+    pygame.draw.rect(surface, ACCENT, inside, max(1, round(scale)))

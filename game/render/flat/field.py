@@ -17,7 +17,9 @@ GRID_DOT = rgb("#1B2338")
 FORCE_FIELD = rgb("#4F7BE8")
 SOLID, SOLID_RIM = rgb("#192137"), rgb("#51629A")
 CELL_LINE, BUSY_CELL = rgb("#222D4C"), rgb("#2C4A86")
+SNAP_LINE = rgb("#182038")
 
+CLOSEST_LINES = 6  # pixels; a snapping grid that is any finer shows only some of its lines
 DOT_SPACING = 32  # pixels, at the least; it doubles at the most
 FIELD_DEPTH = 16  # pixels that the glow of an edge reaches
 
@@ -73,6 +75,17 @@ def draw_floor(surface: pygame.Surface, camera: Camera, scale: float) -> None:
         area = pygame.Rect(viewport.left, top + depth * strip / strips, viewport.width, depth / strips + 2)
         surface.fill(mix(SOLID, OUTSIDE, 0.7 * strip / strips), area.clip(viewport))
     surface.fill(SOLID_RIM, pygame.Rect(viewport.left, top, viewport.width, max(1, round(1.5 * scale))).clip(viewport))
+
+
+def draw_snapping_grid(surface: pygame.Surface, camera: Camera, spacing: float) -> None:
+    """Lines from the world's origin. They start afresh in each repeat, as the places that snap to them do."""
+    spacing *= math.ceil(CLOSEST_LINES / (spacing * camera.scale))
+    area = camera.viewport
+    for axis in range(2):
+        along = np.arange(0, camera.space.size[axis] - 1e-9, spacing, dtype=np.float32)
+        places = np.array([along, np.full_like(along, camera.centre[1 - axis])])[:: -1 if axis else 1]
+        for at in np.unique(camera.images(places, 0)[1][axis].round()).tolist():
+            surface.fill(SNAP_LINE, (area.left, at, area.width, 1) if axis else (at, area.top, 1, area.height))
 
 
 def draw_hash_cells(surface: pygame.Surface, camera: Camera, state: State) -> None:

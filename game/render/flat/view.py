@@ -13,12 +13,12 @@ from game.render.flat.camera import Camera
 from game.render.flat.entities import EntityPainter
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.trails import draw_trails
-from game.render.palette import ACCENT, FIELD, TEXT, Colour, mix
+from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
-from game.render.pixels import direct_surface, is_direct, pack
+from game.render.pixels import pack
 from game.render.strokes import Strokes
 from game.render.trail_history import Trails
-from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel, View
+from game.render.view import Highlights, Pixel, View
 from game.sim.base.kernels import Floats2, Pixels1
 from game.sim.base.units import DT, Indices, Point
 from game.sim.model.emitter import Emitter
@@ -44,7 +44,6 @@ class FlatView(View):
         self._zoom_left, self._zoom_at = 0.0, (0.0, 0.0)
         self._followed: int | None = None
         self._lag = np.zeros(2)  # from the followed boid to the middle of the view, while the camera catches up
-        self._blend = 1.0
         self._trails = Trails()
         self._particles = ParticlePainter()
 
@@ -81,6 +80,14 @@ class FlatView(View):
 
     def fit(self) -> None:
         self.following, self._middle, self._magnification, self._zoom_left = None, (0.5, 0.5), 1.0, 0.0
+
+    @property
+    def pose(self) -> tuple[float, ...]:
+        return *self._middle, self._magnification
+
+    def _jump_to(self, pose: tuple[float, ...]) -> None:
+        """The camera is brought into range whenever it is asked for."""
+        self._middle, self._magnification, self._zoom_left = pose[:2], pose[2], 0.0
 
     def tour(self) -> None:
         self.fit()
@@ -134,20 +141,10 @@ class FlatView(View):
             self._followed, self._lag = self.following, state.space.offset(heads[:, row], self.camera.centre)
         self._aim(tuple((heads[:, row] + self._lag).tolist()), self._magnification)
 
-    def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
-        if not all(surface.get_size()):
-            return
-        self.size, self._blend = surface.get_size(), blend
-        canvas = surface.subsurface(surface.get_rect())  # it has a clip of its own
-        if not is_direct(surface):
-            canvas = direct_surface(self.size)
+    def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
         heads = self._heads()
         self._follow(heads)
-        self._draw_layers(canvas, self.camera, heads, highlights)
-        if not is_direct(surface):
-            surface.blit(canvas)
-
-    def _draw_layers(self, surface: pygame.Surface, camera: Camera, heads: Floats2, highlights: Highlights) -> None:
+        camera = self.camera
         state, display, ink = self.simulation.state, self.display, Strokes()
         now = state.tick - (1 - self._blend)
         painter = EntityPainter(ink, camera, self.scale, 0 if self.calm else now * DT)
@@ -157,6 +154,8 @@ class FlatView(View):
         field.draw_backdrop(surface, camera, self.scale)
         if display.hash_cells:
             field.draw_hash_cells(surface, camera, state)
+        if highlights.grid > 0:
+            field.draw_snapping_grid(surface, camera, highlights.grid)
         for marker in highlights.markers:
             if marker.filled:
                 draw_marker(surface, ink, camera, marker, self.scale)
@@ -184,7 +183,7 @@ class FlatView(View):
         ink.paint(surface)
 
     def _add_entities(self, painter: EntityPainter, highlights: Highlights) -> None:
-        entities, rims = self.simulation.state.entities, {highlights.hovered: TEXT, highlights.entity: ACCENT}
+        entities, rims = self.simulation.state.entities, highlights.outlines
         painter.obstacles([(entity, rims.get(id)) for id, entity in entities.items() if isinstance(entity, Obstacle)])
         for id, entity in entities.items():
             if isinstance(entity, Emitter):
@@ -202,8 +201,8 @@ class FlatView(View):
             overlays.pilot(state.pilot_row, state.pilot.fuel, state.pilot.boosting)
         if highlights.entity in state.entities:
             painter.handle(state.entities[highlights.entity])
-        if highlights.ghost is not None:
-            painter.ghost(highlights.ghost)
+        for ghost in highlights.all_ghosts:
+            painter.ghost(ghost)
         if highlights.aim is not None:
             overlays.aim(*highlights.aim)
 

@@ -40,6 +40,7 @@ class OrbitCamera:
         self._pose: Vector | None = None  # yaw, pitch, log of the distance, focal, and the focus's lag in x, y and z
         self._chased: int | None = None
         self._focus: Vector = np.zeros(3)
+        self._shift: Vector = np.zeros(3)
         self.home()
 
     def home(self) -> None:
@@ -47,11 +48,22 @@ class OrbitCamera:
         self._chase = np.array([0.0, CHASE_PITCH, 1.0])  # the same, from behind the plane
         self._shift_to(np.zeros(3))
 
+    @property
+    def orbit(self) -> tuple[float, ...]:
+        """The orbit that is wanted: its yaw, pitch and zoom, and its middle's shift in x, y and z."""
+        return *self._orbit.tolist(), *self._shift.tolist()
+
+    def jump_to(self, orbit: tuple[float, ...], space: Space) -> None:
+        """Take up the nearest orbit that gestures could reach, without gliding there."""
+        yaw, pitch, zoom, *shift = orbit
+        self._orbit = np.array([yaw, np.clip(pitch, LOWEST_PITCH, HIGHEST_PITCH), np.clip(zoom, *ORBIT_ZOOMS)])
+        self._pose, self._shift = None, np.clip(shift, -_middle(space), space.size - _middle(space))
+
     def _shift_to(self, shift: Vector) -> None:
         """Orbit a point this far from the middle of the box. The lag takes up the jump."""
         if self._pose is not None and self._chased is None:
             self._pose[4:] += self._shift - shift
-        self._shift: Vector = shift
+        self._shift = shift
 
     def turn(self, right: float, down: float) -> None:
         """Swing round by a drag of so many pixels."""

@@ -7,7 +7,7 @@ import pygame
 import pygame.gfxdraw
 from numpy.typing import NDArray
 
-from game.render.pixels import OPAQUE, direct_surface, is_direct, mixed, pixels_of
+from game.render.pixels import OPAQUE, mixed, pixels_of
 from game.render.terrarium import raster
 from game.render.terrarium.projection import NEAR, Points, Projection
 from game.render.terrarium.triangles import SKY, SOLID, TRANSLUCENT, Haze, Triangles
@@ -38,11 +38,6 @@ class TrianglePainter:
         with_depths: bool,
     ) -> Floats2 | None:
         """Cover the surface. If asked, return the inverse depth of what is solid, as (rows, columns)."""
-        if not is_direct(surface):
-            direct = direct_surface(projection.size)
-            depths = self.paint(direct, projection, triangles, backdrop, haze, with_depths)
-            surface.blit(direct)
-            return depths
         if not kernels.fast():
             return _paint_in_order(surface, projection, triangles, backdrop, haze, with_depths)
         (width, height), count = projection.size, len(triangles.kinds)

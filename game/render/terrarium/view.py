@@ -9,14 +9,14 @@ from game.render import particles, text
 from game.render.appearance import boid_colours
 from game.render.palette import ACCENT, TEXT, mix
 from game.render.strokes import Strokes
-from game.render.terrarium import inspector, picking, planes, props, sky, terrain
+from game.render.terrarium import grids, inspector, picking, planes, props, sky, terrain
 from game.render.terrarium.camera import ChaseTarget, OrbitCamera
 from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.planes import Poses
 from game.render.terrarium.projection import NEAR, Projection
 from game.render.terrarium.triangles import Haze, Triangles, joined, packed
 from game.render.trail_history import Trails
-from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel, View
+from game.render.view import Highlights, Pixel, View
 from game.sim.base.units import DT, Point
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -43,7 +43,6 @@ class TerrariumView(View):
         self._trails = Trails()
         self._painter = TrianglePainter()
         self._particles = particles.ParticlePainter()
-        self._blend = 1.0  # of the last frame drawn, so that a click finds a plane where it was seen
         self._live = False  # whether real time passes; a camera that is never updated is always where it should be
 
     @property
@@ -81,10 +80,7 @@ class TerrariumView(View):
             else poses
         )
 
-    def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
-        if not all(surface.get_size()):
-            return
-        self.size, self._blend = surface.get_size(), blend
+    def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
         state, projection = self._state, self.projection
         poses = self._poses(projection)
         obstacles = tuple((id, entity) for id, entity in state.entities.items() if isinstance(entity, Obstacle))
@@ -101,7 +97,9 @@ class TerrariumView(View):
         )
         if has_particles:
             transform = particles.ScreenTransform.of(projection.matrix, projection.focal)
-            self._particles.paint(surface, state, blend, transform, glow=self.display.glow, inverse_depth=inverse_depth)
+            self._particles.paint(
+                surface, state, self._blend, transform, glow=self.display.glow, inverse_depth=inverse_depth
+            )
         self._annotate(surface, projection, poses, highlights)
 
     def _haze(self, projection: Projection) -> Haze:
@@ -134,13 +132,12 @@ class TerrariumView(View):
             *(props.force(projection, each, space, seconds) for each in state.forces),
             *(props.marker(projection, each, space) for each in highlights.markers),
         ]
-        for entity, colour, opacity in (
-            (self._entity(highlights.hovered), TEXT, 0.5),
-            (self._entity(highlights.entity), ACCENT, 0.9),
-            (highlights.ghost, TEXT, 0.7),
-        ):
-            if entity is not None:
-                groups.append(props.outline(projection, entity, colour, opacity))
+        for id, colour in highlights.outlines.items():
+            if id in state.entities:
+                groups.append(props.outline(projection, state.entities[id], colour, 0.9 if colour == ACCENT else 0.5))
+        groups += [props.outline(projection, ghost, TEXT, 0.7) for ghost in highlights.all_ghosts]
+        if highlights.grid > 0:
+            groups.append([grids.snapping_grid(projection, space, highlights.grid)])
         return [part for group in groups for part in group]
 
     def _entity(self, id: int | None) -> Entity | None:
@@ -195,6 +192,13 @@ class TerrariumView(View):
     def fit(self) -> None:
         self.following = None
         self._camera.home()
+
+    @property
+    def pose(self) -> tuple[float, ...]:
+        return self._camera.orbit
+
+    def _jump_to(self, pose: tuple[float, ...]) -> None:
+        self._camera.jump_to(pose, self._state.space)
 
     def tour(self) -> None:
         self._camera.turn(TOUR_PIXELS, 0)

@@ -30,9 +30,9 @@ def screen(depth, colour, kind=PAPER):
     return triangle(depth * np.array([(1, -9, -9), (1, 0, 9), (1, 9, -9)]), colour, kind)
 
 
-def painted(*parts, haze=CLEAR_AIR, depth=32):
+def painted(*parts, haze=CLEAR_AIR):
     """(columns, rows, 3) colours on black. The surface is framed by pixels that must be left alone."""
-    window = pygame.Surface((SIZE[0] + 40, SIZE[1] + 4), depth=depth)
+    window = pygame.Surface((SIZE[0] + 40, SIZE[1] + 4), depth=32)
     window.fill((1, 2, 3))
     backdrop = np.full(SIZE[1], 0xFF000000, np.uint32)
     TrianglePainter().paint(
@@ -116,10 +116,6 @@ def test_a_tint_tints_what_is_behind_it_and_not_what_is_in_front(backend):
 def test_haze_grows_with_depth(backend):
     greys = [int(painted(screen(depth, WHITE), haze=Haze(1.0, 2.0, 0))[50, 80, 0]) for depth in (1, 3, 7)]
     assert greys == pytest.approx([255, 255 / 2, 255 / 4], abs=2)
-
-
-def test_a_surface_of_another_format_gets_the_same_picture(backend):
-    assert (painted(screen(1, RED), depth=24) == (255, 0, 0)).all()
 
 
 if __name__ == "__main__":  # the run with bounds checks
