@@ -39,6 +39,12 @@ def direct_surface(size: tuple[int, int]) -> pygame.Surface:
     return pygame.Surface(size, 0, 32, (*_MASKS, 0))
 
 
+def make_opaque(surface: pygame.Surface) -> None:
+    """A window on macOS has an alpha channel, and pygame's blended shapes leave it see-through."""
+    if surface.get_masks()[3]:
+        surface.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MAX)
+
+
 def pixels_of(surface: pygame.Surface) -> tuple[Pixels1, int]:
     """A flat view with pixel (x, y) at `y * pitch + x`, and that pitch. Use it at once, and do not keep it.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pygame
 
 from game.render.palette import ACCENT, TEXT, Colour, mix
-from game.render.pixels import direct_surface, is_direct
+from game.render.pixels import direct_surface, is_direct, make_opaque
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Point
@@ -29,6 +29,7 @@ class Display(Settings):
     flashes: bool = setting(True, "Mark each catch with a ring.")
     glow: bool = setting(True, "Let hot particles light the air round them.")
     hash_cells: bool = setting(False, "Show the cells through which boids find their neighbours.")
+    seam: bool = setting(True, "In a world that wraps, mark its edges and dim the repeats beyond them.", only_in=2)
     trail_length: float = setting(0.4, "How far back a trail reaches.", 0.1, 2, unit="s", curved=True)
     boid_size: float = setting(1.0, "How large boids are drawn.", 0.5, 3, curved=True)
 
@@ -53,12 +54,12 @@ class Highlights:
     boid: int | None = None  # the id of the selected boid
     inspection: Inspection | None = None  # of that boid, in the present state
     entity: int | None = None  # the id of the selected entity, which gets a handle for its radius
-    selected: frozenset[int] = frozenset()  # the ids of any more that are selected, which are only outlined
     hovered: int | None = None  # the id of the entity under the cursor
     ghost: Entity | None = None  # what a tool is about to place
-    ghosts: tuple[Entity, ...] = ()  # any more of those, as in a paste
     aim: tuple[Point, Point] | None = None  # an arrow, from and to
     markers: tuple[Marker, ...] = ()
+    selected: frozenset[int] = frozenset()  # the ids of several selected entities, which are only outlined
+    ghosts: tuple[Entity, ...] = ()  # several that are about to be placed, as in a paste
     box: tuple[Pixel, Pixel] | None = None  # two opposite corners of a rubber band
     grid: float = 0.0  # world units between the lines of a snapping grid, which starts at the origin; 0 for none
 
@@ -90,7 +91,7 @@ class View(ABC):
         self._blend = 1.0  # of the last frame drawn, so that a click finds a boid where it was seen
 
     def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
-        """Paint all of a surface, with the world `blend` of the way from the last tick to the present one."""
+        """Paint all of a surface, opaquely, with the world `blend` of the way from the last tick to this one."""
         if not all(surface.get_size()):
             return
         self.size, self._blend = surface.get_size(), blend
@@ -101,6 +102,7 @@ class View(ABC):
             _draw_box(canvas, highlights.box, self.scale)
         if not is_direct(surface):
             surface.blit(canvas)
+        make_opaque(surface)
 
     @abstractmethod
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:

@@ -8,10 +8,12 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.view import Highlights
+from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
+from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import Place
 from game.sim.simulation import Simulation
+from game.sim.space.forces import Lure
 from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
 from tests.pictures import SIZE, changed, distances, picture, zoom
@@ -101,3 +103,19 @@ def test_a_surface_of_another_format_gets_the_same_picture(backend, view):
     surface = pygame.Surface(SIZE, depth=24)
     view.draw(surface)
     assert np.array_equal(pygame.surfarray.array3d(surface), picture(view))
+
+
+@pytest.mark.parametrize("name", ["arena", "terrarium"])
+def test_a_surface_with_alpha_gets_the_same_picture_and_is_left_opaque(backend, name):
+    simulation = Simulation(scenarios.load(name).tuned({"boids": 60}))
+    middle = tuple(extent / 2 for extent in simulation.state.size)
+    for entity in (scenarios.emitter_kinds()["smoke"].moved_to(middle), Lure(middle)):
+        simulation.do(Place(entity))
+    simulation.step(20)
+    view, surface = view_for(simulation), pygame.Surface(SIZE, pygame.SRCALPHA)
+    view.display = Display(hash_cells=True)
+    marker, box = Marker(middle, 0.3, label="Here"), ((9, 9), (200, 200))
+    highlights = Highlights(0, inspect(simulation, 0), 0, markers=(marker,), box=box, grid=0.1)
+    view.draw(surface, 1, highlights)
+    assert pygame.surfarray.array_alpha(surface).min() == 255
+    assert len(changed(pygame.surfarray.array3d(surface), picture(view, 1, highlights), 4)) == 0

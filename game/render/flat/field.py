@@ -1,4 +1,4 @@
-"""The backdrop of a 2D world: its dot grid, its edges, its floor and the cells of its hash."""
+"""The backdrop of a 2D world: its dot grid, its edges or its seam, its floor and the cells of its hash."""
 
 import itertools
 import math
@@ -6,20 +6,25 @@ import math
 import numpy as np
 import pygame
 
+from game.render import hash_cells
 from game.render.boxes import dot
 from game.render.flat.camera import Camera
-from game.render.palette import FIELD, mix, rgb
+from game.render.palette import ACCENT, FIELD, mix, rgb
+from game.render.pixels import pack
 from game.sim.model.state import State
-from game.sim.sensing.sense import grid_of
 
 OUTSIDE = rgb("#060810")
 GRID_DOT = rgb("#1B2338")
 FORCE_FIELD = rgb("#4F7BE8")
 SOLID, SOLID_RIM = rgb("#192137"), rgb("#51629A")
 CELL_LINE, BUSY_CELL = rgb("#222D4C"), rgb("#2C4A86")
-SNAP_LINE = rgb("#182038")
+SEARCHED_CELL = mix(FIELD, ACCENT, 0.7)
+SNAP_LINE, SEAM = rgb("#182038"), rgb("#3A4875")
 
 CLOSEST_LINES = 6  # pixels; a snapping grid that is any finer shows only some of its lines
+SHADES = 32  # a cell with more boids than this is no brighter
+DIMMING = 0.55  # the share of a repeat's light that is taken away
+DASH = 7  # pixels
 DOT_SPACING = 32  # pixels, at the least; it doubles at the most
 FIELD_DEPTH = 16  # pixels that the glow of an edge reaches
 
@@ -77,6 +82,37 @@ def draw_floor(surface: pygame.Surface, camera: Camera, scale: float) -> None:
     surface.fill(SOLID_RIM, pygame.Rect(viewport.left, top, viewport.width, max(1, round(1.5 * scale))).clip(viewport))
 
 
+def _seams(camera: Camera, axis: int) -> list[int]:
+    """The pixels along an axis at which one repeat of the world ends and the next begins, with one beyond each side."""
+    if not camera.periods[axis]:
+        return [camera.viewport.topleft[axis], camera.viewport.bottomright[axis]]
+    return [at for _, at in _marks(camera, axis, 1)]
+
+
+def dim_repeats(surface: pygame.Surface, camera: Camera) -> None:
+    """All but the repeat in the middle of the view. One brightens as it nears the middle, so a pan never flickers."""
+    x, y = camera.size[0] / 2, camera.size[1] / 2
+    fade = min(0.15 * min(camera.size), *(0.4 * period for period in camera.periods if period))
+    columns, rows = (itertools.pairwise(_seams(camera, axis)) for axis in range(2))
+    for (left, right), (top, bottom) in itertools.product(columns, rows):
+        if gap := math.hypot(max(left - x, x - right, 0), max(top - y, y - bottom, 0)):
+            level = round(255 * (1 - DIMMING * min(gap / fade, 1)))
+            area = pygame.Rect(left, top, right - left, bottom - top).clip(camera.viewport)
+            surface.fill((level, level, level), area, pygame.BLEND_RGB_MULT)
+
+
+def draw_seams(surface: pygame.Surface, camera: Camera, scale: float) -> None:
+    """Dashed lines, except along the sides of the view."""
+    area, dash, width = camera.viewport, round(DASH * scale), max(1, round(scale))
+    for axis in range(2):
+        start = area.topleft[1 - axis] + (round(camera.origin[1 - axis]) - area.topleft[1 - axis]) % (2 * dash)
+        dashes = range(start - 2 * dash, area.bottomright[1 - axis], 2 * dash)
+        for at in _seams(camera, axis):
+            for along in dashes if area.topleft[axis] + 1 < at < area.bottomright[axis] - 1 else ():
+                place = pygame.Rect((along, at, dash, width) if axis else (at, along, width, dash))
+                surface.fill(SEAM, place.clip(area))
+
+
 def draw_snapping_grid(surface: pygame.Surface, camera: Camera, spacing: float) -> None:
     """Lines from the world's origin. They start afresh in each repeat, as the places that snap to them do."""
     spacing *= math.ceil(CLOSEST_LINES / (spacing * camera.scale))
@@ -88,25 +124,30 @@ def draw_snapping_grid(surface: pygame.Surface, camera: Camera, spacing: float) 
             surface.fill(SNAP_LINE, (area.left, at, area.width, 1) if axis else (at, area.top, 1, area.height))
 
 
-def draw_hash_cells(surface: pygame.Surface, camera: Camera, state: State) -> None:
-    """The cells' borders, with each cell brighter the more boids it holds."""
-    grid, viewport = grid_of(state), camera.viewport
-    columns, rows = (_marks(camera, axis, grid.shape[axis]) for axis in range(2))
-    held = np.bincount(grid.cells_of(state.boids.position), minlength=math.prod(grid.shape)).reshape(grid.shape[::-1])
-    shades = np.array(
-        [surface.map_rgb(mix(FIELD, BUSY_CELL, count / (count + 8))) & 0xFFFFFFFF for count in range(32)], np.uint32
-    )
+def draw_hash_cells(surface: pygame.Surface, camera: Camera, state: State, selected: int | None) -> None:
+    """The cells' borders. A cell is brighter the more boids it holds, and outlined if the selected boid searches it."""
+    held, viewport = hash_cells.occupancy(state), camera.viewport
+    columns, rows = (_marks(camera, axis, held.shape[axis]) for axis in range(2))
+    shades = np.array([pack(mix(FIELD, BUSY_CELL, count / (count + 8))) for count in range(SHADES)], np.uint32)
     column_of, row_of = (
         _cell_of_pixels(marks, viewport.topleft[axis], viewport.bottomright[axis])
         for axis, marks in enumerate((columns, rows))
     )
-    picture = shades[np.minimum(held, len(shades) - 1)].take(column_of, axis=1).take(row_of, axis=0)
+    picture = shades[np.minimum(held, SHADES - 1).T].take(column_of, axis=1).take(row_of, axis=0)
     pygame.surfarray.pixels2d(surface)[viewport.left : viewport.right, viewport.top : viewport.bottom] = picture.T
     if viewport.width > 4 * len(columns):  # any closer, and the lines would hide the cells
         for _, x in columns:
             pygame.draw.line(surface, CELL_LINE, (x, viewport.top), (x, viewport.bottom))
         for _, y in rows:
             pygame.draw.line(surface, CELL_LINE, (viewport.left, y), (viewport.right, y))
+    searched = hash_cells.searched_by(state, selected)
+    across, down = (
+        [(start, end) for (index, start), (_, end) in itertools.pairwise(marks) if wanted[index]]
+        for marks, wanted in ((columns, searched.max(axis=1)), (rows, searched.max(axis=0)))
+    )
+    for (left, right), (top, bottom) in itertools.product(across, down):
+        cell = pygame.Rect(left, top, right - left + 1, bottom - top + 1)
+        pygame.draw.rect(surface, SEARCHED_CELL, cell.clip(viewport.inflate(2, 2)), 1)
 
 
 def _cell_of_pixels(marks: list[tuple[int, int]], first: int, end: int) -> list[int]:

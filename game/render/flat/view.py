@@ -153,7 +153,7 @@ class FlatView(View):
 
         field.draw_backdrop(surface, camera, self.scale)
         if display.hash_cells:
-            field.draw_hash_cells(surface, camera, state)
+            field.draw_hash_cells(surface, camera, state, highlights.boid)
         if highlights.grid > 0:
             field.draw_snapping_grid(surface, camera, highlights.grid)
         for marker in highlights.markers:
@@ -176,6 +176,11 @@ class FlatView(View):
             self._draw_boids(surface, camera, heads, self._paints(colours, which))
 
         overlays.rare_species(colours, which)
+        ink.paint(surface)
+        if display.seam and state.space.wrapping:
+            if self.following is None:  # a camera that crosses with its boid needs to see ahead
+                field.dim_repeats(surface, camera)
+            field.draw_seams(surface, camera, self.scale)
         self._add_highlights(painter, overlays, highlights)
         for marker in highlights.markers:
             if not marker.filled:

@@ -145,6 +145,8 @@ class TerrariumView(View):
 
     def _marks(self, projection: Projection, poses: Poses, highlights: Highlights) -> list[Triangles]:
         state, parts = self._state, []
+        if self.display.hash_cells:
+            parts += grids.cells(projection, state, highlights.boid)
         if (seen := highlights.inspection) is not None:
             parts += inspector.senses(state, projection, poses, seen, state.boids.id[seen.row] == self.following)
         if state.pilot_row is not None:

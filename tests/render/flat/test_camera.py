@@ -49,6 +49,7 @@ def test_the_camera_cannot_leave_a_world_with_edges():
 
 def test_a_followed_boid_stays_in_the_middle_across_the_seam_until_it_is_gone():
     view = blank_view()
+    view.display = view.display.changed({"seam": False})
     add_boid(view, (1.47, 0.3))
     view.following = 0
     picture(view)

@@ -10,6 +10,7 @@ import pytest
 from game.compute import accelerator
 from game.render.appearance import PREY, SAFE_COLOURS, THREAT, rule_colour
 from game.render.flat import FlatView
+from game.render.palette import FIELD
 from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
@@ -61,7 +62,7 @@ def test_a_view_wider_than_a_wrapping_world_repeats_it(backend):
     view = FlatView(Simulation(scenarios.load("arena")))
     view.simulation.do(Place(scenarios.emitter_kinds()["sparks"].moved_to((0.02, 0.5))))
     view.simulation.step(40)
-    view.size, view.display = (800, 400), Display(glow=False)
+    view.size, view.display = (800, 400), Display(glow=False, seam=False)
     image = picture(view)
     assert len(lit(image[:200])) > 1000
     assert len(changed(image[2:198], image[602:798], 40)) < 30
@@ -283,3 +284,44 @@ def test_a_surface_of_another_format_gets_the_same_picture(backend):
     other = pygame.Surface(view.size, depth=24)
     view.draw(other)
     assert np.array_equal(pygame.surfarray.array3d(other), picture(view))
+
+
+def test_the_repeats_are_dimmed_beyond_a_marked_seam_unless_that_is_switched_off(backend):
+    view = blank_view(Species("white", shape="diamond"), size=(800, 400))  # the world lies from 100 to 700
+    add_boid(view, (0.1, 0.5))
+    marked = picture(view)
+    view.display = view.display.changed({"seam": False})
+    plain = picture(view)
+    assert marked[140, 200].tolist() == plain[140, 200].tolist() == plain[740, 200].tolist()
+    assert 0.3 < marked[740, 200, 0] / plain[740, 200, 0] < 0.6
+    assert np.array_equal(marked[101:700], plain[101:700])
+    assert set(np.argwhere(marked[..., 2] > plain[..., 2] + 30)[:, 0]) == {100, 700}
+
+
+def test_a_pan_across_the_seam_never_makes_the_brightness_jump():
+    view, levels = blank_view(), []
+    view.simulation.do(Place(Obstacle((0.2, 0.5), 0.1)))
+    view.restore((0.85, 0.5, 1))
+    for _ in range(25):
+        view.drag((-4, 0))
+        x, y = view.to_screen((0.2, 0.5))
+        levels.append(picture(view)[round(x), round(y), 2])
+    assert levels[-1] > 1.8 * levels[0]
+    assert np.abs(np.diff(levels)).max() <= 3
+
+
+def test_nothing_is_dimmed_ahead_of_a_boid_that_is_followed():
+    view = blank_view(size=(800, 400))
+    add_boid(view, (1.4, 0.5))
+    view.following = 0
+    assert picture(view).min(axis=(0, 1)).tolist() == list(FIELD)
+
+
+def test_the_cells_that_the_selected_boid_searches_are_outlined_across_the_seam():
+    view = blank_view(Species("white", sensing_range=0.24))  # six cells by four, of 100 pixels
+    view.display = Display(hash_cells=True, trails=False)
+    add_boid(view, (0.1, 0.4))
+    outlined = changed(picture(view, highlights=Highlights(boid=0)), picture(view), 40)
+    upright_lines = {int(x) for x, y in outlined if int(y) == 250}
+    assert upright_lines == {0, 100, 200, 500}
+    assert int(outlined[:, 1].max()) == 300

@@ -328,3 +328,26 @@ def test_everything_at_once_draws_from_any_angle_and_at_any_size(backend, values
         view.draw(window.subsurface(area), 0.5, marks)
         painted = (pygame.surfarray.array3d(window) != (1, 2, 3)).any(axis=2)
         assert painted[area.left : area.right, area.top : area.bottom].sum() == painted.sum() == area.w * area.h
+
+
+def test_hash_cells_box_in_each_plane_and_the_27_cells_that_the_selected_one_searches(backend):
+    view = bare_view(sensing_range=0.199)  # cells of 0.2 each way
+    add_plane(view, (1.1, 0.7, 0.7))
+    plain, ringed = picture(view), picture(view, Highlights(boid=0))
+    view.display = view.display.changed({"hash_cells": True})
+    for before, highlights, half in ((plain, NO_HIGHLIGHTS, 0.1), (ringed, Highlights(boid=0), 0.3)):
+        drawn = np.argwhere(np.abs(picture(view, highlights) - before).max(axis=2) > 8)
+        corners = itertools.product(*((middle - half, middle + half) for middle in (1.1, 0.7, 0.7)))
+        pixels = np.array([view.to_screen(corner) for corner in corners])
+        assert drawn.min(axis=0) == pytest.approx(pixels.min(axis=0), abs=2.5)
+        assert drawn.max(axis=0) == pytest.approx(pixels.max(axis=0), abs=2.5)
+
+
+@pytest.mark.parametrize("values", [{}, {"sensing_range": 0.5}, {"edges": "wrap", "ground": 0}])
+def test_hash_cells_can_be_shown_with_no_planes_or_with_few_cells(backend, values):
+    view = bare_view(**values)
+    plain = picture(view)
+    view.display = view.display.changed({"hash_cells": True})
+    assert np.array_equal(picture(view, Highlights(boid=0)), plain)
+    add_plane(view, (0.01, 0.01, 0.99))
+    assert (np.abs(picture(view, Highlights(boid=0)) - plain).max(axis=2) > 8).sum() > 500
