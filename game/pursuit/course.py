@@ -6,10 +6,10 @@ A point is a complex number, in canvas units from the polygon's centre: real is 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Settings, setting
@@ -25,6 +25,12 @@ STEP_LIMIT = 10_000  # ends a free-play run that never closes; the longest regul
 def bug_counts(sides: int) -> list[int]:
     """The numbers of bugs that can stand evenly spaced on the corners."""
     return [count for count in range(2, sides + 1) if sides % count == 0]
+
+
+def why_one_count(sides: int) -> str:
+    """Why a prime number of sides leaves no choice of bugs. It is empty for any other number."""
+    prime = bug_counts(sides) == [sides]
+    return f"{sides} is prime, so only {sides} bugs can stand evenly spaced on its corners." if prime else ""
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class PursuitSettings(Settings):
         if not fits:
             raise InputError(
                 f"bugs must be a factor of the {self.sides} sides, 2 or more, not {brief(self.bugs)}. "
-                f"Valid counts: {', '.join(map(str, counts))}."
+                f"Valid counts: {', '.join(map(str, counts))}. {why_one_count(counts[-1])}".rstrip()
             )
         super().__post_init__()
         if self.ahead >= self.bugs:
@@ -70,6 +76,14 @@ class PursuitSettings(Settings):
         return (np.arange(self.bugs) + self.ahead) % self.bugs
 
 
+class Move(NamedTuple):
+    """How one bug works out one step. For a bug that stands on its target, all three are zero."""
+
+    offset: complex  # from the bug to its target
+    unit: complex  # the same way, one unit long
+    step: complex
+
+
 class Course:
     """Every position of every bug in one run, walked once and never changed.
 
@@ -85,6 +99,18 @@ class Course:
         self.points.flags.writeable = False
         self.last_step = len(self.points) - 1
         self.closes = self.gap(self.last_step) <= REACH * settings.step
+
+    def places(self, progress: float) -> Points:
+        """Where the bugs are after this many steps, of which the last may be only begun."""
+        steps = int(progress)
+        here, there = self.points[steps], self.points[min(steps + 1, self.last_step)]
+        return np.asarray(here + (there - here) * (progress - steps))
+
+    def move(self, steps: int, bug: int) -> Move:
+        """The step that a bug takes next, or would take if the run went on."""
+        offset = complex(self.points[steps, self.settings.targets[bug]] - self.points[steps, bug])
+        unit = offset / abs(offset) if offset else 0j
+        return Move(offset, unit, unit * self.settings.step)
 
     def gap(self, steps: int) -> float:
         """The widest distance from a bug to its target."""
@@ -135,3 +161,16 @@ def _walk(start: Points, targets: NDArray[np.intp], step: int) -> Points:
 def on_canvas(points: Points) -> NDArray[np.float64]:
     """Points as (x, y) from the canvas's top left corner, along a new last axis."""
     return np.stack([points.real, points.imag], axis=-1) + CANVAS / 2
+
+
+def read_start(start: ArrayLike, bugs: int) -> Points:
+    """Check a user's starting places, and measure them from the centre."""
+    refusal = InputError(f"start must be {bugs} pairs (x, y), one for each bug, of numbers from 0 to {CANVAS:g}.")
+    try:
+        places = np.asarray(start)
+    except (TypeError, ValueError):
+        raise refusal from None
+    if places.shape != (bugs, 2) or places.dtype.kind not in "iuf" or not ((places >= 0) & (places <= CANVAS)).all():
+        raise refusal
+    x, y = places.astype(np.float64).T - CANVAS / 2
+    return np.asarray(x + 1j * y)

@@ -5,7 +5,7 @@ import numbers
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.pursuit.course import CANVAS, Course, Points, PursuitSettings, on_canvas
+from game.pursuit.course import Course, PursuitSettings, on_canvas, read_start
 from game.pursuit.theory import Theory
 from game.sim.base.errors import InputError, brief
 
@@ -33,7 +33,7 @@ class Pursuit:
         start: ArrayLike | None = None,
     ) -> None:
         settings = PursuitSettings(sides, sides if bugs is None else bugs, step, ahead)
-        self._course = Course(settings, None if start is None else _read_start(start, settings.bugs))
+        self._course = Course(settings, None if start is None else read_start(start, settings.bugs))
         self._steps = 0
 
     def __repr__(self) -> str:
@@ -100,16 +100,3 @@ class Pursuit:
         """The length of the whole path if steps were infinitely small, or None from a free `start`."""
         theory = Theory.of(self._course)
         return theory.length() if theory else None
-
-
-def _read_start(start: ArrayLike, bugs: int) -> Points:
-    """Check a user's starting places, and measure them from the centre."""
-    refusal = InputError(f"start must be {bugs} pairs (x, y), one for each bug, of numbers from 0 to {CANVAS:g}.")
-    try:
-        places = np.asarray(start)
-    except (TypeError, ValueError):
-        raise refusal from None
-    if places.shape != (bugs, 2) or places.dtype.kind not in "iuf" or not ((places >= 0) & (places <= CANVAS)).all():
-        raise refusal
-    x, y = places.astype(np.float64).T - CANVAS / 2
-    return np.asarray(x + 1j * y)

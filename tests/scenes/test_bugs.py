@@ -1,5 +1,8 @@
 """The bug scene, played through real events."""
 
+import math
+import re
+
 import numpy as np
 import pygame
 import pytest
@@ -7,8 +10,12 @@ from PIL import Image
 
 from game.pursuit.course import PursuitSettings, on_canvas
 from game.pursuit.run import Pursuit
+from game.render.pursuit.annotations import ON_DARK, workings
+from game.render.pursuit.drawing import Drawing
 from game.scenes.bugs import BugScene
 from game.scenes.bugs.lab import Lab
+from game.sim.base.errors import InputError
+from game.storage.toml import bug_problem
 from tests.driver import Driver
 
 
@@ -102,7 +109,8 @@ def test_a_smaller_step_shows_a_smaller_error_on_the_finished_run(game):
     game.slide("Step size", 0)
     assert game.scene.lab.finished
     assert 0 < float(figure(game, "Error").rstrip("%")) < coarse / 5
-    assert figure(game, "Length  R / sin(π/5)") == "612.47"
+    assert figure(game, "Spiral's length, L") == "612.47"
+    assert "L = R / sin(π/5)" in game.labels()
 
 
 def test_the_timeline_scrubs(game):
@@ -154,9 +162,9 @@ def test_the_view_tab_changes_what_is_on_screen(game):
     assert pygame.surfarray.array3d(below_the_caption).min() > 240
 
 
-def test_the_export_tab_writes_the_run_so_far(game, tmp_path):
+def test_the_file_tab_exports_the_run_so_far(game, tmp_path):
     game.press(".", ".")
-    game.click("Export")
+    game.click("File")
     for label in ("PNG picture", "SVG drawing", "CSV table"):
         game.click(label)
         game.type(str(tmp_path / f"run.{label[:3].lower()}"))
@@ -179,3 +187,106 @@ def test_a_run_that_never_closes_says_so():
         lab.move_start(bug, place)
     lab.seek(10_000)
     assert "limit of 10,000 steps" in lab.caption()
+
+
+def settled_picture(game):
+    game.frames()
+    while not game.scene.picture.settled:
+        game.frames()
+    return pygame.surfarray.array3d(game.app.screen.subsurface(game.ui.view)).astype(int)
+
+
+def test_the_theory_can_be_hidden_with_its_spiral_until_the_class_has_guessed(game):
+    bare = settled_picture(game)
+    game.scene.look = game.scene.look.changed({"spiral": True})
+    assert not np.array_equal(settled_picture(game), bare)
+    game.click("Show the theory")
+    assert np.array_equal(settled_picture(game), bare)
+    game.press("end", "r")
+    assert not [label for label in game.labels() if re.search("π|Spiral's|Error|remainder", label)]
+    game.click("Show the theory")
+    assert figure(game, "Spiral's length, L") == "612.47"
+
+
+def test_a_prime_number_of_sides_is_explained(game):
+    for sides in (7, 9, 47, 4, 3):
+        game.enter("Sides", str(sides))
+        assert any(f"{sides} is prime" in label for label in game.labels()) == (sides in (3, 7, 47))
+    with pytest.raises(InputError, match="7 is prime, so only 7 bugs"):
+        Pursuit(7, 3)
+
+
+@pytest.mark.parametrize(("steps", "bug"), [(0, 0), (17, 3), (63, 4)])
+def test_the_numbers_of_the_vectors_are_those_of_the_step_that_is_taken(game, steps, bug):
+    chase = Pursuit(10, 5, 10)
+    chase.run()
+    here, after, target = chase.paths[steps, bug], chase.paths[steps + 1, bug], chase.paths[steps, (bug + 1) % 5]
+    lines = workings(Drawing(game.scene.lab.course, game.scene.look, game.scene.view), steps, bug)
+    offset, length, unit, step = ([float(each) for each in re.findall(r"-?\d+\.\d+", line)] for line in lines)
+    assert offset + length == pytest.approx([*(target - here), math.dist(here, target)], abs=0.006)
+    assert unit == pytest.approx((after - here) / 10, abs=0.0006)
+    assert step == pytest.approx(after - here, abs=0.006)
+
+
+def test_the_vectors_are_drawn_at_the_bug_that_was_clicked(game):
+    game.click("View")
+    game.click("One bug's vectors")
+    game.press(*"." * 9)
+    for bug in (0, 3):
+        game.click(bug_on_screen(game, bug, 9))
+        unit_arrow = np.argwhere((settled_picture(game) == ON_DARK[0]).all(axis=2)) + game.ui.view.topleft
+        gaps = [np.hypot(*(unit_arrow - bug_on_screen(game, each, 9)).T).min() for each in (bug, 3 - bug)]
+        assert gaps[0] < 25 < gaps[1]
+    game.click("Problem")
+    game.enter("Bugs", "2")  # the chosen bug is gone
+    game.press("r", "end")
+    assert steps(game) == 36
+
+
+def test_a_bug_on_its_target_has_no_unit_vector_and_the_frame_is_opaque(game):
+    scene, surface = game.scene, pygame.Surface((500, 400), pygame.SRCALPHA)
+    scene.look = scene.look.changed({"vectors": True})
+    scene.draw(surface, 1)
+    assert pygame.surfarray.array_alpha(surface).min() == 255
+    scene.lab.move_start(0, scene.lab.course.points[0, 1])
+    scene.draw(surface, 1)
+    assert workings(Drawing(scene.lab.course, scene.look, scene.view), 0, 0)[-1] == "The bug waits"
+
+
+def test_the_palette_is_remembered_unless_another_is_asked_for(game):
+    game.click("View")
+    game.click("Paper")
+    assert BugScene({"Palette": "ocean"}).look.palette == "ocean"
+    assert BugScene().look.palette == "paper"
+
+
+def test_a_dragged_start_is_saved_and_comes_back_to_the_last_bit(game, tmp_path):
+    game.drag(bug_on_screen(game, 2), game.in_view(0.413, 0.61))
+    saved, path = game.scene.lab.course, tmp_path / "start.toml"
+    game.press(".", "ctrl+s")
+    game.type(str(path))
+    game.press("enter")
+
+    def with_the_picker():
+        game.press("ctrl+o")
+        game.enter("Name", str(path))
+
+    for reopen in (lambda: game.drop(path), with_the_picker):
+        game.click("Back to the corners")
+        game.enter("Sides", "4")
+        game.press("end")
+        reopen()
+        assert np.array_equal(game.scene.lab.course.points, saved.points)
+        assert (game.scene.lab.inputs, steps(game)) == (saved.settings, 0)
+    assert np.array_equal(BugScene.from_file(path).lab.course.points, saved.points)
+    changed = BugScene.from_file(path, {"step": 3}).lab.course
+    assert (changed.settings.step, changed.points[0].tolist()) == (3, saved.points[0].tolist())
+
+
+def test_a_bad_start_is_refused_by_name_and_the_run_is_kept(game, tmp_path):
+    course, path = game.scene.lab.course, tmp_path / "short.toml"
+    path.write_text("[bug_problem]\nsides = 3\nstart = [[1, 2], [3, 4]]")
+    assert bug_problem.is_start(path)
+    game.drop(path)
+    assert "start must be 3 pairs" in game.toasts()[-1]
+    assert game.scene.lab.course is course

@@ -88,7 +88,7 @@ class Drawing:
             yield self._strokes(corners, corners, self._faded(neutral, 0.6), 5.5 * self._pen)
         if self.look.paths:
             yield self._strokes(self.course.points[0], self.course.points[0], self._colours, 7.5 * self._pen)
-        if self.look.spiral and (theory := Theory.of(self.course)):
+        if self.look.spiral and self.look.theory and (theory := Theory.of(self.course)):
             # Dashes shrink with the radius, so the spiral looks the same at every zoom.
             shrink = 0.02 * math.sin(theory.pitch)
             radii = RADIUS * np.exp(-np.arange(0, math.log(RADIUS * self.view.scale), shrink))
@@ -115,9 +115,7 @@ class Drawing:
 
     def moving_parts(self, progress: float) -> Iterator[Segments]:
         """The bugs, their lines of sight and the newest piece of each path. `progress` may end within a step."""
-        steps = int(progress)
-        here, there = self.course.points[steps], self.course.points[min(steps + 1, self.course.last_step)]
-        places = here + (there - here) * (progress - steps)
+        steps, places = int(progress), self.course.places(progress)
         if self.look.chase_lines:
             yield self._strokes(
                 places, places[self.course.settings.targets], self._faded(self._colours, 0.8), self._pen

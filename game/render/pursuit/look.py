@@ -50,10 +50,14 @@ class Look(Settings):
         True, "Join each bug to its target every few steps, which makes the whirl.", group="Layers"
     )
     spiral: bool = setting(False, "Overlay the spiral that infinitely small steps would follow.", group="Layers")
+    vectors: bool = setting(
+        False, "In the window, show one bug's vector to its target, the unit vector and the step.", group="Layers"
+    )
     lines_every: int = setting(
         0, "Steps from one set of chase lines to the next. 0 suits the run.", 0, 100, curved=True
     )
     palette: str = setting("prism", "The colours. Paper suits a printer or a bright room.", choices=tuple(PALETTES))
+    theory: bool = setting(True, "Show the formulas, the theory's figures and its spiral. Hide them for a guess first.")
 
     @property
     def inks(self) -> Palette:

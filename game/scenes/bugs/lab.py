@@ -1,6 +1,6 @@
 """The state of the bug scene: the inputs chosen, the run on show, and how far along it is."""
 
-from game.pursuit.course import REACH, STEP_LIMIT, Course, Points, PursuitSettings
+from game.pursuit.course import REACH, STEP_LIMIT, Course, Points, PursuitSettings, on_canvas, read_start
 
 SPEED = 2  # canvas units a tick. Bugs walk at one speed whatever their step, so that runs can be compared by eye.
 WIDE_RING = 30  # canvas units: a final radius from which the stop needs explaining
@@ -9,9 +9,9 @@ WIDE_RING = 30  # canvas units: a final radius from which the stop needs explain
 class Lab:
     """New inputs act at once at either end of a run. In the middle of one they wait for `reset`."""
 
-    def __init__(self, inputs: PursuitSettings) -> None:
+    def __init__(self, inputs: PursuitSettings, start: Points | None = None) -> None:
         self.inputs = inputs
-        self.course = Course(inputs)
+        self.course = Course(inputs, start)
         self._walked = self._walked_before = 0  # canvas units, at this tick and at the one before
 
     @property
@@ -52,7 +52,13 @@ class Lab:
     def move_start(self, bug: int, place: complex) -> None:
         start = self.course.points[0].copy()
         start[bug] = place
-        self._show(self.course.settings, start)
+        # The places go through a file's coordinates now, so that saving them will not change their last bits.
+        self._show(self.course.settings, read_start(on_canvas(start), len(start)))
+
+    def open(self, inputs: PursuitSettings, start: Points | None) -> None:
+        """Stand at the start of another run."""
+        self.inputs, self.course = inputs, Course(inputs, start)
+        self.seek(0)
 
     def return_to_corners(self) -> None:
         self._show(self.inputs, None)

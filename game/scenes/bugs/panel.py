@@ -6,23 +6,33 @@ from functools import partial
 import numpy as np
 import pygame
 
-from game.pursuit.course import PursuitSettings, bug_counts
+from game.pursuit.course import PursuitSettings, bug_counts, why_one_count
 from game.pursuit.theory import Theory
 from game.render.charts import Series, line_chart
-from game.render.palette import ACCENT, DIM
+from game.render.palette import ACCENT, DIM, TEXT
 from game.scenes.bugs.lab import Lab
 from game.ui import Button, Canvas, Control, Figure, Heading, Slider, Text
 
 CHART_POINTS = 60  # across a whole run
+FORMULA_SIZE = 20  # points, to be read from the back of a room
 
 
-def problem_rows(lab: Lab) -> list[Control]:
-    """The inputs, the run's figures and the theory's. They hold until `Theory.of` the course changes."""
+def problem_rows(lab: Lab, revealed: bool, switch: Control) -> list[Control]:
+    """The inputs, the run's figures and, if `revealed` by the `switch`, the theory's.
+
+    They hold until that, or `Theory.of` the course, changes.
+    """
     theory = Theory.of(lab.course)
+    if theory is None:
+        beside = _free_play_rows(lab)
+    else:
+        beside = [Heading("Theory"), switch, *(_theory_rows(lab, theory) if revealed else ())]
     chart = Canvas(
-        112, partial(_chart_gap, lab), lambda: (lab.course, CHART_POINTS * lab.steps // (lab.course.last_step or 1))
+        112,
+        partial(_chart_gap, lab, revealed),
+        lambda: (lab.course, CHART_POINTS * lab.steps // (lab.course.last_step or 1)),
     )
-    return [*_input_rows(lab), *_run_rows(lab), *(_theory_rows(lab, theory) if theory else _free_play_rows(lab)), chart]
+    return [*_input_rows(lab), *_run_rows(lab), *beside, chart]
 
 
 def _input_rows(lab: Lab) -> list[Control]:
@@ -32,12 +42,17 @@ def _input_rows(lab: Lab) -> list[Control]:
             declared, lambda: getattr(lab.inputs, name), partial(lab.change, name), values=values, label=label
         )
 
+    def advice() -> str:
+        return (
+            why_one_count(lab.inputs.sides) or "Or drag a bug to start it anywhere. The File tab can save that start."
+        )
+
     return [
         slider("sides", "Sides"),
         slider("bugs", "Bugs", lambda: bug_counts(lab.inputs.sides)),
         slider("step", "Step size"),
         slider("ahead", "Places ahead", lambda: range(1, lab.inputs.bugs)),
-        Text("Or drag a bug to start it anywhere."),
+        Text(advice, lambda: TEXT if why_one_count(lab.inputs.sides) else DIM, lines=2),
     ]
 
 
@@ -62,10 +77,10 @@ def _theory_rows(lab: Lab, theory: Theory) -> list[Control]:
     angle = f"{lab.course.settings.ahead if lab.course.settings.ahead > 1 else ''}π/{lab.course.settings.bugs}"
     remainder = "A run stops short of the centre, so add what the spiral has left to go from the present radius."
     return [
-        Heading("Theory"),
-        Text(f"Spiral  r = R·exp(−θ·tan({angle}))"),
+        Text(f"r = R·exp(−θ·tan({angle}))", TEXT, FORMULA_SIZE, bold=True),
+        Text(f"L = R / sin({angle})", TEXT, FORMULA_SIZE, bold=True),
         Figure("Spiral's turns", turns, tip="The turns that the spiral takes to come in to the present radius."),
-        Figure(f"Length  R / sin({angle})", f"{theory.length():,.2f}", tip="The whole spiral's length. R is 360."),
+        Figure("Spiral's length, L", f"{theory.length():,.2f}", tip="The whole spiral's length. R is 360."),
         Figure("Walked + remainder", lambda: f"{estimate():,.2f}", tip=remainder),
         Figure("Error", lambda: f"{estimate() / theory.length() - 1:+z.2%}", ACCENT, "It shrinks with the step size."),
     ]
@@ -79,14 +94,14 @@ def _free_play_rows(lab: Lab) -> list[Control]:
     ]
 
 
-def _chart_gap(lab: Lab, surface: pygame.Surface, scale: float) -> None:
+def _chart_gap(lab: Lab, revealed: bool, surface: pygame.Surface, scale: float) -> None:
     """Plot the gap against the distance walked. In theory it falls in a straight line; a long step bends it away."""
     course = lab.course
     steps = np.linspace(0, lab.steps, CHART_POINTS).round().astype(int).tolist()
     gaps = np.array([course.gap(each) for each in steps])
     series = [Series(gaps, ACCENT, np.array([course.walked(each) for each in steps]), label="Gap")]
-    length = course.walked(course.last_step or 1)
-    if theory := Theory.of(course):
+    length = course.walked((course.last_step if revealed else lab.steps) or 1)  # the axis would give the answer away
+    if revealed and (theory := Theory.of(course)):
         length, ends = max(length, theory.length()), np.array([0, theory.length()])
         series.insert(0, Series(np.array([theory.gap(end) for end in ends]), DIM, ends, dashed=True, label="Theory"))
     line_chart(surface, surface.get_rect(), series, (0, length), (0, gaps.max() or 1), scale, "Walked", axes=True)

@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from game.pursuit.course import Points
+from game.pursuit.course import Points, on_canvas, read_start
 from game.pursuit.theory import Theory
-from game.render import text
-from game.render.palette import ACCENT, PANEL, TEXT
+from game.render.palette import ACCENT
+from game.render.pixels import make_opaque
+from game.render.pursuit.annotations import draw_caption, draw_vectors
 from game.render.pursuit.drawing import Drawing, Viewport, within_canvas
 from game.render.pursuit.export import WHOLE_CANVAS, png, svg
-from game.render.pursuit.look import Look, read_values
+from game.render.pursuit.look import PALETTES, Look, read_values
 from game.render.pursuit.picture import Picture
 from game.scenes.bugs.lab import Lab
 from game.scenes.bugs.panel import problem_rows
@@ -22,12 +23,32 @@ from game.scenes.scene import Scene
 from game.sim.base.settings import Value
 from game.storage import atomic
 from game.storage.pursuit_table import csv
-from game.ui import Button, Control, Counter, Heading, Layout, Row, Scrub, Tab, Text, pick_file, setting_rows, transport
+from game.storage.toml import bug_problem
+from game.ui import (
+    Button,
+    Control,
+    Counter,
+    Heading,
+    Layout,
+    Row,
+    Scrub,
+    Switch,
+    Tab,
+    Text,
+    pick_file,
+    setting_rows,
+    transport,
+)
 from game.ui.input.pointer import Pointer
 
 GRIP = 20  # pixels from a bug within which a press takes hold of it
 WHEEL_ZOOM = 1.25  # for each notch
-GESTURES = (("Drag a bug", "Start it somewhere else"), ("Drag the field", "Move the view"), ("Wheel", "Zoom"))
+GESTURES = (
+    ("Drag a bug", "Start it somewhere else"),
+    ("Click a bug", "Choose whose vectors are shown"),
+    ("Drag the field", "Move the view"),
+    ("Wheel", "Zoom"),
+)
 
 
 class BugScene(Scene):
@@ -35,12 +56,23 @@ class BugScene(Scene):
 
     def __init__(self, values: Mapping[str, object] | None = None) -> None:
         super().__init__()
-        inputs, self.look = read_values(values or {})
+        palette = bug_problem.remembered_palette(PALETTES) or Look.palette
+        inputs, self.look = read_values({"palette": palette, **(values or {})})
         self.lab = Lab(inputs)
+        self.chosen = 0  # the bug whose vectors are shown
         self.view = WHOLE_CANVAS  # takes the window's size at each frame
         self.picture = Picture()
         self.playback.paused = True
         self._held: tuple[int, complex] | None = None  # the bug being dragged, and its offset from the pointer
+
+    @classmethod
+    def from_file(cls, path: Path, values: Mapping[str, object] | None = None) -> "BugScene":
+        """The scene at a saved start, with these settings changed."""
+        inputs, start = bug_problem.load_start(path)
+        scene = cls({**inputs.values(), **(values or {})})
+        if start is not None:
+            scene.lab.open(scene.lab.inputs, read_start(on_canvas(start), scene.lab.inputs.bugs))
+        return scene
 
     def actions(self) -> dict[str, Callable[[], object]]:
         return {
@@ -52,6 +84,8 @@ class BugScene(Scene):
             "end": lambda: self._stop_at(self.lab.course.last_step),
             "reset": self._reset,
             "home": self._see_all,
+            "save": self._save_start,
+            "open": lambda: pick_file(self.ui, "Open", (".toml", ".flock"), self.open_file),
         }
 
     def layout(self) -> Layout:
@@ -61,9 +95,13 @@ class BugScene(Scene):
             status=[Counter("Steps", lambda: lab.steps, ACCENT)],
             controls=[*transport(self.playback), Button("End", "end", icon="end")],
             tabs=[
-                Tab("Problem", partial(problem_rows, lab), lambda: (Theory.of(lab.course), lab.course.settings.ahead)),
+                Tab(
+                    "Problem",
+                    self._problem_rows,
+                    lambda: (Theory.of(lab.course), lab.course.settings.ahead, self.look.theory),
+                ),
                 Tab("View", self._view_rows),
-                Tab("Export", self._export_rows),
+                Tab("File", self._file_rows),
             ],
             bottom=[Scrub(lambda: lab.steps, lambda: lab.course.last_step, self._stop_at)],
             help=GESTURES,
@@ -78,10 +116,23 @@ class BugScene(Scene):
     def draw(self, view: pygame.Surface, blend: float) -> None:
         self.view = replace(self.view, size=view.get_size())
         progress = self.lab.steps if self.playback.paused else self.lab.progress(blend)
-        pixels = self.picture.frame(Drawing(self.lab.course, self.look, self.view), progress)
+        drawing = Drawing(self.lab.course, self.look, self.view)
+        pixels = self.picture.frame(drawing, progress)
         view.blit(pygame.image.frombuffer(pixels.data, self.view.size, "RGBX"))
+        if self.look.vectors:
+            draw_vectors(view, drawing, progress, self.chosen % self.lab.course.settings.bugs, self.ui.scale)
         if caption := self.lab.caption():
-            _draw_caption(view, caption, self.ui.scale)
+            draw_caption(view, caption, self.ui.scale)
+        make_opaque(view)
+
+    def open_file(self, path: Path) -> None:
+        """A saved start opens here, so that the layers and the hidden theory stay as they are."""
+        if not bug_problem.is_start(path):
+            super().open_file(path)
+            return
+        self.lab.open(*bug_problem.load_start(path))
+        self.playback.paused, self._held = True, None
+        self._see_all()
 
     def point(self, pointer: Pointer) -> None:
         """The wheel zooms. A drag moves a bug's start if it began on one, and otherwise the view."""
@@ -105,7 +156,10 @@ class BugScene(Scene):
             return (bug, complex(offsets[bug])) if abs(offsets[bug]) <= GRIP * self.ui.scale else None
 
         self._held = within_grip(self.lab.course.points[0])
-        if not self._held and not self.lab.finished and within_grip(self.lab.course.points[self.lab.steps]):
+        walking = within_grip(self.lab.course.points[self.lab.steps])
+        if pressed := self._held or walking:
+            self.chosen = pressed[0]
+        if walking and not (self._held or self.lab.finished or self.look.vectors):
             self.ui.toast("To move a bug, reset first, or drag the dot where it started.")
 
     def _run_or_pause(self) -> None:
@@ -136,13 +190,22 @@ class BugScene(Scene):
 
     def _change_look(self, name: str, value: Value) -> None:
         self.look = self.look.changed({name: value})
+        if name == "spiral" and value and not self.look.theory:
+            self.ui.toast("The spiral will appear with the theory, which is hidden: see the Problem tab.")
+        if name == "palette":
+            bug_problem.remember_palette(self.look.palette)
+
+    def _problem_rows(self) -> list[Control]:
+        tip = Look.declared()["theory"].help
+        switch = Switch("Show the theory", lambda: self.look.theory, partial(self._change_look, "theory"), tip)
+        return problem_rows(self.lab, self.look.theory, switch)
 
     def _view_rows(self) -> list[Control]:
         labels = {"show_bugs": "Bugs", "spiral": "Theory's spiral", "lines_every": "Lines every k steps (0: auto)"}
+        labels["vectors"] = "One bug's vectors"
+        settings = [each for each in Look.declared().values() if each.name != "theory"]
         return [
-            *setting_rows(
-                Look.declared().values(), lambda name: getattr(self.look, name), self._change_look, labels=labels
-            ),
+            *setting_rows(settings, lambda name: getattr(self.look, name), self._change_look, labels=labels),
             Heading("Zoom"),
             Row(
                 Button("In", partial(self._zoom, 2), tip="Zoom in on where the bugs end. The wheel zooms too."),
@@ -151,13 +214,28 @@ class BugScene(Scene):
             ),
         ]
 
-    def _export_rows(self) -> list[Control]:
+    def _file_rows(self) -> list[Control]:
         return [
+            Heading("Start"),
+            Text("The inputs and the places where the bugs begin, as a small text file."),
+            Row(Button("Save", "save", "Save this start"), Button("Open", "open")),
+            Heading("Export"),
             Text("Each file holds the run up to the step on show. Pictures keep the zoom, layers and palette."),
             Button("PNG picture", partial(self._export, ".png"), tip="1600 pixels square."),
             Button("SVG drawing", partial(self._export, ".svg"), tip="Vector paths, for print or a plotter."),
             Button("CSV table", partial(self._export, ".csv"), tip="Every bug's position at every step."),
         ]
+
+    def _file_name(self, suffix: str) -> str:
+        settings = self.lab.course.settings
+        return f"bugs-{settings.sides}-{settings.bugs}-{settings.step}{suffix}"
+
+    def _save_start(self) -> None:
+        def write(path: Path) -> None:
+            bug_problem.save_start(path, self.lab.course)
+            self.ui.toast(f"Saved {path}")
+
+        pick_file(self.ui, "Save the start", (".toml",), write, save_as=self._file_name(".toml"))
 
     def _export(self, suffix: str) -> None:
         """Ask where to write this kind of file, and write it."""
@@ -168,16 +246,4 @@ class BugScene(Scene):
             atomic.write(path, picture(course, steps, self.look, view) if picture else csv(course, steps))
             self.ui.toast(f"Saved {path}")
 
-        name = f"bugs-{course.settings.sides}-{course.settings.bugs}-{course.settings.step}{suffix}"
-        pick_file(self.ui, f"Export {suffix[1:].upper()}", (suffix,), write, save_as=name)
-
-
-def _draw_caption(view: pygame.Surface, caption: str, scale: float) -> None:
-    """Write on a card in the margin below the polygon, which stands on a side and so leaves more room there."""
-    size = round(14 * scale)
-    lines = [text.render(line, size, TEXT, False) for line in text.wrap(caption, size, view.width - 3 * size)]
-    card = pygame.Rect(0, 0, max(line.width for line in lines) + 2 * size, sum(line.height for line in lines) + 4)
-    card.midbottom = (view.width // 2, view.height - round(3 * scale))
-    pygame.draw.rect(view, PANEL, card, border_radius=size // 2)
-    for number, line in enumerate(lines):
-        view.blit(line, line.get_rect(midtop=(card.centerx, card.top + 2 + number * line.height)))
+        pick_file(self.ui, f"Export {suffix[1:].upper()}", (suffix,), write, save_as=self._file_name(suffix))
