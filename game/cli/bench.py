@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import json
 import os
+import re
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,10 +15,13 @@ from game.app.loop import App
 from game.cli.options import add_world_arguments, values_of, whole_number
 from game.compute import accelerator
 from game.scenes.sandbox import SandboxScene
+from game.sim.base.errors import brief
 from game.sim.base.units import DT
 from game.storage.worlds import open_world
+from game.ui.widgets.pen import SMALLEST_WINDOW
 
 SIZE = (1280, 720)
+LARGEST = (7680, 4320)
 SETTLING = 600  # ticks
 WARMING = 30  # the last of those are whole frames, so that trails and caches are full
 
@@ -26,7 +30,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_world_arguments(parser)
     text = "How many frames to time. Default: %(default)s."
     parser.add_argument("--frames", type=whole_number(1, 1_000_000), default=600, metavar="N", help=text)
+    text = f"The size of the window, in pixels. Default: {SIZE[0]}x{SIZE[1]}."
+    parser.add_argument("--size", type=_size, default=SIZE, metavar="WxH", help=text)
     parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
+
+
+def _size(text: str) -> tuple[int, int]:
+    (narrowest, lowest), (widest, highest) = SMALLEST_WINDOW, LARGEST
+    if match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text):
+        width, height = map(int, match.groups())
+        if narrowest <= width <= widest and lowest <= height <= highest:
+            return width, height
+    raise argparse.ArgumentTypeError(
+        f"it must be WIDTHxHEIGHT, from {narrowest}x{lowest} to {widest}x{highest}, not {brief(text)}"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -34,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
     scene = SandboxScene(open_world(arguments.what, arguments.seed, values_of(arguments.set)).simulation)
     accelerator.prepare()
     with _borrowed_home():
-        times = 1000 * np.array(_timed_frames(scene, arguments.frames))
+        times = 1000 * np.array(_timed_frames(scene, arguments.frames, arguments.size))
     frame, tick, draw, ui = np.median(times, axis=0).tolist()
     milliseconds = {
         "frame_ms": frame,
@@ -52,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
             print(f"{name.replace('_', ' '):<14}{value}")
 
 
-def _timed_frames(scene: SandboxScene, frames: int) -> list[tuple[float, ...]]:
+def _timed_frames(scene: SandboxScene, frames: int, size: tuple[int, int]) -> list[tuple[float, ...]]:
     """For each frame, the seconds that it took in all, on its one tick, on drawing and on the interface."""
 
     def frame() -> tuple[float, ...]:
@@ -61,7 +78,7 @@ def _timed_frames(scene: SandboxScene, frames: int) -> list[tuple[float, ...]]:
         parts = app.frame([], DT)
         return time.perf_counter() - start, *parts
 
-    with contextlib.closing(App(scene, SIZE, headless=True)) as app:
+    with contextlib.closing(App(scene, size, headless=True)) as app:
         for _ in range(SETTLING - WARMING):
             scene.tick()
         return [frame() for _ in range(WARMING + frames)][WARMING:]
