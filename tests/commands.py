@@ -7,9 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from game.cli import main
 
 ROOT = Path(__file__).parents[1]
+
+posix_signals = pytest.mark.skipif(sys.platform == "win32", reason="on Windows one process cannot signal another")
 
 
 def flockyard(*words):

@@ -1,5 +1,6 @@
 """What every test shares: no real screen, sound card or home folder, and a way to run on each back end."""
 
+import contextlib
 import importlib.util
 import os
 
@@ -20,6 +21,20 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def default_backend():
     accelerator.switch_to(accelerator.wanted())
+
+
+@pytest.fixture
+def link():
+    """`link(path, target)` makes a symbolic link, or skips the test where that takes special rights, as on Windows."""
+
+    def link(path, target):
+        with contextlib.suppress(OSError):
+            path.symlink_to(target, target_is_directory=target.is_dir())
+        if not path.is_symlink():
+            pytest.skip("symbolic links cannot be made here")
+        return path
+
+    return link
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """Measures a world, and sweeps a scenario over settings and seeds."""
 
+import contextlib
 import itertools
 import math
+import queue
 import statistics
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, as_completed
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +19,7 @@ from game.sim.base.settings import Setting, Value
 from game.sim.editing import tuning
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
+from game.storage.flock import saves
 from game.storage.paths import PathLike
 from game.storage.toml import scenarios
 from game.storage.worlds import check_ticks
@@ -24,6 +27,8 @@ from game.storage.worlds import check_ticks
 MAX_RUNS = 100_000
 SAMPLES = 50  # moments in the second half of a run over which its means are taken
 SEEDS = Setting("seeds", 1, "How many seeds to run, counting from 0.", 1, MAX_RUNS)
+
+Row = dict[str, Value]
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Trial:
     seed: int
     ticks: int
 
-    def run(self) -> dict[str, Value]:
+    def run(self) -> Row:
         """Its row: the values, the seed, the figures at the end, and means over the second half."""
         accelerator.prepare()
         simulation = Simulation(self.scenario.tuned(self.values), self.seed)
@@ -47,6 +52,12 @@ class Trial:
         polarisation, rotation = (round(statistics.fmean(column), DIGITS) for column in zip(*samples, strict=True))
         means = {"mean_polarisation": polarisation, "mean_rotation": rotation}
         return {**self.values, "seed": self.seed, **figures(simulation.state), **means, "hash": simulation.state_hash()}
+
+
+def scenario_of(what: PathLike) -> Scenario:
+    """A built-in scenario, the one in a file, or the build of a save."""
+    path = scenarios.locate(what)
+    return saves.load(path).simulation.build() if saves.is_save(path) else scenarios.load(path)
 
 
 def plan(scenario: Scenario, vary: Mapping[str, Iterable[object]], seeds: int, ticks: int) -> list[Trial]:
@@ -73,15 +84,29 @@ def _checked_values(scenario: Scenario, name: str, values: Iterable[object]) -> 
     return checked
 
 
-def results(trials: Sequence[Trial], executor: Executor) -> Iterator[tuple[int, dict[str, Value]]]:
-    """Each trial's place and row, as it finishes. Those that have not started are cancelled if this is left early."""
-    futures = {executor.submit(Trial.run, trial): place for place, trial in enumerate(trials)}
+def run_trials(
+    trials: Sequence[Trial],
+    submit: Callable[[Trial], Future[Row]],
+    rows: dict[int, Row],
+    after_each: Callable[[], object] = lambda: None,
+) -> None:
+    """Put each trial's row in `rows`, by its place. If this is cut short, `rows` still gets all that were finished."""
+    places: dict[Future[Row], int] = {}
+    finished: queue.SimpleQueue[Future[Row]] = queue.SimpleQueue()
     try:
-        for future in as_completed(futures):
-            yield futures[future], future.result()
+        for place, trial in enumerate(trials):
+            future = submit(trial)
+            places[future] = place
+            future.add_done_callback(finished.put)
+        while len(rows) < len(trials):
+            with contextlib.suppress(queue.Empty):
+                future = finished.get(timeout=0.1)  # on Windows, Ctrl+C is only noticed between waits
+                rows[places[future]] = future.result()
+                after_each()
     finally:
-        for future in futures:
-            future.cancel()
+        for future, place in places.items():
+            if future.done() and not future.cancelled() and not future.exception():
+                rows[place] = future.result()
 
 
 def sweep(
@@ -91,16 +116,24 @@ def sweep(
     ticks: int = 600,
     executor: Executor | None = None,
     **settings: object,
-) -> list[dict[str, Value]]:
-    """Run a scenario for every combination of the values in `vary` and of the seeds from 0 to `seeds` - 1.
+) -> list[Row]:
+    """Run a scenario, or a save's build, for every combination of the values in `vary`, with `seeds` seeds from 0.
 
     Returns a row for each run, in that order. Runs go to the `executor`, or without one are made here in turn.
     """
-    trials = plan(scenarios.load(what).tuned(settings), vary, seeds, ticks)
+    trials = plan(scenario_of(what).tuned(settings), vary, seeds, ticks)
     if executor is None:
         return [trial.run() for trial in trials]
     if not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}.")
     accelerator.prepare()  # once here, rather than in every worker at the same time
-    rows = dict(results(trials, executor))
+    rows: dict[int, Row] = {}
+    with contextlib.ExitStack() as leaving:
+
+        def submit(trial: Trial) -> Future[Row]:
+            future = executor.submit(Trial.run, trial)
+            leaving.callback(future.cancel)  # the executor is the user's, and must not be left with unwanted work
+            return future
+
+        run_trials(trials, submit, rows)
     return [rows[place] for place in range(len(trials))]

@@ -1,17 +1,21 @@
 """The command line. Each command is a module here with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import contextlib
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from game import preflight
+from game.cli import terminal
 from game.sim.base.errors import InputError, unknown
+from game.storage.paths import as_path, shown
 from game.version import __version__
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141  # exit codes; the last two are what a shell gives for those signals
+BAD_INPUT, SIGNALLED, CLOSED_PIPE = 2, 128, 141  # exit codes; as in a shell, a signal's number is added to the second
 
 COMMANDS = {
     "play": "open a built-in scene, a scenario file or a save in the window",
@@ -31,30 +35,32 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
-    try:
-        code = _run(sys.argv[1:] if argv is None else argv)
-        if sys.stdout:
-            sys.stdout.flush()
-    except (InputError, preflight.SetupError) as error:
-        print(f"flockyard: {error}", file=sys.stderr)
-        return BAD_INPUT
-    except KeyboardInterrupt as interruption:
-        print(f"Stopped. {interruption}".strip(), file=sys.stderr)
-        return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again as it exits
-        return CLOSED_PIPE
-    return code
+    with terminal.guarded_streams():
+        try:
+            try:
+                return _run(sys.argv[1:] if argv is None else argv)
+            finally:
+                sys.stdout.flush()
+        except (InputError, preflight.SetupError) as error:
+            print(f"flockyard: {error}", file=sys.stderr)
+            return BAD_INPUT
+        except terminal.OutputFailed as failure:
+            if str(failure):
+                print(f"flockyard: {failure}", file=sys.stderr)
+            return CLOSED_PIPE if failure.closed_pipe else BAD_INPUT
+        except KeyboardInterrupt as interruption:
+            print(f"Stopped. {interruption}".strip(), file=sys.stderr)
+            return SIGNALLED + (interruption.number if isinstance(interruption, terminal.Stopped) else signal.SIGINT)
 
 
 def _run(words: Sequence[str]) -> int:
     """Only the chosen command is imported, and only once the packages that it needs are known to be there."""
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")  # units and users' names may be beyond an old console's code page
     if words and words[0].startswith("-"):
         _overview().parse_args(words)
     name, *rest = words or ["play"]
     if name not in COMMANDS:
+        if any(mark in name for mark in "./\\"):
+            raise InputError(f"A file needs a command before it, as in: flockyard play {shown(as_path(name))}")
         raise unknown("command", name, COMMANDS)
     # numpy reads this as it loads. A fresh huge page can take so long to come that a large keyframe stalls its frame.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
@@ -62,7 +68,8 @@ def _run(words: Sequence[str]) -> int:
     command = importlib.import_module(f"game.cli.{name}")
     parser = _Parser(f"flockyard {name}", description=command.__doc__, allow_abbrev=False)
     command.add_arguments(parser)
-    return command.run(parser.parse_args(rest)) or 0
+    with contextlib.nullcontext() if name == "play" else terminal.stoppable():  # the window answers signals itself
+        return command.run(parser.parse_args(rest)) or 0
 
 
 def _overview() -> argparse.ArgumentParser:

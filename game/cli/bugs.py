@@ -4,12 +4,12 @@ import argparse
 import json
 
 from game.cli.options import add_output, values_of
+from game.cli.outputs import Outputs
 from game.pursuit.course import Course, PursuitSettings
 from game.pursuit.theory import Theory
 from game.render.pursuit.export import png, svg
 from game.render.pursuit.look import Look, read_values
 from game.storage import atomic
-from game.storage.paths import check_writable
 from game.storage.pursuit_table import csv
 
 
@@ -30,16 +30,17 @@ def run(arguments: argparse.Namespace) -> None:
     """Walk the run to its end, write the files asked for, and print its figures beside the theory."""
     given = {name: value for name in PursuitSettings.declared() if (value := getattr(arguments, name)) is not None}
     settings, look = read_values(values_of(arguments.set) | given)
-    check_writable(arguments.png, arguments.svg, arguments.csv)
-    course = Course(settings)
-    steps = course.last_step
-    if arguments.png:
-        atomic.write(arguments.png, png(course, steps, look))
-    if arguments.svg:
-        atomic.write(arguments.svg, svg(course, steps, look))
-    if arguments.csv:
-        atomic.write(arguments.csv, csv(course, steps))
+    with Outputs([arguments.png, arguments.svg, arguments.csv], quiet=True) as outputs:
+        course = Course(settings)
+        steps = course.last_step
+        outputs.write(arguments.png, lambda path: atomic.write(path, png(course, steps, look)))
+        outputs.write(arguments.svg, lambda path: atomic.write(path, svg(course, steps, look)))
+        outputs.write(arguments.csv, lambda path: atomic.write(path, csv(course, steps)))
+        _report(course, arguments.json)
 
+
+def _report(course: Course, as_json: bool) -> None:
+    steps = course.last_step
     theory = Theory.of(course)
     assert theory is not None, "the bugs start on the corners"
     figures = {
@@ -50,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         "gap": course.gap(steps),
         "turns": course.turns(steps),
     }
-    if arguments.json:
+    if as_json:
         print(json.dumps(figures))
     else:
         for name, value in figures.items():

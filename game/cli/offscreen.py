@@ -1,10 +1,8 @@
 """Records videos and pictures of a run that has no window."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from types import TracebackType
-from typing import Self
 
 import pygame
 
@@ -18,26 +16,19 @@ TRAIL_TICKS = 30  # how long before a picture the view starts to note where the 
 
 
 class OffscreenRecorder:
-    """A context manager: its videos are finished if the block ends well, and otherwise thrown away."""
+    """Draws a world as the window would, onto a surface of its own."""
 
-    def __init__(self, simulation: Simulation, video_paths: Mapping[str, Path]) -> None:
+    def __init__(self, simulation: Simulation) -> None:
         self._view = view_for(simulation)
         self._surface = pygame.Surface(_frame_size(simulation), depth=32)
-        self._video_paths = video_paths
         self._writers: list[video.VideoWriter] = []
-        self._stack = contextlib.ExitStack()
 
-    def __enter__(self) -> Self:
-        with contextlib.ExitStack() as stack:
-            for kind, path in self._video_paths.items():
-                self._writers.append(stack.enter_context(video.writing(path, kind, self._surface.size)))
-            self._stack = stack.pop_all()
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._stack.__exit__(kind, error, trace)
+    @contextlib.contextmanager
+    def recording(self, path: Path, kind: str) -> Iterator[None]:
+        """The video is finished if the block ends well, and otherwise thrown away."""
+        with video.writing(path, kind, self._surface.size) as writer:
+            self._writers.append(writer)
+            yield
 
     @property
     def is_recording(self) -> bool:
@@ -52,7 +43,10 @@ class OffscreenRecorder:
         if due:
             frame = self._frame()
             for writer in due:
-                writer.add(frame)
+                try:
+                    writer.add(frame)
+                except video.EncoderStopped:  # the run goes on, for the sake of its other results
+                    self._writers.remove(writer)
 
     def take_picture(self, path: Path) -> None:
         video.write_png(path, self._frame(), self._surface.size)

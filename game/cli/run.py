@@ -5,17 +5,18 @@ import contextlib
 import json
 import sys
 from collections.abc import Generator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game import preflight
 from game.cli.options import add_output, add_world_arguments, progress, values_of, whole_number
+from game.cli.outputs import Outputs
+from game.cli.terminal import uninterrupted
 from game.compute import accelerator
 from game.sim.analysis.figures import figures
 from game.sim.simulation import Simulation
 from game.storage import spreadsheet, video
 from game.storage.flock import saves
-from game.storage.paths import check_writable, shown
+from game.storage.toml import scenarios
 from game.storage.worlds import MAX_TICKS, open_world
 
 if TYPE_CHECKING:
@@ -38,37 +39,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Check everything that can be refused, and only then start the work."""
-    outputs = [getattr(arguments, kind) for kind in ("csv", "save", "png", "gif", "mp4")]
-    check_writable(*outputs)
+    paths = [getattr(arguments, kind) for kind in ("csv", "save", "png", "gif", "mp4")]
+    outputs = Outputs(paths, inputs=[scenarios.locate(arguments.what, also=["bugs"])])
     video_paths = {kind: path for kind in video.FORMATS if (path := getattr(arguments, kind))}
     for kind in video_paths:
         video.check_available(kind)
     simulation, notice = open_world(arguments.what, arguments.seed, values_of(arguments.set))
     if notice:
         print(notice, file=sys.stderr)
-    with contextlib.ExitStack() as writing:
-        recorder = writing.enter_context(_recorder(simulation, video_paths)) if video_paths or arguments.png else None
-        accelerator.prepare()
-        ticks = writing.enter_context(contextlib.closing(_ticks(simulation, arguments.ticks, recorder)))
-        if arguments.csv:
-            rows = (figures(simulation.state) for k in ticks if k % arguments.every == 0 or k == arguments.ticks)
-            spreadsheet.write(arguments.csv, rows)
-        for _ in ticks:
-            pass
-        if recorder and arguments.png:
-            recorder.take_picture(arguments.png)
-    if arguments.save:
-        saves.save(simulation, arguments.save)
-    for path in filter(None, outputs):
-        print(f"Wrote {shown(path)}", file=sys.stderr)
-    _report(simulation, arguments.json)
+    recorder = _recorder(simulation) if video_paths or arguments.png else None
+    accelerator.prepare()
+    with outputs, contextlib.ExitStack() as videos:
+        for kind, path in video_paths.items():
+            assert recorder
+            videos.enter_context(outputs.streaming(path))
+            videos.enter_context(recorder.recording(path, kind))
+        with contextlib.closing(_ticks(simulation, arguments.ticks, recorder)) as ticks:
+            if arguments.csv:
+                rows = (figures(simulation.state) for k in ticks if k % arguments.every == 0 or k == arguments.ticks)
+                with outputs.streaming(arguments.csv):
+                    spreadsheet.write(arguments.csv, rows)
+            for _ in ticks:
+                pass
+        with uninterrupted():
+            outputs.write(arguments.save, lambda path: saves.save(simulation, path))
+            if recorder:
+                outputs.write(arguments.png, recorder.take_picture)
+            videos.close()
+        _report(simulation, arguments.json)
 
 
-def _recorder(simulation: Simulation, video_paths: dict[str, Path]) -> "OffscreenRecorder":
+def _recorder(simulation: Simulation) -> "OffscreenRecorder":
     preflight.check(window=True)
     from game.cli.offscreen import OffscreenRecorder  # only pictures need pygame
 
-    return OffscreenRecorder(simulation, video_paths)
+    return OffscreenRecorder(simulation)
 
 
 def _ticks(simulation: Simulation, count: int, recorder: "OffscreenRecorder | None") -> Generator[int, None, None]:

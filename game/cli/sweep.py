@@ -6,30 +6,27 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import ParamSpec, TypeVar
 
 from game import preflight
-from game.api.experiments import MAX_RUNS, Trial, plan, results
-from game.cli.options import add_output, add_set, progress, values_of, whole_number
+from game.api.experiments import MAX_RUNS, Row, Trial, plan, run_trials, scenario_of
+from game.cli.options import WHAT, add_output, add_set, progress, values_of, whole_number
+from game.cli.outputs import Outputs
+from game.cli.terminal import uninterrupted
 from game.compute import accelerator
 from game.sim.base.errors import InputError
-from game.sim.base.settings import Value
 from game.storage import spreadsheet, video
-from game.storage.paths import check_writable, shown
 from game.storage.toml import scenarios
 from game.storage.worlds import MAX_TICKS
 
 MAX_WORKERS = 61  # the most that Windows allows
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("what", metavar="WHAT", help="A built-in name (see 'flockyard list') or a scenario file.")
+    parser.add_argument("what", metavar="WHAT", help=f"{WHAT} Of a save, its build is run afresh.")
     text = "A setting and the values to try. May be repeated; the first is the chart's x axis."
     parser.add_argument("--vary", action="append", default=[], metavar="NAME=V1,V2,...", help=text)
     text = "Run each combination with the seeds 0 to N - 1. Default: 1."
@@ -37,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     text = "The length of each run, in ticks of 1/60 s. Default: 600."
     parser.add_argument("--ticks", type=whole_number(0, MAX_TICKS), default=600, metavar="N", help=text)
     add_set(parser)
-    add_output(parser, "--csv", "Write a row for each run. On Ctrl+C it gets the finished ones.", required=True)
+    add_output(parser, "--csv", "Write a row for each run. If stopped, it gets the finished ones.", required=True)
     add_output(parser, "--png", "Write a chart of the means over the seeds.")
     text = "How many processes to use. Default: one for each core."
     parser.add_argument("--workers", type=whole_number(1, MAX_WORKERS), metavar="N", help=text)
@@ -45,35 +42,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Whatever stops the sweep, the rows that were finished are written."""
-    check_writable(arguments.csv, arguments.png)
+    outputs = Outputs([arguments.csv, arguments.png], inputs=[scenarios.locate(arguments.what)])
     preflight.check(window=bool(arguments.png))
     vary = {name: values.split(",") for name, values in values_of(arguments.vary, "--vary").items()}
     if len(vary) < len(arguments.vary):
         raise InputError("A setting is given to --vary twice. List all its values in one, as in wander=0.5,1,2.")
-    scenario = scenarios.load(arguments.what).tuned(values_of(arguments.set))
+    scenario = scenario_of(arguments.what).tuned(values_of(arguments.set))
     trials = plan(scenario, vary, arguments.seeds, arguments.ticks)
     accelerator.prepare()  # fills the cache once, for all the workers
-    finished: dict[int, dict[str, Value]] = {}
+    finished: dict[int, Row] = {}
     try:
         _run_all(trials, arguments.workers or _cores(), finished)
     finally:
-        rows = [finished[place] for place in sorted(finished)]
-        if rows:
-            spreadsheet.write(arguments.csv, rows)
-            print(f"Wrote {len(rows):,} of {len(trials):,} runs to {shown(arguments.csv)}", file=sys.stderr)
-    if arguments.png:
-        from game.render.sweep_chart import SIZE, sweep_chart  # only the chart needs pygame
+        with uninterrupted(), outputs:
+            if rows := [finished[place] for place in sorted(finished)]:
+                what = f"{len(rows):,} of {len(trials):,} runs"
+                outputs.write(arguments.csv, lambda path: spreadsheet.write(path, rows), what)
+            if arguments.png and len(rows) == len(trials):
+                from game.render.sweep_chart import SIZE, sweep_chart  # only the chart needs pygame
 
-        video.write_png(arguments.png, sweep_chart(scenario, [*vary], rows), SIZE)
-        print(f"Wrote {shown(arguments.png)}", file=sys.stderr)
+                chart = sweep_chart(scenario, [*vary], rows)
+                outputs.write(arguments.png, lambda path: video.write_png(path, chart, SIZE))
 
 
-def _run_all(trials: Sequence[Trial], workers: int, finished: dict[int, dict[str, Value]]) -> None:
+def _run_all(trials: Sequence[Trial], workers: int, finished: dict[int, Row]) -> None:
     try:
-        with _pool(min(workers, len(trials))) as pool, progress(len(trials), "run", always=True) as bar:
-            for place, row in results(trials, pool):
-                finished[place] = row
-                bar.update()
+        with _pool(min(workers, len(trials))) as submit, progress(len(trials), "run", always=True) as bar:
+            run_trials(trials, submit, finished, after_each=bar.update)
     except BrokenProcessPool as error:
         raise InputError("A worker was stopped, perhaps for lack of memory. Try fewer with --workers.") from error
 
@@ -83,32 +78,47 @@ def _cores() -> int:
     return min(usable or 1, MAX_WORKERS)
 
 
-class _Pool(ProcessPoolExecutor):
-    def submit(self, work: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
-        """Workers start here. They inherit a blocked Ctrl+C, so that an early one prints no traceback of theirs."""
-        if sys.platform == "win32":
-            return super().submit(work, *args, **kwargs)
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            return super().submit(work, *args, **kwargs)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 @contextlib.contextmanager
-def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    """Workers that leave Ctrl+C to this process, which then ends them without waiting for their runs."""
-    others = set(multiprocessing.active_children())
-    with _Pool(workers, multiprocessing.get_context("spawn"), _start_worker) as pool:
+def _pool(workers: int) -> Iterator[Callable[[Trial], Future[Row]]]:
+    """Yields a way to hand a trial to the workers. If the block fails, they are ended in the middle of their runs.
+
+    The waiting runs then fail by themselves. Cancelling them as well makes some Pythons print a traceback.
+    """
+
+    def submit(trial: Trial) -> Future[Row]:
+        with _terminal_signals_blocked():
+            return pool.submit(Trial.run, trial)
+
+    others, context = set(multiprocessing.active_children()), multiprocessing.get_context("spawn")
+    with _terminal_signals_blocked():
+        pool = ProcessPoolExecutor(workers, context, _start_worker, (accelerator.backend(),))
+    with pool:
         try:
-            yield pool
+            yield submit
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
+                worker.kill()
             raise
 
 
-def _start_worker() -> None:
+@contextlib.contextmanager
+def _terminal_signals_blocked() -> Iterator[None]:
+    """Processes that start in the block inherit this, and so leave Ctrl+C and a closed terminal to this one."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+def _start_worker(backend: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    accelerator.prepare()
-    accelerator.switch_to(accelerator.backend(), count=1)  # each core has a worker already
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    accelerator.switch_to(backend, count=1)  # each core has a worker already
+
+
+def _end_with_parent() -> None:
+    """A sweep that is killed outright has no chance to end its workers, and they would wait for it for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

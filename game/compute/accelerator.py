@@ -6,16 +6,16 @@ import importlib
 import importlib.util
 import logging
 import os
-import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from game.compute import cache, compiler, threads
+from game.compute.processes import start_apart
 from game.sim.base import kernels
 from game.sim.base.errors import InputError, unknown
 
@@ -67,16 +67,12 @@ def keep_freed_memory() -> None:
     np.empty(30 * 2**20, np.uint8)
 
 
-def prepare(before_compiling: Callable[[], None] | None = None) -> None:
-    """Compile now, so that no tick pays for it. Only the first call to this or `prepare_in_background` counts.
-
-    `before_compiling` is called if that will take a while, because the cache does not have every kernel.
-    """
+def prepare() -> None:
+    """Compile now, so that no tick pays for it. Only the first call to this or `prepare_in_background` counts."""
     global _chosen
     if not _chosen and wanted() == "numba":
         with _or_else_numpy(refuse=_forced() == "numba"):
-            if before_compiling and not all(compiler.is_cached(each.source) for each in kernels.KERNELS):
-                before_compiling()
+            _announce_compiling()
             switch_to("numba")
     _chosen = True
 
@@ -95,9 +91,7 @@ def prepare_in_background() -> None:
     with _or_else_numpy():
         # -P keeps the current folder off the path, where a `random.py` would be taken for Python's own.
         command = [sys.executable, "-P", "-c", _FILL_CACHE, str(Path(__file__).parents[2]), str(cache.folder())]
-        child = subprocess.Popen(
-            [*command, *modules], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-        )
+        child = start_apart([*command, *modules], subprocess.DEVNULL, subprocess.DEVNULL, stderr=subprocess.PIPE)
         atexit.register(child.kill)
         atexit.register(_exiting.set)  # this runs first, so the kill is not taken for a failure
         threading.Thread(target=_switch_after, args=[child], daemon=True).start()
@@ -105,7 +99,7 @@ def prepare_in_background() -> None:
 
 def _switch_after(child: "subprocess.Popen[bytes]") -> None:
     last_words = child.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
-    if _exiting.is_set() or child.returncode == -signal.SIGINT:
+    if _exiting.is_set():
         return
     if child.returncode:
         _give_up(last_words or f"the compiler ended with code {child.returncode}")
@@ -116,9 +110,6 @@ def _switch_after(child: "subprocess.Popen[bytes]") -> None:
 
 def fill_cache(folder: str, *modules: str) -> None:
     """Compile the kernels of these modules into `folder`. This is the whole job of the background process."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the game, which ends this process as it exits
-    if hasattr(os, "nice"):
-        os.nice(5)
     cache.use(Path(folder))
     try:
         for module in modules:
@@ -149,7 +140,15 @@ def _compile_all() -> None:
 
 def _catch_up() -> None:
     with _or_else_numpy(refuse=_forced() == "numba"):
+        _announce_compiling()
         _compile_all()
+
+
+def _announce_compiling() -> None:
+    """Only to someone at a terminal, and only if there will be a wait."""
+    waiting = (each.source for each in kernels.KERNELS if not each.compiled)
+    if sys.stderr and sys.stderr.isatty() and not all(map(compiler.is_cached, waiting)):
+        print("Compiling the fast routines. This can take up to a minute, and is done only once.", file=sys.stderr)
 
 
 @contextlib.contextmanager

@@ -28,7 +28,7 @@ def share(work: Work, parts: Sequence[int], threads: int) -> None:
     if min(len(parts), threads) < 2:
         take_parts()
         return
-    with interrupt_deferred():
+    with deferring(signal.SIGINT):
         futures = _submit(take_parts, min(len(parts), threads) - 1, threads)
         try:
             take_parts()
@@ -51,7 +51,7 @@ def begin(work: Work, parts: Sequence[int], threads: int) -> Callable[[], None]:
         share(lambda part: part in undone and work(part), sorted(undone, reverse=True), threads)
 
     weakref.finalize(finish, _exhaust, todo)
-    with interrupt_deferred():
+    with deferring(signal.SIGINT):
         _submit(functools.partial(_take_one_part, work, todo, undone, threads), threads - 1, threads)
     return finish
 
@@ -65,20 +65,20 @@ def _take_one_part(work: Work, todo: Iterator[int], undone: set[int], threads: i
 
 
 @contextlib.contextmanager
-def interrupt_deferred() -> Iterator[None]:
-    """Hold Ctrl+C back until the block is over. It could cut a wait short, or leave one of a pool's locks held."""
-    handler = signal.getsignal(signal.SIGINT) if threading.current_thread() is threading.main_thread() else None
+def deferring(number: int) -> Iterator[None]:
+    """Hold a signal back until the block ends. Ctrl+C could cut a wait short, or leave one of a pool's locks held."""
+    handler = signal.getsignal(number) if threading.current_thread() is threading.main_thread() else None
     if not callable(handler):
         yield
         return
-    interrupts: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
+    received: list[object] = []
+    signal.signal(number, lambda *arguments: received.append(arguments))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
-        if interrupts:
-            handler(signal.SIGINT, None)
+        signal.signal(number, handler)
+        if received:
+            handler(number, None)
 
 
 def _submit(task: Callable[[], None], copies: int, threads: int) -> list[Future[None]]:

@@ -1,40 +1,46 @@
 """Writes files so that a crash, a full disk or a read-only folder never damages what was there before."""
 
 import contextlib
+import itertools
 import os
-import secrets
-from collections.abc import Iterator
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from game.sim.base.errors import InputError, brief
+from game.sim.base.errors import InputError
+from game.storage.drafts import draft_in
+from game.storage.paths import shown
+
+RETRY_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds; on Windows, virus scanners and sync tools hold files briefly
+
+
+class WriteError(InputError):
+    """A file could not be written. If its contents were finished, they may be `kept` under another name."""
+
+    def __init__(self, message: str, kept: Path | None = None) -> None:
+        super().__init__(f"{message} It is kept as {shown(kept)} instead." if kept else message)
+        self.kept = kept
 
 
 @contextlib.contextmanager
 def replacing(path: Path, make_folder: bool = False) -> Iterator[Path]:
     """Yield an empty draft with the same suffix, which takes the place of `path` if the block ends well.
 
-    Any failure of the file system, in the block too, is raised as an `InputError` that names the file.
+    Any failure of the file system, in the block too, is raised as a `WriteError` that names the file. If only the last
+    step fails, the draft is kept under another name. That is not done with `make_folder`, which is for the game's own
+    files: they are written again and again, and their copies would pile up.
     """
-    try:
-        target = Path(os.path.realpath(path))  # a link keeps pointing at the file
-        if target.exists() and not target.is_file():
-            raise ValueError("it is a folder or a device, not a file")
-        if make_folder:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".draft-{secrets.token_hex(6)}{path.suffix[:16]}")
-        draft.touch(exist_ok=False)
-    except (OSError, ValueError) as error:  # a NUL in the name is a ValueError
-        raise _refusal(path, error) from error
-    try:
+    with _draft_for(path, make_folder) as (draft, target):
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise _refusal(path, error) from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        _copy_permissions(target, draft)
+        try:
+            _retrying(lambda: draft.replace(target))
+        except OSError as error:
+            raise refusal(path, error, None if make_folder else _keep(draft, target)) from error
 
 
 def write(path: Path, content: bytes | str, make_folder: bool = False) -> None:
@@ -43,12 +49,80 @@ def write(path: Path, content: bytes | str, make_folder: bool = False) -> None:
         draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
+def check(path: Path) -> None:
+    """Raise now what writing this file would raise later, as far as that can be told. Nothing is changed."""
+    with _draft_for(path) as (_, target):
+        if sys.platform == "win32" and target.exists():
+            if not os.access(target, os.W_OK):
+                raise refusal(path, "it is read-only")
+            _retrying(lambda: target.rename(target))  # this is refused too while another program has it open
+
+
+def ignores_case(path: Path) -> bool:
+    """Whether the folder that this file would be written to takes `a` and `A` for one name."""
+    with _draft_for(path) as (draft, _):
+        return draft.with_name(draft.name.upper()).exists()
+
+
+def unused_name(path: Path) -> Path:
+    """`path`, or if that is taken, the first of `name-2`, `name-3`... that is free."""
+    numbered = (path.with_name(f"{path.stem}-{number}{path.suffix}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
+
+
 def set_aside(path: Path) -> None:
     """Rename a damaged file, if that is possible, so that it is kept but not read again."""
     with contextlib.suppress(OSError):
         path.replace(path.with_name(f"{path.name}.damaged"))
 
 
-def _refusal(path: Path, error: Exception) -> InputError:
-    reason = getattr(error, "strerror", None) or error
-    return InputError(f"Cannot write {brief(path.name)} in {brief(str(path.parent))}: {reason}.")
+def refusal(path: Path, cause: Exception | str, kept: Path | None = None) -> WriteError:
+    reason = str(getattr(cause, "strerror", None) or cause).rstrip(".")
+    if getattr(cause, "winerror", None) in (5, 32):  # "access denied" and "sharing violation"
+        reason += " (is it open in another program?)"
+    return WriteError(f"Cannot write '{shown(Path(path.name))}' in {shown(path.parent)}: {reason}.", kept)
+
+
+@contextlib.contextmanager
+def _draft_for(path: Path, make_folder: bool = False) -> Iterator[tuple[Path, Path]]:
+    """A draft, and the file that it is to replace."""
+    try:
+        if "\0" in str(path):
+            raise refusal(path, "a name cannot have a null character")
+        target = Path(os.path.realpath(path))  # a link keeps pointing at the file
+        if target.exists() and not target.is_file():
+            raise refusal(path, "it is a folder or a device, not a file")
+        if make_folder:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        mode = target.stat().st_mode & 0o666 | 0o600 if target.exists() else 0o666  # a private file's is private too
+        with draft_in(target.parent, path.suffix, mode) as draft:
+            yield draft, target
+    except (OSError, UnicodeEncodeError) as error:
+        raise refusal(path, error) from error
+
+
+def _copy_permissions(target: Path, draft: Path) -> None:
+    """As far as this user and this file system can. On Windows a file takes them from its folder."""
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            old = target.stat()
+            for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+                with contextlib.suppress(OSError):
+                    os.chown(draft, owner, group)
+            draft.chmod(stat.S_IMODE(old.st_mode))
+
+
+def _retrying(action: Callable[[], object]) -> None:
+    for wait in RETRY_WAITS:
+        try:
+            action()
+            return
+        except PermissionError:
+            time.sleep(wait)
+    action()
+
+
+def _keep(draft: Path, target: Path) -> Path | None:
+    with contextlib.suppress(OSError):
+        return draft.rename(unused_name(target))
+    return None

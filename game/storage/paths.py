@@ -1,11 +1,9 @@
 """Checks the paths that users give, and reads their files within a limit of size."""
 
-import contextlib
 import os
 from pathlib import Path
 
 from game.sim.base.errors import InputError, brief
-from game.storage import atomic
 
 PathLike = str | os.PathLike[str]
 
@@ -19,7 +17,7 @@ def as_path(given: object) -> Path:
 
 
 def shown(path: Path) -> str:
-    """A path as it stands in a message: on one line, and cut at the front if it is long."""
+    """A path as it stands in a message: on one line, with single backslashes, and cut at the front if it is long."""
     text = "".join(letter if letter.isprintable() else "?" for letter in str(path))
     return text if len(text) <= 120 else f"...{text[-117:]}"
 
@@ -36,17 +34,3 @@ def read_bytes(path: Path, limit: int, what: str) -> bytes:
             return file.read(size)
     except OSError as error:
         raise InputError(f"Cannot read {shown(path)}: {error.strerror or error}.") from error
-
-
-def check_writable(*paths: Path | None) -> None:
-    """Refuse, before any work starts, outputs that cannot be written or that would overwrite each other."""
-    given = [path for path in paths if path is not None]
-    for path in given:
-        if [os.path.realpath(other) for other in given].count(os.path.realpath(path)) > 1:
-            raise InputError(f"{shown(path)} is given for two outputs. Give each a name of its own.")
-        with contextlib.suppress(_OnlyTrying), atomic.replacing(path):
-            raise _OnlyTrying
-
-
-class _OnlyTrying(Exception):
-    """Leaves a draft unfinished, so that it replaces nothing."""

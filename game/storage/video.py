@@ -5,7 +5,6 @@ Videos are encoded by another process, so that the work never holds this one's i
 
 import contextlib
 import importlib.util
-import os
 import subprocess
 import sys
 import tempfile
@@ -14,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from game.compute.processes import start_apart
 from game.sim.base.errors import InputError
 from game.storage import atomic
-from game.storage.paths import shown
 
 Size = tuple[int, int]
 
@@ -37,11 +36,11 @@ class VideoWriter:
         try:
             self.pipe.write(frame)
         except OSError as error:
-            raise _EncoderStopped from error
+            raise EncoderStopped from error
 
 
-class _EncoderStopped(Exception):
-    """The reason is in the encoder's log."""
+class EncoderStopped(Exception):
+    """It takes no more frames. The end of the `writing` block gives the reason."""
 
 
 def write_png(path: Path, frame: bytes | memoryview, size: Size, make_folder: bool = False) -> None:
@@ -66,12 +65,10 @@ def writing(path: Path, kind: str, size: Size, make_folder: bool = False) -> Ite
     check_available(kind)
     with atomic.replacing(path, make_folder) as draft, tempfile.TemporaryFile() as log:
         command = (_gif_command if kind == "gif" else _mp4_command)(draft, size, FORMATS[kind])
-        # In a session of its own, Ctrl+C in the terminal does not reach it, and the video can still be finished.
-        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True)
+        encoder = start_apart(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         assert encoder.stdin is not None
         try:
-            _lower_priority(encoder.pid)
-            with contextlib.suppress(_EncoderStopped):
+            with contextlib.suppress(EncoderStopped):
                 yield VideoWriter(FORMATS[kind], encoder.stdin)
             encoder.communicate()
         finally:
@@ -82,14 +79,7 @@ def writing(path: Path, kind: str, size: Size, make_folder: bool = False) -> Ite
         if encoder.returncode or not draft.stat().st_size:  # ffmpeg can fail and still exit with 0
             log.seek(0)
             reason = log.read().decode(errors="replace").strip().rpartition("\n")[2][:200]
-            raise InputError(f"Cannot write {shown(path)}: {reason or 'the encoder stopped'}.")
-
-
-def _lower_priority(process: int) -> None:
-    """The game comes first when there are few cores."""
-    if hasattr(os, "setpriority"):
-        with contextlib.suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process, 5)
+            raise atomic.refusal(path, reason or "the encoder stopped")
 
 
 def _gif_command(draft: Path, size: Size, rate: int) -> list[str]:

@@ -67,7 +67,10 @@ def test_without_the_extra_mp4_says_how_to_install_it(tmp_path, monkeypatch):
 def test_an_encoder_that_fails_is_reported_and_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(video, "_gif_command", lambda *_: [sys.executable, "-c", "exit('No space left on device')"])
     (path := tmp_path / "run.gif").write_text("old")
-    with pytest.raises(game.InputError, match=r"run\.gif: No space"), video.writing(path, "gif", (500, 500)) as writer:
+    with (
+        pytest.raises(game.InputError, match=r"run\.gif.*: No space"),
+        video.writing(path, "gif", (500, 500)) as writer,
+    ):
         writer.add(bytes(10**6))
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 

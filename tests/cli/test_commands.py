@@ -2,8 +2,6 @@
 
 import csv
 import json
-import signal
-import time
 
 import numpy as np
 import pytest
@@ -13,7 +11,7 @@ from game.scenes.bugs import BugScene
 from game.scenes.catalogue import scene_for
 from game.sim.model.species import Species
 from game.storage.toml import scenarios
-from tests.commands import ROOT, assert_refused, flockyard, is_half_written, python
+from tests.commands import assert_refused, flockyard, python
 
 
 def test_run_prints_what_the_api_gives_and_nothing_else():
@@ -60,6 +58,9 @@ def test_users_names_are_no_formulas_in_csv_and_displace_no_column(tmp_path):
     ("words", "mentions"),
     [
         ("rnu arena", ["mean 'run'"]),
+        (r"C:\worlds\pond.toml", [r"flockyard play C:\worlds\pond.toml"]),
+        (r"run lost\pond.toml", [r"lost\pond.toml"]),
+        (r"run arena --csv lost\deep/run.csv", [r"lost\deep:"]),
         ("--colour", ["--colour", "--help"]),
         ("run", ["WHAT"]),
         ("run arna", ["mean 'arena'"]),
@@ -105,22 +106,13 @@ def test_a_missing_numpy_is_explained(start):
     assert err.startswith("flockyard: Flockyard needs numpy.")
 
 
-def test_a_closed_pipe_ends_the_command_quietly():
-    with python(ROOT / "main.py", "list") as child:
-        child.stdout.close()
-        assert child.stderr.read() == ""
-    assert child.returncode == 141
-
-
-def test_ctrl_c_stops_a_run_with_no_traceback_and_no_litter(tmp_path):
-    child = python(
-        "main.py", "run", "arena", "--ticks", 10**8, "--csv", tmp_path / "run.csv", FLOCKYARD_BACKEND="numpy"
-    )
-    while child.poll() is None and not is_half_written(tmp_path):
-        time.sleep(0.02)
-    child.send_signal(signal.SIGINT)
-    assert child.communicate() == ("", "Stopped.\n")
-    assert (child.returncode, list(tmp_path.iterdir())) == (130, [])
+@pytest.mark.parametrize(
+    "start", ["run_path('main.py', run_name='__main__')", "run_module('game', run_name='__main__')"]
+)
+def test_an_old_python_is_explained(start):
+    child = python("-c", f"import runpy, sys; sys.version_info = (3, 10, 13); runpy.{start}")
+    assert child.communicate() == ("", "flockyard: Flockyard needs Python 3.11 or newer, and this is Python 3.10.\n")
+    assert child.returncode == 2
 
 
 def test_the_bug_problem_opens_by_name_in_any_case_and_is_no_world():

@@ -1,17 +1,21 @@
 """Sweeps, from the command line and from Python."""
 
+import _thread
 import csv
+import multiprocessing
 import os
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from PIL import Image
+from tqdm import tqdm
 
 import game
 from game.render.sweep_chart import LINE_COLOURS, SIZE
-from tests.commands import assert_refused, flockyard, python
+from tests.commands import assert_refused, flockyard, posix_signals, python
 
 SMALL = ("arena", "--set", "boids=60", "--ticks", 20)
 
@@ -50,17 +54,53 @@ def test_one_worker_and_two_write_the_same_rows_and_a_chart(tmp_path, monkeypatc
     assert (chart.size, inked) == (SIZE, [True, True, False])
 
 
-@pytest.mark.skipif(not hasattr(os, "killpg"), reason="needs process groups")
-def test_ctrl_c_keeps_the_finished_rows_and_waits_for_no_others(tmp_path):
-    vary = ("--vary", "boids=0,200000", "--ticks", 3000, "--workers", 1)
-    child = python("main.py", "sweep", "arena", *vary, "--csv", tmp_path / "s.csv", FLOCKYARD_BACKEND="numpy")
+def sweep_with_one_run_finished(path):
+    """A sweep with a very long second run, and many more waiting."""
+    vary = ("--vary", "boids=0" + ",200000" * 20, "--ticks", 600, "--workers", 1)
+    child = python("main.py", "sweep", "arena", *vary, "--csv", path, FLOCKYARD_BACKEND="numpy")
     shown = ""
-    while "1/2" not in shown and (letter := child.stderr.read(1)):  # the bar does not end its line
+    while "1/21" not in shown and (letter := child.stderr.read(1)):  # the bar does not end its line
         shown += letter
-    os.killpg(child.pid, signal.SIGINT)
-    _, err = child.communicate()
-    assert (child.returncode, "Traceback" in err) == (130, False)
+    return child
+
+
+@posix_signals
+@pytest.mark.parametrize(
+    ("name", "send"), [("SIGINT", "killpg"), ("SIGTERM", "kill"), ("SIGTERM", "killpg"), ("SIGHUP", "killpg")]
+)
+def test_a_signal_keeps_the_finished_rows_and_ends_the_workers(tmp_path, name, send):
+    child = sweep_with_one_run_finished(tmp_path / "s.csv")
+    getattr(os, send)(child.pid, number := getattr(signal, name))
+    _, err = child.communicate()  # the pipes stay open while any worker lives
+    assert (child.returncode, "Traceback" in err, "Warning" in err) == (128 + number, False, False), err
     assert [row["boids"] for row in rows_of(tmp_path / "s.csv")] == ["0"]
+
+
+def test_a_sweep_that_is_killed_outright_leaves_no_worker(tmp_path):
+    child = sweep_with_one_run_finished(tmp_path / "s.csv")
+    child.kill()
+    assert child.communicate(timeout=60)[0] == ""  # the pipes stay open while any worker lives
+
+
+def test_ctrl_c_stops_a_sweep_even_where_it_cannot_break_into_a_wait(tmp_path, monkeypatch):
+    """As on Windows, where it arrives on a thread of its own and only leaves word for the main one."""
+    monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")
+    monkeypatch.setattr(tqdm, "update", lambda bar: threading.Timer(0.2, _thread.interrupt_main).start())
+    vary = ("--vary", "boids=0,200000", "--ticks", 600, "--workers", 1)
+    assert flockyard("sweep", "arena", *vary, "--csv", tmp_path / "s.csv").returncode == 130
+    assert [row["boids"] for row in rows_of(tmp_path / "s.csv")] == ["0"]
+    assert not multiprocessing.active_children()
+
+
+def test_a_save_is_swept_from_its_build(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")
+    world = game.create("arena", seed=5, boids=60, agility=0.3)
+    world.step(7)
+    world.save(save := tmp_path / "pond.flock")
+    expected = game.sweep("arena", {"wander": [0, 2]}, ticks=10, boids=60, agility=0.3)
+    assert game.sweep(save, {"wander": [0, 2]}, ticks=10) == expected
+    flockyard("sweep", save, "--vary", "wander=0,2", "--ticks", 10, "--workers", 1, "--csv", tmp_path / "s.csv")
+    assert [row["hash"] for row in rows_of(tmp_path / "s.csv")] == [row["hash"] for row in expected]
 
 
 @pytest.mark.parametrize(

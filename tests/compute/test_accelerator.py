@@ -92,6 +92,15 @@ def test_a_random_py_in_the_current_folder_does_not_stop_the_compiling(needs_num
     assert (done.stdout, done.stderr) == ("numba\n", "")
 
 
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_wait_for_the_compiler_is_announced_on_a_terminal(needs_numba, tmp_path, terminal):
+    script = f"import one, sys; sys.stderr.isatty = lambda: {terminal}\n"
+    script += "from game.compute import accelerator; accelerator.prepare()"
+    settings = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    said = [run_script(tmp_path, script, {"one.py": ONE_KERNEL}, **settings).stderr[:9] for _ in range(1 + terminal)]
+    assert said == (["Compiling", ""] if terminal else [""])
+
+
 def test_the_window_has_imported_every_kernel_before_it_starts_so_none_is_compiled_in_play(tmp_path):
     script = "import game.app.loop; from game.sim.base import kernels; print(len(kernels.KERNELS))"
     written = sum(file.read_text("utf-8").count("\n@kernel\n") for file in (ROOT / "game").rglob("*.py"))
