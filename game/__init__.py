@@ -3,8 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from game.sim.base.errors import InputError
+from game.preflight import check_python as _check_python
 from game.version import __version__ as __version__
+
+_check_python()
+
+from game.sim.base.errors import InputError  # noqa: E402 (an old Python must not get this far)
 
 if TYPE_CHECKING:
     from game.api.world import Boids, Perception, Pursuit, Rule, World, create, load, play, sweep

@@ -1,14 +1,27 @@
-"""Checks that the packages the game needs are installed. It imports none of them until it knows they are there."""
+"""Checks the version of Python, and that the packages the game needs are installed.
+
+It imports none of them until it knows they are there, and it must itself load on an old Python.
+"""
 
 import importlib.util
 import os
+import sys
 
+OLDEST_PYTHON = (3, 11)
 _PACKAGES = {"numpy": "numpy", "platformdirs": "platformdirs", "tomli_w": "tomli-w", "PIL": "Pillow", "tqdm": "tqdm"}
 _WINDOW_PACKAGES = {"pygame": "pygame-ce", "pygame_gui": "pygame_gui"}
 
 
 class SetupError(Exception):
     """Something is wrong with the installation. The message gives the cure."""
+
+
+def check_python() -> None:
+    """Exit with one line on a Python that would otherwise fail somewhere in the imports."""
+    if sys.version_info < OLDEST_PYTHON:
+        needed, found = (".".join(map(str, version[:2])) for version in (OLDEST_PYTHON, sys.version_info))
+        print(f"flockyard: Flockyard needs Python {needed} or newer, and this is Python {found}.", file=sys.stderr)
+        sys.exit(2)
 
 
 def check(window: bool = False) -> None:
