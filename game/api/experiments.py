@@ -16,6 +16,7 @@ from game.sim.analysis import measures
 from game.sim.analysis.figures import DIGITS, figures
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Setting, Value
+from game.sim.build import build_of
 from game.sim.editing import tuning
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
@@ -57,7 +58,10 @@ class Trial:
 def scenario_of(what: PathLike) -> Scenario:
     """A built-in scenario, the one in a file, or the build of a save."""
     path = scenarios.locate(what)
-    return saves.load(path).simulation.build() if saves.is_save(path) else scenarios.load(path)
+    if not saves.is_save(path):
+        return scenarios.load(path)
+    simulation = saves.load(path).simulation
+    return build_of(simulation.state, simulation.scenario)
 
 
 def plan(scenario: Scenario, vary: Mapping[str, Iterable[object]], seeds: int, ticks: int) -> list[Trial]:

@@ -94,8 +94,9 @@ def test_ctrl_c_stops_a_sweep_even_where_it_cannot_break_into_a_wait(tmp_path, m
 
 def test_a_save_is_swept_from_its_build(tmp_path, monkeypatch):
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")
-    world = game.create("arena", seed=5, boids=60, agility=0.3)
+    world = game.create("arena", seed=5, boids=60)
     world.step(7)
+    world.set("agility", 0.3)
     world.save(save := tmp_path / "pond.flock")
     expected = game.sweep("arena", {"wander": [0, 2]}, ticks=10, boids=60, agility=0.3)
     assert game.sweep(save, {"wander": [0, 2]}, ticks=10) == expected
