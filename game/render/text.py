@@ -1,42 +1,40 @@
-"""Draws text in the fonts that pygame_gui ships. Any string is safe, and is shown as plain text."""
+"""Draws text in any alphabet. Any string is safe, and is shown as plain text."""
 
 import bisect
 import functools
-import importlib.resources
+import unicodedata
 
 import pygame
 
+from game.render.fonts import font, runs
 from game.render.palette import TEXT, Colour
 
 LONGEST_LINE = 400  # characters; no window shows more, and SDL refuses a surface that is too wide
 LONGEST_TEXT = 4000
+JOINERS = "\u200c\u200d"
 
 
-def font_path(bold: bool = False) -> str:
-    name = "NotoSans-Bold.ttf" if bold else "NotoSans-Regular.ttf"
-    return str(importlib.resources.files("pygame_gui") / "data" / name)
-
-
-@functools.cache
-def font(size: int, bold: bool = False) -> pygame.Font:
-    """Noto Sans, `size` pixels to the em. It has no arrows, ticks or transport signs: draw those."""
-    pygame.font.init()
-    return pygame.Font(font_path(bold), max(size, 1))
+def can_show(character: str) -> bool:
+    """Letters, signs and spaces, and the zero-width joiners that Persian and Hindi are spelt with."""
+    return character.isprintable() or character in JOINERS or unicodedata.category(character) == "Zs"
 
 
 def plain(text: str) -> str:
     """One line without the NULs and lone surrogates that make SDL raise, and that file names can hold."""
     line = text[:LONGEST_LINE]
-    return line if line.isprintable() else "".join(each if each.isprintable() else "?" for each in line)
+    return line if line.isprintable() else "".join(each if can_show(each) else "?" for each in line)
 
 
 @functools.lru_cache(maxsize=1024)
 def render(text: str, size: int, colour: Colour = TEXT, bold: bool = False) -> pygame.Surface:
     """One line as a picture. It is cached and shared, so copy it before changing it."""
-    face = font(size, bold)
-    if not width(text, size, bold):  # SDL raises on text of no width, such as a zero-width space
-        return pygame.Surface((0, face.get_height()), pygame.SRCALPHA)
-    return face.render(plain(text), True, colour)
+    usual, x = font(size, bold), 0
+    picture = pygame.Surface((width(text, size, bold), max(usual.get_height(), usual.size(" ")[1])), pygame.SRCALPHA)
+    for words, face in runs(plain(text)):
+        own = font(size, bold, face)
+        if own.size(words)[0]:  # SDL raises on text of no width, such as a zero-width joiner
+            x = picture.blit(own.render(words, True, colour), (x, usual.get_ascent() - own.get_ascent())).right
+    return picture
 
 
 def draw(
@@ -57,7 +55,7 @@ def draw(
 
 @functools.lru_cache(maxsize=4096)
 def width(text: str, size: int, bold: bool = False) -> int:
-    return font(size, bold).size(plain(text))[0]
+    return sum(font(size, bold, face).size(words)[0] for words, face in runs(plain(text)))
 
 
 def shorten(text: str, size: int, room: int, bold: bool = False) -> str:
@@ -84,5 +82,5 @@ def wrap(text: str, size: int, room: int, bold: bool = False) -> tuple[str, ...]
 
 def _fitting(text: str, size: int, room: int, bold: bool) -> int:
     """How many of the first characters fit in `room` pixels."""
-    face, line = font(size, bold), plain(text)
-    return bisect.bisect_right(range(1, len(line) + 1), room, key=lambda count: face.size(line[:count])[0])
+    line = plain(text)
+    return bisect.bisect_right(range(1, len(line) + 1), room, key=lambda count: width(line[:count], size, bold))

@@ -19,7 +19,7 @@ from pygame_gui.elements import (
     UIVerticalScrollBar,
 )
 
-from game.render import text
+from game.render import fonts, text
 from game.render.palette import Colour
 from game.ui.widgets.icons import icon
 from game.ui.widgets.pen import Pen
@@ -31,13 +31,13 @@ class _Font(GUIFontPygame):
     """Measures and draws through `render.text`, for which any string is safe."""
 
     def __init__(self, size: int, bold: bool) -> None:
-        super().__init__(text.font_path(bold), size)
+        super().__init__(fonts.path_of(fonts.LATIN, bold), size)
         self.bold = bold
-        self._line = text.font(size, bold)
+        self._ascent, self._height = fonts.font(size, bold).get_ascent(), fonts.font(size, bold).get_height()
 
     def get_rect(self, words: str) -> pygame.Rect:
         width = text.width(words, self.point_size, self.bold)
-        return pygame.Rect(0, self._line.get_ascent(), width, self._line.get_height())
+        return pygame.Rect(0, self._ascent, width, self._height)
 
     def render_premul(self, words: str, colour: pygame.Color) -> pygame.Surface:
         picture = text.render(words, self.point_size, _rgb(colour), self.bold)
@@ -47,11 +47,11 @@ class _Font(GUIFontPygame):
         self, words: str, colour: pygame.Color, surf_size: tuple[int, int], surf_position: tuple[int, int]
     ) -> pygame.Surface:
         surface, (x, baseline) = pygame.Surface(surf_size, pygame.SRCALPHA), surf_position
-        surface.blit(self.render_premul(words, colour), (x, baseline - self._line.get_ascent()))
+        surface.blit(self.render_premul(words, colour), (x, baseline - self._ascent))
         return surface
 
 
-font = functools.cache(_Font)
+font = functools.lru_cache(maxsize=32)(_Font)  # each holds a file open
 
 
 def _rgb(colour: Any) -> Colour:
