@@ -6,8 +6,9 @@ from game.app.loop import App
 
 FRAME = 1 / 60
 _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT, "alt": pygame.KMOD_LALT}
-_ALIASES = {"esc": "escape", "enter": "return", "lshift": "left shift"}
+_ALIASES = {"esc": "escape", "enter": "return", "lshift": "left shift", "lalt": "left alt"}
 _SCANCODES = {",": "COMMA", ".": "PERIOD", "[": "LEFTBRACKET", "]": "RIGHTBRACKET", "left shift": "LSHIFT"}
+_SCANCODES["left alt"] = "LALT"
 
 
 def key_event(chord, kind=pygame.KEYDOWN):
@@ -59,11 +60,19 @@ class Driver:
     def labels(self):
         return [element.control.label for _, element in reachable_controls(self.ui)]
 
+    def unfold(self):
+        """Click every "More" row that is closed."""
+        for nth in range(self.labels().count("More")):
+            if not getattr((more := self.find("More", nth)).control, "is_open", True):
+                self.click(more.rect.center)
+
     def toasts(self):
         return [toast.message for toast in self.ui.notes.toasts]
 
     def find(self, label, nth=0):
-        """The element with this label, scrolled into sight. It has `.rect` and `.control`."""
+        """The element with this label, unfolded and scrolled into sight. It has `.rect` and `.control`."""
+        if label not in self.labels():
+            self.unfold()
         found = [pair for pair in reachable_controls(self.ui) if pair[1].control.label == label]
         assert len(found) > nth, f"no control {label!r} among {self.labels()}"
         panel, element = found[nth]

@@ -1,15 +1,26 @@
 """Opens the window, or a stand-in for it where there is no display."""
 
+import contextlib
+import ctypes
 import os
+import sys
 
 import pygame
 
 from game.sim.base.errors import InputError
+from game.storage.preferences import Preferences
+from game.ui.input import gamepad
 from game.ui.widgets.icons import emblem
 from game.ui.widgets.pen import SMALLEST_WINDOW
 
 DEFAULT_SIZE = (1280, 720)
 _TITLE_BAR = 80  # pixels of the desktop's height to leave for it and for a task bar
+HINTS = {
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # or Windows stretches the picture at 125 to 200%
+    "SDL_MAC_CTRL_CLICK_EMULATE_RIGHT_CLICK": "1",
+    "SDL_IME_SHOW_UI": "1",  # an input method's list of candidates
+    "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": "0",  # a pad plays only the game that is in front
+}
 
 
 def open_window(size: tuple[int, int] | None, headless: bool) -> pygame.Window:
@@ -20,17 +31,31 @@ def open_window(size: tuple[int, int] | None, headless: bool) -> pygame.Window:
     desktop = pygame.display.get_desktop_sizes()[0]
     if headless:
         size = desktop = size or DEFAULT_SIZE
-    size = size or size_for(desktop)
-    window = pygame.Window("Flockyard", (min(size[0], desktop[0]), min(size[1], desktop[1])), resizable=True)
+    size = size or size_for(desktop, desktop_scale())
+    retina = sys.platform == "darwin" and not headless and Preferences().options.retina
+    size = min(size[0], desktop[0]), min(size[1], desktop[1])
+    window = pygame.Window("Flockyard", size, resizable=True, allow_high_dpi=retina)
     window.minimum_size = min(SMALLEST_WINDOW[0], desktop[0]), min(SMALLEST_WINDOW[1], desktop[1])
     window.set_icon(emblem(64))
+    if not headless:
+        gamepad.start()
     return window
 
 
-def size_for(desktop: tuple[int, int]) -> tuple[int, int]:
-    """1280×720, or half as large again on a desktop of 1440 lines or more, or as much as fits on a small one."""
-    width, height = (1920, 1080) if desktop[1] >= 1440 and desktop[0] >= 2400 else DEFAULT_SIZE
-    return min(width, desktop[0]), min(height, max(desktop[1] - _TITLE_BAR, SMALLEST_WINDOW[1]), desktop[1])
+def size_for(desktop: tuple[int, int], scale: float = 1.0) -> tuple[int, int]:
+    """1280×720 times the desktop's scale, which on one of 1440 lines counts as at least 1.5, or as much as fits."""
+    factor = max(scale, 1.5 if desktop[1] >= 1440 and desktop[0] >= 2400 else 1)
+    width, height = (round(factor * each) for each in DEFAULT_SIZE)
+    room = max(desktop[1] - round(_TITLE_BAR * scale), SMALLEST_WINDOW[1])
+    return min(width, desktop[0]), min(height, room, desktop[1])
+
+
+def desktop_scale() -> float:
+    """How much Windows enlarges things. Other systems give sizes in their own points."""
+    if sys.platform == "win32":
+        with contextlib.suppress(AttributeError, OSError):  # before Windows 10
+            return max(float(ctypes.windll.user32.GetDpiForSystem()) / 96, 1.0)
+    return 1.0
 
 
 def frames_per_second() -> int:
@@ -41,6 +66,8 @@ def frames_per_second() -> int:
 def _start_display() -> None:
     """Start video and fonts only: `pygame.init` would also print errors on a machine with no sound card."""
     advice = "Run it on a desktop, or use the run, bugs, sweep and bench commands, which need no window."
+    for name, value in HINTS.items():
+        os.environ.setdefault(name, value)
     try:
         pygame.display.init()
     except pygame.error as error:

@@ -23,6 +23,11 @@ class Options(Settings):
     )
     calm: bool = setting(False, "Tone down flashes, fades and camera movement.", group="Display")
     colour_blind: bool = setting(False, "Species colours that stay apart with any colour vision.", group="Display")
+    retina: bool = setting(
+        False,
+        "Sharper on a Mac's Retina screen, with four times the pixels to draw. From the next start.",
+        group="Display",
+    )
     record_as: str = setting(
         "best",
         "The kind of file that Record makes. Best is MP4 with the video extra, and GIF without it.",

@@ -9,10 +9,11 @@ import pygame
 from pygame.typing import RectLike
 
 from game.sim.base.errors import InputError
+from game.ui.input import gamepad
 from game.ui.input.editor import Editor
-from game.ui.input.focus import Focus
-from game.ui.input.keys import KEYS, Keyboard, action_for, key_lines
-from game.ui.input.pointer import NOWHERE, Pointer, Router
+from game.ui.input.focus import ARROWS, Focus
+from game.ui.input.keys import COMMAND, KEYS, Keyboard, action_for, key_lines
+from game.ui.input.pointer import NOWHERE, Pointer, Router, in_pixels
 from game.ui.sounds import Speaker
 from game.ui.widgets.control import Action, Control, Element
 from game.ui.widgets.dialogs import Dialog, build_dialog, help_card
@@ -21,6 +22,7 @@ from game.ui.widgets.manager import Manager
 from game.ui.widgets.notes import Notes
 from game.ui.widgets.panels import Layer, Panel
 from game.ui.widgets.pen import Ruler, scale_for
+from game.ui.widgets.sliders import Entry
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 
@@ -50,6 +52,7 @@ class Interface:
         self.ruler = Ruler(scale_for(size, preferred_scale))
         self.manager = Manager(size, self.scale)
         self.keyboard = Keyboard()
+        self.gamepad = gamepad.Gamepad()
         self.router = Router(self)
         self.editor = Editor(self.manager)
         self.frame = Frame(self)
@@ -59,6 +62,7 @@ class Interface:
         self.repainted: list[pygame.Rect] = []  # the controls whose pictures changed in this frame
         self.focused: Element | None = None
         self.notice = ""  # shown in the place of the scene's hint
+        self.open_folds: set[str] = set()
         self.speaker = Speaker()
         self.shell_actions: dict[str, Action] = {}  # the app's own, which work in every scene
         self.shell_buttons: Sequence[Control] = ()
@@ -67,6 +71,8 @@ class Interface:
         self._actions: dict[str, Action] = {}
         self._dialogs: list[_OpenDialog] = []  # banners first, then cards; the last is on top
         self._board_focus = Focus()
+        self._roaming: Focus | None = None  # while the keys are working the controls round the world
+        self._text_input = True  # SDL starts with it on
         self._help: Dialog | None = None
         self._stale = False
 
@@ -90,6 +96,12 @@ class Interface:
         """The pointer in the view's pixels, or None when it is not over the world."""
         (x, y), view = self.router.position, self.view
         return (x - view.x, y - view.y) if self.router.over_world else None
+
+    @property
+    def stick(self) -> tuple[float, float]:
+        """A gamepad's left stick, right and down, of length 0 to 1. Asking takes it from the menus, as `held` does."""
+        self.keyboard.held("boost")
+        return (0.0, 0.0) if self._roaming else self.gamepad.stick
 
     @property
     def tab(self) -> str:
@@ -119,7 +131,7 @@ class Interface:
         while self._dialogs:
             self.close()
         self.frame.close()
-        self.frame, self._board_focus, self.focused = Frame(self), Focus(), None
+        self.frame, self._board_focus, self._roaming, self.focused = Frame(self), Focus(), None, None
         self.frame.view, self.notes.frame = self.area, self.frame
         self._owner, self.router.on_world = owner, owner.point
         self.refresh()
@@ -145,7 +157,7 @@ class Interface:
 
     def held(self, name: str) -> bool:
         """Whether a steering key is down: "left", "right", "up", "down" or "boost"."""
-        return self.keyboard.held(name)
+        return self.keyboard.held(name) or (name == "boost" and self.gamepad.boost and not self._roaming)
 
     def toast(self, message: str, bad: bool = False) -> None:
         self.notes.toast(message, bad)
@@ -167,7 +179,9 @@ class Interface:
         if dialog.modal:
             self.editor.cancel()
             self.keyboard.release_all()
+        self._roaming = self._roaming if dialog.modal else None
         self._build_dialogs()
+        self._start_typing()
 
     def close(self, dialog: Dialog | None = None) -> None:
         """Close this dialog if it is open, or else the top one."""
@@ -197,21 +211,28 @@ class Interface:
 
     def handle(self, event: pygame.Event) -> None:
         """Act on one event."""
-        if event.type >= pygame.USEREVENT:  # the widgets report what is already known
+        if event.type in gamepad.EVENTS:
+            for key in self.gamepad.take(event, self.keyboard.steering and not (self.blocked or self._roaming)):
+                self.handle(key)
             return
-        hovered = self.router.hovered
+        if event.type >= pygame.USEREVENT or event.type == pygame.FINGERMOTION:  # news of what is already known
+            return
+        hovered, event = self.router.hovered, in_pixels(event)
         with self.reporting():
             if event.type == pygame.KEYUP:
                 self.keyboard.release(event)
             elif event.type in _MOUSE_EVENTS and event.type != pygame.MOUSEWHEEL:
-                self.router.move_to(event.pos)
+                self.router.move_to(event.pos, getattr(event, "path", ()))
+            elif event.type == pygame.TEXTINPUT and event.text.strip() and not self.editor.is_open:
+                self._start_typing()
             if self.editor.take(event, self.router.over_world):
                 pass
             elif event.type == pygame.KEYDOWN:
                 self._press_key(event)
             elif event.type in _MOUSE_EVENTS:
+                self._roaming = None if event.type == pygame.MOUSEBUTTONDOWN else self._roaming
                 self.router.handle(event)
-                self._focus.move_to(self.router.hovered)
+                self._home_focus.move_to(self.router.hovered)
             elif event.type == pygame.WINDOWLEAVE and not self.router.busy:
                 self.router.position = NOWHERE
         passing = event.type == pygame.MOUSEMOTION and self.router.hovered is hovered
@@ -222,6 +243,7 @@ class Interface:
     def let_go(self) -> None:
         """End every drag and key press, whose own ends will not be reported."""
         self.keyboard.release_all()
+        self.gamepad.let_go()
         with self.reporting():
             self.router.let_go()
 
@@ -230,7 +252,8 @@ class Interface:
         if self._stale and self._owner:
             self._stale = False
             self.frame.layout = self._owner.layout()
-            self._actions = {"help": self._toggle_help, **self.shell_actions, **self._owner.actions()}
+            roaming = {"next_control": lambda: self._roam(1), "previous_control": lambda: self._roam(-1)}
+            self._actions = {"help": self._toggle_help, **roaming, **self.shell_actions, **self._owner.actions()}
             if self.frame.layout.title:
                 self._actions["panels"] = self._toggle_panels
             view = self.frame.view
@@ -238,14 +261,20 @@ class Interface:
             if view != self.frame.view:
                 self._build_dialogs()
         self.frame.update()
+        for panel in self.panels:
+            panel.refold()
+        if self._roaming:
+            self._roaming.panels = self.panels
         self.editor.update(self.reachable)
+        self._switch_text_input()
 
     def update(self, seconds: float) -> None:
         """Let time pass: for a held key, and for a dialog that is doing a long job."""
         self.clock += seconds
         with self.reporting():
             if repeated := self.keyboard.update(seconds):
-                self.act(repeated)
+                repeated()
+                self.dirty = True
             if self.dialog and self.dialog.on_frame:
                 self.dialog.on_frame()
 
@@ -255,7 +284,8 @@ class Interface:
         self.router.look()
         self.focused = self._focus.element
         self.dirty |= hovered is not self.router.hovered or focused is not self.focused
-        self.notes.update(None if self.router.busy or self.editor.is_open else self.router.hovered)
+        resting = self.focused if self._focus is self._roaming else self.router.hovered
+        self.notes.update(None if self.router.busy or self.editor.is_open else resting)
         for panel in self.panels:
             panel.update(self.router.hovered, self.focused)
         if self.dirty or self.repainted or self.editor.is_open:  # no widget changes by itself
@@ -275,35 +305,78 @@ class Interface:
 
     @property
     def _focus(self) -> Focus:
+        return self._roaming if self._roaming and not self.blocked else self._home_focus
+
+    @property
+    def _home_focus(self) -> Focus:
         return self._dialogs[-1].focus if self._dialogs else self._board_focus
 
     def _build(self) -> None:
         self.frame.build()
-        self._board_focus.range_over([self.frame.board] if self.frame.board else [])
+        self._board_focus.panels = [self.frame.board] if self.frame.board else []
         self.notes.build()
 
     def _build_dialogs(self) -> None:
         for depth, each in enumerate(self._dialogs, start=1):
             each.close()
-            each.focus.range_over(build_dialog(self, each.dialog, self.frame.view, Layer.DIALOG * depth))
+            each.focus.panels = build_dialog(self, each.dialog, self.frame.view, Layer.DIALOG * depth)
 
     def _press_key(self, event: pygame.Event) -> None:
-        """A key goes to steering, else to a dialog or menu, else to the key table."""
-        dialog, name = self.dialog, action_for(event)
-        if not self.blocked and self.keyboard.press(event):
+        """A key goes to steering, else to whatever has the focus, else to the key table."""
+        dialog, name, arrow = self.dialog, action_for(event, self.keyboard.steering), event.key in ARROWS
+        roaming = self._focus is self._roaming
+        if not (self.blocked or (roaming and arrow)) and self.keyboard.press(event):
             return
-        if dialog and name == "back" and (dialog.modal or dialog.buttons):
+        if (
+            dialog
+            and dialog.typing
+            and event.unicode.isprintable()
+            and event.unicode.strip()
+            and not event.mod & COMMAND
+        ):
+            return  # its text follows
+        if name == "back" and roaming:
+            self._roaming = None
+        elif dialog and name == "back" and (dialog.modal or dialog.buttons):
             self.close(dialog)
             if dialog.on_escape:
                 dialog.on_escape()
-        elif self._focus.take(event, every_key=self.blocked or not dialog):
-            pass
+        elif self._focus.take(event, every_key=self.blocked or not (dialog or roaming)):
+            if arrow:
+                self.keyboard.repeat(event, lambda: self._focus.take(event, every_key=False))
+        elif arrow and hasattr(event, "pad"):
+            self._roam(0)
         elif dialog and (button := next((each for each in dialog.buttons if each.action == name), None)):
             self.click(button, button.action)  # the key that its tooltip names
         elif name and (KEYS[name].anywhere or not self.blocked):
             if KEYS[name].repeats:
-                self.keyboard.repeat(event, name)
+                self.keyboard.repeat(event, lambda: self.act(name))
             self.act(name)
+
+    def _roam(self, way: int) -> None:
+        """Give the keys every control in the window, starting with the first, or go on to another."""
+        if self.blocked or self._roaming:
+            self._focus.step(way)
+        else:
+            self._roaming = Focus()
+            self._roaming.panels = self.panels
+            self._roaming.step(min(way, 0))
+
+    def _start_typing(self) -> None:
+        """Open the first entry of a dialog that takes typing at once."""
+        if self.dialog and self.dialog.typing:
+            entries = (
+                each for panel in self._focus.panels for each in panel.elements if isinstance(each.control, Entry)
+            )
+            if entry := next(entries, None):
+                entry.control.activate(entry)
+
+    def _switch_text_input(self) -> None:
+        """An input method swallows letter keys while text input is on, but only text input tells what AltGr types."""
+        wanted = self.editor.is_open or self.keyboard.alt or bool(self.dialog and self.dialog.typing)
+        if wanted != self._text_input:
+            self._text_input = wanted
+            (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
 
     def _toggle_panels(self) -> None:
         self.frame.hidden = not self.frame.hidden

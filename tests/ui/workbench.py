@@ -29,6 +29,7 @@ class Knobs(Settings):
     agility: float = setting(0.1, "How fast it turns.", group="Body")
     sensing_range: float = setting(0.07, "How far it sees.", 0.005, 0.5, group="Body", curved=True)
     field_of_view: float = setting(270.0, "How wide it sees.", 0, 360, unit="°", group="Body")
+    stamina: float = setting(1.0, "How long it sprints.", 0, 9, group="Body", caption="Puff", advanced=True)
 
 
 class Workbench(Scene):

@@ -8,6 +8,8 @@ from pygame.typing import RectLike
 from pygame_gui.elements import UITextEntryLine
 
 from game.render import text
+from game.ui.input import clipboard
+from game.ui.input.keys import COMMAND, name_of
 from game.ui.widgets import stock
 from game.ui.widgets.control import Element
 from game.ui.widgets.manager import Manager
@@ -18,21 +20,23 @@ _TAKEN = (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN)
 
 
 def _typable(character: str) -> bool:
-    """pygame_gui raises on a NUL, and on any stretch of text that has no width, such as a zero-width space."""
-    return character.isprintable() and text.width(character, 13) > 0
+    """What cannot be seen is refused, unless spelling needs it."""
+    return text.can_show(character) and not "\ufe00" <= character <= "\ufe0f"  # variation selectors
 
 
 class _Field(UITextEntryLine):
-    """Refuses what cannot be shown, whether it is typed or pasted."""
-
-    def validate_text_string(self, text_to_validate: str) -> bool:
-        return all(map(_typable, text_to_validate))
+    """Takes any alphabet, and drops what cannot be shown, whether it is typed or pasted."""
 
     def rebuild(self) -> None:
         self.font = stock.font(self.ui_theme.get_font(self.combined_element_ids).get_point_size(), False)
         super().rebuild()  # type: ignore[no-untyped-call]
 
     def process_event(self, event: pygame.Event) -> bool:
+        if event.type == pygame.KEYDOWN and event.mod & COMMAND and not event.mod & pygame.KMOD_ALT:
+            if (letter := name_of(event)) == "V":
+                event = pygame.Event(pygame.TEXTINPUT, text=clipboard.get().strip()[:LONGEST_ENTRY])
+            elif letter in ("A", "C", "X"):  # pygame_gui knows them only on Latin keyboards
+                event = pygame.Event(event.type, event.dict | {"key": ord(letter.lower()), "mod": pygame.KMOD_CTRL})
         if event.type == pygame.TEXTINPUT:
             event = pygame.Event(event.type, text="".join(filter(_typable, event.text)))
         return super().process_event(event)
@@ -48,7 +52,7 @@ class _Edit:
 
 
 class Editor:
-    """Takes every key while it is open. Enter or a click elsewhere accepts the text, and Esc drops it."""
+    """Takes the keys while open. Enter, Up, Down or a click elsewhere accepts the text, and Esc drops it."""
 
     def __init__(self, manager: Manager) -> None:
         self._manager = manager
@@ -77,6 +81,7 @@ class Editor:
         field.select_range = [0, len(words)]
         field.edit_position = len(words)
         field.cursor_has_moved_recently = True
+        pygame.key.set_text_input_rect(field.rect)  # where an input method shows its candidates
         self._edit = _Edit(field, owner, words, accept, on_enter)
 
     def cancel(self) -> None:
@@ -98,7 +103,11 @@ class Editor:
             return False
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self.cancel()
-        elif event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB):
+            return bool(edit.original or edit.field.get_text())  # with nothing to drop, it closes the dialog
+        if event.type == pygame.KEYDOWN and event.key in (pygame.K_UP, pygame.K_DOWN):
+            self._accept(edit)
+            return False
+        if event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_TAB):
             self._accept(edit)
             if edit.on_enter and event.key != pygame.K_TAB:
                 edit.on_enter()

@@ -1,61 +1,98 @@
-"""Moves the keyboard focus among the controls of a menu or a dialog."""
+"""Moves the keyboard focus among the controls of a menu, a dialog or the whole window."""
 
 from collections.abc import Sequence
 
 import pygame
 
+from game.ui.input.keys import COMMAND
 from game.ui.widgets.control import Element
 from game.ui.widgets.panels import Panel
 
-_ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
+ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 
 
 class Focus:
-    """The control that Enter would work. It keeps its place when the same controls are laid out again."""
+    """The control that Enter would work. When that is built again, the focus goes to whatever takes its place."""
 
     def __init__(self) -> None:
         self.panels: Sequence[Panel] = ()
-        self._stops: list[Element] = []
-        self._place = 0
+        self._last: Element | None = None
 
     @property
     def element(self) -> Element | None:
-        return self._stops[self._place % len(self._stops)] if self._stops else None
-
-    def range_over(self, panels: Sequence[Panel]) -> None:
-        self.panels = panels
-        self._stops = [each for panel in panels for each in panel.elements if each.control.takes_focus]
+        stops, last = self._stops(), self._last
+        if not stops:
+            return None
+        if last is None:
+            self._last = stops[0]
+        elif last not in stops:
+            alike = [each for each in stops if each.control.label == last.control.label]
+            self._last = min(
+                alike or stops, key=lambda each: pygame.Vector2(each.rect.center).distance_to(last.rect.center)
+            )
+        return self._last
 
     def move_to(self, element: Element | None) -> None:
-        if element in self._stops:
-            self._place = self._stops.index(element)
+        if element in self._stops():
+            self._last = element
+
+    def step(self, way: int) -> None:
+        """Go on to the next control, or with −1 back."""
+        if element := self.element:
+            stops = self._stops()
+            self._go(stops[(stops.index(element) + way) % len(stops)])
 
     def take(self, event: pygame.Event, every_key: bool) -> bool:
         """Offer it a key press. Without `every_key` it leaves Space and Tab alone, for they are hotkeys too."""
         element = self.element
-        if element is None:
+        if element is None or event.mod & (COMMAND | pygame.KMOD_ALT):
             return False
         if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER) or (every_key and event.key == pygame.K_SPACE):
+            self._go(element)
             element.control.activate(element)
-            return True
-        if event.key == pygame.K_TAB and every_key:
-            self._place += -1 if event.mod & pygame.KMOD_SHIFT else 1
-        elif event.key not in _ARROWS:
+        elif event.key == pygame.K_TAB and every_key:
+            self.step(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+        elif event.key in ARROWS:
+            self._move(element, *ARROWS[event.key])
+        else:
             return False
-        elif not element.control.nudge(element, *_ARROWS[event.key]):
-            self.move_to(self._neighbour(element.rect, pygame.Vector2(_ARROWS[event.key])))
-        for panel in self.panels:
-            if self.element in panel.elements:
-                panel.reveal(self.element)
         return True
 
-    def _neighbour(self, start: pygame.Rect, way: pygame.Vector2) -> Element | None:
+    def _stops(self) -> list[Element]:
+        return [each for panel in self.panels for each in panel.elements if each.control.takes_focus]
+
+    def _go(self, element: Element) -> None:
+        self._last = element
+        for panel in self.panels:
+            if element in panel.elements:
+                panel.reveal(element)
+
+    def _move(self, element: Element, across: int, down: int) -> None:
+        """Work the control, or else go to its neighbour, or else scroll to what takes no focus."""
+        way = pygame.Vector2(across, down)
+        own = next(panel for panel in self.panels if element in panel.elements)
+        if element.control.nudge(element, across, down):
+            self._go(element)
+        elif neighbour := self._neighbour(element, way, own.elements if down else ()):
+            self._go(neighbour)
+        elif own.scroll(-down):
+            pass
+        elif neighbour := self._neighbour(element, way, self._stops()):
+            self._go(neighbour)
+        else:
+            for panel in self.panels:
+                panel.scroll(-down)
+
+    def _neighbour(self, origin: Element, way: pygame.Vector2, among: Sequence[Element]) -> Element | None:
         """The nearest control in that direction, preferring those in line with this one."""
+        start = origin.rect
 
         def gap(element: Element) -> pygame.Vector2:
             nearest = pygame.Rect(start.center, (0, 0)).clamp(element.rect).topleft
             return pygame.Vector2(nearest) - start.center
 
         reach = abs(way.dot(start.size)) / 2 - 1
-        ahead = [each for each in self._stops if gap(each).dot(way) > reach and each.rect != start]
+        ahead = [
+            each for each in among if each.control.takes_focus and each is not origin and gap(each).dot(way) > reach
+        ]
         return min(ahead, key=lambda each: gap(each).dot(way) + 3 * abs(gap(each).cross(way)), default=None)

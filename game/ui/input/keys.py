@@ -1,5 +1,8 @@
 """The one table of keys, which feeds the handler, the tooltips, the help overlay and the docs."""
 
+import string
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pygame
@@ -9,39 +12,58 @@ REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 1 / 30  # seconds
 
 @dataclass(frozen=True)
 class Key:
-    """A hotkey. Its `label` says which modifier it needs."""
+    """A hotkey. Where its first chord is missing from a laptop's keyboard, or is the system's, there is a second."""
 
-    label: str
-    code: int
+    chords: str  # with spaces between them
     help: str
     repeats: bool = False  # it fires again and again while held
     anywhere: bool = False  # it works under a dialog too
 
+    @property
+    def label(self) -> str:
+        """The first chord."""
+        return self.chords.split()[0]
+
+    @property
+    def labels(self) -> str:
+        return " or ".join(self.chords.split())
+
 
 KEYS = {
-    "pause": Key("Space", pygame.K_SPACE, "Pause or play"),
-    "step": Key(".", pygame.K_PERIOD, "Step forward", repeats=True),
-    "step_back": Key(",", pygame.K_COMMA, "Step back", repeats=True),
-    "end": Key("End", pygame.K_END, "Jump to the end"),
-    "reset": Key("R", pygame.K_r, "Start again"),
-    "new_seed": Key("Shift+R", pygame.K_r, "Start again with a new seed"),
-    "slower": Key("[", pygame.K_LEFTBRACKET, "Run slower"),
-    "faster": Key("]", pygame.K_RIGHTBRACKET, "Run faster"),
-    **{f"tool_{number}": Key(str(number), pygame.K_0 + number, "Choose a tool") for number in range(1, 10)},
-    "follow": Key("F", pygame.K_f, "Follow the selection"),
-    "fly": Key("P", pygame.K_p, "Fly a boid yourself"),
-    "home": Key("Home", pygame.K_HOME, "Bring everything into view"),
-    "delete": Key("Delete", pygame.K_DELETE, "Remove the selection"),
-    "undo": Key("Ctrl+Z", pygame.K_z, "Undo the last gesture"),
-    "save": Key("Ctrl+S", pygame.K_s, "Save"),
-    "open": Key("Ctrl+O", pygame.K_o, "Open a file"),
-    "panels": Key("Tab", pygame.K_TAB, "Hide or show the panels"),
-    "mute": Key("M", pygame.K_m, "Sound off or on", anywhere=True),
-    "help": Key("F1", pygame.K_F1, "Show the keys", anywhere=True),
-    "record": Key("F9", pygame.K_F9, "Start or stop recording", anywhere=True),
-    "full_screen": Key("F11", pygame.K_F11, "Full screen", anywhere=True),
-    "picture": Key("F12", pygame.K_F12, "Save a picture", anywhere=True),
-    "back": Key("Esc", pygame.K_ESCAPE, "Go back"),
+    "pause": Key("Space", "Pause or play"),
+    "step": Key(".", "Step forward", repeats=True),
+    "step_back": Key(",", "Step back", repeats=True),
+    "end": Key("End Ctrl+Right", "Jump to the end"),
+    "reset": Key("R", "Start again"),
+    "new_seed": Key("Shift+R", "Start again with a new seed"),
+    "slower": Key("[", "Run slower"),
+    "faster": Key("]", "Run faster"),
+    **{f"tool_{number}": Key(str(number), "Choose a tool") for number in range(1, 10)},
+    "follow": Key("F", "Follow the selection"),
+    "fly": Key("P", "Fly a boid yourself"),
+    "home": Key("Home 0", "Bring everything into view"),
+    "select_all": Key("Ctrl+A", "Select everything"),
+    "rotate_left": Key("Q", "Turn the selection left", repeats=True),
+    "rotate_right": Key("E", "Turn the selection right", repeats=True),
+    "snap": Key("G", "Snap to the grid, or stop"),
+    "duplicate": Key("Ctrl+D", "Duplicate the selection"),
+    "delete": Key("Delete Backspace", "Remove the selection"),
+    "copy": Key("Ctrl+C", "Copy"),
+    "cut": Key("Ctrl+X", "Cut"),
+    "paste": Key("Ctrl+V", "Paste"),
+    "undo": Key("Ctrl+Z", "Undo the last edit"),
+    "redo": Key("Ctrl+Shift+Z Ctrl+Y", "Redo what was undone"),
+    "save": Key("Ctrl+S", "Save"),
+    "open": Key("Ctrl+O", "Open a file"),
+    "panels": Key("Tab", "Hide or show the panels"),
+    "next_control": Key("F6 K", "Go to the next control", repeats=True, anywhere=True),
+    "previous_control": Key("Shift+F6 Shift+K", "Go to the control before", repeats=True, anywhere=True),
+    "mute": Key("M", "Sound off or on", anywhere=True),
+    "help": Key("F1 H", "Show the keys", anywhere=True),
+    "record": Key("F9 Ctrl+R", "Start or stop recording", anywhere=True),
+    "full_screen": Key("F11 Ctrl+F", "Full screen", anywhere=True),
+    "picture": Key("F12 Ctrl+P", "Save a picture", anywhere=True),
+    "back": Key("Esc", "Go back"),
 }
 
 # By position on the keyboard, so that WASD is the same cluster on every layout.
@@ -53,44 +75,68 @@ STEERING = {
     "boost": (pygame.KSCAN_LSHIFT, pygame.KSCAN_RSHIFT),
 }
 
-_COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
-_BY_CHORD = {(key.code, key.label.rpartition("+")[0]): name for name, key in KEYS.items()}
-_BY_SIGN = {key.label: name for name, key in KEYS.items() if len(key.label) == 1 and not key.label.isalpha()}
+COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
+_ALT = pygame.KMOD_ALT | pygame.KMOD_MODE  # the second is AltGr
+_SIGNS = {".": "PERIOD", ",": "COMMA", "[": "LEFTBRACKET", "]": "RIGHTBRACKET"}
+_BY_CHORD = {chord: name for name, key in KEYS.items() for chord in key.chords.split()}
+_AT_POSITION = {  # what a US keyboard has there
+    getattr(pygame, f"KSCAN_{_SIGNS.get(each, each)}"): each
+    for each in (*string.ascii_uppercase, *string.digits, *_SIGNS)
+}
+_NAMED = {
+    getattr(pygame, "K_ESCAPE" if name == "Esc" else f"K_{name.upper()}"): name
+    for name in {chord.rpartition("+")[2] for chord in _BY_CHORD}
+    if len(name) > 1
+}
+_OTHER_SIGNS = {(pygame.KSCAN_Q, ";"), (pygame.KSCAN_Q, "/")}  # Greek and Hebrew keyboards have these for Q
 
 
-def action_for(event: pygame.Event) -> str | None:
-    """The name of the action that a key press stands for.
+def name_of(event: pygame.Event) -> str:
+    """What the table calls a key. One of another alphabet goes by its position, and so do the digits."""
+    sign = chr(event.key).upper() if 0 < event.key < 128 else ""
+    placed = _AT_POSITION.get(event.scancode, "")
+    if event.key in _NAMED:
+        return _NAMED[event.key]
+    return placed if placed.isdigit() or not sign or (event.scancode, sign) in _OTHER_SIGNS else sign
 
-    Signs go by the character typed and digits also by position, since French and German keyboards need Shift or AltGr
-    for them.
-    """
-    if event.mod & _COMMAND and not event.mod & pygame.KMOD_ALT:  # Windows reports AltGr as Ctrl+Alt
-        return _BY_CHORD.get((event.key, "Ctrl"))
-    if event.unicode in _BY_SIGN:
-        return _BY_SIGN[event.unicode]
-    if event.mod & pygame.KMOD_ALT:
-        return None
-    if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_9:
-        return f"tool_{event.scancode - pygame.KSCAN_1 + 1}"
-    shifted = _BY_CHORD.get((event.key, "Shift")) if event.mod & pygame.KMOD_SHIFT else None
-    return shifted or _BY_CHORD.get((event.key, ""))
+
+def action_for(event: pygame.Event, boosting: bool = False) -> str | None:
+    """The name of the action that a key press stands for. While `boosting`, Shift spoils no key."""
+    name, shift = name_of(event), bool(event.mod & pygame.KMOD_SHIFT)
+    if event.mod & _ALT:  # which many layouts need for brackets. Windows reports AltGr as Ctrl+Alt
+        typed = event.unicode in _SIGNS and ord(event.unicode) != event.key
+        return _BY_CHORD[event.unicode] if typed else None
+    if event.mod & COMMAND:
+        return _BY_CHORD.get(f"Ctrl+{'Shift+' * shift}{name}")
+    if shift and (event.scancode, name) == (pygame.KSCAN_COMMA, ";"):  # the French full stop
+        return _BY_CHORD["."]
+    if not name or (event.unicode in _SIGNS and ord(event.unicode) != event.key):  # the keypad, or AltGr on X11
+        name = event.unicode
+    if shift and not name.isdigit():  # French and Czech keyboards need Shift for digits
+        return _BY_CHORD.get(f"Shift+{name}") or (_BY_CHORD.get(name) if boosting else None)
+    return _BY_CHORD.get(name)
+
+
+def as_printed(words: str) -> str:
+    """Names of keys as this machine's keyboard has them."""
+    return words.replace("Ctrl+", "Cmd+").replace("Alt+", "Option+") if sys.platform == "darwin" else words
 
 
 def key_lines(names: list[str]) -> list[tuple[str, str]]:
-    """(key, what it does) for these actions in the table's order, with the tools on one line."""
+    """(keys, what they do) for these actions in the table's order, with the tools on one line."""
     labels: dict[str, list[str]] = {}
     for name, key in KEYS.items():
         if name in names:
-            labels.setdefault(key.help, []).append(key.label)
+            labels.setdefault(key.help, []).append(key.labels)
     return [(keys[0] if len(keys) == 1 else f"{keys[0]}–{keys[-1]}", help) for help, keys in labels.items()]
 
 
 class Keyboard:
-    """Which keys are down, known from events alone, and the hotkey that is repeating."""
+    """Which keys are down, known from events alone, and the one that is repeating."""
 
     def __init__(self) -> None:
         self._down: set[int] = set()  # scancodes
-        self._repeating: tuple[int, str] | None = None  # scancode, action
+        self._repeating: tuple[int, Callable[[], object]] | None = None  # scancode, what it does
         self._until_repeat = 0.0
         self._steering_for = 0.0  # seconds
 
@@ -98,18 +144,27 @@ class Keyboard:
     def shift(self) -> bool:
         return not self._down.isdisjoint(STEERING["boost"])
 
+    @property
+    def alt(self) -> bool:
+        return not self._down.isdisjoint((pygame.KSCAN_LALT, pygame.KSCAN_RALT))
+
+    @property
+    def steering(self) -> bool:
+        """Whether a scene has lately asked about the steering keys."""
+        return self._steering_for > 0
+
     def held(self, name: str) -> bool:
         self._steering_for = 0.25
         return not self._down.isdisjoint(STEERING[name])
 
     def press(self, event: pygame.Event) -> bool:
         """Note a key going down. True if a scene is steering by it: on Colemak, "down" would otherwise reset."""
-        if event.mod & _COMMAND:
+        if event.mod & COMMAND and event.scancode != pygame.KSCAN_RALT:
             return False
         self._down.add(event.scancode)
-        return self._steering_for > 0 and any(event.scancode in codes for codes in STEERING.values())
+        return self.steering and any(event.scancode in codes for codes in STEERING.values())
 
-    def repeat(self, event: pygame.Event, action: str) -> None:
+    def repeat(self, event: pygame.Event, action: Callable[[], object]) -> None:
         self._repeating, self._until_repeat = (event.scancode, action), REPEAT_DELAY
 
     def release(self, event: pygame.Event) -> None:
@@ -121,8 +176,8 @@ class Keyboard:
         self._down.clear()
         self._repeating = None
 
-    def update(self, seconds: float) -> str | None:
-        """Let time pass, and return the action to repeat now, if any."""
+    def update(self, seconds: float) -> Callable[[], object] | None:
+        """Let time pass, and return what is to be repeated now, if anything."""
         self._steering_for -= min(seconds, 0.1)
         self._until_repeat -= min(seconds, 0.1)
         if self._repeating is None or self._until_repeat > 0:

@@ -1,5 +1,6 @@
 """Decides who gets the mouse: a control, a panel, or the world."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -12,6 +13,7 @@ from game.ui.widgets.panels import Panel
 
 Kind = Literal["press", "drag", "release", "pan", "remove", "wheel", "hover"]
 NOWHERE = (-1, -1)
+PAN_STEP = 30  # points a notch
 CLICK_SLACK = 4  # points that the pointer may slip in a click
 
 
@@ -19,7 +21,8 @@ CLICK_SLACK = 4  # points that the pointer may slip in a click
 class Pointer:
     """A gesture on the world, in pixels from the view's corner.
 
-    "press", "drag" and "release" are the left button; "pan" is a right or middle drag; "remove" is a right click.
+    "press", "drag" and "release" are the left button; "remove" is a right click; "pan" is a right or middle drag,
+    a drag or a scroll with Alt, or a sideways scroll.
     """
 
     kind: Kind
@@ -27,6 +30,10 @@ class Pointer:
     delta: tuple[int, int] = (0, 0)
     wheel: float = 0.0  # notches, positive away from the player
     shift: bool = False
+    path: tuple[tuple[int, int], ...] = ()  # every position since the last gesture, ending with `position`
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", self.path or (self.position,))
 
     @property
     def moves_camera(self) -> bool:
@@ -34,11 +41,23 @@ class Pointer:
 
 
 def merge_motion(events: list[pygame.Event]) -> list[pygame.Event]:
-    """Keep only the last of each run of mouse movements: a fast mouse sends hundreds a frame."""
-    following = [*(event.type for event in events[1:]), pygame.NOEVENT]
-    return [
-        event for event, then in zip(events, following, strict=False) if not event.type == then == pygame.MOUSEMOTION
-    ]
+    """Keep the last of each run of mouse movements, with the `path` of them all: a fast mouse sends hundreds."""
+    merged = []
+    for moving, group in itertools.groupby(events, lambda event: event.type == pygame.MOUSEMOTION):
+        run = list(group)
+        if moving:
+            run[-1].path = [each.pos for each in run]
+        merged += run[-1:] if moving else run
+    return merged
+
+
+def in_pixels(event: pygame.Event) -> pygame.Event:
+    """On a Retina screen the mouse is reported in the system's points, which are larger than the window's pixels."""
+    window = getattr(event, "window", None)
+    if not hasattr(event, "pos") or window is None or (density := window.get_surface().width / window.size[0]) == 1:
+        return event
+    path = [(round(x * density), round(y * density)) for x, y in getattr(event, "path", [event.pos])]
+    return pygame.Event(event.type, event.dict | {"pos": path[-1], "path": path})
 
 
 class Screen(Host, Protocol):
@@ -75,7 +94,7 @@ class Router:
     def handle(self, event: pygame.Event) -> None:
         """Route a button or the wheel. Buttons 4 and 5, which a wheel sends besides its own event, are ignored."""
         if event.type == pygame.MOUSEWHEEL:
-            self._turn(getattr(event, "precise_y", event.y))
+            self._turn(event.x, event.y)  # not `precise_y`: pygame drops the events in which it is below a notch
         elif event.type == pygame.MOUSEBUTTONDOWN:
             self._press(event.button)
         elif event.type == pygame.MOUSEBUTTONUP:
@@ -100,11 +119,11 @@ class Router:
         self._camera_button = 0
         self._release_left(click=False)
 
-    def move_to(self, position: tuple[int, int]) -> None:
+    def move_to(self, position: tuple[int, int], path: Sequence[tuple[int, int]] = ()) -> None:
         """Follow the pointer, dragging whatever it holds."""
         before, self.position = self.position, position
         self.look()
-        if position == before:
+        if position == before and len(path) < 2:
             return
         if self._camera_button:
             start, slack = self._still_since or before, CLICK_SLACK * self._ui.ruler.scale
@@ -114,9 +133,9 @@ class Router:
         if self._held:
             self._held.control.drag(self._held, self._held.local(position))
         elif self._using_tool:
-            self._send("drag", before)
+            self._send("drag", before, path=path)
         elif self.over_world and not self.busy:
-            self._send("hover", before)
+            self._send("hover", before, path=path)
 
     def _press(self, button: int) -> None:
         if button == pygame.BUTTON_LEFT:
@@ -127,6 +146,8 @@ class Router:
                 self._held.update()  # it may only just have been built, or scrolled into sight
                 self._tell_widgets(pygame.MOUSEBUTTONDOWN, self.position)
                 self._held.control.press(self._held, self._held.local(self.position))
+            elif self.over_world and self._ui.keyboard.alt:
+                self._camera_button, self._still_since = button, None
             elif self.over_world:
                 self._using_tool = True
                 self._send("press")
@@ -142,6 +163,8 @@ class Router:
                 self._send("remove")
 
     def _release_left(self, click: bool) -> None:
+        if self._camera_button == pygame.BUTTON_LEFT:
+            self._camera_button = 0
         held, self._held = self._held, None
         using_tool, self._using_tool = self._using_tool, False
         click = click and any(held in panel.elements for panel in self._ui.reachable)
@@ -155,16 +178,23 @@ class Router:
     def _tell_widgets(self, kind: int, position: tuple[int, int]) -> None:
         self._ui.manager.process_events(pygame.Event(kind, pos=position, button=pygame.BUTTON_LEFT))
 
-    def _turn(self, notches: float) -> None:
-        panel = self.look()
-        if self._held or not notches:
+    def _turn(self, across: int, notches: int) -> None:
+        panel, (x, y) = self.look(), self.position
+        if self._held:
             return
         if self.over_world:
-            self._send("wheel", wheel=notches)
-        elif panel and not (self.hovered and self.hovered.control.scroll(notches)):
+            step, down = self._ui.ruler.pixels(PAN_STEP), notches * self._ui.keyboard.alt
+            if across or down:
+                self._send("pan", (x + across * step, y - down * step))
+            if notches and not down:
+                self._send("wheel", wheel=notches)
+        elif panel and notches and not (self.hovered and self.hovered.control.scroll(notches)):
             panel.scroll(notches)
 
-    def _send(self, kind: Kind, since: tuple[int, int] | None = None, wheel: float = 0.0) -> None:
+    def _send(
+        self, kind: Kind, since: tuple[int, int] | None = None, wheel: float = 0.0, path: Sequence[tuple[int, int]] = ()
+    ) -> None:
         (x, y), view = self.position, self._ui.view
         delta = (x - since[0], y - since[1]) if since else (0, 0)
-        self.on_world(Pointer(kind, (x - view.x, y - view.y), delta, wheel, self._ui.keyboard.shift))
+        passed = tuple((x - view.x, y - view.y) for x, y in path)
+        self.on_world(Pointer(kind, (x - view.x, y - view.y), delta, wheel, self._ui.keyboard.shift, passed))

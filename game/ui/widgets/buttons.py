@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 import pygame
 
 from game.render.palette import ACCENT, DIM, FIELD
-from game.ui.input.keys import KEYS
+from game.ui.input.keys import KEYS, as_printed
 from game.ui.widgets.control import Action as Action
 from game.ui.widgets.control import Control, Element, Live, now
 from game.ui.widgets.manager import font_of
@@ -17,8 +17,8 @@ from game.ui.widgets.pen import GAP, Ruler
 def _naming_key(tip: str, key: str) -> str:
     """A tooltip that ends with the hotkey, given by its name in the key table or as it is to be shown."""
     if key in KEYS:
-        return f"{tip or KEYS[key].help}  [{KEYS[key].label}]"
-    return f"{tip}  [{key}]".strip() if key else tip
+        return f"{tip or KEYS[key].help}  [{as_printed(KEYS[key].labels)}]"
+    return f"{tip}  [{as_printed(key)}]".strip() if key else tip
 
 
 class Clickable(Control):

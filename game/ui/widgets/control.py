@@ -36,6 +36,7 @@ class Host(Protocol):
     dirty: bool
     repainted: list[pygame.Rect]
     notice: str
+    open_folds: set[str]
     shell_buttons: Sequence["Control"]
 
     @property

@@ -8,15 +8,17 @@ from typing import Protocol
 import pygame
 
 from game.render.palette import TEXT, Colour
+from game.ui.input.keys import as_printed
 from game.ui.widgets.buttons import Button, Row
 from game.ui.widgets.control import Action, Control, Element, Host
 from game.ui.widgets.manager import font_of
-from game.ui.widgets.panels import MARGIN, Column, Panel, stack_height
+from game.ui.widgets.panels import MARGIN, Column, Panel, stack_height, unfolded
 from game.ui.widgets.pen import Ruler
 from game.ui.widgets.readouts import Meter, Text
 
 WORK_SLICE = 0.04  # seconds of a long job in each frame
 _PADDING, _BUTTON_HEIGHT = 22, 34
+KEY_COLUMN = 160  # points
 
 
 @dataclass(eq=False)
@@ -31,6 +33,7 @@ class Dialog:
     width: float = 420
     on_escape: Action | None = None
     on_frame: Action | None = None
+    typing: bool = False  # what the player types goes straight to its first `Entry`
 
 
 class Opener(Protocol):
@@ -48,7 +51,7 @@ def build_dialog(ui: Host, dialog: Dialog, view: pygame.FRect, layer: int) -> li
     title = Text(dialog.title, dialog.colour, 20, bold=True, centred=True)
     head = _PADDING - 4 + (min(title.height(ui.ruler, inner), 60) + 8 if dialog.title else 0)
     foot = _PADDING + _BUTTON_HEIGHT + 8 if dialog.buttons else _PADDING - 10
-    body = min(stack_height(dialog.rows, ui.ruler, inner + 2 * MARGIN), room.height - head - foot)
+    body = min(stack_height(unfolded(ui, dialog.rows), ui.ruler, inner + 2 * MARGIN), room.height - head - foot)
 
     area = pygame.FRect(0, 0, width, head + body + foot)
     area.midtop = room.centerx, room.centery - area.height / 2 if dialog.modal else room.top
@@ -115,18 +118,21 @@ class _KeyLine(Control):
         return f"{self.key}: {self.meaning}"
 
     def height(self, ruler: Ruler, width: float) -> float:
-        return 22
+        return 20
 
     def show(self, element: Element) -> None:
         width = element.ui.ruler.measure(self.key, *font_of("@key")) + 16
-        cap = pygame.FRect(max(100 - width, 0), 0, width, element.size.y)
+        cap = pygame.FRect(max(KEY_COLUMN - width, 0), 0, width, element.size.y)
         element.button(self.key, cap, "@key")
         element.label(self.meaning, (cap.right + 10, cap.centery), "@note", TEXT, room=element.size.x - cap.right - 10)
 
 
 def help_card(lines: Sequence[tuple[str, str]]) -> Dialog:
     """The keys and gestures, in two columns."""
-    cells: list[Control] = [*(_KeyLine(*line) for line in lines), *[Row()] * (len(lines) % 2)]
+    cells: list[Control] = [
+        *(_KeyLine(as_printed(key), meaning) for key, meaning in lines),
+        *[Row()] * (len(lines) % 2),
+    ]
     half = len(cells) // 2
     rows = [Row(left, right) for left, right in zip(cells[:half], cells[half:], strict=True)]
-    return Dialog("Keys", rows, [Button("Close", lambda: None, key="Esc")], width=780)
+    return Dialog("Keys", rows, [Button("Close", lambda: None, key="Esc")], width=860)

@@ -8,10 +8,12 @@ from game.render.palette import TEXT
 from game.sim.base.settings import Setting, Value
 from game.ui.playback import Playback
 from game.ui.widgets.buttons import Button, IconButton, Switch, choices
+from game.ui.widgets.colours import ColourPicker
 from game.ui.widgets.control import Control
+from game.ui.widgets.panels import Fold
 from game.ui.widgets.pen import TYPE_SIZE, Ruler
 from game.ui.widgets.readouts import Heading, Text
-from game.ui.widgets.sliders import ColourSlider, Gesture, Slider, one_gesture, tip_for
+from game.ui.widgets.sliders import Gesture, Slider, one_gesture, tip_for
 
 
 def setting_rows(
@@ -22,13 +24,23 @@ def setting_rows(
     headings: bool = True,
     labels: Mapping[str, str] | None = None,
 ) -> list[Control]:
-    """A control for each setting, gathered under its group. `get` and `set` take its name; `labels` renames some."""
-    groups: dict[str, list[Control]] = {}
-    for each in settings:
-        label = (labels or {}).get(each.name, each.label)
-        rows = _rows_for(each, label, functools.partial(get, each.name), functools.partial(set, each.name), gesture)
-        groups.setdefault(each.group, [Heading(each.group)] if headings and each.group else []).extend(rows)
-    return [row for rows in groups.values() for row in rows]
+    """A control for each setting, gathered under its group. The advanced ones come last, behind a "More" row.
+
+    `get` and `set` take a setting's name; `labels` renames some.
+    """
+
+    def grouped(some: Iterable[Setting]) -> list[Control]:
+        groups: dict[str, list[Control]] = {}
+        for each in some:
+            label = (labels or {}).get(each.name, each.label)
+            rows = _rows_for(each, label, functools.partial(get, each.name), functools.partial(set, each.name), gesture)
+            groups.setdefault(each.group, [Heading(each.group)] if headings and each.group else []).extend(rows)
+        return [row for rows in groups.values() for row in rows]
+
+    declared = list(settings)
+    usual, advanced = (each for each in declared if not each.advanced), [each for each in declared if each.advanced]
+    folded = grouped(advanced)
+    return [*grouped(usual), *([Fold(f"from {advanced[0].name}", len(folded))] if folded else []), *folded]
 
 
 def _rows_for(
@@ -54,7 +66,7 @@ def _rows_for(
             )
             return [Text(marked, TEXT, TYPE_SIZE), *buttons]
         case "colour":
-            return [ColourSlider(setting, get, set, gesture, label=label)]
+            return ColourPicker(setting, marked, get, set, gesture).rows()
         case _:
             return [Slider(setting, get, set, gesture, label=label)]
 

@@ -15,6 +15,7 @@ from game.ui.widgets.readouts import Text
 TIP_DELAY = 0.45  # seconds
 MOST_TOASTS = 3
 MOST_LINES = 8
+CARD_HEIGHT = 100  # points; a control that is taller has room for its own tip
 _SIZE, _PADDING = 13, 9
 
 
@@ -82,11 +83,14 @@ class Notes:
             self._show_tip(element)
 
     def _show_tip(self, element: Element) -> None:
-        """Beside the side panel, so as to cover none of its rows; elsewhere below the control, or else above it."""
+        """Over a card's own picture, or beside the side panel, so as to cover no neighbour; else below or above."""
         ui, self.tip = self._ui, element.control.tip
         area = self._area_for(self.tip, 280)
         owner = pygame.FRect([value / ui.ruler.scale for value in element.rect])
-        if owner.left >= self.frame.view.right:
+        if owner.height > CARD_HEIGHT:
+            area = self._area_for(self.tip, owner.width - 2 * _PADDING - 12).move_to(midtop=owner.midtop)
+            area = area.move(0, 4).clip(owner)
+        elif owner.left >= self.frame.view.right:
             area.topright = self.frame.view.right - GAP, owner.top
         elif owner.bottom + area.height + 60 < ui.area.bottom:
             area.midtop = owner.centerx, owner.bottom + 10

@@ -1,12 +1,13 @@
 """Areas that hold controls: plain panels, bars, and columns that scroll."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import pygame
 from pygame_gui.core import UIContainer
 
+from game.render.palette import ACCENT, DIM, TEXT
 from game.ui.widgets import stock
 from game.ui.widgets.control import Control, Element, Host
 from game.ui.widgets.pen import GAP, Ruler
@@ -78,15 +79,59 @@ class Panel:
     def element_at(self, position: tuple[int, int]) -> Element | None:
         return next((each for each in self.elements if each.rect.collidepoint(position)), None)
 
-    def scroll(self, notches: float) -> None:
-        """The wheel turned over it."""
+    def scroll(self, notches: float) -> bool:
+        """The wheel turned over it. Return whether it moved."""
+        return False
 
     def reveal(self, element: Element) -> None:
         """Bring one of its elements into sight."""
 
+    def refold(self) -> None:
+        """Follow the folds that have opened or closed."""
+
     def close(self) -> None:
         self.widget.kill()  # type: ignore[no-untyped-call]
         self.ui.dirty = True
+
+
+class Fold(Control):
+    """A row that shows or hides the `count` rows after it in a column. The window remembers which, by its `name`."""
+
+    takes_focus = True
+    is_open = False
+    _label = "More"
+    tip = "Settings that are seldom needed"
+
+    def __init__(self, name: str, count: int) -> None:
+        self.name, self.count = name, count
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        return 24
+
+    def show(self, element: Element) -> None:
+        colour = ACCENT if element.focused else TEXT if element.hovered else None
+        self.show_chevron(element, element.label(self.label, element.area.midleft, "@name", colour) + 12)
+
+    def show_chevron(self, element: Element, x: float) -> None:
+        icon, colour = "chevron_up" if self.is_open else "chevron", TEXT if element.hovered else DIM
+        element.picture(lambda pen: pen.icon(icon, (7, 7), colour, 14), (x - 7, element.area.centery - 6, 14, 14))
+
+    def activate(self, element: Element) -> None:
+        element.ui.click(self, lambda: element.ui.open_folds.symmetric_difference_update({self.name}))
+
+
+def unfolded(ui: Host, rows: Iterable[Control]) -> list[Control]:
+    """The rows that no closed fold hides."""
+    shown, hidden = [], 0
+    for row in rows:
+        if hidden:
+            hidden -= 1
+            continue
+        shown.append(row)
+        if isinstance(row, Fold):
+            row.is_open = row.name in ui.open_folds
+            hidden = 0 if row.is_open else row.count
+    return shown
 
 
 def stack_height(rows: Sequence[Control], ruler: Ruler, width: float) -> float:
@@ -99,6 +144,12 @@ class Column(Panel):
 
     def __init__(self, ui: Host, area: pygame.FRect, layer: int, rows: Sequence[Control], offset: float = 0) -> None:
         super().__init__(ui, area, layer)
+        self._rows = rows
+        self._lay_out(offset)
+
+    def _lay_out(self, offset: float) -> None:
+        ui, area, rows = self.ui, self.area, unfolded(self.ui, self._rows)
+        self._open_folds = set(ui.open_folds)
         self.length = stack_height(rows, ui.ruler, area.width)
         self.offset = 0.0  # points scrolled
         sheet = pygame.Rect(0, 0, self.rect.width, max(ui.ruler.pixels(self.length), self.rect.height))
@@ -114,8 +165,20 @@ class Column(Panel):
             self.put(_ScrollBar(self), pygame.FRect(area.right - MARGIN + 1, area.y, MARGIN - 1, area.height))
         self.scroll_to(offset)
 
-    def scroll(self, notches: float) -> None:
-        self.scroll_to(self.offset - notches * WHEEL_STEP)
+    def refold(self) -> None:
+        """If a fold has opened or closed, lay the rows out again, with some of what it has opened in sight."""
+        if self._open_folds != self.ui.open_folds:
+            opened, self.elements, self.ui.dirty = self.ui.open_folds - self._open_folds, [], True
+            self.widget.get_container().clear()
+            self._lay_out(self.offset)
+            for place, each in enumerate(self.elements):
+                if isinstance(each.control, Fold) and each.control.name in opened:
+                    self.reveal(self.elements[min(place + min(each.control.count, 4), len(self.elements) - 1)])
+
+    def scroll(self, notches: float) -> bool:
+        before = self.offset
+        self.scroll_to(before - notches * WHEEL_STEP)
+        return self.offset != before
 
     def reveal(self, element: Element) -> None:
         hidden_above = min(element.rect.top - self.rect.top, 0)

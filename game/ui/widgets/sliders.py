@@ -1,6 +1,5 @@
 """Controls that hold a value: sliders, the scrub bar and typed entries."""
 
-import colorsys
 import contextlib
 import math
 import re
@@ -9,16 +8,17 @@ from typing import Any
 
 import pygame
 
-from game.render.palette import ACCENT, Colour, rgb
+from game.render.palette import ACCENT
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Setting, Value
 from game.ui.widgets import stock
 from game.ui.widgets.control import Control, Element, Live, now
 from game.ui.widgets.manager import font_of
-from game.ui.widgets.pen import Pen, Ruler
+from game.ui.widgets.pen import Ruler
 
 Gesture = Callable[[bool], object]  # told True before a run of changes that belong together, and False after it
 HANDLE = 7  # radius, points
+NUDGES = 40  # presses of an arrow key from one end of a track to the other
 CURVE = 3  # the power that gives the low end of a `curved` range more room
 AT_RESET = "Takes effect at the next reset."
 
@@ -57,7 +57,8 @@ class Track(Control):
         """Where the handle is, from 0 to 1."""
         raise NotImplementedError
 
-    def move_to(self, share: float) -> None:
+    def move_to(self, share: float) -> bool:
+        """Take the value at this place, and return whether it is another."""
         raise NotImplementedError
 
     def press(self, element: Element, at: pygame.Vector2) -> None:
@@ -79,8 +80,11 @@ class Track(Control):
 
     def nudge(self, element: Element, across: int, down: int) -> bool:
         if across:
+            start = self.share()
             with one_gesture(self.gesture):
-                self.move_to(pygame.math.clamp(self.share() + across / 20, 0, 1))
+                for step in range(1, NUDGES + 1):  # a short range rounds a small step away
+                    if self.move_to(pygame.math.clamp(start + across * step / NUDGES, 0, 1)):
+                        break
         return bool(across)
 
     def state(self) -> object:
@@ -125,10 +129,12 @@ class Scrub(Track):
         span = self._end() - now(self._start)
         return (self._get() - now(self._start)) / span if span > 0 else 1.0
 
-    def move_to(self, share: float) -> None:
+    def move_to(self, share: float) -> bool:
         start = now(self._start)
-        if (tick := start + round(share * (self._end() - start))) != self._get():
+        tick = start + round(share * (self._end() - start))
+        if changed := tick != self._get():
             self._set(tick)
+        return changed
 
     def show(self, element: Element) -> None:
         self.show_track(element, element.area.centery)
@@ -163,17 +169,16 @@ class Slider(Track):
         share = max(value - low, 0) / (high - low or 1)
         return math.pow(share, 1 / CURVE) if self.setting.curved else share
 
-    def move_to(self, share: float) -> None:
+    def move_to(self, share: float) -> bool:
         """Take the round figure nearest to this place on the track."""
         low, high = self.setting.low, self.setting.high
         if values := now(self._values):
-            self._change(values[round(share * (len(values) - 1))])
-            return
+            return self._change(values[round(share * (len(values) - 1))])
         value = low + (high - low) * (share**CURVE if self.setting.curved else share)
         if 0 < share < 1:
             places = -math.floor(math.log10((high - low) / 40 or 1))
             value = round(float(f"{value:.2g}"), places + 2) if self.setting.curved else round(value, places)
-        self._change(min(max(round(value) if self.setting.kind == "whole" else value, low), high))
+        return self._change(min(max(round(value) if self.setting.kind == "whole" else value, low), high))
 
     def shown(self) -> str:
         """The value and its unit, as the player reads them."""
@@ -222,37 +227,11 @@ class Slider(Track):
         with one_gesture(self.gesture):
             self._change(value)
 
-    def _change(self, value: Value) -> None:
-        if (checked := self.setting.check(value)) != self._get():
+    def _change(self, value: Value) -> bool:
+        checked = self.setting.check(value)
+        if changed := bool(checked != self._get()):
             self._set(checked)
-
-
-class ColourSlider(Slider):
-    """A colour: its hue is dragged along a rainbow, and its `#RRGGBB` code can be typed."""
-
-    def share(self) -> float:
-        return colorsys.rgb_to_hsv(*rgb(self._get()))[0] / 0.99
-
-    def move_to(self, share: float) -> None:
-        _, saturation, brightness = colorsys.rgb_to_hsv(*rgb(self._get()))
-        colour = _hue(share, max(saturation, 0.4), max(brightness, 128))  # a grey or a black has no hue to change
-        self._change("#{:02X}{:02X}{:02X}".format(*colour))
-
-    def shown(self) -> str:
-        return str(self._get())
-
-    def show_line(self, element: Element, line: pygame.FRect) -> None:
-        element.picture(self.paint, line)
-
-    def paint(self, pen: Pen) -> None:
-        stripe = pen.area.width / 48
-        for place in range(48):
-            pen.box((place * stripe, 0, stripe, 5), _hue(place / 47, 0.65, 235), 0)
-
-
-def _hue(share: float, saturation: float, brightness: float) -> Colour:
-    red, green, blue = colorsys.hsv_to_rgb(0.99 * share, saturation, brightness)  # a full turn would be 0 again
-    return round(red), round(green), round(blue)
+        return changed
 
 
 class Entry(Control):

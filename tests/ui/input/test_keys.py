@@ -1,14 +1,49 @@
 """Hotkeys, typing, and what the interface says about keys."""
 
+import re
+import sys
+
 import pygame
 import pytest
 
+from game import ui
+from game.sim.base.errors import InputError
+from game.ui.input import clipboard
 from game.ui.input.keys import KEYS, action_for
 from tests.driver import key_event
 
 
 def test_every_key_does_what_its_label_says(game):
-    assert {name: action_for(key_event(key.label)) for name, key in KEYS.items()} == {name: name for name in KEYS}
+    chords = {chord: name for name, key in KEYS.items() for chord in key.chords.split()}
+    assert {chord: action_for(key_event(chord)) for chord in chords} == chords
+    assert set(chords.values()) == set(KEYS)
+
+
+@pytest.mark.parametrize("chord", ["ctrl+shift+s", "ctrl+alt+z", "shift+f", "alt+r", "alt+.", "shift+.", "ctrl+space"])
+def test_a_chord_that_is_not_in_the_table_does_nothing(game, chord):
+    event = key_event(chord)
+    event.unicode = chr(event.key)  # as pygame fills it in while text input is off
+    assert action_for(event) is None
+
+
+def test_shift_spoils_no_key_while_it_boosts(game):
+    game.ui.held("boost")
+    game.press("shift+space")
+    assert game.scene.playback.paused
+
+
+def test_every_key_that_a_laptop_lacks_has_a_second():
+    def lacking(chord):
+        return re.search(r"F\d|Home|End|Delete", chord)
+
+    assert [name for name, key in KEYS.items() if all(map(lacking, key.chords.split()))] == []
+
+
+def test_a_mac_is_told_of_cmd(game, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    game.press("h")
+    assert "Cmd+S: Save" in game.labels()
+    assert ui.Button("Undo", "undo").tip.endswith("[Cmd+Z]")
 
 
 @pytest.mark.parametrize(
@@ -19,6 +54,17 @@ def test_every_key_does_what_its_label_says(game):
         (pygame.K_8, pygame.KSCAN_8, pygame.KMOD_LCTRL | pygame.KMOD_RALT, "[", "slower"),  # German, on Windows
         (pygame.K_r, pygame.KSCAN_R, pygame.KMOD_CAPS | pygame.KMOD_NUM, "R", "reset"),
         (pygame.K_s, pygame.KSCAN_S, pygame.KMOD_LGUI, "", "save"),
+        (pygame.K_SEMICOLON, pygame.KSCAN_COMMA, pygame.KMOD_LSHIFT, ";", "step"),  # French, with text input off
+        (pygame.K_9, pygame.KSCAN_9, 0, "]", "faster"),  # German, on X11
+        (pygame.K_z, pygame.KSCAN_Y, pygame.KMOD_LCTRL, "", "undo"),  # German
+        (pygame.K_SEMICOLON, pygame.KSCAN_Z, pygame.KMOD_LCTRL, "", None),  # Dvorak
+        (pygame.K_KP_2, pygame.KSCAN_KP_2, pygame.KMOD_NUM, "2", "tool_2"),
+        (ord("к"), pygame.KSCAN_R, 0, "", "reset"),  # Russian
+        (ord("ы"), pygame.KSCAN_S, pygame.KMOD_LCTRL, "", "save"),
+        (ord("х"), pygame.KSCAN_LEFTBRACKET, 0, "", "slower"),
+        (ord("π"), pygame.KSCAN_P, 0, "π", "fly"),  # Greek
+        (ord("ζ"), pygame.KSCAN_Z, pygame.KMOD_LCTRL | pygame.KMOD_LSHIFT, "", "redo"),
+        (pygame.K_SEMICOLON, pygame.KSCAN_Q, 0, ";", "rotate_left"),
         (pygame.K_TAB, pygame.KSCAN_TAB, pygame.KMOD_LALT, "", None),
     ],
 )
@@ -41,6 +87,51 @@ def test_characters_that_cannot_be_shown_are_not_typed(game):
     game.click("World")
     game.enter("Seed", "\u200b\ufe0f\0é1")
     assert game.scene.seed == "é1"
+
+
+@pytest.mark.parametrize("name", ["鸟群", "むれ", "להקה", "می\u200cروم", "\u200cا", "a\u200d"])
+def test_any_alphabet_can_be_typed_and_rubbed_out(game, name):
+    game.click("World")
+    game.enter("Seed", name)
+    assert game.scene.seed == name
+    game.click("Seed")
+    game.press("end", "shift+left", "home", "shift+right", "end", *["backspace"] * len(name))
+    game.type("x")
+    game.press("enter")
+    assert game.scene.seed == "x"
+
+
+def test_a_field_copies_and_pastes_on_a_russian_keyboard(game):
+    def command(letter, scancode):
+        game.send(pygame.Event(pygame.KEYDOWN, key=ord(letter), scancode=scancode, mod=pygame.KMOD_LCTRL, unicode=""))
+
+    game.click("World")
+    game.click("Seed")
+    command("с", pygame.KSCAN_C)
+    assert clipboard.get() == "4"
+    clipboard.put("стая\r\n")
+    command("м", pygame.KSCAN_V)
+    game.press("enter")
+    assert game.scene.seed == "стая"
+
+
+@pytest.mark.parametrize("words", ["a\0", "\udc80"])
+def test_the_clipboard_refuses_what_it_cannot_hold(game, words):
+    clipboard.put("kept")
+    with pytest.raises(InputError, match="clipboard"):
+        clipboard.put(words)
+    assert clipboard.get() == "kept"
+
+
+def test_text_input_is_on_only_for_a_field_or_for_altgr(game, monkeypatch):
+    told = []
+    monkeypatch.setattr(pygame.key, "start_text_input", lambda: told.append("on"))
+    monkeypatch.setattr(pygame.key, "stop_text_input", lambda: told.append("off"))
+    game.press("w", "lshift")
+    assert told == []
+    game.enter("Cohesion", "1")
+    game.press("lalt")
+    assert told == ["on", "off", "on", "off"]
 
 
 def test_escape_drops_what_was_typed_and_a_click_elsewhere_keeps_it(game):

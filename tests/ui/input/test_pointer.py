@@ -1,5 +1,7 @@
 """Who gets the mouse."""
 
+from types import SimpleNamespace
+
 import pygame
 import pytest
 
@@ -43,6 +45,46 @@ def test_a_right_click_removes_and_a_right_drag_pans_by_the_whole_distance(game)
 def test_a_wheel_notch_is_one_gesture(game):
     game.wheel(game.in_view(), 1)
     assert kinds(game) == ["wheel"]
+
+
+def scroll(game, target, x, y):
+    """What is left of a trackpad's small movements once SDL has added them up to a notch."""
+    game.move(target)
+    game.send(pygame.Event(pygame.MOUSEWHEEL, x=x, y=y, precise_x=0.1 * x, precise_y=0.1 * y))
+    return game.scene.pointers[-1]
+
+
+def test_a_trackpad_loses_none_of_its_movement(game):
+    assert scroll(game, game.in_view(), 0, 1).wheel == 1
+    top = game.find("Cohesion").rect.top
+    scroll(game, "Cohesion", 0, -1)
+    assert top - game.find("Cohesion").rect.top == 48
+
+
+def test_the_camera_moves_without_a_right_button(game):
+    assert scroll(game, game.in_view(), 1, 0).delta == (-30, 0)
+    game.hold("lalt")
+    assert scroll(game, game.in_view(), 0, 1).delta == (0, 30)
+    game.drag((300, 300), (340, 280), steps=1)
+    assert (kinds(game), game.scene.pointers[-1].delta) == (["pan"] * 3, (40, -20))
+    game.release("lalt")
+    game.click((300, 300))
+    assert kinds(game)[3:] == ["press", "release"]
+
+
+def test_a_drag_has_the_whole_path_of_the_mouse(game):
+    game.down((100, 144))
+    game.send(*(pygame.Event(pygame.MOUSEMOTION, pos=each) for each in [(150, 144), (150, 244), (100, 144)]))
+    press, drag = game.scene.pointers[-2:]
+    assert (press.path, drag.path) == (((100, 100),), ((150, 100), (150, 200), (100, 100)))
+
+
+def test_a_retina_screen_reports_the_mouse_in_points(game):
+    window = SimpleNamespace(size=(640, 360), get_surface=lambda: game.app.screen)
+    x, y = game.place("Reset")
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        game.send(pygame.Event(kind, pos=(x // 2, y // 2), button=1, window=window))
+    assert game.scene.fired == ["reset"]
 
 
 def test_losing_the_focus_ends_a_drag_and_lets_go_of_the_keys(game):

@@ -62,7 +62,8 @@ def test_a_slider_over_a_list_takes_nothing_else(game):
 def test_defaults_undoes_every_kind_of_change_as_one_gesture(game):
     game.click("Field")
     game.click("Trails")
-    game.slide("Tint", 0.4)
+    game.click("Tint")
+    game.slide("Hue", 0.4)
     game.slide("Agility", 1)
     changed = {name for name, value in game.scene.knobs.values().items() if value != Knobs().values()[name]}
     assert changed == {"edges", "trails", "tint", "agility"}
@@ -70,6 +71,34 @@ def test_defaults_undoes_every_kind_of_change_as_one_gesture(game):
     game.click("Defaults")
     assert game.scene.knobs == Knobs()
     assert [each for each in game.scene.changes if isinstance(each, bool)] == [True, False]
+
+
+def test_advanced_settings_are_folded_away_until_asked_for(game):
+    assert ("More" in game.labels(), "Puff" in game.labels()) == (True, False)
+    game.click("More")
+    game.click("World")
+    game.click("Species")
+    assert "Puff" in game.labels()
+    game.slide("Puff", 1)
+    game.click("More")
+    assert (game.scene.knobs.stamina, "Puff" in game.labels()) == (9, False)
+
+
+def test_the_colour_picker_reaches_pure_red_and_keeps_its_hue_through_black(game):
+    assert "Hue" not in game.labels()
+    game.click("Tint")
+    game.slide("Hue", 0)
+    game.slide("Saturation", 1)
+    assert game.scene.knobs.tint == "#FF0000"
+    game.enter("Hue", "120")
+    game.slide("Brightness", 0)
+    assert game.scene.knobs.tint == "#000000"
+    game.slide("Brightness", 1)
+    assert game.scene.knobs.tint == "#00FF00"
+    game.enter("Hex", "0000ff")
+    assert (game.scene.knobs.tint, game.find("Hue").control.shown()) == ("#0000FF", "240°")
+    game.enter("Hex", "blue-ish")
+    assert (game.scene.knobs.tint, "#FFC857" in game.toasts()[0]) == ("#0000FF", True)
 
 
 def test_a_row_follows_a_change_made_elsewhere(game):

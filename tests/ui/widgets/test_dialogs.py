@@ -7,6 +7,7 @@ import pytest
 
 from game import ui
 from game.sim.base.errors import InputError
+from game.ui.picker import Picker
 from game.ui.widgets import dialogs
 
 
@@ -81,6 +82,24 @@ def test_the_picker_lists_what_can_be_opened_and_walks_folders(game, folder):
     assert [name for _, name in game.find("Files").control.entries] == ["..", "inner", "old.flock"]
     game.press("down", "down", "enter", "down", "down", "enter")
     assert (picked, game.ui.dialog) == ([folder / "inner" / "deep.FLOCK"], None)
+
+
+@pytest.mark.parametrize("first", [[], ["down"]], ids=["at once", "after the list"])
+def test_opening_takes_typing(game, folder, first):
+    (folder / "m.flock").touch()
+    picked = pick(game, folder)
+    game.press(*first)
+    game.type("m")
+    game.press("enter")
+    assert (picked, game.scene.options.mute) == ([folder / "m.flock"], False)
+
+
+def test_the_picker_starts_among_the_documents_and_one_escape_closes_it(game, home, monkeypatch):
+    monkeypatch.setattr(Picker, "last_folder", None)
+    pick(game, None)
+    assert game.find("Files").control.folder == home / "Flockyard"
+    game.press("esc")
+    assert game.ui.dialog is None
 
 
 def test_saving_asks_before_it_overwrites(game, folder):

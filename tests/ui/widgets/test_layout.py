@@ -7,7 +7,8 @@ import pygame
 import pytest
 
 from game import ui
-from tests.driver import reachable_controls
+from game.scenes.presets import PresetsScene
+from tests.driver import Driver, reachable_controls
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,18 @@ def test_a_page_keeps_its_scroll_and_follows_its_version(game):
     assert "Tool Lure" in game.labels()
     game.click("Species")
     assert scrolled in [element.rect for _, element in reachable_controls(game.ui)]
+
+
+@pytest.mark.parametrize("size", [(960, 600), (1280, 720)])
+def test_a_cards_tip_is_whole_and_covers_no_other_card(size, monkeypatch):
+    monkeypatch.setattr(PresetsScene, "update", lambda self, seconds: None)  # no pictures are needed
+    with Driver(PresetsScene(), size) as game:
+        for card in game.scene.cards:
+            game.move(card.label)
+            game.frames(2, seconds=1)
+            (tip,) = [each for each in game.ui.manager.get_sprite_group().sprites() if "@tip" in each.class_ids[-1:]]
+            assert game.find(card.label).rect.contains(tip.rect)
+            assert " ".join(each.text for each in tip) == card.tip
 
 
 def test_nothing_is_left_behind_by_rebuilding(game):

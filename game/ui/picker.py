@@ -9,6 +9,7 @@ import pygame
 
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, RAISED, TEXT
 from game.sim.base.errors import InputError, brief
+from game.storage.home import documents
 from game.ui.interface import Interface
 from game.ui.widgets.buttons import Button, Row
 from game.ui.widgets.control import Control, Element
@@ -35,14 +36,12 @@ def pick_file(
     If `on_pick` raises an `InputError`, the picker comes back so that the player can choose again.
     """
     picker = Picker(ui, title, tuple(suffixes), on_pick, save_as)
-    for start in (folder, Picker.last_folder, Path(os.curdir), Path(os.path.expanduser("~"))):
-        if start and os.path.isdir(start) and os.access(start, os.R_OK):
-            picker.enter(start)
-            break
+    usable = (
+        each for each in (folder, Picker.last_folder) if each and os.path.isdir(each) and os.access(each, os.R_OK)
+    )
+    with ui.reporting():  # a path can still be typed
+        picker.enter(next(usable, None) or documents())
     ui.open(picker.dialog)
-    if save_as:
-        entry = next(each for each in ui.reachable[-1].elements if isinstance(each.control, Entry))
-        entry.control.activate(entry)
 
 
 class Picker(Control):
@@ -73,7 +72,7 @@ class Picker(Control):
                 Button("Cancel", ui.close, key="Esc"),
             ),
         ]
-        self.dialog = Dialog(title, rows, width=560)
+        self.dialog = Dialog(title, rows, width=560, typing=True)
 
     def enter(self, folder: Path) -> None:
         """List a folder: its folders, and its files of the wanted kinds."""

@@ -1,0 +1,93 @@
+"""Gamepads, through SDL's controller mapping: their buttons stand for keys, and the left stick steers."""
+
+import contextlib
+import math
+
+import pygame
+from pygame._sdl2 import controller  # the documented home of the mapping, despite its name
+
+DEAD_ZONE = 0.2  # of the stick's travel
+PUSH, LET_GO = 0.6, 0.4  # where the stick starts and stops counting as an arrow key
+EVENTS = range(pygame.JOYAXISMOTION, pygame.FINGERDOWN)  # every kind that joysticks and controllers send
+
+_LEFT, _RIGHT = (pygame.K_LEFT, pygame.KSCAN_LEFT), (pygame.K_RIGHT, pygame.KSCAN_RIGHT)
+_UP, _DOWN = (pygame.K_UP, pygame.KSCAN_UP), (pygame.K_DOWN, pygame.KSCAN_DOWN)
+_KEYS = {
+    pygame.CONTROLLER_BUTTON_DPAD_LEFT: _LEFT,
+    pygame.CONTROLLER_BUTTON_DPAD_RIGHT: _RIGHT,
+    pygame.CONTROLLER_BUTTON_DPAD_UP: _UP,
+    pygame.CONTROLLER_BUTTON_DPAD_DOWN: _DOWN,
+    pygame.CONTROLLER_BUTTON_A: (pygame.K_RETURN, pygame.KSCAN_RETURN),
+    pygame.CONTROLLER_BUTTON_B: (pygame.K_ESCAPE, pygame.KSCAN_ESCAPE),
+    pygame.CONTROLLER_BUTTON_START: (pygame.K_SPACE, pygame.KSCAN_SPACE),
+    pygame.CONTROLLER_BUTTON_Y: (pygame.K_F6, pygame.KSCAN_F6),
+}
+_BOOSTERS = (pygame.CONTROLLER_BUTTON_A, pygame.CONTROLLER_BUTTON_RIGHTSHOULDER)
+
+
+def start() -> None:
+    """Have SDL announce each pad, now and whenever one is plugged in. The game plays on where it cannot."""
+    with contextlib.suppress(pygame.error):
+        controller.init()
+
+
+class Gamepad:
+    """All the pads as one, known from events alone."""
+
+    def __init__(self) -> None:
+        self._pads: list[controller.Controller] = []  # only an open one sends events
+        self._buttons: set[tuple[int, int]] = set()  # (pad, button)
+        self._axes: dict[tuple[int, int], float] = {}  # by (pad, axis), from −1 to 1
+        self._arrow: tuple[int, int] | None = None  # the key that the stick is holding
+        self._keys: set[tuple[int, int]] = set()
+
+    @property
+    def stick(self) -> tuple[float, float]:
+        """Right and down. Its length grows from 0, at the edge of the dead zone, to 1."""
+        x, y = self._axis(pygame.CONTROLLER_AXIS_LEFTX), self._axis(pygame.CONTROLLER_AXIS_LEFTY)
+        length = math.hypot(x, y)
+        gain = min((length - DEAD_ZONE) / (1 - DEAD_ZONE), 1) / length if length > DEAD_ZONE else 0.0
+        return x * gain, y * gain
+
+    @property
+    def boost(self) -> bool:
+        pressed = any(button in _BOOSTERS for _, button in self._buttons)
+        return pressed or self._axis(pygame.CONTROLLER_AXIS_TRIGGERRIGHT) > LET_GO
+
+    def take(self, event: pygame.Event, steering: bool) -> list[pygame.Event]:
+        """Note one of `EVENTS`, and return the keys that it moves. While `steering`, the stick is no arrow key."""
+        if event.type == pygame.CONTROLLERDEVICEADDED:
+            with contextlib.suppress(pygame.error):  # it may have gone again already
+                self._pads.append(controller.Controller(event.device_index))
+        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
+            self._pads = [each for each in self._pads if each.attached()]
+            self._buttons = {each for each in self._buttons if each[0] != event.instance_id}
+            self._axes = {each: value for each, value in self._axes.items() if each[0] != event.instance_id}
+        elif event.type == pygame.CONTROLLERBUTTONDOWN:
+            self._buttons.add((event.instance_id, event.button))
+        elif event.type == pygame.CONTROLLERBUTTONUP:
+            self._buttons.discard((event.instance_id, event.button))
+        elif event.type == pygame.CONTROLLERAXISMOTION:
+            self._axes[event.instance_id, event.axis] = event.value / 32767
+        self._follow_stick()
+        before, self._keys = self._keys, {_KEYS[button] for _, button in self._buttons if button in _KEYS}
+        if self._arrow and not steering:
+            self._keys.add(self._arrow)
+        return [
+            pygame.Event(kind, key=key, scancode=scancode, mod=0, unicode="", pad=True)
+            for kind, keys in ((pygame.KEYUP, before - self._keys), (pygame.KEYDOWN, self._keys - before))
+            for key, scancode in keys
+        ]
+
+    def let_go(self) -> None:
+        self._buttons, self._axes, self._arrow, self._keys = set(), {}, None, set()
+
+    def _axis(self, wanted: int) -> float:
+        return max((value for (_, axis), value in self._axes.items() if axis == wanted), key=abs, default=0.0)
+
+    def _follow_stick(self) -> None:
+        x, y = self.stick
+        if math.hypot(x, y) < LET_GO:
+            self._arrow = None
+        elif math.hypot(x, y) > PUSH and not self._arrow:
+            self._arrow = (_RIGHT if x > 0 else _LEFT) if abs(x) > abs(y) else _DOWN if y > 0 else _UP

@@ -1,0 +1,66 @@
+"""Playing with a gamepad, through the events that SDL's controller mapping sends."""
+
+import math
+
+import pygame
+import pytest
+
+from game import ui
+
+
+def button(game, name, *kinds):
+    code = getattr(pygame, f"CONTROLLER_BUTTON_{name}")
+    for kind in kinds or (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+        game.send(pygame.Event(kind, instance_id=3, button=code))
+
+
+def lean(game, x, y):
+    for axis, share in ((pygame.CONTROLLER_AXIS_LEFTX, x), (pygame.CONTROLLER_AXIS_LEFTY, y)):
+        game.send(pygame.Event(pygame.CONTROLLERAXISMOTION, instance_id=3, axis=axis, value=round(32767 * share)))
+
+
+def test_start_pauses_and_b_goes_back(game):
+    scene = game.scene
+    button(game, "START")
+    button(game, "B")
+    assert (scene.playback.paused, scene.left) == (True, 1)
+
+
+def test_the_stick_moves_the_focus_once_for_each_push(game):
+    answers = []
+    game.ui.open(ui.Dialog("Which?", buttons=[ui.Button(each, lambda e=each: answers.append(e)) for each in "abc"]))
+    for x in (0.7, 0.9, 0.6, 1, 0):
+        lean(game, x, 0)
+    button(game, "A")
+    assert answers == ["b"]
+
+
+def test_the_pad_reaches_the_controls_round_the_world(game):
+    for name in ("DPAD_RIGHT", "DPAD_RIGHT", "A"):
+        button(game, name)
+    assert game.ui.tab == "World"
+
+
+@pytest.mark.parametrize(
+    ("leaning", "stick"), [((0.1, -0.15), (0, 0)), ((0.6, 0), (0.5, 0)), ((-1, 1), (-math.sqrt(0.5), math.sqrt(0.5)))]
+)
+def test_the_stick_steers_outside_its_dead_zone(game, leaning, stick):
+    assert game.ui.stick == (0, 0)
+    lean(game, *leaning)
+    assert game.ui.stick == pytest.approx(stick, abs=1e-3)
+    assert (game.ui.focused, game.ui.held("right")) == (None, False)
+
+
+def test_a_pad_that_is_pulled_out_lets_go(game):
+    assert not game.ui.held("boost")
+    lean(game, 1, 0)
+    for name in ("A", "DPAD_UP"):
+        button(game, name, pygame.CONTROLLERBUTTONDOWN)
+    assert (game.ui.held("boost"), game.ui.held("up")) == (True, True)
+    game.send(pygame.Event(pygame.CONTROLLERDEVICEREMOVED, instance_id=3))
+    assert (game.ui.held("boost"), game.ui.held("up"), game.ui.stick) == (False, False, (0, 0))
+
+
+def test_a_pad_that_has_gone_before_it_is_opened_does_no_harm(game):
+    game.send(pygame.Event(pygame.CONTROLLERDEVICEADDED, device_index=9))
+    assert (game.toasts(), game.ui.stick) == ([], (0, 0))
