@@ -12,7 +12,7 @@ from game.sim.base.errors import InputError
 from game.ui.input import gamepad
 from game.ui.input.editor import Editor
 from game.ui.input.focus import ARROWS, Focus
-from game.ui.input.keys import COMMAND, KEYS, Keyboard, action_for, key_lines
+from game.ui.input.keys import KEYS, Keyboard, action_for, is_command, key_lines
 from game.ui.input.pointer import NOWHERE, Pointer, Router, in_pixels
 from game.ui.sounds import Speaker
 from game.ui.widgets.control import Action, Control, Element
@@ -73,6 +73,7 @@ class Interface:
         self._board_focus = Focus()
         self._roaming: Focus | None = None  # while the keys are working the controls round the world
         self._text_input = True  # SDL starts with it on
+        self._commanding = False
         self._help: Dialog | None = None
         self._stale = False
 
@@ -217,6 +218,10 @@ class Interface:
             return
         if event.type >= pygame.USEREVENT or event.type == pygame.FINGERMOTION:  # news of what is already known
             return
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self._commanding = event.type == pygame.KEYDOWN and is_command(event)
+        elif event.type == pygame.TEXTINPUT and self._commanding:  # on X11, Ctrl with a Greek letter also types it
+            return
         hovered, event = self.router.hovered, in_pixels(event)
         with self.reporting():
             if event.type == pygame.KEYUP:
@@ -327,13 +332,7 @@ class Interface:
         roaming = self._focus is self._roaming
         if not (self.blocked or (roaming and arrow)) and self.keyboard.press(event):
             return
-        if (
-            dialog
-            and dialog.typing
-            and event.unicode.isprintable()
-            and event.unicode.strip()
-            and not event.mod & COMMAND
-        ):
+        if dialog and dialog.typing and event.unicode.isprintable() and event.unicode.strip() and not is_command(event):
             return  # its text follows
         if name == "back" and roaming:
             self._roaming = None

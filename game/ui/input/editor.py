@@ -9,7 +9,7 @@ from pygame_gui.elements import UITextEntryLine
 
 from game.render import text
 from game.ui.input import clipboard
-from game.ui.input.keys import COMMAND, name_of
+from game.ui.input.keys import is_command, name_of
 from game.ui.widgets import stock
 from game.ui.widgets.control import Element
 from game.ui.widgets.manager import Manager
@@ -32,7 +32,7 @@ class _Field(UITextEntryLine):
         super().rebuild()  # type: ignore[no-untyped-call]
 
     def process_event(self, event: pygame.Event) -> bool:
-        if event.type == pygame.KEYDOWN and event.mod & COMMAND and not event.mod & pygame.KMOD_ALT:
+        if event.type == pygame.KEYDOWN and is_command(event):
             if (letter := name_of(event)) == "V":
                 event = pygame.Event(pygame.TEXTINPUT, text=clipboard.get().strip()[:LONGEST_ENTRY])
             elif letter in ("A", "C", "X"):  # pygame_gui knows them only on Latin keyboards

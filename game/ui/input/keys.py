@@ -91,6 +91,11 @@ _NAMED = {
 _OTHER_SIGNS = {(pygame.KSCAN_Q, ";"), (pygame.KSCAN_Q, "/")}  # Greek and Hebrew keyboards have these for Q
 
 
+def is_command(event: pygame.Event) -> bool:
+    """Whether a key was pressed with Ctrl or Cmd. Windows reports AltGr as Ctrl+Alt."""
+    return bool(event.mod & COMMAND and not event.mod & _ALT)
+
+
 def name_of(event: pygame.Event) -> str:
     """What the table calls a key. One of another alphabet goes by its position, and so do the digits."""
     sign = chr(event.key).upper() if 0 < event.key < 128 else ""
@@ -103,7 +108,7 @@ def name_of(event: pygame.Event) -> str:
 def action_for(event: pygame.Event, boosting: bool = False) -> str | None:
     """The name of the action that a key press stands for. While `boosting`, Shift spoils no key."""
     name, shift = name_of(event), bool(event.mod & pygame.KMOD_SHIFT)
-    if event.mod & _ALT:  # which many layouts need for brackets. Windows reports AltGr as Ctrl+Alt
+    if event.mod & _ALT:  # which many layouts need for brackets
         typed = event.unicode in _SIGNS and ord(event.unicode) != event.key
         return _BY_CHORD[event.unicode] if typed else None
     if event.mod & COMMAND:

@@ -103,7 +103,9 @@ def test_any_alphabet_can_be_typed_and_rubbed_out(game, name):
 
 def test_a_field_copies_and_pastes_on_a_russian_keyboard(game):
     def command(letter, scancode):
-        game.send(pygame.Event(pygame.KEYDOWN, key=ord(letter), scancode=scancode, mod=pygame.KMOD_LCTRL, unicode=""))
+        key = {"key": ord(letter), "scancode": scancode, "mod": pygame.KMOD_LCTRL, "unicode": ""}
+        stray = pygame.Event(pygame.TEXTINPUT, text=letter)
+        game.send(pygame.Event(pygame.KEYDOWN, key), stray, pygame.Event(pygame.KEYUP, key))
 
     game.click("World")
     game.click("Seed")
