@@ -18,7 +18,7 @@ from game.ui.widgets.pen import Ruler
 
 Gesture = Callable[[bool], object]  # told True before a run of changes that belong together, and False after it
 HANDLE = 7  # radius, points
-NUDGES = 40  # presses of an arrow key from one end of a track to the other
+NUDGES = 20  # presses of an arrow key from one end of a track to the other
 CURVE = 3  # the power that gives the low end of a `curved` range more room
 AT_RESET = "Takes effect at the next reset."
 

@@ -26,7 +26,7 @@ def test_the_focus_visits_every_control_and_brings_it_into_sight(game):
 def test_a_slider_is_nudged_and_typed_over(game):
     go_to(game, "Alignment")
     game.press("right")
-    assert 1.5 < game.scene.knobs.alignment < 1.6
+    assert game.scene.knobs.alignment == 1.65
     game.hold("right")
     game.frames(10, seconds=0.1)
     game.release("right")
