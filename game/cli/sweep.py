@@ -114,7 +114,9 @@ def _terminal_signals_blocked() -> Iterator[None]:
 def _start_worker(backend: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    accelerator.switch_to(backend, count=1)  # each core has a worker already
+    if backend == "numba":  # if that failed in the parent, it has said so, and the workers need not
+        accelerator.prepare()
+    accelerator.switch_to(accelerator.backend(), count=1)  # each core has a worker already
 
 
 def _end_with_parent() -> None:
