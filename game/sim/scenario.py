@@ -106,7 +106,7 @@ class Scenario:
                 placement.scatter(state, species, count)
         for release in self.releases:
             self._command_for(release, state.space).apply(state)
-        state.releases = self.releases
+        state.flocks, state.releases = self.flocks, self.releases
         return state
 
     def _command_for(self, release: Release, space: Space) -> Command:

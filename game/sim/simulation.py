@@ -1,19 +1,18 @@
 """A running world: its state, its past, and the only ways to change it."""
 
 import contextlib
-import dataclasses
-import re
-from collections.abc import Generator, Iterable, Sequence
+import copy
+from collections.abc import Generator, Sequence
 
 import numpy as np
 
 from game.sim.base import serialise
 from game.sim.base.errors import InputError, brief
+from game.sim.boids import custom_rules
 from game.sim.boids.rules import Rule
-from game.sim.editing.commands import AddRule, Command
-from game.sim.model.species import Species
+from game.sim.build import build_of, release_of
+from game.sim.editing.commands import AddRule, Command, Place, Remove, RemoveRule
 from game.sim.model.state import State
-from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
 from game.sim.sensing.neighbours import NeighbourPass
 from game.sim.sensing.sense import Sensed, find_neighbours, sense
@@ -24,23 +23,30 @@ Seek = Generator[float, None, None]
 WORTH_LOOKING_AHEAD = 2000  # boids
 
 
-def name_for(rule: Rule, taken: Iterable[str]) -> str:
-    """The name under which a user's rule is tuned and saved: `SeekCentre` is `seek_centre`, then `seek_centre_2`."""
-    stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", type(rule).__name__).lower()
-    used = {*taken, *Species.declared(), *WorldSettings.declared()}
-    return next(name for k in range(1, len(used) + 2) if (name := stem if k == 1 else f"{stem}_{k}") not in used)
-
-
 class Simulation:
-    """`state` is replaced by a seek, so read it from here each time rather than keeping it."""
+    """One run. `state` is replaced by a seek, so read it from here each time rather than keeping it.
+
+    A tick or a command happens whole or not at all. One that is cut short, as by Ctrl+C, leaves a state that is never
+    handed out: the next look at `state` replays the run up to the moment before.
+    """
 
     def __init__(self, scenario: Scenario, seed: int = 0, origin: State | None = None) -> None:
-        self.scenario = scenario
-        self.state = origin or scenario.start(seed)
-        self.timeline = Timeline(self.state)
+        self.scenario = scenario  # the build that it began from
+        self._state = origin or scenario.start(seed)
+        self.timeline = Timeline(self._state)
         self.rules: dict[str, Rule] = {}  # users' rules, by name
+        self.replaced_rules: dict[tuple[str, int], Rule] = {}  # by name and edition, for replaying the past
         self.revision = 0  # rises whenever the state changes in any way
         self._neighbours: NeighbourPass | None = None  # of the present state, if they have been looked for
+        self._writing_since: tuple[int, int] | None = None  # the tick and the place in the log, while the state changes
+        self._holding: int | None = None  # the id of the force that a player has in hand
+
+    @property
+    def state(self) -> State:
+        if self._writing_since is not None:
+            for _ in self._travel(*self._writing_since):
+                pass
+        return self._state
 
     @property
     def seed(self) -> int:
@@ -50,79 +56,86 @@ class Simulation:
     def tick(self) -> int:
         return self.state.tick
 
+    @property
+    def has_future(self) -> bool:
+        """Whether it has been rewound, so that a command would replace what came after."""
+        return self.tick < self.timeline.end or self.timeline.applied < len(self.timeline.log)
+
     def state_hash(self) -> str:
         return serialise.digest(self.state)
 
+    def build(self) -> Scenario:
+        """What the player has made so far, as the scenario that starts it afresh."""
+        return build_of(self.state, self.scenario)
+
+    def restarted(self, seed: int | None = None, build: Scenario | None = None) -> "Simulation":
+        """A new run of the build, or of another, with the same users' rules and under the newest rules version."""
+        build, state = build or self.build(), self.state
+        origin = build.start(self.seed if seed is None else seed)
+        for name, weights in state.custom_weights.items():
+            origin.custom_weights[name] = (*weights, *[1.0] * len(build.species))[: len(build.species)]
+        origin.rule_settings = dict(state.rule_settings)
+        fresh = Simulation(build, origin=origin)
+        fresh.rules = self.rules
+        return fresh
+
+    def fork(self) -> "Simulation":
+        """A twin that goes its own way from here. They share the keyframes so far."""
+        state = serialise.copy(self.state)
+        twin = copy.copy(self)
+        twin.timeline = self.timeline.fork()
+        twin._become(state, self.timeline.applied)
+        return twin
+
+    def neighbours(self) -> NeighbourPass:
+        """The pass that the next tick will use, so that a look at what the boids sense costs little."""
+        state = self.state
+        self._neighbours = self._neighbours or find_neighbours(state)
+        return self._neighbours
+
     def sensed(self) -> Sensed:
-        """What the boids sense now. The next tick uses the same pass over their neighbours, so looking costs little."""
-        self._neighbours = self._neighbours or find_neighbours(self.state)
-        return sense(self.state, self._neighbours)
+        return sense(self.state, self.neighbours())
 
     def look_ahead(self) -> None:
         """Let idle cores start on what the next tick will need, as while a frame is drawn. It changes no result."""
         if self._neighbours is None and len(self.state.boids) >= WORTH_LOOKING_AHEAD:
-            self._neighbours = find_neighbours(self.state)
-            self._neighbours.begin()
-
-    def _changed(self) -> None:
-        self._neighbours = None
-        self.revision += 1
+            self.neighbours().begin()
 
     def step(self, ticks: int = 1) -> None:
         """Advance. After a seek back, this replays whatever was done the first time."""
+        custom_rules.refuse_changes_to(self.state)
+        self._replay(self.timeline.applied_by(self.tick))  # in case the last step was cut short before this
         for _ in range(ticks):
+            if not self.has_future:
+                self._end_lost_holds()
             self._advance()
             self._replay(self.timeline.applied_by(self.tick))
 
-    def _advance(self) -> None:
-        advance(self.state, self.rules, self._neighbours, lambda: None)
-        self._changed()
-        self.timeline.reached(self.state)
-
-    def _replay(self, applied: int) -> None:
-        """Apply the logged commands of this tick, until the state includes `applied` entries."""
-        timeline = self.timeline
-        while timeline.applied < applied and timeline.log[timeline.applied].tick <= self.tick:
-            self._apply(timeline.log[timeline.applied].command)
-            timeline.applied += 1
-
-    def _apply(self, command: Command) -> None:
-        if isinstance(command, AddRule) and command.name not in self.rules:
-            raise InputError(f"The rule {brief(command.name)} is missing.")
-        referee = self.state.referee
-        if referee is not None:
-            referee.permit(self.state, command)
-        command.apply(self.state)
-        self._changed()
-        if referee is not None:
-            referee.record(self.state, command)
-
     def do(self, command: Command, same_gesture: bool = False) -> None:
-        """Carry out and log a command. With `same_gesture` it is undone together with the one before."""
-        self._apply(command)
-        timeline = self.timeline
-        last = timeline.log[timeline.applied - 1].gesture if timeline.applied else 0
-        timeline.append(LogEntry(self.tick, last if same_gesture else last + 1, command), self.state)
+        """Carry out and log a command. With `same_gesture` the log shows it as one with the command before."""
+        custom_rules.refuse_changes_to(self.state)
+        self._apply_and_log(command, same_gesture)
+        if isinstance(command, Place) and self._state.next_entity - 1 in self._state.held:
+            self._holding = self._state.next_entity - 1
+        self._end_lost_holds()
 
     def add_rule(self, rule: Rule, weights: Sequence[float]) -> str:
         """Add a user's rule with a weight for each species, and return its name."""
-        name, before = name_for(rule, self.state.custom_weights), self.rules
-        self.rules = {**before, name: rule}
-        try:
-            self.do(AddRule(name, tuple(weights)))
-        except InputError:
-            self.rules = before
-            raise
+        name = custom_rules.name_for(rule, self.state.custom_weights)
+        self._install(name, rule, tuple(weights))
         return name
 
-    def restarted(self, seed: int | None = None) -> "Simulation":
-        """A new run of the scenario, with the settings and users' rules as they are tuned now."""
-        scenario = dataclasses.replace(self.scenario, settings=self.state.settings, species=self.state.species)
-        origin = scenario.start(self.seed if seed is None else seed)
-        origin.custom_weights = dict(self.state.custom_weights)
-        fresh = Simulation(self.scenario, origin=origin)
-        fresh.rules = self.rules
-        return fresh
+    def replace_rule(self, name: str, rule: Rule) -> None:
+        """Use other code for a rule from now on. Its weights, its settings and what it remembers stay."""
+        self._install(name, rule, self.state.custom_weights[name])
+
+    def remove_rule(self, name: str) -> None:
+        self.do(RemoveRule(name))
+
+    def rules_now(self) -> dict[str, Rule]:
+        """Users' rules as they were written at the present tick."""
+        editions = self.state.rule_editions
+        return {name: self.replaced_rules.get((name, editions.get(name, 0)), rule) for name, rule in self.rules.items()}
 
     def seek(self, tick: int) -> None:
         """Go to any tick of the timeline, as it was once everything done during that tick had been done."""
@@ -131,42 +144,96 @@ class Simulation:
 
     def seeking(self, tick: int) -> Seek:
         """`seek` a tick at a time, yielding the share done. Closing it early puts everything back as it was."""
+        custom_rules.refuse_changes_to(self.state)
         first, last = self.timeline.start, self.timeline.end
         if isinstance(tick, bool) or not isinstance(tick, int | np.integer) or not first <= tick <= last:
             raise InputError(f"The tick to go to must be a whole number from {first} to {last}, not {brief(tick)}.")
         return self._travel(int(tick), self.timeline.applied_by(tick))
-
-    def undoing(self) -> Seek:
-        """Like `seeking`, back to just before the last gesture, which is then forgotten. It may have nothing to do."""
-        log, applied = self.timeline.log, self.timeline.applied
-        if applied:
-            gesture = log[applied - 1].gesture
-            while applied and log[applied - 1].gesture == gesture:
-                applied -= 1
-            yield from self._travel(log[applied].tick, applied)
-            self.timeline.drop_future(self.tick)
-
-    def _travel(self, tick: int, applied: int) -> Seek:
-        timeline = self.timeline
-        keyframe, present = timeline.latest_before(tick, applied), (self.state, timeline.applied)
-        on_the_way = (keyframe.state.tick, keyframe.applied) <= (self.tick, timeline.applied) <= (tick, applied)
-        with contextlib.ExitStack() as if_cut_short:
-            if_cut_short.callback(self._become, *present)
-            state, done = present if on_the_way else (keyframe.state, keyframe.applied)
-            self._become(serialise.copy(state), done)
-            self._replay(applied)
-            while self.tick < tick:
-                yield (self.tick - state.tick) / (tick - state.tick)
-                self._advance()
-                self._replay(applied)
-            if_cut_short.pop_all()
-
-    def _become(self, state: State, applied: int) -> None:
-        self.state, self.timeline.applied = state, applied
-        self._changed()
 
     def resume(self, log: Sequence[LogEntry], present: State, applied: int, end: int) -> None:
         """Take up a stored run whose origin this simulation was made with."""
         self.timeline.log, self.timeline.end = list(log), end
         self._become(present, applied)
         self.timeline.keep(present)
+
+    def _install(self, name: str, rule: Rule, weights: tuple[float, ...]) -> None:
+        before = self.rules, self.replaced_rules
+        edition = sum(each == name for each, _ in self.replaced_rules)
+        if name in self.rules:
+            self.replaced_rules, edition = {**self.replaced_rules, (name, edition): self.rules[name]}, edition + 1
+        self.rules = {**self.rules, name: rule}
+        try:
+            self.do(AddRule(name, weights, custom_rules.settings_of(rule), edition))
+        except InputError:
+            self.rules, self.replaced_rules = before
+            raise
+
+    def _end_lost_holds(self) -> None:
+        """Take away the held forces that are in nobody's hand, as after a rewind into the middle of a hold."""
+        for id in self._state.held:
+            if id != self._holding:
+                self._apply_and_log(Remove(id), same_gesture=True)
+
+    def _begin_writing(self) -> None:
+        self._writing_since = self._state.tick, self.timeline.applied
+        self._neighbours = None
+        self.revision += 1
+
+    def _advance(self) -> None:
+        advance(self._state, self.rules_now(), self._neighbours, self._begin_writing)
+        self.timeline.reached(self._state)
+        self._writing_since = None
+
+    def _replay(self, applied: int) -> None:
+        """Apply the logged commands of this tick, until the state includes `applied` entries."""
+        timeline = self.timeline
+        while timeline.applied < applied and timeline.log[timeline.applied].tick <= self._state.tick:
+            self._apply(timeline.log[timeline.applied].command)
+            timeline.applied += 1
+            self._writing_since = None
+
+    def _apply_and_log(self, command: Command, same_gesture: bool) -> None:
+        state, timeline = self._state, self.timeline
+        self._apply(command)
+        last = timeline.log[timeline.applied - 1].gesture if timeline.applied else 0
+        timeline.append(LogEntry(state.tick, last if same_gesture else last + 1, command), state)
+        self._writing_since = None
+
+    def _apply(self, command: Command) -> None:
+        """The caller ends the writing, once the log agrees with the state."""
+        state, referee = self._state, self._state.referee
+        if isinstance(command, AddRule) and command.name not in self.rules:
+            raise InputError(f"The rule {brief(command.name)} is missing.")
+        if referee is not None:
+            referee.permit(state, command)
+        self._begin_writing()
+        try:
+            command.apply(state)
+        except InputError:  # it has changed nothing
+            self._writing_since = None
+            raise
+        if not state.tick and (release := release_of(command, state.size, self.scenario.growth)):
+            state.releases += (release,)
+        if referee is not None:
+            referee.record(state, command)
+
+    def _travel(self, tick: int, applied: int) -> Seek:
+        timeline, torn = self.timeline, self._writing_since
+        keyframe, present = timeline.latest_before(tick, applied), (self._state, timeline.applied)
+        here = self._state.tick, timeline.applied
+        on_the_way = not torn and (keyframe.state.tick, keyframe.applied) <= here <= (tick, applied)
+        with contextlib.ExitStack() as if_cut_short:
+            if_cut_short.callback(self._become, *present, torn)
+            state, done = present if on_the_way else (keyframe.state, keyframe.applied)
+            self._become(serialise.copy(state), done)
+            self._replay(applied)
+            while self._state.tick < tick:
+                yield (self._state.tick - state.tick) / (tick - state.tick)
+                self._advance()
+                self._replay(applied)
+            if_cut_short.pop_all()
+
+    def _become(self, state: State, applied: int, writing_since: tuple[int, int] | None = None) -> None:
+        self._neighbours = self._holding = None
+        self.revision += 1
+        self._state, self.timeline.applied, self._writing_since = state, applied, writing_since

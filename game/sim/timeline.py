@@ -1,7 +1,9 @@
 """A run's past: the log of commands, and keyframes to replay it from, within a fixed budget of memory."""
 
 import bisect
+import copy
 from dataclasses import dataclass
+from typing import Self
 
 from game.sim.base import serialise
 from game.sim.base.serialise import stored
@@ -17,7 +19,7 @@ FIRST_SPACING = 30  # ticks
 @dataclass(frozen=True)
 class LogEntry:
     tick: int
-    gesture: int  # the commands of one drag share a number, and are undone together
+    gesture: int  # the commands of one drag share a number
     command: Command
 
 
@@ -46,6 +48,11 @@ class Timeline:
     @property
     def start(self) -> int:
         return self.origin.tick
+
+    def fork(self) -> Self:
+        twin = copy.copy(self)
+        twin.log, twin.keyframes = list(self.log), list(self.keyframes)
+        return twin
 
     def keep(self, state: State) -> None:
         """Store a keyframe of the present, unless there is one already."""

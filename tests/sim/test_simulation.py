@@ -92,21 +92,6 @@ def test_acting_in_the_past_starts_a_new_future():
     assert sim.state_hash() == fresh.state_hash()
 
 
-def test_undo_returns_to_just_before_the_last_gesture():
-    sim = world(boids=60)
-    sim.step(30)
-    sim.do(Set("agility", 0.5))
-    before = sim.state_hash()
-    sim.do(Place(Obstacle((0.2, 0.2))))
-    for k in range(40):
-        sim.step()
-        sim.do(Move(0, (0.2 + 0.01 * k, 0.2)), same_gesture=True)
-    list(sim.undoing())
-    assert sim.state_hash() == before
-    sim.step(40)
-    assert not sim.state.entities
-
-
 def test_a_cancelled_seek_leaves_the_world_where_it_was():
     sim = world(boids=60)
     hashes = play(sim)

@@ -12,6 +12,7 @@ from game.sim.editing.commands import AddBoids, Place, Spawn, Steer, TakeControl
 from game.sim.simulation import Simulation
 from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 
 CRUISE = 0.3
 MIDDLE = np.array([3.0, 3.0, 3.0])
@@ -165,7 +166,7 @@ def test_both_back_ends_give_one_hash(needs_numba, name):
     for backend in accelerator.BACKENDS:
         accelerator.switch_to(backend)
         simulation = Simulation(scenarios.load(name), 5)
-        simulation.do(Place(scenarios.emitter_kinds()["sparks"].moved_to((0.9, 1.1, 0.5)).changed({"tilt": 70})))
+        simulation.do(Place(emitter_kinds()["sparks"].moved_to((0.9, 1.1, 0.5)).changed({"tilt": 70})))
         simulation.step(240)
         hashes.add(simulation.state_hash())
     assert len(hashes) == 1

@@ -7,7 +7,8 @@ import numpy as np
 from game.sim.base.units import Indices, Point
 from game.sim.base.vec3 import load_all
 from game.sim.boids.steering import weighted_rules
-from game.sim.sensing.sensor import sensor_of, sensor_table, sight
+from game.sim.sensing.sense import tags_by_row
+from game.sim.sensing.sensor import IN_SIGHT, sensor_of, sensor_table, sight
 from game.sim.simulation import Simulation
 
 
@@ -31,9 +32,10 @@ def inspect(simulation: Simulation, row: int) -> Inspection:
     _, noticed, ahead = sight(offset, load_all(boids.direction[row, :, None]), sensor)
     noticed[row] = False
     rows = np.flatnonzero(noticed).astype(np.int32)
-    mates, prey, threats = (
-        rows[(1 << boids.species[rows]) & mask != 0] for mask in (sensor.mates, sensor.prey, sensor.threats)
-    )
-    rules = weighted_rules(state, simulation.sensed().perception, simulation.rules)
+    tags = tags_by_row(simulation.neighbours().scan)
+    mates, prey, threats = (rows[tags[rows] & mask != 0] for mask in (sensor.mates, sensor.prey, sensor.threats))
+    if not tags[row] >> IN_SIGHT:
+        prey = threats = rows[:0]
+    rules = weighted_rules(state, simulation.sensed().perception, simulation.rules_now(), {})
     steering = {name: tuple(vectors[row].tolist()) for name, vectors in rules if vectors[row].any()}
     return Inspection(row, mates, mates[ahead[mates]], prey, threats, steering)

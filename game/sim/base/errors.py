@@ -23,3 +23,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.5)
     guess = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return InputError(f"Unknown {what} {brief(name)}.{guess} Allowed: {', '.join(names) or 'none'}.")
+
+
+def is_printable(text: str) -> bool:
+    """As `str.isprintable`, but it allows the zero-width joiners that Persian and the scripts of India need."""
+    return text.replace("\u200c", "").replace("\u200d", "").isprintable()

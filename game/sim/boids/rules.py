@@ -88,6 +88,13 @@ class Level(Rule):
         return push
 
 
+class Affinity(Rule):
+    """Steer toward the species that attract it, and away from those that repel it."""
+
+    def apply(self, boids: Boids, perception: Perception) -> Vectors:
+        return perception.attraction
+
+
 # Each is weighed by the `Species` setting of the same name, so every species has a rule set of its own.
 RULES: dict[str, Rule] = {
     "cohesion": Cohesion(),
@@ -100,4 +107,5 @@ RULES: dict[str, Rule] = {
     "drift": Drift(),
     "follow": Follow(),
     "level": Level(),
+    "affinity": Affinity(),
 }

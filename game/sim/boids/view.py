@@ -1,15 +1,25 @@
 """The boids as rules and users' programs see them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.base.errors import InputError, unknown
 from game.sim.base.trig import atan2
-from game.sim.base.units import Indices, Scalars, Vectors
+from game.sim.base.units import DT, Indices, Scalars, Vectors
 from game.sim.base.vectors import read_only
 from game.sim.boids.speed import speed_range
+from game.sim.model.population import AGE, GENERATION
+from game.sim.model.species import GENES
 from game.sim.model.state import State
+
+CHANGES_NOTHING = "A rule steers by what it returns, and cannot change the world."
+
+
+class _ReadOnly(InputError, AttributeError):
+    """What setting a property raises, with a clearer message."""
 
 
 def heading_of(direction: Vectors) -> NDArray[np.float64]:
@@ -25,11 +35,27 @@ def _copy(array: NDArray[Any]) -> NDArray[Any]:
 class Boids:
     """A row for each of the `len(boids)` boids. Every array is a read-only copy; vectors are (n, 2) or (n, 3)."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    _present: Callable[[], State]
+
+    def __init__(self, present: Callable[[], State]) -> None:
+        vars(self)["_present"] = present
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if isinstance(getattr(Boids, name, None), property):
+            raise _ReadOnly(f"boids.{name} can only be read. {CHANGES_NOTHING}")
+        super().__setattr__(name, value)
+
+    @property
+    def _state(self) -> State:
+        return self._present()
 
     def __len__(self) -> int:
         return len(self._state.boids)
+
+    @property
+    def id(self) -> Indices:
+        """A number that stays with a boid for life. It rises with the row."""
+        return _copy(self._state.boids.id)
 
     @property
     def position(self) -> NDArray[np.float64]:
@@ -95,3 +121,19 @@ class Boids:
     def sensing_range(self) -> Scalars:
         """World units."""
         return read_only(self._state.trait("sensing_range"))
+
+    def gene(self, rule: str) -> Scalars:
+        """Its own inherited weight for `cohesion`, `alignment`, `separation`, `chase` or `evade`."""
+        if rule not in GENES:
+            raise unknown("gene", rule, GENES)
+        return read_only(self._state.weights(rule))
+
+    def table(self) -> dict[str, NDArray[Any]]:
+        """A copy of all of this by column, fit for `pandas.DataFrame`. `species` is a name, and `age` in seconds."""
+        state, boids = self._state, self._state.boids
+        columns = {"id": self.id, "species": np.array([each.name for each in state.species])[boids.species]}
+        columns |= dict(zip("xyz", self.position.T, strict=False)) | {"heading": self.heading, "speed": self.speed}
+        if AGE in boids.extra:
+            columns |= {AGE: boids.column(AGE) * DT, GENERATION: boids.column(GENERATION).astype(np.int32)}
+        columns |= {rule: self.gene(rule) for rule in GENES} | boids.remembered()
+        return {name: np.array(column) for name, column in columns.items()}

@@ -4,22 +4,24 @@ A command checks its input before it changes anything, so one that is refused le
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
-from game.sim.base.errors import InputError, brief
+from game.sim.base.errors import InputError, brief, unknown
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Setting, Value
 from game.sim.base.units import Indices, Point, Scalars, Vectors
+from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing import placement, tuning
 from game.sim.model.emitter import Emitter
-from game.sim.model.species import Species, index_of
-from game.sim.model.state import Pilot, State
-from game.sim.model.world_settings import WorldSettings
+from game.sim.model.population import MEMORY
+from game.sim.model.species import index_of
+from game.sim.model.state import MAX_ID, Pilot, RuleSetting, State
 from game.sim.space.entity import FARTHEST, Entity, as_point
 
-MAX_ID = 2**30
+T = TypeVar("T")
 _RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)
 _HEADING = Setting("heading", 0.0, "", -FARTHEST, FARTHEST)
 
@@ -208,13 +210,41 @@ class AddRule(Command):
 
     name: str
     weights: tuple[float, ...]
+    settings: dict[str, RuleSetting] = field(default_factory=dict)
+    edition: int = 0  # above 0 it may replace the rule of this name, whose settings then keep their values
 
     def apply(self, state: State) -> None:
-        if self.name in (*state.custom_weights, *Species.declared(), *WorldSettings.declared()):
+        if self.name in RESERVED_NAMES or (self.name in state.custom_weights and not self.edition):
             raise InputError(f"A rule or setting is already named {brief(self.name)}.")
         if len(self.weights) != len(state.species):
             raise InputError(f"The rule {brief(self.name)} needs one weight for each species.")
         state.custom_weights[self.name] = tuple(float(tuning.rule_weight(self.name).check(w)) for w in self.weights)
+        before = _take_out(state.rule_settings, f"{self.name}.")
+        for key, each in self.settings.items():
+            tuned = before.get(name := f"{self.name}.{key}")
+            keeps = tuned is not None and tuned.value != tuned.default
+            state.rule_settings[name] = each.with_value(tuned.value) if tuned and keeps else each
+        if self.edition:
+            state.rule_editions[self.name] = self.edition
+
+
+@stored("RemoveRule")
+@dataclass(frozen=True)
+class RemoveRule(Command):
+    """Take away a user's rule, with its settings and what it remembers."""
+
+    name: str
+
+    def apply(self, state: State) -> None:
+        if self.name not in state.custom_weights:
+            raise unknown("rule", self.name, state.custom_weights)
+        del state.custom_weights[self.name]
+        _take_out(state.rule_settings, f"{self.name}.")
+        _take_out(state.boids.extra, f"{MEMORY}{self.name}.")
+
+
+def _take_out(table: dict[str, T], prefix: str) -> dict[str, T]:
+    return {name: table.pop(name) for name in list(table) if name.startswith(prefix)}
 
 
 @stored("TakeControl")

@@ -1,4 +1,4 @@
-"""Reads and changes settings by name: `edges`, `red.agility`, or `agility` for every species."""
+"""Reads and changes settings by name: `edges`, `red.agility`, `agility` for all species, or a rule's `zones.reach`."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ def resolve(name: object, species: Sequence[Species], custom: Sequence[str] = ()
     if not isinstance(name, str):
         raise InputError(f"A setting's name must be text, not {brief(name)}.")
     owner, dot, key = name.strip().lower().rpartition(".")
-    if not dot and key in WorldSettings.declared():
+    if not dot and key in WorldSettings.declared() and key not in custom:
         return key, ()
     per_species = [*Species.declared(), *custom]
     if key not in per_species:
@@ -43,13 +43,26 @@ def tuned(
     return settings, tuple(each.changed({key: value}) if k in chosen else each for k, each in enumerate(species))
 
 
+def _of_a_rule(state: State, name: object) -> str | None:
+    """The name of a setting that a user's rule has declared, if this is one."""
+    key = name.strip().lower() if isinstance(name, str) else ""
+    rule = key.rpartition(".")[0]
+    if key not in state.rule_settings and rule in state.custom_weights and rule not in state.counts():
+        raise unknown("setting", key, (each for each in state.rule_settings if each.startswith(f"{rule}.")))
+    return key if key in state.rule_settings else None
+
+
 def declaration_of(state: State, name: str) -> Setting:
+    if own := _of_a_rule(state, name):
+        return state.rule_settings[own].declaration(own)
     key, chosen = resolve(name, state.species, list(state.custom_weights))
     return rule_weight(key) if key in state.custom_weights else (Species if chosen else WorldSettings).declared()[key]
 
 
 def values_of(state: State, name: str) -> list[Value]:
     """The one value of a setting of the world, or the value for each species that the name addresses."""
+    if own := _of_a_rule(state, name):
+        return [state.rule_settings[own].typed(state.rule_settings[own].value)]
     key, chosen = resolve(name, state.species, list(state.custom_weights))
     if key in state.custom_weights:
         return [state.custom_weights[key][k] for k in chosen]
@@ -57,6 +70,9 @@ def values_of(state: State, name: str) -> list[Value]:
 
 
 def change(state: State, name: str, value: Value) -> None:
+    if own := _of_a_rule(state, name):
+        state.rule_settings[own] = state.rule_settings[own].with_value(float(declaration_of(state, own).check(value)))
+        return
     key, chosen = resolve(name, state.species, list(state.custom_weights))
     if key in state.custom_weights:
         weight = float(rule_weight(key).check(value))

@@ -67,7 +67,12 @@ class Emitter(Entity):
     friction: float = setting(
         0.2, "How much surfaces slow a particle that strikes or slides on them.", 0, 2, group="Flight"
     )
-    effect: str = setting("none", "What boids make of the particles.", choices=("none", "fear", "food"), group="Flight")
+    effect: str = setting(
+        "none",
+        "What boids make of the particles. Cover hides them.",
+        choices=("none", "fear", "food", "cover"),
+        group="Flight",
+    )
 
     shape: str = setting("dot", "How a particle is drawn.", choices=("dot", "streak", "puff"), group="Look")
     glow: bool = setting(False, "Whether particles add light, as hot things do, or cover what is behind.", group="Look")

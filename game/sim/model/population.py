@@ -12,6 +12,10 @@ from game.sim.base.units import Flags, Indices, Scalars, Vectors
 from game.sim.base.vectors import as_vectors, zeros
 
 NEVER = -(2**30)  # a tick long before the start
+# Extra columns. The age is in ticks. A gene, named after its rule, is what a boid adds to its species' weight.
+AGE, GENERATION, GENE = "age", "generation", "gene."
+MEMORY = "memory."  # followed by the names of a user's rule and of what it remembers
+KNOWN = "_known"  # ends the name of the column that is 1 for the boids that a memory has a value for
 
 
 @stored("Population", min_speed_factor="slow_luck", max_speed_factor="fast_luck")
@@ -52,6 +56,11 @@ class Population:
     def __len__(self) -> int:
         return len(self.id)
 
+    def remembered(self) -> dict[str, Scalars]:
+        """What users' rules remember, as `rule.memory`, and for a vector as `rule.memory.x` and so on."""
+        names = (name for name in self.extra if name.startswith(MEMORY) and not name.endswith(KNOWN))
+        return {name.removeprefix(MEMORY): self.extra[name] for name in names}
+
     @classmethod
     def newborn(cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, rng: Rng) -> Self:
         """New boids, at a standstill until `speed.speed_range` can say how fast they fly."""
@@ -77,7 +86,9 @@ class Population:
 
     def joined(self, others: Self) -> Self:
         columns = {name: np.concatenate([array, getattr(others, name)]) for name, array in self.columns().items()}
-        extra = {name: np.concatenate([self.column(name), others.column(name)]) for name in self.extra | others.extra}
+        extra = {
+            name: np.concatenate([self.column(name), others.column(name)]) for name in sorted(self.extra | others.extra)
+        }
         return type(self)(**columns, extra=extra)
 
     def only(self, rows: Any) -> Self:

@@ -1,16 +1,32 @@
 """A species: its rule weights, its body, and whom it hunts."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from game.sim.base.errors import InputError, brief, unknown
+from game.sim.base.errors import InputError, brief, is_printable, unknown
 from game.sim.base.serialise import stored
-from game.sim.base.settings import Settings, setting
+from game.sim.base.settings import Setting, Settings, setting
 
 MAX_SPECIES = 8
+EVERY_SPECIES = "all"
 MAX_WEIGHT = 5.0
 SHAPES = ("arrow", "diamond", "crescent", "dart", "drop", "star", "fish", "ring")
+GENES = ("cohesion", "alignment", "separation", "chase", "evade")  # the weights that a child inherits
+COLOURS = {
+    "red": "#FF5468",
+    "blue": "#4A9EFF",
+    "green": "#96F582",
+    "yellow": "#FFD84D",
+    "purple": "#C792FF",
+    "orange": "#FF9A4D",
+    "cyan": "#4DE8E0",
+    "white": "#E6ECF8",
+}
+
+_ATTRACTION = Setting("attraction", 0.0, "", -1, 1)
 
 
 def _weight(default: float, help: str, group: str, only_in: int | None = None) -> float:
@@ -24,6 +40,7 @@ class Species(Settings):
 
     name: str
     hunts: tuple[str, ...] = ()
+    attraction: tuple[tuple[str, float], ...] = ()  # to each species named, from -1 to 1; itself may be among them
 
     cohesion: float = _weight(0.2, "Steer toward the centre of the flockmates in range.", "Flock")
     alignment: float = _weight(0.5, "Steer the way that the flockmates in view are heading.", "Flock")
@@ -31,6 +48,9 @@ class Species(Settings):
     chase: float = _weight(0.5, "Steer toward prey.", "Hunt")
     evade: float = _weight(1.2, "Steer away from hunters and from fire.", "Hunt")
 
+    affinity: float = _weight(
+        1.0, "Steer toward the species that attract it, and away from those that repel it.", "Flock"
+    )
     agility: float = setting(
         0.12,
         "The share of the remaining turn made each tick: 0 never turns, 1 turns at once.",
@@ -84,6 +104,24 @@ class Species(Settings):
     follow: float = _weight(1.0, "Follow the lead of a flockmate that a player is flying.", "Surroundings")
     level: float = _weight(0.4, "Pull out of climbs and dives.", "Surroundings", only_in=3)
 
+    birth_rate: float = setting(
+        0.0, "Births a second for each boid, falling to none as its flockmates in range reach the capacity.", 0, 5,
+        unit="/s", group="Life", curved=True,
+    )  # fmt: skip
+    death_rate: float = setting(0.0, "Deaths a second for each boid.", 0, 5, unit="/s", group="Life", curved=True)
+    capacity: int = setting(
+        0, "The flockmates in range at which breeding stops. 0 is no limit.", 0, 500, group="Life", curved=True
+    )
+    on_catch: str = setting(
+        "convert", "What it does with the prey that it catches.", choices=("convert", "eat"), group="Hunt"
+    )
+    catch_chance: float = setting(1.0, "The chance that a touch is a catch, in each tick.", group="Hunt")
+    offspring: float = setting(
+        0.0, "The chance that a meal, of prey or of food, gives a birth. The capacity limits it too.", group="Life"
+    )
+    mutation: float = setting(
+        0.0, "How far a child's inherited weights may stray from its parent's.", group="Life", curved=True
+    )
     share: float = setting(
         1.0,
         "Its part of the starting boids, relative to the other species.",
@@ -98,11 +136,32 @@ class Species(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        name = self.name
-        if not re.fullmatch(r"[^.]{1,24}", name) or not name.isprintable() or name != name.strip().lower():
+        name, pulls = self.name, {other: _ATTRACTION.check(pull) for other, pull in self.attraction}
+        object.__setattr__(self, "attraction", tuple(sorted(pair for pair in pulls.items() if pair[1])))
+        if not re.fullmatch(r"[^.]{1,24}", name) or not is_printable(name) or name != name.strip().lower():
             raise InputError(
                 f"A species' name must be 1 to 24 printable characters, lower case, no full stop; not {brief(name)}."
             )
+        if name == EVERY_SPECIES:
+            raise InputError(f"No species can be named {brief(name)}, which stands for all of them.")
+
+    @property
+    def lives(self) -> bool:
+        """Whether it breeds, dies or kills."""
+        return bool(self.birth_rate or self.death_rate or self.offspring) or self.on_catch == "eat"
+
+    def with_species_renamed(self, old: str, new: str | None) -> Self:
+        """As it is once a species that it may name has a `new` name, or with None is gone."""
+        hunts = tuple(name for prey in self.hunts if (name := new if prey == old else prey))
+        pulls = tuple((name, pull) for other, pull in self.attraction if (name := new if other == old else other))
+        return dataclasses.replace(self, hunts=hunts, attraction=pulls)
+
+
+def new_species(name: str, others: Sequence[Species]) -> Species:
+    """A species with a colour and a shape that the others do not have, as far as there are any left."""
+    colours, shapes = {each.colour for each in others}, {each.shape for each in others}
+    colour = COLOURS.get(name) or next((each for each in COLOURS.values() if each not in colours), Species.colour)
+    return Species(name, colour=colour, shape=next((each for each in SHAPES if each not in shapes), SHAPES[0]))
 
 
 def check_species(species: Sequence[Species]) -> None:
@@ -115,8 +174,9 @@ def check_species(species: Sequence[Species]) -> None:
             raise InputError(f"Two species are named {brief(each.name)}.")
         if each.name in each.hunts:
             raise InputError(f"The species {brief(each.name)} cannot hunt itself.")
-        for prey in each.hunts:
-            index_of(prey, species)
+        for other in (*each.hunts, *dict(each.attraction)):
+            if other not in names:
+                raise unknown("species", other, names)
 
 
 def index_of(name: object, species: Sequence[Species]) -> int:

@@ -1,20 +1,23 @@
 """Everything that is simulated. Copy this and you have copied the world."""
 
+import dataclasses
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from game.sim.base.errors import InputError
 from game.sim.base.rng import Rng
 from game.sim.base.serialise import UNHASHED, stored
+from game.sim.base.settings import Setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Indices, Point, Scalars
 from game.sim.model.emitter import Emitter
 from game.sim.model.particle_pool import Particles
-from game.sim.model.population import NEVER, Population
+from game.sim.model.population import GENE, NEVER, Population
 from game.sim.model.releases import Flock, Release
-from game.sim.model.species import Species
+from game.sim.model.species import MAX_WEIGHT, Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.space.bounds import Space
 from game.sim.space.entity import Entity
@@ -24,6 +27,8 @@ from game.sim.space.surfaces import Surfaces, surfaces_of
 
 CALL = 2.5  # flockmates heed the pilot within this many times their sensing range
 
+MAX_ID = 2**30  # of boids and of entities; ids are stored in 32 bits
+_RULE_TYPES: dict[str, type[int] | type[float]] = {"number": float, "whole": int, "switch": bool}
 T = TypeVar("T", bound=Entity)
 
 _space = functools.lru_cache(8)(Space)
@@ -49,6 +54,36 @@ class Pilot:
     direction: Point  # where the player is steering; zero holds the course
     boosting: bool = False
     fuel: float = 1.0
+
+
+@stored("RuleSetting")
+@dataclass(frozen=True)
+class RuleSetting:
+    """A number that a user's rule has declared, with its present value."""
+
+    value: float
+    default: float
+    low: float
+    high: float
+    kind: str  # as `Setting.kind`: "number", "whole" or "switch"
+    help: str = field(default="", metadata=UNHASHED)
+
+    def __post_init__(self) -> None:
+        if self.kind not in _RULE_TYPES or not (self.low <= self.value <= self.high >= self.default >= self.low):
+            raise InputError(f"A rule's setting needs a default from its low to its high, not {self.default:g}.")
+
+    def typed(self, value: float) -> bool | int | float:
+        return _RULE_TYPES[self.kind](value)
+
+    def declaration(self, name: str) -> Setting:
+        caption = name.replace(".", ": ").replace("_", " ").capitalize()
+        return Setting(
+            name, self.typed(self.default), self.help, self.low, self.high, group="Your rules", caption=caption
+        )
+
+    def with_value(self, value: float) -> Self:
+        """With the nearest value that it can have."""
+        return dataclasses.replace(self, value=float(self.typed(min(max(value, self.low), self.high))))
 
 
 @dataclass(frozen=True)
@@ -101,10 +136,13 @@ class State:
     next_flock: int = 0
     next_entity: int = 0
     counters: dict[int, int] = field(default_factory=dict)  # by entity: what a drain has taken, or a nest given
-    rule_values: dict[str, float] = field(default_factory=dict)  # of the settings of users' rules, as `rule.setting`
+    rule_settings: dict[str, RuleSetting] = field(default_factory=dict)  # of users' rules, as `rule.setting`
+    full_at: int = NEVER  # the last tick at which the world had no room for a boid's birth
+    # By the name of a user's rule: how often its code has been replaced.
+    rule_editions: dict[str, int] = field(default_factory=dict, metadata=UNHASHED)
     # Part of the build, and of no effect on the run: what was done to the boids before the first tick.
     releases: tuple[Release, ...] = field(default=(), metadata=UNHASHED)
-    # The scenario's flocks, once a species that they name has been renamed or removed.
+    # The scenario's flocks, which follow the changes to its species. None, in an early save, is the scenario's own.
     flocks: tuple[Flock, ...] | None = field(default=None, metadata=UNHASHED)
     # Unhashed, so that a run which no later correction touches keeps its hash.
     rules_version: int = field(default=1, metadata=UNHASHED)
@@ -148,6 +186,11 @@ class State:
         return self.tick - self.starved_at < TICKS_PER_SECOND
 
     @property
+    def is_full(self) -> bool:
+        """Whether a birth has lately been stopped by the limit on boids."""
+        return self.tick - self.full_at < TICKS_PER_SECOND
+
+    @property
     def pilot_row(self) -> int | None:
         return None if self.pilot is None else self.boids.row_of(self.pilot.id)
 
@@ -172,6 +215,11 @@ class State:
     def trait(self, name: str) -> Scalars:
         """A species setting for each boid."""
         return self.per_boid([getattr(each, name) for each in self.species])
+
+    def weights(self, rule: str) -> Scalars:
+        """Each boid's own weight for a built-in rule: that of its species, plus what it has inherited."""
+        weights, offsets = self.trait(rule), self.boids.extra.get(GENE + rule)
+        return weights if offsets is None else np.clip(weights + offsets, 0, MAX_WEIGHT)
 
     def per_boid(self, by_species: Sequence[float]) -> Scalars:
         """Look up each boid's value in a table with one for every species."""

@@ -1,9 +1,14 @@
 """What each boid knows of its surroundings at one instant."""
 
-from dataclasses import dataclass
+import functools
+import math
+from dataclasses import dataclass, field
 
-from game.sim.base.units import Indices, Vectors
-from game.sim.base.vectors import read_only
+import numpy as np
+
+from game.sim.base.units import Indices, Point, Vectors
+from game.sim.base.vectors import read_only, zeros
+from game.sim.sensing.queries import Pairs, Points, nearest, pairs
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,28 @@ class Perception:
     force: Vectors  # the wind and the lures, scares and vortices together, in world units per second squared
     lead: Vectors  # the way shown by a flockmate whom a player is flying
     caught_by: Indices  # the row of the boid that catches it in this tick, or -1
+    attraction: Vectors = field(default_factory=lambda: zeros(0, 2))  # toward the species that attract it
+    tick: int = 0
+    world_size: Point = ()  # in world units
+    _points: Points | None = None
+    _entropy: tuple[int, ...] = ()  # the seed, the tick and the rule
 
     def __post_init__(self) -> None:
         for name, array in vars(self).items():
-            object.__setattr__(self, name, read_only(array))
+            if isinstance(array, np.ndarray):
+                object.__setattr__(self, name, read_only(array))
+
+    def pairs(self, radius: float) -> Pairs:
+        """(i, j, offset, distance) for every two boids of any species within `radius`, both ways round, by rising i."""
+        assert self._points is not None
+        return pairs(self._points, radius)
+
+    def nearest(self, k: int, within: float = math.inf) -> Pairs:
+        """As `pairs`, but at most `k` for each i, the nearest first. Of equals the lower row comes first."""
+        assert self._points is not None
+        return nearest(self._points, k, within)
+
+    @functools.cached_property
+    def random(self) -> np.random.Generator:
+        """A rule's own chance. It follows from the seed and the tick, so a rewind or a save draws the same again."""
+        return np.random.default_rng(self._entropy)

@@ -5,22 +5,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.units import Flags, Scalars, Vectors
+from game.sim.base.units import Flags, Indices, Scalars, Vectors
 from game.sim.base.vec3 import load_all, store_all
 from game.sim.base.vectors import as_vectors, length, zeros
 from game.sim.model.particle_pool import POSITION, STYLE
-from game.sim.model.species import MAX_SPECIES
 from game.sim.model.state import CALL, State
+from game.sim.sensing.attraction import attraction
 from game.sim.sensing.look_ahead import obstacle_push
-from game.sim.sensing.neighbours import NeighbourPass
+from game.sim.sensing.neighbours import NeighbourPass, Sums
 from game.sim.sensing.perception import Perception
+from game.sim.sensing.queries import Points
 from game.sim.sensing.scan import Scan, sort_points
-from game.sim.sensing.sensor import sensor_table
+from game.sim.sensing.sensor import IN_PLAY, IN_SIGHT, sensor_table
 from game.sim.space.forces import force_table, pull_at
 from game.sim.space.spatial_hash import Grid
 
 BITE = 0.012  # world units within which a boid eats a particle of food
-FOOD, FIRE = 1, 2  # the tags of particles. A boid's tag has a bit for its species, and a second while it can catch.
+FOOD, FIRE = 1, 2  # the tags of particles
 _NONE = np.zeros(0, np.intp)
 
 
@@ -39,10 +40,19 @@ def grid_of(state: State) -> Grid:
 def find_neighbours(state: State) -> NeighbourPass:
     """Sort the boids into the spatial hash, ready for the pass in which they sense each other."""
     boids, sensors = state.boids, sensor_table(state.species, state.settings.catch_radius)
-    tags = (1 + (_in_play(state).astype(np.int32) << MAX_SPECIES)) << boids.species
+    tags = ((1 + (1 << IN_SIGHT)) + (_in_play(state).astype(np.int32) << IN_PLAY)) << boids.species
     points = sort_points(grid_of(state), boids.position, boids.direction, tags)
     species, phase = boids.species.take(points.hash.rows), state.tick * 7919
-    return NeighbourPass(Scan(points, species, sensors, points, True, state.space.seam, phase))
+    scan = Scan(points, species, sensors, points, True, state.space.seam, phase)
+    if (covered := _covered(state, scan)) is not None:
+        points.tags[covered[points.hash.rows]] &= (1 << IN_SIGHT) - 1
+    return NeighbourPass(scan)
+
+
+def tags_by_row(scan: Scan) -> Indices:
+    tags = np.empty_like(scan.boids.tags)
+    tags[scan.boids.hash.rows] = scan.boids.tags
+    return tags
 
 
 def sense(state: State, neighbours: NeighbourPass) -> Sensed:
@@ -50,6 +60,11 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
     boids, near = state.boids, neighbours.sums
     nothing = zeros(*boids.position.shape)
     food, fire, eaten, eaters = _sense_particles(state, neighbours.scan) or (nothing, None, _NONE, _NONE)
+    prey, threats = near.prey, near.threats
+    if any(source.emitter.effect == "cover" for source in state.sources):
+        in_sight = (tags_by_row(neighbours.scan) >> IN_SIGHT != 0)[:, None]
+        prey, threats = prey * in_sight, threats * in_sight
+    attracted = any(each.attraction for each in state.species)
     heading, in_view = near.heading, near.mates_in_view.astype(np.float32)
     if any(each.count_self for each in state.species):
         own = state.trait("count_self")
@@ -61,13 +76,17 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         to_flock_centre=near.centre * (state.trait("sensing_range") / mates)[:, None],
         flock_heading=heading / in_view[:, None],
         crowding=near.crowding,
-        prey_pull=near.prey,
-        threat_push=near.threats if fire is None else near.threats + fire,
+        prey_pull=prey,
+        threat_push=threats if fire is None else threats + fire,
         food_pull=food,
         obstacle_push=obstacle_push(state, neighbours.scan.sensors),
         force=_force(state) if state.forces or state.settings.wind else nothing,
         lead=_lead(state) if state.pilot else nothing,
         caught_by=near.toucher | (_in_play(state).astype(np.int32) - 1),  # -1 for those still recovering
+        attraction=attraction(neighbours.scan, state.species) if attracted else nothing,
+        tick=state.tick,
+        world_size=state.size,
+        _points=Points(state.space, boids.position),
     )
     return Sensed(perception, eaten, eaters)
 
@@ -80,21 +99,44 @@ def _in_play(state: State) -> Flags:
 def _sense_particles(
     state: State, among_boids: Scan
 ) -> tuple[Vectors, Vectors, NDArray[np.intp], NDArray[np.intp]] | None:
-    """The pull of food, the push of fire and what is eaten: the same pass, with food as prey and fire as threat."""
-    tags = [{"food": FOOD, "fear": FIRE}.get(source.emitter.effect, 0) for source in state.sources]
-    if not any(tags):
+    """The pull of food, the push of fire, what is eaten and by whom. Food counts as prey, and fire as a threat."""
+    if not (found := _among_particles(state, among_boids, {"food": FOOD, "fear": FIRE}, BITE)):
+        return None
+    near, notable = found
+    touching = np.flatnonzero(near.toucher >= 0)
+    eaten, first = np.unique(near.toucher[touching], return_index=True)
+    return near.prey, near.threats, notable[eaten], touching[first]
+
+
+def _covered(state: State, among_boids: Scan) -> Flags | None:
+    """Which boids are in fog: on the disk of an emitter of cover, or within the birth size of one of its particles."""
+    fogs = [source for source in state.sources if source.emitter.effect == "cover"]
+    if not fogs:
+        return None
+    puff = min(max(each.emitter.size for each in fogs), max(each.sensing_range for each in state.species))
+    found = _among_particles(state, among_boids, {"cover": FOOD}, puff)
+    assert found is not None
+    covered: Flags = found[0].toucher >= 0
+    for emitter in (each.emitter for each in fogs if each.id in state.entities and each.emitter.rate):
+        covered |= state.space.distances(emitter.position, state.boids.position) < emitter.radius
+    return covered
+
+
+def _among_particles(
+    state: State, among_boids: Scan, tags: dict[str, int], touch: float
+) -> tuple[Sums, NDArray[np.intp]] | None:
+    """The same pass over the particles that have these effects, and which particles those are. `FOOD` is touched."""
+    by_source = [tags.get(source.emitter.effect, 0) for source in state.sources]
+    if not any(by_source):
         return None
     live = state.particles.live
-    tag = np.repeat(np.array(tags, np.int32), 2).take(live[STYLE].astype(np.intp))
+    tag = np.repeat(np.array(by_source, np.int32), 2).take(live[STYLE].astype(np.intp))
     notable = np.flatnonzero(tag)
     position = live[POSITION][: state.space.dimensions].take(notable, axis=1).T
     particles = sort_points(grid_of(state), position, position, tag[notable])
     masks = np.repeat(np.array([[0], [FOOD], [FIRE], [FOOD]], np.int32), len(state.species), axis=1)
-    sensors = sensor_table(state.species, BITE)._replace(masks=masks)
-    near = NeighbourPass(among_boids._replace(sensors=sensors, others=particles, themselves=False)).sums
-    touching = np.flatnonzero(near.toucher >= 0)
-    eaten, first = np.unique(near.toucher[touching], return_index=True)
-    return near.prey, near.threats, notable[eaten], touching[first]
+    sensors = sensor_table(state.species, touch)._replace(masks=masks)
+    return NeighbourPass(among_boids._replace(sensors=sensors, others=particles, themselves=False)).sums, notable
 
 
 def _force(state: State) -> Vectors:

@@ -18,6 +18,8 @@ FIXED_ONE = np.float32(2**20)  # a contribution is at most 1, so 512 of them fit
 IN_VIEW = np.int32(1 << 16)  # two counts share one sum: flockmates in the low half, those in view in the high half
 PLACE_BITS = np.int32(9)  # enough for a place among MAX_CANDIDATES
 UNTOUCHED = np.int32(2**31 - 1)
+# A boid's tag has the bit of its species up to three times: as it is, and shifted by each of these while that holds.
+IN_PLAY, IN_SIGHT = MAX_SPECIES, 2 * MAX_SPECIES
 ALL_ROUND = -2.0  # a cosine that every direction passes
 
 # Constants are float32 because numba would widen `float32 * 0.5` to float64, and numpy would not.
@@ -58,7 +60,7 @@ def sensor_table(species: tuple[Species, ...], touch: float) -> SensorTable:
         )
         prey = sum(1 << k for k, other in enumerate(species) if other.name in each.hunts)
         hunters = sum(1 << k for k, other in enumerate(species) if each.name in other.hunts)
-        masks.append((1 << index, prey, hunters, hunters << MAX_SPECIES))
+        masks.append((1 << index, prey << IN_SIGHT, hunters << IN_SIGHT, hunters << IN_PLAY))
     return SensorTable(np.array(numbers, np.float32).T.copy(), np.array(masks, np.int32).T.copy())
 
 
