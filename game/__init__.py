@@ -11,9 +11,22 @@ _check_python()
 from game.sim.base.errors import InputError  # noqa: E402 (an old Python must not get this far)
 
 if TYPE_CHECKING:
-    from game.api.world import Boids, Perception, Pursuit, Rule, World, create, load, play, sweep
+    from game.api.world import Boids, Perception, Pursuit, Rule, World, create, load, memory, play, setting, sweep
 
-__all__ = ["Boids", "InputError", "Perception", "Pursuit", "Rule", "World", "create", "load", "play", "sweep"]
+__all__ = [
+    "Boids",
+    "InputError",
+    "Perception",
+    "Pursuit",
+    "Rule",
+    "World",
+    "create",
+    "load",
+    "memory",
+    "play",
+    "setting",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> object:

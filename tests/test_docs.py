@@ -10,6 +10,7 @@ from game.arcade.budget import BUDGETS
 from game.arcade.goals import GOALS
 from game.scenes.sandbox import SandboxScene
 from game.storage.toml import challenges, scenarios
+from game.storage.toml.entities import emitter_kinds
 from game.ui.input.keys import KEYS, key_lines
 from tests.commands import ROOT, flockyard
 from tests.sandbox import Player
@@ -86,7 +87,7 @@ def test_the_readme_lists_every_key():
     [
         ("docs/api.md", [each for each in (*dir(game.Boids), *game.Perception.__annotations__) if each[0] != "_"]),
         ("docs/playing.md", scenarios.built_in()),
-        ("docs/scenarios.md", scenarios.emitter_kinds()),
+        ("docs/scenarios.md", emitter_kinds()),
         ("docs/arcade.md", [*GOALS, *BUDGETS]),
     ],
 )

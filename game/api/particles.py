@@ -1,5 +1,6 @@
 """The particles as users' programs see them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,12 @@ from game.sim.model.state import State
 class LiveParticles:
     """A row for each of the `len(particles)` live particles, in no lasting order. Every array is a read-only copy."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, present: Callable[[], State]) -> None:
+        self._present = present
+
+    @property
+    def _state(self) -> State:
+        return self._present()
 
     def __len__(self) -> int:
         return len(self._state.particles)

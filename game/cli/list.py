@@ -14,6 +14,7 @@ from game.sim.model.world_settings import WorldSettings
 from game.sim.space.forces import Force
 from game.sim.space.obstacles import Obstacle, Wall
 from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 
 SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
     ("World", "Under `[world]`, or `--set edges=field`.", WorldSettings),
@@ -41,7 +42,7 @@ def _plain() -> Iterator[str]:
     about = {name: scenarios.load(name).about for name in scenarios.built_in()}
     for name, text in sorted((about | {"bugs": "The bug problem: each bug walks toward the next."}).items()):
         yield _entry(name, text)
-    yield f"\nKinds of emitter\n  {', '.join(scenarios.emitter_kinds())}"
+    yield f"\nKinds of emitter\n  {', '.join(emitter_kinds())}"
     for title, usage, owner in SECTIONS:
         yield f"\n{title} settings. {usage.replace('`', '')}"
         for each in owner.declared().values():

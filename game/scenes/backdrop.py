@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 
 from game.render.palette import FIELD
+from game.render.view import Display
 from game.render.views import view_for
 from game.sim.editing.commands import Move, Place, Remove
 from game.sim.simulation import Simulation
@@ -57,6 +58,7 @@ class Backdrop:
     def _start(self) -> None:
         scenario = dataclasses.replace(scenarios.load("arena"), entities=()).tuned(WORLD)
         self.view = view_for(Simulation(scenario, random.randrange(1_000_000)))
+        self.view.display = Display(seam=False)
         self._lure = None
 
 

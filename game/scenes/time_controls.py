@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 
 from game.render.hud import Hud
 from game.scenes.world import WorldScene
@@ -114,7 +115,7 @@ class Rewind(TimeControls):
         return {**self._playback.actions(), "step": self.step, "step_back": self.step_back, "end": self.go_to_end}
 
     def undo_actions(self) -> dict[str, Action]:
-        return {"undo": self.undo}
+        return {"undo": self.undo, "redo": self.redo}
 
     def step(self) -> None:
         self._playback.paused = True
@@ -134,19 +135,20 @@ class Rewind(TimeControls):
         progress(self._scene.ui, f"Going to {clock_time(tick)}", seek)
 
     def undo(self) -> None:
-        """Go back to just before the last gesture, and say so if that lies a while ago."""
+        self._take_step(self._workspace.undo, "Undid", "undo")
+
+    def redo(self) -> None:
+        self._take_step(self._workspace.redo, "Redid", "redo")
+
+    def _take_step(self, move: Callable[[], str | None], done: str, verb: str) -> None:
+        """Say what changed, and the time too if the step had to return to an earlier run."""
         self._before_seek()
-        simulation, ui = self._workspace.simulation, self._scene.ui
-        left = simulation.tick
-
-        def done() -> None:
-            if left - simulation.tick > TICKS_PER_SECOND:
-                ui.toast(f"Undone: back to {clock_time(simulation.tick)}")
-
-        if simulation.timeline.applied:
-            progress(ui, "Undoing", simulation.undoing(), done)
-        else:
-            ui.toast("There is nothing to undo.")
+        left = self._workspace.simulation
+        label, simulation = move(), self._workspace.simulation
+        if simulation is not left:
+            self._scene.run_changed()
+        moved = f": back at {clock_time(simulation.tick)}" * (abs(simulation.tick - left.tick) > TICKS_PER_SECOND)
+        self._scene.ui.toast(f"{done} {label}{moved}" if label else f"There is nothing to {verb}.")
 
     def _hold_bar(self, held: bool) -> None:
         """Time stands still while the bar is held. Letting go finishes a seek that was too long to follow the hand."""

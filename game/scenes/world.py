@@ -33,10 +33,17 @@ class WorldScene(Scene):
     def state(self) -> State:
         return self.workspace.state
 
-    def begin(self, simulation: Simulation) -> None:
-        """Take up another run of the same kind."""
+    def begin(self, simulation: Simulation, label: str = "") -> None:
+        """Take up another run of the same kind. Given a `label`, that is an edit, and can be undone."""
         self.toolbox.let_go()
-        self.workspace.load(simulation)
+        if label:
+            self.workspace.replace(simulation, label)
+        else:
+            self.workspace.load(simulation)
+        self.run_changed()
+
+    def run_changed(self) -> None:
+        """The workspace has another run: a new one, or one that undo has brought back."""
         self.toolbox.renew()
         self.ui.refresh()
 

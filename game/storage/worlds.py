@@ -8,6 +8,7 @@ from game.sim.boids.rules import Rule
 from game.sim.editing import tuning
 from game.sim.editing.commands import Set
 from game.sim.model.state import State
+from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.storage.flock import saves
 from game.storage.flock.saves import Opened
@@ -21,16 +22,21 @@ _TICKS = Setting("ticks", 0, "", 0, MAX_TICKS)
 def open_world(
     what: PathLike, seed: int | None = None, values: Mapping[str, object] | None = None, rules: Sequence[Rule] = ()
 ) -> Opened:
-    """Start a scenario, with seed 0 unless one is given, or take up a save. `values` are settings by name."""
+    """Start a scenario, or take up a save. `values` are settings by name."""
     path = scenarios.locate(what, also=["bugs"])
     if not saves.is_save(path):
-        return Opened(Simulation(scenarios.load(path).tuned(values or {}), seed or 0), "")
+        return Opened(start(scenarios.load(path).tuned(values or {}), seed), "")
     opened = saves.load(path, rules)
     if seed not in (None, opened.simulation.seed):
         raise InputError(f"A save keeps its own seed, which is {opened.simulation.seed} here. Leave the seed out.")
     for name, value in (values or {}).items():
         opened.simulation.do(Set(name, live_value(opened.simulation.state, name, value)))
     return opened
+
+
+def start(scenario: Scenario, seed: int | None = None) -> Simulation:
+    """A seed that is given wins over the scenario's own, and without either it is 0."""
+    return Simulation(scenario, (scenario.seed or 0) if seed is None else seed)
 
 
 def live_value(state: State, name: str, value: object) -> Value:

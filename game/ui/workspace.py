@@ -1,7 +1,7 @@
 """What tools and panels work on: a run, the view of it, and the selection."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from game.render.appearance import species_colour
@@ -15,7 +15,7 @@ from game.sim.model.emitter import Emitter
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
-from game.sim.timeline import LogEntry
+from game.sim.undo import UndoList
 from game.storage.preferences import Options
 
 FLYING_HEIGHT = 0.35  # the share of the way from the ground to the ceiling at which tools act on planes
@@ -37,12 +37,13 @@ class Workspace:
 
     def __init__(self, simulation: Simulation) -> None:
         self.view = view_for(simulation)
+        self.edits = UndoList(simulation)
+        self.opened = simulation.fork()  # the world as it was opened, which Clear goes back to
         self.observers: list[Observer] = []
         self.fixed = 0  # entities with lower ids belong to a level
         self.boid: int | None = None  # the id of the selected boid
         self.entity: int | None = None  # or of the selected entity
         self._in_gesture = False
-        self._last_done: LogEntry | None = None  # in the present gesture
 
     @property
     def simulation(self) -> Simulation:
@@ -81,7 +82,31 @@ class Workspace:
             self.view.following = boid
 
     def load(self, simulation: Simulation) -> None:
-        """Take up another run. The camera stays, unless the world's size has changed."""
+        """Take up another run, with nothing to undo."""
+        self.edits = UndoList(simulation)
+        self._show(simulation)
+
+    def replace(self, simulation: Simulation, label: str) -> None:
+        """Take up another run, as an edit that can be undone."""
+        self.edits.replace(simulation, label)
+        self._show(simulation)
+
+    def undo(self) -> str | None:
+        """Take back the last edit, and return its label. None means that there was none."""
+        return self._follow_edits(self.edits.undo)
+
+    def redo(self) -> str | None:
+        return self._follow_edits(self.edits.redo)
+
+    def _follow_edits(self, move: Callable[[], str | None]) -> str | None:
+        try:
+            return move()
+        finally:
+            if self.edits.simulation is not self.simulation:
+                self._show(self.edits.simulation)
+
+    def _show(self, simulation: Simulation) -> None:
+        """The camera stays, unless the world's size has changed."""
         size = self.state.size
         self.view.simulation, self.view.following = simulation, None
         if self.state.size != size:
@@ -111,14 +136,14 @@ class Workspace:
         self.simulation.look_ahead()
 
     def gesture(self, begins: bool) -> None:
-        self._in_gesture, self._last_done = begins, None
+        self._in_gesture = begins
+        self.edits.end_step()
 
     def do(self, command: Command, same_gesture: bool = False) -> None:
-        """Carry out and log a command. With `same_gesture` it is always undone together with the one before."""
-        timeline = self.simulation.timeline
-        joins = self._in_gesture and timeline.applied > 0 and timeline.log[timeline.applied - 1] is self._last_done
-        self.simulation.do(command, same_gesture or joins)
-        self._last_done = timeline.log[-1]
+        """Carry out and log a command. With `same_gesture` the log shows it as one with the command before."""
+        self.edits.do(command, same_gesture)
+        if not self._in_gesture:
+            self.edits.end_step()
 
     def may_change(self, id: int) -> bool:
         """Whether the player may drag, tune and remove the entity with this id."""

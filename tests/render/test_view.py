@@ -16,6 +16,7 @@ from game.sim.simulation import Simulation
 from game.sim.space.forces import Lure
 from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 from tests.pictures import SIZE, changed, distances, picture, zoom
 
 
@@ -109,7 +110,7 @@ def test_a_surface_of_another_format_gets_the_same_picture(backend, view):
 def test_a_surface_with_alpha_gets_the_same_picture_and_is_left_opaque(backend, name):
     simulation = Simulation(scenarios.load(name).tuned({"boids": 60}))
     middle = tuple(extent / 2 for extent in simulation.state.size)
-    for entity in (scenarios.emitter_kinds()["smoke"].moved_to(middle), Lure(middle)):
+    for entity in (emitter_kinds()["smoke"].moved_to(middle), Lure(middle)):
         simulation.do(Place(entity))
     simulation.step(20)
     view, surface = view_for(simulation), pygame.Surface(SIZE, pygame.SRCALPHA)

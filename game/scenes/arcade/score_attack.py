@@ -15,7 +15,7 @@ from game.render.palette import ACCENT, DIM, RAISED, TEXT, WARNING, Colour
 from game.render.view import Marker
 from game.scenes.arcade.game import GameScene
 from game.scenes.sandbox.counters import species_counters
-from game.scenes.sandbox.restarts import other_seed
+from game.scenes.seeds import other_seed
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Simulation
 from game.storage.toml.challenges import score_attack_arena

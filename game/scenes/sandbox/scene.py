@@ -11,15 +11,14 @@ from game.render.view import Highlights
 from game.scenes.sandbox import counters
 from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.files import Files
-from game.scenes.sandbox.restarts import as_handed_over, other_seed
 from game.scenes.sandbox.result import ResultBanner
 from game.scenes.sandbox.selection_page import SelectionPage
 from game.scenes.sandbox.tools import is_playground, tools_for
 from game.scenes.sandbox.tuning_pages import TuningPages
 from game.scenes.sandbox.view_page import view_rows
+from game.scenes.seeds import other_seed
 from game.scenes.time_controls import Rewind
 from game.scenes.world import WorldScene
-from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
@@ -37,13 +36,10 @@ HEAD_START, HEAD_START_PARTICLES = 150, 20_000
 class SandboxScene(WorldScene):
     """Plays any world.
 
-    `notices` are shown on entering, `path` is the file that the world came from, and a world that was `handed_over` by
-    a script resets to how it is now.
+    `notices` are shown on entering, and `path` is the file that the world came from.
     """
 
-    def __init__(
-        self, simulation: Simulation, notices: Sequence[str] = (), path: Path | None = None, handed_over: bool = False
-    ) -> None:
+    def __init__(self, simulation: Simulation, notices: Sequence[str] = (), path: Path | None = None) -> None:
         super().__init__(simulation, tools_for)
         workspace = self.workspace
         self.time = Rewind(self)
@@ -55,8 +51,6 @@ class SandboxScene(WorldScene):
         self._files = Files(workspace, lambda: self.ui, path)
         self._autosaver = autosave.Autosaver()
         self._notices = [each for each in notices if each]
-        untouched = not (simulation.tick or simulation.timeline.log)
-        self._handed = serialise.copy(simulation.state) if handed_over and not untouched else None
         self._selected: tuple[int | None, int | None] = (None, None)
         self._usual_tab = ""  # to return to when the selection's page goes
         if is_playground(simulation.scenario):
@@ -121,10 +115,13 @@ class SandboxScene(WorldScene):
         return dataclasses.replace(shown, inspection=self._selection.inspection, aim=aim)
 
     def restart(self, seed: int | None = None) -> None:
-        """Start again, with the settings as they are tuned."""
+        """Start a new run of the same build."""
         self.toolbox.let_go()
-        old = self.simulation
-        self.begin(old.restarted(seed) if self._handed is None else as_handed_over(old, self._handed, seed))
+        self.begin(self.simulation.restarted(seed), "the reset" if seed is None else "the new seed")
+
+    def clear(self) -> None:
+        """Go back to the world as it was opened."""
+        self.begin(self.workspace.opened.fork(), "clearing")
 
     def leave(self) -> None:
         self._autosaver.save_now(self.simulation)
@@ -186,7 +183,7 @@ class SandboxScene(WorldScene):
 def open_scene(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> SandboxScene:
     """The scene for a built-in name, a scenario file or a save. A scenario without a seed gets a random one."""
     path = scenarios.locate(what, also=["bugs"])
-    if seed is None and not saves.is_save(path):
+    if seed is None and not saves.is_save(path) and scenarios.load(path).seed is None:
         seed = other_seed(0)
     simulation, notice = open_world(what, seed, values or {})
     if is_playground(simulation.scenario) and not simulation.tick:

@@ -16,7 +16,7 @@ from game.sim.model.emitter import Emitter
 from game.sim.model.species import Species
 from game.sim.space.entity import Entity
 from game.sim.space.obstacles import Obstacle
-from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 from game.ui import Button, Control, Element, Figure, Heading, Row, Tab, Text, defaults_button, setting_rows
 from game.ui.tools import Workspace
 from game.ui.widgets import stock
@@ -96,7 +96,7 @@ class SelectionPage:
 
         settings, title, usual = applicable(first.declared().values(), workspace), name_of(first), first
         if isinstance(first, Emitter):
-            title, usual = first.kind.capitalize(), scenarios.emitter_kinds().get(first.kind, first)
+            title, usual = first.kind.capitalize(), emitter_kinds().get(first.kind, first)
         return [
             Text(title, TEXT, 16, bold=True),
             Figure("Position", lambda: self._normalised(entity().position), tip="From 0 to 1 along each axis"),

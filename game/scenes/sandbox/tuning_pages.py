@@ -111,7 +111,7 @@ class TuningPages:
 
     def _species_defaults(self, settings: list[Setting]) -> dict[str, Value]:
         defaults: dict[str, Value] = {}
-        for k, species in enumerate(self.workspace.simulation.scenario.species):
+        for k, species in enumerate(self.workspace.opened.scenario.species):
             values = species.values() | {name: weights[k] for name, weights in self._first_weights.items()}
             if self._chosen in (None, k):
                 defaults |= {f"{species.name}.{each.name}": values.get(each.name, each.default) for each in settings}
@@ -138,7 +138,7 @@ class TuningPages:
 
     def _world_rows(self) -> list[Control]:
         workspace = self.workspace
-        scenario, settings = workspace.simulation.scenario, applicable(WorldSettings.declared().values(), workspace)
+        scenario, settings = workspace.opened.scenario, applicable(WorldSettings.declared().values(), workspace)
         settings.sort(key=lambda each: not each.live)
         return [
             *([Text(scenario.about)] if scenario.about else []),

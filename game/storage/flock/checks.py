@@ -10,23 +10,26 @@ from numpy.typing import NDArray
 
 from game.sim.base import serialise
 from game.sim.base.units import Point
-from game.sim.editing.commands import AddRule
+from game.sim.boids.custom_rules import RESERVED_NAMES
+from game.sim.editing.commands import AddRule, Edit
 from game.sim.model import particle_pool
 from game.sim.model.emitter import Emitter
 from game.sim.model.population import NEVER
-from game.sim.model.species import MAX_WEIGHT, Species, check_species
+from game.sim.model.releases import Flock, PlacedBoids
+from game.sim.model.species import MAX_WEIGHT, check_species
 from game.sim.model.state import NO_CATCHES, State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
 from game.sim.scenario import SMALLEST_EXTENT, Scenario
 from game.sim.space.entity import FARTHEST, Entity
 from game.sim.space.forces import FORCES
 from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.space.parts import PARTS
 from game.sim.timeline import LogEntry
 from game.storage.flock.container import damaged
 
 LARGEST_COUNT = 2**30  # ticks and ids are stored in 32 bits, and must have room to grow
 FASTEST = 100.0  # world units a second; far beyond anything that the settings allow
-_ENTITIES = (Obstacle, Wall, Emitter, *FORCES.values())
+_ENTITIES = (Obstacle, Wall, Emitter, *FORCES.values(), *PARTS.values())
 _BOID_VECTORS = ("position", "step", "direction", "intended_direction")
 
 
@@ -41,18 +44,20 @@ def check_state(state: State, scenario: Scenario, rules: Collection[str]) -> Non
     require(len(size) == scenario.dimensions and _within(size, SMALLEST_EXTENT, MAX_EXTENT), "the world's size")
     require(0 <= state.ground <= WorldSettings.declared()["ground"].high * size[-1], "the ground")
     check_species(state.species)
-    require([each.name for each in state.species] == [each.name for each in scenario.species], "the species")
     require(_within((state.tick, state.next_boid, state.next_flock, state.next_entity), 0, LARGEST_COUNT), "a counter")
     require(min(state.catches, state.eaten, state.rng.drawn) >= 0 and state.starved_at <= state.tick, "a counter")
     for name, weights in state.custom_weights.items():
-        named = name in rules and name not in (*Species.declared(), *WorldSettings.declared())
+        named = name in rules and name not in RESERVED_NAMES
         weighed = len(weights) == len(state.species) and _within(weights, -2 * MAX_WEIGHT, 2 * MAX_WEIGHT)
         require(named and weighed, "a rule's weights")
     require(all(_is_sound(entity) for entity in scenario.entities), "the scenario")
+    require(all(name.partition(".")[0] in state.custom_weights for name in state.rule_settings), "a rule's settings")
+    require(state.full_at <= state.tick and min(state.counters.values(), default=0) >= 0, "a counter")
     _check_boids(state)
     _check_entities(state)
     _check_particles(state)
     _check_players(state)
+    _check_releases(state, scenario)
 
 
 def check_past(origin: State, log: Sequence[LogEntry], applied: int, present: State, end: int) -> None:
@@ -67,7 +72,8 @@ def check_past(origin: State, log: Sequence[LogEntry], applied: int, present: St
     moments = [origin.tick, *ticks[:applied], present.tick, *ticks[applied:], end, LARGEST_COUNT]
     require(all(earlier <= later for earlier, later in itertools.pairwise(moments)), "the order of the log")
     for entry in log:
-        entities = (value for value in vars(entry.command).values() if isinstance(value, Entity))
+        values = entry.command.changes if isinstance(entry.command, Edit) else vars(entry.command)
+        entities = (value for value in values.values() if isinstance(value, Entity))
         require(all(_is_sound(entity, len(present.size)) for entity in entities), "a command in the log")
 
 
@@ -91,8 +97,17 @@ def _inside(axes: NDArray[Any] | Point, size: Point) -> bool:
 
 
 def _is_sound(entity: Entity, dimensions: int | None = None) -> bool:
-    points = (entity.position, entity.half) if isinstance(entity, Wall) else (entity.position,)
-    return type(entity) in _ENTITIES and all(len(point) <= (dimensions or 3) for point in points)
+    most = 2 if entity.flat_only else dimensions or 3
+    return type(entity) in _ENTITIES and all(len(getattr(entity, name)) <= most for name in entity.points)
+
+
+def _check_releases(state: State, scenario: Scenario) -> None:
+    """What a reset would start from. Each release checks its own values when it is carried out."""
+    names = [each.name for each in state.species]
+    for each in (*(scenario.flocks if state.flocks is None else state.flocks), *state.releases):
+        require(not isinstance(each, Flock | PlacedBoids) or each.species in names, "a starting flock")
+        if isinstance(each, PlacedBoids):
+            require(each.positions.shape == (*each.headings.shape, len(state.size)), "a starting flock")
 
 
 def _check_boids(state: State) -> None:
@@ -101,6 +116,7 @@ def _check_boids(state: State) -> None:
     for name, array in (boids.columns() | boids.extra).items():
         shape = (count, len(state.size)) if name in _BOID_VECTORS else (count,)
         require(array.shape == shape and np.isfinite(array).all(), f"the boids' {name}")
+    require(not boids.extra.keys() & boids.columns().keys(), "the boids' columns")
     ranges = {
         "id": (0, state.next_boid - 1),
         "species": (0, len(state.species) - 1),
@@ -127,6 +143,8 @@ def _check_entities(state: State) -> None:
     for id, entity in state.entities.items():
         placed = 0 <= id < state.next_entity and _inside(entity.position, state.size)
         require(placed and _is_sound(entity, len(state.size)), "an obstacle, force or emitter")
+        known = set(entity.species_named) <= state.counts().keys()
+        require(known and not (entity.flat_only and len(state.size) == 3), "a part")
         if isinstance(entity, Wall):
             require(all(abs(x) <= 2 * extent for x, extent in zip(entity.half, state.size, strict=False)), "a wall")
     families = collections.Counter(entity.plural for entity in state.entities.values())

@@ -1,6 +1,7 @@
 """Saves and loads a whole run: its scenario, its present state, and the origin and the log that replay it."""
 
 import contextlib
+import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,9 @@ from game.sim.base.errors import InputError, brief
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.boids.rules import Rule
+from game.sim.build import release_of
+from game.sim.editing import species_commands  # noqa: F401 (records that a log may hold)
+from game.sim.editing.commands import AddRule, RemoveRule
 from game.sim.model.state import State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
@@ -26,6 +30,7 @@ from game.version import __version__
 
 SUFFIX = ".flock"
 LONGEST_TRIAL = 60  # ticks replayed on loading, to see whether the rules still give the same past
+WITHOUT_RULES = "Opened without the Python rule {}, so it cannot be rewound. Its file is left as it is."
 PAST_IS_LOST = "The rules have changed since this was saved. The world is as you left it, but it cannot be rewound."
 
 
@@ -68,6 +73,10 @@ class Snapshot:
         self._rules = {name: type(rule).__name__ for name, rule in simulation.rules.items()}
         self._present = Keyframe(serialise.copy(simulation.state), timeline.applied, 0)
         self._origin, self._early = timeline.origin, timeline.keyframes[1:2]  # keyframes never change
+        if timeline.origin.rule_editions != simulation.state.rule_editions or any(map(_replaces_rule, self._log)):
+            # A file cannot hold a rule's earlier code, without which the past would not replay.
+            self._present = Keyframe(self._present.state, 0, 0)
+            self._origin, self._early, self._log, self._end = self._present.state, [], [], simulation.tick
 
     def write(self, path: Path, make_folder: bool = False, pause: Callable[[], object] = lambda: None) -> None:
         """Replace the file in one step. `pause` is called after every fraction of a millisecond of Python's work."""
@@ -93,6 +102,10 @@ class Snapshot:
         return keyframe.state.tick - self._origin.tick <= LONGEST_TRIAL
 
 
+def _replaces_rule(entry: LogEntry) -> bool:
+    return isinstance(entry.command, AddRule) and entry.command.edition > 0
+
+
 def save(simulation: Simulation, path: Path, make_folder: bool = False) -> None:
     Snapshot(simulation).write(path, make_folder)
 
@@ -106,52 +119,73 @@ def is_save(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def load(path: Path, rules: Sequence[Rule] = ()) -> Opened:
-    """Take up a saved run, given the users' rules that it had. If its past no longer replays, it begins there."""
+def load(path: Path, rules: Sequence[Rule] = (), missing_ok: bool = False) -> Opened:
+    """Take up a saved run, given the users' rules that it had. If its past no longer replays, it begins there.
+
+    With `missing_ok` it does without the rules that are not given, and so without its past.
+    """
     content = read_bytes(path, container.MAX_BYTES, "a save")
     try:
-        return _open(container.Reader(content), rules)
+        return _open(container.Reader(content), rules, missing_ok)
     except InputError as error:
         raise InputError(f"{shown(path)}: {error}") from error
 
 
-def _open(reader: container.Reader, given: Sequence[Rule]) -> Opened:
+def _open(reader: container.Reader, given: Sequence[Rule], missing_ok: bool) -> Opened:
     contents, present = reader.read(Contents), reader.read(State)
-    checks.check_state(present, contents.scenario, contents.rules)
+    scenario, needed, notice = contents.scenario, set(present.custom_weights), PAST_IS_LOST
+    checks.check_state(present, scenario, contents.rules)
     if contents.rules_version <= RULES_VERSION:
         origin = reader.read(State)
-        checks.check_state(origin, contents.scenario, contents.rules)
+        checks.check_state(origin, scenario, contents.rules)
         checks.require(0 <= contents.entries <= MAX_LOG, "the length of the log")
         log = [reader.read(LogEntry) for _ in range(contents.entries)]
         checks.check_past(origin, log, contents.applied, present, contents.end)
-        simulation = Simulation(contents.scenario, origin=origin)
-        needed = {*present.custom_weights, *origin.custom_weights, *checks.rules_added(log, contents.rules)}
-        simulation.rules = _matched(contents.rules, needed, given)
-        if _still_replays(simulation, log, contents):
+        if present.flocks is None:
+            scenario = _add_the_build(scenario, origin, log[: contents.applied], present)
+        needed |= {*origin.custom_weights, *checks.rules_added(log, contents.rules)}
+        simulation = Simulation(scenario, origin=origin)
+        simulation.rules = _matched(contents.rules, needed, given, missing_ok)
+        if needed <= simulation.rules.keys() and _still_replays(simulation, log, contents):
             simulation.resume(log, present, contents.applied, contents.end)
             return Opened(simulation, "")
+    rules = _matched(contents.rules, needed, given, missing_ok)
+    if missing := sorted(needed - rules.keys()):
+        notice = WITHOUT_RULES.format(", ".join(brief(contents.rules[name]) for name in missing))
+    for name in present.custom_weights.keys() - rules.keys():
+        RemoveRule(name).apply(present)
     present.rules_version = min(present.rules_version, RULES_VERSION)  # it plays on under the newest known here
-    simulation = Simulation(contents.scenario, origin=present)
-    simulation.rules = _matched(contents.rules, set(present.custom_weights), given)
-    return Opened(simulation, PAST_IS_LOST)
+    simulation = Simulation(scenario, origin=present)
+    simulation.rules = rules
+    return Opened(simulation, notice)
 
 
-def _matched(classes: dict[str, str], needed: set[str], given: Sequence[Rule]) -> dict[str, Rule]:
+def _add_the_build(scenario: Scenario, origin: State, log: Sequence[LogEntry], present: State) -> Scenario:
+    """The first release kept the scenario as it was first opened, and left the early boids to the log."""
+    scenario = dataclasses.replace(scenario, settings=origin.settings)
+    early = (release_of(entry.command, present.size, scenario.growth) for entry in log if not entry.tick)
+    origin.flocks = present.flocks = scenario.flocks
+    present.releases = tuple(each for each in early if each)
+    return scenario
+
+
+def _matched(classes: dict[str, str], needed: set[str], given: Sequence[Rule], missing_ok: bool) -> dict[str, Rule]:
     """Pair each name with a rule of its class. Rules of one class are taken in the order that they were added."""
     spare, rules = list(given), {}
     for name in filter(needed.__contains__, classes):
         place = next((k for k, rule in enumerate(spare) if type(rule).__name__ == classes[name]), None)
-        if place is None:
+        if place is not None:
+            rules[name] = spare.pop(place)
+        elif not missing_ok:
             raise InputError(
-                f"It needs the rule {brief(classes[name])} (tuned as {brief(name)}), which was added from Python. "
-                "Open it with game.load(path, rules=[...]), giving an instance for each time that it was added."
+                f"It needs the rule {brief(classes[name])} (tuned as {brief(name)}), which was added from Python. Give "
+                "its file with --rule, or use game.load(path, rules=[...]) with an instance for each time it was added."
             )
-        rules[name] = spare.pop(place)
     return rules
 
 
 def _still_replays(simulation: Simulation, log: list[LogEntry], contents: Contents) -> bool:
-    """Run a simulation that is at its origin up to the witness, and see whether it arrives at the same state."""
+    """Run a simulation that is at its origin up to the checksum, and see whether it arrives at the same state."""
     checksum, start = contents.checksum, simulation.tick
     if checksum is None:
         return True

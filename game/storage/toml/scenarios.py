@@ -1,42 +1,32 @@
 """Reads scenario files: the built-in ones by name, and a user's by path, in the same way."""
 
 import dataclasses
-import functools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from game.sim.base.errors import InputError, brief, unknown
-from game.sim.model.emitter import Emitter
-from game.sim.model.releases import Flock
-from game.sim.model.species import MAX_SPECIES, SHAPES, Species, check_species, index_of
+from game.sim.base.rng import check_seed
+from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
+from game.sim.model.species import COLOURS, EVERY_SPECIES, MAX_SPECIES, SHAPES, Species, check_species, index_of
+from game.sim.model.state import MAX_ID
 from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import USUAL, Scenario
-from game.sim.space.entity import Entity
-from game.sim.space.forces import FORCES, Force
-from game.sim.space.obstacles import Obstacle, Wall
 from game.storage.assets import asset
 from game.storage.paths import PathLike, as_path
+from game.storage.toml import entities
 from game.storage.toml.tables import Table
 
 VERSION = 1
 SUFFIX = ".toml"
+PASTED = Path("Pasted world")  # stands for the file in messages, and is its title if it has none
 MAX_FLOCKS = 256
-WALL_OVERHANG = 2  # worlds; a wall that crosses a seam has an end outside the unit square
-EVERY_SPECIES = "all"
-COLOURS = {
-    "red": "#FF5468",
-    "blue": "#4A9EFF",
-    "green": "#96F582",
-    "yellow": "#FFD84D",
-    "purple": "#C792FF",
-    "orange": "#FF9A4D",
-    "cyan": "#4DE8E0",
-    "white": "#E6ECF8",
-}
+MAX_RELEASES = 10_000
 
 _TEXTS = ("title", "about", "hint")
-_KEYS = (*_TEXTS, "version", "dimensions", "world", "species", "flocks", "obstacles", "walls", "forces", "emitters")
+_KEYS = (*_TEXTS, "version", "seed", "dimensions", "world", "species", "flocks", "releases", "kinds", *entities.TABLES)
 _USUAL_SPECIES = {"red": {"hunts": "blue"}, "blue": {"hunts": "green"}, "green": {"hunts": "red"}}
 
 
@@ -67,11 +57,9 @@ def load(what: PathLike) -> Scenario:
     return from_table(Table.read(locate(what), VERSION))
 
 
-@functools.cache
-def emitter_kinds() -> Mapping[str, Emitter]:
-    """The ready-made emitters by name. Each stands at (0, 0), so use `moved_to`."""
-    top = Table.read(asset("emitters.toml"))
-    return {name: top.table(name).settings(Emitter((0.0, 0.0), name)) for name in top.content}
+def from_text(text: str) -> Scenario:
+    """The scenario in text that was pasted."""
+    return from_table(Table.parse(text.encode(errors="replace"), PASTED, VERSION))
 
 
 def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
@@ -89,20 +77,11 @@ def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
         settings = world.settings(WorldSettings(boids=boids))
         title = top.text("title", "") or top.path.stem.capitalize()
         about, hint = top.text("about", ""), top.text("hint", "")
-        return Scenario(title, species, settings, dimensions, flocks, entities_in(top, dimensions), about, hint)
-
-
-def entities_in(top: Table, dimensions: int) -> tuple[Entity, ...]:
-    """The obstacles, walls, forces and emitters listed in a table, at normalised positions."""
-    discs, walls = top.tables("obstacles", Obstacle.most), top.tables("walls", Obstacle.most)
-    if len(discs) + len(walls) > Obstacle.most:
-        raise top.error(f"A world holds at most {Obstacle.most} obstacles and walls together.")
-    return (
-        *(_placed(table, Obstacle((0.0, 0.0)), dimensions) for table in discs),
-        *(_wall(table, dimensions) for table in walls),
-        *(_force(table, dimensions) for table in top.tables("forces", Force.most)),
-        *(_emitter(table, dimensions) for table in top.tables("emitters", Emitter.most)),
-    )
+        seed = check_seed(top.get("seed")) if "seed" in top else None
+        kinds = entities.kinds_in(top.table("kinds"))
+        ids, listed = entities.entities_in(top, dimensions, kinds, [each.name for each in species])
+        releases = tuple(_release(table, species, dimensions) for table in top.tables("releases", MAX_RELEASES))
+        return Scenario(title, species, settings, dimensions, flocks, listed, about, hint, seed, ids, releases, kinds)
 
 
 def _species(listed: Table) -> tuple[Species, ...]:
@@ -118,41 +97,41 @@ def _species(listed: Table) -> tuple[Species, ...]:
     for name, shape in zip(names, SHAPES, strict=False):
         table = listed.table(name)
         with table.blamed():
-            plain = Species(name, table.names("hunts"), colour=COLOURS.get(name) or next(spare_colours), shape=shape)
-            species.append(table.settings(shared.settings(plain), also=["hunts"]))
+            colour = COLOURS.get(name) or next(spare_colours)
+            attraction = tuple((shared.table("attraction").content | table.table("attraction").content).items())
+            plain = Species(name, table.names("hunts"), attraction, colour=colour, shape=shape)
+            species.append(table.settings(shared.settings(plain, ["attraction"]), also=["hunts", "attraction"]))
     for each in species:
-        for prey in each.hunts:
-            if prey not in names:
-                raise listed.table(each.name).error(unknown("species in hunts", prey, names))
+        for key, others in (("hunts", each.hunts), ("attraction", dict(each.attraction))):
+            if stranger := next((other for other in others if other not in names), None):
+                raise listed.table(each.name).error(unknown(f"species in {key}", stranger, names))
     with listed.blamed():
         check_species(species)
     return tuple(species)
 
 
-def _flock(table: Table, species: tuple[Species, ...], dimensions: int) -> Flock:
-    flock = table.settings(Flock(species[0].name, (0.5, 0.5)), also=["species", "position"])
+def _flock(table: Table, species: tuple[Species, ...], dimensions: int, also: Iterable[str] = ()) -> Flock:
+    flock = table.settings(Flock(species[0].name, (0.5, 0.5)), also=["species", "position", *also])
+    return dataclasses.replace(flock, species=_named(table, species), position=table.point("position", dimensions))
+
+
+def _named(table: Table, species: tuple[Species, ...]) -> str:
+    """The table's species, which may be left out where there is only one."""
     with table.blamed():
-        chosen = species[index_of(table.get("species", flock.species if len(species) == 1 else None), species)]
-    return dataclasses.replace(flock, species=chosen.name, position=table.point("position", dimensions))
+        return species[index_of(table.get("species", species[0].name if len(species) == 1 else None), species)].name
 
 
-def _placed(table: Table, entity: Entity, dimensions: int, also: Iterable[str] = ()) -> Entity:
-    return table.settings(entity, ["position", *also]).moved_to(table.point("position", dimensions))
-
-
-def _wall(table: Table, dimensions: int) -> Entity:
-    radius = table.settings(Wall((0.0, 0.0)), also=["start", "end"]).radius
-    start, end = (table.point(key, dimensions, WALL_OVERHANG) for key in ("start", "end"))
-    if len(start) != len(end):
-        raise table.error("start and end must have the same number of coordinates.")
-    return dataclasses.replace(Wall.between(start, end), radius=radius)
-
-
-def _force(table: Table, dimensions: int) -> Entity:
-    table.allow(["kind", "position", *Force.declared()])
-    return _placed(table, FORCES[table.choice("kind", FORCES)]((0.0, 0.0)), dimensions, ["kind"])
-
-
-def _emitter(table: Table, dimensions: int) -> Entity:
-    plain = emitter_kinds()[table.choice("kind", emitter_kinds())] if "kind" in table else Emitter((0.0, 0.0))
-    return _placed(table, plain, dimensions, ["kind"])
+def _release(table: Table, species: tuple[Species, ...], dimensions: int) -> Release:
+    match table.choice("kind", ("flock", "boids", "erase", "remove"), "flock"):
+        case "boids":
+            table.allow(["kind", "species", "positions", "headings"])
+            positions, headings = table.numbers("positions", dimensions), table.numbers("headings")
+            if len(positions) != len(headings) or (np.abs(positions - 0.5) > 0.5).any() or (abs(headings) > 1e3).any():
+                raise table.error("Give one heading in radians for each position, and coordinates from 0 to 1.")
+            return PlacedBoids(_named(table, species), positions, headings.astype(np.float32))
+        case "erase":
+            return table.settings(ErasedArea(table.point("position", dimensions)), also=["kind", "position"])
+        case "remove":
+            table.allow(["kind", "ids"])
+            return RemovedBoids(np.clip(table.numbers("ids"), -1, MAX_ID).astype(np.int32))
+    return _flock(table, species, dimensions, ["kind"])

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from game.sim.base.errors import InputError, brief, unknown
-from game.sim.base.settings import Settings
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.base.errors import InputError, brief, is_printable, unknown
+from game.sim.base.settings import Setting, Settings
 from game.sim.base.units import Point
 from game.storage.paths import read_bytes, shown
 from game.storage.toml import parsing
@@ -35,7 +38,13 @@ class Table:
     @classmethod
     def read(cls, path: Path, version: int = 1) -> "Table":
         """The top level of a file, without its `version`, which may be left out and must not be newer than this."""
-        content = read_bytes(path, MAX_BYTES, "a TOML file")
+        return cls.parse(read_bytes(path, MAX_BYTES, "a TOML file"), path, version)
+
+    @classmethod
+    def parse(cls, content: bytes, path: Path, version: int = 1) -> "Table":
+        """As `read`, for content that may not come from a file. `path` names it in messages."""
+        if len(content) > MAX_BYTES:
+            raise cls(path, {}).error(f"It is too large: {len(content):,} bytes, and the most is {MAX_BYTES:,}.")
         with cls(path, {}).blamed():
             top = cls(path, parsing.parse(content))
         if not top.content:
@@ -99,7 +108,7 @@ class Table:
         value = self.get(key, default)
         if not isinstance(value, str) or len(value) > MAX_TEXT:
             raise self.error(f"{key} must be at most {MAX_TEXT} characters in quotation marks, not {brief(value)}.")
-        return " ".join("".join(letter if letter.isprintable() else " " for letter in value).split())
+        return " ".join("".join(letter if is_printable(letter) else " " for letter in value).split())
 
     def choice(self, key: str, choices: Iterable[str], default: str | None = None) -> str:
         """One of `choices`, which are in lower case, written in any case."""
@@ -115,6 +124,22 @@ class Table:
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise self.error(f'{key} must be a list of names, such as ["red", "blue"], not {brief(value)}.')
         return tuple(dict.fromkeys(name.strip().lower() for name in names))
+
+    def whole(self, key: str, most: int, default: int | None = None) -> int:
+        with self.blamed():
+            return int(Setting(key, 0, "", 0, most).check(self.get(key, default)))
+
+    def numbers(self, key: str, width: int = 0) -> NDArray[np.float64]:
+        """A list of finite numbers or, given a `width`, a list of lists of so many."""
+        value = self.get(key)
+        rows = value if width else [value]
+        sound = isinstance(rows, list) and all(
+            isinstance(row, list) and len(row) == (width or len(row)) for row in rows
+        )
+        if not (sound and all(type(x) in (int, float) and abs(x) < 1e15 for row in rows for x in row)):
+            each = f"lists of {width} numbers" if width else "numbers"
+            raise self.error(f"{key} must be a list of {each}, not {brief(value)}.")
+        return np.array(value, np.float64).reshape((-1, width) if width else -1)
 
     def point(self, key: str, dimensions: int = 2, beyond: float = 0) -> Point:
         """A normalised position, which may lie `beyond` the unit square. In 3D the height may be left out."""

@@ -1,5 +1,6 @@
 """The tools that put rocks, forces and emitters into a world."""
 
+import dataclasses
 import functools
 
 from game.render.view import Highlights, Pixel
@@ -9,7 +10,7 @@ from game.sim.model.emitter import Emitter
 from game.sim.space.entity import Entity
 from game.sim.space.forces import Force, Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle
-from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 from game.ui.input.pointer import Pointer
 from game.ui.tools.select import Aim, MoveDrag, Stretch, round_size, take_handle
 from game.ui.tools.tool import Drag, Tool
@@ -138,7 +139,9 @@ class Hold(ForceTool):
 
     def press(self, pointer: Pointer) -> Drag:
         self.check_budget()
-        id = self.workspace.place(self.make(self.workspace.view.to_world(pointer.position)))
+        force = self.make(self.workspace.view.to_world(pointer.position))
+        assert isinstance(force, Force)
+        id = self.workspace.place(dataclasses.replace(force, held=not pointer.shift))
         return _Holding(self.workspace, id, stays=pointer.shift)
 
     def preview(self, pixel: Pixel) -> Highlights:
@@ -154,7 +157,7 @@ class EmitterTool(_Placer):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._emitters = scenarios.emitter_kinds()
+        self._emitters = emitter_kinds()
         self.kinds = list(self._emitters)
         self.kind = self.kinds[0]
 

@@ -20,6 +20,7 @@ from game.sim.simulation import Simulation
 from game.sim.space.forces import Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle, Wall
 from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 from tests.pictures import SCALE, add_boid, blank_view, changed, distances, lit, picture, zoom
 
 RED, BLUE = Species("red", ("blue",), colour="#FF0000"), Species("blue", colour="#0000FF")
@@ -60,7 +61,7 @@ def test_a_boid_on_a_corner_shows_in_all_four_only_if_the_world_wraps(backend, e
 
 def test_a_view_wider_than_a_wrapping_world_repeats_it(backend):
     view = FlatView(Simulation(scenarios.load("arena")))
-    view.simulation.do(Place(scenarios.emitter_kinds()["sparks"].moved_to((0.02, 0.5))))
+    view.simulation.do(Place(emitter_kinds()["sparks"].moved_to((0.02, 0.5))))
     view.simulation.step(40)
     view.size, view.display = (800, 400), Display(glow=False, seam=False)
     image = picture(view)
@@ -254,7 +255,7 @@ def test_a_crowd_has_trails_behind_it(needs_numba):
 
 def busy_view():
     simulation = Simulation(scenarios.load("arena"), 3)
-    for k, emitter in enumerate(scenarios.emitter_kinds().values()):
+    for k, emitter in enumerate(emitter_kinds().values()):
         simulation.do(Place(emitter.moved_to((0.2 * k, 0.8))))
     simulation.do(TakeControl(0))
     simulation.step(20)

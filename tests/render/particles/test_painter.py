@@ -15,6 +15,7 @@ from game.sim.editing.commands import Place, Remove
 from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 from tests.pictures import SCALE, blank_view, changed, distances, lit, picture
 
 STILL = {"radius": 0, "rate": 0.01, "speed": 0, "cone": 0, "size": 0.03, "end_opacity": 1}
@@ -122,7 +123,7 @@ def test_the_work_cap_trims_the_largest_so_that_the_budget_is_just_met():
 
 
 def test_every_kind_is_visible_and_unlike_the_others():
-    kinds, images = scenarios.emitter_kinds(), []
+    kinds, images = emitter_kinds(), []
     for emitter in kinds.values():
         view = blank_view(edges="field")
         view.simulation.do(Place(emitter.moved_to((0.75, 0.7))))
@@ -135,7 +136,7 @@ def test_every_kind_is_visible_and_unlike_the_others():
 
 def test_food_hangs_about_where_it_is_put():
     view = blank_view()
-    view.simulation.do(Place(scenarios.emitter_kinds()["food"].moved_to((0.75, 0.5))))
+    view.simulation.do(Place(emitter_kinds()["food"].moved_to((0.75, 0.5))))
     view.simulation.step(600)
     assert distances(view.simulation.state.particles.live[:2].T, (0.75, 0.5)).max() < 0.25
 

@@ -19,6 +19,7 @@ from game.sim.simulation import Simulation
 from game.sim.space.forces import Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle, Wall
 from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 
 SIZE = (492, 320)
 CENTRE = (246, 160)
@@ -300,7 +301,7 @@ def test_an_emitter_is_a_disk_that_turns_edge_on_as_it_is_tilted(backend):
 @pytest.mark.parametrize("values", [{}, {"edges": "wrap", "ground": 0}, {"width": 0.05, "depth": 40, "height": 0.05}])
 def test_everything_at_once_draws_from_any_angle_and_at_any_size(backend, values):
     simulation = Simulation(scenarios.load("skywar").tuned({"boids": 30, **values}))
-    kinds = scenarios.emitter_kinds()
+    kinds = emitter_kinds()
     entities = [Lure((1, 1, 0.9)), Scare((0, 0, 0)), Vortex((0.5, 1, 0.5), 50), Wall((1, 0.3, 0.3), half=(0, 0.05, 0))]
     entities += [
         Obstacle((1.9, 0.1, 0.1), 0.3),

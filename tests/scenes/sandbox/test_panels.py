@@ -15,6 +15,7 @@ from game.sim.model.world_settings import WorldSettings
 from game.sim.particles import emission
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 
 
 class HeadEast(Rule):
@@ -203,7 +204,7 @@ def test_a_selected_emitter_is_tuned_restored_and_removed_from_its_page(play):
     game.click("Streak")
     assert game.state.entities[id] == fire.changed({"rate": 7, "shape": "streak"})
     game.click("Defaults")
-    assert game.state.entities[id] == scenarios.emitter_kinds()["fire"].moved_to(fire.position)
+    assert game.state.entities[id] == emitter_kinds()["fire"].moved_to(fire.position)
     game.click("Remove")
     assert id not in game.state.entities
 

@@ -14,6 +14,7 @@ from game.sim.editing.commands import Place, Spawn
 from game.sim.space.forces import Vortex
 from game.sim.space.obstacles import Wall
 from game.storage.toml import scenario_export, scenarios, tables
+from game.storage.toml.entities import emitter_kinds
 
 POND = """\
 version = 1
@@ -83,7 +84,7 @@ def test_a_file_gives_the_world_that_it_describes(written):
     disc, wall, vortex, fountain = state.entities.values()
     assert (disc.position, disc.radius) == ((0.75, 0.5), 0.05)
     assert np.allclose([wall.position, wall.half], [(0.3, 0.9), (0.3, 0)])
-    assert (type(vortex), fountain.rate, fountain.speed) == (Vortex, 60, scenarios.emitter_kinds()["fountain"].speed)
+    assert (type(vortex), fountain.rate, fountain.speed) == (Vortex, 60, emitter_kinds()["fountain"].speed)
 
 
 def test_two_lines_make_a_world_of_the_usual_three(written):

@@ -10,7 +10,7 @@ from game.sim.editing.commands import Place, Spawn
 from game.sim.model.emitter import Emitter
 from game.sim.space.forces import Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle, Wall
-from game.storage.toml import scenarios
+from game.storage.toml.entities import emitter_kinds
 
 PIXEL = 2 / 640  # world units: the rounding of a press and a release
 
@@ -163,7 +163,7 @@ def test_shift_keeps_a_wall_straight(play):
     assert [type(each) for each in game.state.obstacles] == [Wall]
 
 
-@pytest.mark.parametrize("kind", scenarios.emitter_kinds())
+@pytest.mark.parametrize("kind", emitter_kinds())
 def test_a_click_places_the_chosen_emitter_as_it_is_defined(play, kind):
     game = play()
     game.take("Emitter")
@@ -171,7 +171,7 @@ def test_a_click_places_the_chosen_emitter_as_it_is_defined(play, kind):
     game.click(game.at(0.5, 0.5))
     (emitter,) = game.state.emitters
     assert emitter.position == approx((0.5, 0.5), abs=PIXEL)
-    assert emitter == scenarios.emitter_kinds()[kind].moved_to(emitter.position)
+    assert emitter == emitter_kinds()[kind].moved_to(emitter.position)
     assert game.ui.tab == "Emitter"
 
 

@@ -1,0 +1,28 @@
+"""A world's rocks, walls, forces, emitters and parts, as users' programs see them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from game.sim.base.settings import Value
+from game.sim.base.units import Point
+from game.sim.build import DIGITS
+from game.sim.model.state import State
+
+
+@dataclass(frozen=True)
+class Thing:
+    """One of `World.things`, as it was when that was read."""
+
+    kind: str
+    position: Point  # normalised; a wall's is its middle
+    settings: Mapping[str, Value]
+    count: int  # what a drain has taken, or a nest released
+
+
+def things_in(state: State) -> Mapping[int, Thing]:
+    things = {}
+    for id, entity in state.entities.items():
+        position = tuple(round(x / extent, DIGITS) for x, extent in zip(entity.position, state.size, strict=True))
+        things[id] = Thing(entity.kind_name, position, MappingProxyType(entity.values()), state.counters.get(id, 0))
+    return MappingProxyType(things)

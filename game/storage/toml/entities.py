@@ -1,0 +1,127 @@
+"""How rocks, walls, forces, emitters and parts stand in a scenario file, both read and written."""
+
+import dataclasses
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from game.sim.base.errors import brief, is_printable, unknown
+from game.sim.base.settings import Settings
+from game.sim.build import ends_of
+from game.sim.model.emitter import Emitter
+from game.sim.model.state import MAX_ID
+from game.sim.space.entity import Entity
+from game.sim.space.forces import FORCES, Force
+from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.space.parts import PARTS, Gate, Nest
+from game.storage.assets import asset
+from game.storage.toml.tables import Table
+
+TABLES = ("obstacles", "walls", "forces", "emitters", "parts")  # the order in which their entities get ids
+MOST_KINDS = 100
+WALL_OVERHANG = 2  # worlds; a wall that crosses a seam has an end outside the unit square
+_MOST = {"obstacles": Obstacle.most, "walls": Obstacle.most, "forces": Force.most, "emitters": Emitter.most}
+_ORIGIN = (0.0, 0.0)
+
+
+@functools.cache
+def _built_in_kinds() -> Mapping[str, Emitter]:
+    top = Table.read(asset("emitters.toml"))
+    return {name: top.table(name).settings(Emitter(_ORIGIN, name)) for name in top.content}
+
+
+def emitter_kinds(own: Iterable[Emitter] = ()) -> dict[str, Emitter]:
+    """The ready-made emitters by name, and then a scenario's `own`. Each stands at (0, 0), so use `moved_to`."""
+    return {**_built_in_kinds(), **{each.kind: each for each in own}}
+
+
+def kinds_in(listed: Table) -> tuple[Emitter, ...]:
+    """The kinds of emitter that `[kinds.NAME]` tables define. Each may start from a built-in `kind`."""
+    if len(listed.content) > MOST_KINDS:
+        raise listed.error(f"It has {len(listed.content):,} kinds, and the most allowed is {MOST_KINDS}.")
+    kinds = []
+    for name in listed.content:
+        if not (0 < len(name) <= 24 and is_printable(name)):
+            raise listed.error(f"A kind's name must be 1 to 24 printable characters, not {brief(name)}.")
+        table = listed.table(name)
+        kinds.append(dataclasses.replace(table.settings(_emitter(table, _built_in_kinds()), ["kind"]), kind=name))
+    return tuple(kinds)
+
+
+def entities_in(
+    top: Table, dimensions: int, kinds: Iterable[Emitter], species: Sequence[str]
+) -> tuple[tuple[int, ...], tuple[Entity, ...]]:
+    """The ids, if any are given, and the entities that a file lists, at normalised positions."""
+    tables = [(name, table) for name in TABLES for table in top.tables(name, _MOST.get(name, 1000))]
+    entities = tuple(_entity(name, table, dimensions, emitter_kinds(kinds), species) for name, table in tables)
+    for entity in {each.plural: each for each in entities}.values():
+        if sum(each.plural == entity.plural for each in entities) > entity.most:
+            family = "obstacles and walls together" if isinstance(entity, Obstacle) else entity.plural
+            raise top.error(f"A world holds at most {entity.most} {family}.")
+    given = [table.whole("id", MAX_ID - 1001) if "id" in table else None for _, table in tables]
+    spare = iter(range(max((id for id in given if id is not None), default=-1) + 1, MAX_ID))
+    ids = tuple(next(spare) if id is None else id for id in given)
+    return ids if ids != tuple(range(len(ids))) else (), entities
+
+
+def _entity(name: str, table: Table, dimensions: int, kinds: Mapping[str, Emitter], species: Sequence[str]) -> Entity:
+    plain: Entity
+    if name == "emitters":
+        plain = _emitter(table, kinds)
+    elif name in ("forces", "parts"):
+        classes: Mapping[str, type[Entity]] = FORCES if name == "forces" else PARTS
+        if "kind" not in table:
+            table.allow(["kind", "position", "id", *(key for each in classes.values() for key in each.declared())])
+        plain = classes[table.choice("kind", classes)](_ORIGIN)
+    else:
+        plain = (Wall if name == "walls" else Obstacle)(_ORIGIN)
+    if plain.flat_only and dimensions != 2:
+        raise table.error(f"A {plain.kind_name} works in 2D only.")
+    fields: dict[str, Any] = {}
+    if isinstance(plain, Wall):
+        start, end = (table.point(key, dimensions, WALL_OVERHANG) for key in ("start", "end"))
+        if len(start) != len(end):
+            raise table.error("start and end must have the same number of coordinates.")
+        line = Wall.between(start, end)
+        fields |= {"position": line.position, "half": line.half, "stroke": table.whole("stroke", MAX_ID, 0)}
+    else:
+        fields |= {key: table.point(key, dimensions, WALL_OVERHANG * (key != "position")) for key in plain.points}
+    if isinstance(plain, Gate):
+        fields["passes"] = table.names("passes")
+    if isinstance(plain, Nest):
+        fields["species"] = table.choice("species", species, species[0] if len(species) == 1 else None)
+    keys = ["start", "end", *list(fields)[2:]] if isinstance(plain, Wall) else list(fields)
+    entity = dataclasses.replace(table.settings(plain, [*["kind"] * (name not in TABLES[:2]), *keys, "id"]), **fields)
+    if stranger := next((each for each in entity.species_named if each not in species), None):
+        raise table.error(unknown("species", stranger, species))
+    return entity
+
+
+def _emitter(table: Table, kinds: Mapping[str, Emitter]) -> Emitter:
+    return kinds[table.choice("kind", kinds)] if "kind" in table else Emitter(_ORIGIN)
+
+
+def table_of(entity: Entity) -> str:
+    """Which of `TABLES` it is listed under."""
+    return "parts" if type(entity) in PARTS.values() else "walls" if isinstance(entity, Wall) else entity.plural
+
+
+def keys_of(entity: Entity, kinds: Mapping[str, Emitter]) -> dict[str, Any]:
+    """What its table holds: where it is, and the settings in which it differs from its kind."""
+    plain = kinds.get(entity.kind, Emitter(_ORIGIN)) if isinstance(entity, Emitter) else type(entity)(_ORIGIN)
+    named = entity.kind in kinds if isinstance(entity, Emitter) else table_of(entity) not in TABLES[:2]
+    keys: dict[str, Any] = {"kind": entity.kind_name} if named else {}
+    if isinstance(entity, Wall):
+        keys |= dict(zip(("start", "end"), ends_of(entity), strict=True))
+        keys |= {"stroke": entity.stroke} if entity.stroke else {}
+    else:
+        keys |= {key: getattr(entity, key) for key in entity.points}
+    if isinstance(entity, Gate):
+        keys["passes"] = entity.passes
+    if isinstance(entity, Nest):
+        keys["species"] = entity.species
+    return keys | changes(entity, plain)
+
+
+def changes(settings: Settings, plain: Settings) -> dict[str, Any]:
+    return {name: value for name, value in settings.values().items() if value != getattr(plain, name)}
