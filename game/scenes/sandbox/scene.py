@@ -10,12 +10,11 @@ import numpy as np
 from game.render.view import Highlights
 from game.scenes.sandbox import counters
 from game.scenes.sandbox.chart import Chart
+from game.scenes.sandbox.editing import Editing
 from game.scenes.sandbox.files import Files
+from game.scenes.sandbox.panel import SidePanel
 from game.scenes.sandbox.result import ResultBanner
-from game.scenes.sandbox.selection_page import SelectionPage
 from game.scenes.sandbox.tools import is_playground, tools_for
-from game.scenes.sandbox.tuning_pages import TuningPages
-from game.scenes.sandbox.view_page import view_rows
 from game.scenes.seeds import other_seed
 from game.scenes.time_controls import Rewind
 from game.scenes.world import WorldScene
@@ -45,14 +44,12 @@ class SandboxScene(WorldScene):
         self.time = Rewind(self)
         self.chart = Chart(workspace)
         workspace.observers.append(self.chart)
-        self._tuning = TuningPages(workspace, self.chart, self.restart)
-        self._selection = SelectionPage(workspace)
         self._banner = ResultBanner(workspace)
         self._files = Files(workspace, lambda: self.ui, path)
+        self.panel = SidePanel(workspace, self.chart, self.restart, Tab("File", self._files.rows))
+        self.editing = Editing(self)
         self._autosaver = autosave.Autosaver()
         self._notices = [each for each in notices if each]
-        self._selected: tuple[int | None, int | None] = (None, None)
-        self._usual_tab = ""  # to return to when the selection's page goes
         if is_playground(simulation.scenario):
             self.toolbox.chosen = 1
 
@@ -67,7 +64,7 @@ class SandboxScene(WorldScene):
             "new_seed": lambda: self.restart(other_seed(self.simulation.seed)),
             "follow": self._toggle_following,
             "fly": self._toggle_flight,
-            "delete": self._delete,
+            **self.editing.actions(),
         }
 
     def layout(self) -> Layout:
@@ -77,7 +74,7 @@ class SandboxScene(WorldScene):
             layout,
             status=self._counters(),
             controls=self.time.buttons(),
-            tabs=[*self._tabs(), self._selection.tab()] if self._selection.name else self._tabs(),
+            tabs=self.panel.tabs(),
             tools=[Button("Stop flying", "fly", "Hand it back to its rules")] if self.state.pilot else layout.tools,
             bottom=[*self.time.bottom(), Text(f"  seed {self.simulation.seed}  ")],
         )
@@ -85,7 +82,12 @@ class SandboxScene(WorldScene):
     def layout_key(self) -> object:
         state = self.state
         present = bool(state.next_boid), bool(state.sources), counters.digits_of(self.workspace)
-        return super().layout_key(), self._selection.name, present, [each.shape for each in state.species]
+        return (
+            super().layout_key(),
+            self.panel.layout_key(),
+            present,
+            [(each.name, each.shape) for each in state.species],
+        )
 
     def hint(self) -> str:
         return counters.POOL_NOTICE if self.state.pool_is_full and not self.state.pilot else super().hint()
@@ -104,15 +106,14 @@ class SandboxScene(WorldScene):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        self._follow_selection()
+        self.panel.update(self.ui)
         self._banner.update(self.ui)
-        self._selection.update()
         self._autosaver.update(self.simulation, seconds)
 
     def highlights(self) -> Highlights:
         shown, entity = super().highlights(), self.workspace.selected_entity
         aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
-        return dataclasses.replace(shown, inspection=self._selection.inspection, aim=aim)
+        return dataclasses.replace(shown, inspection=self.panel.selection.inspection, aim=aim)
 
     def restart(self, seed: int | None = None) -> None:
         """Start a new run of the same build."""
@@ -137,9 +138,6 @@ class SandboxScene(WorldScene):
             *(counters.particle_counters(workspace) if state.sources else []),
         ]
 
-    def _tabs(self) -> list[Tab]:
-        return [*self._tuning.tabs(), Tab("View", partial(view_rows, self.workspace)), Tab("File", self._files.rows)]
-
     def _toggle_flight(self) -> None:
         """Fly the selected boid, or let go."""
         self.toolbox.let_go()
@@ -160,24 +158,6 @@ class SandboxScene(WorldScene):
 
     def _toggle_following(self) -> None:
         self.workspace.view.following = None if self.workspace.following else self._pick_boid()
-
-    def _delete(self) -> None:
-        workspace = self.workspace
-        self.toolbox.let_go()
-        if workspace.entity is not None and workspace.selected_entity is not None:
-            workspace.remove_entity(workspace.entity)
-        elif workspace.boid is not None:
-            workspace.remove_boid(workspace.boid)
-
-    def _follow_selection(self) -> None:
-        """Turn to the page of a new selection, and back again when there is none."""
-        workspace, ui = self.workspace, self.ui
-        if (selected := (workspace.boid, workspace.entity)) != self._selected:
-            self._selected = selected
-            usual = ui.tab in (tab.name for tab in self._tabs())
-            self._usual_tab = ui.tab if usual else self._usual_tab
-            if self._selection.name or not usual:
-                ui.show_tab(self._selection.name or self._usual_tab)
 
 
 def open_scene(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> SandboxScene:

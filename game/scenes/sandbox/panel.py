@@ -1,0 +1,41 @@
+"""The side panel of the sandbox: its tabs, and the page of whatever is selected."""
+
+from collections.abc import Callable
+from functools import partial
+
+from game.scenes.sandbox.chart import Chart
+from game.scenes.sandbox.selection_page import SelectionPage
+from game.scenes.sandbox.tuning_pages import TuningPages
+from game.scenes.sandbox.view_page import view_rows
+from game.ui import Interface, Tab
+from game.ui.tools import Workspace
+
+
+class SidePanel:
+    """`last` is the tab that follows those about the world and the view."""
+
+    def __init__(self, workspace: Workspace, chart: Chart, restart: Callable[[int | None], object], last: Tab) -> None:
+        self._workspace, self._last = workspace, last
+        self.tuning = TuningPages(workspace, chart, restart)
+        self.selection = SelectionPage(workspace)
+        self._selected: tuple[int | None, int | None] = (None, None)
+        self._usual_tab = ""  # to return to when the selection's page goes
+
+    def tabs(self) -> list[Tab]:
+        return [*self._usual_tabs(), self.selection.tab()] if self.selection.name else self._usual_tabs()
+
+    def layout_key(self) -> object:
+        return self.selection.name
+
+    def update(self, ui: Interface) -> None:
+        """Turn to the page of a new selection, and back again when there is none."""
+        if (selected := (self._workspace.boid, self._workspace.entity)) != self._selected:
+            self._selected = selected
+            usual = ui.tab in (tab.name for tab in self._usual_tabs())
+            self._usual_tab = ui.tab if usual else self._usual_tab
+            if self.selection.name or not usual:
+                ui.show_tab(self.selection.name or self._usual_tab)
+        self.selection.update()
+
+    def _usual_tabs(self) -> list[Tab]:
+        return [*self.tuning.tabs(), Tab("View", partial(view_rows, self._workspace)), self._last]
