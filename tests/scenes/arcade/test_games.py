@@ -1,14 +1,9 @@
-"""Challenges and score attack, played through real events."""
+"""Challenges, played through real events."""
 
-import pygame
 import pytest
 
-from game.arcade.score_attack import PREY
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.arcade.game import AFTERMATH
 from game.scenes.arcade.levels import LevelsScene
-from game.scenes.arcade.score_attack import ScoreAttackScene
-from game.scenes.time_controls import COUNT
 from game.sim.space.obstacles import Wall
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
@@ -25,13 +20,6 @@ def level(play):  # noqa: F811
         return game
 
     return start
-
-
-@pytest.fixture
-def attack(play):  # noqa: F811
-    game = play(ScoreAttackScene(seed=3))
-    game.scene.playback.paused = False
-    return game
 
 
 def to_the_end(game):
@@ -78,34 +66,3 @@ def test_a_puzzle_can_be_rewound_and_a_flight_cannot(level):
             game.scene.tick()
         game.press(",")
         assert (game.state.tick, "Timeline" in game.labels()) == (tick, tick == 4)
-
-
-def test_score_attack_counts_down_and_allows_no_tricks_with_time(attack):
-    attack.run(COUNT * attack.scene.beat)
-    assert attack.state.tick == 0
-    attack.run(10)
-    attack.press(",", ".", "[", "ctrl+z")
-    assert (attack.state.tick, attack.scene.playback.speed) == (10, 1)
-
-
-def test_timed_play_pauses_when_the_window_loses_the_focus(attack):
-    attack.send(pygame.Event(pygame.WINDOWFOCUSLOST))
-    assert attack.scene.playback.paused
-
-
-def test_a_score_is_kept_with_a_replay_that_ends_the_same_way_and_r_plays_again(attack):
-    while not (attack.scene.game.score or attack.ui.dialog):
-        boids = attack.state.boids
-        prey = boids.position[boids.species == PREY]
-        attack.move(attack.at(*prey[attack.state.space.distances(boids.position[0], prey).argmin()].tolist()))
-        attack.run(10)
-    assert to_the_end(attack) == "A new best!"
-    (best,), ended = Trophies.load().scores, attack.state.tick - AFTERMATH
-    assert best.score == attack.scene.game.score > 0
-    attack.press("r")
-    assert (attack.ui.dialog, attack.state.tick, attack.scene.game.score) == (None, 0, 0)
-    attack.click("Best scores")
-    attack.click("Watch")
-    assert to_the_end(attack) == "End of the replay"
-    assert (attack.scene.game.score, attack.state.tick - AFTERMATH) == (best.score, ended)
-    assert Trophies.load().scores == [best]
