@@ -1,11 +1,14 @@
 """A challenge, and the referee that holds a player to its budget and gives the verdict."""
 
+import dataclasses
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
 from game.arcade.budget import Budget, FlyBudget, PlaceBudget, SpawnBudget
 from game.arcade.goals import Goal, Progress
+from game.arcade.replay import Replay
 from game.sim.base.errors import InputError
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
@@ -136,6 +139,7 @@ class Challenge:
     tools: tuple[Budget, ...]
     thresholds: tuple[float, ...]
     hints: tuple[Hint, ...] = ()
+    solution: Replay | None = None
 
     @property
     def is_flown(self) -> bool:
@@ -150,6 +154,14 @@ class Challenge:
             TakeControl(0).apply(state)
         self.goal.measure(state, referee.progress)
         return Simulation(self.scenario, origin=state)
+
+    def can_show_solution(self) -> bool:
+        """Whether it has one that still fits. A level that was edited by hand since plays on without it."""
+        return self.solution is not None and self.solution.fits(self.begin)
+
+    def proved_by(self, win: Replay) -> Self:
+        """With this win as its solution. It may have been played under other marks for the stars."""
+        return dataclasses.replace(self, solution=dataclasses.replace(win, start=self.begin(win.rules).state_hash()))
 
 
 def referee_in(state: State) -> ChallengeReferee:

@@ -30,6 +30,10 @@ class Replay:
         moves = tuple((entry.tick, entry.command) for entry in timeline.log[: timeline.applied])
         return cls(timeline.origin.rules_version, serialise.digest(timeline.origin), simulation.tick, moves)
 
+    def fits(self, begin: Callable[[int], Simulation]) -> bool:
+        """Whether `cue` would take it."""
+        return 1 <= self.rules <= RULES_VERSION and begin(self.rules).state_hash() == self.start
+
     def cue(self, begin: Callable[[int], Simulation]) -> Simulation:
         """A simulation whose future is this run. `begin` starts one under a given version of the rules."""
         if not 1 <= self.rules <= RULES_VERSION:

@@ -6,8 +6,9 @@ from game.arcade.challenge import MOST_STARS, Challenge, referee_in
 from game.arcade.replay import Replay
 from game.arcade.solvers import SOLVERS, attempt
 from game.compute import accelerator
-from game.storage import documents
-from game.storage.toml import challenges
+from game.storage import atomic
+from game.storage.assets import asset
+from game.storage.toml import challenges, solutions
 
 TRIES = 60
 GOLDEN = 0.618034  # its multiples cover the range of styles evenly, however many are tried
@@ -33,7 +34,8 @@ def main(names: list[str]) -> int:
     failed = False
     for name in names or levels:
         if replay := solve(levels[name]):
-            documents.write(challenges.solution_path(levels[name]), replay)
+            (path,) = (each for each in asset("challenges").glob("*.toml") if challenges.name_of(each) == name)
+            atomic.write(path, solutions.replaced(path.read_text(encoding="utf-8"), replay))
             print(f"{name}: {len(replay.moves)} moves in {replay.ticks} ticks")
         else:
             print(f"{name}: no three-star run in {TRIES} tries", file=sys.stderr)

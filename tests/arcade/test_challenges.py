@@ -7,7 +7,6 @@ import pytest
 
 from game.arcade.budget import ENTITIES, ForceBudget, PlaceBudget, SpawnBudget, TuneBudget, WallBudget
 from game.arcade.challenge import referee_in
-from game.arcade.replay import Replay
 from game.cli import solve
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import EraseBoids, Move, Place, Remove, Set, Spawn, TakeControl
@@ -16,7 +15,6 @@ from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.space.forces import Vortex
 from game.sim.space.obstacles import Wall
-from game.storage import documents
 from game.storage.assets import asset
 from game.storage.toml import challenges
 
@@ -35,7 +33,7 @@ def verdict_of(simulation):
 
 
 def solution_of(level):
-    return documents.read(challenges.solution_path(level), Replay)
+    return level.solution
 
 
 def test_there_are_levels_for_the_arena_particles_and_the_terrarium():
@@ -110,10 +108,11 @@ def test_a_rewind_takes_the_verdict_and_the_budget_back():
 
 
 def test_one_command_records_a_solution_again(tmp_path, monkeypatch):
-    shipped = challenges.solution_path(LEVELS["round-up"]).read_text()
-    monkeypatch.setattr(challenges, "solution_path", lambda level: tmp_path / level.name)
+    text, copy = asset("challenges", "01-round-up.toml").read_text(), tmp_path / "01-round-up.toml"
+    copy.write_text(text.partition("[solution]")[0])
+    monkeypatch.setattr(solve, "asset", lambda folder: tmp_path)
     assert (solve.main(["round-up"]), solve.main(["no-such-level"])) == (0, 2)
-    assert (tmp_path / "round-up").read_text() == shipped
+    assert challenges.load(copy) == LEVELS["round-up"]
 
 
 def test_a_replay_of_another_start_is_refused():

@@ -3,10 +3,10 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from game.arcade.budget import TuneBudget
-from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, referee_in
+from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, Verdict, referee_in
 from game.arcade.replay import Replay
 from game.render.appearance import PREY
 from game.render.hud import Hud, Popup
@@ -18,13 +18,12 @@ from game.scenes.arcade.stars import Stars, mark_in_words
 from game.scenes.arcade.tools import tools_for
 from game.scenes.sandbox.chart import OF_BOIDS, Chart
 from game.scenes.sandbox.counters import species_counters
-from game.scenes.scene import Scene
+from game.scenes.scene import Exit, Scene
 from game.scenes.time_controls import clock_time
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.editing import tuning
 from game.sim.editing.commands import Place, Set
 from game.sim.simulation import Simulation
-from game.storage import documents
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
 from game.ui import Action, Button, Control, Counter, Dialog, Heading, Layout, Row, Slider, Tab, Text
@@ -35,12 +34,26 @@ CARD_WIDTH = 500
 
 
 class ChallengeScene(GameScene):
-    """`levels` is the scene to go back to. With `watching`, it shows the recorded solution."""
+    """With `watching`, it shows the recorded solution.
 
-    def __init__(self, challenge: Challenge, levels: Scene, watching: bool = False) -> None:
-        self.challenge, self._levels = challenge, levels
-        solution = documents.read(challenges.solution_path(challenge), Replay) if watching else None
-        super().__init__(challenge.begin, solution, tools_for)
+    The stars are kept under `key`, which is `challenges.stars_key` unless given; with an empty one they are not kept.
+    `on_win` is told of each run that earns a star. `back_label` is the button that leads to `back`.
+    """
+
+    def __init__(
+        self,
+        challenge: Challenge,
+        back: Scene | Exit,
+        watching: bool = False,
+        *,
+        key: str | None = None,
+        on_win: Callable[[Replay, Verdict], None] | None = None,
+        back_label: str = "Challenges",
+    ) -> None:
+        self.challenge, self._back, self._back_label, self._on_win = challenge, back, back_label, on_win
+        self._key = challenges.stars_key(challenge) if key is None else key
+        self._again = functools.partial(ChallengeScene, challenge, back, key=key, on_win=on_win, back_label=back_label)
+        super().__init__(challenge.begin, challenge.solution if watching else None, tools_for)
         self.workspace.fixed = self.referee.fixed
         self._chart = Chart(self.workspace)
         self.workspace.observers.append(self._chart)
@@ -115,7 +128,7 @@ class ChallengeScene(GameScene):
         return Slider(narrowed, value, change, self.workspace.gesture, label=label)
 
     def actions(self) -> dict[str, Action]:
-        return {**super().actions(), "back": self._take_turn if self.replay else self._to_levels}
+        return {**super().actions(), "back": self._take_turn if self.replay else self._go_back}
 
     def draw_hud(self, hud: Hud) -> None:
         """The first hint that is still needed and, in 3D, the way to the goal."""
@@ -123,7 +136,7 @@ class ChallengeScene(GameScene):
         if flying_in_3d and not self.is_over() and (target := referee.goal.target(self.state, referee.progress)):
             hud.pointer(target.position, PREY if target.is_prey else ACCENT)
         if self.replay:
-            hud.line("Watching a three-star solution. Esc gives you the turn", ACCENT)
+            hud.line("Watching the solution. Esc gives you the turn", ACCENT)
         elif not self.is_over():
             hud.line(next((hint.text for hint in self.challenge.hints if not hint.is_heeded(referee)), ""))
 
@@ -160,7 +173,10 @@ class ChallengeScene(GameScene):
         stars = self._stars_in_reach()
         self.ui.speaker.play("win" if stars else "lose")
         with self.ui.reporting():
-            Trophies.load().add_stars(self.challenge.name, stars)
+            if stars and self._on_win and (verdict := self.referee.verdict):
+                self._on_win(Replay.of(self.simulation), verdict)
+            if self._key:
+                Trophies.load().add_stars(self._key, stars)
 
     # The cards.
 
@@ -168,8 +184,9 @@ class ChallengeScene(GameScene):
         scenario = self.challenge.scenario
         rows = [Text(scenario.about, TEXT, 15, centred=True), self._thresholds()]
         start = Button("Carry on" if self.state.tick else "Start", self.pilot.let_go, selected=True, key="Enter")
-        buttons = [start, Button("Challenges", self._to_levels)]
-        self.ui.open(Dialog(scenario.title, rows, buttons, colour=ACCENT, width=CARD_WIDTH))
+        escape = self.pilot.let_go if self.state.tick else self._go_back
+        buttons = [start, Button(self._back_label, self._go_back)]
+        self.ui.open(Dialog(scenario.title, rows, buttons, colour=ACCENT, width=CARD_WIDTH, on_escape=escape))
 
     def _thresholds(self) -> Control:
         goal, marks = self.challenge.goal, self.challenge.thresholds
@@ -184,11 +201,13 @@ class ChallengeScene(GameScene):
             buttons = Button("My turn", self._take_turn, selected=True), Button("Watch again", "reset")
             return card("That is one way", [Stars(verdict.stars, 44, mark_in_words(goal, verdict.mark))], buttons)
         retry = Button("Retry", "reset", selected=not verdict.stars)
-        watch = [Button("Watch solution", self._watch)] * (verdict.stars < MOST_STARS)
+        watch = [Button("Watch solution", self._watch)] * (
+            verdict.stars < MOST_STARS and self.challenge.can_show_solution()
+        )
         if not verdict.stars:
             reached = f"{goal.counted}: {self.referee.progress.done} of {goal.needed}"
             rows: list[Control] = [Text(verdict.reason, TEXT, 15, centred=True), Text(reached, DIM, centred=True)]
-            return card("Not this time", rows, [retry, *watch, Button("Challenges", "back")], colour=WARNING)
+            return card("Not this time", rows, [retry, *watch, Button(self._back_label, "back")], colour=WARNING)
         mark = verdict.mark if goal.points else math.ceil(10 * verdict.mark) / 10  # never shown as just enough
         rows = [Stars(verdict.stars, 44, mark_in_words(goal, mark))]
         if verdict.stars < MOST_STARS:
@@ -199,15 +218,15 @@ class ChallengeScene(GameScene):
     def _onward(self) -> Button:
         levels = challenges.built_in()
         if self.challenge not in levels[:-1]:
-            return Button("Challenges", "back", selected=True)
+            return Button(self._back_label, "back", selected=True)
         following = levels[levels.index(self.challenge) + 1]
-        return Button("Next", lambda: self.go(ChallengeScene(following, self._levels)), selected=True, key="Enter")
+        return Button("Next", lambda: self.go(ChallengeScene(following, self._back)), selected=True, key="Enter")
 
     def _watch(self) -> None:
-        self.go(ChallengeScene(self.challenge, self._levels, watching=True))
+        self.go(self._again(watching=True))
 
     def _take_turn(self) -> None:
-        self.go(ChallengeScene(self.challenge, self._levels))
+        self.go(self._again())
 
-    def _to_levels(self) -> None:
-        self.go(self._levels)
+    def _go_back(self) -> None:
+        self.go(self._back)

@@ -14,7 +14,7 @@ from game.scenes.gallery import CAPTION, Card, Gallery
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
-from game.ui import Action, Counter, Layout
+from game.ui import Action, Control, Counter, Layout
 from game.ui.widgets.pen import Pen
 
 
@@ -42,6 +42,11 @@ class LevelCard(Card):
 class LevelsScene(Gallery):
     """Every level is open from the start."""
 
+    def enter(self) -> None:
+        super().enter()
+        for problem in challenges.built_in_folder().problems:
+            self.ui.toast(problem, bad=True)
+
     def make_cards(self) -> list[Card]:
         self.trophies = Trophies.load()
         return [
@@ -53,7 +58,11 @@ class LevelsScene(Gallery):
         levels = challenges.built_in()
         won = f"{sum(self.trophies.stars_of(each.name) for each in levels)}/{MOST_STARS * len(levels)}"
         stars = Counter("Stars", won, ACCENT)
-        return Layout("Challenges", [stars], hint="The first few teach the controls", board=self.board)
+        return Layout("Challenges", [stars], self.doors(), hint="The first few teach the controls", board=self.board)
+
+    def doors(self) -> list[Control]:
+        """The buttons at the top right, which lead to other lists of levels."""
+        return []
 
     def _play(self, challenge: Challenge) -> None:
         self.go(ChallengeScene(challenge, self))

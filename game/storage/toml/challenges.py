@@ -1,29 +1,40 @@
-"""Reads challenge files: a scenario with a goal, a budget of tools, thresholds for the stars and hints."""
+"""Reads challenge files: a scenario with a goal, a budget of tools, marks for the stars, hints and a solution."""
 
 import dataclasses
 import functools
 from pathlib import Path
+from typing import NamedTuple
 
 from game.arcade.budget import BUDGETS, Budget, FlyBudget, TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, Hint
 from game.arcade.goals import GOALS, Goal
-from game.sim.base.errors import brief
-from game.sim.base.rng import check_seed
+from game.sim.base.errors import InputError, brief
 from game.sim.editing import placement, tuning
 from game.sim.scenario import Scenario
 from game.sim.space.bounds import Space
 from game.storage.assets import asset
-from game.storage.toml import scenarios
+from game.storage.toml import scenarios, solutions
 from game.storage.toml.tables import Table
 
 MAX_TOOLS = 8
 MAX_PLACES = 50
+USUAL_SEED = 1
+PASTED = Path("Pasted level")
+
+
+class Folder(NamedTuple):
+    levels: tuple[Challenge, ...]
+    problems: tuple[str, ...]  # a message for each file that is not among them
+
+
+def built_in() -> tuple[Challenge, ...]:
+    """The levels that ship with the game, in the order of their files' numbers."""
+    return built_in_folder().levels
 
 
 @functools.cache
-def built_in() -> tuple[Challenge, ...]:
-    """The levels that ship with the game, in the order of their files' numbers."""
-    return tuple(load(path) for path in sorted(asset("challenges").glob(f"*{scenarios.SUFFIX}")))
+def built_in_folder() -> Folder:
+    return load_folder(asset("challenges"))
 
 
 @functools.cache
@@ -31,14 +42,47 @@ def score_attack_arena() -> Scenario:
     return scenarios.load(asset("score_attack.toml"))
 
 
-def solution_path(challenge: Challenge) -> Path:
-    return asset("challenges", "solutions", f"{challenge.name}.json")
+def load_folder(folder: Path) -> Folder:
+    """Every level in a folder, in the order of the files' names. A bad file costs only its own level."""
+    levels, problems = [], []
+    for path in sorted(folder.glob(f"*{scenarios.SUFFIX}")):
+        try:
+            levels.append(load(path))
+        except InputError as error:
+            problems.append(str(error))
+    return Folder(tuple(levels), tuple(problems))
+
+
+def is_level(what: Table | Path) -> bool:
+    """Whether a file has a goal. One that cannot be read is no level, so that whoever opens it next says why."""
+    try:
+        return "goal" in (what if isinstance(what, Table) else Table.read(what, scenarios.VERSION))
+    except InputError:
+        return False
 
 
 def load(path: Path) -> Challenge:
-    """The challenge in this file. Its name is the file's without the number, so levels can be put in another order."""
-    top = Table.read(path, scenarios.VERSION)
-    scenario = scenarios.from_table(top, also=["seed", "goal", "places", "tools", "hints"])
+    return from_table(Table.read(path, scenarios.VERSION))
+
+
+def from_text(text: str) -> Challenge:
+    """The level in text that was pasted. With no file to be named after, it goes by its title."""
+    level = from_table(Table.parse(text.encode(errors="replace"), PASTED, scenarios.VERSION))
+    return dataclasses.replace(level, name="-".join(level.scenario.title.lower().split()))
+
+
+def name_of(path: Path) -> str:
+    """The file's name without its number, so that levels can be put in another order."""
+    return path.stem.lstrip("0123456789-") or path.stem
+
+
+def stars_key(challenge: Challenge) -> str:
+    """What its stars are kept under. A player's level never shares them with a built-in one of the same name."""
+    return challenge.name if any(challenge is each for each in built_in()) else f"own/{challenge.name}"
+
+
+def from_table(top: Table) -> Challenge:
+    scenario = scenarios.from_table(top, also=["goal", "places", "tools", "hints", "solution"])
     goal = _goal(top, scenario)
     tools = tuple(_tool(table, scenario) for table in top.tables("tools", MAX_TOOLS))
     if len({tool.kind for tool in tools}) < len(tools):
@@ -46,10 +90,10 @@ def load(path: Path) -> Challenge:
     if any(isinstance(tool, FlyBudget) for tool in tools) and not scenario.settings.boids:
         raise top.error("The tool fly needs a boid, and this world has none.")
     hints = tuple(_hint(table, tools) for table in top.tables("hints"))
-    with top.blamed():
-        seed = check_seed(top.get("seed"))
-    name = path.stem.lstrip("0123456789-") or path.stem
-    return Challenge(name, scenario, seed, goal, tools, _thresholds(top.table("goal"), goal), hints)
+    seed = USUAL_SEED if scenario.seed is None else scenario.seed
+    solution = solutions.replay_in(top.table("solution")) if "solution" in top else None
+    thresholds = _thresholds(top.table("goal"), goal)
+    return Challenge(name_of(top.path), scenario, seed, goal, tools, thresholds, hints, solution)
 
 
 def _goal(top: Table, scenario: Scenario) -> Goal:
