@@ -35,7 +35,7 @@ from game.sim.space.entity import Entity
 from game.sim.space.forces import FORCES
 from game.sim.space.obstacles import Obstacle, Wall
 from game.sim.space.parts import PARTS, Gate, Nest, Portal
-from game.storage import worlds
+from game.storage import rule_files, worlds
 from game.storage.flock import saves
 from game.storage.paths import PathLike, as_path
 from game.storage.toml import scenario_export, scenarios
@@ -257,7 +257,7 @@ def create(what: PathLike = "arena", seed: int | None = None, **settings: object
 
     Without a `seed` it has the file's own, or else 0.
     """
-    return World(worlds.start(scenarios.load(what).tuned(settings), seed))
+    return World(worlds.start(scenarios.load(what), seed, settings))
 
 
 def load(path: PathLike, rules: Iterable[Rule] = ()) -> World:
@@ -274,6 +274,8 @@ def play(world: World) -> None:
     """Open a world in the window, and return when that is closed. `world` is then as the player left it."""
     if not isinstance(world, World):
         raise InputError(f"play needs a World, from game.create or game.load, not {brief(world)}.")
+    if rule_files.is_loading():
+        return
     preflight.check(window=True)
     from game.app import loop  # only now, so that the rest of the API needs no pygame
     from game.scenes.sandbox import SandboxScene

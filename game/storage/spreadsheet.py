@@ -10,9 +10,10 @@ Cell = bool | int | float | str
 Row = Mapping[str, Cell]
 
 
-def write(path: Path, rows: Iterable[Row]) -> None:
-    """The first row's keys are the header."""
-    with atomic.replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+def write(path: Path, rows: Iterable[Row], byte_order_mark: bool = False) -> None:
+    """The first row's keys are the header. Without the mark, some spreadsheets misread accents."""
+    encoding = "utf-8-sig" if byte_order_mark else "utf-8"
+    with atomic.replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         for number, row in enumerate(rows):
             if number == 0:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Setting, Value
+from game.sim.boids import custom_rules
 from game.sim.boids.rules import Rule
 from game.sim.editing import tuning
 from game.sim.editing.commands import Set
@@ -20,23 +21,63 @@ _TICKS = Setting("ticks", 0, "", 0, MAX_TICKS)
 
 
 def open_world(
-    what: PathLike, seed: int | None = None, values: Mapping[str, object] | None = None, rules: Sequence[Rule] = ()
+    what: PathLike,
+    seed: int | None = None,
+    values: Mapping[str, object] | None = None,
+    rules: Sequence[Rule] = (),
+    missing_ok: bool = False,
 ) -> Opened:
-    """Start a scenario, or take up a save. `values` are settings by name."""
+    """Start a scenario, or take up a save. `values` are settings by name, which may be those of the `rules`.
+
+    A save takes the rules that it had, by class, and with `missing_ok` does without the rest of them.
+    """
     path = scenarios.locate(what, also=["bugs"])
     if not saves.is_save(path):
-        return Opened(start(scenarios.load(path).tuned(values or {}), seed), "")
-    opened = saves.load(path, rules)
+        return Opened(start(scenarios.load(path), seed, values, rules), "")
+    opened = saves.load(path, rules, missing_ok)
     if seed not in (None, opened.simulation.seed):
         raise InputError(f"A save keeps its own seed, which is {opened.simulation.seed} here. Leave the seed out.")
-    for name, value in (values or {}).items():
-        opened.simulation.do(Set(name, live_value(opened.simulation.state, name, value)))
+    taken = set(map(id, opened.simulation.rules.values()))
+    _equip(opened.simulation, [rule for rule in rules if id(rule) not in taken], values or {})
     return opened
 
 
-def start(scenario: Scenario, seed: int | None = None) -> Simulation:
+def start(
+    scenario: Scenario, seed: int | None = None, values: Mapping[str, object] | None = None, rules: Sequence[Rule] = ()
+) -> Simulation:
     """A seed that is given wins over the scenario's own, and without either it is 0."""
-    return Simulation(scenario, (scenario.seed or 0) if seed is None else seed)
+    own, of_rules = split_values(scenario, values or {}, rules)
+    simulation = Simulation(scenario.tuned(own), (scenario.seed or 0) if seed is None else seed)
+    _equip(simulation, rules, of_rules)
+    return simulation
+
+
+def split_values(
+    scenario: Scenario, values: Mapping[str, object], rules: Sequence[Rule]
+) -> tuple[dict[str, object], dict[str, object]]:
+    """The scenario's own settings, and all others, which can only be set once the rules have been added."""
+    names: list[str] = []
+    for rule in rules:
+        names.append(custom_rules.name_for(rule, names))
+    declared = {
+        f"{name}.{key}" for name, rule in zip(names, rules, strict=True) for key in custom_rules.settings_of(rule)
+    }
+
+    def is_own(name: str) -> bool:
+        try:
+            return tuning.resolve(name, scenario.species, names)[0] not in names and name.lower() not in declared
+        except InputError:
+            return not rules
+
+    own = {name: value for name, value in values.items() if is_own(name)}
+    return own, {name: value for name, value in values.items() if name not in own}
+
+
+def _equip(simulation: Simulation, rules: Sequence[Rule], values: Mapping[str, object]) -> None:
+    for rule in rules:
+        simulation.add_rule(rule, [1.0] * len(simulation.state.species))
+    for name, value in values.items():
+        simulation.do(Set(name, live_value(simulation.state, name, value)))
 
 
 def live_value(state: State, name: str, value: object) -> Value:

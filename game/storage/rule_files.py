@@ -1,0 +1,124 @@
+"""Runs a Python file of rules that the user has named. No save, scenario or level can lead here."""
+
+import contextlib
+import contextvars
+import inspect
+import sys
+import traceback
+import types
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from game.sim.base.errors import InputError
+from game.sim.boids.rules import Rule
+from game.storage.paths import PathLike, as_path, read_bytes, shown
+
+MAX_BYTES = 4 * 2**20
+
+_loading = contextvars.ContextVar("loading", default=False)
+
+
+class RuleFile:
+    """A file that may be edited and loaded again."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = as_path(path)
+        self._loaded: tuple[int, ...] | None = None
+
+    def load(self) -> list[Rule]:
+        """Run the file afresh, and return an instance of each rule that it defines."""
+        return self.read().rules()
+
+    def read(self) -> "RuleCode":
+        self._loaded = self._stamp()  # first, so that a save during the reading counts as a change
+        return RuleCode(self.path, read_bytes(self.path, MAX_BYTES, "a file of rules"))
+
+    def changed(self) -> bool:
+        """Whether it has been saved since it was last loaded, or failed to load."""
+        return self._stamp() not in (None, self._loaded)
+
+    def _stamp(self) -> tuple[int, ...] | None:
+        """None while the file is missing or empty, as it is for a moment when an editor saves it."""
+        with contextlib.suppress(OSError, ValueError):
+            if (facts := self.path.stat()).st_size:
+                return facts.st_mtime_ns, facts.st_size, facts.st_ino
+        return None
+
+
+@dataclass(frozen=True)
+class RuleCode:
+    """A file's text at one moment. Unlike the classes in it, this can be sent to another process."""
+
+    path: Path
+    text: bytes
+
+    def rules(self) -> list[Rule]:
+        """Run it. An error becomes an `InputError` whose cause has the traceback."""
+        try:
+            with _module_for(self.path) as module:
+                exec(compile(self.text, str(self.path), "exec", dont_inherit=True), vars(module))
+                kinds = _classes_in(module)
+                rules = [self._made(kind) for kind in kinds if not inspect.isabstract(kind)]
+        except (Exception, SystemExit) as error:
+            raise InputError(self._explained(error)) from error
+        if not rules:
+            advice = "Write a subclass of game.Rule with a method apply(self, boids, perception)."
+            raise InputError(f"{shown(self.path)} defines no rule. {advice}")
+        return rules
+
+    def _made(self, kind: type[Rule]) -> Rule:
+        try:
+            inspect.signature(kind).bind()
+        except TypeError as error:
+            message = f"{kind.__name__} is made with no arguments. Give them defaults, or use game.setting"
+            code = getattr(kind.__init__, "__code__", None)
+            lines = self.text.decode(errors="replace").splitlines()
+            found = (n for n, line in enumerate(lines, 1) if line.lstrip().startswith(f"class {kind.__name__}("))
+            line = code.co_firstlineno if code and code.co_filename == str(self.path) else next(found, 1)
+            raise _NeedsArguments(f"{message} ({error}).", line) from error
+        return kind()
+
+    def _explained(self, error: BaseException) -> str:
+        """It names the last line that was reached in this file."""
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
+        message = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, _NeedsArguments):
+            message, line = error.args
+            lines.append(line)
+        elif isinstance(error, SyntaxError) and error.filename == str(self.path):
+            message = f"{type(error).__name__}: {error.msg}"
+            lines.append(error.lineno or 1)
+        return f"Cannot load {shown(self.path)}{f', line {lines[-1]}' if lines else ''}. {message}"
+
+
+class _NeedsArguments(TypeError):
+    """Its arguments are the message and the line."""
+
+
+def is_loading() -> bool:
+    """Whether a file is being run only for its rules, so that a `game.play` in it should open no window."""
+    return _loading.get()
+
+
+@contextlib.contextmanager
+def _module_for(path: Path) -> Iterator[types.ModuleType]:
+    """A new module, which may import the files beside it. They come last, so that a `random.py` there hides nothing."""
+    module = types.ModuleType(f"flockyard_rules_{zlib.crc32(bytes(path.absolute())):08x}")
+    module.__file__, folder = str(path), str(path.absolute().parent)
+    sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
+    if folder not in sys.path:
+        sys.path.append(folder)
+    token = _loading.set(True)
+    try:
+        yield module
+    finally:
+        _loading.reset(token)
+
+
+def _classes_in(module: types.ModuleType) -> list[type[Rule]]:
+    """In the order that they were written, without those that it imported."""
+    kinds = (each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Rule))
+    return list(dict.fromkeys(kind for kind in kinds if kind.__module__ == module.__name__))
