@@ -26,7 +26,7 @@ LAYERS = [
     "sim.analysis",
     "sim.undo",
     "sim.simulation",
-    "sim.build",
+    "sim.build sim.surprise",
     "sim.scenario sim.timeline",
     "sim.editing sim.tick",
     "sim.boids",
