@@ -1,5 +1,6 @@
 """A grid of worlds to choose from, each pictured by running it."""
 
+import itertools
 import math
 import re
 import time
@@ -9,18 +10,20 @@ import pygame
 
 from game.render.boxes import rounded_box
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT
-from game.render.view import Highlights, Marker
+from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
 from game.scenes.scene import Scene
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.ui import Action, Clickable, Control
+from game.ui import Action, Clickable, Control, Heading
 from game.ui.widgets.pen import Pen
 
 THUMBNAIL = (600, 400)  # pixels; it is shrunk to fit its card
 PREVIEW = 20  # ticks before a first, rough picture, so that no card stays empty for long
 WORK_SLICE = 0.012  # seconds a frame
 _MARGIN, _GAP, CAPTION = 24, 14, 82
+_HEADING, _TITLE = 20, 26  # points of height: a group's name, and a title that lies over a picture
+_WIDEST = 2.4  # a picture's width over its height
 _LINES = 3  # of a card's description
 
 _finished: dict[tuple[str, bool], pygame.Surface] = {}  # by title and colour-blind palette; kept for the next visit
@@ -30,6 +33,8 @@ class Card(Clickable):
     """A world's picture, title and description."""
 
     settling = 200  # ticks before the picture is taken
+    group = ""  # neighbours that share one stand together, under this heading
+    caption = CAPTION  # points below the picture; with none the title lies over it, and the tooltip describes it
 
     def __init__(self, scenario: Scenario, action: Action) -> None:
         self.scenario = scenario
@@ -46,7 +51,7 @@ class Card(Clickable):
         """Run its world a tick at a time, yielding None or, twice, a picture of it."""
         simulation = self.start()
         view = view_for(simulation)
-        view.colour_blind = colour_blind
+        view.colour_blind, view.display = colour_blind, Display(seam=False)
         for tick in range(1, self.settling + 1):
             yield None
             simulation.step()
@@ -61,11 +66,18 @@ class Card(Clickable):
 
     def paint(self, pen: Pen) -> None:
         pen.box(pen.area, CONTROL if pen.focused else PANEL, 10, ACCENT if pen.focused else RAISED)
-        frame = pygame.FRect(6, 6, pen.area.width - 12, pen.area.height - CAPTION - 6)
+        frame = pygame.FRect(6, 6, pen.area.width - 12, pen.area.height - self.caption - 6)
+        if not self.caption:
+            frame = pen.area.inflate(-6, -6)
         pen.box(frame, FIELD)
         if self.picture:
             pen.surface.blit(_framed(self.picture, pen.rect(frame).size, pen.pixels(7)), pen.rect(frame))
         room = pen.area.width - 24
+        if not self.caption:
+            width = min(pen.measure(self.label, 14, bold=True), room) + 18
+            pen.box((frame.x, frame.bottom - _TITLE, width, _TITLE), CONTROL if pen.focused else PANEL)
+            pen.text(self.label, (12, frame.bottom - _TITLE / 2), TEXT, 14, bold=True, room=room)
+            return
         pen.text(self.label, (12, frame.bottom + 16), TEXT, 15, bold=True, room=room)
         for place, line in enumerate(self._description(pen, room)):
             pen.text(line, (12, frame.bottom + 35 + 16 * place), DIM, 12, room=room)
@@ -119,19 +131,31 @@ class Gallery(Scene):
                     job.close()
 
     def board(self, view: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
-        """The grid that gives the largest pictures."""
-        room, count = view.inflate(_GAP - 2 * _MARGIN, _GAP - 2 * _MARGIN), len(self.cards)
+        """A block of cards for each group, in the arrangement that gives the largest pictures."""
+        groups = [(name, list(cards)) for name, cards in itertools.groupby(self.cards, lambda card: card.group)]
+        if not groups:
+            return
+        room, most = view.inflate(_GAP - 2 * _MARGIN, _GAP - 2 * _MARGIN), max(len(cards) for _, cards in groups)
+        heading, caption = _HEADING if any(name for name, _ in groups) else 0, self.cards[0].caption
 
-        def cell(columns: int) -> tuple[float, float]:
-            height = min(room.height / math.ceil(count / columns), room.width / columns / 1.5 + CAPTION)
-            return min(room.width / columns, 2.2 * (height - CAPTION)), height
+        def cell(across: int, columns: int) -> tuple[float, float]:
+            """A card's room, with this many blocks `across` the view and this many `columns` in each."""
+            width = room.width / (across * columns)
+            height = (room.height / math.ceil(len(groups) / across) - heading) / math.ceil(most / columns)
+            height = min(height, width / 1.5 + caption)
+            return min(width, _WIDEST * (height - caption)), height
 
-        columns = max(range(1, count + 1), key=lambda each: cell(each)[0] * max(cell(each)[1] - CAPTION - _GAP, 0))
-        width, height = cell(columns)
-        grid = pygame.FRect(0, 0, columns * width, math.ceil(count / columns) * height).move_to(center=room.center)
-        for place, card in enumerate(self.cards):
-            row, column = divmod(place, columns)
-            yield (
-                card,
-                pygame.FRect(grid.x + column * width, grid.y + row * height, width, height).inflate(-_GAP, -_GAP),
-            )
+        arrangements = itertools.product(range(1, len(groups) + 1), range(1, most + 1))
+        across, columns = max(arrangements, key=lambda each: cell(*each)[0] * max(cell(*each)[1] - caption - _GAP, 0))
+        width, height = cell(across, columns)
+        block = pygame.FRect(0, 0, columns * width, heading + math.ceil(most / columns) * height)
+        grid = pygame.FRect(0, 0, across * block.width, math.ceil(len(groups) / across) * block.height)
+        grid.center = room.center
+        for number, (name, cards) in enumerate(groups):
+            left, top = grid.x + number % across * block.width, grid.y + number // across * block.height
+            if name:
+                yield Heading(name), pygame.FRect(left + _GAP / 2 + 2, top, block.width - _GAP, heading)
+            for place, card in enumerate(cards):
+                row, column = divmod(place, columns)
+                area = pygame.FRect(left + column * width, top + heading + row * height, width, height)
+                yield card, area.inflate(-_GAP, -_GAP)

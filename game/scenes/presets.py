@@ -1,17 +1,45 @@
 """The gallery of built-in worlds."""
 
 import functools
+from collections.abc import Generator
+
+import pygame
 
 from game.scenes.catalogue import scene_for
 from game.scenes.gallery import Card, Gallery
+from game.storage.assets import asset
 from game.storage.toml import scenarios
-from game.ui import Layout
+from game.ui import Action, Layout
+
+GROUPS = {
+    "Hunting": ("arena", "five", "murmuration", "skywar"),
+    "Flocking": ("mill", "terrarium", "vicsek", "bands"),
+    "Life": ("wolves", "evolution", "spirals", "cells"),
+    "Workshop": ("particles", "downpour", "machine", "empty"),
+}
+
+
+class PresetCard(Card):
+    """A world that would take long to run ships with its picture, which `benchmarks.ecosystems` makes."""
+
+    caption = 0
+
+    def __init__(self, name: str, group: str, action: Action) -> None:
+        super().__init__(scenarios.load(name), action)
+        self.group, self._shipped = group, asset("thumbnails", f"{name}.jpg")
+
+    def develop(self, colour_blind: bool) -> Generator[pygame.Surface | None, None, None]:
+        if self._shipped.is_file() and not colour_blind:
+            yield from [pygame.image.load(self._shipped)] * 2
+        else:
+            yield from super().develop(colour_blind)
 
 
 class PresetsScene(Gallery):
     def make_cards(self) -> list[Card]:
-        names = sorted(scenarios.built_in(), key=lambda name: name == "empty")
-        return [Card(scenarios.load(name), functools.partial(self._play, name)) for name in names]
+        names = scenarios.built_in()
+        listed = ((name, group) for group, members in GROUPS.items() for name in members if name in names)
+        return [PresetCard(name, group, functools.partial(self._play, name)) for name, group in listed]
 
     def layout(self) -> Layout:
         return Layout("Presets", hint="Each is a short scenario file, like one you could write", board=self.board)
