@@ -12,6 +12,7 @@ from game.render.flat.bodies import Bodies, draw_bodies
 from game.render.flat.camera import Camera
 from game.render.flat.entities import EntityPainter
 from game.render.flat.overlays import Overlays, draw_marker
+from game.render.flat.parts import PartPainter
 from game.render.flat.trails import draw_trails
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
@@ -24,8 +25,8 @@ from game.sim.base.units import DT, Indices, Point
 from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
-from game.sim.space.forces import Force
 from game.sim.space.obstacles import Obstacle
+from game.sim.space.parts import PARTS, Fan, Gate
 
 BODY = 0.0108  # a boid's radius as drawn, in world units
 SMALLEST_BODY = 2.0  # pixels
@@ -111,7 +112,7 @@ class FlatView(View):
         state, camera = self.simulation.state, self.camera
         place, hits = camera.under(pixel), []
         for id, entity in state.entities.items():
-            gap = entity.distance_from(tuple(state.space.offset(entity.position, place).tolist())) * camera.scale
+            gap = entity.distance_to(place, state.space) * camera.scale
             if gap <= PICK_REACH * self.scale / 2:
                 hits.append((abs(gap), id))
         return min(hits)[1] if hits else None
@@ -148,6 +149,7 @@ class FlatView(View):
         state, display, ink = self.simulation.state, self.display, Strokes()
         now = state.tick - (1 - self._blend)
         painter = EntityPainter(ink, camera, self.scale, 0 if self.calm else now * DT)
+        parts = PartPainter(painter, state, self.colour_blind)
         overlays = Overlays(ink, camera, state, heads, self._body(camera), self.scale)
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
@@ -160,14 +162,15 @@ class FlatView(View):
             if marker.filled:
                 draw_marker(surface, ink, camera, marker, self.scale)
         for force in state.forces:
-            painter.force(force)
+            if not isinstance(force, Fan):
+                painter.force(force)
         if highlights.inspection is not None:
             overlays.senses(highlights.inspection)
         ink.paint(surface)
 
         # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
         self._particles.paint(surface, state, self._blend, camera.transform, display.glow)
-        self._add_entities(painter, highlights)
+        self._add_entities(painter, parts, highlights)
         if display.flashes:
             overlays.flashes(colours, which, now, self.calm)
         ink.paint(surface)
@@ -176,7 +179,10 @@ class FlatView(View):
             self._draw_boids(surface, camera, heads, self._paints(colours, which))
 
         overlays.rare_species(colours, which)
+        for ghost in highlights.all_ghosts:
+            parts.part(ghost, opacity=0.55)
         ink.paint(surface)
+        parts.label(surface)
         if display.seam and state.space.wrapping:
             if self.following is None:  # a camera that crosses with its boid needs to see ahead
                 field.dim_repeats(surface, camera)
@@ -187,13 +193,17 @@ class FlatView(View):
                 draw_marker(surface, ink, camera, marker, self.scale)
         ink.paint(surface)
 
-    def _add_entities(self, painter: EntityPainter, highlights: Highlights) -> None:
+    def _add_entities(self, painter: EntityPainter, parts: PartPainter, highlights: Highlights) -> None:
         entities, rims = self.simulation.state.entities, highlights.outlines
-        painter.obstacles([(entity, rims.get(id)) for id, entity in entities.items() if isinstance(entity, Obstacle)])
+        solids = {id: each for id, each in entities.items() if isinstance(each, Obstacle) and type(each) is not Gate}
+        painter.obstacles([(entity, rims.get(id)) for id, entity in solids.items()])
         for id, entity in entities.items():
             if isinstance(entity, Emitter):
                 painter.emitter(entity)
-            if id in rims and isinstance(entity, Emitter | Force):
+            elif isinstance(entity, Gate) and id in rims:
+                painter.halo(entity, rims[id])
+            parts.part(entity, id)
+            if id in rims and not isinstance(entity, Obstacle):
                 painter.outline(entity, rims[id], 0.8)
 
     def _add_highlights(self, painter: EntityPainter, overlays: Overlays, highlights: Highlights) -> None:
@@ -207,7 +217,8 @@ class FlatView(View):
         if highlights.entity in state.entities:
             painter.handle(state.entities[highlights.entity])
         for ghost in highlights.all_ghosts:
-            painter.ghost(ghost)
+            if type(ghost) not in PARTS.values():
+                painter.ghost(ghost)
         if highlights.aim is not None:
             overlays.aim(*highlights.aim)
 
