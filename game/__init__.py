@@ -11,7 +11,7 @@ _check_python()
 from game.sim.base.errors import InputError  # noqa: E402 (an old Python must not get this far)
 
 if TYPE_CHECKING:
-    from game.api.world import Boids, Perception, Pursuit, Rule, World, create, load, memory, play, setting, sweep
+    from game.api import Boids, Perception, Pursuit, Rule, World, create, load, memory, play, setting, sweep
 
 __all__ = [
     "Boids",
@@ -33,7 +33,7 @@ def __getattr__(name: str) -> object:
     """Import the API on first use, so that the command line can start, and explain itself, when numpy is missing."""
     if name not in __all__:
         raise AttributeError(f"module 'game' has no attribute {name!r}")
-    return getattr(importlib.import_module("game.api.world"), name)
+    return getattr(importlib.import_module("game.api"), name)
 
 
 def __dir__() -> list[str]:

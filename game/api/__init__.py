@@ -1,1 +1,12 @@
 """The public Python API. `game` offers its names."""
+
+from game.api.experiments import sweep
+from game.api.opening import create, load, play
+from game.api.world import World
+from game.pursuit.run import Pursuit
+from game.sim.boids.custom_rules import memory, setting
+from game.sim.boids.rules import Rule
+from game.sim.boids.view import Boids
+from game.sim.sensing.perception import Perception
+
+__all__ = ["Boids", "Perception", "Pursuit", "Rule", "World", "create", "load", "memory", "play", "setting", "sweep"]

@@ -15,7 +15,7 @@ from game.sim.base.errors import InputError, unknown
 from game.storage.paths import as_path, shown
 from game.version import __version__
 
-BAD_INPUT, SIGNALLED, CLOSED_PIPE = 2, 128, 141  # exit codes; as in a shell, a signal's number is added to the second
+RULE_FAILED, BAD_INPUT, SIGNALLED, CLOSED_PIPE = 1, 2, 128, 141  # exit codes; a signal's number is added to the third
 
 COMMANDS = {
     "play": "open a built-in scene, a scenario file or a save in the window",
@@ -44,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         except (InputError, preflight.SetupError) as error:
             print(f"flockyard: {error}", file=sys.stderr)
             return BAD_INPUT
+        except terminal.RuleFailed as failure:
+            print(failure, file=sys.stderr)
+            return RULE_FAILED
         except terminal.OutputFailed as failure:
             if str(failure):
                 print(f"flockyard: {failure}", file=sys.stderr)

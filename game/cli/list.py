@@ -8,22 +8,28 @@ from game.pursuit.course import PursuitSettings
 from game.render.pursuit.look import Look
 from game.sim.base.settings import Setting, Settings
 from game.sim.model.emitter import Emitter
-from game.sim.model.releases import Flock
+from game.sim.model.releases import ErasedArea, Flock
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.space.forces import Force
 from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.space.parts import PARTS
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 
 SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
     ("World", "Under `[world]`, or `--set edges=field`.", WorldSettings),
     ("Species", "Under `[species.red]`, or `--set red.agility=0.3`. Without a species, for all of them.", Species),
-    ("Flocks", "Under `[[flocks]]`.", Flock),
+    ("Flocks", 'Under `[[flocks]]`, or under `[[releases]]` with `kind = "flock"`.', Flock),
+    ("Erased areas", 'Under `[[releases]]`, with `kind = "erase"`.', ErasedArea),
     ("Obstacles", "Under `[[obstacles]]`.", Obstacle),
     ("Walls", "Under `[[walls]]`.", Wall),
     ("Forces", "Under `[[forces]]`.", Force),
     ("Emitters", "Under `[[emitters]]`, or as keywords of `add_emitter`. Each kind has defaults of its own.", Emitter),
+    *(
+        (kind.capitalize(), f'Under `[[parts]]` with `kind = "{kind}"`, or as keywords of `add_part`.', part)
+        for kind, part in PARTS.items()
+    ),
     ("Bug problem", "With `bugs`, or `play bugs --set sides=10`.", PursuitSettings),
     ("Bug picture", "With `--set`, for `bugs` or `play bugs`.", Look),
 )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from game import preflight
 from game.cli.options import add_output, add_world_arguments, progress, values_of, whole_number
 from game.cli.outputs import Outputs
+from game.cli.rules import add_rule_argument, explaining_failures, rule_files
 from game.cli.terminal import uninterrupted
 from game.compute import accelerator
 from game.sim.analysis.figures import figures
@@ -20,11 +21,12 @@ from game.storage.toml import scenarios
 from game.storage.worlds import MAX_TICKS, open_world
 
 if TYPE_CHECKING:
-    from game.cli.offscreen import OffscreenRecorder
+    from game.app.offscreen import OffscreenRecorder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_world_arguments(parser)
+    add_rule_argument(parser)
     text = "How many ticks of 1/60 s to run, on top of those in a save. Default: 600."
     parser.add_argument("--ticks", type=whole_number(0, MAX_TICKS), default=600, metavar="N", help=text)
     parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
@@ -37,14 +39,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output(parser, "--mp4", "Record the run as an MP4. Needs the 'video' extra.")
 
 
+@explaining_failures()
 def run(arguments: argparse.Namespace) -> None:
     """Check everything that can be refused, and only then start the work."""
     paths = [getattr(arguments, kind) for kind in ("csv", "save", "png", "gif", "mp4")]
-    outputs = Outputs(paths, inputs=[scenarios.locate(arguments.what, also=["bugs"])])
+    files = rule_files(arguments)
+    outputs = Outputs(paths, inputs=[scenarios.locate(arguments.what, also=["bugs"]), *(each.path for each in files)])
     video_paths = {kind: path for kind in video.FORMATS if (path := getattr(arguments, kind))}
     for kind in video_paths:
         video.check_available(kind)
-    simulation, notice = open_world(arguments.what, arguments.seed, values_of(arguments.set))
+    rules = [rule for each in files for rule in each.load()]
+    simulation, notice = open_world(arguments.what, arguments.seed, values_of(arguments.set), rules)
     if notice:
         print(notice, file=sys.stderr)
     recorder = _recorder(simulation) if video_paths or arguments.png else None
@@ -71,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _recorder(simulation: Simulation) -> "OffscreenRecorder":
     preflight.check(window=True)
-    from game.cli.offscreen import OffscreenRecorder  # only pictures need pygame
+    from game.app.offscreen import OffscreenRecorder  # only pictures need pygame
 
     return OffscreenRecorder(simulation)
 

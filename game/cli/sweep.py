@@ -12,9 +12,10 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
 from game import preflight
-from game.api.experiments import MAX_RUNS, Row, Trial, plan, run_trials, scenario_of
+from game.api.experiments import MAX_RUNS, Row, Trial, experiment_on, plan, run_trials
 from game.cli.options import WHAT, add_output, add_set, progress, values_of, whole_number
 from game.cli.outputs import Outputs
+from game.cli.rules import add_rule_argument, explaining_failures, rule_files
 from game.cli.terminal import uninterrupted
 from game.compute import accelerator
 from game.sim.base.errors import InputError
@@ -34,21 +35,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     text = "The length of each run, in ticks of 1/60 s. Default: 600."
     parser.add_argument("--ticks", type=whole_number(0, MAX_TICKS), default=600, metavar="N", help=text)
     add_set(parser)
+    add_rule_argument(parser)
     add_output(parser, "--csv", "Write a row for each run. If stopped, it gets the finished ones.", required=True)
     add_output(parser, "--png", "Write a chart of the means over the seeds.")
     text = "How many processes to use. Default: one for each core."
     parser.add_argument("--workers", type=whole_number(1, MAX_WORKERS), metavar="N", help=text)
 
 
+@explaining_failures()
 def run(arguments: argparse.Namespace) -> None:
     """Whatever stops the sweep, the rows that were finished are written."""
-    outputs = Outputs([arguments.csv, arguments.png], inputs=[scenarios.locate(arguments.what)])
+    files = rule_files(arguments)
+    inputs = [scenarios.locate(arguments.what), *(each.path for each in files)]
+    outputs = Outputs([arguments.csv, arguments.png], inputs)
     preflight.check(window=bool(arguments.png))
     vary = {name: values.split(",") for name, values in values_of(arguments.vary, "--vary").items()}
     if len(vary) < len(arguments.vary):
         raise InputError("A setting is given to --vary twice. List all its values in one, as in wander=0.5,1,2.")
-    scenario = scenario_of(arguments.what).tuned(values_of(arguments.set))
-    trials = plan(scenario, vary, arguments.seeds, arguments.ticks)
+    experiment = experiment_on(arguments.what, values_of(arguments.set), [each.read() for each in files])
+    trials = plan(experiment, vary, arguments.seeds, arguments.ticks)
     accelerator.prepare()  # fills the cache once, for all the workers
     finished: dict[int, Row] = {}
     try:
@@ -61,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
             if arguments.png and len(rows) == len(trials):
                 from game.render.sweep_chart import SIZE, sweep_chart  # only the chart needs pygame
 
-                chart = sweep_chart(scenario, [*vary], rows)
+                chart = sweep_chart(experiment.scenario, [*vary], rows)
                 outputs.write(arguments.png, lambda path: video.write_png(path, chart, SIZE))
 
 
@@ -87,7 +92,7 @@ def _pool(workers: int) -> Iterator[Callable[[Trial], Future[Row]]]:
 
     def submit(trial: Trial) -> Future[Row]:
         with _terminal_signals_blocked():
-            return pool.submit(Trial.run, trial)
+            return pool.submit(_work, trial)
 
     others, context = set(multiprocessing.active_children()), multiprocessing.get_context("spawn")
     with _terminal_signals_blocked():
@@ -117,6 +122,11 @@ def _start_worker(backend: str) -> None:
     if backend == "numba":  # if that failed in the parent, it has said so, and the workers need not
         accelerator.prepare()
     accelerator.switch_to(accelerator.backend(), count=1)  # each core has a worker already
+
+
+def _work(trial: Trial) -> Row:
+    with explaining_failures():
+        return trial.run()
 
 
 def _end_with_parent() -> None:

@@ -24,6 +24,10 @@ class OutputFailed(Exception):
         super().__init__("" if error.errno == errno.EPIPE else f"Cannot write to standard output: {reason}.")
 
 
+class RuleFailed(Exception):
+    """A user's rule raised an error. The message is its traceback, and then a line that says where."""
+
+
 class Stopped(KeyboardInterrupt):
     """One of the `STOP_SIGNALS` has come. It unwinds a command just as Ctrl+C does."""
 

@@ -3,13 +3,13 @@
 import itertools
 import statistics
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import pygame
 
 from game.render import text
 from game.render.charts import Series, line_chart
 from game.render.palette import ACCENT, DIM, PANEL, Colour, mix, rgb
-from game.sim.analysis.figures import species_column
 from game.sim.base.settings import Value
 from game.sim.scenario import Scenario
 
@@ -18,7 +18,7 @@ SCALE = 1.7  # of the charts' text and lines
 MARGIN, HEADER = 28, 132  # pixels
 LINE_COLOURS = (ACCENT, *map(rgb, ("#4A9EFF", "#FF5468", "#96F582", "#C792FF", "#4DE8E0", "#FF9A4D", "#E6ECF8")))
 
-Row = Mapping[str, Value]
+Row = Mapping[str, Any]
 
 _SHARES = {f"mean_{name}": f"{name.capitalize()}, second half of the run" for name in ("polarisation", "rotation")}
 _TOTALS = {"flocks": "Flocks at the end", "catches": "Catches", "particles": "Particles at the end"}
@@ -80,8 +80,11 @@ def _series(
 def _panels(scenario: Scenario, rows: Sequence[Row]) -> dict[str, str]:
     """The title of each column that has something to show."""
     panels = _SHARES | {column: title for column, title in _TOTALS.items() if any(row[column] for row in rows)}
-    if "catches" in panels:
-        panels |= {species_column(each.name): f"{each.name.capitalize()} at the end" for each in scenario.species}
+    counts = {
+        f"{each.name}.mean_count": f"{each.name.capitalize()}, second half of the run" for each in scenario.species
+    }
+    if "catches" in panels or any(row[column] != rows[0][column] for column in counts for row in rows):
+        panels |= counts
     return panels
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.storage import atomic
 
-Cell = bool | int | float | str
+Cell = bool | int | float | str | None  # None is an empty cell
 Row = Mapping[str, Cell]
 
 

@@ -56,9 +56,7 @@ def split_values(
     scenario: Scenario, values: Mapping[str, object], rules: Sequence[Rule]
 ) -> tuple[dict[str, object], dict[str, object]]:
     """The scenario's own settings, and all others, which can only be set once the rules have been added."""
-    names: list[str] = []
-    for rule in rules:
-        names.append(custom_rules.name_for(rule, names))
+    names = custom_rules.names_for(rules)
     declared = {
         f"{name}.{key}" for name, rule in zip(names, rules, strict=True) for key in custom_rules.settings_of(rule)
     }

@@ -1,31 +1,46 @@
 """A world's figures at one moment, as a row of a table."""
 
+from collections.abc import Container
+
 from game.sim.analysis import measures
 from game.sim.base.settings import Value
 from game.sim.base.units import DT
-from game.sim.model.species import Species
+from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.model.state import State
-from game.sim.model.world_settings import WorldSettings
 
 DIGITS = 6
 
 _OTHER_COLUMNS = ("tick", "seconds", "seed", "hash", "particles", "catches", "polarisation", "rotation", "flocks")
 
 
-def species_column(name: str) -> str:
-    """The heading of a species' count: its name, unless another column could have that."""
-    taken = name.removeprefix("mean_") in _OTHER_COLUMNS or name in (*Species.declared(), *WorldSettings.declared())
-    return f"{name}.count" if taken else name
+def species_column(name: str, taken: Container[str] = ()) -> str:
+    """The heading of a species' count: its name, unless another column could have that.
+
+    Only the first release's settings are ruled out in advance, so that a new one changes no heading.
+    """
+    clashes = name.removeprefix("mean_") in _OTHER_COLUMNS or name in RESERVED_NAMES or name in taken
+    return f"{name}.count" if clashes else name
 
 
-def figures(state: State) -> dict[str, Value]:
+def figures(state: State, taken: Container[str] = ()) -> dict[str, Value]:
     """One row of a table: the time, the count of each species, and the measures of the flocks."""
     return {
         "tick": state.tick,
         "seconds": round(state.tick * DT, DIGITS),
-        **{species_column(name): count for name, count in state.counts().items()},
+        **{species_column(name, taken): count for name, count in state.counts().items()},
         "particles": len(state.particles),
         "catches": state.catches,
+        **_of_flocks(state),
+    }
+
+
+def species_figures(state: State, index: int) -> dict[str, Value]:
+    alone = measures.of_species(state, index)
+    return {"count": len(alone.boids), **_of_flocks(alone)}
+
+
+def _of_flocks(state: State) -> dict[str, Value]:
+    return {
         "polarisation": round(measures.polarisation(state), DIGITS),
         "rotation": round(measures.rotation(state), DIGITS),
         "flocks": measures.flock_count(state),

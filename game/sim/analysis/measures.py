@@ -1,5 +1,7 @@
 """Figures that describe a flock as a whole. They are only ever displayed, and never feed back into the state."""
 
+import dataclasses
+
 import numpy as np
 
 from game.sim.base import kernels
@@ -13,6 +15,11 @@ from game.sim.sensing.sensor import between, column
 from game.sim.space.spatial_hash import MAX_CANDIDATES, gather
 
 SMALLEST_FLOCK = 3
+
+
+def of_species(state: State, index: int) -> State:
+    """The same world with only this species' boids, to be measured and never changed."""
+    return dataclasses.replace(state, boids=state.boids.only(state.boids.species == index))
 
 
 def polarisation(state: State) -> float:

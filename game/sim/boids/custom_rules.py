@@ -139,6 +139,14 @@ def name_for(rule: Rule, taken: Iterable[str]) -> str:
     return next(name for k in range(1, len(used) + 2) if (name := stem if k == 1 else f"{stem}_{k}") not in used)
 
 
+def names_for(rules: Iterable[Rule]) -> list[str]:
+    """The names that these get when they are added to a new world, in order."""
+    names: list[str] = []
+    for rule in rules:
+        names.append(name_for(rule, names))
+    return names
+
+
 def refuse_changes_to(state: State) -> None:
     """Raise `InputError` if a rule is at work on this state."""
     if (call := _call.get()) and call.state is state:

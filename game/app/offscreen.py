@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pygame
+from PIL import Image
 
 from game.render.views import view_for
 from game.sim.base.units import DT, TICKS_PER_SECOND
@@ -47,6 +48,9 @@ class OffscreenRecorder:
                     writer.add(frame)
                 except video.EncoderStopped:  # the run goes on, for the sake of its other results
                     self._writers.remove(writer)
+
+    def picture(self) -> Image.Image:
+        return Image.frombytes("RGB", self._surface.size, self._frame(), "raw", "BGRX")
 
     def take_picture(self, path: Path) -> None:
         video.write_png(path, self._frame(), self._surface.size)
