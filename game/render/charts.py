@@ -1,4 +1,4 @@
-"""Line charts."""
+"""Line charts and phase plots."""
 
 import math
 from collections.abc import Sequence
@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from game.render import text
 from game.render.boxes import rounded_box
-from game.render.palette import CONTROL, DIM, FIELD, Colour
+from game.render.palette import ACCENT, CONTROL, DIM, FIELD, RAISED, TEXT, Colour, mix
 
 Span = tuple[float, float]
 Points = NDArray[np.float64]  # (n, 2)
+
+FADES = 6  # steps in which the path of a phase plot dims with age
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,34 @@ def line_chart(
     for each, points in zip(series, lines, strict=True):
         shares = np.clip((points - low) / (high - low), 0, 1)
         _line(surface, plot.bottomleft + shares * (plot.width, -plot.height), each, scale)
+
+
+def phase_plot(surface: pygame.Surface, rect: pygame.Rect, axes: Sequence[Series], scale: float = 1.0) -> None:
+    """The path of two figures, one across and one up, or of three as shares in a triangle. A dot marks its end."""
+    rounded_box(surface, rect, FIELD, round(7 * scale))
+    size, values = round(10 * scale), np.column_stack([np.asarray(each.ys, float) for each in axes])
+    plot = rect.inflate(-round(16 * scale), -round(38 * scale))
+    if len(axes) == 3:
+        half = plot.height / math.sqrt(3)
+        frame = np.array([plot.midtop, (plot.centerx + half, plot.bottom), (plot.centerx - half, plot.bottom)])
+        values = values[values.any(axis=1)]
+        path = values / values.sum(axis=1, keepdims=True) @ frame
+        places = zip(frame.tolist(), ("midbottom", "midtop", "midtop"), strict=True)
+        captions = [each.label for each in axes]
+    else:
+        frame, most = np.array([plot.topleft, plot.bottomleft, plot.bottomright]), values.max(axis=0, initial=1)
+        path = plot.bottomleft + values / most * (plot.width, -plot.height)
+        places = zip([plot.bottomright, plot.topleft], ("topright", "bottomleft"), strict=True)
+        captions = [f"{each.label} {top:,.0f}" for each, top in zip(axes, most, strict=True)]
+    pygame.draw.aalines(surface, RAISED, len(axes) == 3, frame.tolist())
+    for each, caption, ((x, y), anchor) in zip(axes, captions, places, strict=True):
+        words = text.shorten(caption, size, rect.width // 2)
+        text.draw(surface, words, (x, y + (2 if "top" in anchor else -2) * scale), size, each.colour, anchor=anchor)
+    for step in range(FADES):
+        piece = path[len(path) * step // FADES : len(path) * (step + 1) // FADES + 1]
+        _line(surface, piece, Series((), mix(FIELD, ACCENT, 0.25 + 0.75 * (step + 1) / FADES)), scale)
+    if len(path):
+        pygame.draw.aacircle(surface, TEXT, path[-1].tolist(), 3 * scale)
 
 
 def ticks(low: float, high: float, most: int = 5) -> list[float]:

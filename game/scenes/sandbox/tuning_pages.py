@@ -4,7 +4,8 @@ import functools
 import statistics
 from collections.abc import Callable, Iterable
 
-from game.scenes.sandbox.chart import OF_BOIDS, PARTICLES, Chart
+from game.scenes.sandbox.chart import Chart
+from game.scenes.sandbox.species.measures import OF_BOIDS, PARTICLES
 from game.sim.base.rng import check_seed
 from game.sim.base.settings import Setting, Value
 from game.sim.editing import tuning
