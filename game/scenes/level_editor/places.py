@@ -1,0 +1,173 @@
+"""The mouse on a goal's pen, cup or rings: adding, moving, resizing and removing them."""
+
+import math
+from dataclasses import replace
+
+from game.arcade.goals import Progress, Zone
+from game.render.palette import ACCENT, TEXT
+from game.render.view import Marker, Pixel
+from game.scenes.level_editor.document import Document
+from game.sim.base.errors import InputError
+from game.sim.base.units import Point
+from game.storage.toml.challenges import MAX_PLACES
+from game.ui import Pointer
+from game.ui.tools import Tool, Workspace
+from game.ui.tools.select import GRIP
+from game.ui.tools.tool import Drag
+
+DECIMALS = 3  # of a place, in a file that a person may read
+HANDLE = 5  # points of radius
+NOUNS = {"herd": "pen", "fill": "cup", "race": "ring", "lead": "ring"}  # any other goal's is a "place"
+
+
+class Places(Tool):
+    """It changes the draft, and gives the world no command."""
+
+    name = "Goal"
+
+    def __init__(self, workspace: Workspace, document: Document) -> None:
+        super().__init__(workspace)
+        self.document = document
+        self._chosen = 0
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        """In world units."""
+        return self.document.draft.placed_goal(self.workspace.state.size).places
+
+    @property
+    def chosen(self) -> int:
+        """The index of the place that was touched last."""
+        return min(self._chosen, len(self.points) - 1)
+
+    @property
+    def noun(self) -> str:
+        return NOUNS.get(self.document.draft.kind, "place")
+
+    @property
+    def radius(self) -> float:
+        return float(self.document.draft.goal.values().get("radius", 0.0))
+
+    def hint(self) -> str:
+        if self.document.draft.has_course:
+            return "Click to add a ring. Drag one to move it, or its rim to resize"
+        return f"Drag the {self.noun} to move it, or its rim to resize it" if self.points else ""
+
+    def press(self, pointer: Pointer) -> Drag:
+        if (found := self.at(pointer.position)) is None:
+            return _OnNothing(self, pointer.position)
+        self._chosen, on_rim = found
+        return _Resize(self, pointer.position) if on_rim else _Move(self, pointer.position)
+
+    def at(self, pixel: Pixel) -> tuple[int, bool] | None:
+        """The place under a pixel, and whether it is its rim that is there."""
+        grip, hits = GRIP * self.workspace.view.scale, []
+        for index, point in enumerate(self.points):
+            if middle := self.workspace.view.to_screen(point):
+                distance = math.dist(middle, pixel)
+                beyond = distance - self.pixels_of(self.radius, point)
+                if beyond < grip:
+                    hits.append((distance, index, bool(self.radius) and beyond > -grip and distance > grip))
+        return min(hits)[1:] if hits else None
+
+    def pixels_of(self, length: float, at: Point) -> float:
+        unit = self.workspace.length_of(1, at)
+        return length * self.workspace.view.scale / unit if unit else 0.0
+
+    def add(self, point: Point | None = None) -> None:
+        """One more at the end of the course. In 3D it is as high as the one before."""
+        draft = self.document.draft
+        if len(draft.places) >= MAX_PLACES:
+            raise InputError(f"A level holds at most {MAX_PLACES} {self.noun}s.")
+        place = self._normalised((*point[:2], *self.points[-1][2:])) if point else draft.next_place()
+        self.document.edit(f"adding a {self.noun}", replace(draft, places=(*draft.places, place)))
+        self._chosen = len(draft.places)
+
+    def move(self, point: Point) -> None:
+        draft = self.document.draft
+        places = (*draft.places[: self.chosen], self._normalised(point), *draft.places[self.chosen + 1 :])
+        self.document.edit(f"moving the {self.noun}", replace(draft, places=places))
+
+    def resize(self, radius: float) -> None:
+        draft = self.document.draft
+        declared = draft.goal.declared()["radius"]
+        goal = draft.goal.changed({"radius": min(max(round(radius, DECIMALS), declared.low), declared.high)})
+        self.document.edit(f"resizing the {self.noun}", replace(draft, goal=goal))
+
+    def remove(self, index: int | None = None) -> None:
+        draft, index = self.document.draft, self.chosen if index is None else index
+        if len(self.points) > draft.goal.least_places:
+            places = (*draft.places[:index], *draft.places[index + 1 :])
+            self.document.edit(f"removing a {self.noun}", replace(draft, places=places))
+        elif self.points:
+            raise InputError(f"This goal needs its {self.noun}.")
+
+    def markers(self, cursor: Pixel | None, in_hand: bool) -> tuple[Marker, ...]:
+        """The goal as a player will see it. While the tool is `in_hand`, the chosen place has a handle on its rim."""
+        zones, hovered = self._zones(), self.at(cursor) if cursor and in_hand else None
+        lit = self.points[hovered[0]] if hovered else None
+        shown = [
+            Marker(zone.centre, zone.radius, TEXT if zone.centre == lit else ACCENT, True, zone.label, 0, zone.facing)
+            for zone in zones
+        ]
+        if in_hand and self.points and self.radius and self.workspace.flat:
+            x, y = point = self.points[self.chosen]
+            shown.append(Marker((x + self.radius, y), self.workspace.length_of(HANDLE / 2, point), progress=1))
+        return tuple(shown)
+
+    def _zones(self) -> list[Zone]:
+        state, draft = self.workspace.state, self.document.draft
+        if len(state.boids) or not draft.has_course:
+            return draft.placed_goal(state.size).zones(state, Progress(), state)
+        return [Zone(point, self.radius, str(number)) for number, point in enumerate(self.points, 1)]
+
+    def _normalised(self, point: Point) -> Point:
+        pairs = zip(point, self.workspace.state.size, strict=True)
+        return tuple(round(min(max(x / extent, 0.0), 1.0), DECIMALS) for x, extent in pairs)
+
+
+class _Move(Drag):
+    """In 3D a place slides over the ground and keeps its height."""
+
+    def __init__(self, places: Places, pixel: Pixel) -> None:
+        self._places, self._start = places, places.points[places.chosen]
+        workspace = places.workspace
+        x, y = workspace.view.to_screen(workspace.ground_under(self._start)) or pixel
+        self._grip = x - pixel[0], y - pixel[1]
+
+    def move(self, pixel: Pixel) -> None:
+        under = self._places.workspace.view.to_world((pixel[0] + self._grip[0], pixel[1] + self._grip[1]))
+        self._places.move((*under[:2], *self._start[2:]))
+
+
+class _Resize(Drag):
+    def __init__(self, places: Places, pixel: Pixel) -> None:
+        self._places, self._point = places, places.points[places.chosen]
+        self._middle = places.workspace.view.to_screen(self._point) or pixel
+        self._radius_per_pixel = places.radius / math.dist(self._middle, pixel)
+
+    def move(self, pixel: Pixel) -> None:
+        self._places.resize(self._radius_per_pixel * math.dist(self._middle, pixel))
+
+
+class _OnNothing(Drag):
+    """A drag moves the camera, and a click adds to a course."""
+
+    def __init__(self, places: Places, pixel: Pixel) -> None:
+        self._places, self._pixel, self._moved = places, pixel, False
+
+    def move(self, pixel: Pixel) -> None:
+        self._places.workspace.view.drag((pixel[0] - self._pixel[0], pixel[1] - self._pixel[1]))
+        self._pixel, self._moved = pixel, True
+
+    def end(self) -> None:
+        if not self._moved and self._places.document.draft.has_course:
+            self._places.add(self._under(self._pixel))
+
+    def _under(self, pixel: Pixel) -> Point:
+        """In 3D, the place that is seen at this pixel at the last ring's height, found by aiming again a few times."""
+        view, height, aim = self._places.workspace.view, self._places.points[-1][2:], pixel
+        for _ in range(4 * len(height)):
+            x, y = view.to_screen((*view.to_world(aim)[:2], *height)) or pixel
+            aim = aim[0] + pixel[0] - x, aim[1] + pixel[1] - y
+        return view.to_world(aim)

@@ -1,0 +1,308 @@
+"""The level editor: a world that stands at its start, a goal laid over it, and a way to test the two."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import pygame
+
+from game.arcade.challenge import Verdict
+from game.arcade.replay import Replay
+from game.render.view import Highlights
+from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.level_editor.document import DROPPED, Document
+from game.scenes.level_editor.draft import Draft
+from game.scenes.level_editor.goal_page import GoalPage, ToolsPage
+from game.scenes.level_editor.places import Places
+from game.scenes.level_editor.share_page import SharePage
+from game.scenes.level_editor.words_page import WordsPage
+from game.scenes.sandbox.chart import Chart
+from game.scenes.sandbox.editing import Editing
+from game.scenes.sandbox.panel import SidePanel
+from game.scenes.sandbox.tools import tools_for
+from game.scenes.scene import Exit, Scene
+from game.scenes.seeds import other_seed
+from game.scenes.world import WorldScene
+from game.sim.base.errors import InputError
+from game.sim.editing.commands import AddBoids, Spawn
+from game.sim.model.emitter import Emitter
+from game.sim.scenario import Scenario
+from game.sim.simulation import Simulation
+from game.sim.space.forces import FORCES
+from game.storage.toml import challenges, scenario_export
+from game.ui import Action, Button, Control, Dialog, IconButton, Layout, Pointer, Text
+from game.ui.tools import ForceTool, Hold, Tool, Toolbox, Workspace
+from game.ui.tools.select import arrow_of
+
+WORK_SLICE = 0.004  # seconds a frame, for replaying a solution unseen
+
+
+class _NoChart(Chart):
+    """No time passes here, so there is nothing to plot."""
+
+    def rows(self, offered: Sequence[object]) -> list[Control]:
+        return []
+
+
+class LevelEditorScene(WorldScene):
+    """Makes a level of a world's build, and leaves that world as it is.
+
+    The window has two sides: "Level" for the goal, the tools and the words, and "Build" for the world itself.
+    """
+
+    def __init__(self, simulation: Simulation, back: Scene | Exit, document: Document | None = None) -> None:
+        super().__init__(simulation if document else _at_its_start(simulation), _building_tools)
+        self._back = back
+        self._notices = [f"A level cannot hold {each}." for each in scenario_export.omissions(simulation)]
+        self.document = document or Document(Draft.first(self._build(), self.state))
+        self.places = Places(self.workspace, self.document)
+        self._share = SharePage(self.document, lambda: self.ui, lambda: self.test(watching=True))
+        self._pages = (
+            GoalPage(self.places).tab(),
+            ToolsPage(self.places, lambda: self.ui).tab(),
+            WordsPage(self.document, lambda: self.ui).tab(),
+            self._share.tab(),
+        )
+        self.panel = SidePanel(self.workspace, _NoChart(self.workspace), self.restart, self._share.tab())
+        self.editing = Editing(self)
+        self._toolboxes = Toolbox(self.workspace, lambda _: [self.places]), self.toolbox
+        self.toolbox = self._toolboxes[0]
+        self._seen = self._stamp()
+        self._preview = self.simulation.fork() if self.state.sources and not len(self.state.boids) else None
+        self._chore = self.document.finding_win()
+        self._just_won = False
+
+    @classmethod
+    def of_file(cls, path: Path, back: Scene | Exit) -> Self:
+        """Go on with one of the player's own levels."""
+        draft = Draft.of(challenges.load(path))
+        return cls(_start(draft.world), back, Document(draft, path))
+
+    @property
+    def draft(self) -> Draft:
+        return self.document.draft
+
+    @property
+    def building(self) -> bool:
+        return self.toolbox is self._toolboxes[1]
+
+    def enter(self) -> None:
+        while self._notices:
+            self.ui.toast(self._notices.pop(0), bad=True)
+        if self._just_won:
+            self._just_won = False
+            self.ui.show_tab("Share")
+
+    # What it offers.
+
+    def actions(self) -> dict[str, Action]:
+        of_the_level = {"home": self.workspace.view.fit, "delete": self.places.remove, "copy": self._share.copy}
+        of_the_world = {
+            **super().actions(),
+            **self.editing.actions(),
+            "reset": self.restart,
+            "new_seed": lambda: self.restart(other_seed(self.simulation.seed)),
+        }
+        return {
+            **(of_the_world if self.building else of_the_level),
+            "back": self._go_back,
+            "pause": self._toggle_preview,
+            "undo": lambda: self._travel(undo=True),
+            "redo": lambda: self._travel(undo=False),
+            "save": self._share.save_as,
+        }
+
+    def layout(self) -> Layout:
+        layout, document = super().layout(), self.document
+        sides = [
+            Button("Level", lambda: self._turn_to(0), "The goal, the tools and the words", selected=not self.building),
+            Button("Build", lambda: self._turn_to(1), "Change the world itself", selected=self.building),
+        ]
+        controls = [
+            IconButton("Undo", "undo", icon="undo", enabled=lambda: bool(document.done)),
+            IconButton("Redo", "redo", icon="redo", enabled=lambda: bool(document.undone)),
+            Button("Preview", "pause", "See the world run with no player", selected=lambda: bool(self._preview)),
+            Button("Test", self.test, "Play the level. Your win becomes its solution"),
+        ]
+        layout = replace(layout, title="Make a level", status=sides, controls=controls, bottom=[Text(self._status)])
+        if self.building:
+            return replace(layout, tabs=[tab for tab in self.panel.tabs() if tab.name not in ("View", "Share")])
+        return replace(layout, tabs=self._pages, tools=())
+
+    def layout_key(self) -> object:
+        species = [(each.name, each.shape) for each in self.state.species]
+        present = bool(self.state.next_boid), bool(self.state.sources)
+        return super().layout_key(), self.building, self.panel.layout_key(), species, present, self._status()
+
+    def hint(self) -> str:
+        return self.toolbox.tool.hint() if self.toolbox.tool else ""
+
+    def _status(self) -> str:
+        if self.document.problem:
+            return "Not saved: see Share"
+        return ("Saved  ·  " if self.document.path else "") + ("Solved" if self.draft.solution else "Not yet won")
+
+    def _turn_to(self, side: int) -> None:
+        self.toolbox.let_go()
+        self.workspace.select()
+        self.toolbox = self._toolboxes[side]
+
+    # The world.
+
+    def point(self, pointer: Pointer) -> None:
+        if self.building or pointer.kind != "remove":
+            super().point(pointer)
+        elif found := self.places.at(pointer.position):
+            self.places.remove(found[0])
+
+    def tick(self) -> None:
+        self.toolbox.tick()
+        if self._preview:
+            self._preview.step()
+
+    def update(self, seconds: float) -> None:
+        if not self.ui.router.busy:
+            self._commit()
+        super().update(seconds)
+        if self.building:
+            self.panel.update(self.ui)
+        deadline = time.perf_counter() + WORK_SLICE
+        for _ in self._chore:
+            if time.perf_counter() > deadline:
+                break
+
+    def highlights(self) -> Highlights:
+        shown, entity = super().highlights(), self.workspace.selected_entity
+        aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
+        markers = (*self.places.markers(self.ui.cursor, in_hand=not self.building), *shown.markers)
+        return replace(shown, markers=markers, aim=aim)
+
+    def draw(self, view: pygame.Surface, blend: float) -> None:
+        """The preview is only shown. The tools go on working on the world at its start."""
+        camera, edited, highlights = self.workspace.view, self.simulation, self.highlights()
+        camera.simulation = self._preview or edited
+        try:
+            camera.draw(view, blend if self._preview else 1.0, highlights)
+        finally:
+            camera.simulation = edited
+
+    def restart(self, seed: int | None = None) -> None:
+        self.begin(self.simulation.restarted(seed))
+
+    def run_changed(self) -> None:
+        self._toolboxes[1].renew()
+        self.ui.refresh()
+
+    def _toggle_preview(self) -> None:
+        self._preview = None if self._preview else self.simulation.fork()
+
+    def _build(self) -> Scenario:
+        return replace(self.simulation.build(), seed=self.simulation.seed)
+
+    def _stamp(self) -> object:
+        return self.simulation, self.simulation.revision
+
+    # The level.
+
+    def _commit(self) -> None:
+        """Make whatever the author has just done one step of the level's history."""
+        document, edits = self.document, self.workspace.edits.done
+        if self._stamp() != self._seen:
+            world = self._build()
+            document.edit(edits[-1].label if edits else "the new start", replace(self.draft, world=world))
+            if _awaits_reset(self.simulation):
+                self.begin(_start(world))
+            self._show_world()
+        if document.is_changed:
+            problem, document.draft = document.problem, self.draft.mended(self.state)
+            if document.commit():
+                self.ui.toast(DROPPED)
+            if document.problem and not problem:
+                self.ui.toast(document.problem, bad=True)
+
+    def _show_world(self) -> None:
+        self._seen, self._preview = self._stamp(), self._preview and self.simulation.fork()
+
+    def _travel(self, undo: bool) -> None:
+        self.toolbox.let_go()
+        self._commit()
+        world, label = self.draft.world, self.document.undo() if undo else self.document.redo()
+        if self.draft.world is not world:
+            self.begin(_start(self.draft.world))
+            self._show_world()
+        self._chore = self.document.finding_win()
+        done, verb = ("Undid", "undo") if undo else ("Redid", "redo")
+        self.ui.toast(f"{done} {label}" if label else f"There is nothing to {verb}.")
+
+    def test(self, watching: bool = False) -> None:
+        self._commit()
+        if self.document.path is None:
+            self.document.keep()
+        self.go(
+            ChallengeScene(self.draft.level, self, watching, key="", on_win=self._won, back_label="Back to editing")
+        )
+
+    def _won(self, win: Replay, verdict: Verdict) -> None:
+        taken = self.document.prove(win, verdict)
+        self.ui.toast("This win is now the level's solution." if taken else "Your better win stays as the solution.")
+        if taken and self.building:
+            self._turn_to(0)
+        self._just_won |= taken
+
+    def _go_back(self) -> None:
+        """It asks only if the level could not be kept."""
+        self.toolbox.let_go()
+        self._commit()
+        if self.document.problem:
+            self.document.keep()
+        if not self.document.problem:
+            self.go(self._back)
+            return
+        buttons = Button("Save as", self._share.save_as, selected=True), Button("Leave", lambda: self.go(self._back))
+        self.ui.open(Dialog("This level is not saved", [Text(self.document.problem, centred=True)], buttons))
+
+    def open_file(self, path: Path) -> None:
+        self._commit()
+        if self.document.problem:
+            raise InputError("This level is not saved, so nothing else was opened. Use Save as, under Share.")
+        super().open_file(path)
+
+    def leave(self) -> None:
+        self._commit()
+
+    def rescue(self) -> Path | None:
+        return self.document.path
+
+
+def _start(world: Scenario) -> Simulation:
+    return Simulation(world, world.seed or 0)
+
+
+def _at_its_start(simulation: Simulation) -> Simulation:
+    """A new run of the build. Flocks that were released later on are there from the start, so as not to be lost."""
+    fresh, timeline = Simulation(simulation.build(), simulation.seed), simulation.timeline
+    for entry in timeline.log[: timeline.applied]:
+        if entry.tick and isinstance(entry.command, Spawn | AddBoids):
+            with contextlib.suppress(InputError):  # its species has gone since
+                fresh.do(entry.command)
+    return fresh
+
+
+def _awaits_reset(simulation: Simulation) -> bool:
+    """Whether a setting has changed that only shows in a new run, such as the number of boids."""
+    now, began = simulation.state, simulation.scenario
+    pairs = [(now.settings, began.settings), *zip(now.species, began.species, strict=False)]
+    return any(
+        not setting.live and getattr(new, name) != getattr(old, name)
+        for new, old in pairs
+        for name, setting in new.declared().items()
+    )
+
+
+def _building_tools(workspace: Workspace) -> list[Tool]:
+    """The sandbox's, except that forces stay where they are put."""
+    tools = tools_for(workspace)
+    return [ForceTool(workspace, FORCES[tool.name.lower()]) if isinstance(tool, Hold) else tool for tool in tools]

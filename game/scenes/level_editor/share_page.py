@@ -1,0 +1,90 @@
+"""The editor's last page: the solution, the marks for the stars, and passing the level on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from game.render.palette import ACCENT, TEXT, WARNING
+from game.scenes.arcade.stars import mark_in_words
+from game.scenes.level_editor import marks
+from game.scenes.level_editor.document import Document
+from game.scenes.level_editor.draft import Draft
+from game.sim.base.settings import Setting
+from game.storage import atomic, own_levels
+from game.storage.toml.scenarios import SUFFIX
+from game.ui import Action, Button, Control, Heading, Interface, Row, Slider, Tab, Text, pick_file
+from game.ui.input import clipboard
+
+STARS = ("One star", "Two stars", "Three stars")
+
+
+class SharePage:
+    def __init__(self, document: Document, ui: Callable[[], Interface], watch: Action) -> None:
+        self._document, self._ui, self._watch = document, ui, watch
+
+    @property
+    def draft(self) -> Draft:
+        return self._document.draft
+
+    def tab(self) -> Tab:
+        def version() -> object:
+            return self.draft.goal, bool(self.draft.solution), self.draft.win, self._document.problem
+
+        return Tab("Share", self._rows, version)
+
+    def save_as(self) -> None:
+        def take(path: Path) -> None:
+            atomic.write(path, self.draft.text)
+            self._ui().toast(f"Saved {path}{self._caveat()}")
+
+        pick_file(self._ui(), "Save the level", (SUFFIX,), take, save_as=own_levels.file_name(self.draft.title))
+
+    def copy(self) -> None:
+        clipboard.put(self.draft.text)
+        self._ui().toast(f"Copied the level as text{self._caveat()}")
+
+    def _caveat(self) -> str:
+        return "" if self.draft.solution else ", with no solution yet"
+
+    def _rows(self) -> list[Control]:
+        draft, problem = self.draft, self._document.problem
+        watch = [Button("Watch solution", self._watch, icon="play")] * bool(draft.solution)
+        suggest = Button("Suggest marks", self._suggest, "Go by your win", enabled=lambda: bool(self.draft.own_marks))
+        return [
+            Heading("Solution"),
+            Text(self._proof, ACCENT if draft.solution else TEXT, lines=2),
+            *watch,
+            Heading("Stars"),
+            *map(self._slider, range(len(STARS))),
+            suggest,
+            Heading("Pass it on"),
+            Row(Button("Save as", "save", "Write it to a file", "file"), Button("Copy as text", "copy", icon="copy")),
+            Text("One file holds the level and its solution. Whoever gets it drops it on the window, or pastes it."),
+            Text(problem, WARNING) if problem else Text("Every change is kept by itself, under My levels."),
+        ]
+
+    def _proof(self) -> str:
+        draft = self.draft
+        if not draft.solution:
+            return "None yet. Win the level in Test, and your win becomes its solution."
+        if draft.win is None:
+            return "It has been won."
+        stars = ("No star", *STARS)[marks.stars_for(draft.goal, draft.marks, draft.win)].lower()
+        return f"You won it: {mark_in_words(draft.goal, draft.win)}. That earns {stars}."
+
+    def _slider(self, index: int) -> Slider:
+        draft = self.draft
+        if draft.goal.points:
+            most = max(100, 2 * (draft.win or 0), 2 * max(draft.marks))
+            setting = Setting("mark", 0, "The least that earns it.", 0, most, draft.goal.points, curved=True)
+        else:
+            setting = Setting("mark", 0, "The longest time that earns it.", 1, draft.goal.seconds, "s")
+
+        def change(mark: float) -> None:
+            moved = marks.moved(self.draft.goal, self.draft.marks, index, mark)
+            self._document.edit("the marks", replace(self.draft, own_marks=moved))
+
+        return Slider(setting, lambda: self.draft.marks[index], change, label=STARS[index])
+
+    def _suggest(self) -> None:
+        self._document.edit("the marks", replace(self.draft, own_marks=None))

@@ -1,0 +1,96 @@
+"""The editor's page for what the player reads: the title, the briefing and the hints."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from game.arcade.challenge import Hint
+from game.render.palette import TEXT
+from game.scenes.level_editor.document import Document
+from game.scenes.level_editor.draft import UNTITLED, Draft
+from game.ui import Button, Control, Dialog, Entry, Heading, Interface, Row, Tab, Text, choices
+
+SHARES = {0.25: "a quarter", 0.5: "half", 1.0: "all"}  # of the goal, after which a hint may go
+
+
+class WordsPage:
+    def __init__(self, document: Document, ui: Callable[[], Interface]) -> None:
+        self._document, self._ui = document, ui
+
+    @property
+    def draft(self) -> Draft:
+        return self._document.draft
+
+    def tab(self) -> Tab:
+        return Tab("Words", self._rows, lambda: (self.draft.briefing, self.draft.hints))
+
+    def _rows(self) -> list[Control]:
+        briefing = self.draft.briefing
+        write = partial(self._ask, "Briefing", "What the player reads before the start.", briefing, self._brief)
+        rows: list[Control] = [
+            Heading("Name"),
+            Entry("Title", lambda: self.draft.title, self._name, "Click to type another"),
+            Heading("Briefing"),
+            Text(briefing, TEXT) if briefing else Text("Tell the player what to do, and with what."),
+            Button("Write briefing", write, icon="pencil"),
+            Heading("Hints"),
+        ]
+        for index, hint in enumerate(self.draft.hints):
+            change = Button("Change", partial(self._ask_for_hint, index), "Reword it, or with no words remove it")
+            until = Button(_in_words(hint.until), partial(self._ask_until, index), "Choose how long it is shown")
+            rows += [Text(hint.text, TEXT), Row(change, Button("Remove", partial(self._hint, index, ""))), until]
+        if not self.draft.hints:
+            rows.append(Text("Lines that are shown during play, one after another."))
+        return [*rows, Button("Add hint", partial(self._ask_for_hint, len(self.draft.hints)), icon="plus")]
+
+    def _ask(self, title: str, about: str, words: str, take: Callable[[str], object]) -> None:
+        """A sentence needs a wider field than the side panel has."""
+        ui = self._ui()
+        entry = Entry("Text", lambda: words, lambda typed: take(_tidy(typed)), on_enter=ui.close)
+        done = Button("Done", lambda: None, selected=True, key="Enter")
+        ui.open(Dialog(title, [Text(about, centred=True), entry], [done], width=900, typing=True))
+
+    def _ask_for_hint(self, index: int) -> None:
+        words = "".join(hint.text for hint in self.draft.hints[index : index + 1])
+        self._ask("Hint", "One line, shown over the world during play.", words, partial(self._hint, index))
+
+    def _ask_until(self, index: int) -> None:
+        ui, hint = self._ui(), self.draft.hints[index]
+        ends: list[str | float] = list(dict.fromkeys([*(tool.kind for tool in self.draft.tools), *SHARES, hint.until]))
+
+        def take(chosen: int) -> None:
+            ui.close()
+            self._put(index, replace(hint, until=ends[chosen]))
+
+        rows = choices([_in_words(each) for each in ends], lambda: ends.index(hint.until), take, per_row=1)
+        ui.open(Dialog("Show this hint", rows, [Button("Cancel", lambda: None, key="Esc")]))
+
+    def _name(self, words: str) -> None:
+        self._document.edit("the title", replace(self.draft, title=_tidy(words) or UNTITLED))
+
+    def _brief(self, words: str) -> None:
+        self._document.edit("the briefing", replace(self.draft, briefing=words))
+
+    def _hint(self, index: int, words: str) -> None:
+        """A new hint comes last, so the one before it must now end in time for it to be seen."""
+        draft = self.draft
+        if index < len(draft.hints):
+            self._put(index, replace(draft.hints[index], text=words))
+        elif words:
+            if index and draft.hints[-1].until == 1:
+                self._put(index - 1, replace(draft.hints[-1], until=1 - 0.5**index))
+            self._put(index, Hint(words))
+
+    def _put(self, index: int, hint: Hint) -> None:
+        hints = (*self.draft.hints[:index], *[hint] * bool(hint.text), *self.draft.hints[index + 1 :])
+        self._document.edit("the hint", replace(self.draft, hints=hints))
+
+
+def _in_words(until: str | float) -> str:
+    if isinstance(until, str):
+        return f"Until {until.capitalize()} is used"
+    return f"Until {SHARES.get(until, f'{until:.0%}')} of the goal is done"
+
+
+def _tidy(words: str) -> str:
+    return " ".join(words.split())

@@ -1,0 +1,102 @@
+"""The player's own levels: a folder of ordinary level files, and within it a folder of those that were deleted."""
+
+import contextlib
+import os
+import re
+from pathlib import Path
+
+from game.arcade.challenge import Challenge
+from game.sim.base.errors import InputError
+from game.storage import atomic
+from game.storage.home import home
+from game.storage.toml import challenges, level_export
+from game.storage.toml.scenarios import SUFFIX
+
+LONGEST_NAME = 40  # characters of a title that go into a file's name
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file of such a name
+
+
+def folder() -> Path:
+    return home() / "levels"
+
+
+def paths() -> list[Path]:
+    """Every level file, the latest first."""
+    return _latest_first(folder())
+
+
+def file_name(title: str) -> str:
+    stem = "-".join(re.findall(r"\w+", title.lower()))[:LONGEST_NAME] or "level"
+    return stem + "-level" * bool(_DEVICES.fullmatch(stem)) + SUFFIX
+
+
+def keep(text: str, title: str, path: Path | None = None) -> Path:
+    """Write a level to `path`, or else to a new file that is named after it, and return which."""
+    path = path or atomic.unused_name(folder() / file_name(title))
+    atomic.write(path, text, make_folder=True)
+    return path
+
+
+def retitled(path: Path, title: str) -> Path:
+    """Name a level's file after its new title, if that can be done, and return where it is."""
+    with contextlib.suppress(InputError):
+        return path if path.name == file_name(title) else _move(path, folder() / file_name(title))
+    return path
+
+
+def add(level: Challenge) -> bool:
+    """List a level that has come from elsewhere. False means that it was there already."""
+    text = level_export.text(level)
+    for path in paths():
+        with contextlib.suppress(InputError):
+            if level_export.text(challenges.load(path)) == text:
+                return False
+    keep(text, level.scenario.title)
+    return True
+
+
+def stars_key(level: Challenge) -> str:
+    """Stars belong to what is played, so they outlast a new title, and never pass to another level of the same one.
+
+    The start is taken under the first rules, which no later release changes.
+    """
+    return f"own/{level.begin(1).state_hash()[:16]}"
+
+
+def delete(path: Path) -> None:
+    """Move a level to where `bring_back` finds it."""
+    moved = _move(path, _bin() / path.name)
+    with contextlib.suppress(OSError):
+        moved.touch()
+
+
+def deleted() -> list[Path]:
+    """The levels that can be brought back, the last to be deleted first."""
+    return _latest_first(_bin())
+
+
+def bring_back(path: Path) -> Path:
+    return _move(path, folder() / path.name)
+
+
+def _bin() -> Path:
+    return folder() / "deleted"
+
+
+def _move(path: Path, wanted: Path) -> Path:
+    try:
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+        return path.rename(atomic.unused_name(wanted))
+    except OSError as error:
+        raise atomic.refusal(path, error) from error
+
+
+def _latest_first(where: Path) -> list[Path]:
+    """Hidden files are left out, since those that are still being written are among them."""
+    found = []
+    with contextlib.suppress(OSError):
+        for name in os.listdir(where):
+            if name.lower().endswith(SUFFIX) and not name.startswith("."):
+                with contextlib.suppress(OSError):
+                    found.append((-(where / name).lstat().st_mtime_ns, name))
+    return [where / name for _, name in sorted(found)]

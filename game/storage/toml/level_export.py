@@ -1,0 +1,52 @@
+"""Writes a level as one file, solution included. Reading it back gives the same level."""
+
+import dataclasses
+from collections.abc import Iterator
+from pathlib import Path
+
+from game.arcade.budget import Budget
+from game.arcade.challenge import Challenge
+from game.arcade.goals import GOALS, Goal
+from game.sim.base.units import Point
+from game.sim.build import DIGITS
+from game.storage import atomic
+from game.storage.toml import solutions
+from game.storage.toml.scenario_export import block, scenario_text
+
+
+def write(level: Challenge, path: Path) -> None:
+    atomic.write(path, text(level))
+
+
+def text(level: Challenge) -> str:
+    return "\n".join(_blocks(level))
+
+
+def kind_of(goal: Goal) -> str:
+    return next(name for name, kind in GOALS.items() if type(goal) is kind)
+
+
+def normalised(place: Point, size: Point) -> Point:
+    """A place as its file has it."""
+    return tuple(round(min(max(x / extent, 0.0), 1.0), DIGITS) for x, extent in zip(place, size, strict=True))
+
+
+def _blocks(level: Challenge) -> Iterator[str]:
+    goal = level.goal
+    yield scenario_text(dataclasses.replace(level.scenario, seed=level.seed))
+    marks = [int(mark) if mark == int(mark) else mark for mark in level.thresholds]
+    yield block("[goal]", {"kind": kind_of(goal), **_keys(goal), "stars": marks})
+    for place in goal.places:
+        yield block("[[places]]", {"position": normalised(place, level.scenario.size)})
+    for tool in level.tools:
+        yield block("[[tools]]", _keys(tool))
+    for hint in level.hints:
+        yield block("[[hints]]", {"text": hint.text} | ({} if hint.until == 1 else {"until": hint.until}))
+    if level.solution:
+        yield solutions.text_of(level.solution)
+
+
+def _keys(record: Goal | Budget) -> dict[str, object]:
+    """Its settings, and the names that it holds."""
+    values = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    return {key: value for key, value in values.items() if key != "places" and value not in ("", ())}
