@@ -1,45 +1,22 @@
 """The side panel's pages that tune a world: its species, its emitters, and the world as a whole."""
 
 import functools
-import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from game.scenes.sandbox.chart import Chart
-from game.scenes.sandbox.species.measures import OF_BOIDS, PARTICLES
+from game.scenes.sandbox.species.measures import PARTICLES
+from game.scenes.sandbox.species.page import SpeciesPage, restore_button, tune
+from game.scenes.sandbox.species.page import applicable as applicable
+from game.scenes.sandbox.species.relevance import matters
+from game.scenes.sandbox.species.roster import Roster
 from game.sim.base.rng import check_seed
-from game.sim.base.settings import Setting, Value
-from game.sim.editing import tuning
-from game.sim.editing.commands import Set
+from game.sim.base.settings import Setting
 from game.sim.model.emitter import Emitter
-from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
-from game.ui import Button, Control, Entry, Heading, Row, Slider, Tab, Text, choices, setting_rows
+from game.ui import Button, Control, Entry, Heading, Row, Tab, Text, setting_rows
 from game.ui.tools import Workspace
-from game.ui.widgets.sliders import one_gesture
 
-
-def applicable(settings: Iterable[Setting], workspace: Workspace) -> list[Setting]:
-    """Those that mean something in this world's number of dimensions."""
-    return [each for each in settings if each.only_in in (None, len(workspace.state.size))]
-
-
-class _SpanSlider(Slider):
-    """A slider for all species at once. While they differ it stands at their mean, and shows their range."""
-
-    def __init__(self, setting: Setting, tuner: "TuningPages") -> None:
-        self._workspace = tuner.workspace
-        change = functools.partial(tuner.change, setting.name)
-        super().__init__(setting, lambda: statistics.mean(self._each()), change, tuner.workspace.gesture)
-
-    def _each(self) -> list[float]:
-        return [float(value) for value in tuning.values_of(self._workspace.state, self.setting.name)]
-
-    def shown(self) -> str:
-        low, high = min(self._each()), max(self._each())
-        return super().shown() if low == high else f"{low:.3g}–{high:.3g}"
-
-    def state(self) -> object:
-        return self._each()
+AT_ZERO = {"width": "Automatic", "height": "Automatic", "depth": "Automatic", "ground": "None"}
 
 
 class TuningPages:
@@ -47,76 +24,22 @@ class TuningPages:
 
     def __init__(self, workspace: Workspace, chart: Chart, restart: Callable[[int | None], object]) -> None:
         self.workspace, self._chart, self._restart = workspace, chart, restart
-        self._chosen: int | None = None  # the species being tuned, or None for all
-        self._first_weights = dict(workspace.state.custom_weights)
+        self._roster = Roster(workspace)
+        self._species = SpeciesPage(self._roster, chart)
 
     def tabs(self) -> list[Tab]:
+        state = self.workspace.state
+        of_boids = state.next_boid or not state.sources
+        first = self._species.tab() if of_boids else Tab("Scene", self._emitter_rows, self._emitters)
+        return [first, Tab("World", self._world_rows, lambda: (self._world_settings(), self._about))]
+
+    def _rows_for(self, settings: list[Setting]) -> list[Control]:
         workspace = self.workspace
-        if workspace.state.next_boid or not workspace.state.sources:
-            first = Tab("Species", self._species_rows, lambda: (self._chosen, list(workspace.state.custom_weights)))
-        else:
-            first = Tab("Scene", self._emitter_rows, self._emitters)
-        return [first, Tab("World", self._world_rows)]
 
-    def value(self, name: str) -> Value:
-        return tuning.values_of(self.workspace.state, name)[0]
+        def value(name: str) -> object:
+            return getattr(workspace.state.settings, name)
 
-    def change(self, name: str, value: Value) -> None:
-        if any(each != value for each in tuning.values_of(self.workspace.state, name)):
-            self.workspace.do(Set(name, value))
-
-    def _defaults_button(self, defaults: Callable[[], dict[str, Value]]) -> Button:
-        def restore() -> None:
-            with one_gesture(self.workspace.gesture):
-                for name, value in defaults().items():
-                    self.change(name, value)
-
-        return Button("Defaults", restore, "Put these settings back as the scenario has them", "undo")
-
-    def _species_rows(self) -> list[Control]:
-        workspace, chosen = self.workspace, self._chosen
-        all_species = workspace.state.species
-        settings = applicable(
-            [*Species.declared().values(), *map(tuning.rule_weight, workspace.state.custom_weights)], workspace
-        )
-        settings.sort(key=lambda each: each.name not in workspace.state.custom_weights)  # a user's own rules come first
-        rows = self._chart.rows(OF_BOIDS)
-        if len(all_species) > 1:
-            labels = ["All", *(each.name.capitalize() for each in all_species)]
-            rows += choices(labels, lambda: 0 if self._chosen is None else self._chosen + 1, self._choose, per_row=5)
-        if chosen is None and len(all_species) > 1:
-            settings = [each for each in settings if each.group != "Identity"]
-            shared = setting_rows(settings, self.value, self.change, workspace.gesture)
-            rows += [_SpanSlider(row.setting, self) if isinstance(row, Slider) else row for row in shared]
-        else:
-            owner = all_species[chosen or 0].name
-            rows += [Text(line)] if (line := self._relations(owner)) else []
-            rows += setting_rows(
-                settings,
-                lambda name: self.value(f"{owner}.{name}"),
-                lambda name, value: self.change(f"{owner}.{name}", value),
-                workspace.gesture,
-            )
-        return [*rows, self._defaults_button(functools.partial(self._species_defaults, settings))]
-
-    def _choose(self, index: int) -> None:
-        self._chosen = index - 1 if index else None
-
-    def _relations(self, name: str) -> str:
-        """Whom a species hunts and flees, in words."""
-        all_species = self.workspace.state.species
-        prey = next(each.hunts for each in all_species if each.name == name)
-        hunters = [each.name for each in all_species if name in each.hunts]
-        parts = (("Hunts", prey), ("Flees", hunters))
-        return " ".join(f"{verb} {', '.join(map(str.capitalize, names))}." for verb, names in parts if names)
-
-    def _species_defaults(self, settings: list[Setting]) -> dict[str, Value]:
-        defaults: dict[str, Value] = {}
-        for k, species in enumerate(self.workspace.opened.scenario.species):
-            values = species.values() | {name: weights[k] for name, weights in self._first_weights.items()}
-            if self._chosen in (None, k):
-                defaults |= {f"{species.name}.{each.name}": values.get(each.name, each.default) for each in settings}
-        return defaults
+        return setting_rows(settings, value, functools.partial(tune, workspace), workspace.gesture, at_zero=AT_ZERO)
 
     def _emitters(self) -> list[tuple[int, str]]:
         return [
@@ -132,21 +55,27 @@ class TuningPages:
         cells = [*buttons, *(Control() for _ in range(-len(buttons) % 3))]
         return [
             *self._chart.rows([PARTICLES]),
-            *setting_rows([declared["gravity"], declared["wind"]], self.value, self.change, workspace.gesture),
+            *self._rows_for([declared["gravity"], declared["wind"]]),
             Heading("Emitters"),
             *(Row(*cells[start : start + 3]) for start in range(0, len(cells), 3)),
         ]
 
+    @property
+    def _about(self) -> str:
+        return self.workspace.simulation.scenario.about
+
+    def _world_settings(self) -> list[Setting]:
+        settings = applicable(WorldSettings.declared().values(), self.workspace)
+        return sorted((each for each in settings if matters(each.name, self.workspace.state)), key=lambda s: not s.live)
+
     def _world_rows(self) -> list[Control]:
         workspace = self.workspace
-        scenario, settings = workspace.opened.scenario, applicable(WorldSettings.declared().values(), workspace)
-        settings.sort(key=lambda each: not each.live)
         return [
-            *([Text(scenario.about)] if scenario.about else []),
+            *([Text(self._about)] if self._about else []),
             Entry("Seed", lambda: str(workspace.simulation.seed), self._reseed, "The same seed gives the same run"),
             Row(Button("Restart", "reset", icon="reset"), Button("New seed", "new_seed", icon="dice")),
-            *setting_rows(settings, self.value, self.change, workspace.gesture),
-            self._defaults_button(scenario.settings.values),
+            *self._rows_for(self._world_settings()),
+            restore_button(workspace, lambda: self._roster.first_build.settings.values()),
         ]
 
     def _reseed(self, words: str) -> None:

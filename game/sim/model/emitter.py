@@ -14,7 +14,8 @@ RADIANS = PI / 180
 
 
 def _spread(default: float, of: str, group: str) -> float:
-    return setting(default, f"How much {of} varies either way, as a share of it.", 0, 0.95, group=group)
+    help = f"How much the {of} varies either way, as a share of it."
+    return setting(default, help, 0, 0.95, group=group, caption=f"Variety of {of}", advanced=True)
 
 
 @stored("Emitter")
@@ -33,9 +34,18 @@ class Emitter(Entity):
     rate: float = setting(
         300.0, "How many particles are born each second.", 0, 200_000, unit="/s", group="Birth", curved=True
     )
-    burst: int = setting(1, "How many are born together. At 1 the flow is steady.", 1, 5000, group="Birth", curved=True)
+    burst: int = setting(
+        1,
+        "How many are born together. At 1 the flow is steady.",
+        1,
+        5000,
+        group="Birth",
+        curved=True,
+        caption="Born together",
+        advanced=True,
+    )
     lifetime: float = setting(2.5, "How long a particle lives.", 0.05, 60, unit="s", group="Birth", curved=True)
-    lifetime_spread: float = _spread(0.0, "the lifetime", "Birth")
+    lifetime_spread: float = _spread(0.0, "lifetime", "Birth")
 
     direction: float = setting(
         -90.0,
@@ -46,48 +56,87 @@ class Emitter(Entity):
         group="Launch",
     )
     tilt: float = setting(0.0, "How far it leans from straight up.", 0, 180, unit="°", group="Launch", only_in=3)
-    cone: float = setting(20.0, "The width of the spray.", 0, 360, unit="°", group="Launch")
+    cone: float = setting(
+        20.0, "The width of the spray.", 0, 360, unit="°", group="Launch", caption="Width of the spray"
+    )
     speed: float = setting(0.6, "The speed at birth.", 0, TOP_SPEED, unit="u/s", group="Launch", curved=True)
-    speed_spread: float = _spread(0.0, "the speed", "Launch")
+    speed_spread: float = _spread(0.0, "speed", "Launch")
 
     mass: float = setting(
-        1.0, "Heavy particles yield less to drag, wind and forces.", 0.05, 20, group="Flight", curved=True
+        1.0,
+        "Heavy particles yield less to drag, wind and forces.",
+        0.05,
+        20,
+        group="Flight",
+        curved=True,
+        advanced=True,
     )
-    mass_spread: float = _spread(0.0, "the mass", "Flight")
+    mass_spread: float = _spread(0.0, "mass", "Flight")
     buoyancy: float = setting(
-        0.0, "The share of gravity that is cancelled. Above 1, particles rise.", 0, 3, group="Flight"
+        0.0, "The share of gravity that is cancelled. Above 1, particles rise.", 0, 3, group="Flight", advanced=True
     )
     drag: float = setting(
-        0.0, "How quickly the air slows a particle of mass 1.", 0, 10, unit="/s", group="Flight", curved=True
+        0.0,
+        "How quickly the air slows a particle of mass 1.",
+        0,
+        10,
+        unit="/s",
+        group="Flight",
+        curved=True,
+        caption="Air resistance",
+        advanced=True,
     )
     swirl: float = setting(
-        0.0, "How sharply eddies bend a particle's path.", 0, 10, unit="rad/s", group="Flight", curved=True
+        0.0,
+        "How sharply eddies bend a particle's path.",
+        0,
+        10,
+        unit="rad/s",
+        group="Flight",
+        curved=True,
+        advanced=True,
     )
     bounce: float = setting(0.4, "The share of the speed of impact that a bounce gives back.", group="Flight")
     friction: float = setting(
-        0.2, "How much surfaces slow a particle that strikes or slides on them.", 0, 2, group="Flight"
+        0.2, "How much surfaces slow a particle that strikes or slides on them.", 0, 2, group="Flight", advanced=True
     )
     effect: str = setting(
         "none",
         "What boids make of the particles. Cover hides them.",
         choices=("none", "fear", "food", "cover"),
         group="Flight",
+        caption="What boids make of it",
     )
 
     shape: str = setting("dot", "How a particle is drawn.", choices=("dot", "streak", "puff"), group="Look")
     glow: bool = setting(False, "Whether particles add light, as hot things do, or cover what is behind.", group="Look")
     size: float = setting(0.003, "A particle's radius at birth.", 0.0005, 0.08, unit="u", group="Look", curved=True)
-    size_spread: float = _spread(0.0, "the size", "Look")
+    size_spread: float = _spread(0.0, "size", "Look")
     growth: float = setting(
-        1.0, "Its size at death, as a multiple of its size at birth.", 0, 8, group="Look", curved=True
+        1.0,
+        "Its size at death, as a multiple of its size at birth.",
+        0,
+        8,
+        group="Look",
+        curved=True,
+        caption="Growth with age",
+        advanced=True,
     )
     colour: str = setting("#FFFFFF", "Its colour at birth.", group="Look")
-    middle_colour: str = setting("#FFFFFF", "Its colour halfway through life.", group="Look")
-    end_colour: str = setting("#FFFFFF", "Its colour at death.", group="Look")
-    hue_spread: float = setting(0.0, "How much of the colour wheel the particles are spread over.", group="Look")
-    opacity: float = setting(1.0, "Its opacity at birth.", group="Look")
-    middle_opacity: float = setting(1.0, "Its opacity halfway through life.", group="Look")
-    end_opacity: float = setting(0.0, "Its opacity at death.", group="Look")
+    middle_colour: str = setting("#FFFFFF", "Its colour halfway through life.", group="Look", caption="Midway colour")
+    end_colour: str = setting("#FFFFFF", "Its colour at death.", group="Look", caption="Final colour")
+    hue_spread: float = setting(
+        0.0,
+        "How much of the colour wheel the particles are spread over.",
+        group="Look",
+        caption="Variety of hues",
+        advanced=True,
+    )
+    opacity: float = setting(1.0, "Its opacity at birth.", group="Look", advanced=True)
+    middle_opacity: float = setting(
+        1.0, "Its opacity halfway through life.", group="Look", caption="Midway opacity", advanced=True
+    )
+    end_opacity: float = setting(0.0, "Its opacity at death.", group="Look", caption="Final opacity", advanced=True)
 
     stars: int = setting(
         0,
@@ -96,11 +145,31 @@ class Emitter(Entity):
         2000,
         group="Rockets",
         curved=True,
+        caption="Stars in a rocket",
+        advanced=True,
     )
     star_speed: float = setting(
-        0.35, "The speed of the fastest stars.", 0, TOP_SPEED, unit="u/s", group="Rockets", curved=True
+        0.35,
+        "The speed of the fastest stars.",
+        0,
+        TOP_SPEED,
+        unit="u/s",
+        group="Rockets",
+        curved=True,
+        caption="Speed of the stars",
+        advanced=True,
     )
-    star_lifetime: float = setting(1.5, "How long a star lives.", 0.05, 20, unit="s", group="Rockets", curved=True)
+    star_lifetime: float = setting(
+        1.5,
+        "How long a star lives.",
+        0.05,
+        20,
+        unit="s",
+        group="Rockets",
+        curved=True,
+        caption="Life of the stars",
+        advanced=True,
+    )
 
     plural = "emitters"
     most = 100

@@ -4,7 +4,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from game.sim.base.errors import InputError, brief, is_printable, unknown
 from game.sim.base.serialise import stored
@@ -29,8 +29,8 @@ COLOURS = {
 _ATTRACTION = Setting("attraction", 0.0, "", -1, 1)
 
 
-def _weight(default: float, help: str, group: str, only_in: int | None = None) -> float:
-    return setting(default, help, 0, MAX_WEIGHT, group=group, curved=True, only_in=only_in)
+def _weight(default: float, help: str, group: str, **details: Any) -> float:
+    return setting(default, help, 0, MAX_WEIGHT, group=group, curved=True, **details)
 
 
 @stored("Species")
@@ -49,7 +49,10 @@ class Species(Settings):
     evade: float = _weight(1.2, "Steer away from hunters and from fire.", "Hunt")
 
     affinity: float = _weight(
-        1.0, "Steer toward the species that attract it, and away from those that repel it.", "Flock"
+        1.0,
+        "Steer toward the species that attract it, and away from those that repel it.",
+        "Flock",
+        caption="Attraction",
     )
     agility: float = setting(
         0.12,
@@ -71,10 +74,22 @@ class Species(Settings):
     )
     max_speed: float = setting(0.26, "The speed of a boid at full effort.", 0, 2, unit="u/s", group="Body", curved=True)
     speed_spread: float = setting(
-        0.2, "How far each boid's own minimum and maximum may lie inside those two.", 0, 0.5, group="Body"
+        0.2,
+        "How far each boid's own minimum and maximum may lie inside those two.",
+        0,
+        0.5,
+        group="Body",
+        caption="Variety of speeds",
+        advanced=True,
     )
     stamina: float = setting(
-        0.0, "How long it can sprint before it has to rest. At 0 it never tires.", 0, 10, unit="s", group="Body"
+        0.0,
+        "How long it can sprint before it has to rest. At 0 it never tires.",
+        0,
+        10,
+        unit="s",
+        group="Body",
+        advanced=True,
     )
     wander: float = setting(
         0.0,
@@ -91,18 +106,49 @@ class Species(Settings):
     )
     field_of_view: float = setting(270.0, "The width of its cone of vision.", 0, 360, unit="°", group="Senses")
     view_limits: str = setting(
-        "alignment", "What the field of view applies to.", choices=("alignment", "everything"), group="Senses"
+        "alignment",
+        "What the field of view applies to.",
+        choices=("alignment", "everything"),
+        group="Senses",
+        caption="The field of view limits",
+        advanced=True,
     )
     personal_space: float = setting(
-        0.03, "Flockmates nearer than this crowd it.", 0.001, 0.2, unit="u", group="Senses", curved=True
+        0.03, "Flockmates nearer than this crowd it.", 0.001, 0.2, unit="u", group="Senses", curved=True, advanced=True
     )
-    count_self: bool = setting(False, "Whether its own heading counts in the mean that it aligns with.", group="Senses")
+    count_self: bool = setting(
+        False,
+        "Whether its own heading counts in the mean that it aligns with.",
+        group="Senses",
+        caption="Aligns with itself too",
+        advanced=True,
+    )
 
-    avoid: float = _weight(3.0, "Steer round obstacles, and away from edges that do not wrap.", "Surroundings")
-    forage: float = _weight(1.0, "Steer toward food.", "Surroundings")
-    drift: float = _weight(1.0, "Give way to lures, scares, vortices and wind.", "Surroundings")
-    follow: float = _weight(1.0, "Follow the lead of a flockmate that a player is flying.", "Surroundings")
-    level: float = _weight(0.4, "Pull out of climbs and dives.", "Surroundings", only_in=3)
+    avoid: float = _weight(
+        3.0,
+        "Steer round obstacles, and away from edges that do not wrap.",
+        "Surroundings",
+        caption="Avoid obstacles",
+        advanced=True,
+    )
+    forage: float = _weight(1.0, "Steer toward food.", "Surroundings", caption="Seek food")
+    drift: float = _weight(
+        1.0,
+        "Give way to lures, scares, vortices and wind.",
+        "Surroundings",
+        caption="Yield to lures and wind",
+        advanced=True,
+    )
+    follow: float = _weight(
+        1.0,
+        "Follow the lead of a flockmate that a player is flying.",
+        "Surroundings",
+        caption="Follow the pilot",
+        advanced=True,
+    )
+    level: float = _weight(
+        0.4, "Pull out of climbs and dives.", "Surroundings", only_in=3, caption="Fly level", advanced=True
+    )
 
     birth_rate: float = setting(
         0.0, "Births a second for each boid, falling to none as its flockmates in range reach the capacity.", 0, 5,
@@ -110,14 +156,33 @@ class Species(Settings):
     )  # fmt: skip
     death_rate: float = setting(0.0, "Deaths a second for each boid.", 0, 5, unit="/s", group="Life", curved=True)
     capacity: int = setting(
-        0, "The flockmates in range at which breeding stops. 0 is no limit.", 0, 500, group="Life", curved=True
+        0,
+        "The flockmates in range at which breeding stops. 0 is no limit.",
+        0,
+        500,
+        group="Life",
+        curved=True,
+        caption="Capacity of a flock",
     )
     on_catch: str = setting(
-        "convert", "What it does with the prey that it catches.", choices=("convert", "eat"), group="Hunt"
+        "convert",
+        "What it does with the prey that it catches.",
+        choices=("convert", "eat"),
+        group="Hunt",
+        caption="What it does with a catch",
     )
-    catch_chance: float = setting(1.0, "The chance that a touch is a catch, in each tick.", group="Hunt")
+    catch_chance: float = setting(
+        1.0,
+        "The chance that a touch is a catch, in each tick.",
+        group="Hunt",
+        caption="Chance of a catch",
+        advanced=True,
+    )
     offspring: float = setting(
-        0.0, "The chance that a meal, of prey or of food, gives a birth. The capacity limits it too.", group="Life"
+        0.0,
+        "The chance that a meal, of prey or of food, gives a birth. The capacity limits it too.",
+        group="Life",
+        caption="Births per meal",
     )
     mutation: float = setting(
         0.0, "How far a child's inherited weights may stray from its parent's.", group="Life", curved=True
@@ -130,6 +195,8 @@ class Species(Settings):
         group="Identity",
         live=False,
         curved=True,
+        caption="Share of the boids",
+        advanced=True,
     )
     colour: str = setting("#E6ECF8", "Its colour.", group="Identity")
     shape: str = setting("arrow", "Its outline.", choices=SHAPES, group="Identity", only_in=2)

@@ -18,10 +18,26 @@ class WorldSettings(Settings):
         600, "How many boids there are at the start.", 0, MAX_BOIDS, group="Start", live=False, curved=True
     )
     width: float = setting(
-        0.0, f"The world's width. {_AUTOMATIC}", 0, MAX_EXTENT, unit="u", group="Start", live=False, curved=True
+        0.0,
+        f"The world's width. {_AUTOMATIC}",
+        0,
+        MAX_EXTENT,
+        unit="u",
+        group="Start",
+        live=False,
+        curved=True,
+        advanced=True,
     )
     height: float = setting(
-        0.0, f"The world's height. {_AUTOMATIC}", 0, MAX_EXTENT, unit="u", group="Start", live=False, curved=True
+        0.0,
+        f"The world's height. {_AUTOMATIC}",
+        0,
+        MAX_EXTENT,
+        unit="u",
+        group="Start",
+        live=False,
+        curved=True,
+        advanced=True,
     )
     depth: float = setting(
         0.0,
@@ -33,9 +49,17 @@ class WorldSettings(Settings):
         live=False,
         curved=True,
         only_in=3,
+        advanced=True,
     )
     ground: float = setting(
-        0.0, "The share of the height that is ground: a floor in 2D, hills in 3D.", 0, 0.3, group="Start", live=False
+        0.0,
+        "The share of the height that is ground: a floor in 2D, hills in 3D.",
+        0,
+        0.3,
+        group="Start",
+        live=False,
+        caption="Height of the ground",
+        advanced=True,
     )
     edges: str = setting(
         "wrap",
@@ -64,4 +88,5 @@ class WorldSettings(Settings):
         5,
         unit="s",
         group="Catching",
+        caption="Rest after a catch",
     )

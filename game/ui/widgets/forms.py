@@ -23,28 +23,37 @@ def setting_rows(
     gesture: Gesture | None = None,
     headings: bool = True,
     labels: Mapping[str, str] | None = None,
+    at_zero: Mapping[str, str] | None = None,
+    fold: str = "",
 ) -> list[Control]:
     """A control for each setting, gathered under its group. The advanced ones come last, behind a "More" row.
 
-    `get` and `set` take a setting's name; `labels` renames some.
+    `get` and `set` take a setting's name; `labels` renames some, and `at_zero` says what 0 means for some. The window
+    remembers whether "More" is open under the name `fold`. A choice whose value is None has none of its buttons lit.
     """
 
     def grouped(some: Iterable[Setting]) -> list[Control]:
         groups: dict[str, list[Control]] = {}
         for each in some:
             label = (labels or {}).get(each.name, each.label)
-            rows = _rows_for(each, label, functools.partial(get, each.name), functools.partial(set, each.name), gesture)
+            own = functools.partial(get, each.name), functools.partial(set, each.name)
+            rows = _rows_for(each, label, *own, gesture, (at_zero or {}).get(each.name, ""))
             groups.setdefault(each.group, [Heading(each.group)] if headings and each.group else []).extend(rows)
         return [row for rows in groups.values() for row in rows]
 
     declared = list(settings)
     usual, advanced = (each for each in declared if not each.advanced), [each for each in declared if each.advanced]
     folded = grouped(advanced)
-    return [*grouped(usual), *([Fold(f"from {advanced[0].name}", len(folded))] if folded else []), *folded]
+    return [*grouped(usual), *([Fold(fold or f"from {advanced[0].name}", len(folded))] if folded else []), *folded]
 
 
 def _rows_for(
-    setting: Setting, label: str, get: Callable[[], Any], set: Callable[[Value], object], gesture: Gesture | None
+    setting: Setting,
+    label: str,
+    get: Callable[[], Any],
+    set: Callable[[Value], object],
+    gesture: Gesture | None,
+    at_zero: str,
 ) -> list[Control]:
     def change(value: Value) -> None:
         if value != get():
@@ -59,7 +68,7 @@ def _rows_for(
             names = setting.choices
             buttons = choices(
                 [name.replace("_", " ").capitalize() for name in names],
-                lambda: names.index(get()),
+                lambda: names.index(value) if (value := get()) in names else -1,
                 lambda index: change(names[index]),
                 [tip_for(setting)] * len(names),
                 per_row=4 if max(map(len, names)) < 8 else 3,
@@ -68,7 +77,7 @@ def _rows_for(
         case "colour":
             return ColourPicker(setting, marked, get, set, gesture).rows()
         case _:
-            return [Slider(setting, get, set, gesture, label=label)]
+            return [Slider(setting, get, set, gesture, label=label, at_zero=at_zero)]
 
 
 def defaults_button(

@@ -20,6 +20,7 @@ Gesture = Callable[[bool], object]  # told True before a run of changes that bel
 HANDLE = 7  # radius, points
 NUDGES = 20  # presses of an arrow key from one end of a track to the other
 CURVE = 3  # the power that gives the low end of a `curved` range more room
+WORLD_UNITS = {"u": "world units", "u/s": "world units a second", "u/s²": "world units a second squared"}
 AT_RESET = "Takes effect at the next reset."
 
 
@@ -37,7 +38,8 @@ def one_gesture(gesture: Gesture | None) -> Iterator[None]:
 
 def tip_for(setting: Setting) -> str:
     """A setting's help, with its range if it has one, and when it acts."""
-    span = f"From {setting.low:,.10g} to {setting.high:,.10g} {setting.unit}".strip() + ". Click the value to type one."
+    unit = WORLD_UNITS.get(setting.unit, setting.unit)
+    span = f"From {setting.low:,.10g} to {setting.high:,.10g} {unit}".strip() + ". Click the value to type one."
     lines = setting.help, span * (setting.kind in ("whole", "number")), AT_RESET * (not setting.live)
     return "\n".join(line for line in lines if line)
 
@@ -151,8 +153,10 @@ class Slider(Track):
         gesture: Gesture | None = None,
         values: Live[Sequence[float]] = (),
         label: str = "",
+        at_zero: str = "",
     ) -> None:
         self.setting = setting
+        self._at_zero = at_zero  # what 0 means, where it is no amount
         self._get, self._set = get, set
         self._values = values
         self._label = label or setting.label
@@ -181,8 +185,10 @@ class Slider(Track):
         return self._change(min(max(round(value) if self.setting.kind == "whole" else value, low), high))
 
     def shown(self) -> str:
-        """The value and its unit, as the player reads them."""
-        value, unit = self._get(), self.setting.unit
+        """The value and its unit, as the player reads them. World units are left to the tooltip."""
+        value, unit = self._get(), "" if self.setting.unit in WORLD_UNITS else self.setting.unit
+        if self._at_zero and not value:
+            return self._at_zero
         if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
             figure = f"{value:,.0f}"
         else:

@@ -1,5 +1,7 @@
 """The counters, the chart and every page of the side panel."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -9,6 +11,7 @@ from game.scenes.sandbox import SandboxScene, chart
 from game.sim.analysis import measures
 from game.sim.boids.rules import Rule
 from game.sim.editing.commands import AddBoids, Place
+from game.sim.editing.species_commands import ReplaceSpecies
 from game.sim.model.emitter import Emitter
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
@@ -63,17 +66,21 @@ def test_eight_species_and_particles_fit_the_smallest_window(play, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("clicks", "owner"),
-    [(["Red"], Species), (["World"], WorldSettings), (["View"], Display)],
+    ("clicks", "owner", "elsewhere"),
+    [(["Red"], Species, {"colour", "shape"}), (["World"], WorldSettings, set()), (["View"], Display, set())],
     ids=["species", "world", "view"],
 )
-def test_every_declared_setting_has_a_control(play, clicks, owner):
-    game = play()
+def test_every_declared_setting_has_a_control_where_all_apply(play, clicks, owner, elsewhere):
+    game = play(**{"red.on_catch": "eat", "birth_rate": 0.1})
+    attracted = dataclasses.replace(game.state.species[0], attraction=(("blue", 0.5),))
+    game.given(AddBoids("red", np.float32([(0.2, 0.2)]), np.float32([0])), ReplaceSpecies("red", attracted))
+    game.given(Place(Emitter((0.5, 0.5), effect="food")))
     for label in clicks:
         game.click(label)
+    game.unfold()
     shown = {label.removesuffix(" (at reset)") for label in game.labels()}
     for each in owner.declared().values():
-        assert (each.label in shown) == (each.only_in != 3), each.name
+        assert (each.label in shown) == (each.only_in != 3 and each.name not in elsewhere), each.name
 
 
 def test_a_slider_tunes_all_species_or_one_and_each_drag_is_one_gesture(play):
@@ -199,6 +206,7 @@ def test_a_selected_emitter_is_tuned_restored_and_removed_from_its_page(play):
     id, fire = next((id, each) for id, each in game.state.entities.items() if getattr(each, "kind", "") == "fire")
     game.take("Select")
     game.click("Fire")
+    game.unfold()
     assert {each.label for each in Emitter.declared().values()} - set(game.labels()) == {"Tilt"}
     game.enter("Rate", "7")
     game.click("Streak")
