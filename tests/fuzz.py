@@ -1,0 +1,132 @@
+"""Damages saves, scenarios, levels and pasted text at random. For a long run: `python -m tests.fuzz INPUTS [SEED]`.
+
+Each input must open and play, or be refused with an `InputError` of one line. The long run also holds each to a cap on
+time and on memory.
+"""
+
+import collections
+import contextlib
+import random
+import re
+import struct
+import sys
+import tempfile
+import time
+import tracemalloc
+import warnings
+import zlib
+from pathlib import Path
+
+import game
+from game.sim.editing.commands import Shift
+from game.sim.undo import UndoList
+from game.storage import worlds
+from game.storage.assets import asset
+from game.storage.flock import container, saves
+from game.storage.toml import challenges, scenario_export, scenarios
+from tests.api.test_building import built
+
+MOST_SECONDS, MOST_BYTES = 20, 700 * 2**20
+HEAVY = 3000  # boids; a sound world of more is opened, but not played
+TOKEN = re.compile(rb'-?\d+\.?\d*(?:e-?\d+)?|"[^"\n]*"|true|false|null|\[[^\[\]\n]*\]')
+RECORD, NUMBER = re.compile(rb'\[\{"is".*'), re.compile(rb"(?<=[ :,\[])-?\d+\.?\d*(?=[,\]}\n])")
+NUMBERS = b"0 0 1 1 2 3 7 -1 0.0 0.001 0.5 0.999999999 1.0 39 1000 200000 1073741823 1e-300"
+ODD = b'0 1 -1 2 3 0.5 1e9 -1e9 1e308 1e-320 nan inf 99999999999999999999 true null [] [[]] {} "" "x" "all" [0,0,0] [1]'
+
+
+def damaged(content, chance):
+    """With a value swapped for an odd one or for another of its own, or with lines or bytes moved."""
+    tokens, lines = list(TOKEN.finditer(content)), content.split(b"\n")
+    kind, at = chance.random(), chance.randrange(len(content))
+    records = [each.span() for each in RECORD.finditer(content)] or [(0, len(content))]
+    numbers = [each for span in records for each in NUMBER.finditer(content, *span)]
+    if chance.random() < 0.6 and numbers:  # these get past the parser, to the checks behind it
+        number = chance.choice(numbers)
+        return content[: number.start()] + chance.choice(NUMBERS.split()) + content[number.end() :]
+    if kind < 0.75 and tokens:
+        token = chance.choice(tokens)
+        other = chance.choice(ODD.split()) if kind < 0.45 else chance.choice(tokens)[0]
+        return content[: token.start()] + other + content[token.end() :]
+    if kind < 0.92:
+        line = lines.pop(chance.randrange(len(lines)))
+        for _ in range(chance.choice([0, 1, 2])):
+            lines.insert(chance.randrange(len(lines) + 1), line)
+        return b"\n".join(lines) or b"\n"
+    return content[:at] + chance.choice([b"\n", chance.randbytes(3) + content[at + 3 :]])
+
+
+def samples(folder):
+    """{kind of input: sound contents}, which between them use every kind of record and table."""
+    world = built()
+    edits = UndoList(world.simulation)
+    edits.do(Shift((1, 2), (0.01, 0.0)))
+    edits.undo()
+    world.set("mutation", 0.1)
+    world.step(8)
+    world.save(folder / "sound.flock")
+    streams = [zlib.decompress((folder / "sound.flock").read_bytes()[20:])]
+    texts = [scenario_export.text(world.simulation).encode()]
+    files = [scenarios.locate(name).read_bytes() for name in scenarios.built_in()]
+    levels = [path.read_bytes() for path in sorted(asset("challenges").rglob("*.toml"))]
+    return {"save": streams, "scenario": texts * len(files) + files, "level": levels, "paste": texts + levels[:2]}
+
+
+def read(kind, content, path):
+    if kind == "save":
+        path.write_bytes(struct.pack("<8sIQ", container.MAGIC, 1, len(content)) + zlib.compress(content, 1))
+        return saves.load(path).simulation
+    if kind == "paste":
+        text = content.decode(errors="replace")
+        level = "[goal]" in text
+        return challenges.from_text(text).begin() if level else worlds.start(scenarios.from_text(text))
+    path.write_bytes(content)
+    return challenges.load(path).begin() if kind == "level" else game.create(path).simulation
+
+
+def play(simulation):
+    if len(simulation.state.boids) <= HEAVY:
+        simulation.step(2)
+        simulation.seek(simulation.timeline.start)
+        simulation.seek(min(simulation.timeline.end, simulation.timeline.start + 30))
+        scenario_export.text(simulation.restarted())
+
+
+def fuzz(inputs, seed, folder, watch=lambda kind: contextlib.nullcontext()):
+    """Return how many of each kind were opened and refused."""
+    chance, sound, outcomes = random.Random(seed), samples(folder), collections.Counter()
+    for number in range(inputs):
+        kind = list(sound)[number % len(sound)]
+        content = chance.choice(sound[kind])
+        for _ in range(chance.choice([1, 1, 1, 2, 3])):
+            content = damaged(content, chance)
+        try:
+            with watch(kind), warnings.catch_warnings(action="error"):
+                play(read(kind, content, folder / "input"))
+            outcomes[kind, "opened"] += 1
+        except game.InputError as error:
+            assert 0 < len(str(error)) < 1500 and "\n" not in str(error), error
+            outcomes[kind, "refused"] += 1
+        except Exception as error:
+            error.add_note(f"Input {number} of seed {seed}, a {kind}")
+            raise
+    return outcomes
+
+
+if __name__ == "__main__":
+    worst = {"seconds": 0.0, "bytes": 0}
+
+    @contextlib.contextmanager
+    def capped(kind):
+        tracemalloc.start()
+        start = time.process_time()
+        try:
+            yield
+        finally:
+            worst["seconds"] = max(worst["seconds"], time.process_time() - start)
+            worst["bytes"] = max(worst["bytes"], tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+            assert worst["seconds"] < MOST_SECONDS and worst["bytes"] < MOST_BYTES, (kind, worst)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        counts = fuzz(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Path(scratch), capped)
+    print(dict(sorted(counts.items())), f"at most {worst['seconds']:.1f} s and {worst['bytes'] / 2**20:.0f} MB")
