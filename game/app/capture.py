@@ -99,14 +99,26 @@ class Capture:
         self.recording = VideoRecording(self._fresh_path(kind), kind, size)
         self._start(self.recording.path, self.recording.write)
 
-    def update(self, screen: pygame.Surface, seconds: float) -> None:
-        """Call with each finished frame. The indicator is drawn last, so it is in no picture and no video."""
+    @property
+    def wants_picture(self) -> bool:
+        return self._picture_wanted
+
+    @property
+    def is_busy(self) -> bool:
+        return self._picture_wanted or bool(self._writers)
+
+    def take(self, frame: pygame.Surface, seconds: float) -> None:
+        """Call once in each frame, with the part of it that pictures and recordings show."""
         if self._picture_wanted:
             self._picture_wanted = False
-            path, pixels, size = self._fresh_path("png"), pygame.image.tobytes(screen, "BGRA"), screen.size
+            path, pixels, size = self._fresh_path("png"), pygame.image.tobytes(frame, "BGRA"), frame.size
             self._start(path, lambda: video.write_png(path, pixels, size, make_folder=True))
+        if self.recording:
+            self.recording.offer(frame, seconds)
+
+    def update(self, screen: pygame.Surface) -> None:
+        """Call with each finished frame. The indicator is drawn last, so it is in no picture and no video."""
         if recording := self.recording:
-            recording.offer(screen, seconds)
             self._draw_indicator(screen, recording)
             if recording.seconds >= LONGEST[recording.kind]:
                 self.toggle_recording(screen.size, recording.kind)

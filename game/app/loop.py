@@ -3,9 +3,12 @@
 import contextlib
 import gc
 import math
+import signal
 import sys
+import threading
 import time
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +18,12 @@ from game.app.capture import Capture
 from game.app.timestep import TICK_BUDGET, Timestep
 from game.app.window import frames_per_second, open_window
 from game.compute import accelerator
-from game.scenes.catalogue import scene_for
+from game.render.palette import WARNING
+from game.scenes.catalogue import scene_for, scene_for_text
 from game.scenes.menu import MenuScene
 from game.scenes.scene import Exit, Scene
 from game.sim.base.errors import InputError
+from game.sim.boids.custom_rules import failure_of
 from game.storage import atomic
 from game.storage.home import home
 from game.storage.preferences import Preferences
@@ -28,6 +33,11 @@ from game.ui.sounds import Speaker
 from game.version import __version__
 
 FADE = 0.2  # seconds
+REST_AFTER = 1.2  # seconds without input, by which time the camera has come to rest and a tooltip is up
+RESTING_FRAME = 0.5  # seconds between frames while nothing moves, so that toasts still go and files are still watched
+NAP = 0.01  # seconds between looks for input meanwhile
+ENDING_SIGNALS = ("SIGHUP", "SIGTERM", "SIGBREAK")  # the terminal was closed, or the system is shutting down
+NOT_KEPT = "This world could not be kept"
 OVERLOAD_NOTICE = "Too much to keep up with: running slower"
 
 
@@ -51,29 +61,46 @@ class App:
         self.ui.speaker = Speaker(self._volume)
         self.capture = Capture(self.ui)
         self.running = True
+        self.signalled = False  # the system has told the game to end
         self._headless = headless
         self._full_screen = False
         self._timestep = Timestep(math.inf if headless else TICK_BUDGET)
         self._following: Scene | Exit | None = None
         self._last_frame: pygame.Surface | None = None  # of the scene before, while it fades
         self._fade_left = 0.0
+        self._left: Scene | None = None  # for the menu's Continue
+        self._display = 0  # the one that the window is on
+        self._minimised = False
+        self._quiet_for = 0.0  # seconds since anything happened
+        self._numba_failure: str | None = None  # as it has been shown
+        self.ui.takes_error = self._takes_error
         self._add_shell_controls()
         self._enter(scene or MenuScene())
 
     def loop(self) -> None:
-        """Run frames, no faster than the display shows them, until the player quits."""
-        interval = 1 / frames_per_second()
+        """Run frames, no faster than the window's display shows them, until the player quits."""
         last = due = time.perf_counter()
-        while self.running:
+        while self.running and not self.signalled:
             start = time.perf_counter()
             self.frame(pygame.event.get(), start - last)
             last, now = start, time.perf_counter()
-            due = max(due + interval, now)
+            due = max(due + 1 / frames_per_second(self._display), now)
             time.sleep(due - now)
+            while self.at_rest and time.perf_counter() < start + RESTING_FRAME and not pygame.event.peek():
+                time.sleep(NAP)
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether the world stands still, and the next frame would look like the last."""
+        return self._quiet_for > REST_AFTER
 
     def frame(self, events: list[pygame.Event], seconds: float) -> Timing:
         """Handle the events, let `seconds` pass, and show the result."""
         start = time.perf_counter()
+        if self.at_rest and events:
+            seconds = min(
+                seconds, 1 / 60
+            )  # the time before them passed at rest, and is owed to nothing that they start
         self._fit_window()
         for event in merge_motion(events):
             self._handle(event)
@@ -87,11 +114,17 @@ class App:
         self._settle()
         self._fit_window()
         settled = time.perf_counter()
-        self.scene.draw(self.screen.subsurface(self.ui.view), self._timestep.blend)
+        moving = events or self._may_tick() or self.ui.is_busy or self.capture.is_busy
+        self._quiet_for = 0.0 if moving else self._quiet_for + seconds
+        if self._minimised and not self.capture.recording:
+            return Timing(ticked - handled, 0, (handled - start) + (settled - ticked))
+        self._draw_world(seconds)
         drawn = time.perf_counter()
         self.ui.draw(self.screen, seconds)
         self._fade(seconds)
-        self.capture.update(self.screen, seconds)
+        if self._captures_interface:
+            self.capture.take(self.screen, seconds)
+        self.capture.update(self.screen)
         overlaid = time.perf_counter()
         self.window.flip()
         shown = time.perf_counter()
@@ -99,10 +132,10 @@ class App:
         return Timing(ticked - handled, (drawn - settled) + (shown - overlaid), interface)
 
     def quit(self) -> None:
-        """Leave the scene, so that it can save, and end the loop."""
+        """Leave the scene, so that it can save, and end the loop. Nobody is asked anything."""
         if self.running:
             self.running = False
-            self._leave()
+            self._leave(Exit.QUIT, may_stay=False)
 
     def close(self) -> None:
         """Quit if that is still to do, and take the window away."""
@@ -125,7 +158,7 @@ class App:
         """The keys and buttons that are the same in every scene."""
         self.ui.shell_actions = {
             "picture": self.capture.take_picture,
-            "record": lambda: self.capture.toggle_recording(self.screen.size, self.preferences.options.record_as),
+            "record": self._toggle_recording,
             "mute": self._toggle_mute,
             "full_screen": self._toggle_full_screen,
         }
@@ -137,6 +170,28 @@ class App:
             IconButton("Full screen", "full_screen", icon="full_screen"),
             IconButton("Help", "help", icon="help"),
         ]
+
+    @property
+    def _captures_interface(self) -> bool:
+        """A menu or a gallery has no world to show alone."""
+        return self.preferences.options.capture_interface or self.ui.frame.layout.board is not None
+
+    def _toggle_recording(self) -> None:
+        size = self.screen.size if self._captures_interface else self.ui.view.size
+        self.capture.toggle_recording(size, self.preferences.options.record_as)
+
+    def _draw_world(self, seconds: float) -> None:
+        view, alone = self.screen.subsurface(self.ui.view), not self._captures_interface
+        if alone and self.capture.wants_picture:
+            self.ui.router.over_world = False  # for this frame, so that no tool's preview is in the picture
+        self.scene.draw(view, self._timestep.blend)
+        if alone:
+            self.capture.take(view, seconds)
+
+    def _takes_error(self, error: Exception) -> bool:
+        if failure := failure_of(error):
+            self.scene.rule_failed(error, failure)
+        return failure is not None
 
     def _volume(self) -> float:
         options = self.preferences.options
@@ -164,7 +219,13 @@ class App:
     def _handle(self, event: pygame.Event) -> None:
         with self.ui.reporting():
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-                self.quit()
+                self._following = Exit.QUIT
+            elif event.type == pygame.WINDOWDISPLAYCHANGED:
+                self._display = event.display_index
+            elif event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN):
+                self._minimised = True
+            elif event.type in (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN):
+                self._minimised, self.ui.dirty = False, True
             elif event.type == pygame.WINDOWFOCUSLOST:
                 self.ui.let_go()
                 self.scene.focus_lost()
@@ -182,6 +243,9 @@ class App:
             self._timestep.hold()
         playback.overloaded = self._timestep.overloaded
         self.ui.notice = OVERLOAD_NOTICE if playback.overloaded else ""
+        if accelerator.failure() != self._numba_failure:
+            self._numba_failure = accelerator.failure()
+            self.ui.toast(str(self._numba_failure), bad=True)
         with self.ui.reporting():
             self.scene.update(seconds)
 
@@ -190,44 +254,63 @@ class App:
         return not (self.scene.playback.paused or self.ui.blocked or self._following)
 
     def _tick(self) -> bool:
-        try:
+        with self.ui.reporting():
             self.scene.tick()
-        except InputError as error:  # the next tick would only fail in the same way
-            self.scene.playback.paused = True
-            self.ui.toast(str(error), bad=True)
-        return self._may_tick()
+            return self._may_tick()
+        self.scene.playback.paused = True  # the next tick would only fail in the same way
+        return False
 
     def _settle(self) -> None:
         """Change scene if the present one has asked to, and bring the interface up to date."""
         following, self._following = self._following or self.scene.successor(), None
-        if following is Exit.QUIT:
-            self.quit()
-        elif following:
-            self._leave()
-            if not (self._headless or self.preferences.options.calm):
-                self._last_frame, self._fade_left = self.window.get_surface().copy(), FADE
-            self._enter(following if isinstance(following, Scene) else MenuScene())
-            gc.collect()  # a scene and its controls form a cycle, which would keep its whole history for minutes
+        if following and self._leave(following, may_stay=True):
+            self._go(following)
         self.ui.settle()
+
+    def _go(self, following: Scene | Exit) -> None:
+        if following is Exit.QUIT:
+            self.running = False
+            return
+        if not (self._headless or self.preferences.options.calm):
+            self._last_frame, self._fade_left = self.window.get_surface().copy(), FADE
+        self._left = self.scene if self.scene.can_continue() else self._left
+        self._enter(following if isinstance(following, Scene) else MenuScene(self._left))
+        gc.collect()  # a scene and its controls form a cycle, which would keep its whole history for minutes
 
     def _enter(self, scene: Scene) -> None:
         self.scene = scene
-        scene.ui, scene.preferences, scene.scene_for = self.ui, self.preferences, scene_for
+        scene.ui, scene.preferences = self.ui, self.preferences
+        scene.scene_for, scene.scene_for_text = scene_for, scene_for_text
         self._timestep.hold()
         self.ui.serve(scene)
         with self.ui.reporting():
             scene.enter()
         self.ui.settle()
 
-    def _leave(self) -> None:
+    def _leave(self, following: Scene | Exit, may_stay: bool) -> bool:
+        """Let the scene and the options be saved. Return False if the player is being asked whether to stay."""
         self.ui.let_go()
         for job in (self.scene.leave, self.preferences.save):
             try:
                 job()
             except InputError as error:
+                if may_stay and job != self.preferences.save:
+                    self._offer_to_stay(error, following)
+                    return False
                 self.ui.toast(str(error), bad=True)
-                if not self.running:  # nobody will see the toast
-                    print(error, file=sys.stderr)
+                if following is Exit.QUIT:  # nobody will see the toast
+                    with contextlib.suppress(OSError):  # nor, perhaps, the terminal
+                        print(error, file=sys.stderr)
+        return True
+
+    def _offer_to_stay(self, error: InputError, following: Scene | Exit) -> None:
+        buttons = [
+            Button("Save elsewhere", "save", selected=True),
+            Button("Stay", lambda: None, key="Esc"),
+            Button("Leave anyway", lambda: self._go(following)),
+        ]
+        if not (self.ui.dialog and self.ui.dialog.title == NOT_KEPT):
+            self.ui.open(Dialog(NOT_KEPT, [Text(str(error), size=14)], buttons, colour=WARNING, width=560))
 
     def _fade(self, seconds: float) -> None:
         self._fade_left -= min(seconds, 1 / 30)  # a scene that was slow to load still gets its fade
@@ -244,9 +327,10 @@ def run(scene: Scene | None = None) -> int:
     accelerator.prepare_in_background()
     app = App(scene)
     try:
-        with contextlib.suppress(KeyboardInterrupt):
-            app.loop()
-        app.quit()
+        with _ending_on_signals(app):
+            with contextlib.suppress(KeyboardInterrupt):
+                app.loop()
+            app.quit()
     except Exception:
         app.running = False  # the scene is in no state to be left in the usual way
         message = report_crash(app.scene)
@@ -256,7 +340,18 @@ def run(scene: Scene | None = None) -> int:
         return 1
     finally:
         app.close()
-    return 0
+    return int(app.scene.unmended_error() is not None)
+
+
+@contextlib.contextmanager
+def _ending_on_signals(app: App) -> Iterator[None]:
+    """End after the present frame, and so save. A signal that is ignored, as under `nohup`, stays ignored."""
+    with contextlib.ExitStack() as restore:
+        for number in (getattr(signal, name) for name in ENDING_SIGNALS if hasattr(signal, name)):
+            if threading.current_thread() is threading.main_thread() and signal.getsignal(number) is not signal.SIG_IGN:
+                before = signal.signal(number, lambda *_: setattr(app, "signalled", True))
+                restore.callback(signal.signal, number, before or signal.SIG_DFL)
+        yield
 
 
 def report_crash(scene: Scene) -> str:

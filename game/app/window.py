@@ -58,9 +58,10 @@ def desktop_scale() -> float:
     return 1.0
 
 
-def frames_per_second() -> int:
-    """The display's refresh rate, within reason. Some drivers report none."""
-    return min(max(*pygame.display.get_desktop_refresh_rates(), 60), 144)
+def frames_per_second(display: int) -> int:
+    """The refresh rate of one of the displays, within reason. Some drivers report none."""
+    rates = pygame.display.get_desktop_refresh_rates()
+    return min(max(rates[display] if display < len(rates) and rates[display] else 60, 30), 144)
 
 
 def _start_display() -> None:

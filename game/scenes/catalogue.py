@@ -1,7 +1,7 @@
 """Every scene that the menu offers, and how a name or a file becomes a scene."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +10,33 @@ from game.scenes.arcade.levels import LevelsScene
 from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.scenes.bugs import BugScene
 from game.scenes.sandbox import open_scene
+from game.scenes.sandbox.opening import open_scenario
 from game.scenes.scene import Scene
-from game.storage.toml.scenarios import names_bug_problem
+from game.sim.base.errors import InputError
+from game.storage.rule_files import RuleFile
+from game.storage.toml import bug_problem, scenarios
 
 
-def scene_for(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> Scene:
-    """The scene for a built-in name, a scenario file or a save, with these settings changed. It needs no window."""
-    return BugScene(values) if names_bug_problem(what) else open_scene(what, seed, values or {})
+def scene_for(
+    what: str | Path,
+    seed: int | None = None,
+    values: Mapping[str, object] | None = None,
+    rule_files: Sequence[RuleFile] = (),
+) -> Scene:
+    """The scene for a built-in name or any kind of file, with these settings changed. It needs no window."""
+    path = None if scenarios.names_bug_problem(what) else scenarios.locate(what, also=["bugs"])
+    if path and not bug_problem.is_start(path):
+        return open_scene(what, seed, values or {}, rule_files)
+    if rule_files:
+        raise InputError("Rules steer boids, so the bug problem takes none.")
+    return BugScene.from_file(path, values) if path else BugScene(values)
+
+
+def scene_for_text(text: str) -> Scene:
+    """The scene for a pasted scenario."""
+    if not text.strip():
+        raise InputError("There is nothing on the clipboard to paste.")
+    return open_scenario(scenarios.from_text(text))
 
 
 @dataclass(frozen=True)

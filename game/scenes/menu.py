@@ -7,19 +7,21 @@ import pygame
 
 from game.render.palette import ACCENT, FIELD, PANEL, mix
 from game.scenes.backdrop import Backdrop
-from game.scenes.catalogue import ENTRIES, MenuEntry, scene_for
+from game.scenes.catalogue import ENTRIES, MenuEntry
 from game.scenes.options import open_options
 from game.scenes.presets import PresetsScene
+from game.scenes.sandbox.opening import open_entry
 from game.scenes.scene import Exit, Scene
-from game.storage.flock import autosave, saves
+from game.scenes.shelf import ShelfScene
+from game.storage.flock import saves, shelf
 from game.storage.toml import scenarios
 from game.ui import Action, Button, Control, Element, Layout, Row, confirm, pick_file
+from game.ui.input import clipboard
 from game.ui.widgets.icons import emblem
 from game.ui.widgets.pen import GAP, Pen
 
 COLUMN = 400  # points
 _LOGO, _SMALL_BUTTONS = 108, 34
-CONTINUE = MenuEntry("Continue", "The world as you left it", "play", ACCENT, lambda: scene_for(autosave.path()))
 
 
 class Logo(Control):
@@ -63,12 +65,20 @@ def _margin(window: pygame.FRect) -> float:
 class MenuScene(Scene):
     """Worked by the mouse, or by the arrow keys and Enter."""
 
+    def __init__(self, left: Scene | None = None) -> None:
+        """`left` is the scene that Continue goes back to. Without one it opens the newest world on the shelf."""
+        super().__init__()
+        self._left = left
+
     def enter(self) -> None:
         self.backdrop = Backdrop()
-        self._entries = [CONTINUE, *ENTRIES] if autosave.exists() else ENTRIES
+        left, kept = self._left, shelf.entries()[:1]
+        resume = (lambda: left) if left and left.can_continue() else (lambda: open_entry(kept[0])) if kept else None
+        first = [MenuEntry("Continue", "The world as you left it", "play", ACCENT, resume)] if resume else []
+        self._entries = [*first, *ENTRIES]
 
     def actions(self) -> dict[str, Action]:
-        return {"open": self._pick_file, "back": self._ask_to_quit}
+        return {"open": self._pick_file, "paste": lambda: self.open_text(clipboard.get()), "back": self._ask_to_quit}
 
     def tick(self) -> None:
         self.backdrop.tick(self.ui.cursor)
@@ -95,8 +105,9 @@ class MenuScene(Scene):
             yield Tile(entry, functools.partial(self._play, entry)), pygame.FRect(x, y, COLUMN, step - GAP)
             y += step
         small = Row(
+            Button("My worlds", lambda: self.go(ShelfScene()), "Every world that you have changed"),
             Button("Presets", lambda: self.go(PresetsScene()), "Ready-made worlds"),
-            Button("Open a file", "open", "Open a save or a scenario, or drop one on the window"),
+            Button("Open", "open", "Open a save, a scenario or a level. Dropping or pasting one works too"),
             Button("Options", lambda: open_options(self.ui, self.preferences), "Sound and display"),
             Button("Quit", self._quit, key="Esc"),
         )
@@ -106,7 +117,7 @@ class MenuScene(Scene):
         self.go(entry.make())
 
     def _pick_file(self) -> None:
-        pick_file(self.ui, "Open a save or a scenario", (saves.SUFFIX, scenarios.SUFFIX), self.open_file)
+        pick_file(self.ui, "Open a save, a scenario or a level", (saves.SUFFIX, scenarios.SUFFIX), self.open_file)
 
     def _ask_to_quit(self) -> None:
         """Esc also leaves every other scene, so one press too many must not close the game."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import pygame
 
 from game.render.palette import FIELD
+from game.sim.boids.custom_rules import Failure
 from game.storage.preferences import Options, Preferences
 from game.ui import Action, Interface, Layout, Playback, Pointer
 
@@ -26,7 +27,9 @@ class Scene:
 
     ui: Interface
     preferences: Preferences
-    scene_for: Callable[[Path], "Scene"]  # opens a file; the catalogue that knows how imports every scene
+    # These open a file and pasted text. The catalogue that knows how imports every scene.
+    scene_for: Callable[[Path], "Scene"]
+    scene_for_text: Callable[[str], "Scene"]
 
     def __init__(self) -> None:
         self.playback = Playback()
@@ -73,11 +76,28 @@ class Scene:
         """A file was dropped on the window."""
         self.go(self.scene_for(path))
 
+    def open_text(self, text: str) -> None:
+        """A scenario or a level was pasted."""
+        self.go(self.scene_for_text(text))
+
+    def rule_failed(self, error: Exception, failure: Failure) -> None:
+        """A user's rule has raised an error."""
+        self.playback.paused = True
+        self.ui.toast(str(failure), bad=True)
+
+    def unmended_error(self) -> Exception | None:
+        """That of a user's rule, if the world has not gone on since."""
+        return None
+
     def focus_lost(self) -> None:
         """The player turned to another window."""
 
     def leave(self) -> None:
-        """The scene is being replaced, or the game is closing."""
+        """The scene is being replaced, or the game is closing. An `InputError` lets the player stay."""
+
+    def can_continue(self) -> bool:
+        """Whether the menu's Continue may come back to this very scene, once it has been left."""
+        return False
 
     def rescue(self) -> Path | None:
         """After an unexpected error: save what the player would lose, and return where."""

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 from collections.abc import Generator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,6 +24,13 @@ Seek = Generator[float, None, None]
 WORTH_LOOKING_AHEAD = 2000  # boids
 
 
+@dataclass(eq=False)
+class Lineage:
+    """What the runs of one world share, through resets and undo."""
+
+    edits: int = 0  # how often a player has changed it
+
+
 class Simulation:
     """One run. `state` is replaced by a seek, so read it from here each time rather than keeping it.
 
@@ -32,6 +40,7 @@ class Simulation:
 
     def __init__(self, scenario: Scenario, seed: int = 0, origin: State | None = None) -> None:
         self.scenario = scenario  # the build that it began from
+        self.lineage = Lineage()
         self._state = origin or scenario.start(seed)
         self.timeline = Timeline(self._state)
         self.rules: dict[str, Rule] = {}  # users' rules, by name
@@ -70,13 +79,13 @@ class Simulation:
 
     def restarted(self, seed: int | None = None, build: Scenario | None = None) -> "Simulation":
         """A new run of the build, or of another, with the same users' rules and under the newest rules version."""
-        build, state = build or self.build(), self.state
+        lineage, build, state = Lineage() if build else self.lineage, build or self.build(), self.state
         origin = build.start(self.seed if seed is None else seed)
         for name, weights in state.custom_weights.items():
             origin.custom_weights[name] = (*weights, *[1.0] * len(build.species))[: len(build.species)]
         origin.rule_settings = dict(state.rule_settings)
         fresh = Simulation(build, origin=origin)
-        fresh.rules = self.rules
+        fresh.rules, fresh.lineage = self.rules, lineage
         return fresh
 
     def fork(self) -> "Simulation":

@@ -92,6 +92,7 @@ class UndoList:
         change = _describe(step, state)
         if change or step.run or len(step.added):
             step.label = change or step.label or ("the last move" if state.referee else "the new future")
+            self.simulation.lineage.edits += 1
             self._push(step)
 
     def replace(self, simulation: Simulation, label: str) -> None:
@@ -121,13 +122,13 @@ class UndoList:
         step, left = source.pop(), self.simulation
         opposite = Step.back_to(left.state, step.label)
         if step.run:
-            step.run.rules, step.run.replaced_rules = left.rules, left.replaced_rules
             opposite.run, self.simulation = left, step.run
         elif left.has_future or len(step.tuning.species) < len(left.state.species):
             opposite.run = left.fork()
             left.timeline.drop_future(left.tick)
         self._take(step, opposite)
         destination.append(opposite)
+        self.simulation.lineage.edits += bool(self.simulation.lineage.edits)
         if opposite.run:
             self._fit_budget()
         return step.label

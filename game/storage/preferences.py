@@ -34,6 +34,12 @@ class Options(Settings):
         choices=("best", "gif", "mp4"),
         group="Capture",
     )
+    capture_interface: bool = setting(
+        False,
+        "Put the bars and panels into pictures and recordings, not the world alone.",
+        group="Capture",
+        caption="Include the interface",
+    )
 
 
 class Preferences:

@@ -65,6 +65,7 @@ class Interface:
         self.open_folds: set[str] = set()
         self.speaker = Speaker()
         self.shell_actions: dict[str, Action] = {}  # the app's own, which work in every scene
+        self.takes_error: Callable[[Exception], bool] = lambda error: False
         self.shell_buttons: Sequence[Control] = ()
         self._size = size
         self._owner: Owner | None = None
@@ -127,6 +128,11 @@ class Interface:
         """The panels that no modal dialog covers."""
         return self._dialogs[-1].focus.panels if self.blocked else self.panels
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether it has something to do even if no event comes: a held key or button, or a long job."""
+        return self.keyboard.repeating or self.router.busy or bool(self.dialog and self.dialog.on_frame)
+
     def serve(self, owner: Owner) -> None:
         """Drop the last scene's panels and dialogs, and take up a new scene's at the next `settle`."""
         while self._dialogs:
@@ -165,10 +171,14 @@ class Interface:
 
     @contextlib.contextmanager
     def reporting(self) -> Iterator[None]:
-        """Turn bad input in the block into a toast."""
+        """Turn bad input in the block into a toast, unless `takes_error` deals with it."""
         try:
             yield
-        except InputError as error:
+        except Exception as error:
+            if self.takes_error(error):
+                return
+            if not isinstance(error, InputError):
+                raise
             self.toast(str(error), bad=True)
 
     def open(self, dialog: Dialog) -> None:

@@ -10,6 +10,7 @@ import pygame
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, RAISED, TEXT
 from game.sim.base.errors import InputError, brief
 from game.storage.home import documents
+from game.storage.paths import shown
 from game.ui.interface import Interface
 from game.ui.widgets.buttons import Button, Row
 from game.ui.widgets.control import Control, Element
@@ -81,7 +82,7 @@ class Picker(Control):
             with os.scandir(folder) as listing:
                 found = [(not os.path.isdir(each), each.name) for each in itertools.islice(listing, MOST_ENTRIES)]
         except OSError as error:
-            raise InputError(f"Cannot look in {brief(str(folder))}: {error.strerror}.") from error
+            raise InputError(f"Cannot look in {shown(folder)}: {error.strerror}.") from error
         wanted = [(file, name) for file, name in found if name[0] != "." and (not file or self._suits(name))]
         self.entries = [(False, _PARENT)] * (folder.parent != folder) + sorted(
             wanted, key=lambda e: (e[0], e[1].lower())
@@ -173,7 +174,7 @@ class Picker(Control):
         elif self._saving or os.path.isfile(path):
             self._take(path)
         else:
-            raise InputError(f"There is no file {brief(path.name)} in {brief(str(path.parent))}.")
+            raise InputError(f"There is no file {brief(path.name)} in {shown(path.parent)}.")
 
     def _take(self, path: Path) -> None:
         self._ui.close(self.dialog)

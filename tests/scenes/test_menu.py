@@ -31,6 +31,7 @@ def test_continue_appears_once_there_is_a_world_to_go_back_to_and_all_still_fits
     assert "Continue" not in game.labels()
     game.click("Boids arena")
     game.frames(7)
+    game.enter("Evade", "2")
     left = game.scene.simulation.state_hash()
     game.click("Menu")
     rects = [element.rect for _, element in reachable_controls(game.ui)]

@@ -1,58 +1,124 @@
-"""Saving, opening and exporting from inside a scene."""
+"""The File tab: saving, opening, sharing, and going back."""
 
+import dataclasses
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from game.storage.flock import saves
+from game.scenes.sandbox.chart import Chart
+from game.scenes.sandbox.keeper import Keeper
+from game.scenes.world import WorldScene
+from game.sim.base.errors import InputError
+from game.sim.boids.view import Boids
+from game.storage import spreadsheet
+from game.storage.flock import saves, shelf
+from game.storage.paths import shown
 from game.storage.toml import scenario_export, scenarios
-from game.ui import Button, Control, Heading, Interface, Row, Text, pick_file
-from game.ui.tools import Workspace
+from game.ui import Action, Button, Control, Heading, Row, Text, pick_file
+from game.ui.input import clipboard
+
+OPENS = (saves.SUFFIX, scenarios.SUFFIX)
 
 
 class Files:
     """The picker asks before it overwrites, and stays open after an error, which leaves the world as it was."""
 
-    def __init__(self, workspace: Workspace, ui: Callable[[], Interface], path: Path | None) -> None:
-        self._workspace, self._ui = workspace, ui
-        self._path = path  # the file last opened or saved, whose name and folder are offered next
+    def __init__(self, scene: WorldScene, chart: Chart, keeper: Keeper, path: Path | None) -> None:
+        self._scene, self._chart, self._keeper = scene, chart, keeper
+        self._path = path  # the file last opened or saved, whose folder is offered next
 
     def save(self) -> None:
-        self._write("Save the run", saves.SUFFIX, lambda path: saves.save(self._workspace.simulation, path))
+        self._write_world("Save the run", saves.SUFFIX, lambda path: saves.save(self._scene.simulation, path))
 
     def export(self) -> None:
-        self._write(
-            "Export a scenario", scenarios.SUFFIX, lambda path: scenario_export.write(self._workspace.simulation, path)
-        )
+        def write(path: Path) -> None:
+            scenario_export.write(self._scene.simulation, path)
+            self._warn_of_omissions()
 
-    def open(self, on_pick: Callable[[Path], object]) -> None:
+        self._write_world("Export a scenario", scenarios.SUFFIX, write)
+
+    def copy_as_text(self) -> None:
+        clipboard.put(scenario_export.text(self._scene.simulation))
+        self._scene.ui.toast("Copied. Pasting it into Flockyard opens this world")
+        self._warn_of_omissions()
+
+    def open(self) -> None:
         pick_file(
-            self._ui(), "Open a save or a scenario", (saves.SUFFIX, scenarios.SUFFIX), on_pick, folder=self._folder
+            self._scene.ui, "Open a save, a scenario or a level", OPENS, self._scene.open_file, folder=self._folder
         )
 
-    def rows(self) -> list[Control]:
+    def rows(self, clear: Action) -> list[Control]:
+        export_chart = Button("Chart as CSV", self._export_chart, "What the chart has recorded, for a spreadsheet")
         return [
             Heading("Keep"),
             Row(Button("Save", "save", icon="file"), Button("Open", "open", icon="folder")),
-            Text("A save holds the world and its whole past. You can also drop a file on the window."),
-            Button("Export scenario", self.export, "Write the present set-up as a short text file"),
-            Text("A scenario holds the settings and things, as text that you can edit."),
-            Heading("Go back"),
-            Row(Button("Undo", "undo", icon="undo"), Button("Latest", "end", icon="end")),
-            Heading("Capture"),
+            Text("A world that you change is kept by itself, under My worlds. A save holds its whole past too."),
+            Heading("Share"),
+            Row(
+                Button("Export scenario", self.export, "Write what you built, and its seed, as a short text file"),
+                Button("Copy as text", self.copy_as_text, "Put that text on the clipboard"),
+            ),
             Row(Button("Picture", "picture", icon="camera"), Button("Record", "record", icon="record")),
+            Row(export_chart, Button("Boids as CSV", self._export_boids, "A row for each boid, for a spreadsheet")),
+            Heading("Go back"),
+            Row(
+                Button("Clear", clear, "Go back to the world as it was opened. Undo brings your work back", "trash"),
+                Button("Latest", "end", icon="end"),
+            ),
         ]
 
     @property
     def _folder(self) -> Path | None:
         return self._path.parent if self._path else None
 
-    def _write(self, title: str, suffix: str, write: Callable[[Path], object]) -> None:
+    @property
+    def _stem(self) -> str:
+        """The title, as a file's name on any system."""
+        return re.sub(r'[<>:"/\\|?*]', " ", self._scene.simulation.scenario.title)[:40].strip(" .~") or "World"
+
+    def _warn_of_omissions(self) -> None:
+        if omitted := scenario_export.omissions(self._scene.simulation):
+            self._scene.ui.toast(f"A scenario cannot hold {' or '.join(omitted)}.", bad=True)
+
+    def _export_chart(self) -> None:
+        self._write_table("chart", self._chart.table())
+
+    def _export_boids(self) -> None:
+        columns = {name: array.tolist() for name, array in Boids(lambda: self._scene.state).table().items()}
+        self._write_table(
+            "boids", [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        )
+
+    def _write_table(self, what: str, rows: Sequence[Mapping[str, Any]]) -> None:
+        if not rows:
+            raise InputError(f"There is nothing to export of the {what} yet.")
+        name = f"{self._stem} {what}.csv"
+        self._ask(f"Export the {what}", name, lambda path: spreadsheet.write(path, rows, byte_order_mark=True))
+
+    def _write_world(self, title: str, suffix: str, write: Callable[[Path], object]) -> None:
+        """The world takes the file's name as its title, unless that is the name that it was offered."""
+        offered = self._stem
+
+        def write_named(path: Path) -> None:
+            simulation = self._scene.simulation
+            before = simulation.scenario
+            name = before.title if path.stem == offered else shelf.check_name(path.stem[: shelf.LONGEST_NAME])
+            simulation.scenario = dataclasses.replace(before, title=name)
+            try:
+                write(path)
+            except InputError:
+                simulation.scenario = before
+                raise
+            self._keeper.saved_as(name)
+            self._scene.ui.refresh()
+
+        self._ask(title, offered + suffix, write_named)
+
+    def _ask(self, title: str, name: str, write: Callable[[Path], object]) -> None:
         def take(path: Path) -> None:
             write(path)
             self._path = path
-            self._ui().toast(f"Saved {path}")
+            self._scene.ui.toast(f"Saved {shown(path)}")
 
-        words = re.findall(r"\w+", self._workspace.simulation.scenario.title.lower())
-        stem = self._path.stem if self._path else "-".join(words)[:40] or "world"
-        pick_file(self._ui(), title, (suffix,), take, save_as=stem + suffix, folder=self._folder)
+        pick_file(self._scene.ui, title, (Path(name).suffix,), take, save_as=name, folder=self._folder)

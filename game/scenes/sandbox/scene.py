@@ -1,8 +1,7 @@
 """Free play: a world with every tool, the tuning pages, rewinding and files."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,43 +11,53 @@ from game.scenes.sandbox import counters
 from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.editing import Editing
 from game.scenes.sandbox.files import Files
+from game.scenes.sandbox.keeper import Keeper
 from game.scenes.sandbox.panel import SidePanel
 from game.scenes.sandbox.result import ResultBanner
+from game.scenes.sandbox.rules import Rules
 from game.scenes.sandbox.tools import is_playground, tools_for
 from game.scenes.seeds import other_seed
 from game.scenes.time_controls import Rewind
 from game.scenes.world import WorldScene
 from game.sim.base.errors import InputError
+from game.sim.boids.custom_rules import Failure
+from game.sim.editing.commands import Spawn
 from game.sim.model.emitter import Emitter
-from game.sim.simulation import Simulation
-from game.storage.assets import asset
-from game.storage.flock import autosave, saves
-from game.storage.toml import scenarios
-from game.storage.worlds import open_world
-from game.ui import Action, Button, Control, Layout, Tab, Text
+from game.sim.simulation import Lineage, Simulation
+from game.storage.flock import autosave, shelf
+from game.storage.rule_files import RuleFile
+from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
 from game.ui.tools.select import arrow_of
 
-# A world of particles opens in full swing: after this many ticks, or fewer if so many particles would hold it up.
-HEAD_START, HEAD_START_PARTICLES = 150, 20_000
+LOST_FLOCKS = "Boids released after the start belong to that run. To keep them, release them while paused at 0:00."
 
 
 class SandboxScene(WorldScene):
     """Plays any world.
 
-    `notices` are shown on entering, and `path` is the file that the world came from.
+    `notices` are shown on entering. The world came from the file at `path`, or from `entry` on the shelf.
     """
 
-    def __init__(self, simulation: Simulation, notices: Sequence[str] = (), path: Path | None = None) -> None:
+    def __init__(
+        self,
+        simulation: Simulation,
+        notices: Sequence[str] = (),
+        path: Path | None = None,
+        entry: shelf.Entry | None = None,
+        rule_files: Sequence[RuleFile] = (),
+    ) -> None:
         super().__init__(simulation, tools_for)
         workspace = self.workspace
         self.time = Rewind(self)
         self.chart = Chart(workspace)
         workspace.observers.append(self.chart)
-        self._banner = ResultBanner(workspace)
-        self._files = Files(workspace, lambda: self.ui, path)
-        self.panel = SidePanel(workspace, self.chart, self.restart, Tab("File", self._files.rows))
+        self.keeper = Keeper(self, self.chart, entry)
+        self.rules = Rules(self, rule_files)
         self.editing = Editing(self)
-        self._autosaver = autosave.Autosaver()
+        self._files = Files(self, self.chart, self.keeper, path)
+        files = Tab("File", self._file_rows, lambda: list(self.state.custom_weights))
+        self.panel = SidePanel(workspace, self.chart, self.restart, files)
+        self._banner = ResultBanner(workspace)
         self._notices = [each for each in notices if each]
         if is_playground(simulation.scenario):
             self.toolbox.chosen = 1
@@ -59,7 +68,7 @@ class SandboxScene(WorldScene):
             **self.time.actions(),
             **self.time.undo_actions(),
             "save": self._files.save,
-            "open": partial(self._files.open, self.open_file),
+            "open": self._files.open,
             "reset": self.restart,
             "new_seed": lambda: self.restart(other_seed(self.simulation.seed)),
             "follow": self._toggle_following,
@@ -76,7 +85,12 @@ class SandboxScene(WorldScene):
             controls=self.time.buttons(),
             tabs=self.panel.tabs(),
             tools=[Button("Stop flying", "fly", "Hand it back to its rules")] if self.state.pilot else layout.tools,
-            bottom=[*self.time.bottom(), Text(f"  seed {self.simulation.seed}  ")],
+            bottom=[
+                IconButton("Undo", "undo", icon="undo"),
+                IconButton("Redo", "redo", icon="redo"),
+                *self.time.bottom(),
+                Text(f"  seed {self.simulation.seed}  "),
+            ],
         )
 
     def layout_key(self) -> object:
@@ -99,16 +113,20 @@ class SandboxScene(WorldScene):
     def tick(self) -> None:
         """Each species makes its catches on a note of its own."""
         self.apply_input()
+        catches = self.state.catches
         self.workspace.step()
-        boids = self.state.boids
+        self.rules.error, boids = None, self.state.boids
         if len(caught := np.flatnonzero(boids.caught_at == self.state.tick)):
             self.ui.speaker.play("hurt" if self.state.pilot_row in caught else "catch", int(boids.species[caught[0]]))
+        elif self.state.catches > catches:
+            self.ui.speaker.play("catch")
 
     def update(self, seconds: float) -> None:
+        self.rules.update(seconds)
         super().update(seconds)
+        self.keeper.update(seconds)
         self.panel.update(self.ui)
         self._banner.update(self.ui)
-        self._autosaver.update(self.simulation, seconds)
 
     def highlights(self) -> Highlights:
         shown, entity = super().highlights(), self.workspace.selected_entity
@@ -118,17 +136,36 @@ class SandboxScene(WorldScene):
     def restart(self, seed: int | None = None) -> None:
         """Start a new run of the same build."""
         self.toolbox.let_go()
-        self.begin(self.simulation.restarted(seed), "the reset" if seed is None else "the new seed")
+        old = self.simulation
+        self.begin(old.restarted(seed), "the reset" if seed is None else "the new seed")
+        if any(entry.tick and isinstance(entry.command, Spawn) for entry in old.timeline.log):
+            self.ui.toast(LOST_FLOCKS)
 
     def clear(self) -> None:
         """Go back to the world as it was opened."""
-        self.begin(self.workspace.opened.fork(), "clearing")
+        opened = self.workspace.opened.fork()
+        opened.lineage = Lineage()  # so that what was built stays on the shelf as it is
+        self.begin(opened, "clearing")
+        self.ui.toast("Back to the world as it was opened. Undo brings your work back")
+
+    def rule_failed(self, error: Exception, failure: Failure) -> None:
+        self.rules.failed(error, failure)
+
+    def unmended_error(self) -> Exception | None:
+        return self.rules.error
 
     def leave(self) -> None:
-        self._autosaver.save_now(self.simulation)
+        self.keeper.leave()
+
+    def can_continue(self) -> bool:
+        """Rules are code, which only this scene holds."""
+        return bool(self.simulation.rules) or self.keeper.is_kept
 
     def rescue(self) -> Path | None:
         return autosave.rescue(self.simulation)
+
+    def _file_rows(self) -> list[Control]:
+        return [*self._files.rows(self.clear), *self.rules.rows()]
 
     def _counters(self) -> list[Control]:
         workspace, state = self.workspace, self.state
@@ -158,16 +195,3 @@ class SandboxScene(WorldScene):
 
     def _toggle_following(self) -> None:
         self.workspace.view.following = None if self.workspace.following else self._pick_boid()
-
-
-def open_scene(what: str | Path, seed: int | None = None, values: Mapping[str, object] | None = None) -> SandboxScene:
-    """The scene for a built-in name, a scenario file or a save. A scenario without a seed gets a random one."""
-    path = scenarios.locate(what, also=["bugs"])
-    if seed is None and not saves.is_save(path) and scenarios.load(path).seed is None:
-        seed = other_seed(0)
-    simulation, notice = open_world(what, seed, values or {})
-    if is_playground(simulation.scenario) and not simulation.tick:
-        while simulation.tick < HEAD_START and len(simulation.state.particles) < HEAD_START_PARTICLES:
-            simulation.step()
-    players_own = path != autosave.path() and asset() not in path.parents
-    return SandboxScene(simulation, [notice], path.absolute() if players_own else None)

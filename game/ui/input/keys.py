@@ -154,6 +154,10 @@ class Keyboard:
         return not self._down.isdisjoint((pygame.KSCAN_LALT, pygame.KSCAN_RALT))
 
     @property
+    def repeating(self) -> bool:
+        return self._repeating is not None
+
+    @property
     def steering(self) -> bool:
         """Whether a scene has lately asked about the steering keys."""
         return self._steering_for > 0

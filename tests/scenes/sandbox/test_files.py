@@ -7,8 +7,9 @@ import pytest
 
 from game.app.loop import report_crash
 from game.scenes.sandbox import SandboxScene, open_scene
-from game.storage.flock import autosave, saves
+from game.storage.flock import saves, shelf
 from game.storage.toml import scenarios
+from game.ui.picker import Picker
 
 
 @pytest.fixture
@@ -39,8 +40,8 @@ def test_a_run_is_saved_and_opened_with_its_past(game, tmp_path):
     assert game.state.tick == 0
     name_the_file(game, tmp_path / "mine.flock")
     assert game.simulation.state_hash() == saved
-    game.press("ctrl+z")
-    assert (game.state.tick, len(game.state.entities)) == (0, 1)
+    game.slide("Timeline", 0)
+    assert (game.state.tick, len(game.state.entities), game.simulation.scenario.title) == (0, 2, "mine")
 
 
 def test_saving_asks_before_it_overwrites(game, tmp_path):
@@ -92,20 +93,21 @@ def test_leaving_autosaves_without_the_lure_that_was_held(game, how):
     game.down(game.at(0.3, 0.3))
     simulation = game.simulation
     game.press("esc") if how == "menu" else game.send(pygame.Event(pygame.QUIT))
-    assert hash_of(autosave.path()) == simulation.state_hash()
+    assert hash_of(shelf.entries()[0].path) == simulation.state_hash()
     assert not simulation.state.forces
 
 
-def test_it_autosaves_once_a_minute(game):
+def test_it_autosaves_soon_after_an_edit_and_then_once_a_minute(game):
     def saved_after(seconds):
         others = set(threading.enumerate())
         game.frames(1, seconds)
         for writer in set(threading.enumerate()) - others:
             writer.join()
-        return autosave.exists()
+        return [hash_of(each.path) for each in shelf.entries()] == [game.simulation.state_hash()]
 
+    assert (saved_after(3), saved_after(1.5)) == (False, True)
+    game.run(5)
     assert (saved_after(59), saved_after(1.5)) == (False, True)
-    assert hash_of(autosave.path()) == game.simulation.state_hash()
 
 
 def test_an_unexpected_error_saves_the_world_and_says_where(game, home):
@@ -113,3 +115,27 @@ def test_an_unexpected_error_saves_the_world_and_says_where(game, home):
     (path,) = home.glob("*.flock")
     assert str(path) in message
     assert hash_of(path) == game.simulation.state_hash()
+
+
+def test_a_world_copied_as_text_opens_when_pasted_and_runs_as_its_reset(game):
+    game.click("File")
+    game.click("Copy as text")
+    game.press("r")
+    expected = game.simulation.state_hash()
+    game.press("esc", "ctrl+v")
+    assert game.simulation.state_hash() == expected
+
+
+@pytest.mark.parametrize(("button", "columns"), [("Chart as CSV", "tick"), ("Boids as CSV", "id,species,x,y")])
+def test_tables_are_exported_with_a_byte_order_mark(game, tmp_path, button, columns):
+    game.click("File")
+    game.click(button)
+    name_the_file(game, tmp_path / "table")
+    text = (tmp_path / "table.csv").read_text(encoding="utf-8")
+    assert text.startswith(f"\ufeff{columns}") and (text.count("\n") == 31 or columns == "tick")
+
+
+def test_the_picker_starts_among_the_players_documents(game, home, monkeypatch):
+    monkeypatch.setattr(Picker, "last_folder", None)
+    game.press("ctrl+s", "enter")
+    assert hash_of(home / "Flockyard" / "Boids arena.flock") == game.simulation.state_hash()

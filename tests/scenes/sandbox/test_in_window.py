@@ -1,8 +1,10 @@
 """The sandbox in a real window, with real key presses and clicks."""
 
+import signal
+
 from pytest import approx
 
-from game.storage.flock import autosave, saves
+from game.storage.flock import saves, shelf
 from tests.window import window  # noqa: F401 (a fixture)
 
 
@@ -34,7 +36,7 @@ def test_the_arena_is_played_from_the_menu_to_quitting(window):  # noqa: F811
     last = game.wait(lambda state: state["tick"] == 1)
 
     assert (game.quit(), game.errors) == (0, "")
-    assert saves.load(autosave.path()).simulation.state.counts() == last["counts"]
+    assert saves.load(shelf.entries()[0].path).simulation.state.counts() == last["counts"]
 
 
 def test_an_emitter_is_placed_aimed_moved_and_removed(window):  # noqa: F811
@@ -59,3 +61,19 @@ def test_an_emitter_is_placed_aimed_moved_and_removed(window):  # noqa: F811
     game.click((left + 600, top + 100), button=3)
     game.wait(lambda state: state["emitters"] == before)
     assert (game.quit(), game.errors) == (0, "")
+
+
+def test_a_machine_is_found_again_after_its_terminal_was_closed(window):  # noqa: F811
+    watch = {"things": "[each.kind_name for each in app.scene.state.entities.values()]"}
+    game = window("play", "empty", watch=watch)
+    game.press("6")
+    game.drag(game.in_view(0.3, 0.6), game.in_view(0.5, 0.7))
+    game.press("7")
+    game.click(game.in_view(0.3, 0.3))
+    game.wait(lambda state: state["things"] == ["wall", "fountain"])
+    game.process.send_signal(signal.SIGHUP)
+    assert (game.process.wait(60), game.errors) == (0, "")
+    game = window(watch=watch)
+    game.click("My worlds")
+    game.click("Empty world")
+    assert game.wait(lambda state: state["things"])["things"] == ["wall", "fountain"]

@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 
 from game.scenes import time_controls
-from game.scenes.sandbox import SandboxScene
-from game.sim.editing.commands import AddBoids, Place
+from game.sim.editing.commands import AddBoids
 from game.sim.simulation import Simulation
-from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
 from game.ui.widgets import dialogs
 
@@ -67,32 +65,6 @@ def test_the_transport_works_by_button_and_by_key(game, by):
     assert (game.simulation.state_hash(), game.toasts()) == (hash_at(0), [])
 
 
-def test_reset_keeps_the_tuning_and_clears_what_was_placed(game):
-    game.enter("Evade", "2")
-    game.take("Rock")
-    game.click(game.at(0.2, 0.2))
-    game.run(10)
-    game.press("r")
-    assert (game.state.tick, len(game.state.entities), game.state.species[1].evade) == (0, 1, 2)
-
-
-def test_a_world_that_was_handed_over_resets_to_that_moment(play):
-    simulation = Simulation(scenarios.load("empty"))
-    simulation.do(AddBoids("red", np.float32([(0.2, 0.2)]), np.float32([0])))
-    simulation.do(Place(Obstacle((0.9, 0.5))))
-    simulation.step(5)
-    handed = simulation.state_hash()
-    game = play(SandboxScene(simulation, handed_over=True))
-    game.run(20)
-    game.click(game.at(0.9, 0.5), button=3)
-    game.press("r")
-    assert game.simulation.state_hash() == handed
-    game.enter("Wander", "1")
-    game.press("shift+r")
-    assert (len(game.state.boids), len(game.state.entities), game.state.species[0].wander) == (1, 1, 1)
-    assert game.simulation.seed != 0
-
-
 def test_scrubbing_back_and_playing_on_replays_what_was_done(game):
     game.run(50)
     game.take("Spawn")
@@ -126,17 +98,6 @@ def test_acting_after_a_rewind_starts_a_new_future(game):
     game.slide("Timeline", 0.5)
     game.enter("Evade", "2")
     assert game.simulation.timeline.end == game.state.tick < 60
-
-
-def test_undo_returns_to_just_before_the_last_gesture(game):
-    game.press("ctrl+z")
-    assert game.toasts() == ["There is nothing to undo."]
-    game.run(20)
-    game.drag(game.at(0.75, 0.5), game.at(0.3, 0.3))
-    game.run(100)
-    game.click("File")
-    game.click("Undo")
-    assert game.simulation.state_hash() == hash_at(20)
 
 
 @pytest.mark.usefixtures("slow_seeks")

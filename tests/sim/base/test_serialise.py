@@ -30,14 +30,14 @@ def later_release(tag, fields, **renamed):
 def test_a_class_and_its_fields_can_be_renamed_and_reordered():
     before = game.create("arena", seed=3).simulation.state.rng
     data, hash = serialise.encode(before, []), serialise.digest(before)
-    renamed = later_release("Rng", [("used", int), ("key", int)], key="seed", used="drawn")
+    renamed = later_release("Dice", [("used", int), ("key", int)], key="seed", used="drawn")
     after = serialise.decode(renamed, data)
     assert (after.key, after.used, serialise.digest(after)) == (3, before.drawn, hash)
 
 
 def test_a_new_field_shows_only_once_it_is_changed():
     before = game.create("arena", seed=3).simulation.state.rng
-    grown = later_release("Rng", [("seed", int), ("drawn", int), ("bias", float, 0.0)])
+    grown = later_release("Dice", [("seed", int), ("drawn", int), ("bias", float, 0.0)])
     same, other = grown(3, before.drawn), grown(3, before.drawn, 0.5)
     assert serialise.digest(same) == serialise.digest(before) != serialise.digest(other)
     assert [serialise.decode(grown, serialise.encode(each, [])) for each in (same, other)] == [same, other]
@@ -45,7 +45,7 @@ def test_a_new_field_shows_only_once_it_is_changed():
 
 def test_a_field_of_version_1_cannot_lose_its_tag():
     with pytest.raises(KeyError, match="drawn"):
-        later_release("Rng", [("seed", int), ("used", int)])
+        later_release("Dice", [("seed", int), ("used", int)])
 
 
 def test_the_rules_version_is_stored_but_not_hashed():
