@@ -35,7 +35,9 @@ class Pairs(NamedTuple):
     distance: Scalars
 
     def only(self, chosen: NDArray[Any]) -> "Pairs":
-        return Pairs(self.i[chosen], self.j[chosen], self.offset[chosen], self.distance[chosen])
+        """These pairs, given as flags or as indices."""
+        rows = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
+        return Pairs(self.i.take(rows), self.j.take(rows), self.offset.T.take(rows, axis=1).T, self.distance.take(rows))
 
 
 class _Search(NamedTuple):
@@ -193,20 +195,35 @@ def _count(part: int, parts: int, search: _Search, counts: Ints1) -> None:
         counts[search.hash.rows[slot]] = count
 
 
+@formula
+def _find_near(search: _Search, slot: Lanes, flat: bool, near: Ints1) -> int:
+    """Put the slots within the radius of one at the start of `near`, and return how many there are."""
+    here, candidates, count = column(search.position, slot, flat), np.uint64(0), 0
+    for run in range(0, search.hash.runs.shape[1], 2):
+        start, end = _run(search.hash, slot, run)
+        for k in range(end - start):
+            other = start + k
+            inside = (_measure(search, here, other, flat)[1] <= search.radius) & (other != slot)
+            near[candidates + k] = np.int32(other) if inside else np.int32(-1)
+        candidates += end - start
+    # Closing up is a loop of its own: a store whose place hangs on a square root stalls all that comes after it.
+    for k in range(candidates):
+        near[np.uint64(count)] = other_slot = near[k]
+        count += other_slot >= 0
+    return count
+
+
 @kernel
 def _collect(part: int, parts: int, search: _Search, places: Ints1, found: _Found) -> None:
     flat, (first, last) = len(search.position) == 2, share_of(len(search.slots), part, parts)
-    rows, near = search.hash.rows, np.empty(len(search.slots) + 1, np.uint32)
+    rows, near = search.hash.rows, np.empty(len(search.hash.rows), np.int32)
     for slot in range(first, last):
-        here, count = column(search.position, slot, flat), 0
-        for run in range(0, search.hash.runs.shape[1], 2):
-            start, end = _run(search.hash, slot, run)
-            for other in range(start, end):  # every candidate is written and only the near are kept, with no branch
-                near[np.uint64(count)] = other
-                count += (_measure(search, here, other, flat)[1] <= search.radius) & (other != slot)
-        for n in range(count):
-            offset, distance = _measure(search, here, near[n], flat)
-            _write(found, np.uint64(places[rows[slot]] + n), rows[slot], rows[near[n]], offset, distance)
+        here, row = column(search.position, slot, flat), rows[slot]
+        place = places[row]
+        for n in range(_find_near(search, slot, flat, near)):
+            other = np.uint32(near[n])
+            offset, distance = _measure(search, here, other, flat)
+            _write(found, np.uint64(place + n), row, rows[other], offset, distance)
 
 
 @kernel
@@ -214,18 +231,17 @@ def _keep_nearest(part: int, parts: int, search: _Search, k: int, found: _Found)
     """Each boid has `k` places. Its nearest so far are kept in order, by insertion."""
     flat, (first, last) = len(search.position) == 2, share_of(len(search.slots), part, parts)
     rows, best, gaps = search.hash.rows, np.empty(k + 1, np.uint64), np.empty(k + 1, np.float32)
+    near = np.empty(len(rows), np.int32)
     for n in range(first, last):
         slot, count = np.uint64(search.slots[n]), 0
         here = column(search.position, slot, flat)
-        for run in range(0, search.hash.runs.shape[1], 2):
-            start, end = _run(search.hash, slot, run)
-            for other in range(start, end):
-                gap, place = _measure(search, here, other, flat)[1], count
-                if gap <= search.radius and other != slot:
-                    while place and (gap, rows[other]) < (gaps[place - 1], rows[best[place - 1]]):
-                        best[place], gaps[place] = best[place - 1], gaps[place - 1]
-                        place -= 1
-                    best[place], gaps[place], count = other, gap, min(count + 1, k)
+        for m in range(_find_near(search, slot, flat, near)):
+            other = np.uint64(near[m])
+            gap, place = _measure(search, here, other, flat)[1], count
+            while place and (gap, rows[other]) < (gaps[place - 1], rows[best[place - 1]]):
+                best[place], gaps[place] = best[place - 1], gaps[place - 1]
+                place -= 1
+            best[place], gaps[place], count = other, gap, min(count + 1, k)
         for place in range(count):
             offset, distance = _measure(search, here, best[place], flat)
             _write(found, np.int64(n) * k + place, rows[slot], rows[best[place]], offset, distance)
