@@ -62,7 +62,8 @@ class WorldScene(Scene):
 
     def layout_key(self) -> object:
         """What the layout depends on, beyond the figures that its controls read for themselves."""
-        return self.toolbox.chosen, bool(self.state.pilot)
+        tool = self.toolbox.tool
+        return self.toolbox.chosen, tool.options_key() if tool else None, bool(self.state.pilot)
 
     def hint(self) -> str:
         return FLIGHT_HINT if self.state.pilot else self.toolbox.hint()
@@ -83,8 +84,12 @@ class WorldScene(Scene):
 
     def highlights(self) -> Highlights:
         """What is pointed out in the world."""
+        workspace = self.workspace
         shown = self.toolbox.highlights(None if self.state.pilot else self.ui.cursor)
-        return dataclasses.replace(shown, boid=self.workspace.boid, entity=self.workspace.entity)
+        selected = shown.selected | workspace.selection
+        return dataclasses.replace(
+            shown, boid=workspace.boid, entity=workspace.entity, selected=selected, grid=workspace.grid
+        )
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
         self.workspace.view.draw(view, blend, self.highlights())

@@ -25,8 +25,9 @@ from game.sim.base.units import DT, Indices, Point
 from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Obstacle
-from game.sim.space.parts import PARTS, Fan, Gate
+from game.sim.space.forces import CORE
+from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.space.parts import PARTS, Fan, Gate, Portal
 
 BODY = 0.0108  # a boid's radius as drawn, in world units
 SMALLEST_BODY = 2.0  # pixels
@@ -111,11 +112,37 @@ class FlatView(View):
         """Of several, the one whose edge is nearest, so that a small entity can be picked inside a large one."""
         state, camera = self.simulation.state, self.camera
         place, hits = camera.under(pixel), []
-        for id, entity in state.entities.items():
+        for id, entity in self._near(place, PICK_REACH * self.scale / camera.scale + CORE):
             gap = entity.distance_to(place, state.space) * camera.scale
             if gap <= PICK_REACH * self.scale / 2:
                 hits.append((abs(gap), id))
         return min(hits)[1] if hits else None
+
+    def _near(self, place: Point, margin: float) -> list[tuple[int, Entity]]:
+        """The entities that may come within `margin` of a place. It spares measuring each of hundreds of walls."""
+        state = self.simulation.state
+        listed = list(state.entities.items())
+        middles = np.array([entity.position for _, entity in listed]).reshape(-1, 2)
+        distances = np.hypot(*state.space.offset(place, middles).T).tolist()
+        return [
+            (id, entity)
+            for (id, entity), distance in zip(listed, distances, strict=True)
+            if isinstance(entity, Portal)
+            or distance <= margin + entity.radius + (math.hypot(*entity.half) if isinstance(entity, Wall) else 0)
+        ]
+
+    def entities_within(self, box: pygame.FRect) -> list[int]:
+        """The ids of those that have their middle in a box of pixels, or a mouth, or any of their length."""
+        camera = self.camera
+        painter = EntityPainter(Strokes(), camera, self.scale, 0)
+
+        def within(entity: Entity) -> bool:
+            if isinstance(entity, Wall):
+                return any(box.clipline(*ends) for ends in painter.rods(entity))
+            places = (entity.position, entity.exit) if isinstance(entity, Portal) else (entity.position,)
+            return any(box.collidepoint(spot) for place in places for spot in camera.pixels_of(place, 1))
+
+        return [id for id, entity in self.simulation.state.entities.items() if within(entity)]
 
     def handle_of(self, entity: Entity) -> Pixel:
         return EntityPainter(Strokes(), self.camera, self.scale, 0).handle_of(entity)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from game.scenes.sandbox.chart import Chart
-from game.scenes.sandbox.selection_page import SelectionPage
+from game.scenes.sandbox.selection_page import IDLE, SelectionPage
 from game.scenes.sandbox.tuning_pages import TuningPages
 from game.scenes.sandbox.view_page import view_rows
 from game.ui import Interface, Tab
@@ -12,29 +12,32 @@ from game.ui.tools import Workspace
 
 
 class SidePanel:
-    """`last` is the tab that follows those about the world and the view."""
+    """`last` is the tab that follows those about the world and the view. The selection's is always there, after it."""
+
+    _ui: Interface  # known from the first frame on
 
     def __init__(self, workspace: Workspace, chart: Chart, restart: Callable[[int | None], object], last: Tab) -> None:
         self._workspace, self._last = workspace, last
         self.tuning = TuningPages(workspace, chart, restart)
-        self.selection = SelectionPage(workspace)
-        self._selected: tuple[int | None, int | None] = (None, None)
+        self.selection = SelectionPage(workspace, lambda: self._ui)
+        self._selected: tuple[int | None, frozenset[int]] = (None, frozenset())
         self._usual_tab = ""  # to return to when the selection's page goes
 
     def tabs(self) -> list[Tab]:
-        return [*self._usual_tabs(), self.selection.tab()] if self.selection.name else self._usual_tabs()
+        return [*self._usual_tabs(), self.selection.tab()]
 
     def layout_key(self) -> object:
         return self.selection.name
 
     def update(self, ui: Interface) -> None:
         """Turn to the page of a new selection, and back again when there is none."""
-        if (selected := (self._workspace.boid, self._workspace.entity)) != self._selected:
-            self._selected = selected
-            usual = ui.tab in (tab.name for tab in self._usual_tabs())
+        self._ui = ui
+        if (selected := (self._workspace.boid, self._workspace.selection)) != self._selected:
+            self._selected, name = selected, self.selection.name
+            usual = ui.tab in (IDLE, *(tab.name for tab in self._usual_tabs()))
             self._usual_tab = ui.tab if usual else self._usual_tab
-            if self.selection.name or not usual:
-                ui.show_tab(self.selection.name or self._usual_tab)
+            if name != IDLE or not usual:
+                ui.show_tab(self._usual_tab if name == IDLE else name)
         self.selection.update()
 
     def _usual_tabs(self) -> list[Tab]:

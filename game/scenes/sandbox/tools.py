@@ -3,7 +3,19 @@
 from game.sim.model.emitter import Emitter
 from game.sim.scenario import Scenario
 from game.sim.space.forces import Lure, Scare, Vortex
-from game.ui.tools import EmitterTool, Erase, ForceTool, Hold, Rock, Select, SpawnTool, Tool, WallTool, Workspace
+from game.ui.tools import (
+    EmitterTool,
+    Erase,
+    ForceTool,
+    Hold,
+    PartsTool,
+    Rock,
+    Select,
+    SpawnTool,
+    Tool,
+    WallTool,
+    Workspace,
+)
 
 
 def is_playground(scenario: Scenario) -> bool:
@@ -13,8 +25,11 @@ def is_playground(scenario: Scenario) -> bool:
 
 
 def tools_for(workspace: Workspace) -> list[Tool]:
-    """In the order of their keys. Among particles forces stay where they are put; among boids they are held."""
-    if is_playground(workspace.simulation.scenario):
+    """In the order of their keys. Among particles forces stay where they are put; among boids they are held.
+
+    The world as it was opened decides, so that no edit and no reset changes what a key means.
+    """
+    if is_playground(workspace.opened.scenario):
         forces = [ForceTool(workspace, kind) for kind in (Lure, Scare, Vortex)]
         return [
             Select(workspace),
@@ -24,7 +39,9 @@ def tools_for(workspace: Workspace) -> list[Tool]:
             WallTool(workspace),
             SpawnTool(workspace),
             Erase(workspace),
+            PartsTool(workspace),
         ]
     solids = [Rock(workspace), WallTool(workspace)] if workspace.flat else [Rock(workspace)]
     forces = [Hold(workspace, Lure), Hold(workspace, Scare)]
-    return [Select(workspace), SpawnTool(workspace), *forces, *solids, EmitterTool(workspace), Erase(workspace)]
+    parts = [PartsTool(workspace, forces=(Lure, Vortex))] if workspace.flat else []
+    return [Select(workspace), SpawnTool(workspace), *forces, *solids, EmitterTool(workspace), Erase(workspace), *parts]

@@ -1,6 +1,7 @@
 """The mouse tools, which turn gestures on a view into commands."""
 
 from game.ui.tools.boids import Erase, SpawnTool
+from game.ui.tools.parts import PartsTool, PartTool
 from game.ui.tools.placing import EmitterTool, ForceTool, Hold, Rock
 from game.ui.tools.select import Select
 from game.ui.tools.tool import Tool
@@ -13,6 +14,8 @@ __all__ = [
     "Erase",
     "ForceTool",
     "Hold",
+    "PartTool",
+    "PartsTool",
     "Rock",
     "Select",
     "SpawnTool",

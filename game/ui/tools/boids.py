@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from game.render.view import Highlights, Marker, Pixel
 from game.sim.base.units import Point
 from game.sim.editing.commands import EraseBoids, Spawn
 from game.ui.input.pointer import Pointer
-from game.ui.tools.tool import Drag, DragPath, Tool
+from game.ui.tools.tool import Drag, DragPath, Tool, points_along
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
 from game.ui.workspace import Workspace
@@ -18,6 +19,8 @@ from game.ui.workspace import Workspace
 COUNTS = (1, 25, 100, 500)
 ELBOW_ROOM = {2: 0.01, 3: 0.035}  # by dimensions: the radius, in world units, that one new boid is given
 BRUSH = 26  # points
+RUB = 6  # points between the places where a moving eraser looks for entities; the thinnest is picked over twice that
+FEW_SPECIES = 4  # beside more, the counts share one button
 
 
 class _Launch(Drag):
@@ -47,9 +50,24 @@ class SpawnTool(Tool):
     def __init__(self, workspace: Workspace, count: int | None = None) -> None:
         super().__init__(workspace)
         self.name = "Spawn" if workspace.flat else "Flock"
-        self._choices = range(len(workspace.state.species))
         self._counts = (count,) if count else COUNTS
-        self.species, self.count = 0, count or COUNTS[1]
+        self.count = count or COUNTS[1]
+        self.species = 0
+
+    @property
+    def species(self) -> int:
+        """The chosen species, which is followed by its name as others come and go, and by its place if renamed."""
+        names, (index, name) = self._names, self._chosen
+        self.species = names.index(name) if name in names else min(index, len(names) - 1)
+        return self._chosen[0]
+
+    @species.setter
+    def species(self, index: int) -> None:
+        self._chosen = index, self._names[index]
+
+    @property
+    def _names(self) -> list[str]:
+        return [each.name for each in self.workspace.state.species]
 
     def hint(self) -> str:
         return f"Click to release {self.count}, drag to aim"
@@ -59,17 +77,26 @@ class SpawnTool(Tool):
             choose = functools.partial(setattr, self, option, value)
             return Button(label, choose, tip, selected=lambda: getattr(self, option) == value)
 
-        names = [each.name.capitalize() for each in self.workspace.state.species]
-        species = [button(names[k], "species", k, "The species to release") for k in self._choices]
+        species = [
+            button(name.capitalize(), "species", k, "The species to release") for k, name in enumerate(self._names)
+        ]
         counts = [button(f"×{count}", "count", count, "How many to release") for count in self._counts]
+        if len(species) > FEW_SPECIES and len(counts) > 1:
+            return [*species, Button(lambda: f"×{self.count}", self._next_count, "How many to release. Click for more")]
         return [each for group in (species, counts) if len(group) > 1 for each in group]
 
+    def options_key(self) -> object:
+        return self._names, self.species
+
+    def _next_count(self) -> None:
+        self.count = COUNTS[(COUNTS.index(self.count) + 1) % len(COUNTS)]
+
     def cycle(self) -> None:
-        self.species = (self.species + 1) % len(self._choices)
+        self.species = (self.species + 1) % len(self._names)
 
     def inherit(self, other: Tool) -> None:
-        if isinstance(other, SpawnTool) and other.species in self._choices and other.count in self._counts:
-            self.species, self.count = other.species, other.count
+        if isinstance(other, SpawnTool) and other.count in self._counts:
+            self._chosen, self.count = other._chosen, other.count
 
     def press(self, pointer: Pointer) -> Drag:
         self.check_budget()
@@ -98,15 +125,22 @@ class SpawnTool(Tool):
 
 class _Erasing(Drag):
     def __init__(self, tool: "Erase", pixel: Pixel) -> None:
-        self._tool = tool
-        self.move(pixel)
+        self._tool, self._pixel = tool, pixel
+        self.tick()
 
-    def move(self, pixel: Pixel) -> None:
-        self._pixel = pixel
-        self._tool.erase_at(pixel)
+    def sweep(self, path: Sequence[Pixel]) -> None:
+        """All that lies along the way goes, however fast the hand."""
+        tool, scale, brushed = self._tool, self._tool.workspace.view.scale, self._pixel
+        for pixel in points_along(self._pixel, path, RUB * scale):
+            while tool.erase_entity(pixel):
+                pass
+            if math.dist(pixel, brushed) > BRUSH / 3 * scale or pixel == path[-1]:
+                tool.erase_boids(brushed := pixel)
+        self._pixel = path[-1]
 
     def tick(self) -> None:
-        self._tool.erase_at(self._pixel)
+        self._tool.erase_entity(self._pixel)
+        self._tool.erase_boids(self._pixel)
 
     def show(self) -> Highlights:
         return self._tool.preview(self._pixel)
@@ -129,11 +163,15 @@ class Erase(Tool):
         markers = (Marker(*brush, colour=WARNING, filled=False),) if brush else ()
         return Highlights(hovered=self.workspace.entity_at(pixel), markers=markers)
 
-    def erase_at(self, pixel: Pixel) -> None:
-        """Remove what is there. Where there is nothing, no command is logged."""
+    def erase_entity(self, pixel: Pixel) -> bool:
+        """Remove one, if there is any. Of a drawn wall only that piece goes, so that a door can be made in it."""
+        if (id := self.workspace.entity_at(pixel)) is not None:
+            self.workspace.edit({id: None})
+        return id is not None
+
+    def erase_boids(self, pixel: Pixel) -> None:
+        """Where there are none, no command is logged."""
         workspace = self.workspace
-        if (id := workspace.entity_at(pixel)) is not None:
-            workspace.remove_entity(id)
         if brush := self._brush(pixel):
             centre, radius = brush
             state = workspace.state

@@ -12,7 +12,8 @@ from game.sim.space.forces import Force, Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle
 from game.storage.toml.entities import emitter_kinds
 from game.ui.input.pointer import Pointer
-from game.ui.tools.select import Aim, MoveDrag, Stretch, round_size, take_handle
+from game.ui.tools.handles import Aim, Stretch, round_size, take_handle
+from game.ui.tools.select import MoveDrag, grab
 from game.ui.tools.tool import Drag, Tool
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
@@ -21,15 +22,17 @@ from game.ui.workspace import Workspace
 # Points on screen, so that a tool feels the same at any zoom and in a world of any size.
 ROCK_RADIUS, FORCE_RADIUS, HELD_RADIUS = 32, 150, 220
 HELD_STRENGTH = 3.0
+KINDS_ON_A_PAGE = 5  # of those that are not built in, whose names may be long
 
+EFFECT_TIPS = {"fear": "Boids flee from it", "food": "Boids gather and eat it", "cover": "Boids hide in it"}
 FORCE_NAMES: dict[type[Force], str] = {Lure: "Attractor", Scare: "Repeller", Vortex: "Vortex"}  # among particles
 FORCE_VERBS: dict[type[Force], str] = {Lure: "draws in", Scare: "drives away", Vortex: "whirls"}
 
 
-class _Placer(Tool):
+class Placer(Tool):
     """A press on an entity of its family drags that entity; one anywhere else places a new one."""
 
-    family: type[Entity]
+    family: type[Entity] | tuple[type[Entity], ...]
 
     def __init__(self, workspace: Workspace, radius: float | None = None) -> None:
         super().__init__(workspace)
@@ -54,22 +57,26 @@ class _Placer(Tool):
         if (id := self._own_at(pixel)) is not None:
             return self.grab(id, pixel)
         self.check_budget()
-        return self.shape(workspace.place(self.make(workspace.view.to_world(pixel))), pixel)
+        return self.begin(pixel)
+
+    def begin(self, pixel: Pixel) -> Drag:
+        """Start on a new one."""
+        return self.shape(self.workspace.place(self.make(self.workspace.point_at(pixel))), pixel)
 
     def grab(self, id: int, pixel: Pixel) -> Drag:
-        return MoveDrag(self.workspace, id, pixel)
+        return grab(self.workspace, id, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
         if (id := self._own_at(pixel)) is not None or self.spent:
             return Highlights(hovered=id)
-        return Highlights(ghost=self.make(self.workspace.view.to_world(pixel)))
+        return Highlights(ghost=self.make(self.workspace.point_at(pixel)))
 
     def _own_at(self, pixel: Pixel) -> int | None:
         id = self.workspace.entity_at(pixel, self.family)
         return None if id is None or self.workspace.is_backdrop(id) else id
 
 
-class Rock(_Placer):
+class Rock(Placer):
     """Places a disc, or a ball in 3D. Given a `radius`, it cannot be dragged to another size."""
 
     name = "Rock"
@@ -83,7 +90,7 @@ class Rock(_Placer):
         return self.sized(Obstacle(point), ROCK_RADIUS)
 
 
-class ForceTool(_Placer):
+class ForceTool(Placer):
     """Places a force that stays. Given a `radius`, it cannot be dragged to another reach."""
 
     family = Force
@@ -148,7 +155,7 @@ class Hold(ForceTool):
         return Highlights(ghost=self.make(self.workspace.view.to_world(pixel)))
 
 
-class EmitterTool(_Placer):
+class EmitterTool(Placer):
     """Places an emitter of the chosen kind and selects it, so that it can be tuned at once."""
 
     name = "Emitter"
@@ -157,20 +164,46 @@ class EmitterTool(_Placer):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._emitters = emitter_kinds()
-        self.kinds = list(self._emitters)
-        self.kind = self.kinds[0]
+        self._chosen = ""
+
+    @property
+    def kinds(self) -> list[str]:
+        return list(self.workspace.emitter_kinds())
+
+    @property
+    def kind(self) -> str:
+        """The chosen one, or the first if that has been forgotten."""
+        return self._chosen if self._chosen in self.kinds else self.kinds[0]
+
+    @kind.setter
+    def kind(self, kind: str) -> None:
+        self._chosen = kind
 
     def hint(self) -> str:
         return f"Click {'' if self.workspace.flat else 'the ground '}to place, drag to aim"
 
     def options(self) -> list[Control]:
+        """The page of kinds that the chosen one is on, and a button that turns to the next."""
+
         def button(kind: str) -> Button:
-            tip = {"fear": "Boids flee from it", "food": "Boids gather and eat it"}.get(self._emitters[kind].effect, "")
+            tip = EFFECT_TIPS.get(self.workspace.emitter_kinds()[kind].effect, "")
             choose = functools.partial(setattr, self, "kind", kind)
             return Button(kind.capitalize(), choose, tip, selected=lambda: self.kind == kind)
 
-        return [button(kind) for kind in self.kinds]
+        page, pages = self._pages()
+        turn = functools.partial(setattr, self, "kind", pages[(page + 1) % len(pages)][0])
+        more = Button(f"{page + 1}/{len(pages)}", turn, "More kinds: yours and this world's, then the built-in ones")
+        return [*map(button, pages[page]), *[more] * (len(pages) > 1)]
+
+    def options_key(self) -> object:
+        return self._pages()
+
+    def _pages(self) -> tuple[int, list[list[str]]]:
+        """The one that is open, and all of them. The built-in kinds have the first to themselves."""
+        kinds, built_in, chosen = self.kinds, len(emitter_kinds()), self.kind
+        later = range(built_in, len(kinds), KINDS_ON_A_PAGE)
+        pages = [kinds[:built_in], *(kinds[start : start + KINDS_ON_A_PAGE] for start in later)]
+        return next(place for place, page in enumerate(pages) if chosen in page), pages
 
     def cycle(self) -> None:
         self.kind = self.kinds[(self.kinds.index(self.kind) + 1) % len(self.kinds)]
@@ -181,13 +214,14 @@ class EmitterTool(_Placer):
 
     def make(self, point: Point) -> Entity:
         """It stands on the ground rather than in it, where its particles could not get out."""
-        emitter, space = self._emitters[self.kind], self.workspace.state.space
+        emitter, space = self.workspace.emitter_kinds()[self.kind], self.workspace.state.space
         if self.workspace.flat and space.ground:
             point = point[0], min(point[1], space.size[1] - space.ground - emitter.radius)
         return emitter.moved_to(point)
 
     def grab(self, id: int, pixel: Pixel) -> Drag:
-        self.workspace.select(entity=id)
+        if id not in self.workspace.selection:
+            self.workspace.select(entity=id)
         return super().grab(id, pixel)
 
     def shape(self, id: int, pixel: Pixel) -> Drag:

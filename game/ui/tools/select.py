@@ -1,46 +1,26 @@
-"""Selecting, and the drags that move, resize and aim what is already there."""
+"""Selecting, by a click or a box, and moving what is selected."""
 
-import math
+from collections.abc import Callable, Collection
 
-from game.render.view import Highlights, Pixel
+import numpy as np
+import pygame
+
+from game.render.flat import FlatView
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.sim.base.units import Point
-from game.sim.editing.commands import Move
-from game.sim.model.emitter import TOP_SPEED, Emitter
-from game.sim.space.entity import Entity
+from game.sim.editing.commands import Move, Shift
+from game.sim.model.emitter import Emitter
+from game.sim.space.parts import Fan, Portal
 from game.ui.input.pointer import Pointer
-from game.ui.tools.tool import Drag, DragPath, Tool
+from game.ui.tools.arrangement import grip_of, kept_inside, places_of
+from game.ui.tools.handles import GRIP as GRIP
+from game.ui.tools.handles import EntityDrag, MouthDrag, take_handle
+from game.ui.tools.handles import arrow_of as arrow_of
+from game.ui.tools.tool import Drag, Tool
 from game.ui.workspace import Workspace
 
-GRIP = 9  # points from a handle within which a press takes hold of it
-AIM_SECONDS = 0.25  # an emitter's arrow is as long as its particles would fly in this time
 
-
-def round_size(entity: Entity, radius: float) -> float:
-    """A radius that this entity can have, to three figures."""
-    declared = entity.declared()["radius"]
-    return min(max(float(f"{radius:.3g}"), declared.low), declared.high)
-
-
-def arrow_of(emitter: Emitter) -> tuple[Point, Point]:
-    """From an emitter to the tip by which it is aimed."""
-    way = zip(emitter.position, emitter.axes()[0], strict=False)
-    return emitter.position, tuple(x + float(ahead) * emitter.speed * AIM_SECONDS for x, ahead in way)
-
-
-class _EntityDrag(Drag):
-    """A drag of a point of an entity. The point keeps its distance from the pointer, so nothing jumps at the press."""
-
-    def __init__(self, workspace: Workspace, id: int, point: Point, pixel: Pixel) -> None:
-        self.workspace, self.id = workspace, id
-        self.entity = workspace.state.entities[id]  # as it was at the press
-        x, y = workspace.view.to_screen(workspace.ground_under(point)) or pixel
-        self._grip = x - pixel[0], y - pixel[1]
-
-    def held_at(self, pixel: Pixel) -> Pixel:
-        return pixel[0] + self._grip[0], pixel[1] + self._grip[1]
-
-
-class MoveDrag(_EntityDrag):
+class MoveDrag(EntityDrag):
     """Moves an entity. In 3D it keeps its height above the ground."""
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
@@ -48,66 +28,62 @@ class MoveDrag(_EntityDrag):
 
     def move(self, pixel: Pixel) -> None:
         workspace, start = self.workspace, self.entity.position
-        x, y, *ground = workspace.ground_under(workspace.view.to_world(self.held_at(pixel)))
-        place = (x, y, ground[0] + start[2] - workspace.ground_under(start)[2]) if ground else (x, y)
-        if self.id in workspace.state.entities and place != workspace.state.entities[self.id].position:
-            workspace.do(Move(self.id, place))
+        place = workspace.view.to_world(self.held_at(pixel))
+        if workspace.grid:
+            grip = grip_of(self.entity.moved_to(place))
+            place = tuple(x - old + new for x, old, new in zip(place, grip, workspace.snapped(grip), strict=True))
+        if self.id in workspace.state.entities:
+            self.move_to(self.level_with(start, place))
+
+    def level_with(self, start: Point, place: Point) -> Point:
+        """The place, as high above the ground as `start` is."""
+        x, y, *ground = self.workspace.ground_under(place)
+        return (x, y, ground[0] + start[2] - self.workspace.ground_under(start)[2]) if ground else (x, y)
+
+    def move_to(self, place: Point) -> None:
+        if place != self.workspace.state.entities[self.id].position:
+            self.workspace.do(Move(self.id, place))
 
 
-class Aim(_EntityDrag):
-    """Points an emitter and sets its speed. In 3D the drag is over the ground, and leaves the upward speed alone."""
+class _GroupDrag(MoveDrag):
+    """Moves several by the one that is held. They stop together at an edge, so that they keep their shape."""
 
-    def __init__(self, workspace: Workspace, id: int, tip: Point, pixel: Pixel) -> None:
-        super().__init__(workspace, id, tip, pixel)
-        self._path = DragPath(workspace, self.entity.position)
-        self._path.end = tip
-
-    def move(self, pixel: Pixel) -> None:
-        assert isinstance(self.entity, Emitter)
-        self._path.extend(self.held_at(pixel))
-        x, y = (each / AIM_SECONDS for each in self._path.offset[:2])
-        rise = float(self.entity.axes()[0][2]) * self.entity.speed
-        values = {
-            "direction": round(math.degrees(math.atan2(y, x))),
-            "speed": min(round(math.hypot(x, y, rise), 2), TOP_SPEED),
-        }
-        if not self.workspace.flat:
-            values["tilt"] = round(math.degrees(math.atan2(math.hypot(x, y), rise)))
-        self.workspace.tune(self.id, values)
-
-
-class Resize(Drag):
-    """Grows an entity by as much as the pointer moves away from its middle."""
-
-    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
-        self._workspace, self._id = workspace, id
-        self._entity = workspace.state.entities[id]
-        self._middle = workspace.view.to_screen(self._entity.position) or pixel
-        self._slack = self._entity.radius - self._reach(pixel)
-
-    def move(self, pixel: Pixel) -> None:
-        self._workspace.tune(self._id, {"radius": round_size(self._entity, self._reach(pixel) + self._slack)})
-
-    def _reach(self, pixel: Pixel) -> float:
-        points = math.dist(self._middle, pixel) / self._workspace.view.scale
-        return self._workspace.length_of(points, self._entity.position)
-
-
-class Stretch(Resize):
-    """Sizes an entity that was just placed at `pixel`. It waits for a real drag, lest a shaky click leave a speck."""
-
-    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel, ids: Collection[int]) -> None:
         super().__init__(workspace, id, pixel)
-        self._middle, self._slack, self._begun = pixel, 0.0, False
+        self._ids, self._moved = sorted(ids), False
 
-    def move(self, pixel: Pixel) -> None:
-        self._begun |= math.dist(self._middle, pixel) > 2 * GRIP * self._workspace.view.scale
-        if self._begun:
-            super().move(pixel)
+    def move_to(self, place: Point) -> None:
+        workspace, state, self._moved = self.workspace, self.workspace.state, True
+        group = {id: state.entities[id] for id in self._ids if id in state.entities}
+        wanted = state.space.offset(group[self.id].position, place)
+        offset = kept_inside(wanted, places_of(group.values()), state.space)
+        if np.abs(offset[:2]).max() < 1e-6:
+            return
+        if workspace.flat:
+            workspace.do(Shift(tuple(group), tuple(offset.tolist())))
+        else:
+            places = {id: self.level_with(each.position, tuple(each.position + offset)) for id, each in group.items()}
+            workspace.edit({id: group[id].moved_to(place) for id, place in places.items()})
+
+    def end(self) -> None:
+        """A mere click on one of a selection selects it alone."""
+        if not self._moved and self.id in self.workspace.selection:
+            self.workspace.select(entity=self.id)
 
 
-class _Pan(Drag):
-    """A press on nothing: a drag moves the camera, and a click drops the selection."""
+def grab(workspace: Workspace, id: int, pixel: Pixel) -> Drag:
+    """The drag that moves an entity: with the selection if it is among that, else with the rest of its stroke."""
+    ids, entity = (
+        workspace.selection if id in workspace.selection else workspace.stroke_of(id),
+        workspace.state.entities[id],
+    )
+    if len(ids) > 1:
+        return _GroupDrag(workspace, id, pixel, ids)
+    return MouthDrag(workspace, id, entity, pixel) if isinstance(entity, Portal) else MoveDrag(workspace, id, pixel)
+
+
+class _Orbit(Drag):
+    """A press on nothing in 3D: a drag moves the camera, and a click drops the selection."""
 
     def __init__(self, workspace: Workspace, pixel: Pixel) -> None:
         self._workspace, self._pixel, self._moved = workspace, pixel, False
@@ -121,49 +97,80 @@ class _Pan(Drag):
             self._workspace.select()
 
 
-def take_handle(workspace: Workspace, pixel: Pixel) -> Drag | None:
-    """The drag of the selected entity's handle or arrow tip, if one is nearer to the pixel than its middle is."""
-    id, entity, view = workspace.entity, workspace.selected_entity, workspace.view
-    if id is None or entity is None:
-        return None
+class _Box(Drag):
+    """A drag selects what its box touches, besides those `kept`. A click is left to `on_click`."""
 
-    def distance(other: Pixel | None) -> float:
-        return math.dist(pixel, other) if other else math.inf
+    def __init__(
+        self, workspace: Workspace, pixel: Pixel, kept: frozenset[int], on_click: Callable[[], object]
+    ) -> None:
+        self._workspace, self._start, self._kept, self._on_click = workspace, pixel, kept, on_click
+        self._corner: Pixel | None = None
+        self._touched: frozenset[int] = frozenset()
 
-    reach = min(GRIP * view.scale, distance(view.to_screen(entity.position)))
-    if distance(view.handle_of(entity)) < reach:
-        return Resize(workspace, id, pixel)
-    if isinstance(entity, Emitter) and distance(view.to_screen(tip := arrow_of(entity)[1])) < reach:
-        return Aim(workspace, id, tip, pixel)
-    return None
+    def move(self, pixel: Pixel) -> None:
+        workspace, view, (x, y), self._corner = self._workspace, self._workspace.view, self._start, pixel
+        box = pygame.FRect(min(x, pixel[0]), min(y, pixel[1]), abs(pixel[0] - x) + 1, abs(pixel[1] - y) + 1)
+        if isinstance(view, FlatView):
+            ids = view.entities_within(box)
+        else:
+            spots = {id: view.to_screen(each.position) for id, each in workspace.state.entities.items()}
+            ids = [id for id, spot in spots.items() if spot and box.collidepoint(spot)]
+        self._touched = workspace.whole_strokes(ids)
+
+    def end(self) -> None:
+        if self._corner:
+            self._workspace.select_many(self._kept | self._touched)
+        else:
+            self._on_click()
+
+    def show(self) -> Highlights:
+        return Highlights(box=(self._start, self._corner), selected=self._touched) if self._corner else NO_HIGHLIGHTS
 
 
 class Select(Tool):
     name = "Select"
-    tip = "Inspect a boid, or drag and tune a rock, a force or an emitter"
+    tip = "Inspect a boid, or select things to move, turn, copy and tune them"
 
     def hint(self) -> str:
-        if isinstance(self.workspace.selected_entity, Emitter):
-            return "Drag it, its arrow's tip or its handle"
-        if self.workspace.entity is not None:
-            return "Drag it, or its handle to resize it"
-        if self.workspace.boid is not None:
-            return "F follows it, P flies it"
-        return "Click a boid to see why it turns" if len(self.workspace.state.boids) else "Click anything to tune it"
+        workspace = self.workspace
+        match workspace.selected_entity:
+            case Emitter():
+                return "Drag it, its arrow's tip or its handle"
+            case Fan():
+                return "Drag it, or its handle to aim it"
+            case Portal():
+                return "Drag either mouth; its handle resizes both"
+            case None if workspace.selection:
+                return "Drag to move; Q and E turn; Shift+click adds"
+            case None if workspace.boid is not None:
+                return "F follows it, P flies it"
+            case None if len(workspace.state.boids):
+                return "Click a boid to see why it turns"
+            case None:
+                return f"Click anything, or {'' if workspace.flat else 'Shift+'}drag a box"
+        return "Drag it, or its handle to resize it"
 
     def press(self, pointer: Pointer) -> Drag:
         """Take a handle before an entity, and an entity before a boid. But a boid may be in front of an entity."""
         workspace, pixel = self.workspace, pointer.position
+        entity, boid, selection = workspace.entity_at(pixel), workspace.view.boid_at(pixel), workspace.selection
+        if pointer.shift:
+            stroke = frozenset() if entity is None else workspace.stroke_of(entity)
+            return _Box(workspace, pixel, selection, lambda: workspace.select_many(selection ^ stroke))
         if handle := take_handle(workspace, pixel):
             return handle
-        entity, boid = workspace.entity_at(pixel), workspace.view.boid_at(pixel)
-        if entity is not None and (boid is None or (workspace.flat and not workspace.is_backdrop(entity))):
-            workspace.select(entity=entity)
-            return MoveDrag(workspace, entity, pixel)
+        if entity is not None and (not workspace.is_backdrop(entity) if workspace.flat else boid is None):
+            if entity not in selection:
+                workspace.select(entity=entity)
+            return grab(workspace, entity, pixel)
         if boid is not None:
             workspace.select(boid=boid)
-            return Drag()
-        return _Pan(workspace, pixel)
+            return _Box(workspace, pixel, frozenset(), lambda: None)
+        if workspace.flat:
+            return _Box(workspace, pixel, frozenset(), lambda: workspace.select(entity=entity))
+        return _Orbit(workspace, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        return Highlights(hovered=self.workspace.entity_at(pixel))
+        id = self.workspace.entity_at(pixel)
+        stroke = frozenset() if id is None else self.workspace.stroke_of(id)
+        return Highlights(selected=stroke) if len(stroke) > 1 else Highlights(hovered=id)

@@ -1,6 +1,7 @@
 """What every tool is, and what it starts when the button goes down."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator, Sequence
 
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.sim.base.errors import InputError
@@ -10,8 +11,21 @@ from game.ui.widgets.control import Control
 from game.ui.workspace import Workspace
 
 
+def points_along(start: Pixel, path: Sequence[Pixel], spacing: float) -> Iterator[Pixel]:
+    """Those of a path that leads on from `start`, and enough between them to leave no gap over `spacing`."""
+    for end in path:
+        steps = math.ceil(math.dist(start, end) / spacing)
+        for step in range(1, steps + 1):
+            yield start[0] + (end[0] - start[0]) * step / steps, start[1] + (end[1] - start[1]) * step / steps
+        start = end
+
+
 class Drag:
     """One use of a tool, from the press to the release. This one does nothing more."""
+
+    def sweep(self, path: Sequence[Pixel]) -> None:
+        """The pointer has passed through all of these since the last frame. Most drags need only the last."""
+        self.move(path[-1])
 
     def move(self, pixel: Pixel) -> None:
         """The pointer has moved, by more than it may slip in a click."""
@@ -59,6 +73,10 @@ class Tool:
     def options(self) -> list[Control]:
         """The controls shown above the tool bar while it is chosen."""
         return []
+
+    def options_key(self) -> object:
+        """What its `options` depend on. They are asked for again when this changes."""
+        return None
 
     def cycle(self) -> None:
         """Its key was pressed again: move on to its next option."""

@@ -8,11 +8,12 @@ from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.ui.input.pointer import CLICK_SLACK, Pointer
 from game.ui.tools.boids import Erase
 from game.ui.tools.tool import Drag, Tool
-from game.ui.widgets.buttons import Action, Button
-from game.ui.widgets.control import Control
+from game.ui.widgets.buttons import Button
+from game.ui.widgets.control import Action, Control
 from game.ui.workspace import Workspace
 
-GESTURES = (("Wheel", "Zoom"), ("Right drag", "Move the camera"), ("Right click", "Remove what is there"))
+GESTURES = (("Wheel", "Zoom"), ("Right or Alt+drag", "Move the camera"), ("Right click", "Remove what is there"))
+NUMBERED = 9  # tools; any more have a button but no key
 
 ToolMaker = Callable[[Workspace], Sequence[Tool]]
 
@@ -51,7 +52,8 @@ class Toolbox:
         self.chosen, self._touched = index, True
 
     def actions(self) -> dict[str, Action]:
-        return {f"tool_{index + 1}": functools.partial(self.choose, index) for index in range(len(self.tools))}
+        numbered = range(min(len(self.tools), NUMBERED))
+        return {f"tool_{index + 1}": functools.partial(self.choose, index) for index in numbered}
 
     def hint(self) -> str:
         """The scenario's own hint until a tool has been touched, and from then on the tool's."""
@@ -61,9 +63,10 @@ class Toolbox:
     def buttons(self) -> list[Control]:
         def button(index: int, tool: Tool) -> Button:
             def label() -> str:
-                return f"{index + 1} {tool.name}" + (f" ×{tool.left()}" if tool.left else "")
+                return f"{index + 1} " * (index < NUMBERED) + tool.name + (f" ×{tool.left()}" if tool.left else "")
 
-            return Button(label, f"tool_{index + 1}", tool.tip, selected=lambda: self.chosen == index)
+            action = f"tool_{index + 1}" if index < NUMBERED else functools.partial(self.choose, index)
+            return Button(label, action, tool.tip, selected=lambda: self.chosen == index)
 
         return [button(index, tool) for index, tool in enumerate(self.tools)]
 
@@ -76,7 +79,7 @@ class Toolbox:
             case "press":
                 self._press(pointer)
             case "drag":
-                self._move(pointer.position)
+                self._move(pointer.path)
             case "release":
                 self.let_go()
             case "remove" if self.tools:
@@ -108,11 +111,12 @@ class Toolbox:
             self._drag = Drag()  # so that the release ends the gesture even if the press is refused
             self._drag = self.tool.press(pointer)
 
-    def _move(self, pixel: Pixel) -> None:
-        if self._pressed_at and math.dist(pixel, self._pressed_at) > CLICK_SLACK * self._workspace.view.scale:
+    def _move(self, path: Sequence[Pixel]) -> None:
+        start, slack = self._pressed_at, CLICK_SLACK * self._workspace.view.scale
+        if start and any(math.dist(pixel, start) > slack for pixel in path):
             self._pressed_at = None
         if self._drag and not self._pressed_at:
-            self._drag.move(pixel)
+            self._drag.sweep(path)
 
     def _remove(self, pixel: Pixel) -> None:
         workspace = self._workspace

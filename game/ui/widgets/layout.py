@@ -23,6 +23,7 @@ class Tab:
     name: str
     rows: Callable[[], Sequence[Control]]
     version: Callable[[], object] = lambda: None
+    as_wide_as: str = ""  # a tab whose name changes keeps the room of these words, so that the others stay put
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,13 @@ class _Title(Control):
 
 
 class _TabButton(Button):
-    """As wide as its name, plus an equal share of what is left over."""
+    """As wide as its `words`, plus an equal share of what is left over."""
 
     stretches = True
+    words = ""
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
-        return ruler.measure(self.label, *font_of("@selected")) + 6
+        return ruler.measure(self.words, *font_of("@selected")) + 6
 
 
 class _Space(Row):
@@ -170,13 +172,16 @@ class Frame:
         return self._bars[-1]
 
     def _build_side(self, window: pygame.FRect) -> None:
-        def button(name: str) -> Button:
-            return _TabButton(name, functools.partial(setattr, self, "tab", name), selected=lambda: self.tab == name)
+        def button(tab: Tab) -> Button:
+            turn = functools.partial(setattr, self, "tab", tab.name)
+            made = _TabButton(tab.name, turn, selected=lambda: self.tab == tab.name)
+            made.words = tab.as_wide_as or tab.name
+            return made
 
         self.view.width -= SIDE_PANEL
         side = self._bar(pygame.FRect(self.view.right, 0, SIDE_PANEL, window.height), "@bar")
         area = pygame.FRect(side.area.x + MARGIN, 8, SIDE_PANEL - 2 * MARGIN, CONTROL_HEIGHT)
-        side.line_up([button(tab.name) for tab in self.layout.tabs], area, gap=4)
+        side.line_up([button(tab) for tab in self.layout.tabs], area, gap=4)
 
     def _build_bars(self) -> None:
         layout, view = self.layout, self.view

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from game.sim.editing.commands import Place, Spawn
+from game.sim.editing.commands import Place, Remove, Spawn
 from game.sim.model.emitter import Emitter
 from game.sim.space.forces import Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle, Wall
@@ -69,15 +69,16 @@ def test_a_held_lure_follows_the_pointer_and_stays_with_shift(play):
     assert game.gestures == 1
 
 
-def test_rewinding_under_a_held_lure_ends_the_drag(play):
+def test_undo_under_a_held_lure_ends_the_drag_and_leaves_time_alone(play):
     game = play("arena", boids=30)
     game.take("Lure")
     game.down(game.at(0.3, 0.3))
     game.run(5)
     game.press("ctrl+z")
     game.move(game.at(0.5, 0.3))
+    assert (game.state.tick, game.state.forces) == (5, ())
     game.up(game.at(0.5, 0.3))
-    assert (game.state.tick, game.commands, game.toasts()) == (0, [], [])
+    assert [type(each) for each in game.commands] == [Place, Remove]
 
 
 @pytest.mark.parametrize(("tool", "kind"), [("Attractor", Lure), ("Repeller", Scare), ("Vortex", Vortex)])

@@ -1,0 +1,70 @@
+"""Copied things as text: the tables of a scenario file, under one that says how large they are."""
+
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from game.sim.model.emitter import Emitter
+from game.sim.space.entity import FARTHEST, Entity
+from game.sim.space.parts import Portal
+from game.storage.toml import entities
+from game.storage.toml.kinds import kind_block
+from game.storage.toml.scenario_export import block
+from game.storage.toml.tables import Table
+
+VERSION = 1
+PASTED = Path("Pasted things")  # stands for the file in messages
+_HEADING = re.compile(r"^\s*\[copied\]", re.MULTILINE)
+
+
+def is_clipping(text: str) -> bool:
+    return bool(_HEADING.search(text))
+
+
+def to_text(things: Sequence[Entity]) -> str:
+    """Their places are given from 0 to 1 in a square of side `span`, which starts at the first of them on each axis.
+
+    In 3D that leaves out the third axis, which is the height above the ground.
+    """
+    places = np.array([each.position for each in things] + [each.exit for each in things if isinstance(each, Portal)])
+    corner, dimensions = places.min(axis=0), places.shape[1]
+    corner[2:] = np.minimum(corner[2:], 0)
+    longest = max(abs(x) for each in things for x in getattr(each, "half", (0,)))
+    span = 2 ** math.ceil(math.log2(max(1.01 * (places - corner).max(), longest, 1)))  # dividing by it is exact
+    built_in = entities.emitter_kinds()
+    emitters = [each for each in things if isinstance(each, Emitter)]
+    own = {each.kind: each for each in emitters if each.kind not in (*built_in, Emitter.kind)}
+    species = sorted({name for each in things for name in each.species_named})
+    blocks = [
+        block("# Things from Flockyard. Paste them into a world.", {"version": VERSION}),
+        block("[copied]", {"dimensions": dimensions, "span": span, "species": species}),
+        *map(kind_block, own.values()),
+    ]
+    for each in things:
+        placed = each.moved_to(tuple(each.position - corner)).stretched((1 / span,) * dimensions)
+        keys = entities.keys_of(placed, built_in | own)
+        if isinstance(placed, Portal):  # carrying it along may have left it a rounding error below 0
+            keys["exit"] = tuple(max(x, 0.0) for x in placed.exit)
+        blocks.append(block(f"[[{entities.table_of(each)}]]", keys))
+    return "\n".join(blocks)
+
+
+def from_text(text: str) -> list[Entity]:
+    """The things, in world units."""
+    top = Table.parse(text.encode(errors="replace"), PASTED, VERSION)
+    top.allow(["copied", "kinds", *entities.TABLES])
+    about = top.table("copied")
+    about.allow(["dimensions", "span", "species"])
+    dimensions, span = about.whole("dimensions", 3), about.whole("span", int(FARTHEST))
+    if dimensions < 2 or not span:
+        raise about.error("dimensions must be 2 or 3, and span at least 1.")
+    with top.blamed():
+        _, things = entities.entities_in(top, dimensions, entities.kinds_in(top.table("kinds")), about.names("species"))
+        if not things:
+            raise top.error("It lists no things.")
+        if any(len(each.position) != dimensions for each in things):
+            raise top.error(f"Every place must have {dimensions} coordinates.")
+        return [each.stretched((span,) * dimensions) for each in things]

@@ -1,0 +1,70 @@
+"""The kinds of emitter that a player has kept, in a file of their home folder."""
+
+import dataclasses
+import os
+import unicodedata
+
+from game.sim.base.errors import InputError, brief, is_printable
+from game.sim.model.emitter import Emitter
+from game.storage import atomic
+from game.storage.home import home
+from game.storage.toml.entities import MOST_KINDS, changes, emitter_kinds, kinds_in
+from game.storage.toml.scenario_export import block, heading
+from game.storage.toml.tables import Table
+
+VERSION = 1
+LONGEST_NAME = 24
+
+
+def kind_name(words: str) -> str:
+    """What was typed, as a file would give it back. A name that a built-in kind has is refused."""
+    name = unicodedata.normalize("NFC", " ".join(words.lower().split()))
+    if not (0 < len(name) <= LONGEST_NAME and is_printable(name)):
+        raise InputError(f"A kind's name must be 1 to {LONGEST_NAME} printable characters, not {brief(words)}.")
+    if name in (*emitter_kinds(), Emitter.kind):
+        raise InputError(f"{name.capitalize()} is a built-in kind. Choose another name.")
+    return name
+
+
+def kind_block(emitter: Emitter) -> str:
+    """Its `[kinds.NAME]` table. It starts from no built-in kind, so that a change to those cannot change it."""
+    return block(heading("kinds", emitter.kind), changes(emitter, Emitter((0.0, 0.0))))
+
+
+class KeptKinds:
+    """The file is read again before each change, so two running games lose nothing of each other's.
+
+    One that cannot be read offers no kinds and is never overwritten. `problem` says why.
+    """
+
+    def __init__(self) -> None:
+        self.path = home() / "emitters.toml"
+        self.kinds: dict[str, Emitter] = {}
+        self.problem = ""
+        try:
+            self.kinds = self._read()
+        except InputError as error:
+            self.problem = str(error)
+
+    def keep(self, name: str, emitter: Emitter) -> None:
+        """Add a kind, or replace the one of this name."""
+        name = kind_name(name)
+        kinds = self._read() | {name: dataclasses.replace(emitter, position=(0.0, 0.0), kind=name)}
+        if len(kinds) > MOST_KINDS:
+            raise InputError(f"At most {MOST_KINDS} kinds can be kept. Forget one first.")
+        self._write(kinds)
+
+    def forget(self, name: str) -> None:
+        self._write({other: kind for other, kind in self._read().items() if other != name})
+
+    def _read(self) -> dict[str, Emitter]:
+        if not os.path.lexists(self.path):
+            return {}
+        top = Table.read(self.path, VERSION)
+        top.allow(["kinds"])
+        return {each.kind: each for each in kinds_in(top.table("kinds"))}
+
+    def _write(self, kinds: dict[str, Emitter]) -> None:
+        blocks = [block("", {"version": VERSION}), *map(kind_block, kinds.values())]
+        atomic.write(self.path, "\n".join(blocks), make_folder=True)
+        self.kinds, self.problem = kinds, ""
