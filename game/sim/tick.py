@@ -4,13 +4,17 @@ from collections.abc import Callable, Mapping
 
 from game.sim.boids.life import live
 from game.sim.boids.motion import move
+from game.sim.boids.passage import carry_boids
 from game.sim.boids.rules import Rule
+from game.sim.boids.spawning import hatch
 from game.sim.boids.steering import steer
 from game.sim.model.state import NO_CATCHES, State
 from game.sim.particles.emission import emit, retire
 from game.sim.particles.integration import integrate
+from game.sim.particles.passage import carry_particles, courses_of
 from game.sim.sensing.neighbours import NeighbourPass
 from game.sim.sensing.sense import find_neighbours, sense
+from game.sim.space.mouths import Mouths, mouths_of
 
 
 def advance(
@@ -20,23 +24,34 @@ def advance(
 
     `neighbours` may have been found already. Users' rules run before anything is written, so their errors harm nothing.
     """
-    catches = NO_CATCHES
+    catches, mouths = NO_CATCHES, mouths_of(state.space, state.entities)
     if len(state.boids):
         perception, eaten, eaters = sense(state, neighbours or find_neighbours(state))
         steering, memories = steer(state, perception, custom_rules)
         before_writing()
         state.boids.extra |= memories
-        move(state, steering)
-        catches = live(state, perception, eaters)
+        move(state, steering, perception.obstacle_push)
+        doomed = carry_boids(state, mouths) if mouths else None
+        catches = live(state, perception, eaters, doomed)
         if len(eaten):
             state.particles.remove(eaten)
             state.eaten += len(eaten)
     else:
         before_writing()
+    hatch(state)
     if state.sources:
         emit(state)
-        integrate(state)
+        _move_particles(state, mouths)
         retire(state)
     state.tick += 1
     if state.referee is not None:
         state.referee.judge(state, catches)
+
+
+def _move_particles(state: State, mouths: Mouths | None) -> None:
+    if mouths is None:
+        integrate(state)
+    else:
+        before = courses_of(state)
+        integrate(state)
+        carry_particles(state, mouths, before)

@@ -5,17 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Lanes, formula, kernel, select, share_of
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes, formula, kernel, select, share_of
+from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.trig import atan2, sin_cos
 from game.sim.base.units import DT, Scalars, Vectors
-from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, pick, scale, store, store_all, subtract
+from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, scale, store, store_all, subtract
 from game.sim.base.vectors import length
 from game.sim.boids.pilot import fly_pilot
 from game.sim.boids.speed import change_speeds
 from game.sim.model.state import State
 from game.sim.space.bounds import confine
-from game.sim.space.collisions import REACHES, Material, move_and_slide, move_freely, surfaces_in_reach
-from game.sim.space.surfaces import Solids, map_cell
+from game.sim.space.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
+from game.sim.space.proximity import map_cell
+from game.sim.space.surfaces import Solids
 
 MARGINS = {2: 0.004, 3: 0.012}  # by dimensions: world units that a boid's centre keeps from anything solid
 BANK_PER_TURN = 22.0  # radians of roll for each radian a tick of turning
@@ -25,12 +27,12 @@ WORTH_A_THREAD = 1000  # boids
 NO_PULL = (0.0, 0.0, 0.0)
 
 
-def move(state: State, steering: Vectors) -> None:
+def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
     """Turn, change speed and travel for one tick."""
     boids, noise = state.boids, state.trait("wander")
     if any(each.wander for each in state.species):
         noise *= state.rng.uniform(len(boids)) - 0.5
-    change_speeds(state, length(steering), fly_pilot(state, steering, noise))
+    change_speeds(state, length(steering), fly_pilot(state, steering, noise, obstacle_push))
     before = boids.direction
     _turn(state, steering, noise)
     if state.space.dimensions == 3:
@@ -110,37 +112,36 @@ class _Bodies(NamedTuple):
     step: Floats2
     direction: Floats2
     speed: Floats1
+    species: Ints1
 
 
 def _travel(state: State) -> None:
     """A rule can be outvoted, so what is solid also stops a boid outright, and it slides along."""
-    boids, margin, solids = state.boids, MARGINS[state.space.dimensions], state.surfaces.solids(*REACHES)
-    bodies = _Bodies(boids.position.T, boids.step.T, boids.direction.T, boids.speed)
+    boids, margin, surfaces = state.boids, MARGINS[state.space.dimensions], state.surfaces
+    solids = surfaces.solids(walls_are_sealed(state.rules_version))
+    keys = surfaces.keys(each.name for each in state.species)
+    bodies = _Bodies(boids.position.T, boids.step.T, boids.direction.T, boids.speed, boids.species)
     if kernels.fast():
-        _travel_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), bodies, margin, solids)
+        _travel_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), bodies, margin, keys, solids)
         return
-    here, speed = load_all(bodies.position), bodies.speed.astype(np.float64)
-    velocity = scale(load_all(bodies.direction), speed)
-    there = move_freely(here, velocity, NO_PULL, DT)[0]
-    mask = surfaces_in_reach(map_cell(here, solids.grid), margin + DT * speed, solids)
-    if len(near := np.flatnonzero(mask)):
-        start = pick(here, near), pick(velocity, near), NO_PULL, np.full(len(near), DT)
-        stopped = move_and_slide(*start, Material(margin, 0.0, 0.0), mask[near], solids)[0]
-        for axis, corrected in zip(there, stopped, strict=True):
-            axis[near] = corrected
+    here, speed, none = load_all(bodies.position), bodies.speed.astype(np.float64), np.zeros(len(boids))
+    velocity, cell = scale(load_all(bodies.direction), speed), map_cell(here, solids.nearby.grid)
+    flight = Flight(here, velocity, (none, none, none), none + DT, cell, margin + DT * speed)
+    there = move_and_slide_all(flight, Material(margin, none, none, keys.take(bodies.species)), solids)[0]
     store_all(bodies.step, subtract(there, here))
     store_all(bodies.position, confine(there, solids.box))
 
 
 @kernel
-def _travel_each(part: int, parts: int, bodies: _Bodies, margin: float, solids: Solids) -> None:
-    position, step, direction, speed = bodies
+def _travel_each(part: int, parts: int, bodies: _Bodies, margin: float, keys: Ints1, solids: Solids) -> None:
+    position, step, direction, speed, species = bodies
     flat, (first, last) = len(position) == 2, share_of(len(speed), part, parts)
     for i in range(first, last):
         here, velocity = load(position, i, flat), scale(load(direction, i, flat), np.float64(speed[i]))
-        mask = surfaces_in_reach(np.uint32(map_cell(here, solids.grid)), margin + DT * speed[i], solids)
-        if mask:
-            there = move_and_slide(here, velocity, NO_PULL, DT, Material(margin, 0.0, 0.0), mask, solids)[0]
+        cell, travel = np.uint32(map_cell(here, solids.nearby.grid)), margin + DT * speed[i]
+        if travel >= solids.nearby.room[cell]:
+            material = Material(margin, 0.0, 0.0, keys[species[i]])
+            there = move_and_slide(Flight(here, velocity, NO_PULL, DT, cell, travel), material, solids)[0]
         else:
             there = move_freely(here, velocity, NO_PULL, DT)[0]
         store(step, i, flat, subtract(there, here))

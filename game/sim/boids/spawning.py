@@ -1,16 +1,23 @@
 """Puts boids into a world, clear of whatever is solid."""
 
+import math
+
 import numpy as np
 
 from game.sim.base.errors import InputError
+from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.trig import sin_cos
-from game.sim.base.units import Point, Scalars, Vectors
+from game.sim.base.units import TICKS_PER_SECOND, Indices, Point, Scalars, Vectors
 from game.sim.base.vectors import as_vectors, unit, zeros
 from game.sim.boids.motion import MARGINS
 from game.sim.boids.speed import speed_range
 from game.sim.model.population import Population
-from game.sim.model.state import State
+from game.sim.model.species import index_of
+from game.sim.model.state import MAX_ID, State
 from game.sim.model.world_settings import MAX_BOIDS
+from game.sim.space.clearance import barred, kept_in_sight, pushed_out, squeezed_out, within
+from game.sim.space.parts import Nest
+from game.sim.space.surfaces import NO_KEY
 
 TRIES = 60  # a boid that finds no clear place in this many stays where it is: the world is all but filled
 
@@ -56,7 +63,7 @@ def scatter(state: State, species: int, count: int) -> None:
     blocked = np.arange(count)
     for _ in range(TRIES):
         position[blocked] = state.rng.uniform(len(blocked), state.space.dimensions) * np.array(state.size)
-        blocked = blocked[state.surfaces.clearance(position[blocked]) < MARGINS[state.space.dimensions]]
+        blocked = blocked[within(state.surfaces, position[blocked], MARGINS[state.space.dimensions], NO_KEY)]
         if not len(blocked):
             break
     add_boids(state, species, position, random_directions(state, count))
@@ -66,30 +73,57 @@ def release(state: State, species: int, count: int, centre: Point, spread: float
     """Add a flock within `spread` of `centre`, all with one `heading` in radians, or each with its own if None."""
     dimensions = state.space.dimensions
     position = as_vectors(np.array(centre) + spread * state.rng.in_ball(count, dimensions))
+    if walls_are_sealed(state.rules_version) and state.obstacles:
+        origins = state.space.confined(np.tile(centre, (count, 1)))
+        position = kept_in_sight(state.surfaces, origins, state.space.confined(position), NO_KEY)
     if heading is None:
         add_boids(state, species, position, random_directions(state, count))
     else:
         add_boids(state, species, position, directions_of(np.full(count, heading, np.float32), dimensions))
 
 
+def hatch(state: State) -> None:
+    """Let every nest release the boids that fall due in this tick, as far as its limit and the world's allow."""
+    for id, nest in state.entities.items():
+        if isinstance(nest, Nest):
+            before, after = (math.ceil(tick * nest.rate / TICKS_PER_SECOND) for tick in (state.tick, state.tick + 1))
+            given = state.counters.get(id, 0)
+            due = min(after - before, nest.limit - given)
+            room = min(MAX_BOIDS - len(state.boids), MAX_ID - state.next_boid)
+            if due > room:
+                state.full_at = state.tick
+            if (count := min(due, room)) > 0:
+                places = beside(state, as_vectors([nest.position] * count), nest.radius)
+                add_boids(state, index_of(nest.species, state.species), places, random_directions(state, count))
+                state.counters[id] = given + count
+
+
 def beside(state: State, origins: Vectors, spread: float) -> Vectors:
     """For each origin a random place within `spread`, neither inside a solid nor beyond one; if need be, the origin."""
-    places, offsets = as_vectors(origins).copy(order="F"), spread * state.rng.in_ball(*origins.shape)
-    left = np.arange(len(places))
-    for share in (1, -1, 0.25, -0.25):  # where one way is barred, the opposite is likely to be open
-        if not len(left):
-            break
-        offset = share * offsets[left]
-        guess = state.space.confined(places[left] + offset)
-        clear = (state.surfaces.clearance(guess) >= 0) & ~state.surfaces.crossed(places[left], offset)
-        places[left[clear]], left = guess[clear], left[~clear]
-    return places
+    places = state.space.confined(origins + spread * state.rng.in_ball(*origins.shape))
+    return kept_in_sight(state.surfaces, origins, places, NO_KEY, MARGINS[state.space.dimensions])
+
+
+def gate_keys(state: State) -> Indices:
+    """Each boid's key to the gates."""
+    return state.surfaces.keys(each.name for each in state.species).take(state.boids.species)
 
 
 def evict(state: State, first: int = 0) -> None:
     """Move every boid from row `first` on out of anything solid: straight out, or else to a clear place nearby."""
     position, surfaces, dimensions = state.boids.position, state.surfaces, state.space.dimensions
-    stuck = first + np.flatnonzero(surfaces.clearance(position[first:]) < 0)
+    if not len(surfaces.table):
+        return
+    margin, keys, sealed = MARGINS[dimensions], gate_keys(state), walls_are_sealed(state.rules_version)
+    near = first + np.flatnonzero(within(surfaces, position[first:], 0.9 * margin, keys[first:]))
+    if not len(near):
+        return
+    trapped = near[:0]  # those whose way out leads through a wall
+    if sealed:
+        straight_out = pushed_out(surfaces, position[near], margin, keys[near])
+        beyond = barred(surfaces, position[near], straight_out, keys[near])
+        trapped, near = near[beyond], near[~beyond]
+    stuck = near[within(surfaces, position[near], 0, keys[near])]
     for attempt in range(TRIES):
         if not len(stuck):
             break
@@ -97,7 +131,10 @@ def evict(state: State, first: int = 0) -> None:
         if attempt:
             reach = max(state.size) * attempt * attempt / (TRIES * TRIES / 4)
             guess = state.space.confined(guess + reach * state.rng.in_ball(len(stuck), dimensions))
-        guess = surfaces.pushed_out(guess, MARGINS[dimensions])
-        clear = surfaces.clearance(guess) >= 0
-        position[stuck[clear]], state.boids.step[stuck[clear]] = guess[clear], 0
-        stuck = stuck[~clear]
+        guess = pushed_out(surfaces, guess, margin, keys[stuck])
+        clear = ~within(surfaces, guess, 0, keys[stuck])
+        beyond = clear & barred(surfaces, position[stuck], guess, keys[stuck]) if sealed else np.zeros_like(clear)
+        moved = clear & ~beyond
+        position[stuck[moved]], state.boids.step[stuck[moved]] = guess[moved], 0
+        trapped, stuck = np.concatenate([trapped, stuck[beyond]]), stuck[~clear]
+    position[trapped], state.boids.step[trapped] = squeezed_out(surfaces, position[trapped], margin, keys[trapped]), 0

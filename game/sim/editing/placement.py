@@ -16,6 +16,7 @@ from game.sim.boids.spawning import scatter as scatter
 from game.sim.model.emitter import Emitter
 from game.sim.model.species import index_of
 from game.sim.model.state import Source, State
+from game.sim.particles.emission import evict_particles
 from game.sim.space.bounds import Space
 from game.sim.space.entity import Entity
 from game.sim.space.obstacles import Obstacle, Wall
@@ -61,6 +62,7 @@ def put(state: State, changes: Mapping[int, Entity | None]) -> None:
                 state.sources.append(Source(id, entity, entity.position))
     if any(isinstance(entity, Obstacle) for entity in placed.values()):
         evict(state)
+        evict_particles(state)
 
 
 def _fitted(state: State, entity: Entity) -> Entity:

@@ -1,12 +1,19 @@
 """Decides each tick how many particles every emitter gives off, and retires those whose time is up."""
 
+import math
+
 import numpy as np
 
-from game.sim.base.units import DT, TICKS_PER_SECOND, Scalars
+from game.sim.base.rules_version import walls_are_sealed
+from game.sim.base.units import DT, TICKS_PER_SECOND, Point, Scalars
+from game.sim.base.vectors import as_vectors
 from game.sim.model.emitter import Emitter
 from game.sim.model.particle_pool import AGE, LIFETIME, MAX_PARTICLES, STYLE
 from game.sim.model.state import Source, State
 from game.sim.particles.birth import explode, give_birth
+from game.sim.particles.integration import MARGIN
+from game.sim.space.clearance import barred, freed, kept_in_sight, within
+from game.sim.space.surfaces import ANYONE, Surfaces
 
 
 def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:
@@ -27,18 +34,39 @@ def emit(state: State) -> None:
     shares = fair_shares(wanted, MAX_PARTICLES - len(state.particles), state.tick)
     if shares != wanted:
         state.starved_at = state.tick
+    surfaces = state.surfaces if walls_are_sealed(state.rules_version) and state.obstacles else None
     for (index, source), moments, share in zip(running, due, shares, strict=True):
-        emitter = source.emitter
         if share:
-            came_from = source.came_from
-            if came_from != emitter.position:  # the short way, which may begin beyond a seam
-                came_from = tuple((emitter.position - state.space.offset(came_from, emitter.position)).tolist())
-            born = give_birth(
-                emitter, moments[np.arange(share) * len(moments) // share], came_from, state.space, state.rng
-            )
+            born = _births(state, source, moments[np.arange(share) * len(moments) // share], surfaces)
             born[STYLE] = 2 * index
             state.particles.add(born)
-        source.came_from = emitter.position
+        source.came_from = source.emitter.position
+
+
+def _births(state: State, source: Source, moments: Scalars, surfaces: Surfaces | None) -> Scalars:
+    """A source's new particles. With `surfaces`, they are all on the emitter's own side of every barrier."""
+    emitter, space = source.emitter, state.space
+    came_from: Point = source.came_from
+    if came_from != emitter.position:  # the short way, which may begin beyond a seam
+        came_from = tuple((emitter.position - space.offset(came_from, emitter.position)).tolist())
+    reach = emitter.radius + math.fsum(abs(a - b) for a, b in zip(came_from, emitter.position, strict=True))
+    if surfaces is None or not surfaces.has_barrier_near(emitter.position, reach):
+        return give_birth(emitter, moments, came_from, space, state.rng)
+    here = as_vectors([emitter.position])
+    if came_from != emitter.position and barred(surfaces, here, as_vectors([came_from]), ANYONE)[0]:
+        came_from = emitter.position  # it was lifted over a wall, and leaves no ribbon
+    born = give_birth(emitter, moments, came_from, space, state.rng)
+    centres = space.confined(came_from + moments[:, None] * np.subtract(emitter.position, came_from))
+    born[: space.dimensions] = kept_in_sight(surfaces, centres, born[: space.dimensions].T, ANYONE).T
+    return born
+
+
+def evict_particles(state: State) -> None:
+    """Move the particles out of an obstacle that has just come down on them, and through no wall."""
+    if walls_are_sealed(state.rules_version) and len(state.particles):
+        position = state.particles.live[: state.space.dimensions].T
+        stuck = np.flatnonzero(within(state.surfaces, position, MARGIN / 2, ANYONE))
+        position[stuck] = freed(state.surfaces, position[stuck], MARGIN, ANYONE)
 
 
 def _fall_due(source: Source) -> Scalars:

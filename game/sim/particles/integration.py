@@ -6,16 +6,18 @@ import numpy as np
 
 from game.sim.base import kernels
 from game.sim.base.kernels import Doubles1, Doubles2, Floats2, Ints1, Lanes, formula, kernel
+from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.trig import wave
 from game.sim.base.units import DT
-from game.sim.base.vec3 import Vec3, along, cross, larger, load_all, pick, scale, smaller, store_all
+from game.sim.base.vec3 import Vec3, along, cross, larger, load_all, scale, smaller, store_all
 from game.sim.model.emitter import TOP_SPEED
 from game.sim.model.particle_pool import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.model.state import State
 from game.sim.space.bounds import confine
-from game.sim.space.collisions import REACHES, Material, move_and_slide, move_freely, surfaces_in_reach
+from game.sim.space.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
 from game.sim.space.forces import force_table, pull_at
-from game.sim.space.surfaces import Solids, map_cell
+from game.sim.space.proximity import map_cell
+from game.sim.space.surfaces import ANYONE, Solids
 
 MARGIN = 0.002  # world units that a particle's centre keeps from a surface
 BLOCK = 256  # particles that the kernel takes at a time
@@ -43,7 +45,7 @@ def integrate(state: State) -> None:
         for each in (source.emitter for source in state.sources)
         for rocket in (each.stars > 0, False)
     ]
-    styles, solids = np.array(rows, np.float64).T.copy(), state.surfaces.solids(*REACHES)
+    styles, solids = np.array(rows, np.float64).T.copy(), state.surfaces.solids(walls_are_sealed(state.rules_version))
     air = Air(settings.wind, state.tick * DT, state.space.dimensions - 2.0, force_table(state.forces))
     if kernels.fast():
         _integrate.split(kernels.parts_for(count, 8000), state.particles.pool, count, styles, air, solids)
@@ -93,13 +95,9 @@ def _integrate_with_numpy(live: Floats2, styles: Doubles2, air: Air, solids: Sol
     style, left = styles.take(live[STYLE].astype(np.intp), axis=1), _time_in_flight(body[0])
     force, eddies = pull_at(point, air.wind, air.forces, solids.box), bool(styles[SWIRL].any())
     pull = _acceleration(point, velocity, force, body, (style[WEIGHT], style[DRAG], style[SWIRL]), air, eddies)
-    end, onward = move_freely(point, velocity, pull, left)
-    mask = surfaces_in_reach(map_cell(point, solids.grid), _travel(velocity, pull), solids)
-    if len(near := np.flatnonzero(mask)):
-        start, material = (pick(point, near), pick(velocity, near), pick(pull, near)), style[BOUNCE:, near]
-        stopped, turned = move_and_slide(*start, left[near], Material(MARGIN, *material), mask[near], solids)
-        for axis, corrected in zip((*end, *onward), (*stopped, *turned), strict=True):
-            axis[near] = corrected
+    flight = Flight(point, velocity, pull, left, map_cell(point, solids.nearby.grid), _travel(velocity, pull))
+    material = Material(MARGIN, style[BOUNCE], style[FRICTION], np.full(len(left), ANYONE))
+    end, onward = move_and_slide_all(flight, material, solids)
     store_all(live[POSITION], confine(end, solids.box))
     store_all(live[VELOCITY], _capped(onward))
     live[AGE] = body[0] + DT
@@ -126,14 +124,14 @@ class _Block(NamedTuple):
     onward: Doubles2  # its velocity there
     pull: Doubles2
     travel: Doubles1
-    masks: Ints1  # of the surfaces that it may hit
+    cells: Ints1  # on the map of what is nearby
 
 
 @formula
 def _move_block(
     pool: Floats2, first: Lanes, size: Lanes, styles: Doubles2, air: Air, solids: Solids, block: _Block, plain: bool
 ) -> None:
-    """Find where each particle of a block ends up if it hits nothing, and what it might hit."""
+    """Find where each particle of a block ends up if it hits nothing, and how far it might reach."""
     for j in range(size):
         _put(block.style, 0, j, plain, _get(styles, WEIGHT, np.uint32(pool[STYLE, first + j]), plain))
     for j in range(size):
@@ -148,9 +146,7 @@ def _move_block(
         _put(block.pull, 0, j, plain, pull)
         block.travel[j] = _travel(velocity, (pull[0], pull[1], 0.0 if plain else pull[2]))
     for j in range(size):
-        block.masks[j] = map_cell(_get(pool, _POSITION, first + j, plain), solids.grid)
-    for j in range(size):
-        block.masks[j] = surfaces_in_reach(np.uint32(block.masks[j]), block.travel[j], solids)
+        block.cells[j] = map_cell(_get(pool, _POSITION, first + j, plain), solids.nearby.grid)
 
 
 @formula
@@ -186,15 +182,13 @@ def _integrate(part: int, parts: int, pool: Floats2, count: int, styles: Doubles
         else:
             _move_block(pool, first, size, styles, air, solids, block, False)
         for j in range(size):
-            if block.masks[j]:
+            if block.travel[j] >= solids.nearby.room[np.uint32(block.cells[j])]:
                 i = first + j
                 style, left = np.uint32(pool[STYLE, i]), _time_in_flight(np.float64(pool[AGE, i]))
                 point, velocity = _get(pool, _POSITION, i, plain), _get(pool, _VELOCITY, i, plain)
-                pull, material = (
-                    _get(block.pull, 0, j, plain),
-                    Material(MARGIN, styles[BOUNCE, style], styles[FRICTION, style]),
-                )
-                end, onward = move_and_slide(point, velocity, pull, left, material, block.masks[j], solids)
+                flight = Flight(point, velocity, _get(block.pull, 0, j, plain), left, block.cells[j], block.travel[j])
+                material = Material(MARGIN, styles[BOUNCE, style], styles[FRICTION, style], ANYONE)
+                end, onward = move_and_slide(flight, material, solids)
                 _put(block.end, 0, j, plain, end)
                 _put(block.onward, 0, j, plain, onward)
         if plain:

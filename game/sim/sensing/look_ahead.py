@@ -1,65 +1,123 @@
 """Looks ahead for solid things, and finds the way round them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Ints1, Lanes, anywhere, formula, kernel, select, share_of
+from game.sim.base.rules_version import boids_leave_corners, walls_are_sealed
 from game.sim.base.units import Vectors
-from game.sim.base.vec3 import Vec3, add, along, dot, larger, load, load_all, scale, store, store_all
+from game.sim.base.vec3 import (
+    Vec3,
+    add,
+    along,
+    choose,
+    cross,
+    dot,
+    larger,
+    load,
+    load_all,
+    pick,
+    scale,
+    store,
+    store_all,
+)
 from game.sim.base.vectors import zeros
 from game.sim.model.state import State
 from game.sim.sensing.sensor import Sensor, SensorTable, sensor_of
-from game.sim.space.surfaces import Solids, gap_to, includes, map_cell
+from game.sim.space.proximity import bits_of, first_of, map_cell
+from game.sim.space.surfaces import Solids, gap_to, stops
+
+# By dimensions: a boid this near two surfaces that hem it in is cornered. Any more would turn it back from narrow gaps.
+CORNER = {2: 0.006, 3: 0.018}
+WAY_OUT = 2.0  # the length of a cornered boid's push
+
+
+class _Surroundings(NamedTuple):
+    solids: Solids  # with a map for the longest sensing range
+    keys: Ints1  # to the gates, by species
+    corner: float  # as `CORNER`, or 0 where boids take no notice of corners
 
 
 def obstacle_push(state: State, sensors: SensorTable) -> Vectors:
     """For each boid, the sum of the pushes from all the surfaces in its range."""
-    boids, push = state.boids, zeros(*state.boids.position.shape)
-    if not len(state.surfaces.table):
+    boids, surfaces, push = state.boids, state.surfaces, zeros(*state.boids.position.shape)
+    if not len(surfaces.table):
         return push
-    position, direction = boids.position.T, boids.direction.T
-    solids = state.surfaces.solids(float(sensor_of(..., sensors).sensing_range.max()))
+    position, direction, version = boids.position.T, boids.direction.T, state.rules_version
+    solids = surfaces.solids(walls_are_sealed(version), (float(sensor_of(..., sensors).sensing_range.max()),))
+    corner = CORNER[state.space.dimensions] if boids_leave_corners(version) else 0.0
+    around = _Surroundings(solids, surfaces.keys(each.name for each in state.species), corner)
     if kernels.fast():
-        _look_ahead.split(
-            kernels.parts_for(len(boids), 2000), position, direction, boids.species, sensors, solids, push.T
-        )
+        parts = kernels.parts_for(len(boids), 2000)
+        _look_ahead.split(parts, position, direction, boids.species, sensors, around, push.T)
     else:
-        mask = solids.nearby[0, map_cell(load_all(position), solids.grid)]
-        rows = np.flatnonzero(mask)
-        here, facing = load_all(position[:, rows]), load_all(direction[:, rows])
-        store_all(push.T, _way_round(here, facing, sensor_of(boids.species[rows], sensors), mask[rows], solids), rows)
+        here = load_all(position)
+        cell = map_cell(here, solids.nearby.grid)
+        rows = np.flatnonzero(solids.nearby.room.take(cell) == 0)
+        kinds, facing = boids.species[rows], load_all(direction[:, rows])
+        way = _way_round(pick(here, rows), facing, sensor_of(kinds, sensors), around.keys[kinds], cell[rows], around)
+        store_all(push.T, way, rows)
     return push
 
 
 @formula
-def _way_round(here: Vec3, facing: Vec3, sensor: Sensor, mask: Lanes, solids: Solids) -> Vec3:
-    """Flying at a surface turns a boid along it, the sooner the more head-on. Being very near pushes it off too."""
-    total = (0.0, 0.0, 0.0)
-    for k in range(len(solids.table)):
-        if anywhere(includes(mask, k)):
+def _way_round(here: Vec3, facing: Vec3, sensor: Sensor, key: Lanes, cell: Lanes, around: _Surroundings) -> Vec3:
+    """Flying at a surface turns a boid along it, the sooner the more head-on. Being very near pushes it off too.
+
+    In a corner each side would turn it into the other, so there it is turned round instead.
+    """
+    solids, total, side, way_out = around.solids, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    for word in range(len(solids.nearby.masks)):
+        bits = bits_of(solids.nearby, cell, word)
+        while anywhere(bits != 0):
+            counts = bits != 0
+            k, bits = first_of(bits, word)
             gap, outward = gap_to(solids.table, k, here, solids.box)
             closing = -dot(facing, outward)
-            noticed = includes(mask, k) & (closing >= sensor.notice_cosine)
-            closeness = select(noticed, larger(1 - larger(gap, 0.0) / sensor.sensing_range, 0.0), 0.0)
-            sideways = along(facing, outward, closing)
-            swerve = along(outward, sideways, 1 / np.sqrt(dot(sideways, sideways) + 1e-4))
-            total = add(
-                total,
-                along(scale(swerve, closeness * larger(closing, 0.0)), outward, closeness * closeness * closeness),
-            )
+            noticed = counts & (gap < sensor.sensing_range) & (closing >= sensor.notice_cosine)
+            if anywhere(solids.locks[k] != 0):
+                noticed = noticed & stops(solids, k, key, outward)
+            if anywhere(noticed):
+                closeness = select(noticed, larger(1 - larger(gap, 0.0) / sensor.sensing_range, 0.0), 0.0)
+                total = add(total, _push(facing, outward, closing, closeness))
+                touches = noticed & (larger(gap, 0.0) < around.corner)
+                if anywhere(touches):
+                    way_out = choose(touches & _hemmed_in(facing, side, outward), add(side, outward), way_out)
+                    steeper = (dot(side, side) == 0) | (closing > -dot(facing, side))
+                    side = choose(touches & steeper, outward, side)  # the most head-on so far
+    square = dot(way_out, way_out)
+    if anywhere(square > 0):
+        return choose(square > 0, scale(way_out, WAY_OUT / np.sqrt(larger(square, 1e-30))), total)
     return total
+
+
+@formula
+def _push(facing: Vec3, outward: Vec3, closing: Lanes, closeness: Lanes) -> Vec3:
+    sideways = along(facing, outward, closing)
+    swerve = along(outward, sideways, 1 / np.sqrt(dot(sideways, sideways) + 1e-4))
+    return along(scale(swerve, closeness * larger(closing, 0.0)), outward, closeness * closeness * closeness)
+
+
+@formula
+def _hemmed_in(facing: Vec3, one: Vec3, other: Vec3) -> Lanes:
+    """Whether sliding along either of two surfaces with these normals leads into the other, not along the crease."""
+    at_one, at_other, alike, crease = -dot(facing, one), -dot(facing, other), dot(one, other), cross(one, other)
+    lengthwise = dot(facing, crease)
+    meet = (alike < 0.98) & (alike > -0.9999) & (at_one * alike < at_other) & (at_other * alike < at_one)
+    return meet & (lengthwise * lengthwise < 0.5 * dot(crease, crease))
 
 
 @kernel
 def _look_ahead(
-    part: int, parts: int, position: Floats2, direction: Floats2, species: Ints1, sensors: SensorTable, solids: Solids,
-    push: Floats2,
+    part: int, parts: int, position: Floats2, direction: Floats2, species: Ints1, sensors: SensorTable,
+    around: _Surroundings, push: Floats2,
 ) -> None:  # fmt: skip
-    flat, (first, last) = len(position) == 2, share_of(len(species), part, parts)
+    flat, (first, last), nearby = len(position) == 2, share_of(len(species), part, parts), around.solids.nearby
     for i in range(first, last):
         here = load(position, i, flat)
-        mask = solids.nearby[0, np.uint32(map_cell(here, solids.grid))]
-        if mask:
-            store(
-                push, i, flat, _way_round(here, load(direction, i, flat), sensor_of(species[i], sensors), mask, solids)
-            )
+        cell = np.uint32(map_cell(here, nearby.grid))
+        if nearby.room[cell] == 0:
+            facing, kind = load(direction, i, flat), species[i]
+            store(push, i, flat, _way_round(here, facing, sensor_of(kind, sensors), around.keys[kind], cell, around))

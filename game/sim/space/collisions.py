@@ -10,11 +10,11 @@ import numpy as np
 
 from game.sim.base.kernels import Lanes, anywhere, formula, select
 from game.sim.base.units import DT
-from game.sim.base.vec3 import Vec3, along, choose, dot, larger, scale, subtract
-from game.sim.space.surfaces import EVERY, Solids, gap_to, includes
+from game.sim.base.vec3 import Vec3, along, choose, dot, larger, pick, scale, subtract
+from game.sim.space.proximity import bits_of, first_of, mask_for
+from game.sim.space.surfaces import Solids, crosses, gap_to, is_wall, stops
 
 ROUNDS = 6  # time left over after this many is dropped
-REACHES = (0.008, 0.017, 0.04)  # world units: those of the maps that `surfaces_in_reach` reads
 CONTACT = 0.004  # after a flight this short, the tangent plane is as good as the surface
 SLACK = 1e-5  # gaps smaller than this are rounding, and correcting them would be jitter
 
@@ -25,13 +25,18 @@ class Material(NamedTuple):
     margin: float  # world units that it keeps from it
     bounce: Lanes  # the restitution
     friction: Lanes
+    key: Lanes  # to the gates
 
 
-@formula
-def surfaces_in_reach(cell: Lanes, travel: Lanes, solids: Solids) -> Lanes:
-    """A mask of the surfaces that a point in this map cell may meet. `solids` are `Surfaces.solids(*REACHES)`."""
-    level = select(travel < REACHES[0], 0, 1) + select(travel < REACHES[1], 0, 1)
-    return select(travel < REACHES[2], solids.nearby[level, cell], np.int32(EVERY))
+class Flight(NamedTuple):
+    """A point that is to fly for `left` seconds under the constant acceleration `pull`."""
+
+    point: Vec3
+    velocity: Vec3
+    pull: Vec3
+    left: Lanes
+    cell: Lanes  # on the map of what is nearby
+    travel: Lanes  # an upper limit on how far it reaches, its margin included
 
 
 @formula
@@ -58,26 +63,59 @@ def rebound(velocity: Vec3, pull: Vec3, left: Lanes, normal: Vec3, bounce: Lanes
 
 
 @formula
-def move_and_slide(
-    point: Vec3, velocity: Vec3, pull: Vec3, left: Lanes, material: Material, mask: Lanes, solids: Solids
-) -> tuple[Vec3, Vec3]:
-    """Fly for `left` seconds under the constant acceleration `pull`; return the new position and velocity.
+def move_and_slide(flight: Flight, material: Material, solids: Solids) -> tuple[Vec3, Vec3]:
+    """In a kernel: the position and the velocity at the end of a flight."""
+    end, onward, pushed = _slide(flight, material, solids)
+    if pushed and solids.sealed:
+        for k in range(len(solids.table)):
+            if is_wall(solids.table, k) and crosses(solids, k, material.key, flight.point, subtract(end, flight.point)):
+                return flight.point, (0.0, 0.0, 0.0)  # better to lie inside a rock than to be pushed through a wall
+    return end, onward
 
-    Only the surfaces in `mask` count.
-    """
-    start, contacts, (margin, bounce, friction) = point, 0, material
+
+def move_and_slide_all(flight: Flight, material: Material, solids: Solids) -> tuple[Vec3, Vec3]:
+    """numpy's `move_and_slide`, for points near a surface or not. Only the margin is one number for all."""
+    point, velocity, pull, left, cell, travel = flight
+    end, onward = move_freely(point, velocity, pull, left)
+    if not len(near := np.flatnonzero(travel >= solids.nearby.room.take(cell))):
+        return end, onward
+    flight = Flight(pick(point, near), pick(velocity, near), pick(pull, near), left[near], cell[near], travel[near])
+    material = Material(material.margin, material.bounce[near], material.friction[near], material.key[near])
+    stopped, turned, pushed = _slide(flight, material, solids)
+    if solids.sealed and len(rows := np.flatnonzero(pushed)):
+        walls = np.flatnonzero(is_wall(solids.table, slice(None)))
+        start, leaks = pick(flight.point, rows), np.zeros(len(near), np.bool_)
+        step = subtract(pick(stopped, rows), start)
+        for first in range(0, len(walls), 32):  # 32 walls against all the rows at once
+            leaks[rows] |= crosses(solids, walls[first : first + 32, None], material.key[rows], start, step).any(axis=0)
+        stopped, turned = choose(leaks, flight.point, stopped), choose(leaks, (0.0, 0.0, 0.0), turned)
+    for axis, corrected in zip((*end, *onward), (*stopped, *turned), strict=True):
+        axis[near] = corrected
+    return end, onward
+
+
+@formula
+def _slide(flight: Flight, material: Material, solids: Solids) -> tuple[Vec3, Vec3, Lanes]:
+    """The new position and velocity, and whether the point had to be pushed out of a surface on the way."""
+    (point, velocity, pull, left, cell, travel), (margin, bounce, friction, key) = flight, material
+    start, contacts, pushed, mask = point, 0, False, mask_for(solids.nearby, cell, travel)
     for _ in range(ROUNDS):
         step = scale(along(velocity, pull, 0.5 * left), left)
         share, normal = 1.0, (0.0, 0.0, 0.0)
-        if anywhere(mask != 0):
-            for k in range(len(solids.table)):
-                counts = includes(mask, k) & (left > 0)
-                if anywhere(counts):
-                    gap, outward = gap_to(solids.table, k, point, solids.box)
-                    point = along(point, outward, select(counts & (gap < margin - SLACK), margin - gap, 0.0))
-                    room, closing = select(gap > margin + SLACK, gap - margin, 0.0), -dot(step, outward)
-                    first = counts & (closing > 1e-12) & (room < share * closing)
-                    share, normal = select(first, room / larger(closing, 1e-12), share), choose(first, outward, normal)
+        for word in range(len(solids.nearby.masks)):
+            bits = select(left > 0, bits_of(solids.nearby, mask, word), 0)
+            while anywhere(bits != 0):
+                counts = bits != 0
+                k, bits = first_of(bits, word)
+                gap, outward = gap_to(solids.table, k, point, solids.box)
+                sunk = counts & (gap < margin - SLACK)
+                if anywhere(solids.locks[k] != 0):  # a gate never pushes out those whom it lets through
+                    counts, sunk = counts & stops(solids, k, key, outward), sunk & (solids.locks[k] & key == 0)
+                if anywhere(sunk):
+                    point, pushed = along(point, outward, select(sunk, margin - gap, 0.0)), pushed | sunk
+                room, closing = select(gap > margin + SLACK, gap - margin, 0.0), -dot(step, outward)
+                first = counts & (closing > 1e-12) & (room < share * closing)
+                share, normal = select(first, room / larger(closing, 1e-12), share), choose(first, outward, normal)
         point, velocity = along(point, step, share), along(velocity, pull, left * share)
         left = left * (1 - share)
         if not anywhere(left > 0):
@@ -90,4 +128,4 @@ def move_and_slide(
         moved = subtract(point, start)
         wedged = (contacts > 1) & (dot(moved, moved) < 9 * SLACK * SLACK)
         point, velocity = choose(wedged, start, point), scale(velocity, select(wedged, 0.0, 1.0))
-    return point, velocity
+    return point, velocity, pushed

@@ -17,7 +17,7 @@ from game.sim.space.entity import Entity
 from game.sim.space.obstacles import padded
 
 CORE = 0.02  # world units; inside this a force eases off, so that nothing is flung from its very centre
-INVERSE_SQUARE, INWARD, AROUND = 3, 4, 5  # the columns of a force's row, after its position
+INVERSE_SQUARE, INWARD, AROUND, WIND = 3, 4, 5, 6  # the columns of a force's row, after its position
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,12 @@ FORCES: dict[str, type[Force]] = {"lure": Lure, "scare": Scare, "vortex": Vortex
 
 
 def force_table(forces: Iterable[Force]) -> Doubles2:
-    """For `pull_at`, a row for each force: x, y, z, 1 / radius², inward strength, strength around."""
+    """For `pull_at`, a row for each force: x, y, z, 1 / radius², inward strength, strength around, wind x, y."""
     rows = [
-        (*padded(f.position), 1 / (f.radius * f.radius), f.inward * f.strength, f.around * f.strength) for f in forces
+        (*padded(f.position), 1 / (f.radius * f.radius), f.inward * f.strength, f.around * f.strength, *f.wind)
+        for f in forces
     ]
-    return np.array(rows, np.float64).reshape(-1, 6)
+    return np.array(rows, np.float64).reshape(-1, 8)
 
 
 @formula
@@ -88,7 +89,11 @@ def pull_at(point: Vec3, wind: float, forces: Doubles2, box: Doubles2) -> Vec3:
     for k in range(len(forces)):
         inward = shortest(subtract(in_row(forces, k), point), box)
         square = dot(inward, inward)
-        fade = larger(1 - square * forces[k, INVERSE_SQUARE], 0.0) / np.sqrt(square + CORE * CORE)
-        total = along(total, inward, fade * forces[k, INWARD])
-        total = along(total, (-inward[1], inward[0], none), fade * forces[k, AROUND])
+        fade = larger(1 - square * forces[k, INVERSE_SQUARE], 0.0)
+        if forces[k, WIND] or forces[k, WIND + 1]:
+            total = along(total, (forces[k, WIND], forces[k, WIND + 1], 0.0), fade)
+        else:
+            fade = fade / np.sqrt(square + CORE * CORE)
+            total = along(total, inward, fade * forces[k, INWARD])
+            total = along(total, (-inward[1], inward[0], none), fade * forces[k, AROUND])
     return total

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from game.sim.base.kernels import Lanes, formula
+from game.sim.base.kernels import Lanes, anywhere, formula, select
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import Point
@@ -19,15 +19,18 @@ def padded(point: Point) -> Vec3:
 
 
 @formula
-def capsule_gap(offset: Vec3, half: Vec3, radius: float) -> tuple[Lanes, Vec3]:
+def capsule_gap(offset: Vec3, half: Vec3, radius: Lanes) -> tuple[Lanes, Vec3]:
     """Signed distance and outward normal at `offset` from the middle of a rod that reaches `half` either way."""
     span = dot(half, half)
-    if span > 0:
-        offset = along(offset, half, -smaller(larger(dot(offset, half) / span, -1.0), 1.0))
+    if anywhere(span > 0):
+        offset = along(offset, half, -smaller(larger(dot(offset, half) / select(span > 0, span, 1.0), -1.0), 1.0))
     distance = np.sqrt(dot(offset, offset))
-    sideways = np.sqrt(half[0] * half[0] + half[1] * half[1])
-    way_out = (-half[1] / sideways, half[0] / sideways, 0.0) if sideways > 0 else (1.0, 0.0, 0.0)  # from its very axis
-    return distance - radius, choose(distance > 1e-12, scale(offset, 1 / larger(distance, 1e-12)), way_out)
+    outward = scale(offset, 1 / larger(distance, 1e-12))
+    if anywhere(distance <= 1e-12):  # on its very axis
+        sideways = np.sqrt(half[0] * half[0] + half[1] * half[1])
+        across = (-half[1] / larger(sideways, 1e-300), half[0] / larger(sideways, 1e-300), 0.0)
+        outward = choose(distance > 1e-12, outward, choose(sideways > 0, across, (1.0, 0.0, 0.0)))
+    return distance - radius, outward
 
 
 @formula
