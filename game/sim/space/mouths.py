@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from game.sim.base.kernels import Lanes
 from game.sim.base.trig import PI, sin_cos
 from game.sim.base.units import Flags, Scalars, Vectors
-from game.sim.base.vec3 import dot, in_row, load_all, pick, subtract
+from game.sim.base.vec3 import dot, load_all, pick, subtract
 from game.sim.base.vectors import as_vectors, unit
 from game.sim.space.bounds import Space, confine, shortest
 from game.sim.space.clearance import Rows, freed, kept_in_sight, pairs, within
@@ -59,7 +59,7 @@ class Mouths:
         start, square = confine(load_all(starts.T), box), dot(step, step)
         found = [Entries(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
         for rows, k in pairs(self._discs, start, np.sqrt(square)):
-            offset = shortest(subtract(pick(start, rows), in_row(table, k, ORIGIN)), box)
+            offset = shortest(subtract(pick(start, rows), load_all(table[k, ORIGIN : ORIGIN + 2].T)), box)
             closing, outside = -dot(offset, pick(step, rows)), dot(offset, offset) - table[k, LENGTH] * table[k, LENGTH]
             discriminant = closing * closing - square[rows] * outside
             share = (closing - np.sqrt(np.maximum(discriminant, 0))) / np.maximum(square[rows], 1e-30)
@@ -93,7 +93,7 @@ class Mouths:
         offset = space.offset(table[mouths, ORIGIN : ORIGIN + 2], starts)
         widest = WIDEST * table[mouths, LENGTH]
         aside: Scalars = np.clip(offset[:, 1] * way[:, 0] - offset[:, 0] * way[:, 1], -widest, widest)
-        sideways = self.turned(mouths, way[:, ::-1] * [-1, 1] * aside[:, None])
+        sideways = self.turned(mouths, as_vectors(way[:, ::-1] * [-1, 1] * aside[:, None]))
         middles = self._clear_exits(solid, margin)[mouths]
         places = kept_in_sight(solid, middles, space.confined(middles + sideways), NO_KEY, margin / 2)
         in_mouth = space.distances(self._exits[mouths], middles) < widest

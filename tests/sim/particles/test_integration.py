@@ -45,7 +45,7 @@ def test_a_slide_ends_where_friction_says():
 
 
 @pytest.mark.parametrize(
-    "things",
+    "entities",
     [
         [],
         [Wall.between((0.3, 0.4), (0.7, 0.5))],
