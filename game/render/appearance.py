@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from game.render.life.colour_scale import RAMP, scale_of
 from game.render.palette import Colour, rgb
 from game.sim.base.units import Indices
 from game.sim.boids.rules import RULES
@@ -58,6 +59,8 @@ def boid_colours(state: State, colour_by: str, colour_blind: bool) -> tuple[Sequ
     if colour_by == "flock":
         colours = SAFE_COLOURS if colour_blind else FLOCK_COLOURS
         return colours, state.boids.flock % len(colours)
+    if scale := scale_of(state, colour_by):
+        return RAMP, scale.steps()
     return [species_colour(state.species, k, colour_blind) for k in range(len(state.species))], state.boids.species
 
 

@@ -3,19 +3,26 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
 import pygame
 
+from game.render.life.colour_scale import draw_legend, scale_of
+from game.render.life.marks import LifeMarks, Spots
 from game.render.palette import ACCENT, TEXT, Colour, mix
 from game.render.pixels import direct_surface, is_direct, make_opaque
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.settings import Settings, setting
-from game.sim.base.units import Point
+from game.sim.base.units import Point, Vectors
+from game.sim.model.population import AGE, GENERATION, MEMORY
+from game.sim.model.species import GENES
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
 
 Pixel = tuple[float, float]  # from the top left of the view
 
 LARGEST_POSE = 1e6
+BODY = 0.0108  # about a boid's radius as drawn, in world units
+SMALL_STEP = 0.01  # world units
 
 
 @dataclass(frozen=True)
@@ -23,15 +30,24 @@ class Display(Settings):
     """How a world is shown. None of it touches what happens."""
 
     colour_by: str = setting(
-        "species", "Colour each boid by its species, or by the flock it started in.", choices=("species", "flock")
+        "species",
+        "Colour each boid by its species, by the flock it started in, or by a number of its own.",
+        choices=("species", "flock", AGE, GENERATION, *GENES),
     )
     trails: bool = setting(True, "Draw the path that each boid has just flown.")
-    flashes: bool = setting(True, "Mark each catch with a ring.")
+    flashes: bool = setting(True, "Mark each catch and birth with a ring, and each death with a cross.")
     glow: bool = setting(True, "Let hot particles light the air round them.")
     hash_cells: bool = setting(False, "Show the cells through which boids find their neighbours.")
     seam: bool = setting(True, "In a world that wraps, mark its edges and dim the repeats beyond them.", only_in=2)
     trail_length: float = setting(0.4, "How far back a trail reaches.", 0.1, 2, unit="s", curved=True)
     boid_size: float = setting(1.0, "How large boids are drawn.", 0.5, 3, curved=True)
+
+    def __post_init__(self) -> None:
+        """`colour_by` may also be the column of whatever a user's rule remembers, which no declaration can list."""
+        column = self.colour_by if str(self.colour_by).startswith(MEMORY) else None
+        object.__setattr__(self, "colour_by", "species" if column else self.colour_by)
+        super().__post_init__()
+        object.__setattr__(self, "colour_by", column or self.colour_by)
 
 
 @dataclass(frozen=True)
@@ -89,6 +105,7 @@ class View(ABC):
         self.size = (984, 640)  # in pixels; each `draw` takes it from the surface
         self.following: int | None = None  # the id of the boid that the camera keeps to
         self._blend = 1.0  # of the last frame drawn, so that a click finds a boid where it was seen
+        self._life = LifeMarks()
 
     def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
         """Paint all of a surface, opaquely, with the world `blend` of the way from the last tick to this one."""
@@ -98,6 +115,12 @@ class View(ABC):
         canvas = surface.subsurface(surface.get_rect()) if is_direct(surface) else direct_surface(self.size)
         self._paint(canvas, highlights)
         canvas.set_clip(None)
+        state = self.simulation.state
+        if self.display.flashes:
+            self._life.watch(state)
+            self._life.draw(canvas, self._locate, blend, self.calm, self.colour_blind)
+        if scale := scale_of(state, self.display.colour_by):
+            draw_legend(canvas, scale, self.scale)
         if highlights.box is not None:
             _draw_box(canvas, highlights.box, self.scale)
         if not is_direct(surface):
@@ -107,6 +130,14 @@ class View(ABC):
     @abstractmethod
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
         """The surface's pixels are laid out as the kernels expect, and its clip may be changed."""
+
+    def _locate(self, points: Vectors) -> Spots:
+        """Where many places are drawn, and how large a boid is there. A view in perspective has its own way."""
+        space, middle = self.simulation.state.space, self.to_world((self.size[0] / 2, self.size[1] / 2))
+        here, there = (np.array(self.to_screen((middle[0] + step, middle[1]))) for step in (0, SMALL_STEP))
+        pixels = (there[0] - here[0]) / SMALL_STEP
+        body = np.hypot(BODY * pixels, 2 * self.scale) * self.display.boid_size
+        return np.column_stack([here + space.offset(middle, points) * pixels, np.full(len(points), body)])
 
     @abstractmethod
     def watch(self) -> None:

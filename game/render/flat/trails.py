@@ -24,7 +24,8 @@ class Paths(NamedTuple):
     """Where the boids are and have been, in world units, and how that is put on the screen."""
 
     heads: Floats2  # (2, n)
-    points: Floats3  # (slots, 2, n)
+    points: Floats3  # (slots, 2, columns)
+    columns: Ints1  # of the points, by row
     reach: float  # the longest trail, in pixels
     scale: float  # pixels to a world unit
     width: float  # of the world, as in `Space.box`, for the short way across a seam
@@ -46,9 +47,10 @@ def draw_trails(
     slots, fades = slots[: end + 1].astype(np.int32), 1 - ages[: end + 1] / np.float32(length)
     if not kernels.fast():
         chosen = _spaced(end, PLAIN_LEGS)
-        _draw_with_numpy(surface, camera, bodies, heads, trails.points[slots[chosen]], fades[chosen], reach)
+        points = np.array([trails.sample(slot) for slot in slots[chosen]])
+        _draw_with_numpy(surface, camera, bodies, heads, points, fades[chosen], reach)
         return
-    paths = Paths(heads, trails.points, reach, camera.scale, *camera.space.box[1:, :2].ravel().tolist())
+    paths = Paths(heads, trails.points, trails.columns, reach, camera.scale, *camera.space.box[1:, :2].ravel().tolist())
     scene = *canvas_of(surface), bodies, paths
     if len(bodies.rows) > CROWD and end >= 2:
         steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
@@ -75,9 +77,9 @@ def _curve(middle: float, last: float, steps: int) -> Floats2:
 
 
 @formula
-def _leg(paths: Paths, slot: Lanes, row: Lanes, x: float, y: float) -> tuple[float, float]:
+def _leg(paths: Paths, slot: Lanes, column: Lanes, x: float, y: float) -> tuple[float, float]:
     """The pixels from a place to one of a boid's samples, the short way."""
-    dx, dy = float(paths.points[slot, 0, row] - x), float(paths.points[slot, 1, row] - y)
+    dx, dy = float(paths.points[slot, 0, column] - x), float(paths.points[slot, 1, column] - y)
     dx -= paths.width * np.rint(dx * paths.inverse_width)
     dy -= paths.height * np.rint(dy * paths.inverse_height)
     return dx * paths.scale, dy * paths.scale
@@ -92,8 +94,9 @@ def _draw_crowd(
     clip, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
     for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
         row = np.uint64(rows[k])
-        ax, ay = _leg(paths, np.uint64(middle), row, heads[0, row], heads[1, row])
-        bx, by = _leg(paths, np.uint64(last), row, heads[0, row], heads[1, row])
+        column = np.uint64(paths.columns[row])
+        ax, ay = _leg(paths, np.uint64(middle), column, heads[0, row], heads[1, row])
+        bx, by = _leg(paths, np.uint64(last), column, heads[0, row], heads[1, row])
         x, y, paint = spots[0, k], spots[1, k], paints[row]
         for step in range(np.uint64(len(curve))):
             a, b = curve[step, 0], curve[step, 1]
@@ -109,15 +112,16 @@ def _draw(
     clip, chosen, widest = band(clip, part, parts), np.empty(len(rows), np.uint32), min(bodies.radius / 7.5, 6.0)
     for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
         row, x, y = rows[k], float(spots[0, k]), float(spots[1, k])
-        from_x, from_y, fade = heads[0, row], heads[1, row], 1.0
+        column, from_x, from_y, fade = paths.columns[row], heads[0, row], heads[1, row], 1.0
         for leg, slot in enumerate(slots):
-            dx, dy = _leg(paths, slot, row, from_x, from_y)
+            dx, dy = _leg(paths, slot, column, from_x, from_y)
             next_fade = max(float(fades[leg]), 0.0)
             drawn = 1.0 if fades[leg] >= 0 else fade / (fade - fades[leg])
             ends = x, y, x + dx * drawn, y + dy * drawn
             width = max(widest * (0.4 + 0.6 * fade), 1.0)
             ribbon(pixels, clip, ends, width, paints[row], (STRONGEST * fade, STRONGEST * next_fade))
-            x, y, from_x, from_y, fade = ends[2], ends[3], points[slot, 0, row], points[slot, 1, row], next_fade
+            x, y, fade = ends[2], ends[3], next_fade
+            from_x, from_y = points[slot, 0, column], points[slot, 1, column]
 
 
 def _draw_with_numpy(

@@ -81,6 +81,11 @@ def positions(state: State, blend: float, rows: slice = slice(None)) -> Points:
     return place
 
 
+def length_at(pixels_per_unit: float, size: float) -> float:
+    """How long a plane is drawn, in world units."""
+    return size * min(max(LENGTH, SHORTEST / pixels_per_unit), LONGEST)
+
+
 def poses_of(state: State, blend: float, pixels_per_unit: float, size: float) -> Poses:
     x, y, z = ahead = state.boids.direction.T
     level = np.sqrt(x * x + y * y)
@@ -88,7 +93,7 @@ def poses_of(state: State, blend: float, pixels_per_unit: float, size: float) ->
     across, along = np.where(vertical, 1, x / (level + vertical)), y / (level + vertical)
     side, top = np.array([-along, across, 0 * x]), np.array([-z * across, -z * along, level])
     sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
-    length = size * min(max(LENGTH, SHORTEST / pixels_per_unit), LONGEST)
+    length = length_at(pixels_per_unit, size)
     return Poses(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
 
 
@@ -181,7 +186,7 @@ def _where_it_was(past: Trails, state: State, poses: Poses, age: float) -> Point
     """(3, n) positions `age` ticks ago, on this side of any seam."""
     slots, ages = past.recent()
     k, share = divmod(float(np.interp(age, ages, np.arange(len(ages)))), 1)
-    newer, older = (past.points[slot] for slot in slots.take([int(k), int(k) + 1], mode="clip"))
+    newer, older = (past.sample(slot) for slot in slots.take([int(k), int(k) + 1], mode="clip"))
     if state.space.wrapping:
         newer, older = (poses.position + state.space.offset(poses.position.T, each.T).T for each in (newer, older))
     place: Points = newer + (older - newer) * share

@@ -7,6 +7,7 @@ import pygame
 
 from game.render import particles, text
 from game.render.appearance import boid_colours
+from game.render.life.marks import Spots
 from game.render.palette import ACCENT, TEXT, mix
 from game.render.strokes import Strokes
 from game.render.terrarium import grids, inspector, picking, planes, props, sky, terrain
@@ -17,7 +18,7 @@ from game.render.terrarium.projection import NEAR, Projection
 from game.render.terrarium.triangles import Haze, Triangles, joined, packed
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
-from game.sim.base.units import DT, Point
+from game.sim.base.units import DT, Point, Vectors
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 from game.sim.space.bounds import Space
@@ -101,6 +102,14 @@ class TerrariumView(View):
                 surface, state, self._blend, transform, glow=self.display.glow, inverse_depth=inverse_depth
             )
         self._annotate(surface, projection, poses, highlights)
+
+    def _locate(self, points: Vectors) -> Spots:
+        projection = self.projection
+        length = planes.length_at(self._pixels_per_unit(projection) / self.scale, self.display.boid_size)
+        x, y, depth = projection.project(points.T)
+        return np.column_stack(
+            [x, y, (depth > 4 * length) * 0.45 * length * projection.focal / np.maximum(depth, NEAR)]
+        )
 
     def _haze(self, projection: Projection) -> Haze:
         """The air is only inside the box, so the haze begins about where the box does."""

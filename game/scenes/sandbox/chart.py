@@ -15,7 +15,6 @@ from game.scenes.sandbox.species.measures import (
     CATCHES,
     MEASURES,
     PARTICLES,
-    POLARISATION,
     POPULATION,
     TRAITS,
     WHOLE,
@@ -23,9 +22,9 @@ from game.scenes.sandbox.species.measures import (
     Measure,
     cheap,
     phase_axes,
+    usual,
 )
 from game.scenes.sandbox.species.measures import OF_BOIDS as OF_BOIDS
-from game.scenes.sandbox.species.relevance import has_catches
 from game.sim.base.units import TICKS_PER_SECOND
 from game.ui import Button, Clickable, Control, Element, Row
 from game.ui.tools import Workspace
@@ -51,8 +50,7 @@ class Chart:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        changing = has_catches(workspace.state) or any(each.lives for each in workspace.state.species)
-        self.shown = POPULATION if changing else POLARISATION  # or else the population is a flat line
+        self.shown = self._usual = usual(workspace.state)
         self._wants_phase = False
         self.clear()
 
@@ -63,7 +61,8 @@ class Chart:
         self._end = self._workspace.simulation.timeline.end
         self._names = [each.name for each in self._workspace.state.species]
         self._version = 0
-        self.show(self.shown)
+        before, self._usual = self._usual, usual(self._workspace.state)
+        self.show(self.shown if before is self._usual else self._usual)
 
     def show(self, measure: Measure) -> None:
         self.shown = measure

@@ -9,6 +9,7 @@ from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
 from game.sim.analysis.measures import flock_count
 from game.sim.model.particle_pool import MAX_PARTICLES
+from game.sim.model.world_settings import MAX_BOIDS
 from game.ui import Control, Counter, Element, Row
 from game.ui.tools import Workspace
 from game.ui.widgets.control import now
@@ -20,6 +21,8 @@ Glyph = Callable[[pygame.Surface, pygame.Rect], None]
 
 MOST_IN_A_LINE = 4  # species; more than that stand in two lines
 RECOUNT = 30  # ticks between counts of the flocks
+MOST_DIGITS = 5  # that are made room for as a world grows; a longer figure is written smaller
+BIRTHS_NOTICE = f"At the limit of {MAX_BOIDS:,} boids: births have stopped"
 POOL_NOTICE = f"At the limit of {MAX_PARTICLES:,} particles: emitters share"
 
 
@@ -46,26 +49,37 @@ class _Stack(Row):
 
 
 def digits_of(workspace: Workspace) -> int:
-    """How many figures a species' count may need."""
-    return max(len(str(len(workspace.state.boids))), 3)
+    """How many figures a species' count may need. It never falls during a run, so a swing changes no layout."""
+    state = workspace.state
+    return min(max(len(str(state.next_boid)), 3), max(len(str(state.settings.boids)), MOST_DIGITS))
 
 
 def species_counters(workspace: Workspace) -> list[Control]:
-    """A counter for each species, with its shape."""
+    """A counter for each species, with its shape. That of the most numerous says when the world is full."""
     cast = workspace.state.species
     kind = Counter if len(cast) <= MOST_IN_A_LINE else _Small
 
     def counter(k: int) -> Counter:
+        def own_colour() -> Colour:
+            """It may be asked once more after its species has gone."""
+            return workspace.colour_of(k) if k < len(workspace.state.species) else DIM
+
         def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
             if workspace.flat:
-                draw_icon(surface, area, workspace.state.species[k].shape, workspace.colour_of(k))
+                draw_icon(surface, area, cast[k].shape, own_colour())
             else:
-                _icon("plane", workspace.colour_of(k))(surface, area)
+                _icon("plane", own_colour())(surface, area)
 
-        def count() -> int:
-            return int(np.count_nonzero(workspace.state.boids.species == k))
+        def at_limit() -> bool:
+            return workspace.state.is_full and np.bincount(workspace.state.boids.species, minlength=1).argmax() == k
 
-        return kind(cast[k].name.capitalize(), count, lambda: workspace.colour_of(k), glyph, digits_of(workspace))
+        def count() -> int | str:
+            return "At limit" if at_limit() else int(np.count_nonzero(workspace.state.boids.species == k))
+
+        name = cast[k].name.capitalize()
+        made = kind(name, count, lambda: WARNING if at_limit() else own_colour(), glyph, digits_of(workspace))
+        made.tip = f"{name}. Births stop at {MAX_BOIDS:,} boids in all" if cast[k].lives else name
+        return made
 
     counters = [counter(k) for k in range(len(cast))]
     return list(counters) if kind is Counter else [_Stack(*counters[k : k + 2]) for k in range(0, len(cast), 2)]

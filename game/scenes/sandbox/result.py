@@ -1,38 +1,56 @@
-"""The banner that names the last species standing."""
+"""The banner that names the last species standing, or says that none is."""
 
 from game.scenes.time_controls import clock_time
+from game.sim.model.state import State
 from game.ui import Button, Dialog, Interface, Text
 from game.ui.tools import Workspace
 
+NOBODY = -1
+
+
+def survivor(state: State) -> int | None:
+    """The one species that hunting has left, `NOBODY` if all have died, or None while the matter is open."""
+    species = state.boids.species
+    if not len(species):
+        mortal = any(each.death_rate or each.on_catch == "eat" for each in state.species)
+        return NOBODY if mortal and state.next_boid and state.tick else None
+    alone = len(state.species) > 1 and species.min() == species.max()
+    return int(species[0]) if state.catches and alone else None
+
 
 class ResultBanner:
-    """It is up while hunting has left one species. A rewind, a reset or a new flock takes it away again."""
+    """It is up while one species is left, or none. A rewind, a reset or a new flock takes it away again."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._winner: int | None = None
+        self._survivor: int | None = None
         self._dialog: Dialog | None = None
 
     def update(self, ui: Interface) -> None:
-        state = self._workspace.state
-        species = state.boids.species
-        winner = int(species[0]) if state.catches and len(species) and species.min() == species.max() else None
-        if winner != self._winner:
+        if (left := survivor(self._workspace.state)) != self._survivor:
             if self._dialog:
                 ui.close(self._dialog)
-            self._winner, self._dialog = winner, None if winner is None else self._naming(winner)
+            self._survivor, self._dialog = left, None if left is None else self._naming(left)
             if self._dialog:
                 ui.open(self._dialog)
-                ui.speaker.play("win")
+                if self._dialog.title.endswith(" wins"):
+                    ui.speaker.play("win")
 
-    def _naming(self, winner: int) -> Dialog:
+    def _naming(self, left: int) -> Dialog:
+        title, words = self._wording(left)
+        buttons = [Button("Play again", "new_seed", selected=True), Button("Keep watching", lambda: None, key="Esc")]
+        colour = Dialog.colour if left == NOBODY else self._workspace.colour_of(left)
+        return Dialog(title, [Text(words, centred=True)], buttons, modal=False, colour=colour)
+
+    def _wording(self, left: int) -> tuple[str, str]:
         state = self._workspace.state
-        catches = f"{state.catches:,} catch{'es' * (state.catches != 1)}"
+        if left == NOBODY:
+            return "All have died out", "Rewind, and try more births or fewer deaths"
+        own, catches = state.species[left], f"{state.catches:,} catch{'es' * (state.catches != 1)}"
+        name = own.name.capitalize()
+        if own.hunts and own.death_rate > own.birth_rate:
+            return f"Only {name} is left", f"After {catches} it has no prey, and its deaths go on"
+        if any(each.lives for each in state.species):  # the eaten leave no record of when they went
+            return f"{name} wins", f"The last species alive, after {catches}"
         last_catch = clock_time(max(int(state.boids.caught_at.max()), 0))
-        return Dialog(
-            f"{state.species[winner].name.capitalize()} wins",
-            [Text(f"The last species standing, after {catches} in {last_catch}", centred=True)],
-            [Button("Play again", "new_seed", selected=True), Button("Keep watching", lambda: None, key="Esc")],
-            modal=False,
-            colour=self._workspace.colour_of(winner),
-        )
+        return f"{name} wins", f"The last species standing, after {catches} in {last_catch}"

@@ -64,6 +64,11 @@ def telling(state: State) -> list[Measure]:
     return [*(each for each in OF_BOIDS if each is not CATCHES or has_catches(state)), *traits]
 
 
+def usual(state: State) -> Measure:
+    """The one to show first: the population, unless that would be a flat line."""
+    return POPULATION if has_catches(state) or any(each.lives for each in state.species) else POLARISATION
+
+
 def cheap(state: State) -> list[Measure]:
     """Those that are recorded whether or not they are shown."""
     return [POPULATION, CATCHES, PARTICLES, *(TRAITS.values() if evolves(state) else ())]

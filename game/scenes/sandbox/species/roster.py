@@ -65,7 +65,7 @@ class Roster:
     def add(self) -> None:
         """Add and choose a species with the body and senses of the first, which suit the world, and release a flock."""
         workspace, state = self.workspace, self.workspace.state
-        taken = {*self.names, *state.custom_weights}
+        taken = {*self.names, *state.custom_weights, *(each.name for each in self.first_build.species)}
         colours = {each.colour for each in self.species}
         unused = (name for name, code in COLOURS.items() if code not in colours)
         numbered = (f"species {number}" for number in itertools.count(len(self.species) + 1))

@@ -1,0 +1,1 @@
+"""Shows the lives of boids in either view: their births and deaths, and their ages and traits as colours."""
