@@ -14,27 +14,46 @@ import pygame
 
 from game.compute import accelerator
 from game.scenes import catalogue
+from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.level_editor import LevelEditorScene, MyLevelsScene
 from game.scenes.menu import MenuScene
+from game.scenes.scene import Exit
+from game.scenes.shelf import ShelfScene
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
+from game.sim.simulation import Simulation
 from game.storage import atomic
-from game.storage.toml import scenarios
+from game.storage.toml import challenges, scenarios
 from tests.driver import Driver, reachable_controls
 
 CHORDS = [
     *(".", ",", "[", "]", "space", "tab", "home", "end", "delete", "enter", "backspace", "lshift"),
     *("left", "right", "up", "down", "f1", "f9", "f11", "f12", "shift+r", "ctrl+z", "ctrl+s", "ctrl+o", "ctrl+a"),
-    *"rfpmwasd123456789",
+    *("ctrl+y", "ctrl+shift+z", "ctrl+c", "ctrl+x", "ctrl+v", "ctrl+d", "ctrl+z", "k", "shift+k", "lalt"),
+    *"rfpmwasdqegh0123456789",
 ]
 WORDS = ["0", "1", "0,5", "-3", "1e999", "nan", "7", "400", "#ff00aa", "", "<b>x", "日本", "run"]
 SIZES = [(960, 600), (1280, 720), (1000, 1000), (1700, 620), (961, 601)]
 HEAVY = 4000  # boids; the monkey does not stay long in a world that it has made this slow
 
 
+def _editor():
+    return LevelEditorScene(catalogue.scene_for("arena", values={"boids": 60}).simulation, Exit.MENU)
+
+
 def scene_makers():
-    """Everything that the menu offers, and every preset."""
+    """Everything that the menu offers, every preset and level, and the editor."""
+    levels = [lambda level=level: ChallengeScene(level, Exit.MENU) for level in challenges.built_in()]
     presets = [lambda name=name: catalogue.scene_for(name) for name in scenarios.built_in()]
-    return [MenuScene, *(entry.make for entry in catalogue.ENTRIES), *presets]
+    return [
+        MenuScene,
+        ShelfScene,
+        MyLevelsScene,
+        _editor,
+        *levels,
+        *(entry.make for entry in catalogue.ENTRIES),
+        *presets,
+    ]
 
 
 @contextlib.contextmanager
@@ -56,6 +75,7 @@ class Monkey:
     def __init__(self, game, seed):
         self.game, self.chance = game, random.Random(seed)
         self.visits = collections.Counter()  # actions by the class of the scene that got them
+        self.replays = 0
 
     def anywhere(self):
         width, height = self.game.app.screen.size
@@ -97,14 +117,29 @@ class Monkey:
         serialise.encode(getattr(self.game.scene, "state", None), arrays)
         assert all(np.isfinite(array).all() for array in arrays)
 
+    def check_replay(self):
+        """Whatever was done, the log leads from the origin to the present."""
+        simulation = getattr(self.game.scene, "simulation", None)
+        if simulation is not None and not self.game.ui.is_busy:
+            timeline = simulation.timeline
+            replay = Simulation(simulation.scenario, origin=serialise.copy(timeline.origin))
+            replay.resume(timeline.log[: timeline.applied], replay.state, 0, simulation.tick)
+            replay.seek(simulation.tick)
+            assert replay.state_hash() == simulation.state_hash()
+            self.replays += 1
+
     def leave(self):
-        """Nothing is stuck if Esc, pressed often enough, leads back to the menu."""
+        """Nothing is stuck if Esc, and Quit where that pauses, lead back to the menu."""
         for button in (1, 2, 3):
             self.game.up((0, 0), button)
         for _ in range(12):
             if isinstance(self.game.scene, MenuScene) and not self.game.ui.dialog:
                 return
-            self.game.press("esc")
+            way_out = [label for label in ("Quit", "Leave anyway") if label in self.game.labels()]
+            if way_out and self.game.ui.blocked and not isinstance(self.game.scene, MenuScene):
+                self.game.click(way_out[0])
+            else:
+                self.game.press("esc")
         raise AssertionError(f"stuck in {self.game.scene} with {self.game.labels()}")
 
     def visit(self, make, actions):
@@ -116,6 +151,7 @@ class Monkey:
             state = getattr(self.game.scene, "state", None)
             if state and max(len(state.boids), len(state.particles) / 20) > HEAVY and self.chance.random() < 0.1:
                 break
+        self.check_replay()
         self.leave()
 
 
@@ -126,6 +162,7 @@ def rampage(events, seed, folder, per_visit):
         while monkey.visits.total() < events:
             for make in scene_makers():
                 monkey.visit(make, per_visit)
+    assert monkey.replays
     return monkey.visits
 
 

@@ -19,7 +19,7 @@ from game.app.timestep import TICK_BUDGET, Timestep
 from game.app.window import frames_per_second, open_window
 from game.compute import accelerator
 from game.render.palette import WARNING
-from game.scenes.catalogue import scene_for, scene_for_text
+from game.scenes.catalogue import CATALOGUE
 from game.scenes.menu import MenuScene
 from game.scenes.scene import Exit, Scene
 from game.sim.base.errors import InputError
@@ -279,8 +279,7 @@ class App:
 
     def _enter(self, scene: Scene) -> None:
         self.scene = scene
-        scene.ui, scene.preferences = self.ui, self.preferences
-        scene.scene_for, scene.scene_for_text = scene_for, scene_for_text
+        scene.ui, scene.preferences, scene.catalogue = self.ui, self.preferences, CATALOGUE
         self._timestep.hold()
         self.ui.serve(scene)
         with self.ui.reporting():

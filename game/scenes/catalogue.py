@@ -9,12 +9,13 @@ from game.render.palette import Colour, rgb
 from game.scenes.arcade.levels import LevelsScene
 from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.scenes.bugs import BugScene
+from game.scenes.level_editor import LevelEditorScene, open_level
 from game.scenes.sandbox import open_scene
 from game.scenes.sandbox.opening import open_scenario
-from game.scenes.scene import Scene
+from game.scenes.scene import Catalogue, Scene
 from game.sim.base.errors import InputError
 from game.storage.rule_files import RuleFile
-from game.storage.toml import bug_problem, scenarios
+from game.storage.toml import bug_problem, challenges, scenarios
 
 
 def scene_for(
@@ -25,6 +26,10 @@ def scene_for(
 ) -> Scene:
     """The scene for a built-in name or any kind of file, with these settings changed. It needs no window."""
     path = None if scenarios.names_bug_problem(what) else scenarios.locate(what, also=["bugs"])
+    if path and challenges.is_level(path):
+        if seed is not None or values or rule_files:
+            raise InputError("A level is played as it was made, so it takes no --seed, --set or --rule.")
+        return open_level(path)
     if path and not bug_problem.is_start(path):
         return open_scene(what, seed, values or {}, rule_files)
     if rule_files:
@@ -33,10 +38,15 @@ def scene_for(
 
 
 def scene_for_text(text: str) -> Scene:
-    """The scene for a pasted scenario."""
+    """The scene for a pasted scenario or level."""
     if not text.strip():
         raise InputError("There is nothing on the clipboard to paste.")
+    if challenges.is_level(scenarios.pasted(text)):
+        return open_level(challenges.from_text(text))
     return open_scenario(scenarios.from_text(text))
+
+
+CATALOGUE = Catalogue(scene_for, scene_for_text, LevelEditorScene)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,13 @@
 import enum
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
 from game.render.palette import FIELD
 from game.sim.boids.custom_rules import Failure
+from game.sim.simulation import Simulation
 from game.storage.preferences import Options, Preferences
 from game.ui import Action, Interface, Layout, Playback, Pointer
 
@@ -19,6 +21,14 @@ class Exit(enum.Enum):
     QUIT = enum.auto()
 
 
+class Catalogue(NamedTuple):
+    """The ways from any scene to others. The module that knows them imports every scene, so it is handed in."""
+
+    for_file: Callable[[Path], "Scene"]
+    for_text: Callable[[str], "Scene"]
+    level_editor: Callable[[Simulation, "Scene"], "Scene"]  # given the world, and the scene to come back to
+
+
 class Scene:
     """One screen of the game. It is made without a window; the loop sets the attributes below before `enter`.
 
@@ -27,9 +37,7 @@ class Scene:
 
     ui: Interface
     preferences: Preferences
-    # These open a file and pasted text. The catalogue that knows how imports every scene.
-    scene_for: Callable[[Path], "Scene"]
-    scene_for_text: Callable[[str], "Scene"]
+    catalogue: Catalogue
 
     def __init__(self) -> None:
         self.playback = Playback()
@@ -72,13 +80,16 @@ class Scene:
     def point(self, pointer: Pointer) -> None:
         """The player did something to the world with the mouse."""
 
+    def scene_for(self, path: Path) -> "Scene":
+        return self.catalogue.for_file(path)
+
     def open_file(self, path: Path) -> None:
         """A file was dropped on the window."""
         self.go(self.scene_for(path))
 
     def open_text(self, text: str) -> None:
         """A scenario or a level was pasted."""
-        self.go(self.scene_for_text(text))
+        self.go(self.catalogue.for_text(text))
 
     def rule_failed(self, error: Exception, failure: Failure) -> None:
         """A user's rule has raised an error."""

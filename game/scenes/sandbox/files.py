@@ -61,6 +61,7 @@ class Files:
             ),
             Row(Button("Picture", "picture", icon="camera"), Button("Record", "record", icon="record")),
             Row(export_chart, Button("Boids as CSV", self._export_boids, "A row for each boid, for a spreadsheet")),
+            Button("Make a level", self._make_level, "Give this world a goal and a budget, for others to play", "star"),
             Heading("Go back"),
             Row(
                 Button("Clear", clear, "Go back to the world as it was opened. Undo brings your work back", "trash"),
@@ -80,6 +81,10 @@ class Files:
     def _warn_of_omissions(self) -> None:
         if omitted := scenario_export.omissions(self._scene.simulation):
             self._scene.ui.toast(f"A scenario cannot hold {' or '.join(omitted)}.", bad=True)
+
+    def _make_level(self) -> None:
+        scene = self._scene
+        scene.go(scene.catalogue.level_editor(scene.simulation, scene))
 
     def _export_chart(self) -> None:
         self._write_table("chart", self._chart.table())

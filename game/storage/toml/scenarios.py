@@ -57,9 +57,12 @@ def load(what: PathLike) -> Scenario:
     return from_table(Table.read(locate(what), VERSION))
 
 
+def pasted(text: str) -> Table:
+    return Table.parse(text.encode(errors="replace"), PASTED, VERSION)
+
+
 def from_text(text: str) -> Scenario:
-    """The scenario in text that was pasted."""
-    return from_table(Table.parse(text.encode(errors="replace"), PASTED, VERSION))
+    return from_table(pasted(text))
 
 
 def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:

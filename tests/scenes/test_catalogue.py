@@ -1,0 +1,50 @@
+"""Every kind of file opens in its own scene, from anywhere."""
+
+import pytest
+
+import game
+from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.bugs import BugScene
+from game.scenes.catalogue import scene_for
+from game.scenes.level_editor import LevelEditorScene
+from game.storage.toml import bug_problem
+from game.ui.input import clipboard
+from tests.sandbox import play  # noqa: F401 (a fixture)
+
+LEVEL = """seed = 4
+[world]
+boids = 9
+[goal]
+kind = "grow"
+species = "red"
+stars = [60, 30, 15]
+"""
+
+
+@pytest.mark.parametrize("how", ["play", "drop", "paste"])
+def test_a_level_opens_by_play_drop_and_paste(play, tmp_path, how):  # noqa: F811
+    (path := tmp_path / "homework.toml").write_text(LEVEL)
+    player = play()
+    if how == "play":
+        player.scene.go(scene_for(str(path)))
+    elif how == "drop":
+        player.drop(path)
+    else:
+        clipboard.put(LEVEL)
+        player.press("esc", "ctrl+v")
+    player.frames()
+    assert isinstance(player.scene, ChallengeScene) and player.simulation.seed == 4
+    with pytest.raises(game.InputError, match="as it was made"):
+        scene_for(path, seed=1)
+
+
+def test_a_saved_start_of_the_bug_problem_opens_there(tmp_path):
+    bug_problem.save_start(tmp_path / "start.toml", BugScene({"sides": 5}).lab.course)
+    assert scene_for(tmp_path / "start.toml").lab.inputs.sides == 5
+
+
+def test_the_file_tab_leads_to_the_level_editor(play):  # noqa: F811
+    player = play("arena", boids=9)
+    player.click("File")
+    player.click("Make a level")
+    assert isinstance(player.scene, LevelEditorScene) and len(player.state.boids) == 9
