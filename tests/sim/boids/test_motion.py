@@ -32,7 +32,7 @@ def test_a_boid_turns_by_its_agility_times_the_remaining_angle(agility):
     sim = steered(0.3, 2.3, agility=agility)
     sim.step()
     assert headings(sim)[0] == pytest.approx(0.3 + 2 * agility, abs=1e-6)
-    assert Boids(sim.state).intended_heading[0] == pytest.approx(2.3, abs=1e-6)
+    assert Boids(lambda: sim.state).intended_heading[0] == pytest.approx(2.3, abs=1e-6)
 
 
 def test_a_turn_across_pi_goes_the_short_way():
@@ -74,7 +74,7 @@ def test_wander_is_uniform_noise_of_its_width():
 
 def test_each_boid_keeps_within_speed_limits_of_its_own_and_its_speed_varies():
     sim = world(boids=90, catch_radius=0)
-    boids, before = Boids(sim.state), sim.state.boids.speed.copy()
+    boids, before = Boids(lambda: sim.state), sim.state.boids.speed.copy()
     sim.step(120)
     assert len(set(boids.min_speed)) == len(set(boids.max_speed)) == 90
     assert boids.min_speed.min() >= 0.1 and boids.max_speed.max() <= 0.26
