@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 
 import game
+from game.compute import accelerator
 from game.sim.editing.commands import Command, Edit, Move, Place
 from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
@@ -73,9 +74,10 @@ def dragging() -> None:
     simulation = field(200_000)
     build(simulation, rocks(simulation))
     move = statistics.median(edits(simulation, (Move(0, (3 + 0.05 * k, 3.0)) for k in range(7))))
-    report("dragging one of 256 rocks among 200,000 boids", move, "a tick", cost(simulation.step))
+    report("dragging one of 256 rocks among 200,000 boids", move, "a tick", tick(simulation))
 
 
 if __name__ == "__main__":
+    accelerator.prepare()
     for measurement in (drawing, maze, spray, dragging):
         measurement()
