@@ -1,5 +1,6 @@
 """The manual's examples run, and its tables say what the code declares."""
 
+import csv
 import re
 import shlex
 
@@ -9,13 +10,14 @@ import game
 from game.arcade.budget import BUDGETS
 from game.arcade.goals import GOALS
 from game.scenes.sandbox import SandboxScene
+from game.storage.rule_files import RuleFile
 from game.storage.toml import challenges, scenarios
 from game.storage.toml.entities import emitter_kinds
 from game.ui.input.keys import KEYS, key_lines
 from tests.commands import ROOT, flockyard
 from tests.sandbox import Player
 
-PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
+PAGES = ["README.md", *sorted(path.relative_to(ROOT).as_posix() for path in (ROOT / "docs").rglob("*.md"))]
 
 
 def page(name):
@@ -23,12 +25,12 @@ def page(name):
 
 
 def example(name, language):
-    (block,) = re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
-    return block
+    """All the page's blocks in that language, end to end."""
+    return "\n".join(re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE))
 
 
 def run_example(name):
-    names = {}
+    names = {"__name__": "__main__"}
     exec(compile(example(name, "python"), name, "exec"), names)
     return names
 
@@ -48,8 +50,31 @@ def test_the_new_rule_sends_blue_round_the_middle_and_has_a_slider_in_the_window
     world.step(120)
     plain.step(120)
     assert clockwise(world, 1) > 0.7 > 0.4 > clockwise(plain, 1)
-    with Player(SandboxScene(world.simulation, handed_over=True)) as player:
+    with Player(SandboxScene(world.simulation)) as player:
         assert "Orbit" in player.labels()
+
+
+def test_the_tutorials_file_sweeps_and_its_memory_and_chance_rewind(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")  # a worker starts sooner
+    (tmp_path / "orbit.py").write_text(example("docs/new-rule.md", "python"))
+    (command,) = re.findall(r"^flockyard (sweep .*)", page("docs/new-rule.md"), re.MULTILINE)
+    assert flockyard(*shlex.split(command), "--workers", 1, "--set", "boids=200", "--ticks", 60).returncode == 0
+    catches = [int(row["catches"]) for row in csv.DictReader((tmp_path / "shy.csv").read_text().splitlines())]
+    assert catches[0] > catches[1]
+    world = game.create("arena", boids=200)
+    assert [world.add_rule(rule) for rule in RuleFile("orbit.py").load()] == ["orbit", "shy", "panic"]
+    world.step(20)
+    straight = world.state_hash()
+    world.seek(5)
+    world.step(15)
+    assert (world.state_hash(), world.boids.table()["panic.fear"].max()) == (straight, 1)
+
+
+def test_the_api_page_names_everything_public():
+    owners = game, game.World, game.Boids, game.Perception
+    names = [name for owner in owners for name in (*dir(owner), *game.Perception.__annotations__) if name[0] != "_"]
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", page("docs/api.md"))] == []
 
 
 def test_the_api_example_runs(tmp_path, monkeypatch):
@@ -85,7 +110,6 @@ def test_the_readme_lists_every_key():
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("docs/api.md", [each for each in (*dir(game.Boids), *game.Perception.__annotations__) if each[0] != "_"]),
         ("docs/playing.md", scenarios.built_in()),
         ("docs/scenarios.md", emitter_kinds()),
         ("docs/arcade.md", [*GOALS, *BUDGETS]),
