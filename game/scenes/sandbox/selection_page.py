@@ -157,8 +157,9 @@ class SelectionPage:
             self._change(type(first), lambda each: each.changed({name: value}))
 
         headings = isinstance(first, Emitter)
+        labels = {"radius": "Half its thickness"} if isinstance(first, Wall) else {}
         return [
-            *setting_rows(settings, lambda name: getattr(entity(), name), change, workspace.gesture, headings),
+            *setting_rows(settings, lambda name: getattr(entity(), name), change, workspace.gesture, headings, labels),
             defaults_button(settings, change, lambda name: usual.values()[name], workspace.gesture),
         ]
 

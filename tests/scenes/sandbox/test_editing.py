@@ -142,7 +142,7 @@ def test_a_drawn_wall_is_tuned_and_removed_whole_but_erased_by_the_piece(play):
     game.take("Select")
     game.click(game.at(0.3, 0.2))
     assert game.ui.tab == "Wall"
-    game.enter("Radius", "0.02")
+    game.enter("Half its thickness", "0.02")
     assert [each.radius == 0.02 for each in things(game)] == [True] * 3 + [False] * 3
     game.click(game.at(0.3, 0.5), button=3)
     assert list(game.state.entities) == [0, 1, 2]
@@ -229,6 +229,13 @@ def test_a_bad_paste_says_why_and_changes_nothing(play, spoil, cause):
     assert cause in game.toasts()[-1]
     assert things(game)[:10] == MACHINE
     assert len(things(game)) == 10
+
+
+def test_a_pasted_scenario_is_opened(play):
+    game = play()
+    clipboard.put('title = "Pond"\n[world]\nboids = 7\n')
+    game.press("ctrl+v")
+    assert (game.simulation.scenario.title, len(game.state.boids)) == ("Pond", 7)
 
 
 def test_in_3d_things_keep_their_height_above_the_ground_and_flat_ones_are_refused(play, tmp_path):
