@@ -1,7 +1,8 @@
-"""What is written over the world during play: advice, the boost gauge, a countdown, points and a pointer."""
+"""What is written over the world during play: advice, gauges, a countdown, points, the combo and a pointer."""
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,13 +10,16 @@ import pygame
 
 from game.render import text
 from game.render.boxes import rounded_box
-from game.render.palette import ACCENT, DIM, FIELD, PANEL, RAISED, TEXT, WARNING, Colour
+from game.render.palette import ACCENT, DIM, FIELD, PANEL, RAISED, TEXT, WARNING, Colour, mix, rgb
 from game.render.strokes import Strokes, toward
-from game.render.view import View
+from game.render.view import Marker, View
 from game.sim.base.units import TICKS_PER_SECOND, Point
 
 POPUP_TICKS = 50
 LOW_FUEL = 0.15
+CLEARANCE = 70  # points from the pilot within which words fade
+FAINTEST = 0.2
+HOT = rgb("#FF7A3D")  # the combo at its height
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Popup:
     position: Point
     tick: int
     colour: Colour = ACCENT
+    size: float = 17  # points
 
 
 @functools.lru_cache(16)
@@ -37,71 +42,136 @@ def _plate(size: tuple[int, int]) -> pygame.Surface:
     return plate
 
 
-class Hud:
-    """Made anew for each frame. Its lengths are in points."""
+def _gap(place: pygame.Rect, at: tuple[float, float]) -> float:
+    """How far a pixel is outside a rectangle."""
+    return math.hypot(max(place.left - at[0], at[0] - place.right, 0), max(place.top - at[1], at[1] - place.bottom, 0))
 
-    def __init__(self, surface: pygame.Surface, view: View) -> None:
-        self._surface, self._view = surface, view
+
+class Hud:
+    """Made anew for each frame. Its lengths are in points.
+
+    Words stand in rows along the top edge. They keep to the side of the `markers`, and fade as the pilot comes near.
+    """
+
+    def __init__(self, surface: pygame.Surface, view: View, markers: Sequence[Marker] = ()) -> None:
+        self.surface, self.view, self._markers = surface, view, markers
         self._area = surface.get_rect()
+        self._free_from = self._pixels(6)  # the top of the next row
 
     def _pixels(self, points: float) -> int:
-        return round(points * self._view.scale)
+        return round(points * self.view.scale)
 
-    def _plate(self, width: int, height: int, y: float) -> pygame.Rect:
-        plate = _plate((width, height))
-        place = plate.get_rect(center=(self._area.centerx, round(y)))
-        self._surface.blit(plate, place)
-        return place
+    def _pilot(self) -> tuple[float, float] | None:
+        state = self.view.simulation.state
+        row = state.pilot_row
+        return None if row is None else self.view.to_screen(tuple(state.boids.position[row].tolist()))
+
+    def _covers(self, place: pygame.Rect) -> int:
+        """How many of the markers lie under a place."""
+        covered = 0
+        for marker in self._markers:
+            x, *rest = marker.centre
+            at, rim = self.view.to_screen(marker.centre), self.view.to_screen((x + marker.radius, *rest))
+            covered += bool(at and rim and _gap(place, at) < math.dist(at, rim))
+        return covered
+
+    def _row(self, size: tuple[int, int]) -> pygame.Rect:
+        """The place for the next row: in the middle, unless a corner hides less."""
+        middle, margin = (
+            pygame.Rect((0, 0), size).move_to(midtop=(self._area.centerx, self._free_from)),
+            self._pixels(8),
+        )
+        self._free_from = middle.bottom + self._pixels(4)
+        return min(
+            middle, middle.move_to(left=margin), middle.move_to(right=self._area.right - margin), key=self._covers
+        )
+
+    def _show(self, picture: pygame.Surface, place: pygame.Rect, opacity: float = 1.0) -> None:
+        if at := self._pilot():
+            opacity *= min(FAINTEST + _gap(place, at) / self._pixels(CLEARANCE), 1)
+        picture.set_alpha(round(255 * opacity))
+        self.surface.blit(picture, place)
+
+    def _card(self, width: int, height: int) -> pygame.Surface:
+        card = pygame.Surface((width, height), pygame.SRCALPHA)
+        card.blit(_plate(card.size))
+        return card
 
     def line(self, words: str, colour: Colour = TEXT) -> None:
-        """One line of advice, at the top."""
+        """One line of advice."""
         if words:
             size = self._pixels(15)
             words = text.shorten(words, size, self._area.width - self._pixels(50), True)
-            place = self._plate(text.width(words, size, True) + self._pixels(32), self._pixels(32), self._pixels(26))
-            text.draw(self._surface, words, place.center, size, colour, True, "center")
+            card = self._card(text.width(words, size, True) + self._pixels(28), self._pixels(28))
+            text.draw(card, words, card.get_rect().center, size, colour, True, "center")
+            self._show(card, self._row(card.size))
 
-    def headline(self, words: str, below: str = "") -> None:
-        """Large words for a moment when nothing moves."""
-        large, small = self._pixels(46), self._pixels(15)
-        width = max(text.width(words, large, True), text.width(below, small)) + self._pixels(56)
-        place = self._plate(width, self._pixels(108 if below else 84), 0.3 * self._area.height)
-        text.draw(self._surface, words, (place.centerx, place.top + self._pixels(41)), large, ACCENT, True, "center")
-        text.draw(self._surface, below, (place.centerx, place.bottom - self._pixels(24)), small, TEXT, anchor="center")
+    def headline(self, words: str, below: str = "", colour: Colour = TEXT, opacity: float = 1.0) -> None:
+        """Large words, with a line under them."""
+        large, small = self._pixels(26), self._pixels(15)
+        width = max(text.width(words, large, True), text.width(below, small)) + self._pixels(44)
+        card = self._card(width, self._pixels(70 if below else 46))
+        text.draw(card, words, (width / 2, self._pixels(23)), large, colour, True, "center")
+        text.draw(card, below, (width / 2, self._pixels(52)), small, TEXT, anchor="center")
+        self._show(card, self._row(card.size), opacity)
+
+    def countdown(self, number: int, share: float) -> None:
+        """In white words, since gold figures are rings. Brackets close in on the pilot as `share` falls to 0."""
+        self.headline(f"Starting in {number}")
+        if at := self._pilot():
+            ink, radius = Strokes(), self._pixels(34 + (0 if self.view.calm else 50 * share * share))
+            for corner in range(4):
+                ink.ring(at, radius, self._pixels(2), TEXT, 0.9, (corner + 0.5) * math.pi / 2, 0.3)
+            ink.paint(self.surface)
+            text.draw(self.surface, "YOU", (at[0], at[1] - radius), self._pixels(13), TEXT, True, "center")
+
+    def combo(self, count: int, share: float, ticks_ago: float, heat: float) -> None:
+        """A large figure in the corner that jumps as it rises, and round the pilot an arc of the time that is left."""
+        colour, jump = mix(ACCENT, HOT, heat), 0 if self.view.calm else max(1 - ticks_ago / 10, 0)
+        card, bar = pygame.Surface((self._pixels(170), self._pixels(116)), pygame.SRCALPHA), self._pixels(6)
+        middle, size = card.width / 2, self._pixels(4 * round(12 + 3 * heat + 4 * jump))  # few sizes, so few fonts
+        text.draw(card, f"×{count}", (middle, self._pixels(46)), size, mix(colour, TEXT, round(jump)), True, "center")
+        text.draw(card, "COMBO", (middle, self._pixels(92)), self._pixels(13), colour, True, "center")
+        track = pygame.Rect(0, 0, self._pixels(110), bar).move_to(midbottom=(middle, card.height - bar))
+        rounded_box(card, track, RAISED, bar)
+        rounded_box(card, track.move_to(width=round(track.width * share)), colour, bar)
+        self._show(card, card.get_rect(bottomright=self._area.bottomright).move(0, -self._pixels(6)))
+        if at := self._pilot():
+            ink = Strokes()
+            ink.ring(at, self._pixels(27), self._pixels(2), colour, 0.9, math.pi * (share - 0.5), math.pi * share)
+            ink.paint(self.surface)
 
     def gauge(self, name: str, share: float, colour: Colour, slot: int = 0) -> None:
         """A named bar in the bottom left corner. Each `slot` is one line higher."""
-        plate = _plate((self._pixels(204), self._pixels(26)))
-        place = plate.get_rect(bottomleft=(self._pixels(10), self._area.bottom - self._pixels(10 + 30 * slot)))
-        self._surface.blit(plate, place)
-        left = place.left + self._pixels(12), place.centery
-        text.draw(self._surface, name, left, self._pixels(11), DIM, True, "midleft")
+        card = self._card(self._pixels(204), self._pixels(26))
+        text.draw(card, name, (self._pixels(12), card.height / 2), self._pixels(11), DIM, True, "midleft")
         bar = pygame.Rect(0, 0, self._pixels(104), self._pixels(8))
-        bar.midright = place.right - self._pixels(12), place.centery
-        rounded_box(self._surface, bar, RAISED, bar.height)
-        rounded_box(self._surface, bar.move_to(width=round(bar.width * min(max(share, 0), 1))), colour, bar.height)
+        bar.midright = card.width - self._pixels(12), card.height // 2
+        rounded_box(card, bar, RAISED, bar.height)
+        rounded_box(card, bar.move_to(width=round(bar.width * min(max(share, 0), 1))), colour, bar.height)
+        self._show(card, card.get_rect(bottomleft=(self._pixels(10), self._area.bottom - self._pixels(10 + 30 * slot))))
 
     def fuel(self) -> None:
         """The boost gauge, if somebody is being flown."""
-        if pilot := self._view.simulation.state.pilot:
+        if pilot := self.view.simulation.state.pilot:
             self.gauge("BOOST", pilot.fuel, WARNING if pilot.fuel < LOW_FUEL else ACCENT if pilot.boosting else TEXT)
 
     def popup(self, popup: Popup, now: float) -> None:
-        age, at = (now - popup.tick) / POPUP_TICKS, self._view.to_screen(popup.position)
+        age, at = (now - popup.tick) / POPUP_TICKS, self.view.to_screen(popup.position)
         if at and 0 <= age < 1 and self._area.collidepoint(at):
-            picture = text.render(popup.words, self._pixels(17), popup.colour, True).copy()
+            picture = text.render(popup.words, self._pixels(popup.size), popup.colour, True).copy()
             picture.set_alpha(round(255 * (1 - age**3)))
-            rise = self._pixels(18 if self._view.calm else 14 + 30 * math.sqrt(age))
-            self._surface.blit(picture, picture.get_rect(center=(at[0], at[1] - rise)).clamp(self._area))
+            rise = self._pixels(18 if self.view.calm else 14 + 30 * math.sqrt(age))
+            self.surface.blit(picture, picture.get_rect(center=(at[0], at[1] - rise)).clamp(self._area))
 
     def sting(self, ticks_ago: float) -> None:
         """A red frame that thins away after the player is hit."""
-        if not self._view.calm and 0 <= (left := 1 - ticks_ago / (TICKS_PER_SECOND / 2)) <= 1:
-            pygame.draw.rect(self._surface, WARNING, self._area, max(self._pixels(9 * left), 1))
+        if not self.view.calm and 0 <= (left := 1 - ticks_ago / (TICKS_PER_SECOND / 2)) <= 1:
+            pygame.draw.rect(self.surface, WARNING, self._area, max(self._pixels(9 * left), 1))
 
     def pointer(self, target: Point, colour: Colour) -> None:
         """In 3D, an arrow that shows the pilot which way to turn for a place that is not well in view."""
-        state, at = self._view.simulation.state, self._view.to_screen(target)
+        state, at = self.view.simulation.state, self.view.to_screen(target)
         row = state.pilot_row
         if row is None or (at and self._area.scale_by(0.8).collidepoint(at)):
             return
@@ -113,4 +183,4 @@ class Hud:
         start, end = (toward(self._area.center, angle, reach + self._pixels(out)) for out in (0, 38))
         ink.arrow(start, end, self._pixels(7), FIELD, 0.5)
         ink.arrow(start, end, self._pixels(4), colour)
-        ink.paint(self._surface)
+        ink.paint(self.surface)

@@ -13,6 +13,7 @@ from game.ui.tools import Workspace
 from game.ui.widgets.pen import Ruler
 
 COUNT = 3  # the number that a countdown starts from
+QUICK_BEAT = TICKS_PER_SECOND // 3  # ticks for each number after a pause
 SCRUB_SLICE = 0.025  # seconds that one move of the scrub bar may spend on replaying
 
 
@@ -57,6 +58,9 @@ class TimeControls:
     def start(self) -> None:
         """A run has just begun."""
 
+    def resume(self) -> None:
+        """The player has come back from a pause, and needs a moment to find the controls."""
+
     def count_down(self) -> None:
         """Spend one tick of the `countdown`."""
 
@@ -69,13 +73,18 @@ class RealTime(TimeControls):
 
     def __init__(self, scene: WorldScene, beat: int) -> None:
         super().__init__(scene)
-        self._beat = beat
+        self._beat = self._first_beat = beat
 
     def buttons(self) -> list[Control]:
         return [*super().buttons(), Button("Retry", "reset", icon="reset")]
 
     def start(self) -> None:
+        self._beat = self._first_beat
         self.countdown = COUNT * self._beat
+
+    def resume(self) -> None:
+        if not self.countdown:
+            self._beat, self.countdown = QUICK_BEAT, COUNT * QUICK_BEAT
 
     def count_down(self) -> None:
         if self.countdown % self._beat == 0:
@@ -88,7 +97,7 @@ class RealTime(TimeControls):
         if self._playback.paused:
             hud.headline("Paused", "Space carries on")
         elif self.countdown:
-            hud.headline(str(math.ceil(self.countdown / self._beat)))
+            hud.countdown(math.ceil(self.countdown / self._beat), self.countdown / (COUNT * self._beat))
 
 
 class Rewind(TimeControls):

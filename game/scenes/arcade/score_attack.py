@@ -62,6 +62,7 @@ class ScoreAttackScene(GameScene):
     """Each game has a new seed unless one is given. Given a `best` score, it shows that game's replay."""
 
     beat = 3 * TICKS_PER_SECOND // 4
+    world_outlasts_run = False
 
     def __init__(self, seed: int | None = None, best: BestScore | None = None) -> None:
         seed = best.seed if best else other_seed(0) if seed is None else seed

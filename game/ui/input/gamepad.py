@@ -12,6 +12,7 @@ EVENTS = range(pygame.JOYAXISMOTION, pygame.FINGERDOWN)  # every kind that joyst
 
 _LEFT, _RIGHT = (pygame.K_LEFT, pygame.KSCAN_LEFT), (pygame.K_RIGHT, pygame.KSCAN_RIGHT)
 _UP, _DOWN = (pygame.K_UP, pygame.KSCAN_UP), (pygame.K_DOWN, pygame.KSCAN_DOWN)
+_PAUSE, _FLING = (pygame.K_SPACE, pygame.KSCAN_SPACE), (pygame.K_x, pygame.KSCAN_X)
 _KEYS = {
     pygame.CONTROLLER_BUTTON_DPAD_LEFT: _LEFT,
     pygame.CONTROLLER_BUTTON_DPAD_RIGHT: _RIGHT,
@@ -19,8 +20,10 @@ _KEYS = {
     pygame.CONTROLLER_BUTTON_DPAD_DOWN: _DOWN,
     pygame.CONTROLLER_BUTTON_A: (pygame.K_RETURN, pygame.KSCAN_RETURN),
     pygame.CONTROLLER_BUTTON_B: (pygame.K_ESCAPE, pygame.KSCAN_ESCAPE),
-    pygame.CONTROLLER_BUTTON_START: (pygame.K_SPACE, pygame.KSCAN_SPACE),
+    pygame.CONTROLLER_BUTTON_START: _PAUSE,
     pygame.CONTROLLER_BUTTON_Y: (pygame.K_F6, pygame.KSCAN_F6),
+    pygame.CONTROLLER_BUTTON_X: _FLING,
+    pygame.CONTROLLER_BUTTON_LEFTSHOULDER: _FLING,
 }
 _BOOSTERS = (pygame.CONTROLLER_BUTTON_A, pygame.CONTROLLER_BUTTON_RIGHTSHOULDER)
 
@@ -40,6 +43,12 @@ class Gamepad:
         self._axes: dict[tuple[int, int], float] = {}  # by (pad, axis), from −1 to 1
         self._arrow: tuple[int, int] | None = None  # the key that the stick is holding
         self._keys: set[tuple[int, int]] = set()
+        self._used: set[int] = set()  # the pads that a player has touched
+
+    @property
+    def in_use(self) -> bool:
+        """Whether one is in a player's hands, so that hints should name its buttons."""
+        return bool(self._used)
 
     @property
     def stick(self) -> tuple[float, float]:
@@ -55,11 +64,17 @@ class Gamepad:
         return pressed or self._axis(pygame.CONTROLLER_AXIS_TRIGGERRIGHT) > LET_GO
 
     def take(self, event: pygame.Event, steering: bool) -> list[pygame.Event]:
-        """Note one of `EVENTS`, and return the keys that it moves. While `steering`, the stick is no arrow key."""
+        """Note one of `EVENTS`, and return the keys that it moves.
+
+        While `steering`, the stick is no arrow key, and pulling out a pad that has been used presses pause.
+        """
+        tapped = []
         if event.type == pygame.CONTROLLERDEVICEADDED:
             with contextlib.suppress(pygame.error):  # it may have gone again already
                 self._pads.append(controller.Controller(event.device_index))
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
+            tapped = [_PAUSE] if steering and event.instance_id in self._used else []
+            self._used.discard(event.instance_id)
             self._pads = [each for each in self._pads if each.attached()]
             self._buttons = {each for each in self._buttons if each[0] != event.instance_id}
             self._axes = {each: value for each, value in self._axes.items() if each[0] != event.instance_id}
@@ -69,13 +84,18 @@ class Gamepad:
             self._buttons.discard((event.instance_id, event.button))
         elif event.type == pygame.CONTROLLERAXISMOTION:
             self._axes[event.instance_id, event.axis] = event.value / 32767
+        if event.type == pygame.CONTROLLERBUTTONDOWN or (event.type == pygame.CONTROLLERAXISMOTION and any(self.stick)):
+            self._used.add(event.instance_id)
         self._follow_stick()
         before, self._keys = self._keys, {_KEYS[button] for _, button in self._buttons if button in _KEYS}
         if self._arrow and not steering:
             self._keys.add(self._arrow)
+        if self._axis(pygame.CONTROLLER_AXIS_TRIGGERLEFT) > LET_GO:
+            self._keys.add(_FLING)
+        released, pressed = before - self._keys, {*(self._keys - before), *tapped}
         return [
             pygame.Event(kind, key=key, scancode=scancode, mod=0, unicode="", pad=True)
-            for kind, keys in ((pygame.KEYUP, before - self._keys), (pygame.KEYDOWN, self._keys - before))
+            for kind, keys in ((pygame.KEYUP, released), (pygame.KEYDOWN, pressed), (pygame.KEYUP, {*tapped}))
             for key, scancode in keys
         ]
 

@@ -41,6 +41,7 @@ KEYS = {
     **{f"tool_{number}": Key(str(number), "Choose a tool") for number in range(1, 10)},
     "follow": Key("F", "Follow the selection"),
     "fly": Key("P", "Fly a boid yourself"),
+    "fling": Key("X J", "Fling your followers"),
     "home": Key("Home 0", "Bring everything into view"),
     "select_all": Key("Ctrl+A", "Select everything"),
     "rotate_left": Key("Q", "Turn the selection left", repeats=True),

@@ -1,4 +1,4 @@
-"""Turns the keyboard and the mouse into orders for the boid that is being flown."""
+"""Turns the keyboard, the mouse and a gamepad into orders for the boid that is being flown."""
 
 import math
 
@@ -12,14 +12,15 @@ from game.ui.interface import Interface
 from game.ui.tools import Workspace
 
 FLIGHT_HINT = "Arrows or mouse steer; Shift or click boosts"
-FLIGHT_HELP = (("Arrows, WASD", "Steer; the mouse does too"), ("Shift", "Boost; the left button does too"))
+PAD_HINT = "The left stick steers; A or the right trigger boosts"
+FLIGHT_HELP = (("Arrows, WASD", "Steer; so do the mouse and a stick"), ("Shift", "Boost; so do a click and a pad's A"))
 WAKING = 12  # pixels that the mouse must travel to take over from the keys, so that a jogged desk does not
 TURN, CLIMB = 0.36, 0.7  # radians off its heading, and off level, at which a plane is aimed with the stick hard over
 STICK_REACH, STICK_SLACK = 0.36, 0.08  # the first in heights of the view, the second as a share of the first
 
 
 class PilotControls:
-    """Whichever of the two was used last steers. In 2D they give a direction; in 3D they are a plane's stick."""
+    """Whichever was used last steers. In 2D they give a direction; in 3D they are a plane's stick."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -54,7 +55,8 @@ class PilotControls:
         workspace, row = self._workspace, self._workspace.state.pilot_row
         if row is None:
             return
-        keys = ui.held("right") - ui.held("left"), ui.held("down") - ui.held("up")
+        keys: Pixel = ui.held("right") - ui.held("left"), ui.held("down") - ui.held("up")
+        keys = keys if any(keys) else ui.stick
         boosting = ui.held("boost") or self._pressed
         if any(keys):
             self._travel = 0.0
