@@ -86,7 +86,7 @@ def phase_plot(surface: pygame.Surface, rect: pygame.Rect, axes: Sequence[Series
         frame, most = np.array([plot.topleft, plot.bottomleft, plot.bottomright]), values.max(axis=0, initial=1)
         path = plot.bottomleft + values / most * (plot.width, -plot.height)
         places = zip([plot.bottomright, plot.topleft], ("topright", "bottomleft"), strict=True)
-        captions = [f"{each.label} {top:,.0f}" for each, top in zip(axes, most, strict=True)]
+        captions = [f"{each.label}, 0 to {top:,.0f}" for each, top in zip(axes, most, strict=True)]
     pygame.draw.aalines(surface, RAISED, len(axes) == 3, frame.tolist())
     for each, caption, ((x, y), anchor) in zip(axes, captions, places, strict=True):
         words = text.shorten(caption, size, rect.width // 2)

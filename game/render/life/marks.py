@@ -82,9 +82,10 @@ class LifeMarks:
             return
         ink, now, strength = Strokes(), state.tick - (1 - blend), 0.4 if calm else 0.9
         colours = [species_colour(state.species, k, colour_blind) for k in range(len(state.species))]
+        pale = [mix(colour, TEXT, 0.65) for colour in colours]
         for x, y, body, age, species in _in_view(surface, births(state), locate, now, BIRTH_TICKS):
-            radius, pale = body * (1.5 if calm else 1 + 1.1 * (1 - age) ** 2), mix(colours[int(species)], TEXT, 0.65)
-            ink.ring((x, y), radius, _width(body), pale, 0.8 * strength * (1 - age))
+            radius = body * (1.5 if calm else 1 + 1.1 * (1 - age) ** 2)
+            ink.ring((x, y), radius, _width(body), pale[int(species)], 0.8 * strength * (1 - age))
         for x, y, body, age, species in _in_view(surface, self.deaths, locate, now, DEATH_TICKS) if self.deaths else ():
             arm = max(body, 3) * (0.6 if calm else 0.55 + 0.3 * age)
             for rise in (arm, -arm):

@@ -69,6 +69,17 @@ def test_species_are_removed_down_to_one_and_undo_brings_back_their_boids(edit):
     assert (game.simulation.state_hash(), "Green hunts Red" in game.labels()) == (before, True)
 
 
+def test_the_tool_in_hand_follows_species_that_come_and_go(edit):
+    game = edit()
+    game.take("Spawn")
+    game.click("Add species")
+    game.pick("Yellow")
+    game.click("Remove")
+    game.click("Remove")
+    game.click(game.at(0.2, 0.2))
+    assert (names(game), len(game.state.boids) > 20, game.toasts()) == (["red", "blue"], True, [])
+
+
 def test_a_click_on_the_grid_starts_and_ends_a_hunt(edit):
     game = edit()
     game.click("Red hunts Green")
