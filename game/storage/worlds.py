@@ -1,4 +1,4 @@
-"""Turns whatever a user names (a built-in scenario, a scenario file or a save) into a running world."""
+"""Turns whatever a user names (a built-in scenario, a scenario file, a level or a save) into a running world."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +14,7 @@ from game.sim.simulation import Simulation
 from game.storage.flock import saves
 from game.storage.flock.saves import Opened
 from game.storage.paths import PathLike
-from game.storage.toml import scenarios
+from game.storage.toml import challenges, scenarios
 
 MAX_TICKS = 10**8
 _TICKS = Setting("ticks", 0, "", 0, MAX_TICKS)
@@ -27,11 +27,15 @@ def open_world(
     rules: Sequence[Rule] = (),
     missing_ok: bool = False,
 ) -> Opened:
-    """Start a scenario, or take up a save. `values` are settings by name, which may be those of the `rules`.
+    """Start a scenario or a level, or take up a save. `values` are settings by name, which may be those of the `rules`.
 
     A save takes the rules that it had, by class, and with `missing_ok` does without the rest of them.
     """
     path = scenarios.locate(what, also=["bugs"])
+    if challenges.is_level(path):
+        if seed is not None or values or rules:
+            raise InputError("A level is played as it was made, so it takes no --seed, --set or --rule.")
+        return Opened(challenges.load(path).begin(), "")
     if not saves.is_save(path):
         return Opened(start(scenarios.load(path), seed, values, rules), "")
     opened = saves.load(path, rules, missing_ok)

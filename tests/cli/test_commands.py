@@ -10,8 +10,8 @@ import game
 from game.scenes.bugs import BugScene
 from game.scenes.catalogue import scene_for
 from game.sim.model.species import Species
-from game.storage.toml import scenarios
-from tests.commands import assert_refused, flockyard, python
+from game.storage.toml import challenges, scenarios
+from tests.commands import ROOT, assert_refused, flockyard, python
 
 
 def test_run_prints_what_the_api_gives_and_nothing_else():
@@ -127,3 +127,11 @@ def test_commands_turn_huge_pages_off_before_numpy_loads():
         "import numpy; print(numpy._core.multiarray._set_madvise_hugepage(False))"  # it returns the value from before
     )
     assert python("-c", script).communicate()[0].splitlines()[-1] == "False"
+
+
+def test_a_level_runs_as_it_was_made_with_nobody_playing():
+    path = ROOT / "assets" / "challenges" / "01-round-up.toml"
+    attempt = challenges.load(path).begin()
+    attempt.step(3)
+    assert attempt.state_hash() in flockyard("run", path, "--ticks", 3).stdout
+    assert_refused(flockyard("run", path, "--seed", 1), "as it was made")
