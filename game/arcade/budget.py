@@ -1,5 +1,6 @@
 """The tools that a challenge allows, and how much of each."""
 
+import dataclasses
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,13 +8,16 @@ from dataclasses import dataclass
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.editing.commands import Command, Place, Replace, Set, Spawn, Steer
+from game.sim.model.emitter import Emitter
 from game.sim.model.world_settings import MAX_EXTENT
 from game.sim.space.entity import FARTHEST, Entity
 from game.sim.space.forces import FORCES, Force
 from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.space.parts import PARTS, Fan, Gate, Nest, Portal
 
-ENTITIES: dict[str, type[Entity]] = {**FORCES, "rock": Obstacle, "wall": Wall}
+ENTITIES: dict[str, type[Entity]] = {**FORCES, "rock": Obstacle, "wall": Wall, **PARTS, "fog": Emitter}
 SLACK = 1 + 1e-6  # a wall that a tool has cut to length may be a rounding error too long
+ORIGIN = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,14 @@ class Budget(Settings, ABC):
     def covers(self, command: Command) -> bool:
         """Whether this is a use of the tool within its limits of size. The referee does the counting."""
 
+    @abstractmethod
+    def in_words(self, width: float) -> str:
+        """What the player has, for the briefing. Lengths are given as shares of the world's `width`."""
+
+
+def _share(length: float, width: float) -> str:
+    return f"{length / width:.0%} of the field's width"
+
 
 @stored("Flying")
 @dataclass(frozen=True)
@@ -34,6 +46,9 @@ class FlyBudget(Budget):
 
     def covers(self, command: Command) -> bool:
         return isinstance(command, Steer)
+
+    def in_words(self, width: float) -> str:
+        return "the arrow keys, WASD or the mouse to steer, and Shift to boost"
 
 
 @stored("Placing")
@@ -44,6 +59,11 @@ class PlaceBudget(Budget):
     count: int = setting(1, "How many may stand at a time.", 1, 32)
     radius: float = setting(0.08, "The largest radius; for a wall, half its thickness.", 0.002, 5, unit="u")
 
+    @property
+    def template(self) -> Entity:
+        """The largest entity that it allows, at the origin."""
+        return ENTITIES[self.kind](ORIGIN).changed({"radius": self.radius})
+
     def covers(self, command: Command) -> bool:
         return isinstance(command, Place | Replace) and self.is_for(command.entity) and self.fits(command.entity)
 
@@ -52,6 +72,12 @@ class PlaceBudget(Budget):
 
     def fits(self, entity: Entity) -> bool:
         return entity.radius <= self.radius
+
+    def in_words(self, width: float) -> str:
+        return self._counted(self.kind)
+
+    def _counted(self, noun: str) -> str:
+        return f"{self.count} {noun}" + ("" if self.count == 1 else "es" if noun.endswith("x") else "s")
 
 
 @stored("Forcing")
@@ -62,8 +88,31 @@ class ForceBudget(PlaceBudget):
     strength: float = setting(2.0, "The greatest strength.", 0, 10, unit="u/s²")
     held: bool = setting(False, "Whether it lasts only while the mouse button is down.")
 
+    @property
+    def template(self) -> Entity:
+        return super().template.changed({"strength": self.strength})
+
     def fits(self, entity: Entity) -> bool:
         return super().fits(entity) and isinstance(entity, Force) and 0 <= entity.strength <= self.strength
+
+    def in_words(self, width: float) -> str:
+        return f"a {self.kind}, for as long as you hold the left button" if self.held else super().in_words(width)
+
+
+@stored("Fanning")
+@dataclass(frozen=True)
+class FanBudget(PlaceBudget):
+    """Fans, which may blow any way."""
+
+    radius: float = setting(0.2, "The greatest reach.", 0.02, 5, unit="u")
+    strength: float = setting(2.0, "The greatest strength.", 0, 10, unit="u/s²")
+
+    @property
+    def template(self) -> Entity:
+        return Fan(ORIGIN, self.radius, self.strength)
+
+    def fits(self, entity: Entity) -> bool:
+        return super().fits(entity) and isinstance(entity, Fan) and entity.strength <= self.strength
 
 
 @stored("Walling")
@@ -73,9 +122,108 @@ class WallBudget(PlaceBudget):
 
     length: float = setting(0.2, "The greatest length.", 0.01, MAX_EXTENT, unit="u")
 
+    @property
+    def template(self) -> Entity:
+        return Wall(ORIGIN, self.radius, (self.length / 2, 0.0))
+
     def fits(self, entity: Entity) -> bool:
         half = entity.half if isinstance(entity, Wall) else ()
         return super().fits(entity) and 2 * math.sqrt(math.fsum(x * x for x in half)) <= self.length * SLACK
+
+    def in_words(self, width: float) -> str:
+        return f"{super().in_words(width)}, up to {_share(self.length, width)} long"
+
+
+@stored("Gating")
+@dataclass(frozen=True)
+class GateBudget(WallBudget):
+    """Straight gates that all let the same boids through."""
+
+    radius: float = setting(0.006, "Half its thickness.", 0.002, 0.2, unit="u")
+    species: str = ""  # the one that passes. With none, a one-way gate passes all.
+    one_way: bool = setting(False, "Whether it can be passed in one direction only.")
+
+    @property
+    def template(self) -> Entity:
+        return Gate(ORIGIN, self.radius, (self.length / 2, 0.0), passes=self._passes, one_way=self.one_way)
+
+    @property
+    def _passes(self) -> tuple[str, ...]:
+        return (self.species,) if self.species else ()
+
+    def is_for(self, entity: Entity) -> bool:
+        return isinstance(entity, Gate) and (entity.passes, entity.one_way) == (self._passes, self.one_way)
+
+    def in_words(self, width: float) -> str:
+        gates = self._counted("one-way gate" if self.one_way else "gate")
+        whose = f" for {self.species.capitalize()}" * bool(self.species)
+        return f"{gates}{whose}, up to {_share(self.length, width)} long"
+
+
+@stored("Porting")
+@dataclass(frozen=True)
+class PortalBudget(PlaceBudget):
+    """Pairs of mouths, which all turn by the same angle."""
+
+    radius: float = setting(0.04, "The largest radius of a mouth.", 0.005, 5, unit="u")
+    length: float = setting(0.4, "The greatest distance between the mouths.", 0.01, MAX_EXTENT, unit="u")
+    turn: float = setting(0.0, "How far it turns a heading, clockwise.", -180, 180, unit="°")
+
+    @property
+    def template(self) -> Entity:
+        return Portal(ORIGIN, self.radius, (self.length, 0.0), self.turn)
+
+    def fits(self, entity: Entity) -> bool:
+        if not (super().fits(entity) and isinstance(entity, Portal) and entity.turn == self.turn):
+            return False
+        return math.dist(entity.position[:2], entity.exit[:2]) <= self.length * SLACK
+
+    def in_words(self, width: float) -> str:
+        return f"{super().in_words(width)}, with mouths up to {_share(self.length, width)} apart"
+
+
+@stored("Nesting")
+@dataclass(frozen=True)
+class NestBudget(PlaceBudget):
+    """Nests of one species."""
+
+    radius: float = setting(0.04, "The largest radius.", 0.005, 5, unit="u")
+    species: str = ""
+    size: int = setting(10, "The boids that each releases.", 1, 1000)
+    rate: float = setting(5.0, "How many it releases each second.", 0.1, 1000, unit="/s", curved=True)
+
+    @property
+    def template(self) -> Entity:
+        return Nest(ORIGIN, self.radius, self.species, self.rate, self.size)
+
+    def is_for(self, entity: Entity) -> bool:
+        return isinstance(entity, Nest) and entity.species == self.species
+
+    def fits(self, entity: Entity) -> bool:
+        within = isinstance(entity, Nest) and entity.rate <= self.rate and entity.limit <= self.size
+        return within and super().fits(entity)
+
+    def in_words(self, width: float) -> str:
+        return f"{super().in_words(width)} of {self.size} {self.species.capitalize()}{' each' * (self.count > 1)}"
+
+
+@stored("Fogging")
+@dataclass(frozen=True)
+class FogBudget(PlaceBudget):
+    """Banks of fog."""
+
+    radius: float = setting(0.12, "The largest radius.", 0.01, 2, unit="u")
+    emitter: Emitter = dataclasses.field(default_factory=lambda: Emitter(ORIGIN, "fog", effect="cover"))
+
+    @property
+    def template(self) -> Entity:
+        return self.emitter.changed({"radius": self.radius})
+
+    def fits(self, entity: Entity) -> bool:
+        return super().fits(entity) and entity.changed({"radius": self.radius}).moved_to(ORIGIN) == self.template
+
+    def in_words(self, width: float) -> str:
+        return f"{self._counted('bank')} of fog"
 
 
 @stored("Spawning")
@@ -89,6 +237,9 @@ class SpawnBudget(Budget):
     def covers(self, command: Command) -> bool:
         return isinstance(command, Spawn) and 0 <= command.count <= self.size
 
+    def in_words(self, width: float) -> str:
+        return f"{self.count} flock{'s' * (self.count > 1)} of {self.size}, of any species"
+
 
 @stored("Tuning")
 @dataclass(frozen=True)
@@ -100,10 +251,17 @@ class TuneBudget(Budget):
     low: float = setting(0.0, "The slider's lower end.", -FARTHEST, FARTHEST)
     high: float = setting(1.0, "Its upper end.", -FARTHEST, FARTHEST)
 
+    @property
+    def label(self) -> str:
+        return self.name.replace(".", " ").replace("_", " ").capitalize()
+
     def covers(self, command: Command) -> bool:
         if not isinstance(command, Set) or isinstance(command.value, str):
             return False
         return command.name == self.name and self.low <= command.value <= self.high
+
+    def in_words(self, width: float) -> str:
+        return f"one slider, {self.label}"
 
 
 BUDGETS: dict[str, type[Budget]] = {
@@ -111,6 +269,12 @@ BUDGETS: dict[str, type[Budget]] = {
     **dict.fromkeys(FORCES, ForceBudget),
     "rock": PlaceBudget,
     "wall": WallBudget,
+    "fan": FanBudget,
+    "drain": PlaceBudget,
+    "portal": PortalBudget,
+    "gate": GateBudget,
+    "nest": NestBudget,
+    "fog": FogBudget,
     "spawn": SpawnBudget,
     "tune": TuneBudget,
 }

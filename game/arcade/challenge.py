@@ -1,6 +1,7 @@
 """A challenge, and the referee that holds a player to its budget and gives the verdict."""
 
 import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -9,6 +10,7 @@ import numpy as np
 from game.arcade.budget import Budget, FlyBudget, PlaceBudget, SpawnBudget
 from game.arcade.goals import Goal, Progress
 from game.arcade.replay import Replay
+from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
@@ -29,7 +31,7 @@ class Verdict:
 
     tick: int
     stars: int
-    mark: float  # the goal's points or, if it has none, the seconds taken
+    mark: float  # the parts used, the goal's points or the seconds taken
     reason: str = ""  # why it was lost
 
 
@@ -46,6 +48,7 @@ class ChallengeReferee(Referee):
     released: int = 0  # flocks
     used: list[str] = field(default_factory=list)  # the kinds of tool tried so far, and "boost"
     verdict: Verdict | None = None
+    rebuilt: bool = False  # a building puzzle was changed as it ran, so this run no longer counts
 
     def own_entities(self, state: State) -> list[Entity]:
         """What the player has placed."""
@@ -66,11 +69,14 @@ class ChallengeReferee(Referee):
         if tool is None:
             kinds = ", ".join(each.kind for each in self.tools) or "none"
             raise InputError(f"That is outside this challenge's budget. Its tools are: {kinds}.")
+        if isinstance(command, Replace) and not tool.covers(Place(state.entities.get(command.id, command.entity))):
+            raise InputError(f"That was placed with another tool than the {tool.kind} tool.")
         if isinstance(command, Place | Spawn) and self.left(state, tool) < 1:
             raise InputError(f"The budget for the {tool.kind} tool is used up.")
 
     def record(self, state: State, command: Command) -> None:
         self.released += isinstance(command, Spawn)
+        self.rebuilt |= self.goal.by_parts and state.tick > 0
         if tool := self._tool_for(command):
             tried = "boost" if isinstance(command, Steer) and command.boosting else tool.kind
             self.used += [kind for kind in dict.fromkeys((tool.kind, tried)) if kind not in self.used]
@@ -79,16 +85,20 @@ class ChallengeReferee(Referee):
         if self.verdict is None:
             self._keep_pilot_on_side(state)
             self.goal.measure(state, self.progress)
-            self.verdict = self._decide(state)
+            self.verdict = None if self.rebuilt else self._decide(state)
+        else:  # the world goes on as it did, so a cup still drinks
+            self.goal.measure(state, Progress(self.progress.done, since=self.progress.since))
 
     def mark(self, state: State) -> float:
         """What the stars would go by if the goal were met now."""
         if self.verdict:
             return self.verdict.mark
+        if self.goal.by_parts:
+            return float(len(self.own_entities(state)))
         return float(self.progress.points) if self.goal.points else state.tick / TICKS_PER_SECOND
 
     def stars_for(self, mark: float) -> int:
-        return sum(mark >= each if self.goal.points else mark <= each for each in self.thresholds)
+        return sum(mark >= each if self.goal.by_points else mark <= each for each in self.thresholds)
 
     def _tool_for(self, command: Command) -> Budget | None:
         return next((tool for tool in self.tools if tool.covers(command)), None)
@@ -105,12 +115,15 @@ class ChallengeReferee(Referee):
         return None
 
     def _keep_pilot_on_side(self, state: State) -> None:
-        """A pilot who is caught carries on as the nearest of their own species."""
-        row, boids = state.pilot_row, state.boids
-        if state.pilot is None or row is None or not self.goal.species:
+        """A pilot who is caught carries on as the nearest of their own species, and one who is gone as the eldest."""
+        if not self.goal.species or not any(isinstance(tool, FlyBudget) for tool in self.tools):
             return
-        own = np.flatnonzero(self.goal.own(state))
-        if len(own) and row not in own:
+        row, boids, own = state.pilot_row, state.boids, np.flatnonzero(self.goal.own(state))
+        if not len(own):
+            return
+        if state.pilot is None or row is None:
+            TakeControl(int(boids.id[own[0]])).apply(state)
+        elif row not in own:
             gaps = state.distances_from(row)[own]
             state.pilot.id = int(boids.id[own[gaps.argmin()]])
 
@@ -140,6 +153,7 @@ class Challenge:
     thresholds: tuple[float, ...]
     hints: tuple[Hint, ...] = ()
     solution: Replay | None = None
+    chapter: str = ""
 
     @property
     def is_flown(self) -> bool:
@@ -155,6 +169,21 @@ class Challenge:
         self.goal.measure(state, referee.progress)
         return Simulation(self.scenario, origin=state)
 
+    def built_with(self, entities: Iterable[Entity]) -> Simulation:
+        """A new attempt in which these stand from the start."""
+        simulation = self.begin()
+        for entity in entities:
+            simulation.do(Place(entity))
+        return simulation
+
+    def dressed(self, shape: str) -> Self:
+        """With another outline for the player's species, unless a second species has that one."""
+        species = self.scenario.species
+        if not shape or any(each.shape == shape for each in species):
+            return self
+        dressed = tuple(each.changed({"shape": shape}) if each.name == self.goal.species else each for each in species)
+        return dataclasses.replace(self, scenario=dataclasses.replace(self.scenario, species=dressed))
+
     def can_show_solution(self) -> bool:
         """Whether it has one that still fits. A level that was edited by hand since plays on without it."""
         return self.solution is not None and self.solution.fits(self.begin)
@@ -162,6 +191,15 @@ class Challenge:
     def proved_by(self, win: Replay) -> Self:
         """With this win as its solution. It may have been played under other marks for the stars."""
         return dataclasses.replace(self, solution=dataclasses.replace(win, start=self.begin(win.rules).state_hash()))
+
+
+def players_build(simulation: Simulation) -> list[Entity]:
+    """What the player has built by the end of a run, wherever it has been rewound to."""
+    state = serialise.copy(simulation.timeline.origin)
+    for entry in simulation.timeline.log:
+        if isinstance(entry.command, Place | Move | Replace | Remove):
+            entry.command.apply(state)
+    return [entity for id, entity in state.built_entities.items() if id >= referee_in(state).fixed]
 
 
 def referee_in(state: State) -> ChallengeReferee:

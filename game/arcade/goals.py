@@ -1,6 +1,7 @@
 """What a challenge asks for. Goals are judged inside the simulation, so a replay wins or loses as the run did."""
 
 import itertools
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
@@ -10,13 +11,18 @@ import numpy as np
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Point, Vectors
-from game.sim.model.particle_pool import POSITION
+from game.sim.base.vectors import as_vectors, length, unit
+from game.sim.model.particle_pool import POSITION, STYLE
 from game.sim.model.species import index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
+from game.sim.space.obstacles import Wall
+from game.sim.space.parts import Nest
 
 RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # after the pilot, for the flock behind
 CHIME_NOTES = 9  # above the lowest
+TOGETHER = 0.012  # world units within which bugs have met
+FOOTPRINT = 5  # ticks between the points of a bug's track
 
 GOALS: dict[str, type["Goal"]] = {}  # by their `kind` in a level file
 
@@ -30,6 +36,7 @@ class Progress:
     points: int = 0  # what earns the stars, for a goal that is not a race
     since: int = 0  # the tick at which the last ring was passed
     through: list[int] = field(default_factory=list)  # the ids of the boids that have passed that ring
+    tracks: list[list[Point]] = field(default_factory=list)  # where each bug has walked
 
 
 class Zone(NamedTuple):
@@ -41,6 +48,7 @@ class Zone(NamedTuple):
     share: float = 0.0  # of its rim that is drawn bold
     active: bool = True  # or else it is a dim, bare ring
     facing: Point | None = None  # in 3D, makes it a hoop that is flown through in this direction
+    species: int | None = None  # whose colour it has
 
 
 class Target(NamedTuple):
@@ -52,7 +60,7 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal(Settings, ABC):
-    """Places are in world units. A goal only ever changes its progress, except that a cup drinks what falls into it.
+    """Places are in world units. A goal only ever changes its progress, but a cup drinks, and bugs are aimed.
 
     A subclass that names its `kind` can be used in a level file, where its settings are the keys of `[goal]`.
     """
@@ -61,9 +69,10 @@ class Goal(Settings, ABC):
     places: tuple[Point, ...] = ()  # a pen, a cup or the rings
 
     seconds: int = setting(60, "The time allowed.", 1, 600, unit="s")
+    by_parts: bool = setting(False, "A building puzzle: what is built runs alone, and fewer parts earn more.")
 
     counted: ClassVar[str]  # what `Progress.done` counts
-    points: ClassVar[str] = ""  # what `Progress.points` counts. Without points, the stars go by time.
+    points: ClassVar[str] = ""  # what `Progress.points` counts. Without points, the stars go by time or by parts.
     counters: ClassVar[tuple[Literal["done", "points", "species"], ...]] = ("done",)  # in the top bar
     has_species: ClassVar[bool] = True  # whether its file names the player's
     least_places: ClassVar[int] = 0
@@ -72,6 +81,16 @@ class Goal(Settings, ABC):
         super().__init_subclass__()
         if kind:
             GOALS[kind] = cls
+
+    @property
+    def by_points(self) -> bool:
+        """Whether a higher mark is the better one."""
+        return bool(self.points) and not self.by_parts
+
+    def mark_in_words(self, mark: float) -> str:
+        if self.by_parts:
+            return f"{mark:.0f} part{'s' * (mark != 1)}"
+        return f"{mark:.0f} {self.points}" if self.points else f"{math.ceil(10 * mark - 1e-6) / 10:g} s"
 
     @property
     @abstractmethod
@@ -87,7 +106,8 @@ class Goal(Settings, ABC):
 
     def failure_reason(self, state: State) -> str:
         """Why it can no longer be met, or nothing while it can."""
-        return f"{self.species.capitalize()} has died out." if self.species and not self.own(state).any() else ""
+        gone = self.species and not self.own(state).any() and not unhatched(state, self.species)
+        return f"{self.species.capitalize()} has died out." if gone else ""
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         """What to show in the world. `origin` is the state that the run began from."""
@@ -109,6 +129,21 @@ class Goal(Settings, ABC):
 
 def within(state: State, points: Vectors, centre: Point, radius: float) -> Flags:
     return state.space.distances(centre, points) < np.float32(radius)
+
+
+def unhatched(state: State, species: str) -> int:
+    """How many of a species are still to come from nests."""
+    nests = ((id, each) for id, each in state.entities.items() if isinstance(each, Nest) and each.species == species)
+    return sum(max(nest.limit - state.counters.get(id, 0), 0) for id, nest in nests)
+
+
+def _crosses(wall: Wall, points: Vectors, centre: Point) -> Flags:
+    """In 2D, whether the wall lies between each point and the centre."""
+    x, y = (points.astype(np.float64) - wall.position).T
+    (centre_x, centre_y), (half_x, half_y) = np.subtract(centre, wall.position), wall.half
+    side, centre_side = half_x * y - half_y * x, half_x * centre_y - half_y * centre_x
+    crosses: Flags = (side * centre_side < 0) & (np.abs(x * centre_y - y * centre_x) <= np.abs(side - centre_side))
+    return crosses
 
 
 @dataclass(frozen=True)
@@ -133,8 +168,9 @@ class Grow(Quota, kind="grow"):
         progress.done = int(np.count_nonzero(self.own(state)))
 
     def failure_reason(self, state: State) -> str:
-        counts, prey = state.counts(), state.species[index_of(self.species, state.species)].hunts
-        starved = counts[self.species] < self.count and not any(counts[name] for name in prey)
+        counts, own = state.counts(), state.species[index_of(self.species, state.species)]
+        more = own.lives or any(counts[name] for name in own.hunts) or any(unhatched(state, name) for name in counts)
+        starved = counts[self.species] < self.count and not more
         return super().failure_reason(state) or ("There is nothing left to catch." if starved else "")
 
     def target(self, state: State, progress: Progress) -> Target | None:
@@ -159,14 +195,51 @@ class Herd(Quota, kind="herd"):
         penned = within(state, state.boids.position, self.places[0], self.radius)
         progress.done = int(np.count_nonzero(penned & self.own(state)))
 
+    def failure_reason(self, state: State) -> str:
+        own = state.species[index_of(self.species, state.species)]
+        left = int(np.count_nonzero(self.own(state))) + unhatched(state, self.species)
+        doomed = left < self.count and state.catches and not (own.hunts or own.lives)
+        return super().failure_reason(state) or ("Too many have been caught." if doomed else "")
+
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         return [Zone(self.places[0], self.radius, "PEN", progress.done / self.needed)]
+
+
+@stored("Sort")
+@dataclass(frozen=True)
+class Sort(Quota, kind="sort"):
+    """Have enough of each species in its own pen at the same moment. The pens are in the order of the species."""
+
+    radius: float = setting(0.15, "Each pen's radius.", 0.01, MAX_EXTENT, unit="u")
+
+    counted = "At home"
+    has_species = False
+    least_places = 2
+
+    @property
+    def needed(self) -> int:
+        return self.count * len(self.places)
+
+    def measure(self, state: State, progress: Progress) -> None:
+        progress.done = sum(self._at_home(state))
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        pens = zip(self.places, self._at_home(state), state.species, strict=False)
+        return [
+            Zone(place, self.radius, species.name.upper(), count / self.count, species=k)
+            for k, (place, count, species) in enumerate(pens)
+        ]
+
+    def _at_home(self, state: State) -> list[int]:
+        boids = state.boids
+        pens = (within(state, boids.position, place, self.radius) for place in self.places)
+        return [min(int(np.count_nonzero(pen & (boids.species == k))), self.count) for k, pen in enumerate(pens)]
 
 
 @stored("Fill")
 @dataclass(frozen=True)
 class Fill(Quota, kind="fill"):
-    """Get enough particles into the cup."""
+    """Get enough particles into the cup. Each one that boids would fear, as fire, boils one away."""
 
     radius: float = setting(0.05, "Half the cup's width.", 0.01, MAX_EXTENT, unit="u")
 
@@ -175,10 +248,18 @@ class Fill(Quota, kind="fill"):
     least_places = 1
 
     def measure(self, state: State, progress: Progress) -> None:
-        drops = state.particles.live[POSITION][: state.space.dimensions].T
-        drunk = np.flatnonzero(within(state, drops, self.places[0], self.radius))
+        live, cup = state.particles.live, self.places[0]
+        drops = live[POSITION][: state.space.dimensions].T
+        drunk = np.flatnonzero(within(state, drops, cup, self.radius))
+        if not len(drunk):
+            return
+        for wall in state.obstacles if len(cup) == 2 else ():
+            if isinstance(wall, Wall) and wall.distance_to(cup, state.space) < self.radius:
+                drunk = drunk[~_crosses(wall, drops[drunk], cup)]
+        worth = np.array([-1 if source.emitter.effect == "fear" else 1 for source in state.sources])
+        gain = int(worth[live[STYLE, drunk].astype(np.intp) // 2].sum())
         state.particles.remove(drunk)
-        progress.done = min(progress.done + len(drunk), self.count)
+        progress.done = min(max(progress.done + gain, 0), self.count)
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         share = progress.done / self.needed
@@ -262,11 +343,11 @@ class Lead(Race, kind="lead"):
 @stored("Survive")
 @dataclass(frozen=True)
 class Survive(Goal, kind="survive"):
-    """Keep every species alive until the time is up. The points are the size of the smallest then."""
+    """Keep every species alive until the time is up. The points are the fewest that any ever numbered."""
 
     counted = "Seconds"
-    points = "of the rarest"
-    counters = ("species",)
+    points = "lowest"
+    counters = ("species", "points")
     has_species = False
 
     @property
@@ -274,10 +355,62 @@ class Survive(Goal, kind="survive"):
         return self.seconds
 
     def measure(self, state: State, progress: Progress) -> None:
-        progress.done, progress.points = state.tick // TICKS_PER_SECOND, min(state.counts().values())
+        fewest = min(self._numbers(state).values())
+        progress.done = state.tick // TICKS_PER_SECOND
+        progress.points = min(progress.points, fewest) if state.tick else fewest
+
+    def mark_in_words(self, mark: float) -> str:
+        if self.by_parts:
+            return super().mark_in_words(mark)
+        return f"none under {mark:.0f}" if mark > 1 else "none dies out"
 
     def failure_reason(self, state: State) -> str:
-        return next((f"{name.capitalize()} has died out." for name, count in state.counts().items() if not count), "")
+        gone = (name for name, count in self._numbers(state).items() if not count)
+        return next((f"{name.capitalize()} has died out." for name in gone), "")
 
     def chime(self, before: int, done: int) -> int | None:
         return None
+
+    def _numbers(self, state: State) -> dict[str, int]:
+        return {name: count + unhatched(state, name) for name, count in state.counts().items()}
+
+
+@stored("Meet")
+@dataclass(frozen=True)
+class Meet(Goal, kind="meet"):
+    """The bug problem: each boid walks straight at the next, and the last at the first. They must meet on the mark."""
+
+    radius: float = setting(0.04, "The mark's radius.", 0.01, MAX_EXTENT, unit="u")
+
+    counted = "On the mark"
+    counters = ()
+    has_species = False
+    least_places = 1
+
+    @property
+    def needed(self) -> int:
+        return 1
+
+    def measure(self, state: State, progress: Progress) -> None:
+        boids = state.boids
+        way = as_vectors(state.space.offset(boids.position, np.roll(boids.position, -1, axis=0)))
+        boids.direction = unit(as_vectors(np.where(length(way)[:, None] > 0, way, boids.direction)))
+        boids.intended_direction = boids.direction.copy(order="K")
+        if state.tick % FOOTPRINT == 1:
+            progress.tracks += [[] for _ in range(len(boids) - len(progress.tracks))]
+            for track, place in zip(progress.tracks, boids.position.tolist(), strict=False):
+                track.append(tuple(place))
+        progress.done = int(self._have_met(state) and self._on_mark(state))
+
+    def failure_reason(self, state: State) -> str:
+        return "They met away from the mark." if self._have_met(state) and not self._on_mark(state) else ""
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        return [Zone(self.places[0], self.radius, "MEET", progress.done)]
+
+    def _have_met(self, state: State) -> bool:
+        position = state.boids.position
+        return len(position) > 1 and bool(within(state, position, tuple(position[0].tolist()), TOGETHER).all())
+
+    def _on_mark(self, state: State) -> bool:
+        return bool(within(state, state.boids.position[:1], self.places[0], self.radius).all())

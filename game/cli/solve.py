@@ -1,27 +1,28 @@
 """Records a three-star solution for every built-in challenge, or for those named: `python -m game.cli.solve`."""
 
 import sys
+from collections.abc import Iterable
 
-from game.arcade.challenge import MOST_STARS, Challenge, referee_in
+from game.arcade.builds import build_of
+from game.arcade.challenge import MOST_STARS, Challenge
 from game.arcade.replay import Replay
-from game.arcade.solvers import SOLVERS, attempt
+from game.arcade.solvers import SOLVERS, attempt, styles, verdict_of
 from game.compute import accelerator
+from game.sim.simulation import Simulation
 from game.storage import atomic
 from game.storage.assets import asset
 from game.storage.toml import challenges, solutions
 
-TRIES = 60
-GOLDEN = 0.618034  # its multiples cover the range of styles evenly, however many are tried
+TRIES = 30
 
 
 def solve(challenge: Challenge) -> Replay | None:
-    """The first run of the level's solver that earns every star, if there is one."""
-    for number in range(TRIES):
-        simulation = attempt(challenge, SOLVERS[challenge.name], (0.5 + number * GOLDEN) % 1)
-        verdict = referee_in(simulation.state).verdict
-        if verdict and verdict.stars == MOST_STARS:
-            return Replay.of(simulation)
-    return None
+    """The first run of the level's solver, or of its build, that earns every star, if there is one."""
+    if challenge.goal.by_parts:
+        runs: Iterable[Simulation] = [challenge.built_with(build_of(challenge))]
+    else:
+        runs = (attempt(challenge, SOLVERS[challenge.name], style) for style in styles(TRIES))
+    return next((Replay.of(run) for run in runs if verdict_of(run).stars == MOST_STARS), None)
 
 
 def main(names: list[str]) -> int:
@@ -38,7 +39,7 @@ def main(names: list[str]) -> int:
             atomic.write(path, solutions.replaced(path.read_text(encoding="utf-8"), replay))
             print(f"{name}: {len(replay.moves)} moves in {replay.ticks} ticks")
         else:
-            print(f"{name}: no three-star run in {TRIES} tries", file=sys.stderr)
+            print(f"{name}: no three-star run", file=sys.stderr)
             failed = True
     return int(failed)
 

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from game.arcade import score_attack
-from game.arcade.challenge import MOST_STARS
+from game.arcade.challenge import MOST_STARS, Verdict
 from game.arcade.replay import Replay
+from game.arcade.rewards import Reward, unlocked
 from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
 from game.sim.simulation import Simulation
 from game.storage import atomic, documents
 from game.storage.home import home
-from game.storage.toml.challenges import score_attack_arena
+from game.storage.toml.challenges import built_in, score_attack_arena
 
 KEPT_SCORES = 5
 
@@ -49,6 +50,10 @@ class Trophies:
 
     stars: dict[str, int] = field(default_factory=dict)  # by the name of the challenge
     scores: list[BestScore] = field(default_factory=list)  # the best first
+    marks: dict[str, float] = field(default_factory=dict)  # by the name of the challenge: the best result
+    wearing: list[str] = field(default_factory=list)  # the names of the rewards in use
+
+    notice = ""  # for the player, if the file had to be set aside
 
     @classmethod
     def load(cls) -> "Trophies":
@@ -57,18 +62,36 @@ class Trophies:
             return cls()
         try:
             return documents.read(_path(), cls)
-        except InputError:
+        except InputError as error:
             atomic.set_aside(_path())
-            return cls()
+            fresh = cls()
+            fresh.notice = f"{error} Stars and scores start afresh, and the file is kept as {_path().name}.damaged."
+            return fresh
 
     def stars_of(self, name: str) -> int:
         return min(max(self.stars.get(name, 0), 0), MOST_STARS)
 
-    def add_stars(self, name: str, stars: int) -> None:
-        """Keep the better of this result and the one before."""
-        if stars > self.stars_of(name):
-            self.stars[name] = stars
+    def add_result(self, name: str, verdict: Verdict, higher_is_better: bool) -> None:
+        """Keep the best stars and the best mark of the runs that were won."""
+        if verdict.stars:
+            best = max if higher_is_better else min
+            self.marks[name] = best(verdict.mark, self.marks.get(name, verdict.mark))
+            self.stars[name] = max(verdict.stars, self.stars_of(name))
             self._save()
+
+    @property
+    def total_stars(self) -> int:
+        """In the built-in levels."""
+        return sum(self.stars_of(each.name) for each in built_in())
+
+    def worn(self) -> list[Reward]:
+        return [each for each in unlocked(self.total_stars) if each.name in self.wearing]
+
+    def wear(self, reward: Reward, on: bool = True) -> None:
+        """Put a reward on, in place of any other of its sort, or take it off."""
+        others = [each.name for each in self.worn() if bool(each.shape) != bool(reward.shape)]
+        self.wearing = [*others, *[reward.name] * on]
+        self._save()
 
     def add_score(self, result: BestScore, replay: Replay) -> None:
         """Enter a game and its replay if it is among the best, and forget the one that it pushes out."""

@@ -1,12 +1,14 @@
 """Every level can be won, cannot be won by waiting, and holds the player to its budget."""
 
 import dataclasses
+import itertools
 import tomllib
 
 import pytest
 
-from game.arcade.budget import ENTITIES, ForceBudget, PlaceBudget, SpawnBudget, TuneBudget, WallBudget
+from game.arcade.budget import PlaceBudget, SpawnBudget, TuneBudget
 from game.arcade.challenge import referee_in
+from game.arcade.solvers import verdict_of
 from game.cli import solve
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import EraseBoids, Move, Place, Remove, Set, Spawn, TakeControl
@@ -14,7 +16,6 @@ from game.sim.model.emitter import Emitter
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.space.forces import Vortex
-from game.sim.space.obstacles import Wall
 from game.storage.assets import asset
 from game.storage.toml import challenges
 
@@ -26,24 +27,15 @@ def level(request):
     return LEVELS[request.param]
 
 
-def verdict_of(simulation):
-    while not (verdict := referee_in(simulation.state).verdict):
-        simulation.step()
-    return verdict
-
-
-def solution_of(level):
-    return level.solution
-
-
-def test_there_are_levels_for_the_arena_particles_and_the_terrarium():
-    kinds = {(each.scenario.dimensions, each.scenario.settings.boids > 0) for each in LEVELS.values()}
-    assert len(LEVELS) >= 8 and kinds == {(2, True), (2, False), (3, True)}
+def test_there_are_four_chapters_of_six_and_the_first_twelve_keep_their_names():
+    first = "round-up first-flight bank-shot the-hunt sheepdog ring-road trick-shot less-haste slingshot peacekeeper"
+    assert {*first.split(), "dogfight", "underdog"} < set(LEVELS) and not challenges.built_in_folder().problems
+    assert [len([*levels]) for _, levels in itertools.groupby(LEVELS.values(), lambda each: each.chapter)] == [6] * 4
 
 
 def test_the_recorded_solution_earns_three_stars(level):
     """If a change to the rules breaks this, record the solutions anew with `python -m game.cli.solve`."""
-    assert verdict_of(solution_of(level).cue(level.begin)).stars == 3
+    assert verdict_of(level.solution.cue(level.begin)).stars == 3
 
 
 def test_doing_nothing_loses(level):
@@ -53,11 +45,12 @@ def test_doing_nothing_loses(level):
 
 def too_much_of(tool, middle):
     """Commands that use an allowed tool beyond its size."""
-    if isinstance(tool, WallBudget):
-        yield Place(Wall(middle, tool.radius, half=(0.6 * tool.length, 0)))
-    elif isinstance(tool, ForceBudget):
-        yield Place(ENTITIES[tool.kind](middle, 1.1 * tool.radius, tool.strength))
-        yield Place(ENTITIES[tool.kind](middle, tool.radius, 1.1 * tool.strength))
+    if isinstance(tool, PlaceBudget):
+        largest = tool.template.moved_to(middle)
+        for name in {"radius", "strength", "rate", "limit", "turn"} & largest.declared().keys():
+            yield Place(largest.changed({name: 2 * getattr(largest, name)}))
+        if hasattr(tool, "length"):
+            yield Place(tool.template.stretched((1.1, 1.1)).moved_to(middle))
     elif isinstance(tool, SpawnBudget):
         yield Spawn("red", middle, tool.size + 1, 0.05)
     elif isinstance(tool, TuneBudget):
@@ -75,10 +68,10 @@ def test_a_tool_outside_the_budget_is_refused(level):
     assert simulation.state_hash() == before and not simulation.timeline.log
 
 
-@pytest.mark.parametrize("name", ["bank-shot", "slingshot", "peacekeeper"])
+@pytest.mark.parametrize("name", ["bank-shot", "wormhole", "smokescreen", "chain-reaction", "peacekeeper"])
 def test_a_budget_runs_out_and_only_what_was_placed_can_be_taken_back(name):
     simulation, (tool,) = LEVELS[name].begin(), LEVELS[name].tools
-    use = next(command for _, command in solution_of(LEVELS[name]).moves)
+    use = next(command for _, command in LEVELS[name].solution.moves)
     for _ in range(tool.count):
         simulation.do(use)
     with pytest.raises(InputError, match="used up"):
@@ -100,7 +93,7 @@ def test_a_level_lists_no_setting_that_is_at_its_default(path):
 
 def test_a_rewind_takes_the_verdict_and_the_budget_back():
     level = LEVELS["bank-shot"]
-    simulation = solution_of(level).cue(level.begin)
+    simulation = level.solution.cue(level.begin)
     verdict_of(simulation)
     simulation.seek(0)
     referee = referee_in(simulation.state)
@@ -118,4 +111,4 @@ def test_one_command_records_a_solution_again(tmp_path, monkeypatch):
 def test_a_replay_of_another_start_is_refused():
     level = LEVELS["round-up"]
     with pytest.raises(InputError, match="no longer be replayed"):
-        solution_of(level).cue(dataclasses.replace(level, seed=2).begin)
+        level.solution.cue(dataclasses.replace(level, seed=2).begin)

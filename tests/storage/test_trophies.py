@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from game.arcade.challenge import Verdict
 from game.arcade.replay import Replay
+from game.arcade.rewards import REWARDS
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import Steer
 from game.storage.assets import asset
@@ -16,10 +18,21 @@ from game.storage.trophies import KEPT_SCORES, BestScore, Trophies
 REPLAY = Replay(1, "abc", 9, ((3, Steer((1.0, 0.0), True)),))
 
 
-def test_only_the_best_stars_are_kept():
-    for stars in (1, 3, 2):
-        Trophies.load().add_stars("round-up", stars)
-    assert Trophies.load().stars_of("round-up") == 3
+def test_only_the_best_stars_and_marks_are_kept():
+    for stars, mark in ((1, 40.0), (3, 9.0), (0, 2.0), (2, 15.0)):
+        Trophies.load().add_result("round-up", Verdict(1, stars, mark), higher_is_better=False)
+        Trophies.load().add_result("ring-road", Verdict(1, stars, mark), higher_is_better=True)
+    assert (Trophies.load().stars_of("round-up"), Trophies.load().marks) == (3, {"round-up": 9, "ring-road": 40})
+
+
+def test_one_reward_of_each_sort_is_worn_and_only_once_it_is_earned():
+    dart, trail, drop, ring = REWARDS[:4]
+    trophies = Trophies({**{each.name: 3 for each in challenges.built_in()[:7]}, "own/easy": 3})
+    for reward in (dart, trail, drop):
+        trophies.wear(reward)
+    assert (trophies.total_stars, Trophies.load().worn()) == (21, [trail, drop])
+    trophies.wear(ring)
+    assert Trophies.load().worn() == [trail]
 
 
 def test_only_the_best_scores_and_their_replays_are_kept(home):
@@ -34,6 +47,7 @@ def test_only_the_best_scores_and_their_replays_are_kept(home):
 def test_a_damaged_file_is_set_aside(home, content):
     home.mkdir()
     (home / "trophies.json").write_text(content)
+    assert "kept as trophies.json.damaged" in Trophies.load().notice
     assert Trophies.load() == Trophies() and (home / "trophies.json.damaged").read_text() == content
 
 

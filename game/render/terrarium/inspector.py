@@ -18,6 +18,7 @@ from game.sim.model.state import CALL, State
 
 SPHERE = (150, 200, 255)
 MOST_MARKS = 40  # of one kind; the nearest get them
+MOST_RINGS = 3  # round a pilot's prey, or its threats. More would hide the flock.
 ARROW = 70  # pixels for a rule at full effort
 
 
@@ -52,14 +53,14 @@ def _nearest(state: State, poses: Poses, row: int, others: Indices, reach: float
 
 
 def piloting(state: State, projection: Projection, poses: Poses, row: int) -> list[Triangles]:
-    """The pilot's height over the ground, and a ring round the prey and the threats near it."""
+    """The pilot's height over the ground, and a ring round the nearest prey and threats."""
     here, mine = poses.position[:, row], state.species[state.boids.species[row]]
     prey = [index_of(name, state.species) for name in mine.hunts]
     hunters = [k for k, each in enumerate(state.species) if mine.name in each.hunts]
     parts = drop_line(projection, tuple(here.tolist()), state.space, ACCENT)
     for kinds, colour in ((prey, PREY), (hunters, THREAT)):
         others = np.flatnonzero(np.isin(state.boids.species, kinds)).astype(np.int32)
-        centres = here[:, None] + _nearest(state, poses, row, others, CALL * mine.sensing_range)
+        centres = here[:, None] + _nearest(state, poses, row, others, CALL * mine.sensing_range)[:, :MOST_RINGS]
         parts.append(path(projection, rings(projection, centres, 0.62 * poses.length, 14), packed(colour, 0.75)))
     return parts
 

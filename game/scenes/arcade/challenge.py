@@ -2,19 +2,25 @@
 
 import dataclasses
 import functools
-import math
+import itertools
 from collections.abc import Callable, Sequence
 
+import pygame
+
 from game.arcade.budget import TuneBudget
-from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, Verdict, referee_in
+from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, Verdict, players_build, referee_in
+from game.arcade.goals import Fill
 from game.arcade.replay import Replay
+from game.arcade.rewards import Reward, unlocked
 from game.render.appearance import PREY
 from game.render.hud import Hud, Popup
-from game.render.palette import ACCENT, DIM, TEXT, WARNING
+from game.render.palette import ACCENT, TEXT, WARNING
 from game.render.view import Marker
+from game.scenes.arcade.briefing import CHEERS, briefing, result
 from game.scenes.arcade.game import GameScene
 from game.scenes.arcade.markers import markers_for
-from game.scenes.arcade.stars import Stars, mark_in_words
+from game.scenes.arcade.paths import PathPreview, draw_tracks
+from game.scenes.arcade.stars import Stars
 from game.scenes.arcade.tools import tools_for
 from game.scenes.sandbox.chart import OF_BOIDS, Chart
 from game.scenes.sandbox.counters import species_counters
@@ -22,15 +28,15 @@ from game.scenes.scene import Exit, Scene
 from game.scenes.time_controls import clock_time
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.editing import tuning
-from game.sim.editing.commands import Place, Set
+from game.sim.editing.commands import Set
 from game.sim.simulation import Simulation
+from game.sim.space.entity import Entity
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
-from game.ui import Action, Button, Control, Counter, Dialog, Heading, Layout, Row, Slider, Tab, Text
+from game.ui import Button, Control, Counter, Dialog, Heading, Layout, Pointer, Row, Slider, Tab
 
 HURRY = 10 * TICKS_PER_SECOND  # the clock turns red when this little is left
-CHEERS = ("", "Done", "Well done", "Perfect")  # by stars
-CARD_WIDTH = 500
+CARD_WIDTH = 540
 
 
 class ChallengeScene(GameScene):
@@ -38,6 +44,7 @@ class ChallengeScene(GameScene):
 
     The stars are kept under `key`, which is `challenges.stars_key` unless given; with an empty one they are not kept.
     `on_win` is told of each run that earns a star. `back_label` is the button that leads to `back`.
+    `built` stands from the start of the player's turn.
     """
 
     def __init__(
@@ -49,11 +56,18 @@ class ChallengeScene(GameScene):
         key: str | None = None,
         on_win: Callable[[Replay, Verdict], None] | None = None,
         back_label: str = "Challenges",
+        built: Sequence[Entity] = (),
     ) -> None:
         self.challenge, self._back, self._back_label, self._on_win = challenge, back, back_label, on_win
         self._key = challenges.stars_key(challenge) if key is None else key
         self._again = functools.partial(ChallengeScene, challenge, back, key=key, on_win=on_win, back_label=back_label)
+        self._built, self._has_solution = built, challenge.can_show_solution()
+        self._dragging = self._has_run = False
+        self._rewards_won: list[Reward] = []
+        self._played = challenge  # but for its looks
         super().__init__(challenge.begin, challenge.solution if watching else None, tools_for)
+        previewed = challenge.goal.by_parts and isinstance(challenge.goal, Fill)
+        self._preview = PathPreview(self.workspace) if previewed else None
         self.workspace.fixed = self.referee.fixed
         self._chart = Chart(self.workspace)
         self.workspace.observers.append(self._chart)
@@ -64,7 +78,17 @@ class ChallengeScene(GameScene):
 
     def enter(self) -> None:
         if not self.replay:
+            if not self.state.tick:
+                self._set_up()
             self._show_goal()
+
+    def _set_up(self) -> None:
+        """Put on the player's rewards, and bring back what they had built. A test-play goes without rewards."""
+        for reward in self._trophies().worn() if self._key else ():
+            self._played = self._played.dressed(reward.shape)
+            if reward.trail:
+                self.workspace.view.display = self.workspace.view.display.changed({"trail_length": reward.trail})
+        self.begin(self._played.built_with(self._built))
 
     def get_ready(self) -> None:
         """A slider is out of the hand's reach in the first seconds, so such a level waits for the player."""
@@ -75,19 +99,23 @@ class ChallengeScene(GameScene):
 
     def layout(self) -> Layout:
         goal = Button("Goal", self._show_goal, "Show the goal again", icon="star")
-        controls, bottom = [goal, *self.time.buttons()], self.time.bottom()
+        offered = self.challenge.goal.by_parts and self._has_solution and not self.replay
+        solution = Button(
+            "Solution", self._watch, "Watch one way, after a first try", "help", enabled=lambda: self._has_run
+        )
+        controls, bottom = [goal, *[solution] * offered, *self.time.buttons()], self.time.bottom()
         return dataclasses.replace(
             super().layout(), status=self._counters(), controls=controls, tabs=self._tabs(), bottom=bottom
         )
 
     def markers(self) -> Sequence[Marker]:
-        return markers_for(self.simulation)
+        return markers_for(self.simulation, self.workspace.view.colour_blind)
 
     def _counters(self) -> list[Control]:
         goal, limit = self.challenge.goal, self.challenge.goal.seconds * TICKS_PER_SECOND
 
         def left() -> int:
-            return limit - (self.referee.verdict or self.state).tick
+            return max(limit - (self.referee.verdict or self.state).tick, 0)
 
         def time_left() -> str:
             return clock_time(left() + TICKS_PER_SECOND - 1)
@@ -96,13 +124,15 @@ class ChallengeScene(GameScene):
             return f"{self.referee.progress.done}/{goal.needed}"
 
         stars = Stars(self._stars_in_reach, tip="The stars that you would earn if you finished now")
-        clock = Counter("Time", time_left, lambda: WARNING if left() < HURRY else TEXT, digits=4)
+        clock = Counter("Time", time_left, lambda: WARNING if left() < HURRY and not goal.by_parts else TEXT, digits=4)
         offered: dict[str, Sequence[Control]] = {
             "done": [Counter(goal.counted, done, ACCENT, digits=2 * len(str(goal.needed)) + 1)],
             "points": [Counter(goal.points.capitalize(), lambda: self.referee.progress.points, digits=3)],
             "species": species_counters(self.workspace),
         }
-        return [*(counter for name in goal.counters for counter in offered[name]), clock, stars]
+        parts = [Counter("Parts", lambda: len(self.referee.own_entities(self.state)), digits=1)] * goal.by_parts
+        shown = (name for name in goal.counters if not (goal.by_parts and name == "points"))
+        return [*(counter for name in shown for counter in offered[name]), clock, *parts, stars]
 
     def _tabs(self) -> list[Tab]:
         """Only a level with a slider has a side panel."""
@@ -124,11 +154,13 @@ class ChallengeScene(GameScene):
 
         declared = tuning.declaration_of(self.state, tool.name)
         narrowed = dataclasses.replace(declared, low=tool.low, high=tool.high, curved=False)
-        label = tool.name.replace(".", " ").replace("_", " ").capitalize()
-        return Slider(narrowed, value, change, self.workspace.gesture, label=label)
+        return Slider(narrowed, value, change, self.workspace.gesture, label=tool.label)
 
-    def actions(self) -> dict[str, Action]:
-        return {**super().actions(), "back": self._take_turn if self.replay else self._go_back}
+    def draw_world(self, view: pygame.Surface, blend: float) -> None:
+        super().draw_world(view, blend)
+        draw_tracks(view, self.workspace)
+        if self._preview:
+            self._preview.draw(view)
 
     def draw_hud(self, hud: Hud) -> None:
         """The first hint that is still needed and, in 3D, the way to the goal."""
@@ -137,22 +169,41 @@ class ChallengeScene(GameScene):
             hud.pointer(target.position, PREY if target.is_prey else ACCENT)
         if self.replay:
             hud.line("Watching the solution. Esc gives you the turn", ACCENT)
+        elif (verdict := referee.verdict) and not self.is_over() and referee.own_entities(self.state):
+            hud.line(f"{verdict.reason} Change something, and it runs again", WARNING)
         elif not self.is_over():
             hud.line(next((hint.text for hint in self.challenge.hints if not hint.is_heeded(referee)), ""))
 
     def _stars_in_reach(self) -> int:
         referee = self.referee
-        return referee.verdict.stars if referee.verdict else referee.stars_for(referee.mark(self.state))
+        return (
+            referee.verdict.stars if referee.verdict and self.is_over() else referee.stars_for(referee.mark(self.state))
+        )
 
     # The run.
 
     def next_attempt(self) -> Simulation:
-        """The walls, rocks and forces that the player has placed stay, so that a puzzle can be refined."""
-        fresh = self.challenge.begin()
-        if all(tool.left for tool in self.toolbox.tools):
-            for entity in self.referee.own_entities(self.state):
-                fresh.do(Place(entity))
-        return fresh
+        """What the player has built stays, so that a puzzle can be refined."""
+        return self._played.built_with(players_build(self.simulation))
+
+    def point(self, pointer: Pointer) -> None:
+        self._dragging = {"press": True, "release": False}.get(pointer.kind, self._dragging)
+        super().point(pointer)
+
+    def update(self, seconds: float) -> None:
+        if self.referee.rebuilt and not self._dragging and not self.replay:
+            self._run_afresh()
+        self._has_run |= self.referee.verdict is not None
+        if self._preview:
+            self._preview.update(() if self.replay or self.ui.blocked else self.highlights().all_ghosts)
+        super().update(seconds)
+
+    def _run_afresh(self) -> None:
+        """A changed build starts from the beginning, and the change can still be undone."""
+        edits, paused = self.workspace.edits, self.playback.paused
+        self.restart()
+        edits.simulation = self.simulation
+        self.workspace.edits, self.playback.paused = edits, paused
 
     def step(self) -> None:
         """Chime for progress, and make it plain when the pilot has had to change boids."""
@@ -167,66 +218,67 @@ class ChallengeScene(GameScene):
             self.popups.append(Popup("Caught! You are here now", self.workspace.position_of(row), state.tick, TEXT))
 
     def is_over(self) -> bool:
-        return self.referee.verdict is not None
+        """A building puzzle is never lost. A run that fails is only a reason to change something."""
+        verdict = self.referee.verdict
+        return verdict is not None and bool(verdict.stars or not self.challenge.goal.by_parts)
 
     def conclude(self) -> None:
-        stars = self._stars_in_reach()
-        self.ui.speaker.play("win" if stars else "lose")
+        verdict = self.referee.verdict
+        assert verdict is not None
+        self.ui.speaker.play("win" if verdict.stars else "lose")
+        self._rewards_won = []
         with self.ui.reporting():
-            if stars and self._on_win and (verdict := self.referee.verdict):
+            if verdict.stars and self._on_win:
                 self._on_win(Replay.of(self.simulation), verdict)
-            if self._key:
-                Trophies.load().add_stars(self._key, stars)
+            if verdict.stars and self._key:
+                trophies = self._trophies()
+                had = len(unlocked(trophies.total_stars))
+                trophies.add_result(self._key, verdict, self.challenge.goal.by_points)
+                self._rewards_won = unlocked(trophies.total_stars)[had:]
+
+    def _trophies(self) -> Trophies:
+        trophies = Trophies.load()
+        if trophies.notice:
+            self.ui.toast(trophies.notice, bad=True)
+        return trophies
 
     # The cards.
 
     def _show_goal(self) -> None:
-        scenario = self.challenge.scenario
-        rows = [Text(scenario.about, TEXT, 15, centred=True), self._thresholds()]
+        """Esc goes back, unless the run is under way."""
+        rows = briefing(self.challenge, self._trophies().marks.get(self._key))
         start = Button("Carry on" if self.state.tick else "Start", self.pilot.let_go, selected=True, key="Enter")
-        escape = self.pilot.let_go if self.state.tick else self._go_back
-        buttons = [start, Button(self._back_label, self._go_back)]
-        self.ui.open(Dialog(scenario.title, rows, buttons, colour=ACCENT, width=CARD_WIDTH, on_escape=escape))
-
-    def _thresholds(self) -> Control:
-        goal, marks = self.challenge.goal, self.challenge.thresholds
-        within = "" if goal.points else "within "
-        return Row(*(Stars(lit, 16, within + mark_in_words(goal, mark)) for lit, mark in enumerate(marks, 1)))
+        buttons, escape = (
+            [start, Button(self._back_label, self.quit)],
+            self.pilot.let_go if self.state.tick else self.quit,
+        )
+        title = self.challenge.scenario.title
+        self.ui.open(Dialog(title, rows, buttons, colour=ACCENT, width=CARD_WIDTH, on_escape=escape))
 
     def ending(self) -> Dialog:
-        verdict, goal = self.referee.verdict, self.challenge.goal
-        assert verdict is not None
-        card = functools.partial(Dialog, width=CARD_WIDTH, on_escape=self.actions()["back"])
+        stars = self._stars_in_reach()
+        card = functools.partial(Dialog, width=CARD_WIDTH, on_escape=self.quit)
         if self.replay:
-            buttons = Button("My turn", self._take_turn, selected=True), Button("Watch again", "reset")
-            return card("That is one way", [Stars(verdict.stars, 44, mark_in_words(goal, verdict.mark))], buttons)
-        retry = Button("Retry", "reset", selected=not verdict.stars)
-        watch = [Button("Watch solution", self._watch)] * (
-            verdict.stars < MOST_STARS and self.challenge.can_show_solution()
+            buttons = Button("My turn", self.quit, selected=True), Button("Watch again", "reset")
+            return card("That is one way", result(self.referee)[:1], buttons)
+        retry = Button("Retry", "reset", selected=not stars)
+        if self.challenge.goal.by_parts:
+            retry = Button("Keep building", lambda: None)
+        watch = [Button("Watch solution", self._watch)] * (stars < MOST_STARS and self._has_solution)
+        choices = [self._onward(), retry, *watch] if stars else [retry, *watch, Button(self._back_label, self.quit)]
+        return card(
+            CHEERS[stars], result(self.referee, self._rewards_won), choices, colour=ACCENT if stars else WARNING
         )
-        if not verdict.stars:
-            reached = f"{goal.counted}: {self.referee.progress.done} of {goal.needed}"
-            rows: list[Control] = [Text(verdict.reason, TEXT, 15, centred=True), Text(reached, DIM, centred=True)]
-            return card("Not this time", rows, [retry, *watch, Button(self._back_label, "back")], colour=WARNING)
-        mark = verdict.mark if goal.points else math.ceil(10 * verdict.mark) / 10  # never shown as just enough
-        rows = [Stars(verdict.stars, 44, mark_in_words(goal, mark))]
-        if verdict.stars < MOST_STARS:
-            needed = mark_in_words(goal, self.challenge.thresholds[verdict.stars])
-            rows.append(Text(f"The next star is for {needed} or {'more' if goal.points else 'less'}", centred=True))
-        return card(CHEERS[verdict.stars], rows, [self._onward(), retry, *watch], colour=ACCENT)
 
     def _onward(self) -> Button:
-        levels = challenges.built_in()
-        if self.challenge not in levels[:-1]:
-            return Button(self._back_label, "back", selected=True)
-        following = levels[levels.index(self.challenge) + 1]
+        following = next((b for a, b in itertools.pairwise(challenges.built_in()) if a is self.challenge), None)
+        if following is None:
+            return Button(self._back_label, self.quit, selected=True)
         return Button("Next", lambda: self.go(ChallengeScene(following, self._back)), selected=True, key="Enter")
 
     def _watch(self) -> None:
-        self.go(self._again(watching=True))
+        self.go(self._again(watching=True, built=players_build(self.simulation)))
 
-    def _take_turn(self) -> None:
-        self.go(self._again())
-
-    def _go_back(self) -> None:
-        self.go(self._back)
+    def quit(self) -> None:
+        """From the solution, that is to the player's own turn, with what they had built."""
+        self.go(self._again(built=self._built) if self.replay else self._back)

@@ -1,4 +1,4 @@
-"""Draws a row of stars, and words the marks that earn them."""
+"""Draws a row of stars."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ def draw_stars(pen: Pen, centre: Point, size: float, lit: int) -> None:
 
 
 def mark_in_words(goal: Goal, mark: float) -> str:
-    return f"{mark:.0f} {goal.points}" if goal.points else f"{round(mark, 1):g} s"
+    return goal.mark_in_words(mark)
 
 
 @dataclass(eq=False)

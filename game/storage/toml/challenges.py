@@ -5,15 +5,16 @@ import functools
 from pathlib import Path
 from typing import NamedTuple
 
-from game.arcade.budget import BUDGETS, Budget, FlyBudget, TuneBudget
+from game.arcade.budget import BUDGETS, Budget, FlyBudget, FogBudget, GateBudget, NestBudget, PlaceBudget, TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, Hint
-from game.arcade.goals import GOALS, Goal
+from game.arcade.goals import GOALS, Goal, Sort
 from game.sim.base.errors import InputError, brief
 from game.sim.editing import placement, tuning
 from game.sim.scenario import Scenario
 from game.sim.space.bounds import Space
 from game.storage.assets import asset
 from game.storage.toml import scenarios, solutions
+from game.storage.toml.entities import emitter_kinds
 from game.storage.toml.tables import Table
 
 MAX_TOOLS = 8
@@ -82,18 +83,22 @@ def stars_key(challenge: Challenge) -> str:
 
 
 def from_table(top: Table) -> Challenge:
-    scenario = scenarios.from_table(top, also=["goal", "places", "tools", "hints", "solution"])
+    scenario = scenarios.from_table(top, also=["goal", "places", "tools", "hints", "solution", "chapter"])
     goal = _goal(top, scenario)
     tools = tuple(_tool(table, scenario) for table in top.tables("tools", MAX_TOOLS))
-    if len({tool.kind for tool in tools}) < len(tools):
-        raise top.error("Each kind of tool may be listed only once.")
+    if len({(tool.kind, getattr(tool, "species", "")) for tool in tools}) < len(tools):
+        raise top.error("Each kind of tool may be listed only once; a gate or a nest, once for each species.")
+    if goal.by_parts and not all(isinstance(tool, PlaceBudget) and not getattr(tool, "held", False) for tool in tools):
+        raise top.error("With by_parts, every tool must be one that places something that stays.")
     if any(isinstance(tool, FlyBudget) for tool in tools) and not scenario.settings.boids:
         raise top.error("The tool fly needs a boid, and this world has none.")
     hints = tuple(_hint(table, tools) for table in top.tables("hints"))
     seed = USUAL_SEED if scenario.seed is None else scenario.seed
     solution = solutions.replay_in(top.table("solution")) if "solution" in top else None
     thresholds = _thresholds(top.table("goal"), goal)
-    return Challenge(name_of(top.path), scenario, seed, goal, tools, thresholds, hints, solution)
+    return Challenge(
+        name_of(top.path), scenario, seed, goal, tools, thresholds, hints, solution, top.text("chapter", "")
+    )
 
 
 def _goal(top: Table, scenario: Scenario) -> Goal:
@@ -106,22 +111,35 @@ def _goal(top: Table, scenario: Scenario) -> Goal:
         place.allow(["position"])
         places.append(placement.to_world(place.point("position", scenario.dimensions), space))
     if len(places) < kind.least_places:
-        raise table.error("This kind of goal needs a place: add a [[places]] table with a position.")
+        needs = "a place" if kind.least_places == 1 else f"{kind.least_places} places"
+        raise table.error(f"This kind of goal needs {needs}: add a [[places]] table with a position.")
+    if kind is Sort and len(places) > len(scenario.species):
+        raise table.error("There are more pens than species to sort into them.")
     return table.settings(kind(species, tuple(places)), also=["kind", "stars", *["species"] * bool(species)])
 
 
 def _thresholds(table: Table, goal: Goal) -> tuple[float, ...]:
     marks = table.get("stars")
     numbers = isinstance(marks, list) and all(type(mark) in (int, float) and 0 <= mark < 1e9 for mark in marks)
-    if numbers and len(marks) == MOST_STARS and marks == sorted(marks, reverse=not goal.points):
+    if numbers and len(marks) == MOST_STARS and marks == sorted(marks, reverse=not goal.by_points):
         return tuple(map(float, marks))
-    order = "points, rising" if goal.points else "seconds, falling"
+    order = "points, rising" if goal.by_points else "parts, falling" if goal.by_parts else "seconds, falling"
     raise table.error(f"stars must be the marks for one, two and three stars ({order}), not {brief(marks)}.")
 
 
 def _tool(table: Table, scenario: Scenario) -> Budget:
     kind = table.choice("kind", BUDGETS)
-    tool = table.settings(BUDGETS[kind](kind), also=["kind", *["name"] * (kind == "tune")])
+    named = {"tune": ["name"], "gate": ["species"], "nest": ["species"]}.get(kind, [])
+    tool = table.settings(BUDGETS[kind](kind), also=["kind", *named])
+    if isinstance(tool, NestBudget) or (isinstance(tool, GateBudget) and ("species" in table or not tool.one_way)):
+        names = [each.name for each in scenario.species]
+        tool = dataclasses.replace(tool, species=table.choice("species", names, names[0] if len(names) == 1 else None))
+    if isinstance(tool, FogBudget):
+        tool = dataclasses.replace(tool, emitter=emitter_kinds(scenario.kinds)["fog"])
+    if isinstance(tool, PlaceBudget):
+        with table.blamed():
+            if tool.template.flat_only and scenario.dimensions != 2:
+                raise InputError(f"A {kind} works in 2D only.")
     if isinstance(tool, TuneBudget):
         tool = dataclasses.replace(tool, name=table.text("name").lower())
         with table.blamed():

@@ -1,10 +1,16 @@
 """Challenges, played through real events."""
 
+import math
+
 import pytest
 
+from game.arcade.builds import build_of
+from game.arcade.challenge import Verdict
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.levels import LevelsScene
+from game.sim.build import ends_of
 from game.sim.space.obstacles import Wall
+from game.sim.space.parts import Fan, Portal
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
 from tests.sandbox import play  # noqa: F401
@@ -50,13 +56,13 @@ def test_after_a_loss_the_solution_can_be_watched_and_earns_nothing(level):
 
 def test_a_tool_runs_out_with_a_message_and_a_retry_keeps_what_was_built(level):
     game = level("bank-shot")
-    for y in (0.1, 0.3, 0.5):
+    for y in (0.1, 0.2, 0.3, 0.5):
         game.drag(game.at(1.2, y), game.at(1.4, y))
     assert "none left" in game.toasts()[-1]
     game.run(5)
     game.press("r")
     placed = game.scene.referee.own_entities(game.state)
-    assert game.state.tick == 0 and [type(each) for each in placed] == [Wall, Wall]
+    assert game.state.tick == 0 and [type(each) for each in placed] == [Wall] * 3
 
 
 def test_a_puzzle_can_be_rewound_and_a_flight_cannot(level):
@@ -66,3 +72,81 @@ def test_a_puzzle_can_be_rewound_and_a_flight_cannot(level):
             game.scene.tick()
         game.press(",")
         assert (game.state.tick, "Timeline" in game.labels()) == (tick, tick == 4)
+
+
+def built(game):
+    return game.scene.referee.own_entities(game.state)
+
+
+@pytest.mark.parametrize("name", ["updraft", "clean-water", "wormhole", "rendezvous", "sorting-office", "smokescreen"])
+def test_every_kind_of_part_is_laid_with_the_mouse_as_the_solution_has_it(level, name):
+    game = level(name)
+    for piece in build_of(LEVELS[name]):
+        game.press(str(1 + [tool.is_for(piece) for tool in LEVELS[name].tools].index(True)))
+        start = end = piece.position
+        if isinstance(piece, Wall):
+            start, end = ends_of(piece)
+        elif isinstance(piece, Portal):
+            end = piece.exit
+        elif isinstance(piece, Fan):
+            end = tuple(x + wind / 20 for x, wind in zip(start, piece.wind, strict=True))
+        game.drag(game.at(*start), game.at(*end))
+    assert to_the_end(game) == "Perfect"
+
+
+def test_a_change_starts_a_building_puzzle_again_and_can_be_undone(level):
+    game = level("bank-shot")
+    game.run(30)
+    game.drag(game.at(1.2, 0.2), game.at(1.4, 0.2))
+    assert (game.state.tick, len(built(game))) == (0, 1)
+    game.run(10)
+    game.drag(game.at(1.4, 0.2), game.at(1.2, 0.7))
+    assert (game.state.tick, built(game)[0].half) == (0, pytest.approx((0, 0.125), abs=0.002))
+    game.press("ctrl+z")
+    assert (game.state.tick, built(game)[0].half) == (10, pytest.approx((0.1, 0), abs=0.002))
+    game.press("ctrl+z")
+    assert (game.state.tick, built(game)) == (30, [])
+
+
+def test_a_portals_mouths_stay_within_the_budget(level):
+    game = level("wormhole")
+    game.drag(game.at(0.6, 0.3), game.at(1.5, 0.3))
+    game.drag(game.at(0.6, 0.3), game.at(0.1, 0.3))
+    (portal,) = built(game)
+    assert math.dist(portal.position, portal.exit) == pytest.approx(0.4) and not game.toasts()
+
+
+def test_a_failed_build_opens_no_card_and_is_still_there_after_the_solution(level):
+    game = level("rendezvous")
+    game.click(game.at(0.2, 0.7))
+    game.run(400)
+    mine = built(game)
+    assert not game.scene.referee.verdict.stars and not game.ui.dialog
+    game.click("Solution")
+    assert game.scene.replay and built(game) != mine
+    game.press("esc")
+    assert not game.scene.replay and built(game) == mine
+
+
+def test_the_briefing_gives_the_budget_and_esc_goes_back(play):  # noqa: F811
+    game = play(ChallengeScene(LEVELS["bank-shot"], levels := LevelsScene()))
+    assert "You have 3 walls, up to 16% of the field's width long." in game.labels()
+    game.press("esc")
+    assert game.scene is levels
+
+
+def test_cards_show_the_best_result_and_what_is_next_and_a_reward_is_worn(play):  # noqa: F811
+    for name, stars, mark in (("round-up", 3, 8.25), ("bank-shot", 2, 2.0)):
+        Trophies.load().add_result(name, Verdict(1, stars, mark), higher_is_better=False)
+    game = play(LevelsScene())
+    assert [card.best for card in game.scene.cards[:3]] == ["8.3 s", "", "2 parts"]
+    assert [card.label for card in game.scene.cards if card.is_next] == ["2. First flight"]
+    for label in ("Rewards", "Dart shape", "Long trails: 12 stars", "Close", "2. First flight"):
+        game.click(label)
+    assert (game.state.species[0].shape, game.view.display.trail_length) == ("dart", 0.4)
+
+
+def test_a_damaged_trophies_file_is_mentioned(play, home):  # noqa: F811
+    home.mkdir(exist_ok=True)
+    (home / "trophies.json").write_text("{")
+    assert "kept as trophies.json.damaged" in play(LevelsScene()).toasts()[0]

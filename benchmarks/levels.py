@@ -1,0 +1,57 @@
+"""How forgiving the levels are: `python -m benchmarks.levels`, for all of them or for those named.
+
+A building puzzle's solution is tried with each piece moved, and a flight by a bot that reacts late.
+"""
+
+import math
+import random
+import statistics
+import sys
+
+from game.arcade.builds import build_of
+from game.arcade.challenge import Challenge, Verdict
+from game.arcade.solvers import SOLVERS, attempt, styles, verdict_of
+from game.compute import accelerator
+from game.sim.base.units import TICKS_PER_SECOND
+from game.storage.toml import challenges
+
+TRIES = 10
+SLIP = 4  # pixels
+VIEW = (1280, 636)  # what a window of 1280 × 720 has between its bars
+LATE = TICKS_PER_SECOND // 4
+
+
+def slipped(level: Challenge, seed: int) -> Verdict:
+    """The end of the level's own build, with every piece moved by `SLIP` in a direction of its own."""
+    rng = random.Random(seed)
+    slip = SLIP * max(extent / pixels for extent, pixels in zip(level.scenario.size, VIEW, strict=True))
+    pieces = []
+    for piece in build_of(level):
+        (x, y), angle = piece.position, rng.uniform(0, math.tau)
+        pieces.append(piece.moved_to((x + slip * math.cos(angle), y + slip * math.sin(angle))))
+    return verdict_of(level.built_with(pieces))
+
+
+def flown_late(level: Challenge, style: float) -> Verdict:
+    """The end of a flight in which every order comes `LATE` ticks after the look that it answers."""
+    return verdict_of(attempt(level, SOLVERS[level.name], style, LATE))
+
+
+def main(names: list[str]) -> None:
+    accelerator.prepare()
+    for level in challenges.built_in():
+        if names and level.name not in names:
+            continue
+        if level.goal.by_parts:
+            how, verdicts = "moved", [slipped(level, seed) for seed in range(TRIES)]
+        elif level.is_flown:
+            how, verdicts = "late", [flown_late(level, style) for style in styles(TRIES)]
+        else:
+            continue
+        marks = [each.mark for each in verdicts if each.stars]
+        median = level.goal.mark_in_words(statistics.median_low(marks)) if marks else "-"
+        print(f"{level.name:<18}{how:<7}won {len(marks):>2} of {TRIES}, median {median}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,133 @@
+"""What the goals count, and the ways of cheating them that are closed."""
+
+import cmath
+import dataclasses
+import math
+
+import numpy as np
+import pytest
+
+from benchmarks.levels import flown_late, slipped
+from game.arcade.builds import build_of
+from game.arcade.challenge import players_build, referee_in
+from game.arcade.forecast import forecasting
+from game.arcade.solvers import attempt, gamekeeper, guide, verdict_of
+from game.sim.base.errors import InputError
+from game.sim.editing.commands import Move, Place, Remove, Replace
+from game.storage.toml import challenges
+
+LEVELS = {each.name: each for each in challenges.built_in()}
+CUP = """
+world = {{ boids = 0, width = 1.0, height = 1.0, edges = "field", gravity = 0.0 }}
+goal = {{ kind = "fill", count = 1000, radius = 0.2, stars = [9, 6, 3] }}
+places = [{{ position = [0.5, 0.5] }}]
+walls = [{{ start = [0.4, 0.6], end = [0.6, 0.6] }}]
+emitters = [{emitters}]
+"""
+
+
+def filled_by(*emitters):
+    listed = ", ".join(f"{{ radius = 0.0, cone = 0.0, speed = 0.1, {each} }}" for each in emitters)
+    simulation = challenges.from_text(CUP.format(emitters=listed)).begin()
+    simulation.step(30)
+    return referee_in(simulation.state).progress.done
+
+
+def test_water_behind_the_cups_wall_is_not_in_it():
+    assert filled_by("position = [0.5, 0.65]") == 0
+    assert filled_by("position = [0.5, 0.55]") == filled_by("position = [0.66, 0.61]") == pytest.approx(150, abs=1)
+
+
+def test_embers_boil_water_away():
+    embers = 'position = [0.5, 0.45], rate = 120, effect = "fear"'
+    assert filled_by("position = [0.5, 0.55]", embers) == pytest.approx(150 - 60, abs=2)
+
+
+def test_bugs_on_a_square_meet_in_its_middle_after_walking_one_side():
+    corners = [0.5 + 0.5j + 0.4 * cmath.rect(1, k * math.pi / 2) for k in range(4)]
+    flocks = ", ".join(f"{{ position = [{z.real:.2f}, {z.imag:.2f}], count = 1, spread = 0.0 }}" for z in corners)
+    level = challenges.from_text(f"""
+        world = {{ width = 1.0, height = 1.0, edges = "field" }}
+        goal = {{ kind = "meet", radius = 0.02, stars = [9, 6, 3] }}
+        places = [{{ position = [0.5, 0.5] }}]
+        flocks = [{flocks}]
+        species.bug = {{ cohesion = 0.0, alignment = 0.0, separation = 0.0, min_speed = 0.1, max_speed = 0.1 }}
+    """)
+    verdict = verdict_of(level.begin())
+    assert verdict.stars and verdict.mark == pytest.approx(0.4 * math.sqrt(2) / 0.1, rel=0.02)
+
+
+def test_helping_only_at_the_end_does_not_keep_the_peace():
+    def idler(state, style):
+        return gamekeeper(state, style) if state.tick >= 31 * 60 else None
+
+    assert verdict_of(attempt(LEVELS["peacekeeper"], idler, 0.5)).stars < 2
+
+
+def test_the_underdog_is_left_in_peace_for_the_first_ten_seconds():
+    simulation = LEVELS["underdog"].begin()
+    simulation.step(600)
+    assert simulation.state.pilot.id == 0
+
+
+def test_flying_straight_past_the_fog_loses_the_flock():
+    assert verdict_of(attempt(LEVELS["fog-run"], guide(), 0.5)).reason == "Too many have been caught."
+
+
+def test_a_building_puzzle_that_is_changed_as_it_runs_earns_nothing():
+    level = LEVELS["bank-shot"]
+    simulation = level.built_with(build_of(level))
+    simulation.step(200)
+    simulation.do(Remove(referee_in(simulation.state).fixed))
+    simulation.step(100)
+    referee = referee_in(simulation.state)
+    assert (referee.progress.done, referee.verdict) == (level.goal.needed, None)
+
+
+def test_each_spare_part_costs_a_star():
+    level = LEVELS["bank-shot"]
+    spare = level.tools[0].template.moved_to((1.4, 0.1))
+    assert [verdict_of(level.built_with([*build_of(level), *[spare] * n])).stars for n in (1, 2)] == [2, 1]
+
+
+def test_a_gate_cannot_be_turned_into_one_of_another_budget():
+    level = LEVELS["sorting-office"]
+    red, blue = build_of(level)
+    simulation = level.built_with([red])
+    with pytest.raises(InputError, match="another tool"):
+        simulation.do(Replace(referee_in(simulation.state).fixed, blue))
+
+
+def test_what_was_built_outlasts_a_rewind_but_a_held_force_does_not():
+    level = LEVELS["round-up"]
+    simulation, lure = level.begin(), level.tools[0].template
+    simulation.step(5)
+    simulation.do(Place(lure))
+    simulation.do(Move(referee_in(simulation.state).fixed, (0.5, 0.5)))
+    simulation.step(5)
+    simulation.do(Remove(referee_in(simulation.state).fixed))
+    simulation.do(Place(lure.moved_to((0.2, 0.2))))
+    simulation.seek(0)
+    assert players_build(simulation) == [lure.moved_to((0.2, 0.2))]
+    simulation.do(Place(dataclasses.replace(lure, held=True)))
+    assert players_build(simulation) == []
+
+
+def test_the_forecast_is_the_parabola_of_the_throw():
+    state = LEVELS["bank-shot"].begin().state
+    *_, (path,) = forecasting(state, state.entities.values())
+    x, y = np.array(path[:60]).T
+    assert y == pytest.approx(0.16 + 0.6 / 2 * ((x - 0.24) / 0.25) ** 2, abs=1e-3)
+
+
+def test_a_reward_changes_no_result():
+    plain, dressed = (level.begin() for level in (LEVELS["the-hunt"], LEVELS["the-hunt"].dressed("star")))
+    for simulation in (plain, dressed):
+        simulation.step(30)
+    assert [each.shape for each in dressed.state.species] == ["star", "diamond", "crescent"]
+    assert np.array_equal(plain.state.boids.position, dressed.state.boids.position)
+
+
+def test_one_build_survives_a_slip_and_one_flight_a_late_hand():
+    """`benchmarks/levels.py` tries every level ten times."""
+    assert slipped(LEVELS["trick-shot"], 0).stars and flown_late(LEVELS["fog-run"], 0.5).stars
