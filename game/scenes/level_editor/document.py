@@ -10,7 +10,7 @@ from game.scenes.level_editor import marks
 from game.scenes.level_editor.draft import Draft
 from game.sim.base.errors import InputError
 from game.sim.undo import MOST_STEPS
-from game.storage import own_levels
+from game.storage import atomic, own_levels
 from game.storage.toml import challenges
 
 DROPPED = "The level has changed, so your solution is dropped. Win it again, or undo."
@@ -23,17 +23,17 @@ class Document:
     """
 
     def __init__(self, draft: Draft, path: Path | None = None) -> None:
-        self.draft = self._committed = draft
+        self.draft = self.committed = draft
         self.path = path
         self.problem = ""  # why the last change could not be kept
         self.done: list[tuple[str, Draft]] = []  # what each step did, and the level before it
         self.undone: list[tuple[str, Draft]] = []
-        self._label = ""
+        self._label = self._saved_elsewhere = ""
         self._filed_as = draft.title
 
     @property
     def is_changed(self) -> bool:
-        return self.draft is not self._committed
+        return self.draft is not self.committed
 
     def edit(self, label: str, draft: Draft) -> None:
         if draft is not self.draft:
@@ -41,13 +41,13 @@ class Document:
 
     def commit(self) -> bool:
         """Return whether the change cost the level its solution."""
-        before, draft = self._committed, self.draft
+        before, draft = self.committed, self.draft
         dropped = draft.solution is not None and draft.terms != before.terms
         if dropped:
             draft = replace(draft, solution=None, win=None)
         elif draft.solution and draft.marks != before.marks:
             draft = _proved(draft, draft.solution)
-        self.draft = self._committed = draft
+        self.draft = self.committed = draft
         if draft.text != before.text:
             self.done, self.undone = [*self.done, (self._label, before)][-MOST_STEPS:], []
             self.keep()
@@ -82,8 +82,8 @@ class Document:
             yield
         draft = self.draft
         if verdict and draft.solution and draft.win is None:
-            own = None if draft.marks == marks.suggested(draft.goal, verdict.mark) else draft.marks
-            self.draft = self._committed = replace(draft, win=verdict.mark, own_marks=own)
+            own = None if draft.marks == marks.suggested(draft.goal, draft.tools, verdict.mark) else draft.marks
+            self.draft = self.committed = replace(draft, win=verdict.mark, own_marks=own)
 
     def keep(self) -> None:
         """Write it to the player's levels. A file that would not open again never replaces one that does."""
@@ -97,12 +97,23 @@ class Document:
         if draft.title != self._filed_as:
             self.path, self._filed_as = own_levels.retitled(self.path, draft.title), draft.title
 
+    def save_as(self, path: Path) -> None:
+        atomic.write(path, self.draft.text)
+        self._saved_elsewhere = self.draft.text
+
+    def make_sure(self) -> None:
+        """Raise `InputError` if closing it now would lose a change."""
+        if self.problem and self.draft.text != self._saved_elsewhere:
+            self.keep()
+            if self.problem:
+                raise InputError(self.problem)
+
     def _move(self, source: list[tuple[str, Draft]], destination: list[tuple[str, Draft]]) -> str | None:
         if not source:
             return None
         label, draft = source.pop()
-        destination.append((label, self._committed))
-        self.draft = self._committed = draft
+        destination.append((label, self.committed))
+        self.draft = self.committed = draft
         self.keep()
         return label
 

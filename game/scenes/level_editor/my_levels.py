@@ -2,19 +2,16 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import pygame
 
 from game.arcade.challenge import Challenge
-from game.render.palette import DIM, PANEL, WARNING
-from game.render.view import Marker
+from game.render.palette import DIM, WARNING
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.arcade.markers import markers_for
-from game.scenes.arcade.stars import draw_stars
+from game.scenes.arcade.levels import LevelCard
 from game.scenes.gallery import CAPTION, WORK_SLICE, Card
 from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.scene import Exit, Scene
@@ -26,7 +23,6 @@ from game.storage.toml import challenges, scenarios
 from game.storage.trophies import Trophies
 from game.ui import Action, Button, Control, IconButton, Layout, Row, Text, pick_file
 from game.ui.input import clipboard
-from game.ui.widgets.pen import Pen
 
 COLUMNS, ROWS = 4, 2
 MARGIN, GAP, BUTTONS = 24, 14, 28  # points
@@ -34,24 +30,14 @@ BACK = "My levels"
 NONE_YET = "No levels yet. Press New level, or choose Make a level in any world's File tab."
 
 
-class _LevelCard(Card):
-    settling = 80
+class _OwnCard(LevelCard):
+    """With no number, and with room for its briefing."""
 
-    def __init__(self, level: Challenge, stars: int, action: Action) -> None:
-        super().__init__(level.scenario, action)
-        self.level, self.stars = level, stars
+    caption = CAPTION
 
-    def start(self) -> Simulation:
-        return self.level.begin()
-
-    def markers(self, simulation: Simulation) -> Sequence[Marker]:
-        return [replace(marker, label="") for marker in markers_for(simulation)]
-
-    def paint(self, pen: Pen) -> None:
-        super().paint(pen)
-        middle = pen.area.right - 44, pen.area.bottom - CAPTION - 17
-        pen.box(pygame.FRect(0, 0, 64, 24).move_to(center=middle), PANEL, 8)
-        draw_stars(pen, middle, 16, self.stars)
+    @property
+    def label(self) -> str:
+        return self.scenario.title
 
 
 class MyLevelsScene(Scene):
@@ -78,10 +64,11 @@ class MyLevelsScene(Scene):
             level = challenges.load(path)
             key = own_levels.stars_key(level)
         except InputError as error:
-            message = Text(f"{path.name}: {str(error).removeprefix(shown(path)).lstrip(':, ')}", WARNING)
+            reason = str(error).replace(shown(path), "").lstrip(":, ")
+            message = Text(f"{shown(Path(path.name))}: {reason}", WARNING)
             message.tip = str(error)
             return message
-        return _LevelCard(level, trophies.stars_of(key), lambda: self.go(_Playing(level, self)))
+        return _OwnCard(0, level, trophies.stars_of(key), partial(self._play, level), trophies.marks.get(key))
 
     def _take_pictures(self) -> Iterator[None]:
         """Every card's rough picture first, and then every card's last."""
@@ -102,7 +89,7 @@ class MyLevelsScene(Scene):
             "back": lambda: self.go(self._back),
             "undo": self._bring_back,
             "open": lambda: pick_file(self.ui, "Open a level", (scenarios.SUFFIX,), self.open_file),
-            "paste": lambda: self.go(open_level(clipboard.get(), self._back)),
+            "paste": lambda: self.open_text(clipboard.get()),
         }
 
     def layout(self) -> Layout:
@@ -135,8 +122,8 @@ class MyLevelsScene(Scene):
             yield card, cell.move_to(height=cell.height - BUTTONS - 4)
             yield Row(edit, delete), pygame.FRect(cell.x, cell.bottom - BUTTONS, cell.width, BUTTONS)
 
-    def open_file(self, path: Path) -> None:
-        self.go(open_level(path, self._back) if challenges.is_level(path) else self.scene_for(path))
+    def _play(self, level: Challenge) -> None:
+        self.go(_Playing(level, self))
 
     def _new(self) -> None:
         self.page = 0
@@ -173,16 +160,16 @@ class _Playing(ChallengeScene):
             self.ui.toast(self.notice)
 
 
-def open_level(what: Challenge | Path | str, back: Scene | Exit = Exit.MENU) -> Scene:
+def open_level(what: Challenge | Path | str) -> Scene:
     """The scene that plays a level, a level file or a level's text. It leads to My levels, where it is now listed.
 
-    A string of one line that ends in `.toml` is a file's name. `back` is where My levels leads.
+    A string of one line that ends in `.toml` is a file's name.
     """
     if isinstance(what, str):
         is_name = "\n" not in what and what.lower().endswith(scenarios.SUFFIX)
         what = as_path(what) if is_name else challenges.from_text(what)
     level = challenges.load(what) if isinstance(what, Path) else what
-    scene = _Playing(level, MyLevelsScene(back))
+    scene = _Playing(level, MyLevelsScene())
     try:
         scene.notice = "It is now listed under My levels." if own_levels.add(level) else ""
     except InputError as error:

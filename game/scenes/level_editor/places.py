@@ -3,21 +3,20 @@
 import math
 from dataclasses import replace
 
-from game.arcade.goals import Progress, Zone
+from game.arcade.goals import Progress, Race, Zone
 from game.render.palette import ACCENT, TEXT
 from game.render.view import Marker, Pixel
 from game.scenes.level_editor.document import Document
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
-from game.storage.toml.challenges import MAX_PLACES
 from game.ui import Pointer
 from game.ui.tools import Tool, Workspace
 from game.ui.tools.select import GRIP
 from game.ui.tools.tool import Drag
 
 DECIMALS = 3  # of a place, in a file that a person may read
-HANDLE = 5  # points of radius
-NOUNS = {"herd": "pen", "fill": "cup", "race": "ring", "lead": "ring"}  # any other goal's is a "place"
+HANDLE = 2.5  # points of radius
+NOUNS = {"herd": "pen", "sort": "pen", "meet": "mark", "fill": "cup", "race": "ring", "lead": "ring"}
 
 
 class Places(Tool):
@@ -48,9 +47,13 @@ class Places(Tool):
     def radius(self) -> float:
         return float(self.document.draft.goal.values().get("radius", 0.0))
 
+    @property
+    def has_room(self) -> bool:
+        return len(self.points) < self.document.draft.most_places
+
     def hint(self) -> str:
-        if self.document.draft.has_course:
-            return "Click to add a ring. Drag one to move it, or its rim to resize"
+        if self.has_room:
+            return f"Click to add a {self.noun}. Drag one to move it, or its rim to resize"
         return f"Drag the {self.noun} to move it, or its rim to resize it" if self.points else ""
 
     def press(self, pointer: Pointer) -> Drag:
@@ -75,10 +78,10 @@ class Places(Tool):
         return length * self.workspace.view.scale / unit if unit else 0.0
 
     def add(self, point: Point | None = None) -> None:
-        """One more at the end of the course. In 3D it is as high as the one before."""
+        """One more, after the others. In 3D it is as high as the one before."""
         draft = self.document.draft
-        if len(draft.places) >= MAX_PLACES:
-            raise InputError(f"A level holds at most {MAX_PLACES} {self.noun}s.")
+        if not self.has_room:
+            raise InputError(f"This goal takes at most {draft.most_places} {self.noun}s here.")
         place = self._normalised((*point[:2], *self.points[-1][2:])) if point else draft.next_place()
         self.document.edit(f"adding a {self.noun}", replace(draft, places=(*draft.places, place)))
         self._chosen = len(draft.places)
@@ -97,27 +100,30 @@ class Places(Tool):
     def remove(self, index: int | None = None) -> None:
         draft, index = self.document.draft, self.chosen if index is None else index
         if len(self.points) > draft.goal.least_places:
-            places = (*draft.places[:index], *draft.places[index + 1 :])
+            places = (*draft.places[:index], *draft.places[index + 1 : len(self.points)])
             self.document.edit(f"removing a {self.noun}", replace(draft, places=places))
         elif self.points:
-            raise InputError(f"This goal needs its {self.noun}.")
+            raise InputError(f"This goal needs its {self.noun}{'s' * (len(self.points) > 1)}.")
 
     def markers(self, cursor: Pixel | None, in_hand: bool) -> tuple[Marker, ...]:
-        """The goal as a player will see it. While the tool is `in_hand`, the chosen place has a handle on its rim."""
-        zones, hovered = self._zones(), self.at(cursor) if cursor and in_hand else None
+        """The goal as a player will see it. `in_hand`, the chosen place has a handle, or in 3D a bold rim."""
+        workspace, hovered = self.workspace, self.at(cursor) if cursor and in_hand else None
         lit = self.points[hovered[0]] if hovered else None
-        shown = [
-            Marker(zone.centre, zone.radius, TEXT if zone.centre == lit else ACCENT, True, zone.label, 0, zone.facing)
-            for zone in zones
-        ]
-        if in_hand and self.points and self.radius and self.workspace.flat:
-            x, y = point = self.points[self.chosen]
-            shown.append(Marker((x + self.radius, y), self.workspace.length_of(HANDLE / 2, point), progress=1))
+        chosen = self.points[self.chosen] if in_hand and self.points else None
+
+        def marker(zone: Zone) -> Marker:
+            own = ACCENT if zone.species is None else workspace.colour_of(zone.species)
+            colour, bold = TEXT if zone.centre == lit else own, zone.centre == chosen and not workspace.flat
+            return Marker(zone.centre, zone.radius, colour, True, zone.label, bold, zone.facing)
+
+        shown = list(map(marker, self._zones()))
+        if chosen and self.radius and workspace.flat:
+            shown.append(Marker((chosen[0] + self.radius, chosen[1]), workspace.length_of(HANDLE, chosen), progress=1))
         return tuple(shown)
 
     def _zones(self) -> list[Zone]:
         state, draft = self.workspace.state, self.document.draft
-        if len(state.boids) or not draft.has_course:
+        if len(state.boids) or not isinstance(draft.goal, Race):
             return draft.placed_goal(state.size).zones(state, Progress(), state)
         return [Zone(point, self.radius, str(number)) for number, point in enumerate(self.points, 1)]
 
@@ -151,7 +157,7 @@ class _Resize(Drag):
 
 
 class _OnNothing(Drag):
-    """A drag moves the camera, and a click adds to a course."""
+    """A drag moves the camera, and a click adds a place, if the goal takes another."""
 
     def __init__(self, places: Places, pixel: Pixel) -> None:
         self._places, self._pixel, self._moved = places, pixel, False
@@ -161,7 +167,7 @@ class _OnNothing(Drag):
         self._pixel, self._moved = pixel, True
 
     def end(self) -> None:
-        if not self._moved and self._places.document.draft.has_course:
+        if not self._moved and self._places.has_room:
             self._places.add(self._under(self._pixel))
 
     def _under(self, pixel: Pixel) -> Point:

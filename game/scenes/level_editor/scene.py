@@ -1,8 +1,6 @@
 """The level editor: a world that stands at its start, a goal laid over it, and a way to test the two."""
 
-import contextlib
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -13,38 +11,29 @@ from game.arcade.challenge import Verdict
 from game.arcade.replay import Replay
 from game.render.view import Highlights
 from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.level_editor.building import NoChart, at_its_start, building_tools, looks_alike, start
 from game.scenes.level_editor.document import DROPPED, Document
 from game.scenes.level_editor.draft import Draft
-from game.scenes.level_editor.goal_page import GoalPage, ToolsPage
+from game.scenes.level_editor.goal_page import GoalPage
 from game.scenes.level_editor.places import Places
 from game.scenes.level_editor.share_page import SharePage
+from game.scenes.level_editor.tools_page import ToolsPage
 from game.scenes.level_editor.words_page import WordsPage
-from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.editing import Editing
+from game.scenes.sandbox.files import OPENS
 from game.scenes.sandbox.panel import SidePanel
-from game.scenes.sandbox.tools import tools_for
 from game.scenes.scene import Exit, Scene
 from game.scenes.seeds import other_seed
 from game.scenes.world import WorldScene
-from game.sim.base.errors import InputError
-from game.sim.editing.commands import AddBoids, Spawn
 from game.sim.model.emitter import Emitter
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.sim.space.forces import FORCES
 from game.storage.toml import challenges, scenario_export
-from game.ui import Action, Button, Control, Dialog, IconButton, Layout, Pointer, Text
-from game.ui.tools import ForceTool, Hold, Tool, Toolbox, Workspace
+from game.ui import Action, Button, IconButton, Layout, Pointer, Text, pick_file
+from game.ui.tools import Toolbox
 from game.ui.tools.select import arrow_of
 
 WORK_SLICE = 0.004  # seconds a frame, for replaying a solution unseen
-
-
-class _NoChart(Chart):
-    """No time passes here, so there is nothing to plot."""
-
-    def rows(self, offered: Sequence[object]) -> list[Control]:
-        return []
 
 
 class LevelEditorScene(WorldScene):
@@ -54,7 +43,7 @@ class LevelEditorScene(WorldScene):
     """
 
     def __init__(self, simulation: Simulation, back: Scene | Exit, document: Document | None = None) -> None:
-        super().__init__(simulation if document else _at_its_start(simulation), _building_tools)
+        super().__init__(simulation if document else at_its_start(simulation), building_tools)
         self._back = back
         self._notices = [f"A level cannot hold {each}." for each in scenario_export.omissions(simulation)]
         self.document = document or Document(Draft.first(self._build(), self.state))
@@ -62,24 +51,24 @@ class LevelEditorScene(WorldScene):
         self._share = SharePage(self.document, lambda: self.ui, lambda: self.test(watching=True))
         self._pages = (
             GoalPage(self.places).tab(),
-            ToolsPage(self.places, lambda: self.ui).tab(),
+            ToolsPage(self.workspace, self.document, lambda: self.ui).tab(),
             WordsPage(self.document, lambda: self.ui).tab(),
             self._share.tab(),
         )
-        self.panel = SidePanel(self.workspace, _NoChart(self.workspace), self.restart, self._share.tab())
+        self.panel = SidePanel(self.workspace, NoChart(self.workspace), self.restart, self._share.tab())
         self.editing = Editing(self)
         self._toolboxes = Toolbox(self.workspace, lambda _: [self.places]), self.toolbox
         self.toolbox = self._toolboxes[0]
         self._seen = self._stamp()
         self._preview = self.simulation.fork() if self.state.sources and not len(self.state.boids) else None
         self._chore = self.document.finding_win()
-        self._just_won = False
+        self._testing = self._just_won = False
 
     @classmethod
     def of_file(cls, path: Path, back: Scene | Exit) -> Self:
         """Go on with one of the player's own levels."""
         draft = Draft.of(challenges.load(path))
-        return cls(_start(draft.world), back, Document(draft, path))
+        return cls(start(draft.world), back, Document(draft, path))
 
     @property
     def draft(self) -> Draft:
@@ -93,8 +82,8 @@ class LevelEditorScene(WorldScene):
         while self._notices:
             self.ui.toast(self._notices.pop(0), bad=True)
         if self._just_won:
-            self._just_won = False
             self.ui.show_tab("Share")
+        self._testing = self._just_won = False
 
     # What it offers.
 
@@ -104,11 +93,14 @@ class LevelEditorScene(WorldScene):
             **super().actions(),
             **self.editing.actions(),
             "reset": self.restart,
+            "follow": lambda: self.ui.toast("The world stands still here, so there is nothing to follow."),
+            "fly": lambda: self.ui.toast("To let the player fly, hand out Fly under Level, Tools."),
             "new_seed": lambda: self.restart(other_seed(self.simulation.seed)),
         }
         return {
             **(of_the_world if self.building else of_the_level),
-            "back": self._go_back,
+            "back": lambda: self.go(self._back),
+            "open": lambda: pick_file(self.ui, "Open a save, a scenario or a level", OPENS, self.open_file),
             "pause": self._toggle_preview,
             "undo": lambda: self._travel(undo=True),
             "redo": lambda: self._travel(undo=False),
@@ -125,11 +117,13 @@ class LevelEditorScene(WorldScene):
             IconButton("Undo", "undo", icon="undo", enabled=lambda: bool(document.done)),
             IconButton("Redo", "redo", icon="redo", enabled=lambda: bool(document.undone)),
             Button("Preview", "pause", "See the world run with no player", selected=lambda: bool(self._preview)),
-            Button("Test", self.test, "Play the level. Your win becomes its solution"),
+            Button(
+                "Test", self.test, "Play the level. Your win becomes its solution", selected=not self.draft.solution
+            ),
         ]
         layout = replace(layout, title="Make a level", status=sides, controls=controls, bottom=[Text(self._status)])
         if self.building:
-            return replace(layout, tabs=[tab for tab in self.panel.tabs() if tab.name not in ("View", "Share")])
+            return replace(layout, tabs=[tab for tab in self.panel.tabs() if tab.name != "Share"])
         return replace(layout, tabs=self._pages, tools=())
 
     def layout_key(self) -> object:
@@ -178,7 +172,8 @@ class LevelEditorScene(WorldScene):
         shown, entity = super().highlights(), self.workspace.selected_entity
         aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
         markers = (*self.places.markers(self.ui.cursor, in_hand=not self.building), *shown.markers)
-        return replace(shown, markers=markers, aim=aim)
+        inspection = self.panel.selection.inspection if self.building and not self._preview else None
+        return replace(shown, markers=markers, aim=aim, inspection=inspection)
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
         """The preview is only shown. The tools go on working on the world at its start."""
@@ -212,9 +207,11 @@ class LevelEditorScene(WorldScene):
         document, edits = self.document, self.workspace.edits.done
         if self._stamp() != self._seen:
             world = self._build()
-            document.edit(edits[-1].label if edits else "the new start", replace(self.draft, world=world))
-            if _awaits_reset(self.simulation):
-                self.begin(_start(world))
+            document.edit(edits[-1].label if edits else "the new start", self.draft.with_world(world))
+            if not looks_alike(self.state, (fresh := start(world)).state):
+                selection = self.workspace.selection
+                self.begin(fresh)
+                self.workspace.select_many(selection)
             self._show_world()
         if document.is_changed:
             problem, document.draft = document.problem, self.draft.mended(self.state)
@@ -231,7 +228,7 @@ class LevelEditorScene(WorldScene):
         self._commit()
         world, label = self.draft.world, self.document.undo() if undo else self.document.redo()
         if self.draft.world is not world:
-            self.begin(_start(self.draft.world))
+            self.begin(start(self.draft.world))
             self._show_world()
         self._chore = self.document.finding_win()
         done, verb = ("Undid", "undo") if undo else ("Redid", "redo")
@@ -244,6 +241,7 @@ class LevelEditorScene(WorldScene):
         self.go(
             ChallengeScene(self.draft.level, self, watching, key="", on_win=self._won, back_label="Back to editing")
         )
+        self._testing = True
 
     def _won(self, win: Replay, verdict: Verdict) -> None:
         taken = self.document.prove(win, verdict)
@@ -252,57 +250,11 @@ class LevelEditorScene(WorldScene):
             self._turn_to(0)
         self._just_won |= taken
 
-    def _go_back(self) -> None:
-        """It asks only if the level could not be kept."""
-        self.toolbox.let_go()
-        self._commit()
-        if self.document.problem:
-            self.document.keep()
-        if not self.document.problem:
-            self.go(self._back)
-            return
-        buttons = Button("Save as", self._share.save_as, selected=True), Button("Leave", lambda: self.go(self._back))
-        self.ui.open(Dialog("This level is not saved", [Text(self.document.problem, centred=True)], buttons))
-
-    def open_file(self, path: Path) -> None:
-        self._commit()
-        if self.document.problem:
-            raise InputError("This level is not saved, so nothing else was opened. Use Save as, under Share.")
-        super().open_file(path)
-
     def leave(self) -> None:
+        """A test comes back here, so it need not ask about a level that could not be kept."""
         self._commit()
+        if not self._testing:
+            self.document.make_sure()
 
     def rescue(self) -> Path | None:
         return self.document.path
-
-
-def _start(world: Scenario) -> Simulation:
-    return Simulation(world, world.seed or 0)
-
-
-def _at_its_start(simulation: Simulation) -> Simulation:
-    """A new run of the build. Flocks that were released later on are there from the start, so as not to be lost."""
-    fresh, timeline = Simulation(simulation.build(), simulation.seed), simulation.timeline
-    for entry in timeline.log[: timeline.applied]:
-        if entry.tick and isinstance(entry.command, Spawn | AddBoids):
-            with contextlib.suppress(InputError):  # its species has gone since
-                fresh.do(entry.command)
-    return fresh
-
-
-def _awaits_reset(simulation: Simulation) -> bool:
-    """Whether a setting has changed that only shows in a new run, such as the number of boids."""
-    now, began = simulation.state, simulation.scenario
-    pairs = [(now.settings, began.settings), *zip(now.species, began.species, strict=False)]
-    return any(
-        not setting.live and getattr(new, name) != getattr(old, name)
-        for new, old in pairs
-        for name, setting in new.declared().items()
-    )
-
-
-def _building_tools(workspace: Workspace) -> list[Tool]:
-    """The sandbox's, except that forces stay where they are put."""
-    tools = tools_for(workspace)
-    return [ForceTool(workspace, FORCES[tool.name.lower()]) if isinstance(tool, Hold) else tool for tool in tools]

@@ -5,12 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from game.render.palette import ACCENT, TEXT, WARNING
-from game.scenes.arcade.stars import mark_in_words
 from game.scenes.level_editor import marks
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import Draft
 from game.sim.base.settings import Setting
-from game.storage import atomic, own_levels
+from game.storage import own_levels
 from game.storage.toml.scenarios import SUFFIX
 from game.ui import Action, Button, Control, Heading, Interface, Row, Slider, Tab, Text, pick_file
 from game.ui.input import clipboard
@@ -28,13 +27,13 @@ class SharePage:
 
     def tab(self) -> Tab:
         def version() -> object:
-            return self.draft.goal, bool(self.draft.solution), self.draft.win, self._document.problem
+            return self.draft.goal, self.draft.tools, bool(self.draft.solution), self.draft.win, self._document.problem
 
         return Tab("Share", self._rows, version)
 
     def save_as(self) -> None:
         def take(path: Path) -> None:
-            atomic.write(path, self.draft.text)
+            self._document.save_as(path)
             self._ui().toast(f"Saved {path}{self._caveat()}")
 
         pick_file(self._ui(), "Save the level", (SUFFIX,), take, save_as=own_levels.file_name(self.draft.title))
@@ -70,13 +69,17 @@ class SharePage:
         if draft.win is None:
             return "It has been won."
         stars = ("No star", *STARS)[marks.stars_for(draft.goal, draft.marks, draft.win)].lower()
-        return f"You won it: {mark_in_words(draft.goal, draft.win)}. That earns {stars}."
+        return f"You won it: {draft.goal.mark_in_words(draft.win)}. That earns {stars}."
 
     def _slider(self, index: int) -> Slider:
         draft = self.draft
-        if draft.goal.points:
+        if draft.goal.by_points:
             most = max(100, 2 * (draft.win or 0), 2 * max(draft.marks))
             setting = Setting("mark", 0, "The least that earns it.", 0, most, draft.goal.points, curved=True)
+        elif draft.goal.by_parts:
+            setting = Setting(
+                "mark", 0, "The most parts that earn it.", 0, marks.worst(draft.goal, draft.tools), "parts"
+            )
         else:
             setting = Setting("mark", 0, "The longest time that earns it.", 1, draft.goal.seconds, "s")
 

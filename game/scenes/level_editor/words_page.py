@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from pygame_gui.elements import UITextEntryLine
+
 from game.arcade.challenge import Hint
 from game.render.palette import TEXT
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import UNTITLED, Draft
 from game.ui import Button, Control, Dialog, Entry, Heading, Interface, Row, Tab, Text, choices
+from game.ui.input.editor import LONGEST_ENTRY
 
 SHARES = {0.25: "a quarter", 0.5: "half", 1.0: "all"}  # of the goal, after which a hint may go
 
@@ -44,11 +47,27 @@ class WordsPage:
         return [*rows, Button("Add hint", partial(self._ask_for_hint, len(self.draft.hints)), icon="plus")]
 
     def _ask(self, title: str, about: str, words: str, take: Callable[[str], object]) -> None:
-        """A sentence needs a wider field than the side panel has."""
-        ui = self._ui()
-        entry = Entry("Text", lambda: words, lambda typed: take(_tidy(typed)), on_enter=ui.close)
-        done = Button("Done", lambda: None, selected=True, key="Enter")
-        ui.open(Dialog(title, [Text(about, centred=True), entry], [done], width=900, typing=True))
+        """A sentence needs a wider field than the side panel has. Even Esc keeps what was typed; undo drops it."""
+        ui, typed = self._ui(), words
+
+        def note(now: str) -> None:
+            nonlocal typed
+            typed = now
+
+        def follow() -> None:
+            for field in ui.manager.get_focus_set() or ():  # type: ignore[no-untyped-call]
+                if isinstance(field, UITextEntryLine):
+                    note(field.get_text())
+
+        def finish() -> None:
+            ui.close(card)
+            if typed not in (words, words[:LONGEST_ENTRY]):
+                take(_tidy(typed))
+
+        rows = [Text(about, centred=True), Entry("Text", lambda: typed, note, on_enter=finish)]
+        done = Button("Done", finish, selected=True, key="Enter")
+        card = Dialog(title, rows, [done], width=900, on_escape=finish, on_frame=follow, typing=True)
+        ui.open(card)
 
     def _ask_for_hint(self, index: int) -> None:
         words = "".join(hint.text for hint in self.draft.hints[index : index + 1])

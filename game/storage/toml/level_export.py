@@ -33,7 +33,9 @@ def normalised(place: Point, size: Point) -> Point:
 
 def _blocks(level: Challenge) -> Iterator[str]:
     goal = level.goal
-    yield scenario_text(dataclasses.replace(level.scenario, seed=level.seed))
+    yield block("", {"chapter": level.chapter} if level.chapter else {}) + scenario_text(
+        dataclasses.replace(level.scenario, seed=level.seed)
+    )
     marks = [int(mark) if mark == int(mark) else mark for mark in level.thresholds]
     yield block("[goal]", {"kind": kind_of(goal), **_keys(goal), "stars": marks})
     for place in goal.places:
@@ -47,6 +49,7 @@ def _blocks(level: Challenge) -> Iterator[str]:
 
 
 def _keys(record: Goal | Budget) -> dict[str, object]:
-    """Its settings, and the names that it holds."""
-    values = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
-    return {key: value for key, value in values.items() if key != "places" and value not in ("", ())}
+    """The names that it holds, and its settings. One that is off, as it is by default, is left out."""
+    fields = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    names = {key: value for key, value in fields.items() if isinstance(value, str) and value}
+    return names | {key: value for key, value in record.values().items() if value or record.declared()[key].default}

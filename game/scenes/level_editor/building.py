@@ -1,0 +1,55 @@
+"""The editor's world. It stands at its start, so whatever is done to it is part of the level."""
+
+import contextlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.scenes.sandbox.chart import Chart
+from game.scenes.sandbox.tools import tools_for
+from game.sim.base.errors import InputError
+from game.sim.editing.commands import AddBoids, Spawn
+from game.sim.model.state import State
+from game.sim.scenario import Scenario
+from game.sim.simulation import Simulation
+from game.sim.space.forces import FORCES
+from game.ui import Control
+from game.ui.tools import ForceTool, Hold, Tool, Workspace
+
+
+class NoChart(Chart):
+    """No time passes here, so there is nothing to plot."""
+
+    def rows(self, offered: Sequence[object]) -> list[Control]:
+        return []
+
+
+def building_tools(workspace: Workspace) -> list[Tool]:
+    """The sandbox's, except that forces stay where they are put."""
+
+    def staying(held: Hold) -> Tool:
+        tool = ForceTool(workspace, FORCES[held.name.lower()])
+        tool.name = held.name
+        return tool
+
+    return [staying(tool) if isinstance(tool, Hold) else tool for tool in tools_for(workspace)]
+
+
+def start(world: Scenario) -> Simulation:
+    return Simulation(world, world.seed or 0)
+
+
+def at_its_start(simulation: Simulation) -> Simulation:
+    """A new run of the build. Flocks that were released later on are there from the start, so as not to be lost."""
+    fresh, timeline = Simulation(simulation.build(), simulation.seed), simulation.timeline
+    for entry in timeline.log[: timeline.applied]:
+        if entry.tick and isinstance(entry.command, Spawn | AddBoids):
+            with contextlib.suppress(InputError):  # its species has gone since
+                fresh.do(entry.command)
+    return fresh
+
+
+def looks_alike(one: State, other: State) -> bool:
+    """Some edits show only in a new run, as the number of boids does."""
+    same_boids = np.array_equal(one.boids.species, other.boids.species)
+    return one.size == other.size and same_boids and np.allclose(one.boids.position, other.boids.position, atol=1e-4)
