@@ -31,12 +31,12 @@ class Budget(Settings, ABC):
         """Whether this is a use of the tool within its limits of size. The referee does the counting."""
 
     @abstractmethod
-    def in_words(self, width: float) -> str:
-        """What the player has, for the briefing. Lengths are given as shares of the world's `width`."""
+    def in_words(self) -> str:
+        """What the player has, for the briefing."""
 
-
-def _share(length: float, width: float) -> str:
-    return f"{length / width:.0%} of the field's width"
+    def limit_in_words(self, width: float) -> str:
+        """Its greatest length, if it has one, as a share of the world's `width`."""
+        return ""
 
 
 @stored("Flying")
@@ -47,7 +47,7 @@ class FlyBudget(Budget):
     def covers(self, command: Command) -> bool:
         return isinstance(command, Steer)
 
-    def in_words(self, width: float) -> str:
+    def in_words(self) -> str:
         return "the arrow keys, WASD or the mouse to steer, and Shift to boost"
 
 
@@ -73,7 +73,7 @@ class PlaceBudget(Budget):
     def fits(self, entity: Entity) -> bool:
         return entity.radius <= self.radius
 
-    def in_words(self, width: float) -> str:
+    def in_words(self) -> str:
         return self._counted(self.kind)
 
     def _counted(self, noun: str) -> str:
@@ -95,8 +95,8 @@ class ForceBudget(PlaceBudget):
     def fits(self, entity: Entity) -> bool:
         return super().fits(entity) and isinstance(entity, Force) and 0 <= entity.strength <= self.strength
 
-    def in_words(self, width: float) -> str:
-        return f"a {self.kind}, for as long as you hold the left button" if self.held else super().in_words(width)
+    def in_words(self) -> str:
+        return f"a {self.kind}, for as long as you hold the left button" if self.held else super().in_words()
 
 
 @stored("Fanning")
@@ -130,8 +130,8 @@ class WallBudget(PlaceBudget):
         half = entity.half if isinstance(entity, Wall) else ()
         return super().fits(entity) and 2 * math.sqrt(math.fsum(x * x for x in half)) <= self.length * SLACK
 
-    def in_words(self, width: float) -> str:
-        return f"{super().in_words(width)}, up to {_share(self.length, width)} long"
+    def limit_in_words(self, width: float) -> str:
+        return f"A {self.kind} can span {self.length / width:.0%} of the field's width."
 
 
 @stored("Gating")
@@ -154,10 +154,9 @@ class GateBudget(WallBudget):
     def is_for(self, entity: Entity) -> bool:
         return isinstance(entity, Gate) and (entity.passes, entity.one_way) == (self._passes, self.one_way)
 
-    def in_words(self, width: float) -> str:
+    def in_words(self) -> str:
         gates = self._counted("one-way gate" if self.one_way else "gate")
-        whose = f" for {self.species.capitalize()}" * bool(self.species)
-        return f"{gates}{whose}, up to {_share(self.length, width)} long"
+        return gates + f" for {self.species.capitalize()}" * bool(self.species)
 
 
 @stored("Porting")
@@ -178,8 +177,8 @@ class PortalBudget(PlaceBudget):
             return False
         return math.dist(entity.position[:2], entity.exit[:2]) <= self.length * SLACK
 
-    def in_words(self, width: float) -> str:
-        return f"{super().in_words(width)}, with mouths up to {_share(self.length, width)} apart"
+    def limit_in_words(self, width: float) -> str:
+        return f"A portal can span {self.length / width:.0%} of the field's width."
 
 
 @stored("Nesting")
@@ -203,8 +202,10 @@ class NestBudget(PlaceBudget):
         within = isinstance(entity, Nest) and entity.rate <= self.rate and entity.limit <= self.size
         return within and super().fits(entity)
 
-    def in_words(self, width: float) -> str:
-        return f"{super().in_words(width)} of {self.size} {self.species.capitalize()}{' each' * (self.count > 1)}"
+    def in_words(self) -> str:
+        if self.size == 1:
+            return f"{self._counted(self.species)} to place"
+        return f"{super().in_words()} of {self.size} {self.species.capitalize()}{' each' * (self.count > 1)}"
 
 
 @stored("Fogging")
@@ -222,7 +223,7 @@ class FogBudget(PlaceBudget):
     def fits(self, entity: Entity) -> bool:
         return super().fits(entity) and entity.changed({"radius": self.radius}).moved_to(ORIGIN) == self.template
 
-    def in_words(self, width: float) -> str:
+    def in_words(self) -> str:
         return f"{self._counted('bank')} of fog"
 
 
@@ -237,7 +238,7 @@ class SpawnBudget(Budget):
     def covers(self, command: Command) -> bool:
         return isinstance(command, Spawn) and 0 <= command.count <= self.size
 
-    def in_words(self, width: float) -> str:
+    def in_words(self) -> str:
         return f"{self.count} flock{'s' * (self.count > 1)} of {self.size}, of any species"
 
 
@@ -260,7 +261,7 @@ class TuneBudget(Budget):
             return False
         return command.name == self.name and self.low <= command.value <= self.high
 
-    def in_words(self, width: float) -> str:
+    def in_words(self) -> str:
         return f"one slider, {self.label}"
 
 

@@ -49,7 +49,7 @@ BUILDS: dict[str, tuple[Piece, ...]] = {
     "sorting-office": (Piece(0.68, 0.21, 42), Piece(1.08, 0.48, 42, tool=1)),
     "chain-reaction": (Piece(0.6, 0.2), Piece(1.4, 0.6)),
     "smokescreen": (Piece(0.58, 0.39), Piece(1.1, 0.4)),
-    "wolves-and-sheep": (Piece(1.33, 0.39, 42),),
+    "the-refuge": (Piece(1.33, 0.39, 42),),
 }
 
 

@@ -109,7 +109,8 @@ class ChallengeReferee(Referee):
             return Verdict(state.tick, 0, mark, failure_reason)
         if self.goal.met(state, self.progress):
             stars = self.stars_for(mark)
-            return Verdict(state.tick, stars, mark, "" if stars else "That was not enough for a star.")
+            short = "That took too many parts for a star." if self.goal.by_parts else "That was not enough for a star."
+            return Verdict(state.tick, stars, mark, "" if stars else short)
         if state.tick >= self.goal.seconds * TICKS_PER_SECOND:
             return Verdict(state.tick, 0, mark, "The time ran out.")
         return None

@@ -15,8 +15,9 @@ CHEERS = ("Not this time", "Done", "Well done", "Perfect")  # by stars
 def briefing(challenge: Challenge, best: float | None) -> list[Control]:
     """The task, the tools with their budgets, and the marks for the stars."""
     goal, width = challenge.goal, challenge.scenario.size[0]
-    tools = "; ".join(tool.in_words(width) for tool in challenge.tools)
-    notes = [f"You have {tools}."] if tools else []
+    tools = ", ".join(tool.in_words() for tool in challenge.tools)
+    limits = dict.fromkeys(filter(None, (tool.limit_in_words(width) for tool in challenge.tools)))
+    notes = [" ".join([f"You have {tools}.", *limits])] if tools else []
     if goal.by_parts:
         notes.append(f"Take your time: each change starts the run again, and a run has {goal.seconds} s.")
     if best is not None:

@@ -4,18 +4,19 @@ import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import pygame
 
 from game.arcade.budget import TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, Verdict, players_build, referee_in
-from game.arcade.goals import Fill
+from game.arcade.goals import Fill, Meet
 from game.arcade.replay import Replay
 from game.arcade.rewards import Reward, unlocked
 from game.render.appearance import PREY
 from game.render.hud import Hud, Popup
 from game.render.palette import ACCENT, TEXT, WARNING
-from game.render.view import Marker
+from game.render.view import Display, Highlights, Marker
 from game.scenes.arcade.briefing import CHEERS, briefing, result
 from game.scenes.arcade.game import GameScene
 from game.scenes.arcade.markers import markers_for
@@ -31,12 +32,23 @@ from game.sim.editing import tuning
 from game.sim.editing.commands import Set
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
+from game.sim.space.forces import FORCES
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
 from game.ui import Button, Control, Counter, Dialog, Heading, Layout, Pointer, Row, Slider, Tab
 
 HURRY = 10 * TICKS_PER_SECOND  # the clock turns red when this little is left
 CARD_WIDTH = 540
+LINGER = 2 * TICKS_PER_SECOND  # for which a failed run of a building puzzle is left to be seen
+BUG_SIZE = 1.8
+
+
+class _Failure(NamedTuple):
+    """Of a building puzzle's last run."""
+
+    reason: str
+    build: list[Entity]
+    waiting: bool  # paused at the start, for a change
 
 
 class ChallengeScene(GameScene):
@@ -63,9 +75,12 @@ class ChallengeScene(GameScene):
         self._again = functools.partial(ChallengeScene, challenge, back, key=key, on_win=on_win, back_label=back_label)
         self._built, self._has_solution = built, challenge.can_show_solution()
         self._dragging = self._has_run = False
+        self._failure: _Failure | None = None
         self._rewards_won: list[Reward] = []
         self._played = challenge  # but for its looks
         super().__init__(challenge.begin, challenge.solution if watching else None, tools_for)
+        if isinstance(challenge.goal, Meet):
+            self.workspace.view.display = Display(boid_size=BUG_SIZE, trails=False)
         previewed = challenge.goal.by_parts and isinstance(challenge.goal, Fill)
         self._preview = PathPreview(self.workspace) if previewed else None
         self.workspace.fixed = self.referee.fixed
@@ -169,16 +184,16 @@ class ChallengeScene(GameScene):
             hud.pointer(target.position, PREY if target.is_prey else ACCENT)
         if self.replay:
             hud.line("Watching the solution. Esc gives you the turn", ACCENT)
-        elif (verdict := referee.verdict) and not self.is_over() and referee.own_entities(self.state):
-            hud.line(f"{verdict.reason} Change something, and it runs again", WARNING)
+        elif self._failure and self._failure.build:
+            hud.line(f"{self._failure.reason} Change something, and it runs again", WARNING)
         elif not self.is_over():
             hud.line(next((hint.text for hint in self.challenge.hints if not hint.is_heeded(referee)), ""))
 
     def _stars_in_reach(self) -> int:
         referee = self.referee
-        return (
-            referee.verdict.stars if referee.verdict and self.is_over() else referee.stars_for(referee.mark(self.state))
-        )
+        if referee.verdict and self.is_over():
+            return referee.verdict.stars
+        return referee.stars_for(referee.mark(self.state))
 
     # The run.
 
@@ -191,12 +206,37 @@ class ChallengeScene(GameScene):
         super().point(pointer)
 
     def update(self, seconds: float) -> None:
+        self._dragging &= not self.ui.blocked  # a card takes the release
         if self.referee.rebuilt and not self._dragging and not self.replay:
             self._run_afresh()
-        self._has_run |= self.referee.verdict is not None
+        if self._failure and not self._dragging and self.referee.own_entities(self.state) != self._failure.build:
+            self.playback.paused, self._failure = self.playback.paused and not self._failure.waiting, None
         if self._preview:
-            self._preview.update(() if self.replay or self.ui.blocked else self.highlights().all_ghosts)
+            self._preview.update(self._foreseen())
         super().update(seconds)
+
+    def _foreseen(self) -> Sequence[Entity]:
+        """What the dots count on: the part being drawn or, until the cup begins to fill, a force under the pointer."""
+        ghosts = self.highlights().all_ghosts
+        if self._dragging:
+            return ghosts
+        return [] if self.referee.progress.done else [each for each in ghosts if each.kind_name in FORCES]
+
+    def highlights(self) -> Highlights:
+        """No tool is shown under a card."""
+        return Highlights(markers=tuple(self.markers())) if self.ui.dialog else super().highlights()
+
+    def tick(self) -> None:
+        """A failed run of a building puzzle goes back to its start and waits, unless its paths are there to see."""
+        super().tick()
+        verdict, goal = self.referee.verdict, self.challenge.goal
+        self._has_run |= verdict is not None
+        if verdict and not (self.is_over() or self.replay or self.referee.rebuilt):
+            waiting = self.state.tick == verdict.tick + LINGER and not (self._dragging or isinstance(goal, Fill | Meet))
+            self._failure = _Failure(verdict.reason, self.referee.own_entities(self.state), waiting)
+            if waiting:
+                self.playback.paused = True
+                self.simulation.seek(0)
 
     def _run_afresh(self) -> None:
         """A changed build starts from the beginning, and the change can still be undone."""
@@ -248,10 +288,8 @@ class ChallengeScene(GameScene):
         """Esc goes back, unless the run is under way."""
         rows = briefing(self.challenge, self._trophies().marks.get(self._key))
         start = Button("Carry on" if self.state.tick else "Start", self.pilot.let_go, selected=True, key="Enter")
-        buttons, escape = (
-            [start, Button(self._back_label, self.quit)],
-            self.pilot.let_go if self.state.tick else self.quit,
-        )
+        buttons = [start, Button(self._back_label, self.quit)]
+        escape = self.pilot.let_go if self.state.tick else self.quit
         title = self.challenge.scenario.title
         self.ui.open(Dialog(title, rows, buttons, colour=ACCENT, width=CARD_WIDTH, on_escape=escape))
 
@@ -266,9 +304,8 @@ class ChallengeScene(GameScene):
             retry = Button("Keep building", lambda: None)
         watch = [Button("Watch solution", self._watch)] * (stars < MOST_STARS and self._has_solution)
         choices = [self._onward(), retry, *watch] if stars else [retry, *watch, Button(self._back_label, self.quit)]
-        return card(
-            CHEERS[stars], result(self.referee, self._rewards_won), choices, colour=ACCENT if stars else WARNING
-        )
+        rows = result(self.referee, self._rewards_won)
+        return card(CHEERS[stars], rows, choices, colour=ACCENT if stars else WARNING)
 
     def _onward(self) -> Button:
         following = next((b for a, b in itertools.pairwise(challenges.built_in()) if a is self.challenge), None)

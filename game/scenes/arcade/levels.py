@@ -2,7 +2,10 @@
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
+
+import pygame
 
 from game.arcade.challenge import MOST_STARS, Challenge
 from game.arcade.rewards import REWARDS, Reward
@@ -15,8 +18,10 @@ from game.scenes.gallery import Card, Gallery
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
-from game.ui import Action, Button, Control, Counter, Dialog, Layout, Row, Text
+from game.ui import Action, Button, Control, Counter, Dialog, Heading, Layout, Row, Text
 from game.ui.widgets.pen import Pen
+
+MARGIN, GAP, HEADING = 24, 10, 20  # points
 
 
 class LevelCard(Card):
@@ -81,6 +86,18 @@ class LevelsScene(Gallery):
     def doors(self) -> list[Control]:
         """The buttons at the top right, which lead to other lists of levels."""
         return []
+
+    def board(self, view: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
+        """A row for each chapter, so that the numbers read in order."""
+        chapters = [(name, list(cards)) for name, cards in itertools.groupby(self.cards, lambda card: card.group)]
+        room = view.inflate(GAP - 2 * MARGIN, -MARGIN)
+        for number, (name, cards) in enumerate(chapters):
+            width, height = room.width / max(len(each) for _, each in chapters), room.height / len(chapters)
+            top = room.y + number * height
+            yield Heading(name), pygame.FRect(room.x + GAP / 2 + 2, top, room.width - GAP, HEADING)
+            for place, card in enumerate(cards):
+                cell = pygame.FRect(room.x + place * width, top + HEADING, width, height - HEADING)
+                yield card, cell.inflate(-GAP, -GAP)
 
     def _play(self, challenge: Challenge) -> None:
         self.go(ChallengeScene(challenge, self))

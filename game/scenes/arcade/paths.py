@@ -17,7 +17,7 @@ from game.sim.base.units import Point
 from game.sim.space.entity import Entity
 from game.ui.tools import Workspace
 
-WORK_SLICE = 0.005  # seconds a frame
+WORK_SLICE = 0.007  # seconds a frame
 DOT_GAP = 13  # points
 
 

@@ -92,8 +92,12 @@ class _Parts(PartTool):
         self._budget = budget
         if isinstance(budget, GateBudget | NestBudget) and budget.species:
             self.name = f"{budget.species.capitalize()} {budget.kind}"
+        if isinstance(budget, NestBudget) and budget.size == 1:
+            self.name, self.tip = budget.species.capitalize(), "Click to place one, or drag one that is there"
 
     def hint(self) -> str:
+        if isinstance(self._budget, NestBudget) and self._budget.size == 1:
+            return self.tip
         return super().hint() + TURNING * isinstance(self._budget, GateBudget)
 
     def press(self, pointer: Pointer) -> Drag:

@@ -128,9 +128,19 @@ def test_a_failed_build_opens_no_card_and_is_still_there_after_the_solution(leve
     assert not game.scene.replay and built(game) == mine
 
 
+def test_a_failed_run_goes_back_to_where_the_hawks_sat_and_waits_for_a_change(level):
+    game = level("smokescreen")
+    game.scene.playback.paused = False
+    while not game.scene.playback.paused:
+        game.scene.tick()
+    assert (game.state.tick, game.state.counts()["geese"]) == (0, 24)
+    game.click(game.at(0.6, 0.4))
+    assert not game.scene.playback.paused
+
+
 def test_the_briefing_gives_the_budget_and_esc_goes_back(play):  # noqa: F811
     game = play(ChallengeScene(LEVELS["bank-shot"], levels := LevelsScene()))
-    assert "You have 3 walls, up to 16% of the field's width long." in game.labels()
+    assert "You have 3 walls. A wall can span 16% of the field's width." in game.labels()
     game.press("esc")
     assert game.scene is levels
 
