@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from game.sim.base.rng import Rng
+from game.sim.model.releases import Flock
 from game.sim.model.species import GENES, SHAPES, Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
@@ -55,6 +56,7 @@ class _Draft(NamedTuple):
     species: list[Species]
     settings: WorldSettings
     entities: tuple[Entity, ...] = ()
+    flocks: tuple[Flock, ...] = ()
 
 
 def surprise(build: Scenario, seed: int) -> Scenario:
@@ -66,7 +68,7 @@ def surprise(build: Scenario, seed: int) -> Scenario:
         draft = _in_3d(draft, chance)
     title, hint = f"{chance.one_of(_MOODS)} {chance.one_of(draft.nouns)}", "Mutate it, or ask for another surprise"
     species, dimensions = tuple(draft.species), build.dimensions
-    return Scenario(title, species, draft.settings, dimensions, (), draft.entities, draft.about, hint, seed)
+    return Scenario(title, species, draft.settings, dimensions, draft.flocks, draft.entities, draft.about, hint, seed)
 
 
 def mutate(species: tuple[Species, ...], seed: int) -> tuple[Species, ...]:
@@ -125,19 +127,22 @@ def _hunting_web(chance: _Chance) -> _Draft:
 
 
 def _particle_life(chance: _Chance) -> _Draft:
-    """A random table of attractions, in which each species runs after the next, so that it never settles."""
-    count, reach = chance.whole(3, 6), chance.between(0.08, 0.12)
+    """A table of attractions in which each species runs after the next, so that it never settles.
+
+    A species that is drawn to its own by much more than 0.4 packs into a few dense lumps.
+    """
+    count, reach = chance.whole(4, 6), chance.between(0.1, 0.15)
     species = _cast(
-        chance, count, **_SOLO, affinity=0.4, agility=0.6, acceleration=0.4, min_speed=0, max_speed=0.3, speed_spread=0,
-        sensing_range=reach, personal_space=round(0.3 * reach, 3),
+        chance, count, **_SOLO, affinity=1.2, agility=0.6, acceleration=0.4, min_speed=0, max_speed=0.4, speed_spread=0,
+        sensing_range=reach, personal_space=round(0.46 * reach, 3),
     )  # fmt: skip
+    own, behind, shape = chance.between(0.22, 0.38), chance.between(-0.15, 0.15), chance.one_of(SHAPES)
     for k, each in enumerate(species):
-        pulls = [chance.between(-0.6, 0.4) for _ in species]
-        pulls[k], pulls[k - 1] = chance.between(0.3, 1), chance.between(-0.4, 0)
-        pulls[(k + 1) % count] = chance.between(0.2, 0.7)
+        pulls = [chance.between(-0.5, -0.1) for _ in species]
+        pulls[k], pulls[k - 1], pulls[(k + 1) % count] = own, behind, chance.between(0.25, 0.5)
         attraction = tuple((other.name, pull) for other, pull in zip(species, pulls, strict=True))
-        species[k] = dataclasses.replace(each, attraction=attraction, shape="drop")
-    settings = WorldSettings(boids=chance.whole(1800, 3000), width=2.4, height=1.6)
+        species[k] = dataclasses.replace(each, attraction=attraction, shape=shape)
+    settings = WorldSettings(boids=chance.whole(1600, 2400), width=2.4, height=1.6)
     return _Draft(("soup", "plankton", "microbes"), "Nothing here but attraction and repulsion.", species, settings)
 
 
@@ -146,11 +151,11 @@ def _ecosystem(chance: _Chance) -> _Draft:
     *grazers, hunter = _cast(chance, chance.whole(2, 4), cohesion=0, wander=0.5, personal_space=0.05, mutation=0.03)
     grazing = {"max_speed": 0.2, "evade": 0.3, "birth_rate": chance.between(0.35, 0.5), "share": 11 / len(grazers)}
     species = [
-        each.changed(grazing | {"alignment": chance.between(0, 0.2), "capacity": 10 // len(grazers) + 1})
+        each.changed(grazing | {"alignment": chance.between(0, 0.2), "capacity": 12 // len(grazers) + 2})
         for each in grazers
     ]
     hunting = {"max_speed": 0.24, "chase": 1, "alignment": 0, "on_catch": "eat", "offspring": 0.3, "death_rate": 0.25}
-    hunter = hunter.changed(hunting | {"capacity": chance.whole(4, 7)})
+    hunter = hunter.changed(hunting | {"capacity": chance.whole(2, 4)})
     species.append(dataclasses.replace(hunter, hunts=tuple(each.name for each in grazers)))
     settings = WorldSettings(boids=1200, width=2.4, height=1.6, catch_radius=0.01)
     about = "Grazers breed, and a hunter lives on them. Their numbers rise and fall."
@@ -176,29 +181,31 @@ def _shoals(chance: _Chance) -> _Draft:
 
 
 def _fronts(chance: _Chance) -> _Draft:
-    """Slow breeders in a ring, which fill the world and invade each other."""
+    """Fast breeders that eat each other in a ring. They start in patches, since a fine mixture eats itself bare."""
+    speed = chance.between(0.08, 0.13)
     species = _cast(
-        chance, chance.whole(3, 5), **_SOLO, chase=0, evade=0, wander=2, min_speed=0.05, max_speed=0.05,
-        sensing_range=0.04, birth_rate=1.5, capacity=6,
+        chance, 3, **_SOLO, chase=0.3, evade=0, wander=3, agility=0.5, min_speed=speed, max_speed=speed,
+        sensing_range=0.03, on_catch="eat", birth_rate=5, capacity=chance.whole(5, 7),
     )  # fmt: skip
-    settings = WorldSettings(boids=4000, width=1.8, height=1.2, catch_radius=chance.between(0.012, 0.018), recovery=0.5)
-    species = [each.changed({"birth_rate": 0, "separation": 0.3, "personal_space": 0.02}) for each in species]
+    species = [each.changed({"separation": chance.one_of((0, 0.2)), "personal_space": 0.02}) for each in species]
+    patches = tuple(Flock(each.name, chance.place(), spread=0.16, aligned=False) for each in species * 6)
+    settings = WorldSettings(boids=100 * len(patches), width=2.1, height=1.4, catch_radius=0.02)
     about = "Each colour spreads into the next, like fire through grass."
-    return _Draft(("tides", "wildfire", "frontiers"), about, _in_a_ring(species), settings)
+    return _Draft(("tides", "wildfire", "frontiers"), about, _in_a_ring(species), settings, _rocks(chance, 3), patches)
 
 
 def _whirlpools(chance: _Chance) -> _Draft:
     """Flocks that leave each other alone, in a current."""
     species = [
         each.changed({
-            "alignment": chance.between(0.3, 1), "cohesion": chance.between(0.1, 0.4), "drift": 1.0,
-            "max_speed": chance.between(0.25, 0.5), "personal_space": chance.between(0.02, 0.035),
+            "alignment": chance.between(0.3, 1), "cohesion": chance.between(0, 0.15), "agility": 0.05,
+            "max_speed": chance.between(0.25, 0.5), "personal_space": chance.between(0.035, 0.06),
         })
         for each in _cast(chance, chance.whole(2, 5), separation=1.5, wander=0.3, min_speed=0.18)
     ]  # fmt: skip
     count = chance.whole(1, 3)
     places = [(round((k + 0.5) / count, 3), chance.between(0.35, 0.65)) for k in range(count)]
-    vortices = tuple(Vortex(place, round(0.75 / count, 3), chance.between(0.5, 0.9)) for place in places)
+    vortices = tuple(Vortex(place, round(0.75 / count, 3), chance.between(0.15, 0.3)) for place in places)
     settings = WorldSettings(boids=chance.whole(1200, 2000))
     return _Draft(("whirlpools", "eddies", "maelstrom"), "Flocks ride the currents.", species, settings, vortices)
 
