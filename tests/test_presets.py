@@ -74,3 +74,35 @@ def test_the_falcons_never_take_over_the_murmuration():
     world.step(200)
     assert world.counts() == before
     assert before["starling"] > 100 * before["falcon"] > 0
+
+
+def test_wolves_boom_on_the_sheep_and_then_starve():
+    world, counts = game.create("wolves", 1, boids=600), []
+    for _ in range(30):
+        world.step(60)
+        counts.append(list(world.counts().values()))
+    sheep, wolves = np.array(counts).T
+    assert sheep.argmax() < wolves.argmax() and wolves.max() > 2 * wolves[-1] > 0
+
+
+def test_ten_times_the_boids_get_ten_times_the_pasture():
+    usual = game.create("wolves")
+    large = game.create("wolves", boids=10 * len(usual.boids))
+    assert np.prod(large.size) == pytest.approx(10 * np.prod(usual.size), rel=0.01)
+
+
+def test_hunted_sheep_grow_wary():
+    world = game.create("evolution", 1, boids=600)
+    world.step(1800)
+    assert world.boids.gene("evade")[world.simulation.state.boids.species == 0].mean() > world.get("sheep.evade") + 0.05
+
+
+def test_the_machine_has_every_part_and_sorts_its_boids():
+    world = game.create("machine")
+    assert {"fan", "drain", "portal", "gate", "nest"} <= {thing.kind for thing in world.things.values()}
+    world.step(600)
+    state = world.simulation.state
+    x, y = (state.boids.position / state.size).T
+    assert set(state.boids.species[(x > 0.6) & (y < 0.5)]) == {0}
+    assert set(state.boids.species[(x > 0.6) & (y > 0.5)]) == {1}
+    assert 0 < world.counts()["red"] < 200  # of the 220 released so far

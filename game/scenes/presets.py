@@ -37,8 +37,7 @@ class PresetCard(Card):
 
 class PresetsScene(Gallery):
     def make_cards(self) -> list[Card]:
-        names = scenarios.built_in()
-        listed = ((name, group) for group, members in GROUPS.items() for name in members if name in names)
+        listed = ((name, group) for group, members in GROUPS.items() for name in members)
         return [PresetCard(name, group, functools.partial(self._play, name)) for name, group in listed]
 
     def layout(self) -> Layout:
