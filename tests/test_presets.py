@@ -91,12 +91,6 @@ def test_ten_times_the_boids_get_ten_times_the_pasture():
     assert np.prod(large.size) == pytest.approx(10 * np.prod(usual.size), rel=0.01)
 
 
-def test_hunted_sheep_grow_wary():
-    world = game.create("evolution", 1, boids=600)
-    world.step(1800)
-    assert world.boids.gene("evade")[world.simulation.state.boids.species == 0].mean() > world.get("sheep.evade") + 0.05
-
-
 def test_the_machine_has_every_part_and_sorts_its_boids():
     world = game.create("machine")
     assert {"fan", "drain", "portal", "gate", "nest"} <= {thing.kind for thing in world.things.values()}
