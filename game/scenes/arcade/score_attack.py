@@ -1,179 +1,60 @@
-"""Plays score attack, and keeps and shows the best scores."""
+"""The way into score attack: its rules, and the choice of Onslaught, the seed of the day or Classic."""
 
-import dataclasses
 import datetime
-import functools
-from collections.abc import Sequence
-from dataclasses import dataclass
 
-from game.arcade import score_attack
-from game.arcade.replay import Replay
-from game.arcade.score_attack import COMBO_LASTS, FLOCK, GATE_RADIUS, HOMECOMING, LIVES, SHIELD, ScoreAttack, game_in
-from game.render.appearance import THREAT, draw_icon
-from game.render.hud import Hud, Popup
-from game.render.palette import ACCENT, DIM, RAISED, TEXT, WARNING, Colour
-from game.render.view import Marker
-from game.scenes.arcade.game import GameScene
-from game.scenes.sandbox.counters import species_counters
-from game.scenes.seeds import other_seed
+import pygame
+
+from game.render.palette import ACCENT
+from game.scenes.arcade.attack import cards
+from game.scenes.arcade.attack.classic import ClassicScene
+from game.scenes.arcade.attack.onslaught import OnslaughtScene
+from game.scenes.backdrop import Backdrop
+from game.scenes.scene import Exit, Scene
 from game.sim.base.units import TICKS_PER_SECOND
-from game.sim.simulation import Simulation
-from game.storage.toml.challenges import score_attack_arena
-from game.storage.trophies import BestScore, Trophies
-from game.ui import Button, Control, Counter, Dialog, Heading, Layout, Row, Text
-from game.ui.tools import Workspace
-from game.ui.widgets.pen import Pen, Ruler
-
-FEW_PREY = 6
-WARNING_TICKS = 3 * TICKS_PER_SECOND  # for which a gate is marked before its wave
-LESSONS = (  # one for the start of each of the first waves
-    "You lead Red. Catch Blue and dodge Green",
-    "Only Blue can catch Green, so leave some Blue alive",
-    f"At each wave your spare flock flies home, for {HOMECOMING} points each",
-)
-LESSON_TICKS = 6 * TICKS_PER_SECOND
+from game.storage.onslaught_scores import Score, Scores, seed_of
+from game.ui import Button, Control, Dialog, Figure, Heading, Row
 
 
-@dataclass(eq=False)
-class _Lives(Control):
-    """The player's shape, lit once for each life left."""
+class ScoreAttackScene(Scene):
+    """One card over a flock."""
 
-    workspace: Workspace
-    tip = "Lives"
+    def enter(self) -> None:
+        self._backdrop = Backdrop()
+        self._owed = 0.0  # ticks
 
-    @property
-    def label(self) -> str:
-        return f"{self.state()} lives"
+    def update(self, seconds: float) -> None:
+        """The flock flies on behind the card, which comes back if what it led to could not be opened."""
+        self._owed += min(seconds * TICKS_PER_SECOND * (0.5 if self.options.calm else 1), 1)
+        if self._owed >= 1:
+            self._owed -= 1
+            self._backdrop.tick(None)
+        if not (self.ui.dialog or self._next):
+            self.ui.open(self._card())
 
-    def width(self, ruler: Ruler, squeeze: int) -> float:
-        return 20 * LIVES + 14
+    def draw(self, view: pygame.Surface, blend: float) -> None:
+        self._backdrop.draw(view, self._owed, self.options, 1)
 
-    def state(self) -> int:
-        return game_in(self.workspace.state).lives
+    def _card(self) -> Dialog:
+        scores, today = Scores.load(), seed_of(datetime.date.today())
+        records = ("Best score", next(iter(scores.best), None)), ("Best on today's seed", scores.best_of_day(today))
+        bests = [self._record(name, best) for name, best in records if best]
+        rows = [*cards.rules(self.ui.gamepad.in_use), *([Heading("Records"), *bests] if bests else [])]
+        buttons = (
+            Button("Play", lambda: self.go(OnslaughtScene(origin=self)), "A new seed each game", selected=True),
+            Button(
+                "Seed of the day",
+                lambda: self.go(OnslaughtScene(today, daily=True, origin=self)),
+                "The same waves for everybody today",
+            ),
+            Button("Classic", lambda: self.go(ClassicScene(origin=self)), "The original game, with scores of its own"),
+            Button("Menu", "back"),
+        )
+        return Dialog(
+            "Score attack: Onslaught", rows, buttons, colour=ACCENT, width=600, on_escape=lambda: self.go(Exit.MENU)
+        )
 
-    def paint(self, pen: Pen) -> None:
-        for life in range(LIVES):
-            colour = self.workspace.colour_of(FLOCK) if life < self.state() else RAISED
-            area = pen.rect((20 * life, pen.area.centery - 10, 20, 20))
-            draw_icon(pen.surface, area, self.workspace.state.species[FLOCK].shape, colour)
-
-
-class ScoreAttackScene(GameScene):
-    """Each game has a new seed unless one is given. Given a `best` score, it shows that game's replay."""
-
-    beat = 3 * TICKS_PER_SECOND // 4
-    world_outlasts_run = False
-
-    def __init__(self, seed: int | None = None, best: BestScore | None = None) -> None:
-        seed = best.seed if best else other_seed(0) if seed is None else seed
-        begin = functools.partial(score_attack.begin, score_attack_arena(), seed)
-        super().__init__(begin, best.replay() if best else None)
-        self._trophies = Trophies.load()
-        self._result: BestScore | None = None
-
-    @property
-    def game(self) -> ScoreAttack:
-        return game_in(self.state)
-
-    def layout(self) -> Layout:
-        status = [
-            Counter("Score", lambda: f"{self.game.score:,}", ACCENT, digits=6),
-            Counter("Wave", lambda: self.game.wave, digits=3),
-            _Lives(self.workspace),
-            *species_counters(self.workspace)[1:],
-        ]
-        scores = Button("Best scores", self._show_scores, "The best scores and their replays", icon="star")
-        controls = [scores, *self.time.buttons()]
-        return dataclasses.replace(super().layout(), status=status, controls=controls, bottom=self.time.bottom())
-
-    def markers(self) -> Sequence[Marker]:
-        """The gate that hunters are about to come through, and the pilot's shield."""
-        state, game, markers = self.state, self.game, []
-        if (wait := game.wave_ends - state.tick) < WARNING_TICKS and not game.is_over:
-            share = 1 - wait / WARNING_TICKS
-            markers.append(Marker(game.gate_in(state), GATE_RADIUS, THREAT, True, f"WAVE {game.wave + 1}", share))
-        if (shield := game.shield_ends - state.tick) > 0 and state.pilot_row is not None:
-            markers.append(
-                Marker(self.workspace.position_of(state.pilot_row), 0.05, colour=TEXT, progress=shield / SHIELD)
-            )
-        return markers
-
-    def _advice(self) -> tuple[str, Colour]:
-        game, prey = self.game, self.state.counts()["blue"]
-        if game.doomed:
-            return "Blue is extinct. Nothing holds Green back now", WARNING
-        if prey <= FEW_PREY:
-            return f"Only {prey} Blue left! Spare them, and they breed at the next wave", WARNING
-        wave, age = divmod(self.state.tick, score_attack.WAVE_LASTS)
-        return LESSONS[wave] if wave < len(LESSONS) and age < LESSON_TICKS and not self.replay else "", TEXT
-
-    def draw_hud(self, hud: Hud) -> None:
-        if self.game.combo and not self.is_over():
-            hud.gauge(f"COMBO ×{self.game.combo}", (self.game.combo_ends - self.state.tick) / COMBO_LASTS, ACCENT, 1)
-        hud.line(*self._advice())
-
-    def next_attempt(self) -> Simulation:
-        return score_attack.begin(score_attack_arena(), other_seed(self.simulation.seed))
-
-    def step(self) -> None:
-        lives, wave, catches = self.game.lives, self.game.wave, self.game.catches
-        self.workspace.step()
-        game, tick, speaker = self.game, self.state.tick, self.ui.speaker
-        colour = TEXT if game.catches == catches else ACCENT
-        self.popups += [Popup(f"+{award.points}", award.position, tick, colour) for award in game.awards]
-        if game.catches > catches:
-            speaker.play("score", max(game.combo - 1, 0))
-        if game.wave > wave:
-            speaker.play("wave")
-        if game.lives < lives:
-            speaker.play("hurt")
-            self.hit_at = tick
-
-    def is_over(self) -> bool:
-        return self.game.is_over
-
-    def conclude(self) -> None:
-        game, today = self.game, datetime.date.today().isoformat()
-        self._result = BestScore(game.score, game.wave, game.catches, self.simulation.seed, today)
-        self._trophies = Trophies.load()  # another window may have added to them
-        if game.score:
-            with self.ui.reporting():
-                self._trophies.add_score(self._result, Replay.of(self.simulation))
-        self.ui.speaker.play("win" if self._is_record() else "lose")
-
-    def _is_record(self) -> bool:
-        return self._trophies.scores[:1] == [self._result]
-
-    def ending(self) -> Dialog:
-        game = self.game
-        story = f"Wave {game.wave}  ·  {game.catches} caught  ·  best combo ×{game.best_combo}"
-        rows: list[Control] = [Text(f"{game.score:,}", ACCENT, 38, True, True), Text(story, TEXT, 14, centred=True)]
-        if game.doomed:
-            rows.append(Text("With Blue wiped out, nothing kept Green down.", WARNING, centred=True))
-        if self.replay:
-            title, buttons = "End of the replay", [Button("Play", self._play, selected=True)]
-        else:
-            title = "A new best!" if self._is_record() else "Game over"
-            buttons = [Button("Play again", "reset", selected=True)]
-        buttons.append(Button("Menu", "back"))
-        rows += [Heading("Best scores"), *self._table()]
-        return Dialog(title, rows, buttons, width=480, on_escape=self.actions()["back"])
-
-    def _show_scores(self) -> None:
-        self.ui.open(Dialog("Best scores", self._table(), [Button("Close", lambda: None, key="Esc")], width=480))
-
-    def _table(self) -> list[Control]:
-        def row(place: int, best: BestScore) -> Row:
-            colour = ACCENT if best == self._result else TEXT
-            watch = Button("Watch", functools.partial(self._watch, best), "Watch its replay", icon="play")
-            score = Text(f"{place}.  {best.score:,}", colour, 15, bold=True)
-            return Row(score, Text(f"wave {best.wave}", DIM), Text(best.day, DIM), watch)
-
-        rows: list[Control] = [row(place, best) for place, best in enumerate(self._trophies.scores, 1)]
-        return rows or [Text("None yet", centred=True)]
-
-    def _watch(self, best: BestScore) -> None:
-        self.go(ScoreAttackScene(best=best))
-
-    def _play(self) -> None:
-        self.go(ScoreAttackScene())
+    def _record(self, name: str, best: Score) -> Control:
+        watch = Button(
+            "Watch", lambda: self.go(OnslaughtScene(best=best, origin=self)), "Watch its replay", icon="play"
+        )
+        return Row(Figure(name, f"{best.score:,}", ACCENT), Row(Row(), watch))

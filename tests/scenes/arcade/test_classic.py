@@ -4,8 +4,8 @@ import pygame
 import pytest
 
 from game.arcade.score_attack import PREY
+from game.scenes.arcade.attack.classic import ClassicScene
 from game.scenes.arcade.game import AFTERMATH
-from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.scenes.time_controls import COUNT
 from game.storage.trophies import Trophies
 from tests.sandbox import play  # noqa: F401
@@ -13,7 +13,7 @@ from tests.sandbox import play  # noqa: F401
 
 @pytest.fixture
 def attack(play):  # noqa: F811
-    game = play(ScoreAttackScene(seed=3))
+    game = play(ClassicScene(seed=3))
     game.scene.playback.paused = False
     return game
 

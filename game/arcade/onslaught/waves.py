@@ -1,0 +1,43 @@
+"""Waves and grounds as data. Their positions are normalised."""
+
+from dataclasses import dataclass
+
+from game.sim.base.serialise import stored
+from game.sim.base.settings import Settings, setting
+from game.sim.model.species import Species
+from game.sim.scenario import Scenario
+from game.sim.space.entity import Entity
+
+FLOCK, PREY, HUNTERS, DARTS = range(4)  # the species; a dart is a follower in mid-fling
+
+
+@stored("Wave")
+@dataclass(frozen=True)
+class Wave(Settings):
+    """One kind of wave, as it is when it comes first. Later ones have more hunters, and faster."""
+
+    title: str
+    advice: str
+    hunter: Species
+    entities: tuple[Entity, ...] = ()  # hunters come out of its fog, if it has any, and its fire burns
+
+    seconds: int = setting(20, "How long it lasts.", 1, 600)
+    prey: int = setting(40, "The number that the prey is kept up to.", 0, 500)
+    pack: int = setting(2, "How many hunters arrive together.", 0, 100)
+    every: float = setting(8.0, "Seconds between packs. At 0 there is only one.", 0, 600)
+    health: int = setting(1, "The darts that it takes to down a hunter. Above 1 it comes alone.", 1, 100)
+    reach: float = setting(0.018, "How near a hunter must come to catch.", 0, 0.2)
+    bounty: int = setting(20, "Points for a downed hunter, times the combo.", 0, 10_000)
+    roam: float = setting(0.0, "The speed at which its fires and forces cross the field.", 0, 1)
+    gale: float = setting(0.0, "The speed at which the wind carries everybody along.", 0, 0.2)
+    lightning: float = setting(0.0, "Seconds between strikes. At 0 there are none.", 0, 600)
+    open_ground: bool = setting(False, "Whether it is played without rocks and walls.")
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """The first wave opens every game. The others follow in a shuffled order, each on one of the grounds."""
+
+    arena: Scenario
+    waves: tuple[Wave, ...]
+    grounds: tuple[tuple[Entity, ...], ...]

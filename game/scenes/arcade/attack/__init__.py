@@ -1,0 +1,1 @@
+"""The two games of score attack, and their cards."""

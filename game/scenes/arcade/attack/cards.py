@@ -1,0 +1,57 @@
+"""Onslaught's cards: how it is played and scored, and the choice of an upgrade."""
+
+import functools
+from collections.abc import Callable
+
+from game.arcade.onslaught.referee import CATCH, CLEARED, Onslaught
+from game.arcade.onslaught.upgrades import UPGRADES
+from game.render.palette import ACCENT, CONTROL, DIM, FIELD, TEXT
+from game.ui import Action, Button, Control, Dialog, Element, Figure, Heading, Row, Text
+from game.ui.widgets.pen import Pen, Ruler
+
+
+def rules(pad: bool) -> list[Control]:
+    fling = "X or the left trigger" if pad else "X, J or a right click"
+    return [
+        Text("You lead Red. Blue that you catch join your flock. Green takes a life.", TEXT, 14),
+        Text(f"{fling} flings your flock ahead, to catch Blue and to down Green.", TEXT, 14),
+        Heading("Points"),
+        Figure("Catch a Blue", f"{CATCH} × combo", ACCENT),
+        Figure("Down a Green, which costs a follower", "20 or more × combo", ACCENT),
+        Figure("Outlast a wave", f"{CLEARED} × its number", ACCENT),
+        Text("Each of those hits raises the combo by one. It ends after two seconds without one."),
+    ]
+
+
+class _Upgrade(Control):
+    """The picture and the words above an upgrade's button."""
+
+    def __init__(self, name: str, owned: int, take: Action) -> None:
+        self._perk, self._owned, self._take = UPGRADES[name], owned, take
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        return 138
+
+    def paint(self, pen: Pen) -> None:
+        middle = pen.area.centerx
+        pen.box(pen.area, CONTROL if pen.hovered else FIELD, 10)
+        pen.icon(self._perk.icon, (middle, 36), ACCENT, 36)
+        for place, line in enumerate(pen.wrap(self._perk.about, pen.area.width - 20, 13)):
+            pen.text(line, (middle, 76 + 18 * place), TEXT, 13, anchor="center")
+        if self._owned:
+            pen.text(f"taken ×{self._owned}", (middle, 124), DIM, 11, anchor="center")
+
+    def activate(self, element: Element) -> None:
+        element.ui.click(self, self._take)
+
+
+def upgrade_card(game: Onslaught, take: Callable[[str], object], on_escape: Action) -> Dialog:
+    """Its buttons answer to the keys of the first three tools."""
+    pictures = (_Upgrade(name, game.upgrades.count(name), functools.partial(take, name)) for name in game.offer)
+    following = game.waves[game.coming[1]]
+    rows = [Text(f"Next: {following.title}. {following.advice}.", DIM, 14, centred=True), Row(*pictures)]
+    buttons = [
+        Button(f"{number}  {UPGRADES[name].title}", f"tool_{number}", "Take it")
+        for number, name in enumerate(game.offer, 1)
+    ]
+    return Dialog("Choose an upgrade", rows, buttons, colour=ACCENT, width=614, on_escape=on_escape)
