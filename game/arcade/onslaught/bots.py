@@ -35,9 +35,9 @@ def good_bot(state: State) -> tuple[Steer, bool]:
         gap = float(length(as_vectors([offset]))[0]) + 1e-6
         if (urge := 1 - (gap - reach) / CAUTION) > 0:
             way, alarm = way - 4 * urge * offset / gap, max(alarm, urge)
-    ahead = (gaps < 0.35) & ((offsets * boids.direction[row]).sum(axis=1) > 0.7 * gaps)
+    ahead = (gaps < 0.25) & ((offsets * boids.direction[row]).sum(axis=1) > 0.85 * gaps)
     boosting = bool(alarm > 0.4 or (gaps[prey] < 0.12).any())
-    return steering(way, boosting), bool(ahead[prey].sum() + 2 * ahead[hunters].sum() >= 2)
+    return steering(way, boosting), bool(ahead[prey].sum() + 2 * ahead[hunters].sum() >= 3)
 
 
 def random_bot(seed: int) -> Bot:

@@ -17,7 +17,7 @@ Rows = NDArray[np.intp]
 
 GATES = tuple((x, y) for x in (0.06, 0.5, 0.94) for y in (0.12, 0.88))  # normalised
 LEASH, HOMING_SPEED = 0.1, 0.6  # a follower farther than this from the pilot hurries back
-FAN = 0.45  # how far the outermost darts are aimed aside, for each unit ahead
+FAN = 0.3  # how far the outermost darts are aimed aside, for each unit ahead
 EDGE = 0.06  # world units that whatever roams keeps from the edges
 
 

@@ -9,6 +9,7 @@ import pytest
 from game.sim.boids.pilot import BOOST, BOOST_SECONDS, CRUISE
 from game.sim.editing.commands import AddBoids
 from tests.sandbox import play  # noqa: F401
+from tests.ui.input.test_gamepad import lean
 
 
 @pytest.fixture
@@ -73,3 +74,13 @@ def test_a_plane_turns_and_climbs_like_one_on_a_stick(play):  # noqa: F811
     game.hold("up")
     game.run(15)
     assert 0.1 < math.remainder(heading(game) - before, math.tau) < 1 and game.state.boids.direction[0, 2] > 0.2
+
+
+def test_a_stick_steers_at_any_angle_and_pulling_its_pad_out_pauses(game):
+    game.run(1)
+    lean(game, 0.8, -0.4)
+    game.run(90)
+    assert heading(game) == pytest.approx(math.atan2(-0.4, 0.8), abs=0.02)
+    game.scene.playback.paused = False
+    game.send(pygame.Event(pygame.CONTROLLERDEVICEREMOVED, instance_id=3))
+    assert game.scene.playback.paused
