@@ -12,10 +12,13 @@ import numpy as np
 import pygame
 
 from game.render.palette import Colour
-from game.sim.base.kernels import Lanes, Pixels1, formula
+from game.sim.base import kernels
+from game.sim.base.kernels import Lanes, Pixels1, formula, kernel
 
 LANES = 0x00FF00FF  # two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
+RUN = 8  # pixels that a processor blends at once
+WORTH_A_THREAD = 1_000_000  # pixels
 _MASKS = 0xFF0000, 0xFF00, 0xFF
 
 
@@ -122,6 +125,29 @@ def mixed(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
 def tinted(pixel: Lanes, colour: Lanes, cover: Lanes) -> Lanes:
     """`over` for an opaque paint, in a third of the time."""
     return np.uint32(mixed(pixel, colour, np.uint32(cover)) | np.uint32(OPAQUE))
+
+
+def bands_for(area: pygame.Rect) -> int:
+    """Into how many parts to split a kernel that paints much of an area."""
+    return kernels.parts_for(area.width * area.height, WORTH_A_THREAD)
+
+
+def fill(surface: pygame.Surface, colour: Colour, area: pygame.Rect) -> None:
+    """As `Surface.fill`, on all cores."""
+    area = area.clip(surface.get_clip())
+    if kernels.fast() and bands_for(area) > 1:
+        pixels, pitch = pixels_of(surface)
+        _fill.split(bands_for(area), pixels, ClipRect(pitch, *area.topleft, *area.bottomright), pack(colour))
+    else:
+        surface.fill(colour, area)
+
+
+@kernel
+def _fill(part: int, parts: int, pixels: Pixels1, clip: ClipRect, paint: int) -> None:
+    pitch, left, top, right, bottom = band(clip, part, parts)
+    for row in range(top, bottom):
+        for at in range(np.uint64(row * pitch + left), np.uint64(row * pitch + right)):
+            pixels[at] = paint
 
 
 @formula

@@ -10,7 +10,7 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.palette import FIELD, Colour, mix
-from game.render.pixels import ClipRect, canvas_of, over, pack, ribbon, span
+from game.render.pixels import ClipRect, band, bands_for, canvas_of, over, pack, ribbon, span
 from game.sim.base import kernels
 from game.sim.base.kernels import Doubles1, Doubles2, Lanes, Pixels1, formula, kernel
 
@@ -80,7 +80,7 @@ class Strokes:
         if kernels.fast():
             table = np.fromiter(itertools.chain.from_iterable(stroke for stroke, _, _ in strokes), np.float64)
             paints = np.array([pack(colour, min(max(opacity, 0), 1)) for _, colour, opacity in strokes], np.uint32)
-            _paint(*canvas_of(surface), table.reshape(len(strokes), -1), paints)
+            _paint.split(bands_for(surface.get_clip()), *canvas_of(surface), table.reshape(len(strokes), -1), paints)
         else:
             for stroke, colour, opacity in strokes:
                 _paint_with_pygame(surface, stroke, colour, min(max(opacity, 0), 1))
@@ -137,7 +137,8 @@ def _fill(pixels: Pixels1, clip: ClipRect, stroke: Doubles1, paint: np.uint32) -
 
 
 @kernel
-def _paint(pixels: Pixels1, clip: ClipRect, strokes: Doubles2, paints: Pixels1) -> None:
+def _paint(part: int, parts: int, pixels: Pixels1, clip: ClipRect, strokes: Doubles2, paints: Pixels1) -> None:
+    clip = band(clip, part, parts)
     for k in range(len(strokes)):
         stroke = strokes[k]
         if not np.abs(stroke).sum() < FARTHEST:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-import numpy as np
 import pygame
 
 from game.render.life.colour_scale import draw_legend, scale_of
@@ -21,8 +20,6 @@ from game.sim.space.entity import Entity
 Pixel = tuple[float, float]  # from the top left of the view
 
 LARGEST_POSE = 1e6
-BODY = 0.0108  # about a boid's radius as drawn, in world units
-SMALL_STEP = 0.01  # world units
 
 
 @dataclass(frozen=True)
@@ -131,13 +128,9 @@ class View(ABC):
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
         """The surface's pixels are laid out as the kernels expect, and its clip may be changed."""
 
+    @abstractmethod
     def _locate(self, points: Vectors) -> Spots:
-        """Where many places are drawn, and how large a boid is there. A view in perspective has its own way."""
-        space, middle = self.simulation.state.space, self.to_world((self.size[0] / 2, self.size[1] / 2))
-        here, there = (np.array(self.to_screen((middle[0] + step, middle[1]))) for step in (0, SMALL_STEP))
-        pixels = (there[0] - here[0]) / SMALL_STEP
-        body = np.hypot(BODY * pixels, 2 * self.scale) * self.display.boid_size
-        return np.column_stack([here + space.offset(middle, points) * pixels, np.full(len(points), body)])
+        """Where many places are drawn, and how large a boid is there."""
 
     @abstractmethod
     def watch(self) -> None:

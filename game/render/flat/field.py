@@ -10,7 +10,7 @@ from game.render import hash_cells
 from game.render.boxes import dot
 from game.render.flat.camera import Camera
 from game.render.palette import ACCENT, FIELD, mix, rgb
-from game.render.pixels import pack
+from game.render.pixels import fill, pack
 from game.sim.model.state import State
 
 OUTSIDE = rgb("#060810")
@@ -49,7 +49,7 @@ def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None
     ):
         surface.fill(OUTSIDE, bar)
     surface.set_clip(viewport)
-    surface.fill(FIELD, viewport)
+    fill(surface, FIELD, viewport)
     if not camera.space.wrapping:
         _draw_force_field(surface, camera, scale)
     spacing = 0.05 * 2 ** math.ceil(math.log2(DOT_SPACING * scale / (0.05 * camera.scale) / 1.1))

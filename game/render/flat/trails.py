@@ -11,12 +11,13 @@ from game.render.flat.camera import Camera
 from game.render.pixels import ClipRect, band, canvas_of, pixels_of, ribbon, tinted, touch
 from game.render.trail_history import Trails
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel, share_of
 
 STRONGEST = 125.0  # the cover at a trail's head, of 256
 SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
 CROWD = 3000  # above this many boids in view, a trail is a run of whole pixels along one curve
 CROWD_PIXELS = 110_000  # for all those trails together
+MOST_INK = 2  # screenfuls; long trails that would cover more, and be only a haze, are shortened
 PLAIN_LEGS, PLAIN_PIXELS = 8, 40_000  # without numba: straight pieces in a trail, and pixels in all trails together
 
 
@@ -43,6 +44,11 @@ def draw_trails(
     length = trails.length - (1 - blend)
     if length <= 0 or not len(bodies.rows):
         return
+    crowded = len(bodies.rows) > CROWD
+    if kernels.fast() and not crowded:
+        ink = len(bodies.rows) * reach * (1 + _widest(bodies.radius))
+        share = min(MOST_INK * camera.viewport.width * camera.viewport.height / max(ink, 1), 1)
+        length, reach = length * share, reach * share
     end = min(int(np.searchsorted(ages, length)), len(ages) - 1)
     slots, fades = slots[: end + 1].astype(np.int32), 1 - ages[: end + 1] / np.float32(length)
     if not kernels.fast():
@@ -51,14 +57,16 @@ def draw_trails(
         _draw_with_numpy(surface, camera, bodies, heads, points, fades[chosen], reach)
         return
     paths = Paths(heads, trails.points, trails.columns, reach, camera.scale, *camera.space.box[1:, :2].ravel().tolist())
-    scene = *canvas_of(surface), bodies, paths
-    if len(bodies.rows) > CROWD and end >= 2:
+    scene = *canvas_of(surface), bodies
+    if crowded and end >= 2:
         steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
         weights = _curve(1 - fades[end // 2], 1 - fades[end], steps)
-        _draw_crowd.split(kernels.threads(), *scene, slots[end // 2], slots[end], weights)
+        legs = np.empty((heads.shape[1], 4), np.float32)
+        _find_legs.split(kernels.parts_for(len(legs), 50_000), paths, slots[end // 2], slots[end], legs)
+        _draw_crowd.split(kernels.threads(), *scene, reach, legs, weights)
     else:
         chosen = _spaced(end, round(reach / SHORTEST_LEG))
-        _draw.split(kernels.threads() if len(bodies.rows) > 300 else 1, *scene, slots[chosen], fades[chosen])
+        _draw.split(kernels.threads() if len(bodies.rows) > 300 else 1, *scene, paths, slots[chosen], fades[chosen])
 
 
 def _spaced(end: int, legs: int) -> NDArray[np.intp]:
@@ -77,6 +85,12 @@ def _curve(middle: float, last: float, steps: int) -> Floats2:
 
 
 @formula
+def _widest(radius: float) -> float:
+    """The width in pixels of a trail's head."""
+    return min(radius / 7.5, 6.0)
+
+
+@formula
 def _leg(paths: Paths, slot: Lanes, column: Lanes, x: float, y: float) -> tuple[float, float]:
     """The pixels from a place to one of a boid's samples, the short way."""
     dx, dy = float(paths.points[slot, 0, column] - x), float(paths.points[slot, 1, column] - y)
@@ -86,18 +100,25 @@ def _leg(paths: Paths, slot: Lanes, column: Lanes, x: float, y: float) -> tuple[
 
 
 @kernel
+def _find_legs(part: int, parts: int, paths: Paths, middle: int, last: int, legs: Floats2) -> None:
+    """For each row, side by side so that they are fetched together: the pixels from its head to two samples."""
+    first, end = share_of(len(legs), part, parts)
+    for row in range(first, end):
+        column, x, y = np.uint64(paths.columns[row]), paths.heads[0, row], paths.heads[1, row]
+        legs[row, 0], legs[row, 1] = _leg(paths, np.uint64(middle), column, x, y)
+        legs[row, 2], legs[row, 3] = _leg(paths, np.uint64(last), column, x, y)
+
+
+@kernel
 def _draw_crowd(
-    part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, paths: Paths,
-    middle: int, last: int, curve: Floats2,
-) -> None:  # fmt: skip
-    rows, spots, paints, heads = bodies.rows, bodies.spots, bodies.paints, paths.heads
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, reach: float, legs: Floats2, curve: Floats2
+) -> None:
+    rows, spots, paints = bodies.rows, bodies.spots, bodies.paints
     clip, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
-    for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
+    for k in chosen[: near_band(spots, clip, reach, chosen)]:
         row = np.uint64(rows[k])
-        column = np.uint64(paths.columns[row])
-        ax, ay = _leg(paths, np.uint64(middle), column, heads[0, row], heads[1, row])
-        bx, by = _leg(paths, np.uint64(last), column, heads[0, row], heads[1, row])
         x, y, paint = spots[0, k], spots[1, k], paints[row]
+        ax, ay, bx, by = legs[row, 0], legs[row, 1], legs[row, 2], legs[row, 3]
         for step in range(np.uint64(len(curve))):
             a, b = curve[step, 0], curve[step, 1]
             touch(pixels, clip, int(x + a * ax + b * bx), int(y + a * ay + b * by), paint, int(curve[step, 2]))
@@ -109,7 +130,7 @@ def _draw(
 ) -> None:
     """`fades` fall from 1 at the head to 0 at the end of a trail, which may come before the last sample."""
     rows, spots, paints, heads, points = bodies.rows, bodies.spots, bodies.paints, paths.heads, paths.points
-    clip, chosen, widest = band(clip, part, parts), np.empty(len(rows), np.uint32), min(bodies.radius / 7.5, 6.0)
+    clip, chosen, widest = band(clip, part, parts), np.empty(len(rows), np.uint32), _widest(bodies.radius)
     for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
         row, x, y = rows[k], float(spots[0, k]), float(spots[1, k])
         column, from_x, from_y, fade = paths.columns[row], heads[0, row], heads[1, row], 1.0

@@ -8,12 +8,14 @@ import pygame
 
 from game.render.appearance import boid_colours
 from game.render.flat import field
-from game.render.flat.bodies import Bodies, draw_bodies
+from game.render.flat.bodies import Bodies, unburied
 from game.render.flat.camera import Camera
 from game.render.flat.entities import EntityPainter
+from game.render.flat.outlines import draw_bodies
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.parts import PartPainter
 from game.render.flat.trails import draw_trails
+from game.render.life.marks import Spots
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
 from game.render.pixels import pack
@@ -21,7 +23,7 @@ from game.render.strokes import Strokes
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
 from game.sim.base.kernels import Floats2, Pixels1
-from game.sim.base.units import DT, Indices, Point
+from game.sim.base.units import DT, Indices, Point, Vectors
 from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
@@ -159,6 +161,11 @@ class FlatView(View):
         """A boid's radius in pixels. It shrinks more slowly than the world, so that a distant flock stays bright."""
         return math.hypot(BODY * camera.scale, SMALLEST_BODY * self.scale) * self.display.boid_size
 
+    def _locate(self, points: Vectors) -> Spots:
+        camera = self.camera
+        spots = np.divide(self.size, 2) + camera.space.offset(camera.centre, points) * camera.scale
+        return np.column_stack([spots, np.full(len(points), self._body(camera))])
+
     def _follow(self, heads: Floats2) -> None:
         state = self.simulation.state
         row = None if self.following is None else state.boids.row_of(self.following)
@@ -271,6 +278,7 @@ class FlatView(View):
         bodies = Bodies(
             rows.astype(np.int32), spots, radius, np.ascontiguousarray(boids.direction.T), boids.species, paints
         )
+        bodies = unburied(bodies, camera.viewport)
         if self.display.trails:
             draw_trails(surface, camera, bodies, heads, self._trails, self._blend, reach)
         draw_bodies(surface, bodies, tuple(each.shape for each in state.species))

@@ -8,8 +8,10 @@ import pygame
 import pytest
 
 from game.compute import accelerator
-from game.render.appearance import PREY, SAFE_COLOURS, THREAT, rule_colour
+from game.render.appearance import OUTLINES, PREY, SAFE_COLOURS, THREAT, rule_colour
 from game.render.flat import FlatView
+from game.render.flat.bodies import Bodies, unburied
+from game.render.flat.outlines import draw_bodies
 from game.render.palette import FIELD
 from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
@@ -326,3 +328,33 @@ def test_the_cells_that_the_selected_boid_searches_are_outlined_across_the_seam(
     upright_lines = {int(x) for x, y in outlined if int(y) == 250}
     assert upright_lines == {0, 100, 200, 500}
     assert int(outlined[:, 1].max()) == 300
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_large_boid_covers_what_its_outline_encloses(needs_numba, shape):
+    surface, cos, sin = pygame.Surface((101, 90), depth=32), math.cos(0.7), math.sin(0.7)
+    columns = [[50.3], [40.6]], [[cos], [sin]]
+    spots, directions = (np.array(each, np.float32) for each in columns)
+    first = np.zeros(1, np.int32)
+    draw_bodies(surface, Bodies(first, spots, 36.0, directions, first, np.array([0xFFFFFFFF], np.uint32)), (shape,))
+    large = pygame.Surface((8 * 101, 8 * 90))
+    pygame.draw.polygon(large, "white", (8 * (36.25 * OUTLINES[shape] @ [[cos, sin], [-sin, cos]] + spots.T)).tolist())
+    expected = pygame.surfarray.array_red(large).reshape(101, 8, 90, 8).mean(axis=(1, 3))
+    drawn = pygame.surfarray.array_red(surface)
+    assert drawn[expected == 255].min() > 170  # one half is shaded
+    assert drawn[expected == 0].max() < 50
+
+
+def test_a_heap_is_drawn_at_a_bounded_cost_and_looks_the_same(needs_numba):
+    rng, count = np.random.default_rng(1), 20_000
+    spots = np.concatenate([rng.uniform(40, 160, (2, count - 1)), [[260], [100]]], axis=1).astype(np.float32)[:, ::-1]
+    headings, rows = rng.uniform(0, math.tau, count), np.arange(count, dtype=np.int32)
+    directions = np.array([np.cos(headings), np.sin(headings)], np.float32)
+    heap = Bodies(rows, spots.copy(), 16.0, directions, 0 * rows, rng.integers(0, 2**24, count, np.uint32))
+    images = []
+    for bodies in (heap, top := unburied(heap, pygame.Rect(0, 0, 300, 200))):
+        draw_bodies(surface := pygame.Surface((300, 200), depth=32), bodies, ("arrow",))
+        images.append(pygame.surfarray.array3d(surface).astype(int))
+    assert len(top.rows) < 600
+    assert top.rows[0] == 0  # the one that is by itself, though it is drawn first
+    assert len(changed(*(image[45:155, 45:155] for image in images), by=40)) < 0.05 * 110**2

@@ -1,0 +1,32 @@
+"""Times the drawing of boids that lie in heaps, against an ordinary view: `python -m benchmarks.heaps`."""
+
+import pygame
+
+import game
+from benchmarks.timing import median_ms
+from game.compute import accelerator
+from game.render.views import view_for
+
+BOIDS, SIZE = 20_000, (1520, 970)
+
+
+def drawing_ms(magnification: float = 1, **settings: float) -> float:
+    """A paused frame of the arena, seen from this close."""
+    world = game.create("arena", seed=1, boids=BOIDS, **settings)
+    world.step(30)
+    view, surface = view_for(world.simulation), pygame.Surface(SIZE, depth=32)
+    view.restore((0.25, 0.25, magnification))
+    accelerator.prepare()
+    return median_ms(lambda: view.draw(surface), 9)
+
+
+def main() -> None:
+    usual = drawing_ms()
+    print(f"{BOIDS:,} boids, the whole arena: {usual:.1f} ms")
+    for side, magnification in ((0.2, 1), (0.2, 3), (1, 1), (1, 8)):
+        ms = drawing_ms(magnification, width=side, height=side)
+        print(f"in {side} × {side}, magnified {magnification}×: {ms:.1f} ms, {ms / usual:.1f}× as long")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""Draws the boids themselves, by filling each one's outline row by row, so that edges are smooth at any size."""
+
+import functools
+import math
+
+import numpy as np
+import pygame
+
+from game.render.appearance import OUTLINES, icon
+from game.render.flat.bodies import Bodies, near_band
+from game.render.flat.stamps import stamp_bodies
+from game.render.pixels import RUN, ClipRect, band, canvas_of, mixed, span, tinted
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Lanes, Pixels1, formula, kernel
+
+SMALL = 5.0  # pixels of radius up to which boids are stamped instead
+CROWD, SMALL_IN_A_CROWD = 6000, 11.0  # among more boids than this, nobody sees that larger ones turn in steps
+SPRITE_TURNS = 48
+
+
+def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
+    """`shapes` has one for each species."""
+    if not kernels.fast():
+        _draw_with_pygame(surface, bodies, shapes)
+        return
+    parts = kernels.threads() if len(bodies.rows) * bodies.radius**2 > 20_000 else 1
+    if bodies.radius <= (SMALL_IN_A_CROWD if len(bodies.rows) > CROWD else SMALL):
+        stamp_bodies(surface, bodies, shapes, parts)
+    else:
+        _draw.split(parts, *canvas_of(surface), bodies, _outlines(shapes))
+
+
+@functools.lru_cache(8)
+def _outlines(shapes: tuple[str, ...]) -> Floats3:
+    """(species, corners, 2). An outline with fewer corners than another repeats its first, which closes it."""
+    most = max(len(OUTLINES[shape]) for shape in shapes) + 1
+    closed = [np.concatenate([OUTLINES[shape], [OUTLINES[shape][0]] * most])[:most] for shape in shapes]
+    return np.array(closed, np.float32)
+
+
+@formula
+def _cross_row(corners: Floats2, row: np.float32, edges: Floats2) -> tuple[int, Lanes, Lanes]:
+    """Note each edge in a row of pixels: its middle, its steepness and its signed height there.
+
+    Return how many they are, and how far they reach to the left and to the right.
+    """
+    half, one = np.float32(0.5), np.float32(1)
+    count, low, high = 0, np.float32(np.inf), np.float32(-np.inf)
+    for k in range(len(corners) - 1):
+        start, end = min(max(corners[k, 1], row), row + one), min(max(corners[k + 1, 1], row), row + one)
+        if start != end:
+            slope = corners[k, 2]
+            middle, wide = corners[k, 0] + (half * (start + end) - corners[k, 1]) * slope, (end - start) * slope
+            wide = np.sqrt(wide * wide + one)
+            edges[count, 0], edges[count, 1], edges[count, 2] = middle, one / wide, end - start
+            count, low, high = count + 1, min(low, middle - half * wide), max(high, middle + half * wide)
+    return count, low, high
+
+
+@formula
+def _fill_outline(
+    pixels: Pixels1, clip: ClipRect, pose: Lanes, radius: float, paint: Lanes, scratch: tuple[Floats2, Floats2, Floats1]
+) -> None:
+    """One boid. Each edge adds its height to the cover of the pixels on its right, or takes it away.
+
+    A large one is shaded on one side of its spine, like folded paper.
+    """
+    (x, y, cos, sin), (corners, edges, covers) = pose, scratch
+    zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
+    shade = np.float32(min(max(radius - 6, 0.0) * 8, 50.0))
+    first_row, end_row = span(y - radius - 0.5, y + radius + 0.5, clip.top, clip.bottom)
+    for row in range(first_row, end_row):
+        count, low, high = _cross_row(corners, np.float32(row), edges)
+        if not count:
+            continue
+        first, end = span(low, high, clip.left, clip.right)
+        length = np.uint64(min((end - first + RUN - 1) & -RUN, clip.right - first))
+        for k in range(count):
+            offset, steepness, height = np.float32(first) + half - edges[k, 0], edges[k, 1], edges[k, 2]
+            for j in range(length):
+                share = min(max((offset + np.float32(np.int32(j))) * steepness + half, zero), one)
+                covers[j] = (covers[j] if k else zero) + height * share
+        at, across = np.uint64(row * clip.pitch + first), np.float32((row + 0.5 - y) * cos - (first + 0.5 - x) * sin)
+        for j in range(length):
+            side = min(max(across - np.float32(np.int32(j)) * sin + half, zero), one)
+            shaded = mixed(paint, np.uint32(0), np.uint32(np.int32(shade * side)))
+            cover = np.int32(np.float32(256) * min(abs(covers[j]), one) + half)
+            pixels[at + j] = tinted(pixels[at + j], shaded, cover)
+
+
+@kernel
+def _draw(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, outlines: Floats3) -> None:
+    rows, spots, radius, directions, species, paints = bodies
+    clip, chosen, size = band(clip, part, parts), np.empty(len(rows), np.uint32), np.float32(radius + 0.25)
+    corners, edges = np.zeros((outlines.shape[1], 3), np.float32), np.zeros((outlines.shape[1], 3), np.float32)
+    scratch = corners, edges, np.zeros(clip.pitch, np.float32)
+    for k in chosen[: near_band(spots, clip, radius + 1, chosen)]:
+        row = np.uint64(rows[k])
+        x, y, cos, sin = spots[0, k], spots[1, k], directions[0, row], directions[1, row]
+        for j in range(len(corners)):
+            along, across = size * outlines[species[row], j, 0], size * outlines[species[row], j, 1]
+            corners[j, 0], corners[j, 1] = x + along * cos - across * sin, y + along * sin + across * cos
+        for j in range(len(corners) - 1):  # the third number of a corner is the slope of the edge that leaves it
+            corners[j, 2] = (corners[j + 1, 0] - corners[j, 0]) / (corners[j + 1, 1] - corners[j, 1])
+        _fill_outline(pixels, clip, (x, y, cos, sin), radius, paints[row], scratch)
+
+
+def _draw_with_pygame(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
+    """Cached sprites, or for the few that fit in a close view, polygons."""
+    rows, radius = bodies.rows, bodies.radius
+    (cos, sin), species, paints = bodies.directions[:, rows], bodies.species[rows], bodies.paints[rows]
+    if radius > 20 and len(rows) < 2000:
+        for k, spot in enumerate(bodies.spots.T):
+            corners = (radius * OUTLINES[shapes[species[k]]] @ [[cos[k], sin[k]], [-sin[k], cos[k]]] + spot).tolist()
+            pygame.draw.polygon(surface, _colour(int(paints[k])), corners)
+            pygame.draw.aalines(surface, _colour(int(paints[k])), True, corners)
+        return
+    side = min(math.ceil(2 * radius), 48)
+    turns = np.rint(np.arctan2(sin, cos) * (SPRITE_TURNS / math.tau)).astype(np.int64) % SPRITE_TURNS
+    keys, which = np.unique((species * SPRITE_TURNS + turns) << 32 | paints, return_inverse=True)
+    sprites = np.empty(len(keys), object)
+    for k, key in enumerate(keys.tolist()):
+        kind, turn = divmod(key >> 32, SPRITE_TURNS)
+        sprites[k] = icon(shapes[kind], _colour(key), side, turn * math.tau / SPRITE_TURNS)
+    left, top = np.rint(bodies.spots - side / 2).astype(int).tolist()
+    surface.fblits(zip(sprites[which].tolist(), zip(left, top, strict=True), strict=True))
+
+
+def _colour(paint: int) -> tuple[int, int, int]:
+    return paint >> 16 & 255, paint >> 8 & 255, paint & 255

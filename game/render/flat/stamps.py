@@ -1,0 +1,89 @@
+"""Draws small boids, from pictures that are made beforehand for each heading and each place within a pixel."""
+
+import functools
+import math
+
+import numpy as np
+import pygame
+
+from game.render.appearance import OUTLINES
+from game.render.flat.bodies import Bodies, near_band
+from game.render.pixels import RUN, ClipRect, band, canvas_of, tinted
+from game.sim.base.kernels import Bytes3, Floats2, Floats3, Pixels1, formula, kernel
+
+TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
+SIZES = 12  # to a doubling of the radius
+TURNS, SHIFTS = 32, 3  # a stamp is made for this many headings, and this many places within a pixel on each axis
+FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would only blur a crowd
+
+
+def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...], parts: int) -> None:
+    radius = 2 ** (round(SIZES * math.log2(bodies.radius)) / SIZES)
+    _stamp.split(parts, *canvas_of(surface), bodies, _stamps(shapes, radius))
+
+
+@functools.cache
+def _distance_field(shape: str) -> Floats2:
+    """(TEXELS, TEXELS), across by along: how far inside its outline each point lies, in radii."""
+    axis = np.linspace(-EXTENT, EXTENT, TEXELS, dtype=np.float32)
+    x, y = axis[None, :], axis[:, None]
+    nearest, inside = np.full((TEXELS, TEXELS), 9, np.float32), np.zeros((TEXELS, TEXELS), np.bool_)
+    corners = OUTLINES[shape].tolist()
+    for (ax, ay), (bx, by) in zip(corners, corners[1:] + corners[:1], strict=True):
+        if abs(ay) + abs(by) > 1e-9:  # an edge along the axis only joins the two halves
+            dx, dy = bx - ax, by - ay
+            t = np.clip(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy + 1e-12), 0, 1)
+            nearest = np.minimum(nearest, (x - ax - t * dx) ** 2 + (y - ay - t * dy) ** 2)
+            inside ^= ((ay > y) != (by > y)) & (((x - ax) * dy < (y - ay) * dx) == (dy > 0))
+    field: Floats2 = np.where(inside, 1, -1).astype(np.float32) * np.sqrt(nearest)
+    return field
+
+
+@functools.lru_cache(8)
+def _fields(shapes: tuple[str, ...]) -> Floats3:
+    return np.array([_distance_field(shape) for shape in shapes])
+
+
+@functools.lru_cache(32)
+def _stamps(shapes: tuple[str, ...], radius: float) -> Bytes3:
+    """(species × TURNS × SHIFTS², rows, columns): how much of each pixel a boid covers, in each pose.
+
+    Empty columns pad the rows to a multiple of `RUN`, so that the kernel blends a row in a few vector instructions.
+    """
+    side = math.ceil(2 * radius + 0.5)
+    quarter = (np.arange(TURNS) + 0.5) * 4 / TURNS  # as `_turn_of` counts
+    rising, falling = quarter - 1, 3 - quarter
+    heading = np.where(quarter < 2, 1 - abs(rising) + 1j * rising, abs(falling) - 1 + 1j * falling)
+    gaps = np.arange(side) + 1 - side / 2 - (np.arange(SHIFTS)[:, None] + 0.5) / SHIFTS
+    grid = (gaps[None, :, None, :] + 1j * gaps[:, None, :, None]).ravel()  # shift down, shift across, row, column
+    turned = np.outer(abs(heading) / heading, grid) * ((TEXELS - 1) / 2 / EXTENT / radius)
+    v, u = (np.clip(part + TEXELS / 2, 0, TEXELS - 1).astype(np.intp) for part in (turned.imag, turned.real))
+    covers = (255 * np.clip(0.6 + _fields(shapes)[:, v, u] * radius, 0, 1)).astype(np.uint8)
+    covers[covers < FAINT] = 0
+    return np.pad(covers.reshape(-1, side, side), ((0, 0), (0, 0), (0, -side % RUN)))
+
+
+@formula
+def _turn_of(cos: float, sin: float) -> int:
+    """A heading's stamp. It is measured round a diamond, which is cheaper than round a circle."""
+    rise = sin / (abs(cos) + abs(sin) + 1e-9)
+    return int((2 - math.copysign(1 - rise, cos)) * (TURNS / 4)) & (TURNS - 1)
+
+
+@kernel
+def _stamp(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, stamps: Bytes3) -> None:
+    rows, spots, _, directions, species, paints = bodies
+    clip, chosen, (_, high, wide) = band(clip, part, parts), np.empty(len(rows), np.uint32), stamps.shape
+    for k in chosen[: near_band(spots, clip, high, chosen)]:
+        row = np.uint64(rows[k])
+        x, y = spots[0, k] - (high - 1) / 2, spots[1, k] - (high - 1) / 2
+        left, top = math.floor(x), math.floor(y)
+        pose = species[row] * TURNS + _turn_of(directions[0, row], directions[1, row])
+        stamp = np.uint64((pose * SHIFTS + int((y - top) * SHIFTS)) * SHIFTS + int((x - left) * SHIFTS))
+        skipped, paint = max(clip.left - left, 0), paints[row]
+        columns = np.uint64(max(min(clip.right - left, wide) - skipped, 0))
+        for line in range(max(clip.top - top, 0), min(clip.bottom - top, high)):
+            at = np.uint64((top + line) * clip.pitch + left + skipped)
+            for j in range(columns):
+                cover = stamps[stamp, np.uint64(line), np.uint64(skipped) + j]
+                pixels[at + j] = tinted(pixels[at + j], paint, cover)
