@@ -29,6 +29,7 @@ class Document:
         self.done: list[tuple[str, Draft]] = []  # what each step did, and the level before it
         self.undone: list[tuple[str, Draft]] = []
         self._label = self._saved_elsewhere = ""
+        self._idle_wins: dict[str, bool] = {}  # by the level's terms
         self._filed_as = draft.title
 
     @property
@@ -69,8 +70,26 @@ class Document:
         self.commit()
         return True
 
-    def finding_win(self) -> Iterator[None]:
-        """Replay, a tick at a time, a solution that came from a file, which does not say how good it is."""
+    @property
+    def wins_by_itself(self) -> bool:
+        """Whether `checking` has found that doing nothing earns a star."""
+        return self.draft.solution is not None and self._idle_wins.get(self.committed.terms, False)
+
+    def checking(self) -> Iterator[None]:
+        """Play a solved level unseen, a tick at a time: with its solution, and then with no player."""
+        yield from self._finding_win()
+        draft = self.committed
+        if draft.solution and draft.terms not in self._idle_wins:
+            run = draft.level.begin()
+            while not (verdict := referee_in(run.state).verdict):
+                if self.draft.solution is None:
+                    return
+                run.step()
+                yield
+            self._idle_wins[draft.terms] = verdict.stars > 0
+
+    def _finding_win(self) -> Iterator[None]:
+        """Replay a solution that came from a file, which does not say how good it is."""
         solution = self.draft.solution
         if solution is None or self.draft.win is not None:
             return

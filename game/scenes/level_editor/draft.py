@@ -8,7 +8,7 @@ from typing import Self
 
 from game.arcade.budget import Budget
 from game.arcade.challenge import Challenge, Hint, referee_in
-from game.arcade.goals import GOALS, Fill, Goal, Race, Sort, unhatched
+from game.arcade.goals import GOALS, Fill, Goal, Race, Sort, unhatched, within
 from game.arcade.replay import Replay
 from game.scenes.level_editor import budgets, marks
 from game.scenes.level_editor.marks import Marks
@@ -16,6 +16,7 @@ from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.sim.model.releases import Flock
 from game.sim.model.state import State
+from game.sim.model.world_settings import MAX_BOIDS
 from game.sim.scenario import Scenario
 from game.storage.toml import challenges, level_export
 
@@ -127,9 +128,6 @@ class Draft:
         species = (self.goal.species or _first_species(state)) if made.has_species else ""
         by_parts = self.goal.by_parts and not issubclass(made, Race)
         goal = made(species).changed({"seconds": self.goal.seconds, "by_parts": by_parts})
-        if species and "count" in goal.declared() and (flock := state.counts()[species]):
-            more = flock + max((len(state.boids) - flock) // 4, 1)
-            goal = goal.changed({"count": min(max(flock // 2, 1), FIRST_COUNT) if goal.least_places else more})
         if isinstance(goal, Race) and self.world.dimensions == 3:
             goal = goal.changed({"radius": RING_IN_3D})
         draft = replace(self, goal=goal, own_marks=None)
@@ -137,6 +135,8 @@ class Draft:
             raise InputError(f"{kind.capitalize()} needs {goal.least_places} species. Add one, under Build.")
         while len(draft.places) < max(goal.least_places, min(draft.most_places, FIRST_PLACES)):
             draft = replace(draft, places=(*draft.places, draft.next_place()))
+        if species and "count" in goal.declared() and state.counts()[species]:
+            draft = replace(draft, goal=goal.changed({"count": _first_count(draft.placed_goal(state.size), state)}))
         if isinstance(goal, Race) and self.can_fly(state) and not self.tool("fly"):
             return replace(draft, tools=()).with_tool("fly")
         return draft
@@ -188,6 +188,15 @@ def _with_a_first_boid(world: Scenario) -> Scenario:
     if world.settings.boids or not isinstance(first, Flock):
         return world
     return replace(world.tuned({"boids": first.count}), flocks=(first,), releases=world.releases[1:])
+
+
+def _first_count(goal: Goal, state: State) -> int:
+    """More than the pen holds already or, for a goal with no place, more than the flock numbers."""
+    flock = state.counts()[goal.species]
+    if not goal.places:
+        return min(flock + max((len(state.boids) - flock) // 4, 1), MAX_BOIDS)
+    penned = within(state, state.boids.position, goal.places[0], float(goal.values().get("radius", 0)))
+    return min(int((penned & goal.own(state)).sum()) + min(max(flock // 2, 1), FIRST_COUNT), flock)
 
 
 def _first_species(state: State) -> str:

@@ -33,7 +33,7 @@ from game.ui import Action, Button, IconButton, Layout, Pointer, Text, pick_file
 from game.ui.tools import Toolbox
 from game.ui.tools.select import arrow_of
 
-WORK_SLICE = 0.004  # seconds a frame, for replaying a solution unseen
+WORK_SLICE = 0.004  # seconds a frame, for playing the level unseen
 
 
 class LevelEditorScene(WorldScene):
@@ -61,7 +61,7 @@ class LevelEditorScene(WorldScene):
         self.toolbox = self._toolboxes[0]
         self._seen = self._stamp()
         self._preview = self.simulation.fork() if self.state.sources and not len(self.state.boids) else None
-        self._chore = self.document.finding_win()
+        self._chore = self.document.checking()
         self._testing = self._just_won = False
 
     @classmethod
@@ -230,7 +230,7 @@ class LevelEditorScene(WorldScene):
         if self.draft.world is not world:
             self.begin(start(self.draft.world))
             self._show_world()
-        self._chore = self.document.finding_win()
+        self._chore = self.document.checking()
         done, verb = ("Undid", "undo") if undo else ("Redid", "redo")
         self.ui.toast(f"{done} {label}" if label else f"There is nothing to {verb}.")
 
@@ -249,6 +249,7 @@ class LevelEditorScene(WorldScene):
         if taken and self.building:
             self._turn_to(0)
         self._just_won |= taken
+        self._chore = self.document.checking()
 
     def leave(self) -> None:
         """A test comes back here, so it need not ask about a level that could not be kept."""

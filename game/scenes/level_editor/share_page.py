@@ -27,7 +27,8 @@ class SharePage:
 
     def tab(self) -> Tab:
         def version() -> object:
-            return self.draft.goal, self.draft.tools, bool(self.draft.solution), self.draft.win, self._document.problem
+            draft, document = self.draft, self._document
+            return draft.goal, draft.tools, bool(draft.solution), draft.win, document.problem, document.wins_by_itself
 
         return Tab("Share", self._rows, version)
 
@@ -52,6 +53,7 @@ class SharePage:
         return [
             Heading("Solution"),
             Text(self._proof, ACCENT if draft.solution else TEXT, lines=2),
+            *[Text("Doing nothing wins it too. Make it harder.", WARNING)] * self._document.wins_by_itself,
             *watch,
             Heading("Stars"),
             *map(self._slider, range(len(STARS))),

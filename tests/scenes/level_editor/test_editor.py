@@ -8,8 +8,9 @@ import pytest
 from pytest import approx
 
 from game.arcade.budget import BUDGETS
-from game.arcade.challenge import referee_in
+from game.arcade.challenge import Verdict, referee_in
 from game.arcade.goals import GOALS
+from game.arcade.replay import Replay
 from game.scenes.catalogue import scene_for
 from game.scenes.level_editor import LevelEditorScene, MyLevelsScene
 from game.scenes.level_editor.document import Document
@@ -324,8 +325,18 @@ def test_escape_does_not_throw_a_briefing_away(edit):
 
 @pytest.mark.parametrize("is_wanted", [lambda level: level.goal.by_parts, lambda level: level.is_flown])
 def test_a_puzzle_and_a_flight_are_proved_under_the_marks_that_they_suggest(is_wanted):
-    level = min(filter(is_wanted, challenges.built_in()), key=lambda level: level.solution.ticks)
+    level = min(filter(is_wanted, challenges.built_in()), key=lambda level: level.scenario.settings.boids)
     verdict = verdict_of_solution(level)
     document = Document(replace(Draft.of(level), solution=None, own_marks=None))
     assert document.prove(level.solution, verdict)
     assert verdict_of_solution(kept()) == replace(verdict, stars=3)
+
+
+@pytest.mark.parametrize(("radius", "warned"), [(2.0, True), (0.05, False)])
+def test_it_warns_of_a_level_that_doing_nothing_wins(radius, warned):
+    world = scenarios.from_text(MEADOW)
+    draft = Draft.first(world, world.start(0))
+    document = Document(replace(draft, goal=draft.goal.changed({"radius": radius, "seconds": 1})))
+    document.prove(Replay.of(document.draft.level.begin()), Verdict(1, 3, 0.5))
+    list(document.checking())
+    assert document.wins_by_itself == warned
