@@ -9,6 +9,7 @@ from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.base.vectors import as_vectors
+from game.sim.boids import spawning
 from game.sim.editing import placement
 from game.sim.editing.commands import Command, Steer, TakeControl
 from game.sim.model.state import CALL, Catches, Referee, State
@@ -119,16 +120,16 @@ class ScoreAttack(Referee):
         parents = as_vectors(state.boids.position[np.resize(prey, max(PREY_SIZE - len(prey), 0))])
         leaving = np.concatenate([mates[MATES:], prey[MOST_PREY:]])
         state.boids = state.boids.only(np.delete(np.arange(len(state.boids)), leaving))
-        placement.release(state, FLOCK, max(MATES - len(mates), 0), here, GATE_RADIUS, None)
+        spawning.release(state, FLOCK, max(MATES - len(mates), 0), here, GATE_RADIUS, None)
         if not self.doomed:
-            placement.add_boids(state, PREY, parents, placement.random_directions(state, len(parents)))
+            spawning.add_boids(state, PREY, parents, spawning.random_directions(state, len(parents)))
         self._release_hunters(state)
 
     def _release_hunters(self, state: State) -> None:
         hunters = state.species[HUNTERS]
         speed, sight = min(hunters.max_speed + FASTER, 1), min(hunters.sensing_range + KEENER, 0.25)
         state.species = (*state.species[:HUNTERS], hunters.changed({"max_speed": speed, "sensing_range": sight}))
-        placement.release(state, HUNTERS, 2 + self.wave, self.gate_in(state), GATE_RADIUS, None)
+        spawning.release(state, HUNTERS, 2 + self.wave, self.gate_in(state), GATE_RADIUS, None)
         self.gate = (self.gate + 1 + int(state.rng.uniform(1)[0] * (len(GATES) - 1))) % len(GATES)
 
     def gate_in(self, state: State) -> Point:

@@ -16,6 +16,7 @@ from game.scenes.scene import Catalogue, Scene
 from game.sim.base.errors import InputError
 from game.storage.rule_files import RuleFile
 from game.storage.toml import bug_problem, challenges, scenarios
+from game.storage.worlds import check_level_unchanged
 
 
 def scene_for(
@@ -27,8 +28,7 @@ def scene_for(
     """The scene for a built-in name or any kind of file, with these settings changed. It needs no window."""
     path = None if scenarios.names_bug_problem(what) else scenarios.locate(what, also=["bugs"])
     if path and challenges.is_level(path):
-        if seed is not None or values or rule_files:
-            raise InputError("A level is played as it was made, so it takes no --seed, --set or --rule.")
+        check_level_unchanged(seed, values, rule_files)
         return open_level(path)
     if path and not bug_problem.is_start(path):
         return open_scene(what, seed, values or {}, rule_files)

@@ -15,6 +15,7 @@ from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.units import Point
 from game.sim.base.vectors import as_vectors, zeros
+from game.sim.boids import spawning
 from game.sim.editing import placement, tuning
 from game.sim.editing.commands import AddBoids, Command, Edit, EraseBoids, RemoveBoids, Spawn
 from game.sim.model.emitter import Emitter
@@ -103,7 +104,7 @@ class Scenario:
                 self._command_for(flock.changed({"count": count}), state.space).apply(state)
         else:
             for species, count in enumerate(divide(self.settings.boids, [each.share for each in self.species])):
-                placement.scatter(state, species, count)
+                spawning.scatter(state, species, count)
         for release in self.releases:
             self._command_for(release, state.space).apply(state)
         state.flocks, state.releases = self.flocks, self.releases

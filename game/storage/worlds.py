@@ -33,8 +33,7 @@ def open_world(
     """
     path = scenarios.locate(what, also=["bugs"])
     if challenges.is_level(path):
-        if seed is not None or values or rules:
-            raise InputError("A level is played as it was made, so it takes no --seed, --set or --rule.")
+        check_level_unchanged(seed, values, rules)
         return Opened(challenges.load(path).begin(), "")
     if not saves.is_save(path):
         return Opened(start(scenarios.load(path), seed, values, rules), "")
@@ -44,6 +43,11 @@ def open_world(
     taken = set(map(id, opened.simulation.rules.values()))
     _equip(opened.simulation, [rule for rule in rules if id(rule) not in taken], values or {})
     return opened
+
+
+def check_level_unchanged(seed: int | None, values: Mapping[str, object] | None, rules: Sequence[object]) -> None:
+    if seed is not None or values or rules:
+        raise InputError("A level is played as it was made, so it takes no --seed, --set or --rule.")
 
 
 def start(

@@ -13,6 +13,7 @@ from game.sim.base.errors import InputError, brief, unknown
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Setting, Value
 from game.sim.base.units import Indices, Point, Scalars, Vectors
+from game.sim.boids import spawning
 from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing import placement, tuning
 from game.sim.model.emitter import Emitter
@@ -74,8 +75,8 @@ class AddBoids(Command):
             raise InputError(
                 f"Positions and headings must be finite and no larger than {FARTHEST:g}; NaN is not allowed."
             )
-        placement.check_room(state, len(self.headings))
-        placement.add_boids(state, species, self.positions, placement.directions_of(self.headings, dimensions))
+        spawning.check_room(state, len(self.headings))
+        spawning.add_boids(state, species, self.positions, spawning.directions_of(self.headings, dimensions))
 
 
 @stored("Spawn")
@@ -93,8 +94,8 @@ class Spawn(Command):
         species, centre = index_of(self.species, state.species), _point_in(state, self.position)
         _RADIUS.check(self.spread)
         _HEADING.check(self.heading or 0)
-        placement.check_room(state, self.count)
-        placement.release(state, species, self.count, centre, self.spread, self.heading)
+        spawning.check_room(state, self.count)
+        spawning.release(state, species, self.count, centre, self.spread, self.heading)
 
 
 @stored("EraseBoids")

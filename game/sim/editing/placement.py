@@ -6,13 +6,7 @@ from collections.abc import Mapping
 
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
-from game.sim.boids.spawning import add_boids as add_boids
-from game.sim.boids.spawning import check_room as check_room
-from game.sim.boids.spawning import directions_of as directions_of
 from game.sim.boids.spawning import evict
-from game.sim.boids.spawning import random_directions as random_directions
-from game.sim.boids.spawning import release as release
-from game.sim.boids.spawning import scatter as scatter
 from game.sim.model.emitter import Emitter
 from game.sim.model.species import index_of
 from game.sim.model.state import Source, State
