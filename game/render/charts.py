@@ -47,8 +47,12 @@ def line_chart(
     x_label: str = "",
     y_label: str = "",
     axes: bool = False,
+    inset: tuple[int, int] = (0, 0),
 ) -> None:
-    """Draw the lines in a dark rounded well. A range that is not given fits the data, with y reaching zero."""
+    """Draw the lines in a dark rounded well. A range that is not given fits the data, with y reaching zero.
+
+    `inset` is the room, in pixels at the left and the top, that the lines leave for the caller's own words.
+    """
     rounded_box(surface, rect, FIELD, round(7 * scale))
     size, margin = round(11 * scale), round(7 * scale)
     lines = [each.points(max(round(rect.width / scale / 2), 2)) for each in series]
@@ -60,6 +64,7 @@ def line_chart(
     above = round(1.7 * size) if y_label or any(each.label for each in series) else 0
     below = round(1.3 * size) * (axes + bool(x_label))
     left = max(text.width(_figure(y), size) for y in ticks(*y_range)) + margin if axes else 0
+    left, above = left + inset[0], above + inset[1]
     _captions(surface, plot, series, x_label, y_label, size)
     plot = pygame.Rect(plot.x + left, plot.y + above, plot.width - left, plot.height - above - below)
     if axes:

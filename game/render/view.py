@@ -114,7 +114,7 @@ class View(ABC):
         canvas.set_clip(None)
         state = self.simulation.state
         if self.display.flashes:
-            self._life.watch(state)
+            self._life.watch(self.simulation)
             self._life.draw(canvas, self._locate, blend, self.calm, self.colour_blind)
         if scale := scale_of(state, self.display.colour_by):
             draw_legend(canvas, scale, self.scale)

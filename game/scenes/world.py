@@ -21,6 +21,7 @@ class WorldScene(Scene):
     def __init__(self, simulation: Simulation, make_tools: ToolMaker) -> None:
         super().__init__()
         self.workspace = Workspace(simulation)
+        self.workspace.on_new_run = self.run_changed
         self.toolbox = Toolbox(self.workspace, make_tools)
         self.pilot = PilotControls(self.workspace)
         self._laid_out_for: object = None
@@ -40,7 +41,6 @@ class WorldScene(Scene):
             self.workspace.replace(simulation, label)
         else:
             self.workspace.load(simulation)
-        self.run_changed()
 
     def run_changed(self) -> None:
         """The workspace has another run: a new one, or one that undo has brought back."""

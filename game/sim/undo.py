@@ -27,6 +27,7 @@ from game.sim.editing.species_commands import RemoveSpecies, Retune
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 from game.sim.space.entity import Entity
+from game.sim.space.obstacles import Wall
 
 MOST_STEPS = 500
 RUNS_BUDGET = 512 * 2**20  # bytes for the runs that steps keep; past it the oldest steps are forgotten
@@ -178,7 +179,7 @@ def _describe(step: Step, state: State) -> str:
         ("moving" if moved else "changing", [after[id] for id in changed]),
     ):
         kinds = {each.kind_name for each in entities}
-        if entities:
-            one = len(entities) == 1 or kinds == {"wall"}
-            return f"{verb} the {kinds.pop()}" if one else f"{verb} {len(entities)} things"
+        strokes = [each.stroke for each in entities if isinstance(each, Wall) and each.stroke]
+        if count := len(entities) - len(strokes) + len(set(strokes)):  # a drawn wall is one thing
+            return f"{verb} the {kinds.pop()}" if count == 1 else f"{verb} {count} things"
     return step.tuning.difference_from(state)

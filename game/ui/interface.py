@@ -75,6 +75,7 @@ class Interface:
         self._roaming: Focus | None = None  # while the keys are working the controls round the world
         self._text_input = True  # SDL starts with it on
         self._commanding = False
+        self._key_gesture: Callable[[bool], object] | None = None  # to be ended when the repeating key is let go
         self._help: Dialog | None = None
         self._stale = False
 
@@ -166,6 +167,12 @@ class Interface:
         """Whether a steering key is down: "left", "right", "up", "down" or "boost"."""
         return self.keyboard.held(name) or (name == "boost" and self.gamepad.boost and not self._roaming)
 
+    def hold_gesture(self, gesture: Callable[[bool], object]) -> None:
+        """If a key is being held, make one gesture of all its repeats."""
+        if self.keyboard.repeating and not self._key_gesture:
+            self._key_gesture = gesture
+            gesture(True)
+
     def toast(self, message: str, bad: bool = False) -> None:
         self.notes.toast(message, bad)
 
@@ -236,6 +243,7 @@ class Interface:
         with self.reporting():
             if event.type == pygame.KEYUP:
                 self.keyboard.release(event)
+                self._end_key_gesture()
             elif event.type in _MOUSE_EVENTS and event.type != pygame.MOUSEWHEEL:
                 self.router.move_to(event.pos, getattr(event, "path", ()))
             elif event.type == pygame.TEXTINPUT and event.text.strip() and not self.editor.is_open:
@@ -287,6 +295,7 @@ class Interface:
         """Let time pass: for a held key, and for a dialog that is doing a long job."""
         self.clock += seconds
         with self.reporting():
+            self._end_key_gesture()
             if repeated := self.keyboard.update(seconds):
                 repeated()
                 self.dirty = True
@@ -310,6 +319,11 @@ class Interface:
             self.manager.draw_ui(screen)
         screen.set_clip(None)
         self.dirty, self.repainted = False, []
+
+    def _end_key_gesture(self) -> None:
+        if (gesture := self._key_gesture) and not self.keyboard.repeating:
+            self._key_gesture = None
+            gesture(False)
 
     def _areas_to_draw(self) -> Sequence[pygame.Rect | None]:
         """The world paints over the view alone, so the opaque panels round it keep their pixels from frame to frame."""

@@ -47,6 +47,7 @@ class Workspace:
         self.edits = UndoList(simulation)
         self.opened = simulation.fork()  # the world as it was opened, which Clear goes back to
         self.observers: list[Observer] = []
+        self.on_new_run: Callable[[], object] = lambda: None  # called after `load` and `replace`
         self.fixed = 0  # entities with lower ids belong to a level
         self.boid: int | None = None  # the id of the selected boid
         self.selection: frozenset[int] = frozenset()  # or those of the selected entities
@@ -144,11 +145,13 @@ class Workspace:
         """Take up another run, with nothing to undo."""
         self.edits = UndoList(simulation)
         self._show(simulation)
+        self.on_new_run()
 
     def replace(self, simulation: Simulation, label: str) -> None:
         """Take up another run, as an edit that can be undone."""
         self.edits.replace(simulation, label)
         self._show(simulation)
+        self.on_new_run()
 
     def undo(self) -> str | None:
         """Take back the last edit, and return its label. None means that there was none."""

@@ -12,11 +12,14 @@ from game.render.palette import TEXT, mix
 from game.render.strokes import Strokes
 from game.render.trail_history import vanished
 from game.sim.base.units import Indices, Vectors
+from game.sim.editing.commands import EraseBoids, RemoveBoids
 from game.sim.model.population import AGE, GENERATION, Population
 from game.sim.model.state import State
+from game.sim.simulation import Simulation
 
 BIRTH_TICKS, DEATH_TICKS = 22, 36  # how long a mark lasts
 MOST_MARKS = 32  # of each kind in view; more would only be noise
+_ERASING = EraseBoids, RemoveBoids
 
 Spots = NDArray[np.float64]  # (n, 3): pixels across and down, and a boid's radius there, which is 0 if it is unseen
 
@@ -54,17 +57,20 @@ class LifeMarks:
         self.deaths: Marks | None = None
         self._state: State | None = None
         self._seen: Marks | None = None  # all the boids, as they were at the last look
-        self._tick = self._species = 0
+        self._tick = self._species = self._applied = 0
 
-    def watch(self, state: State) -> None:
+    def watch(self, simulation: Simulation) -> None:
+        state, timeline = simulation.state, simulation.timeline
+        since, self._applied = self._applied, timeline.applied
         if not any(each.lives for each in state.species):
             self.deaths = self._state = self._seen = None
             return
         boids, seen, passed = state.boids, self._seen, state.tick - self._tick
         continues = state is self._state and len(state.species) == self._species and 0 <= passed < DEATH_TICKS
+        erased = continues and any(isinstance(each.command, _ERASING) for each in timeline.log[since : self._applied])
         if not continues:
             self.deaths = None
-        elif passed and seen:
+        elif passed and seen and not erased:
             rows = vanished(seen.id, boids.id)
             fresh = Marks(seen.id[rows], seen.species[rows], seen.position[rows], np.full(len(rows), float(state.tick)))
             if self.deaths:

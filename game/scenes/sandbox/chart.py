@@ -38,6 +38,7 @@ DELAY = 7  # samples are taken this many ticks after each multiple of the spacin
 BACKFILL = 4000  # about how many boids' worth of keyframes are measured in one frame
 SHORTEST_SPAN = 10 * TICKS_PER_SECOND
 LARGEST_FIGURE = 1e12
+CORNER_WORDS = 11  # points of height that the lines leave for what the plot says in its corner
 
 
 class Sample(NamedTuple):
@@ -232,10 +233,13 @@ class Chart:
         figures = [each for line in lines for each in line if not math.isnan(each)]
         low = min(figures, default=0) if measure.by_species else 0
         high = measure.top or max([low + (0.1 if is_trait else 1), *figures])
-        line_chart(surface, surface.get_rect(), series, span, (low, high), scale)
-        for figure, y, anchor in ((high, 3 * scale, "topleft"), (low, surface.height - 3 * scale, "bottomleft")):
-            words = f"{figure:.2f}" if is_trait else f"{figure:,.0f}"
-            text.draw(surface, words, (6 * scale, y), round(10 * scale), DIM, anchor=anchor)
+        top, bottom = (f"{figure:.2f}" if is_trait else f"{figure:,.0f}" for figure in (high, low))
+        size = round(10 * scale)
+        left = max(text.width(top, size), text.width(bottom, size))
+        above = round(CORNER_WORDS * scale) if self.has_phase or is_trait else 0
+        line_chart(surface, surface.get_rect(), series, span, (low, high), scale, inset=(left + size // 3, above))
+        for words, y in ((top, above + 8 * scale), (bottom, surface.height - 9 * scale)):
+            text.draw(surface, words, (6 * scale + left, y), size, DIM, anchor="midright")
 
 
 def _renames(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:

@@ -72,6 +72,7 @@ class Editing:
         if last is None or last.result != workspace.selected:
             last = _Turning(self._selection(), 0, {})
         turned = last.first.turned(last.degrees + degrees).inside(space).put_down(space)
+        self._scene.ui.hold_gesture(workspace.gesture)
         workspace.edit(dict(zip(workspace.selected, turned, strict=True)))
         self._turning = _Turning(last.first, last.degrees + degrees, workspace.selected)
 

@@ -1,12 +1,11 @@
 """The side panel of the sandbox: its tabs, and the page of whatever is selected."""
 
 from collections.abc import Callable
-from functools import partial
 
 from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.selection_page import IDLE, SelectionPage
 from game.scenes.sandbox.tuning_pages import TuningPages
-from game.scenes.sandbox.view_page import view_rows
+from game.scenes.sandbox.view_page import view_tab
 from game.ui import Interface, Tab
 from game.ui.tools import Workspace
 
@@ -41,4 +40,4 @@ class SidePanel:
         self.selection.update()
 
     def _usual_tabs(self) -> list[Tab]:
-        return [*self.tuning.tabs(), Tab("View", partial(view_rows, self._workspace)), self._last]
+        return [*self.tuning.tabs(), view_tab(self._workspace), self._last]

@@ -27,7 +27,7 @@ from game.sim.simulation import Lineage, Simulation
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
 from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
-from game.ui.tools.select import arrow_of
+from game.ui.tools.handles import arrow_of
 
 LOST_FLOCKS = "Boids released after the start belong to that run. To keep them, release them while paused at 0:00."
 
@@ -104,7 +104,9 @@ class SandboxScene(WorldScene):
         )
 
     def hint(self) -> str:
-        return counters.POOL_NOTICE if self.state.pool_is_full and not self.state.pilot else super().hint()
+        state = self.state
+        limit = counters.BIRTHS_NOTICE if state.is_full else counters.POOL_NOTICE if state.pool_is_full else ""
+        return limit if limit and not state.pilot else super().hint()
 
     def enter(self) -> None:
         while self._notices:

@@ -28,7 +28,7 @@ def colourings(state: State) -> list[str]:
 
 def view_tab(workspace: Workspace) -> Tab:
     """Its rows follow the world: a rule that is reloaded may remember something new."""
-    return Tab("View", lambda: view_rows(workspace), lambda: (colourings(workspace.state), _idle(workspace.state)))
+    return Tab("View", lambda: _view_rows(workspace), lambda: (colourings(workspace.state), _idle(workspace.state)))
 
 
 def _idle(state: State) -> list[str]:
@@ -37,7 +37,7 @@ def _idle(state: State) -> list[str]:
     return [name for name, cause in causes.items() if not cause]
 
 
-def view_rows(workspace: Workspace) -> list[Control]:
+def _view_rows(workspace: Workspace) -> list[Control]:
     """The camera's buttons and the view's settings. None of them is a command."""
     view, settings = workspace.view, applicable(Display.declared().values(), workspace)
     shown = [each for each in settings if each.name not in ("colour_by", *_idle(workspace.state))]

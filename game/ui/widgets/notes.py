@@ -35,6 +35,7 @@ class Notes:
         self.toasts: list[Toast] = []
         self.tip = ""
         self._toast_panels: list[Panel] = []
+        self._under_card = False
         self._tip_panel: Panel | None = None
         self._resting_on: Element | None = None
         self._resting_since = 0.0
@@ -57,12 +58,14 @@ class Notes:
         self.build()
 
     def build(self) -> None:
-        """Stack the toasts, with the newest lowest."""
+        """Stack the toasts, with the newest lowest. While a card is up they stand at the foot, off its buttons."""
         for panel in self._toast_panels:
             panel.close()
         self._toast_panels = []
         view = self.frame.view
         bottom = view.bottom - (TOOL_BAR + 4) * (2 if self.frame.layout.tool_options else 1) - 16
+        self._under_card = self._ui.blocked
+        bottom = self._ui.area.bottom - GAP if self._under_card else bottom
         for toast in reversed(self.toasts):
             area = self._area_for(toast.message, min(560, view.width - 60)).move_to(midbottom=(view.centerx, bottom))
             self._toast_panels.append(self._bubble(toast.message, area, "@warning" if toast.bad else "@toast"))
@@ -71,7 +74,7 @@ class Notes:
     def update(self, element: Element | None) -> None:
         """Let the toasts age, and follow the control that the pointer rests on."""
         ui = self._ui
-        if any(each.until < ui.clock for each in self.toasts):
+        if any(each.until < ui.clock for each in self.toasts) or (self.toasts and self._under_card != ui.blocked):
             self.toasts = [each for each in self.toasts if each.until >= ui.clock]
             self.build()
         if element is not self._resting_on:

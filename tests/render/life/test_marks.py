@@ -97,6 +97,14 @@ def test_neither_a_seek_nor_an_edit_is_taken_for_deaths():
     assert marked(view).any()
 
 
+def test_boids_that_are_erased_while_time_passes_have_not_died():
+    simulation = living(60, death_rate=1e-6)
+    view = watching(simulation)
+    simulation.do(RemoveBoids(simulation.state.boids.id[:30]))
+    simulation.step()
+    assert not marked(view).any()
+
+
 def test_every_trail_keeps_to_its_own_boid_while_others_come_and_go():
     simulation, trails, past = living(200, birth_rate=3, death_rate=3), Trails(), {}
     for _ in range(90):

@@ -123,6 +123,27 @@ def test_six_turns_are_a_right_angle_and_turning_back_is_exact(play):
     assert things(game) == MACHINE
 
 
+def test_a_held_key_is_one_turn_to_undo_and_each_press_is_another(play):
+    game = built(play)
+    game.press("ctrl+a", "e")
+    once = things(game)
+    game.hold("e")
+    game.frames(7, seconds=0.1)
+    game.release("e")
+    assert things(game)[4].direction >= once[4].direction + 45
+    game.press("ctrl+z")
+    assert things(game) == once
+    game.press("ctrl+z")
+    assert things(game) == MACHINE
+
+
+@pytest.mark.parametrize(("count", "words"), [(2, "the wall"), (3, "2 things"), (4, "3 things")])
+def test_undo_counts_a_drawn_wall_as_one_thing(play, count, words):
+    game = built(play, [*MACHINE[1:3], Wall.between((0.1, 0.1), (0.2, 0.1)), MACHINE[0]][:count])
+    game.press("ctrl+a", "delete", "ctrl+z")
+    assert game.toasts() == [f"Undid removing {words}"]
+
+
 def test_a_stroke_across_the_seam_turns_in_one_piece(play):
     pieces = Wall.between((1.3, 0.5), (1.5, 0.5)), Wall.between((0, 0.5), (0.2, 0.5))
     game = built(play, [dataclasses.replace(each, stroke=4) for each in pieces])

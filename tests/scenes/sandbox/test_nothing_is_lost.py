@@ -56,6 +56,19 @@ def test_clear_goes_back_to_the_world_as_it_was_opened_and_what_was_built_stays_
     assert [saves.load(each.path).simulation.state_hash() for each in shelf.entries()] == [before]
 
 
+def test_a_surprise_is_another_world_and_the_one_before_stays_on_the_shelf(game):
+    before = game.simulation.state_hash()
+    game.click("Species")
+    for _ in range(2):
+        game.click("Surprise me")
+        assert game.ui.frame.layout.title == game.simulation.scenario.title
+        assert f"seed {game.simulation.seed}" in [each.strip() for each in game.labels()]
+    game.click(game.in_view())
+    surprise = game.simulation.state_hash()
+    game.press("esc")
+    assert [saves.load(each.path).simulation.state_hash() for each in shelf.entries()] == [surprise, before]
+
+
 @pytest.mark.parametrize("redo", ["ctrl+shift+z", "ctrl+y", "Redo"])
 def test_undo_takes_back_one_edit_leaves_time_alone_and_says_what_changed(game, redo):
     game.click("Undo")

@@ -281,3 +281,10 @@ def test_the_chart_keeps_a_bounded_number_of_samples(play, monkeypatch):
     ticks, _ = game.scene.chart.lines()
     assert 4 <= len(ticks) <= 9
     assert (ticks[0] < 500, ticks[-1] > 1500) == (True, True)
+
+
+def test_the_hint_says_when_births_have_stopped(play):
+    game = play("arena", boids=30)
+    assert "births" not in game.scene.hint()
+    game.state.full_at = game.state.tick
+    assert "births have stopped" in game.scene.hint()

@@ -142,3 +142,11 @@ def test_the_picker_comes_back_when_the_file_is_refused(game, folder):
     ui.pick_file(game.ui, "Pick", (".flock",), refuse, "run.flock", folder)
     game.press("enter")
     assert (game.toasts(), game.ui.dialog.title) == (["The disk is full."], "Pick")
+
+
+def test_a_toast_keeps_off_the_buttons_of_a_card(game, folder):
+    game.ui.toast("Some news that is as wide as a button")
+    pick(game, folder, save_as="new.flock")
+    game.frames()
+    [toast] = game.ui.notes._toast_panels
+    assert toast.rect.top > game.find("Cancel").rect.bottom
