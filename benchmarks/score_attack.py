@@ -1,4 +1,4 @@
-"""How score attack treats bots: `python -m benchmarks.score_attack [classic|onslaught|upgrades] [SEEDS]`."""
+"""How score attack treats bots: `python -m benchmarks.score_attack [classic|onslaught|upgrades] [SEEDS] [SECONDS]`."""
 
 import statistics
 import sys
@@ -21,24 +21,24 @@ def spread(figures: Sequence[int]) -> str:
     return f"{statistics.median(figures):,.0f} ({min(figures):,}–{max(figures):,})"
 
 
-def classic(seeds: range) -> None:
+def classic(seeds: range, ticks: int = LIMIT) -> None:
     print("| player | score | catches | wave | seconds | beaten | prey wiped out |\n|---|---|---|---|---|---|---|")
     for player, hands_off in (("chase and flee", False), ("no input", True)):
         runs = [score_attack.begin(score_attack_arena(), seed) for seed in seeds]
-        games = [play_score_attack(run, LIMIT, hands_off) for run in runs]
+        games = [play_score_attack(run, ticks, hands_off) for run in runs]
         cells = [spread([getattr(game, name) for game in games]) for name in ("score", "catches", "wave")]
         cells.append(spread([run.tick // TICKS_PER_SECOND for run in runs]))
         cells += [f"{sum(getattr(game, name) for game in games)} of {len(games)}" for name in ("is_over", "doomed")]
         print(f"| {player} | {' | '.join(cells)} |")
 
 
-def onslaught(seeds: range) -> None:
+def onslaught(seeds: range, ticks: int = LIMIT) -> None:
     """A good bot should score at least five times what a random one does."""
     print("| seed | good bot | its wave | random bot | its wave |\n|---|---|---|---|---|")
     scores = []
     for seed in seeds:
         players = bots.good_bot, bots.random_bot(seed)
-        good, poor = (bots.play(referee.begin(waves.built_in(), seed), bot, LIMIT) for bot in players)
+        good, poor = (bots.play(referee.begin(waves.built_in(), seed), bot, ticks) for bot in players)
         scores.append((good.score, poor.score))
         print(f"| {seed} | {good.score:,} | {good.number} | {poor.score:,} | {poor.number} |", flush=True)
     best, worst = zip(*scores, strict=True)
@@ -47,7 +47,7 @@ def onslaught(seeds: range) -> None:
     )
 
 
-def upgrades(seeds: range) -> None:
+def upgrades(seeds: range, ticks: int = TRIAL) -> None:
     """The good bot's score when it starts with one upgrade, twice over. None should be best in every seed."""
     print(f"| seed | {' | '.join(UPGRADES)} | best |\n{'|---' * (len(UPGRADES) + 2)}|")
     for seed in seeds:
@@ -56,7 +56,7 @@ def upgrades(seeds: range) -> None:
             run = referee.begin(waves.built_in(), seed)
             for _ in range(2):
                 referee.game_in(run.state).grant(run.state, name)
-            scores[name] = bots.play(run, bots.good_bot, TRIAL).score
+            scores[name] = bots.play(run, bots.good_bot, ticks).score
         cells = " | ".join(f"{score:,}" for score in scores.values())
         print(f"| {seed} | {cells} | {max(scores, key=scores.__getitem__)} |", flush=True)
 
@@ -64,10 +64,10 @@ def upgrades(seeds: range) -> None:
 def main() -> None:
     accelerator.prepare()
     words = sys.argv[1:]
-    seeds = range(next((int(word) for word in words if word.isdecimal()), 20))
+    seeds, *seconds = [int(word) for word in words if word.isdecimal()] or [20]
     tables = classic, onslaught, upgrades
     for table in [each for each in tables if each.__name__ in words] or tables:
-        table(seeds)
+        table(range(seeds), *(each * TICKS_PER_SECOND for each in seconds[:1]))
 
 
 if __name__ == "__main__":

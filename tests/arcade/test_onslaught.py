@@ -131,3 +131,9 @@ def test_a_mistake_in_a_file_of_waves_is_named(tmp_path):
     (tmp_path / "waves.toml").write_text('[[waves]]\ntitle = "A"\nadvice = "B"\nsecnds = 3\n')
     with pytest.raises(InputError, match="secnds"):
         waves.load(tmp_path / "waves.toml")
+
+
+def test_the_data_that_stored_replays_start_from_does_not_change():
+    campaign = waves.built_in()
+    arena = campaign.arena.species, campaign.arena.settings, campaign.arena.flocks
+    assert serialise.digest((*arena, campaign.waves, campaign.grounds)).startswith("beac42675040fe73")

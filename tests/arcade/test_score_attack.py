@@ -76,6 +76,7 @@ def test_a_simple_bot_beats_doing_nothing_and_is_beaten_in_the_end_and_its_game_
     assert all(game.is_over for game in played)
     assert statistics.median(game.catches for game in played) >= 20
     assert statistics.median(game.score for game in played) >= 3 * statistics.median(game.score for game in idle)
-    replay = Replay.of(runs[0]).cue(lambda rules_version: new_game(0))
-    replay.step(runs[0].tick)
-    assert replay.state_hash() == runs[0].state_hash()
+    shortest = min(runs, key=lambda run: run.tick)
+    replay = Replay.of(shortest).cue(lambda rules_version: new_game(shortest.seed))
+    replay.step(shortest.tick)
+    assert replay.state_hash() == shortest.state_hash()

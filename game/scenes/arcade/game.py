@@ -11,8 +11,8 @@ from game.arcade.challenge import ChallengeReferee
 from game.arcade.replay import Replay
 from game.render import effects
 from game.render.effects import Burst, Shake
+from game.render.flat.field import OUTSIDE
 from game.render.hud import POPUP_TICKS, Hud, Popup
-from game.render.palette import PANEL
 from game.render.view import Display, Highlights, Marker
 from game.scenes.sandbox.counters import digits_of
 from game.scenes.scene import Exit
@@ -249,5 +249,5 @@ class GameScene(WorldScene, ABC):
         """The part of the view that the last card leaves free. The world eases into it."""
         share = 1 if self.options.calm else 1 - max(1 - self._card_age / MAKING_ROOM, 0) ** 2
         top = min(round(share * (self._card_bottom + self.ui.ruler.pixels(10))), 2 * view.height // 3)
-        view.fill(PANEL, (0, 0, view.width, top))
+        view.fill(OUTSIDE, (0, 0, view.width, top))
         return view.subsurface(0, top, view.width, view.height - top)
