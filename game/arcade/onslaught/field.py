@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from game.arcade.onslaught.waves import DARTS, FLOCK, Wave
 from game.sim.base.units import DT, Point
 from game.sim.base.vectors import as_vectors, unit
+from game.sim.boids import spawning
 from game.sim.boids.spawning import evict
 from game.sim.editing import placement
 from game.sim.model.emitter import Emitter
@@ -117,4 +118,4 @@ def fling(state: State, pilot: int) -> None:
 def release_toward(state: State, species: int, count: int, centre: Point, spread: float, target: Point) -> None:
     """Add a flock that heads for a place."""
     position = as_vectors(np.array(centre) + spread * state.rng.in_ball(count, 2))
-    placement.add_boids(state, species, position, unit(as_vectors(np.array(target) - position)))
+    spawning.add_boids(state, species, position, unit(as_vectors(np.array(target) - position)))

@@ -13,7 +13,7 @@ from game.sim.base.rng import Rng
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND, Point
-from game.sim.editing import placement
+from game.sim.boids import spawning
 from game.sim.editing.commands import Command, Steer, TakeControl
 from game.sim.model.state import Catches, Referee, State
 from game.sim.simulation import Simulation
@@ -176,7 +176,7 @@ class Onslaught(Referee):
     def _recruit(self, state: State, wanted: int) -> None:
         assert state.pilot_row is not None
         if (lacking := wanted - len(rows_of(state, FLOCK)) - len(rows_of(state, DARTS))) > 0:
-            placement.release(state, FLOCK, lacking, place_of(state, state.pilot_row), GATE_RADIUS, None)
+            spawning.release(state, FLOCK, lacking, place_of(state, state.pilot_row), GATE_RADIUS, None)
 
     def judge(self, state: State, catches: Catches) -> None:
         pilot, self.events = state.pilot_row, []
@@ -301,7 +301,7 @@ class Onslaught(Referee):
             return any_of(ground.by_distance(state, ground.gates(state), here, 0.4))
 
         if age % 20 == 0 and len(rows_of(state, PREY)) <= wave.prey - SCHOOL:
-            placement.release(state, PREY, SCHOOL, far_gate(), GATE_RADIUS, None)
+            spawning.release(state, PREY, SCHOOL, far_gate(), GATE_RADIUS, None)
         if age % PICKUP_EVERY == PICKUP_EVERY // 2:
             kind = list(PICKUPS)[int(state.rng.uniform(1)[0] * len(PICKUPS))]
             self.pickups.append(Mark(kind, ground.open_place(state, PICKUP_RADIUS), state.tick + PICKUP_EVERY))
