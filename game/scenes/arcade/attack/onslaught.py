@@ -52,6 +52,8 @@ FEEL = {  # by kind of event: the radius of its burst and its shake, in points, 
 class OnslaughtScene(AttackScene):
     """Each game has a new seed, unless it is `daily`. Given a `best` score, it shows that game's replay."""
 
+    _tally: tuple[Popup, int] | None  # the latest rising figure, and its points
+
     def __init__(
         self, seed: int | None = None, best: Score | None = None, daily: bool = False, origin: Scene | Exit = Exit.MENU
     ) -> None:
@@ -164,7 +166,7 @@ class OnslaughtScene(AttackScene):
 
     def get_ready(self) -> None:
         super().get_ready()
-        self._tally: tuple[Popup, int] | None = None
+        self._tally = None
 
     def next_attempt(self) -> Simulation:
         self._retire()
