@@ -34,7 +34,10 @@ def load(path: PathLike, rules: Iterable[Rule] = ()) -> World:
 
 
 def play(world: World) -> None:
-    """Open a world in the window, and return when that is closed. `world` is then as the player left it."""
+    """Open a world in the window, and return when that is closed. `world` is then as the player left it.
+
+    If a rule's error stopped the world, and it never went on, that error is raised.
+    """
     if not isinstance(world, World):
         raise InputError(f"play needs a World, from game.create or game.load, not {brief(world)}.")
     if rule_files.is_loading():
@@ -48,3 +51,5 @@ def play(world: World) -> None:
         loop.run(scene)
     finally:
         world.simulation = scene.simulation
+    if error := scene.unmended_error():
+        raise error
