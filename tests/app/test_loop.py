@@ -9,6 +9,7 @@ import weakref
 import pygame
 import pytest
 
+import game as flockyard
 from game import preflight
 from game.app import loop
 from game.app.window import size_for
@@ -121,3 +122,17 @@ def test_missing_packages_are_named_with_the_cure(pytestconfig):
     assert done.returncode == 2
     assert "pip install numpy" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_script_whose_rule_failed_in_the_window_gets_the_error_and_keeps_its_world(monkeypatch, capsys):
+    class Typo(flockyard.Rule):
+        def apply(self, boids, perception):
+            return perception.crowding if perception.tick < 3 else perception.crowdign
+
+    monkeypatch.setattr(accelerator, "prepare_in_background", lambda: None)
+    monkeypatch.setattr(loop.App, "loop", lambda app: [app.frame([], 1 / 60) for _ in range(8)])
+    world = flockyard.create("arena", boids=20)
+    world.add_rule(Typo())
+    with pytest.raises(AttributeError, match="crowdign"):
+        flockyard.play(world)
+    assert world.tick == 3
