@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from game.render.palette import Colour, rgb
-from game.scenes.arcade.levels import LevelsScene
 from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.scenes.bugs import BugScene
-from game.scenes.level_editor import LevelEditorScene, open_level
+from game.scenes.level_editor import AllLevelsScene, LevelEditorScene, open_level
 from game.scenes.sandbox import open_scene
 from game.scenes.sandbox.opening import open_scenario
 from game.scenes.scene import Catalogue, Scene
@@ -69,6 +68,6 @@ ENTRIES = [
     MenuEntry("Bug problem", "Each bug walks toward the next one", "spiral", rgb("#C792FF"), _opens("bugs")),
     MenuEntry("Particles", "Fountains, fire, smoke and fireworks", "sparks", rgb("#FF9F45"), _opens("particles")),
     MenuEntry("Terrarium", "Flocks of paper planes, in 3D", "plane", rgb("#4A9EFF"), _opens("terrarium")),
-    MenuEntry("Challenges", "Short levels, with three stars in each", "star", rgb("#FFC857"), LevelsScene),
+    MenuEntry("Challenges", "Short levels, with three stars in each", "star", rgb("#FFC857"), AllLevelsScene),
     MenuEntry("Score attack", "Lead a flock through endless waves", "bolt", rgb("#96F582"), ScoreAttackScene),
 ]

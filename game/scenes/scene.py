@@ -80,12 +80,9 @@ class Scene:
     def point(self, pointer: Pointer) -> None:
         """The player did something to the world with the mouse."""
 
-    def scene_for(self, path: Path) -> "Scene":
-        return self.catalogue.for_file(path)
-
     def open_file(self, path: Path) -> None:
         """A file was dropped on the window."""
-        self.go(self.scene_for(path))
+        self.go(self.catalogue.for_file(path))
 
     def open_text(self, text: str) -> None:
         """A scenario or a level was pasted."""

@@ -6,7 +6,7 @@ import game
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.bugs import BugScene
 from game.scenes.catalogue import scene_for
-from game.scenes.level_editor import LevelEditorScene
+from game.scenes.level_editor import LevelEditorScene, MyLevelsScene
 from game.storage.toml import bug_problem
 from game.ui.input import clipboard
 from tests.sandbox import play  # noqa: F401 (a fixture)
@@ -48,3 +48,13 @@ def test_the_file_tab_leads_to_the_level_editor(play):  # noqa: F811
     player.click("File")
     player.click("Make a level")
     assert isinstance(player.scene, LevelEditorScene) and len(player.state.boids) == 9
+
+
+def test_the_list_of_challenges_leads_to_my_levels_and_back(play):  # noqa: F811
+    player = play()
+    player.press("esc")
+    player.click("Challenges")
+    player.click("My levels")
+    assert isinstance(player.scene, MyLevelsScene)
+    player.press("esc")
+    assert "Rewards" in player.labels()

@@ -92,6 +92,7 @@ class EntityPainter:
         """Its disk in the colour of its particles, with the rim bold on the side that it sprays from."""
         radius, colour = self.disk_of(emitter), mix(rgb(emitter.middle_colour), TEXT, 0.25)
         opacity *= min(1, 0.25 + 15 * self.scale / radius)  # a wide disk would be a fence across the picture
+        opacity *= 0.35 if emitter.effect == "cover" else 1  # and a bold rim would make fog look solid
         opening = max(math.radians(emitter.cone) / 2, min(0.5, 12 * self.scale / radius))
         for centre in self.camera.pixels_of(emitter.position, radius + 4):
             self.ink.ring(centre, radius, 1.2 * self.scale, colour, 0.55 * opacity)

@@ -11,7 +11,7 @@ import pygame
 from game.arcade.challenge import Challenge
 from game.render.palette import DIM, WARNING
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.arcade.levels import LevelCard
+from game.scenes.arcade.levels import LevelCard, LevelsScene
 from game.scenes.gallery import CAPTION, WORK_SLICE, Card
 from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.scene import Exit, Scene
@@ -38,6 +38,14 @@ class _OwnCard(LevelCard):
     @property
     def label(self) -> str:
         return self.scenario.title
+
+
+class AllLevelsScene(LevelsScene):
+    """The built-in levels, with a door to the player's own."""
+
+    def doors(self) -> list[Control]:
+        tip = "Levels that you have made or been given"
+        return [Button("My levels", lambda: self.go(MyLevelsScene(self)), tip, icon="pencil")]
 
 
 class MyLevelsScene(Scene):

@@ -11,7 +11,7 @@ from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.ui import Pointer
 from game.ui.tools import Tool, Workspace
-from game.ui.tools.select import GRIP
+from game.ui.tools.handles import GRIP
 from game.ui.tools.tool import Drag
 
 DECIMALS = 3  # of a place, in a file that a person may read

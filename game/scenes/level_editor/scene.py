@@ -31,7 +31,7 @@ from game.sim.simulation import Simulation
 from game.storage.toml import challenges, scenario_export
 from game.ui import Action, Button, IconButton, Layout, Pointer, Text, pick_file
 from game.ui.tools import Toolbox
-from game.ui.tools.select import arrow_of
+from game.ui.tools.handles import arrow_of
 
 WORK_SLICE = 0.004  # seconds a frame, for playing the level unseen
 
