@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pygame.typing import Point
 
 from game.arcade.challenge import MOST_STARS
-from game.arcade.goals import Goal
 from game.render.palette import ACCENT, DIM, RAISED, TEXT
 from game.ui import Control, Element, Live
 from game.ui.widgets.control import now
@@ -18,10 +17,6 @@ def draw_stars(pen: Pen, centre: Point, size: float, lit: int) -> None:
     for place in range(MOST_STARS):
         x = centre[0] + (place - (MOST_STARS - 1) / 2) * size * SPACING
         pen.icon("star", (x, centre[1]), ACCENT if place < lit else RAISED, size)
-
-
-def mark_in_words(goal: Goal, mark: float) -> str:
-    return goal.mark_in_words(mark)
 
 
 @dataclass(eq=False)
