@@ -45,7 +45,7 @@ def test_a_puzzle_is_won_with_the_mouse_and_its_stars_are_kept(level):
 
 
 def test_after_a_loss_the_solution_can_be_watched_and_earns_nothing(level):
-    game = level("less-haste")
+    game = level("fog-run")
     assert to_the_end(game) == "Not this time"
     game.click("Watch solution")
     assert to_the_end(game) == "That is one way" and game.scene.referee.verdict.stars == 3
@@ -91,7 +91,9 @@ def test_every_kind_of_part_is_laid_with_the_mouse_as_the_solution_has_it(level,
         elif isinstance(piece, Fan):
             end = tuple(x + wind / 20 for x, wind in zip(start, piece.wind, strict=True))
         game.drag(game.at(*start), game.at(*end))
-    assert to_the_end(game) == "Perfect"
+        laid = built(game)[-1]
+        for key in {"position", "half", "exit", "wind", "radius"} & {*dir(piece)}:
+            assert getattr(laid, key) == pytest.approx(getattr(piece, key), abs=0.05 if key == "wind" else 0.002)
 
 
 def test_a_change_starts_a_building_puzzle_again_and_can_be_undone(level):
