@@ -248,6 +248,8 @@ class Interface:
                 self.router.move_to(event.pos, getattr(event, "path", ()))
             elif event.type == pygame.TEXTINPUT and event.text.strip() and not self.editor.is_open:
                 self._start_typing()
+            elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE and self.dialog and self.dialog.typing:
+                self.editor.cancel()  # the card opened the field, so one Esc closes both
             if self.editor.take(event, self.router.over_world):
                 pass
             elif event.type == pygame.KEYDOWN:

@@ -19,6 +19,7 @@ from game.ui import Action, Button, Control, Heading, Row, Text, pick_file
 from game.ui.input import clipboard
 
 OPENS = (saves.SUFFIX, scenarios.SUFFIX)
+NO_PAST = "A rule was reloaded during this run, so the save holds this moment and not its past."
 
 
 class Files:
@@ -29,7 +30,12 @@ class Files:
         self._path = path  # the file last opened or saved, whose folder is offered next
 
     def save(self) -> None:
-        self._write_world("Save the run", saves.SUFFIX, lambda path: saves.save(self._scene.simulation, path))
+        def write(path: Path) -> None:
+            saves.save(self._scene.simulation, path)
+            if not saves.keeps_past(self._scene.simulation):
+                self._scene.ui.toast(NO_PAST)
+
+        self._write_world("Save the run", saves.SUFFIX, write)
 
     def export(self) -> None:
         def write(path: Path) -> None:

@@ -26,6 +26,7 @@ class Rules:
         self._was_running = False
         self._waited = 0.0
         self._newest: dict[str, Rule] = {}  # by class, once its file has been reloaded
+        self._reloaded: dict[RuleFile, dict[str, Rule]] = {}  # what each such file now defines, by class
         self._removed: set[str] = set()  # the classes that the player has taken away
 
     def update(self, seconds: float) -> None:
@@ -37,6 +38,11 @@ class Rules:
                     self._reload(file)
         if self._newest and not self._scene.simulation.has_future:  # undo or a rewind may have brought old code back
             self._use_newest()
+
+    def follow_files(self) -> None:
+        """Bring a run from before the reloads up to date with them: a class may have been added or renamed since."""
+        for rules in self._reloaded.values():
+            self._take_up(rules)
 
     def failed(self, error: Exception, failure: Failure) -> None:
         """Pause, and say where. The traceback goes to the terminal."""
@@ -65,7 +71,7 @@ class Rules:
             traceback.print_exception(error.__cause__ or error)
         scene.playback.paused, self.error = True, error
         advice = [Text("Mend the file and save it, and the world goes on.")] * watched
-        buttons.append(Button("Close", lambda: None, key="Esc"))
+        buttons.insert(0, Button("Close", lambda: None, key="Esc"))  # first, so that a stray Enter removes nothing
         self._card = Dialog(title, [*rows, *advice], buttons, modal=False, colour=WARNING, width=560)
         scene.ui.open(self._card)
 
@@ -77,6 +83,13 @@ class Rules:
             return
         if self._scene.simulation.has_future:
             self._keep_the_run_before(f"reloading {file.path.name}")
+        self._reloaded[file] = rules
+        self._take_up(rules)
+        self._scene.ui.toast(f"Reloaded {file.path.name}")
+        self._carry_on()
+
+    def _take_up(self, rules: dict[str, Rule]) -> None:
+        """Give the world the rules that one file defines, in the place of those that it used to."""
         simulation, in_use, module = self._scene.simulation, self._in_use(), type(next(iter(rules.values()))).__module__
         for name, rule in in_use.items():
             if type(rule).__module__ == module and type(rule).__name__ not in rules:
@@ -86,8 +99,6 @@ class Rules:
             simulation.add_rule(rules[kind], [1.0] * len(simulation.state.species))
         self._newest |= rules
         self._use_newest()
-        self._scene.ui.toast(f"Reloaded {file.path.name}")
-        self._carry_on()
 
     def _in_use(self) -> dict[str, Rule]:
         simulation = self._scene.simulation

@@ -148,6 +148,7 @@ class SandboxScene(WorldScene):
         opened = self.workspace.opened.fork()
         opened.lineage = Lineage()  # so that what was built stays on the shelf as it is
         self.begin(opened, "clearing")
+        self.rules.follow_files()
         self.ui.toast("Back to the world as it was opened. Undo brings your work back")
 
     def rule_failed(self, error: Exception, failure: Failure) -> None:

@@ -64,6 +64,13 @@ class Contents:
     checksum: Checksum | None
 
 
+def keeps_past(simulation: Simulation) -> bool:
+    """Whether a save would. It cannot hold a rule's earlier code, without which the past would not replay."""
+    timeline = simulation.timeline
+    same_code = timeline.origin.rule_editions == simulation.state.rule_editions
+    return same_code and not any(map(_replaces_rule, timeline.log))
+
+
 class Snapshot:
     """What a save needs, taken quickly. The run may go on while another thread writes it."""
 
@@ -73,8 +80,7 @@ class Snapshot:
         self._rules = {name: type(rule).__name__ for name, rule in simulation.rules.items()}
         self._present = Keyframe(serialise.copy(simulation.state), timeline.applied, 0)
         self._origin, self._early = timeline.origin, timeline.keyframes[1:2]  # keyframes never change
-        if timeline.origin.rule_editions != simulation.state.rule_editions or any(map(_replaces_rule, self._log)):
-            # A file cannot hold a rule's earlier code, without which the past would not replay.
+        if not keeps_past(simulation):
             self._present = Keyframe(self._present.state, 0, 0)
             self._origin, self._early, self._log, self._end = self._present.state, [], [], simulation.tick
 

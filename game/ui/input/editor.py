@@ -103,7 +103,7 @@ class Editor:
             return False
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self.cancel()
-            return bool(edit.original or edit.field.get_text())  # with nothing to drop, it closes the dialog
+            return True
         if event.type == pygame.KEYDOWN and event.key in (pygame.K_UP, pygame.K_DOWN):
             self._accept(edit)
             return False

@@ -6,8 +6,10 @@ import os
 import pytest
 
 from game.scenes.sandbox import open_scene
+from game.scenes.sandbox.files import NO_PAST
 from game.storage.flock import shelf
 from game.storage.rule_files import RuleFile
+from tests.scenes.sandbox.test_files import name_the_file
 
 RULE = """import game
 import numpy as np
@@ -69,6 +71,33 @@ def test_an_error_pauses_and_says_where_and_mending_it_goes_on(game, write, caps
     write(WEST)
     game.frames(20)
     assert game.ui.dialog is None and game.state.tick > tick and not eastward(game)
+
+
+def test_clear_keeps_the_rules_that_the_file_now_has(game, write):
+    write(WEST.replace("Push", "Pull"))
+    game.frames(20)
+    game.click("File")
+    game.click("Clear")
+    game.frames(5)
+    assert (list(game.state.custom_weights), eastward(game)) == (["pull"], False)
+
+
+def test_a_save_after_a_reload_says_that_it_holds_no_past(game, write):
+    game.press("ctrl+s")
+    name_the_file(game, "before")
+    assert NO_PAST not in game.toasts()
+    write(WEST)
+    game.frames(20)
+    game.press("ctrl+s")
+    name_the_file(game, "after")
+    assert NO_PAST in game.toasts()
+
+
+def test_a_stray_enter_closes_the_error_and_keeps_the_rule(game, write):
+    write(TYPO)
+    game.frames(20)
+    game.press("enter")
+    assert (game.ui.dialog, list(game.state.custom_weights)) == (None, ["push"])
 
 
 def test_a_failed_rule_can_be_removed(game, write):

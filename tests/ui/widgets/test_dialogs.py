@@ -94,9 +94,10 @@ def test_opening_takes_typing(game, folder, first):
     assert (picked, game.scene.options.mute) == ([folder / "m.flock"], False)
 
 
-def test_the_picker_starts_among_the_documents_and_one_escape_closes_it(game, home, monkeypatch):
+@pytest.mark.parametrize("save_as", ["", "new.flock"])
+def test_the_picker_starts_among_the_documents_and_one_escape_closes_it(game, home, monkeypatch, save_as):
     monkeypatch.setattr(Picker, "last_folder", None)
-    pick(game, None)
+    pick(game, None, save_as)
     assert game.find("Files").control.folder == home / "Flockyard"
     game.press("esc")
     assert game.ui.dialog is None
