@@ -44,6 +44,10 @@ class Card(Clickable):
     def start(self) -> Simulation:
         return Simulation(self.scenario, seed=1)
 
+    def effort(self, colour_blind: bool) -> int:
+        """Roughly what its picture costs, so that a large world keeps no others waiting."""
+        return self.scenario.settings.boids
+
     def markers(self, simulation: Simulation) -> Sequence[Marker]:
         return ()
 
@@ -120,7 +124,8 @@ class Gallery(Scene):
         colour_blind = self.options.colour_blind
         for card in self.cards:
             card.picture = _finished.get((card.label, colour_blind))
-        jobs = {card: card.develop(colour_blind) for card in self.cards if card.picture is None}
+        quickest_first = sorted(self.cards, key=lambda card: card.effort(colour_blind))
+        jobs = {card: card.develop(colour_blind) for card in quickest_first if card.picture is None}
         for last in (False, True):
             for card, job in jobs.items():
                 while (picture := next(job)) is None:

@@ -28,11 +28,17 @@ class PresetCard(Card):
         super().__init__(scenarios.load(name), action)
         self.group, self._shipped = group, asset("thumbnails", f"{name}.jpg")
 
+    def effort(self, colour_blind: bool) -> int:
+        return -1 if self._is_shipped(colour_blind) else super().effort(colour_blind)
+
     def develop(self, colour_blind: bool) -> Generator[pygame.Surface | None, None, None]:
-        if self._shipped.is_file() and not colour_blind:
+        if self._is_shipped(colour_blind):
             yield from [pygame.image.load(self._shipped)] * 2
         else:
             yield from super().develop(colour_blind)
+
+    def _is_shipped(self, colour_blind: bool) -> bool:
+        return self._shipped.is_file() and not colour_blind
 
 
 class PresetsScene(Gallery):

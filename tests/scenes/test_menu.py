@@ -9,6 +9,7 @@ import pytest
 from game.scenes import backdrop, gallery
 from game.scenes.catalogue import ENTRIES
 from game.scenes.menu import MenuScene
+from game.storage.assets import asset
 from game.storage.toml import scenarios
 from tests.driver import Driver, reachable_controls
 
@@ -71,6 +72,15 @@ def test_the_flock_flies_and_has_a_lure_only_under_a_moving_pointer(game):
     game.move("Options")
     game.frames()
     assert simulation.state.forces == ()
+
+
+def test_pictures_that_are_shipped_wait_for_no_world_to_run(game, monkeypatch):
+    for name, value in {"WORK_SLICE": -1, "_finished": {}}.items():
+        monkeypatch.setattr(gallery, name, value)
+    game.click("Presets")
+    game.frames()
+    shipped = {scenarios.load(path.stem).title for path in asset("thumbnails").iterdir()}
+    assert {card.label for card in game.scene.cards if card.picture} == shipped != set()
 
 
 def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):

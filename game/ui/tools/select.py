@@ -13,9 +13,7 @@ from game.sim.model.emitter import Emitter
 from game.sim.space.parts import Fan, Portal
 from game.ui.input.pointer import Pointer
 from game.ui.tools.arrangement import grip_of, kept_inside, places_of
-from game.ui.tools.handles import GRIP as GRIP
 from game.ui.tools.handles import EntityDrag, MouthDrag, take_handle
-from game.ui.tools.handles import arrow_of as arrow_of
 from game.ui.tools.tool import Drag, Tool
 from game.ui.workspace import Workspace
 
