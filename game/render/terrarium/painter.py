@@ -1,5 +1,6 @@
 """Paints triangles on a surface: through the numba rasteriser, or else from back to front with plain pygame calls."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,7 +16,6 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Pixels1
 from game.sim.base.vec3 import cross, dot
 
-BAND_ROWS = 80  # a band of pixels and depths this high stays in one core's cache
 GUARD = 200  # pixels beyond the view at which pygame's polygons are cut, because it walks every row of them
 COARSE = 4  # pixels to a cell of the depth map that is made without numba
 DEPTH_STEPS = 2**16  # to a unit of inverse depth, when that map is drawn as colours
@@ -44,12 +44,15 @@ class TrianglePainter:
         if count > len(self._terms):
             self._terms = np.empty((2 * count, raster.TERMS), np.float32)
             self._boxes = np.empty((2 * count, raster.BOX), np.int32)
-        if self._depths.shape != (height, width):
-            self._depths = np.empty((height, width), np.float32)
+        if self._depths.shape != (shape := (height * with_depths, width)):
+            self._depths = np.empty(shape, np.float32)
         tables = raster.Tables(self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32))
         raster.set_up.split(kernels.parts_for(count, 4000), triangles, projection.matrix, width, height, haze, tables)
         buffers = raster.Buffers(*pixels_of(surface), self._depths.ravel(), width)
-        raster.fill.split(max(1, height // BAND_ROWS), tables, backdrop, buffers)
+        rows = raster.BAND_CELLS // (width + raster.STRIDE)
+        starts = np.zeros(math.ceil(height / rows) + 1, np.int32)
+        bins = raster.Bins(rows, starts, raster.sort_into_bands(tables.rows, rows, starts))
+        raster.fill.split(len(starts) - 1, tables, bins, backdrop, buffers)
         return self._depths if with_depths else None
 
 

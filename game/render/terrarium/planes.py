@@ -29,6 +29,7 @@ _LEFT_FOLD, _RIGHT_FOLD = (-0.42, -0.06, 0), (-0.42, 0.06, 0)
 # Each is its two other corners and the normal that it is lit by. These lean more than the paper, to show the fold.
 _LEFT_WING, _RIGHT_WING = (0, 0.5, 0.87), (0, -0.5, 0.87)
 SIMPLE = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _TAIL, _LEFT_WING), (_RIGHT, _TAIL, _RIGHT_WING))
+SIMPLE_CORNERS = np.array([_NOSE, _TAIL, _KEEL, _LEFT, _RIGHT], float)
 FOLDED = (
     (_KEEL, _LEFT_FOLD, (0, 1, 0)),
     (_KEEL, _RIGHT_FOLD, (0, 1, 0)),
@@ -46,6 +47,9 @@ PAPER_LIGHT = {
 }
 SHADES = 64
 SHADOW = (8, 18, 44)
+WIDEST_SHADOW = 1.7  # in plane lengths
+MOST_SHADOWS = 5  # in a patch of ground that is one plane's length square
+PATCHES = 200  # at most, along each side
 RELIEF = 256  # samples along each side of the table of heights
 
 FLASH_TICKS = 30
@@ -73,6 +77,10 @@ class Poses(NamedTuple):
             if share:
                 place = place + axis * (share * self.length)
         return place
+
+    def only(self, rows: Indices) -> "Poses":
+        position, ahead, right, up = (each.take(rows, axis=1) for each in self[:4])
+        return Poses(position, ahead, right, up, self.length)
 
 
 def positions(state: State, blend: float, rows: slice = slice(None)) -> Points:
@@ -149,30 +157,52 @@ def shadows(poses: Poses, space: Space) -> Triangles:
     (x, y, z), (lean_x, lean_y) = poses.position, (SUN[:2] / SUN[2]).tolist()
     drop = np.maximum(z - space.ground / 2, 0)
     x, y = x - lean_x * drop, y - lean_y * drop
-    a, b, c = _slope_under(x, y, space)
-    corners = np.empty((3, 3, len(z)), np.float32)
-    for k, (ahead, right, _) in enumerate((_LEFT, _RIGHT, _NOSE)):
-        spread = poses.ahead[:2] * (ahead * poses.length) + poses.right[:2] * (right * poses.length)
-        corners[0, k], corners[1, k] = x + spread[0], y + spread[1]
-    corners[2] = a + 0.008 * min(space.size) + b * corners[0] + c * corners[1]  # lifted clear of the triangles
     from_glass = np.minimum(np.minimum(x, space.size[0] - x), np.minimum(y, space.size[1] - y))
     opacity = np.clip(from_glass / poses.length - 0.5, 0, 1) * (0.5 - 0.3 / space.size[2] * drop)
-    colour = packed(SHADOW, opacity)
-    return Triangles(corners, np.array([colour, colour]), np.full(len(z), TRANSLUCENT, np.uint8))
+    rows = np.flatnonzero(opacity > 0)
+    kept, layers = _thinned(x[rows], y[rows], max(poses.length, max(space.size) / PATCHES))
+    rows = rows[kept]
+    area = np.minimum(layers, WIDEST_SHADOW**2)  # one that stands for several is larger, and beyond that darker
+    x, y, colour = x[rows], y[rows], packed(SHADOW, 1 - (1 - opacity[rows]) ** (layers / area))
+    length = poses.length * np.sqrt(area)
+    forward, sideways = (axis[:2].take(rows, axis=1) * length for axis in (poses.ahead, poses.right))
+    a, b, c = _slope_under(x, y, space)
+    corners = np.empty((3, 3, len(rows)), np.float32)
+    for k, (ahead, right, _) in enumerate((_LEFT, _RIGHT, _NOSE)):
+        spread = forward * ahead + sideways * right
+        corners[0, k], corners[1, k] = (
+            np.clip(x + spread[0], 0, space.size[0]),
+            np.clip(y + spread[1], 0, space.size[1]),
+        )
+    corners[2] = a + 0.008 * min(space.size) + b * corners[0] + c * corners[1]  # lifted clear of the triangles
+    return Triangles(corners, np.array([colour, colour]), np.full(len(rows), TRANSLUCENT, np.uint8))
+
+
+def _thinned(x: Points, y: Points, side: float) -> tuple[NDArray[np.intp], Points]:
+    """The first few shadows in each patch of the ground, and how many each stands for."""
+    patch = (x / side).astype(np.uint16) * PATCHES + (y / side).astype(np.uint16)
+    order = np.argsort(patch, stable=True)
+    ranked = patch[order]
+    early = np.ones(len(order), np.bool_)
+    early[MOST_SHADOWS:] = ranked[MOST_SHADOWS:] != ranked[:-MOST_SHADOWS]
+    return order[early], np.maximum(np.bincount(patch)[ranked[early]] / MOST_SHADOWS, 1).astype(np.float32)
 
 
 def trails(
-    past: Trails, state: State, poses: Poses, colours: Sequence[Colour], index: Indices, blend: float
+    past: Trails, state: State, rows: Indices, poses: Poses, colours: Sequence[Colour], index: Indices, blend: float
 ) -> list[Triangles]:
-    """A ribbon from each tail that narrows and fades to nothing. In a crowd it is straight, to save triangles."""
+    """A ribbon from each tail that narrows and fades to nothing. In a crowd it is straight, to save triangles.
+
+    The poses and the indices are of the planes in these `rows`.
+    """
     if past.length < SHORTEST_TRAIL:
         return []
-    joints = JOINTS if len(index) <= CROWD and kernels.fast() else 1
+    joints = JOINTS if len(state.boids) <= CROWD and kernels.fast() else 1
     tints, parts = packed(np.array(colours), 0.0).take(index), []
     start, aside = poses.at((-0.4, 0, 0)), poses.right * (TRAIL_WIDTH * poses.length / joints)
     for left in range(joints, 0, -1):
         age = SHORTEST_TRAIL + (past.length - SHORTEST_TRAIL) * (joints - left + 1) / joints
-        end = _where_it_was(past, state, poses, age + 1 - blend)
+        end = _where_it_was(past, state, rows, poses, age + 1 - blend)
         near, far = (tints | packed((0, 0, 0), TRAIL_OPACITY * k / joints) for k in (left, left - 1))
         wide, narrow = aside * left, aside * (left - 1)
         parts.append(triangles(TRANSLUCENT, (start - wide, start + wide, end + narrow), near, far))
@@ -182,11 +212,11 @@ def trails(
     return parts
 
 
-def _where_it_was(past: Trails, state: State, poses: Poses, age: float) -> Points:
+def _where_it_was(past: Trails, state: State, rows: Indices, poses: Poses, age: float) -> Points:
     """(3, n) positions `age` ticks ago, on this side of any seam."""
     slots, ages = past.recent()
     k, share = divmod(float(np.interp(age, ages, np.arange(len(ages)))), 1)
-    newer, older = (past.sample(slot) for slot in slots.take([int(k), int(k) + 1], mode="clip"))
+    newer, older = (past.sample(slot).take(rows, axis=1) for slot in slots.take([int(k), int(k) + 1], mode="clip"))
     if state.space.wrapping:
         newer, older = (poses.position + state.space.offset(poses.position.T, each.T).T for each in (newer, older))
     place: Points = newer + (older - newer) * share

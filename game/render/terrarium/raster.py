@@ -8,10 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.render.pixels import mixed, tinted
+from game.render.pixels import OPAQUE, mixed
 from game.render.terrarium.projection import NEAR
-from game.render.terrarium.triangles import PAPER, SKY, SOLID, Haze, Triangles
-from game.sim.base.kernels import Doubles2, Floats1, Floats2, Floats3, Ints2, Lanes, Pixels1, formula, kernel, share_of
+from game.render.terrarium.triangles import PAPER, SKY, SOLID, TRANSLUCENT, Haze, Triangles
+from game.sim.base.kernels import (
+    Doubles2,
+    Floats1,
+    Floats2,
+    Floats3,
+    Ints1,
+    Ints2,
+    Lanes,
+    Pixels1,
+    formula,
+    kernel,
+    share_of,
+)
 from game.sim.base.vec3 import Vec3, add, cross, dot, larger, scale, smaller
 
 # The columns of `terms`. Each edge, and the inverse depth, is a × column + b × row + c within the triangle's box.
@@ -22,6 +34,10 @@ LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, KIND, BOX = range(
 TOLERANCE = np.float32(1.0006)  # surfaces this close in depth count as level, and the later one shows
 STRIDE = 8  # spans are padded to a multiple of this, so that whole vectors cover them
 SMALL = 24  # pixels; a triangle no wider or taller than this shows no gradient, so it gets its mean colour
+LONG = 32  # pixels; in a longer span it pays to look for the middle that is wholly covered
+BAND_CELLS = 60_000  # a band with this many colours and depths stays in one core's cache
+FLAT, FADING, GRADIENT = range(3)  # what varies across a triangle: nothing, its opacity, or its colour too
+_DEPTHS = np.uint64(BAND_CELLS)
 _ZERO, _ONE, _FULL = np.float32(0), np.float32(1), np.float32(256)
 
 
@@ -34,12 +50,42 @@ class Tables(NamedTuple):
 
 
 class Buffers(NamedTuple):
-    """The colours and the inverse depths, both flat, with the length of a row of each."""
+    """The colours and the inverse depths, both flat, with the length of a row of each. The depths may be empty."""
 
     pixels: Pixels1
     pitch: int
     depths: Floats1
     width: int
+
+
+class Bins(NamedTuple):
+    """The triangles that cross band k are `members[starts[k]:starts[k + 1]]`."""
+
+    rows: int  # in a band
+    starts: Ints1
+    members: Ints1
+
+
+class Band(NamedTuple):
+    """The rows that one thread is drawing, each with a `STRIDE` to spare at its end."""
+
+    cells: Ints1  # the colours, and `BAND_CELLS` farther on the bits of the inverse depths
+    pitch: int
+    top: int
+    bottom: int
+
+
+class Style(NamedTuple):
+    """What is the same all over one triangle."""
+
+    colours: tuple[Lanes, Lanes]  # at the base and at the tip
+    opacity: Lanes  # at the base, out of 256
+    opacity_rise: Lanes
+    fringe: Lanes  # how far outside its edges it fades out, in pixels; a whole one seals the seams of a surface
+    hides_from: Lanes  # how far within the fringe it hides what is behind
+    farthest: Lanes
+    nearest: Lanes
+    to_tip: Lanes  # 256ths of the way there, for each pixel from the base, at a depth of one
 
 
 @formula
@@ -91,7 +137,7 @@ def set_up(
         if not ((abs(volume) if kinds[i] > SOLID else volume) > 1e-12 and farthest > NEAR):
             continue
         (left, right), (top, bottom) = _extent(a, b, c, 0, width), _extent(a, b, c, 1, height)
-        if left >= right:
+        if left >= right or top >= bottom:
             continue
         inward = 1.0
         for k, edge in enumerate((first, second, third)):
@@ -112,73 +158,163 @@ def set_up(
         rows[0, i], rows[1, i] = top, bottom
 
 
-@formula
-def _narrowed(low: Lanes, high: Lanes, slope: Lanes, level: Lanes) -> tuple[Lanes, Lanes]:
-    """The part of a span where `slope` × column + `level` is positive. A level edge leaves it as it is."""
-    crossing = -level / slope
-    return larger(low, crossing if slope > 0 else low), smaller(high, crossing if slope < 0 else high)
+@kernel
+def sort_into_bands(rows: Ints2, band_rows: int, starts: Ints1) -> Ints1:
+    """List the triangles that cross each band, in order. `starts` goes in as zeros, and comes out as in `Bins`."""
+    per_row = 1 / band_rows
+    for i in range(rows.shape[1]):
+        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
+            starts[band + np.uint64(1)] += 1
+    for after in range(1, len(starts)):
+        starts[after] += starts[after - 1]
+    members, free = np.empty(starts[-1], np.int32), starts.copy()
+    for i in range(rows.shape[1]):
+        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
+            members[np.uint64(free[band])] = i
+            free[band] += 1
+    return members
 
 
 @formula
-def _fill_triangle(tables: Tables, i: int, rows: tuple[int, int], plain: bool, buffers: Buffers) -> None:
-    """Draw some rows of one triangle. The innermost loop has no branches, so that it becomes vector code.
+def _bands_crossed(top: int, bottom: int, per_row: float) -> tuple[Lanes, Lanes]:
+    return np.uint64(int((top + 0.5) * per_row)), np.uint64(int((bottom - 0.5) * per_row + 1))
 
-    `plain` is a constant that spares a triangle of one colour the gradient, and the division for its perspective.
+
+@formula
+def _narrowed(span: tuple[Lanes, Lanes], level: Lanes, per_slope: Lanes) -> tuple[Lanes, Lanes]:
+    """The part of a span where slope × column + `level` is positive, given −1 / slope."""
+    (low, high), crossing = span, level * per_slope
+    return larger(crossing if per_slope < 0 else low, low), smaller(crossing if per_slope > 0 else high, high)
+
+
+@formula
+def _within(span: tuple[Lanes, Lanes], levels: Lanes, per_slopes: Lanes, margin: Lanes) -> tuple[Lanes, Lanes]:
+    """The part of a span that is at least `margin` inside all three edges."""
+    span = _narrowed(span, levels[0] - margin, per_slopes[0])
+    span = _narrowed(span, levels[1] - margin, per_slopes[1])
+    return _narrowed(span, levels[2] - margin, per_slopes[2])
+
+
+@formula
+def _style_of(tables: Tables, i: int) -> Style:
+    (terms, boxes, _), per_step = tables, np.float32(256.5 / 255)
+    kind, opaque = boxes[i, KIND], boxes[i, OPACITIES] == 0xFFFF
+    opacity = np.float32(boxes[i, OPACITIES] & 255) * per_step
+    rise = (np.float32(boxes[i, OPACITIES] >> 8) * per_step - opacity) / _FULL
+    fringe = np.float32(0.5 if not opaque else 0.62 if kind == PAPER else 1.0)
+    hides_from = fringe if (kind == SOLID) | (kind == PAPER) else np.float32(np.inf)
+    colours = np.uint32(boxes[i, BASE_COLOUR]), np.uint32(boxes[i, TIP_COLOUR])
+    return Style(colours, opacity, rise, fringe, hides_from, terms[i, FARTHEST], terms[i, NEAREST], terms[i, TIP])
+
+
+@formula
+def _shaded(style: Style, from_base: Lanes, inverse_depth: Lanes, detail: int) -> tuple[Lanes, Lanes]:
+    """The colour and the opacity at a pixel. Only a gradient in colour is worth a division for its perspective."""
+    depth = _ONE / inverse_depth if detail == GRADIENT else np.float32(2) / (style.nearest + style.farthest)
+    share = smaller(larger((from_base - style.fringe) * (style.to_tip * depth), _ZERO), _FULL)
+    base, tip = style.colours
+    colour = mixed(base, tip, np.uint32(np.int32(share))) if detail == GRADIENT else base
+    return colour, style.opacity if detail == FLAT else style.opacity + style.opacity_rise * share
+
+
+@formula
+def _bits(inverse_depth: Lanes) -> Lanes:
+    """Positive floats are in the same order as their bits, so depths can share an array of integers with colours."""
+    return np.float32(inverse_depth).view(np.int32)
+
+
+@formula
+def _blend(
+    cells: Ints1, at: Lanes, start: Lanes, last: Lanes, slopes: Lanes, levels: Lanes, style: Style, detail: int
+) -> None:
+    """Draw `STRIDE` pixels from the column `start`, each as far as the triangle covers it.
+
+    With a fixed length, no branches and only one array, the loop becomes a single run of vector instructions.
     """
-    (terms, boxes, _), (pixels, pitch, depths, width) = tables, buffers
-    left, across, top, kind = boxes[i, LEFT], boxes[i, RIGHT] - boxes[i, LEFT], boxes[i, TOP], boxes[i, KIND]
-    base, tip = np.uint32(boxes[i, BASE_COLOUR]), np.uint32(boxes[i, TIP_COLOUR])
-    opacity = np.float32(boxes[i, OPACITIES] & 255) * np.float32(256.5 / 255)
-    opacity_rise = (np.float32(boxes[i, OPACITIES] >> 8) * np.float32(256.5 / 255) - opacity) / _FULL
-    # How far outside its edges a triangle fades out, in pixels. A whole one seals the seams of a surface.
-    fringe = np.float32(0.5 if boxes[i, OPACITIES] != 0xFFFF else 0.62 if kind == PAPER else 1.0)
-    hides_from = np.float32(0.0 if (kind == SOLID) | (kind == PAPER) else np.inf)
-    a0, a1, a2, depth_slope = terms[i, EDGES], terms[i, EDGES + 3], terms[i, EDGES + 6], terms[i, INVERSE_DEPTH]
-    farthest, nearest, to_tip = terms[i, FARTHEST], terms[i, NEAREST], terms[i, TIP]
-    to_tip = to_tip * np.float32(2) / (nearest + farthest) if plain else to_tip
-    for row in range(max(top, rows[0]), min(boxes[i, BOTTOM], rows[1])):
-        y = np.float32(row - top)
-        c0 = terms[i, EDGES + 1] * y + terms[i, EDGES + 2]
-        c1 = terms[i, EDGES + 4] * y + terms[i, EDGES + 5]
-        c2 = terms[i, EDGES + 7] * y + terms[i, EDGES + 8]
-        level = terms[i, INVERSE_DEPTH + 1] * y + terms[i, INVERSE_DEPTH + 2]
-        low, high = _ZERO, np.float32(across - 1)
+    for k in range(np.uint64(STRIDE)):
+        x, behind = start + np.float32(k), cells[at + k + _DEPTHS]
+        from_base = slopes[2] * x + levels[2]
+        inside = smaller(smaller(slopes[0] * x + levels[0], slopes[1] * x + levels[1]), from_base)
+        inside = inside if x <= last else _ZERO
+        inverse_depth = smaller(larger(slopes[3] * x + levels[3], style.farthest), style.nearest)
+        cover = _ZERO if behind > _bits(inverse_depth * TOLERANCE) else smaller(larger(inside, _ZERO), _ONE)
+        colour, opacity = _shaded(style, from_base, inverse_depth, detail)
+        cells[at + k] = mixed(np.uint32(cells[at + k]), colour, np.uint32(np.int32(cover * opacity)))
+        cells[at + k + _DEPTHS] = max(behind, _bits(inverse_depth if inside >= style.hides_from else _ZERO))
+
+
+@formula
+def _cover(
+    cells: Ints1, at: Lanes, start: Lanes, slopes: Lanes, levels: Lanes, style: Style, count: int, detail: int
+) -> None:
+    """Draw pixels that an opaque triangle covers wholly, which takes neither its edges nor blending."""
+    for k in range(np.uint64(count)):
+        x, behind = start + np.float32(np.int32(k)), cells[at + k + _DEPTHS]
+        inverse_depth = smaller(larger(slopes[3] * x + levels[3], style.farthest), style.nearest)
+        colour, _ = _shaded(style, slopes[2] * x + levels[2], inverse_depth, detail)
+        if style.hides_from > _ONE:  # the sky, which comes first
+            cells[at + k] = colour
+        else:
+            # A plain choice would become a masked store, which is very slow on some processors.
+            share = min(max(np.int32(_bits(inverse_depth * TOLERANCE) - behind), np.int32(-1)), np.int32(0))
+            cells[at + k] = colour + np.int32(share) * np.int32(colour - cells[at + k])
+            cells[at + k + _DEPTHS] = max(behind, _bits(inverse_depth))
+
+
+@formula
+def _fill_triangle(tables: Tables, i: int, band: Band, detail: int) -> None:
+    """Draw a band's rows of one triangle. `detail` is a constant, so each gets code with only the work it needs."""
+    (terms, boxes, _), style = tables, _style_of(tables, i)
+    left, top, across = boxes[i, LEFT], boxes[i, TOP], boxes[i, RIGHT] - boxes[i, LEFT]
+    opaque = (detail != FADING) & (boxes[i, OPACITIES] == 0xFFFF) & (boxes[i, KIND] != TRANSLUCENT)
+    slopes = terms[i, EDGES], terms[i, EDGES + 3], terms[i, EDGES + 6], terms[i, INVERSE_DEPTH]
+    b0, b1, b2, b3 = terms[i, EDGES + 1], terms[i, EDGES + 4], terms[i, EDGES + 7], terms[i, INVERSE_DEPTH + 1]
+    c0, c1, c2, c3 = terms[i, EDGES + 2], terms[i, EDGES + 5], terms[i, EDGES + 8], terms[i, INVERSE_DEPTH + 2]
+    c0, c1, c2 = c0 + style.fringe, c1 + style.fringe, c2 + style.fringe
+    per_slopes, box = (-_ONE / slopes[0], -_ONE / slopes[1], -_ONE / slopes[2]), (_ZERO, np.float32(across - 1))
+    for row in range(max(top, band.top), min(boxes[i, BOTTOM], band.bottom)):
+        y, origin = np.float32(row - top), (row - band.top) * band.pitch + left
+        levels = b0 * y + c0, b1 * y + c1, b2 * y + c2, b3 * y + c3
+        column, last, stop, resume = 0, across - 1, -1, -1
         if across > 2 * STRIDE:
-            low, high = _narrowed(low, high, a0, c0 + fringe)
-            low, high = _narrowed(low, high, a1, c1 + fringe)
-            low, high = _narrowed(low, high, a2, c2 + fringe)
+            low, high = _within(box, levels, per_slopes, _ZERO)
             if not low <= high:
                 continue
-        first = int(low)
-        count = min((int(high) - first + STRIDE) & -STRIDE, width - left - first)
-        pixel, cell = np.uint64(row * pitch + left + first), np.uint64(row * width + left + first)
-        for k in range(np.uint64(count)):
-            x = np.float32(np.int32(np.int32(k) + np.int32(first)))
-            from_base, behind = a2 * x + c2, depths[cell + k]
-            inside = smaller(smaller(a0 * x + c0, a1 * x + c1), from_base) if x <= high else -_ONE
-            inverse_depth = smaller(larger(depth_slope * x + level, farthest), nearest)
-            cover = smaller(larger(inside + fringe, _ZERO), _ONE) if inverse_depth * TOLERANCE >= behind else _ZERO
-            share = smaller(larger(from_base * to_tip if plain else from_base * to_tip / inverse_depth, _ZERO), _FULL)
-            colour = base if plain else mixed(base, tip, np.uint32(np.int32(share)))
-            pixels[pixel + k] = tinted(pixels[pixel + k], colour, np.int32(cover * (opacity + opacity_rise * share)))
-            depths[cell + k] = larger(behind, inverse_depth if inside >= hides_from else _ZERO)
+            column, last = int(low), int(high)
+            if opaque and last - column > LONG:
+                low, high = _within(box, levels, per_slopes, _ONE)
+                if high - low > 2 * STRIDE:
+                    stop = column + ((int(low) - column + STRIDE) & -STRIDE)
+                    count = (int(high) - stop) & -STRIDE
+                    _cover(band.cells, np.uint64(origin + stop), np.float32(stop), slopes, levels, style, count, detail)
+                    resume = stop + count
+        while column <= last:
+            _blend(band.cells, np.uint64(origin + column), np.float32(column), box[1], slopes, levels, style, detail)
+            column = resume if column + STRIDE == stop else column + STRIDE
 
 
 @kernel
-def fill(part: int, parts: int, tables: Tables, backdrop: Pixels1, buffers: Buffers) -> None:
-    """Clear one band of the picture to the `backdrop` colour of each row, and draw every triangle that crosses it."""
-    (terms, boxes, rows), (pixels, pitch, depths, width) = tables, buffers
-    top, bottom = len(backdrop) * part // parts, len(backdrop) * (part + 1) // parts
+def fill(part: int, parts: int, tables: Tables, bins: Bins, backdrop: Pixels1, buffers: Buffers) -> None:
+    """Draw one band of the picture: the `backdrop` colour of each row, and then every triangle that crosses it."""
+    (terms, boxes, _), (pixels, pitch, depths, width) = tables, buffers
+    top, bottom = part * bins.rows, min((part + 1) * bins.rows, len(backdrop))
+    cells = np.empty(2 * BAND_CELLS, np.int32)
+    band = Band(cells, width + STRIDE, top, bottom)
     for row in range(top, bottom):
-        colour, pixel, cell = backdrop[row], np.uint64(row * pitch), np.uint64(row * width)
-        for k in range(np.uint64(width)):
-            pixels[pixel + k], depths[cell + k] = colour, _ZERO
-    crossing, count = np.empty(len(boxes), np.uint32), 0
-    for i in range(len(boxes)):
-        crossing[np.uint64(count)] = i
-        count += (rows[0, i] < bottom) & (rows[1, i] > top)
-    for i in crossing[:count]:
-        if boxes[i, BASE_COLOUR] == boxes[i, TIP_COLOUR] and terms[i, NEAREST] < 2 * terms[i, FARTHEST]:
-            _fill_triangle(tables, i, (top, bottom), True, buffers)
+        colour, at = backdrop[row], np.uint64((row - top) * band.pitch)
+        for k in range(np.uint64(band.pitch)):
+            cells[at + k], cells[at + k + _DEPTHS] = colour, 0
+    for i in bins.members[bins.starts[part] : bins.starts[part + 1]]:
+        fades = boxes[i, OPACITIES] >> 8 != boxes[i, OPACITIES] & 255
+        if boxes[i, BASE_COLOUR] != boxes[i, TIP_COLOUR] or (fades and terms[i, NEAREST] > 2 * terms[i, FARTHEST]):
+            _fill_triangle(tables, i, band, GRADIENT)
+        elif fades:
+            _fill_triangle(tables, i, band, FADING)
         else:
-            _fill_triangle(tables, i, (top, bottom), False, buffers)
+            _fill_triangle(tables, i, band, FLAT)
+    for row in range(top, bottom):
+        at, pixel, cell = np.uint64((row - top) * band.pitch), np.uint64(row * pitch), np.uint64(row * width)
+        for k in range(np.uint64(width)):
+            pixels[pixel + k] = cells[at + k] | OPAQUE
+        for k in range(np.uint64(width if len(depths) else 0)):
+            depths[cell + k] = np.int32(cells[at + k + _DEPTHS]).view(np.float32)

@@ -12,7 +12,7 @@ from game.sim.base.kernels import Bytes1, Floats3, Pixels2
 from game.sim.base.vec3 import cross
 
 # The kinds of triangle. The first two show only the side that their normal, (b − a) × (c − a), points out of.
-SKY = 0  # behind all else, in the order given, and clear of haze
+SKY = 0  # behind all else and given before it, in order, and clear of haze
 SOLID = 1  # part of a closed surface
 PAPER = 2  # thin and opaque
 TRANSLUCENT = 3  # translucent: it hides nothing

@@ -10,7 +10,7 @@ from game.render.appearance import boid_colours
 from game.render.life.marks import Spots
 from game.render.palette import ACCENT, TEXT, mix
 from game.render.strokes import Strokes
-from game.render.terrarium import grids, inspector, picking, planes, props, sky, terrain
+from game.render.terrarium import culling, grids, inspector, picking, planes, props, sky, terrain
 from game.render.terrarium.camera import ChaseTarget, OrbitCamera
 from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.planes import Poses
@@ -125,10 +125,12 @@ class TerrariumView(View):
             colours, index = [*colours, mix(colours[index[pilot]], TEXT, 0.7)], index.copy()
             index[pilot] = len(colours) - 1
         folded = poses.length * self._pixels_per_unit(projection) > planes.FOLDS_FROM
-        parts = [planes.shadows(poses, state.space), planes.paper(poses, projection, colours, index, folded)]
+        rows = culling.unburied(poses, projection)
+        shown, tints = poses.only(rows), index.take(rows)
+        parts = [planes.shadows(poses, state.space), planes.paper(shown, projection, colours, tints, folded)]
         if display.trails:
             self.watch()
-            parts += planes.trails(self._trails, state, poses, colours, index, self._blend)
+            parts += planes.trails(self._trails, state, rows, shown, colours, tints, self._blend)
         if display.flashes:
             parts += planes.flashes(state, projection, poses, colours, index, self._blend, self.calm)
         return parts

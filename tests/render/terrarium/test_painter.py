@@ -14,8 +14,9 @@ from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.projection import NEAR, Projection
 from game.render.terrarium.triangles import PAPER, SOLID, TRANSLUCENT, Haze, joined, triangles
 from game.sim.base import kernels
+from tests.render.terrarium import test_culling
 
-SIZE = (101, 170)  # two bands high, and no multiple of the rasteriser's stride wide
+SIZE = (101, 170)  # no multiple of the rasteriser's stride wide
 PROJECTION = Projection((0.0, 0.0, 0.0), 0.0, 0.0, 80.0, SIZE)  # it looks along x, with y to the right
 CLEAR_AIR = Haze(1e9, 1.0, 0)
 WHITE, RED, BLUE = 0xFFFFFFFF, 0xFFFF0000, 0xFF0000FF
@@ -113,6 +114,18 @@ def test_a_tint_tints_what_is_behind_it_and_not_what_is_in_front(backend):
     assert painted(screen(1, BLUE), tint)[50, 80].tolist() == [0, 0, 255]
 
 
+@pytest.mark.parametrize("backend", ["numba"], indirect=True)
+def test_a_picture_of_several_bands_has_the_true_gradient_and_depth_at_every_pixel(backend):
+    size, corners = (701, 400), np.array([(1, -9, -9), (1, -9, 9), (3, 30, 0)], float)
+    surface, shaded = pygame.Surface(size, depth=32), triangles(PAPER, corners[..., None], BLUE, RED)
+    projection, backdrop = Projection((0.0, 0.0, 0.0), 0.0, 0.0, 300.0, size), np.zeros(size[1], np.uint32)
+    depths = TrianglePainter().paint(surface, projection, shaded, backdrop, CLEAR_AIR, with_depths=True)
+    column, row = np.meshgrid(*(np.arange(side) + 0.5 - side / 2 for side in size), indexing="ij")
+    weights = np.stack([np.ones(size), column / 300, -row / 300], axis=-1) @ np.linalg.inv(corners)
+    assert np.allclose(depths.T, weights.sum(axis=-1), rtol=1e-4)
+    assert np.allclose(pygame.surfarray.array_red(surface), 255 * weights[..., 2] / weights.sum(axis=-1), atol=2.5)
+
+
 def test_haze_grows_with_depth(backend):
     greys = [int(painted(screen(depth, WHITE), haze=Haze(1.0, 2.0, 0))[50, 80, 0]) for depth in (1, 3, 7)]
     assert greys == pytest.approx([255, 255 / 2, 255 / 4], abs=2)
@@ -123,3 +136,5 @@ if __name__ == "__main__":  # the run with bounds checks
     accelerator.switch_to("numba", count=1)
     test_a_triangle_before_behind_or_through_the_camera_covers_just_the_pixels_whose_rays_meet_it("numba")
     test_triangles_that_are_degenerate_huge_or_at_the_eye_stay_inside_the_surface("numba")
+    test_a_picture_of_several_bands_has_the_true_gradient_and_depth_at_every_pixel("numba")
+    test_culling.test_planes_anywhere_round_the_eye_leave_some_to_draw("numba")

@@ -1,0 +1,71 @@
+"""A crowd is drawn with fewer triangles, and looks as it does with all of them."""
+
+import numpy as np
+import pygame
+import pytest
+
+from game.render.terrarium import culling, planes
+from game.render.terrarium.painter import TrianglePainter
+from game.render.terrarium.projection import Projection
+from game.render.terrarium.triangles import Haze, joined
+from game.sim.simulation import Simulation
+from game.storage.toml import scenarios
+
+SIZE = (640, 480)
+AHEAD = Projection((0.0, 0.0, 0.0), 0.0, 0.0, 600.0, SIZE)  # it looks along x
+with_numba = pytest.mark.parametrize("backend", ["numba"], indirect=True)
+
+
+def crowd(count, centre, spread):
+    """Planes in a ball, which head every way."""
+    rng = np.random.default_rng(count)
+    axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0].T.astype(np.float32)
+    offset = axes[0][:, ::-1] * spread * rng.random(count) ** (1 / 3)
+    return planes.Poses((np.array(centre)[:, None] + offset).astype(np.float32), *axes, planes.LENGTH)
+
+
+def picture(projection, *parts):
+    """(columns, rows) of how much of the green backdrop shows."""
+    surface, backdrop = pygame.Surface(SIZE, depth=32), np.full(SIZE[1], 0xFF00FF00, np.uint32)
+    TrianglePainter().paint(surface, projection, joined(parts), backdrop, Haze(1e9, 1.0, 0), with_depths=False)
+    return pygame.surfarray.array_green(surface) / 255
+
+
+def paper(poses, rows):
+    return planes.paper(poses.only(rows), AHEAD, [(255, 0, 0)], np.zeros(len(rows), np.int32), folded=False)
+
+
+@with_numba
+@pytest.mark.parametrize(("distance", "spread"), [(2.5, 0.15), (0.5, 0.1), (0.2, 0.01)])
+def test_what_is_drawn_of_a_tight_flock_grows_slower_than_it_does_and_has_no_holes(backend, distance, spread):
+    poses, tenfold = (crowd(count, (distance, 0, 0), spread) for count in (3000, 30000))
+    rows = culling.unburied(poses, AHEAD)
+    assert len(culling.unburied(tenfold, AHEAD)) < 5 * len(rows)  # its ragged rim is never buried
+    whole, culled = (picture(AHEAD, paper(poses, each)) < 0.5 for each in (np.arange(3000), rows))
+    assert (whole & ~culled).sum() < 0.005 * whole.sum()
+
+
+def test_scattered_planes_are_all_kept_however_small_and_come_farthest_first(backend):
+    poses = crowd(300, (30, 0, 0), 10)
+    rows = culling.unburied(poses, AHEAD)
+    assert sorted(rows) == list(range(300))
+    assert np.diff(poses.position[0, rows]).max() < 0.001
+
+
+@with_numba
+def test_planes_anywhere_round_the_eye_leave_some_to_draw(backend):
+    for spread in (0, 1e-9, 0.02, 1, 1e6):
+        assert len(culling.unburied(crowd(500, (0, 0, 0), spread), AHEAD))
+
+
+@with_numba
+def test_a_crowd_casts_few_shadows_which_are_as_dark_as_all_of_them_one_by_one(backend, monkeypatch):
+    space = Simulation(scenarios.load("terrarium").tuned({"ground": 0})).state.space
+    poses = crowd(6000, (1, 1, 0.3), 0.25)
+    above = Projection((1.14, 0.91, 1.0), 0.0, np.pi / 2, 600.0, SIZE)
+    few = planes.shadows(poses, space)
+    monkeypatch.setattr(planes, "MOST_SHADOWS", 6000)
+    every = planes.shadows(poses, space)
+    assert len(few.kinds) < 0.15 * len(every.kinds)
+    shade, true_shade = (1 - picture(above, each) for each in (few, every))
+    assert shade.sum() == pytest.approx(true_shade.sum(), rel=0.1)
