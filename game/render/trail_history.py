@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from game.sim.base.units import TICKS_PER_SECOND, Indices, Scalars
 from game.sim.model.state import State
+from game.sim.space.parts import Portal
 
 SLOTS = 13
 SPARE = 0.25  # room for newcomers, as a share of the boids
@@ -73,6 +74,8 @@ class Trails:
         if continues and len(self._ids):
             known = len(boids) if same_boids else self._match_rows(state)
             self._fill_in(state, passed, known)
+            if any(isinstance(each, Portal) for each in state.entities.values()):
+                self._cut_jumps(state, passed, known)
         else:
             self._estimate(state)
         self._ids, self._position, self._step = boids.id, boids.position.T.copy(), boids.step.T.copy()
@@ -108,6 +111,13 @@ class Trails:
                 sample = position + t * t * (3 - 2 * t) * back + swerve
             for axis, values in zip(self.points[slot], sample, strict=True):
                 axis[columns] = values
+
+    def _cut_jumps(self, state: State, passed: int, known: int) -> None:
+        """A boid that has come out of a portal starts a new trail, or the old one would streak across the world."""
+        position = state.boids.position[:known]
+        flown = 2 * passed / TICKS_PER_SECOND * max(float(state.boids.speed.max(initial=0)), 0.1)
+        rows = np.flatnonzero(np.hypot(*state.space.offset(position, self._position.T).T) > flown)
+        self.points[:, :, self.columns[rows]] = position[rows].T
 
     def _estimate(self, state: State) -> None:
         """With no past to go by, as after a seek, run each boid backward out of the turn that it is making."""

@@ -60,6 +60,8 @@ class MyLevelsScene(Scene):
 
     def _show(self, page: int) -> None:
         paths, size, trophies = own_levels.paths(), COLUMNS * ROWS, Trophies.load()
+        if trophies.notice:
+            self.ui.toast(trophies.notice, bad=True)
         self._pages = max(math.ceil(len(paths) / size), 1)
         self.page = min(max(page, 0), self._pages - 1)
         self.cards = {path: self._card(path, trophies) for path in paths[self.page * size :][:size]}

@@ -21,6 +21,7 @@ from game.sim.model.species import SHAPES, Species
 from game.sim.simulation import Simulation
 from game.sim.space.forces import Lure, Scare, Vortex
 from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.space.parts import Portal
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 from tests.pictures import SCALE, add_boid, blank_view, changed, distances, lit, picture, zoom
@@ -358,3 +359,15 @@ def test_a_heap_is_drawn_at_a_bounded_cost_and_looks_the_same(needs_numba):
     assert len(top.rows) < 600
     assert top.rows[0] == 0  # the one that is by itself, though it is drawn first
     assert len(changed(*(image[45:155, 45:155] for image in images), by=40)) < 0.05 * 110**2
+
+
+def test_a_trail_does_not_follow_its_boid_through_a_portal(backend):
+    view = blank_view(trails=True)
+    add_boid(view, (0.2, 0.2))
+    view.simulation.do(Place(Portal((0.3, 0.2), exit=(0.8, 0.7))))
+    while view.simulation.state.boids.position[0, 0] < 0.87:
+        view.simulation.step()
+        view.watch()
+        assert view.simulation.tick < 200
+    trail = trail_of(view)
+    assert len(trail) > 10 and trail[:, 1] == pytest.approx(0.7, abs=0.01)
