@@ -3,12 +3,16 @@
 import contextlib
 import importlib.util
 import os
+import signal
 
 import pytest
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 
 from game.compute import accelerator
+
+# A shell starts a background job with Ctrl+C ignored, and the programs that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
