@@ -33,26 +33,26 @@ class NeighbourPass:
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
         self._dimensions, self._count = scan.boids.position.shape
-        self._by_row = np.empty((self._count, VECTORS + 5 * self._dimensions), np.int32)  # in fixed point
+        self._by_slot = np.empty((self._count, VECTORS + 5 * self._dimensions), np.int32)  # in fixed point
         self._finish: Callable[[], None] | None = None
 
     def begin(self) -> None:
         """Let idle cores make a start on it."""
         if kernels.fast():
-            self._finish = sum_neighbours.begin(1 + self._count // 1000, self.scan, self._by_row)
+            self._finish = sum_neighbours.begin(1 + self._count // 1000, self.scan, self._by_slot)
 
     @functools.cached_property
     def sums(self) -> Sums:
-        count, by_row = self._count, self._by_row
+        count, by_slot, slots = self._count, self._by_slot, self.scan.boids.hash.slots
         whole, vectors = np.empty((3, count), np.int32), np.empty((5 * self._dimensions, count), np.float32)
         if kernels.fast():
             if self._finish:
                 self._finish()
             else:
-                sum_neighbours.split(kernels.parts_for(count, 400), self.scan, by_row)
-            unpack.split(kernels.parts_for(count, 2000), by_row, whole, vectors)
+                sum_neighbours.split(kernels.parts_for(count, 400), self.scan, by_slot)
+            unpack.split(kernels.parts_for(count, 2000), by_slot, slots, whole, vectors)
         else:
-            by_row[self.scan.boids.hash.rows] = sum_with_numpy(self.scan).T
-            whole[:] = by_row[:, COUNTS] % IN_VIEW, by_row[:, COUNTS] // IN_VIEW, by_row[:, TOUCHER]
-            vectors[:] = by_row[:, VECTORS:].T.astype(np.float32) / FIXED_ONE
+            by_row = sum_with_numpy(self.scan).take(slots, axis=1)
+            whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]
+            vectors[:] = by_row[VECTORS:].astype(np.float32) / FIXED_ONE
         return Sums(*whole, *(axes.T for axes in vectors.reshape(5, self._dimensions, count)))

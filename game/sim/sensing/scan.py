@@ -20,6 +20,7 @@ from game.sim.sensing.sensor import (
     from_stranger,
     reach_of,
     sensor_of,
+    sighting_at,
     touch_key,
 )
 from game.sim.space.spatial_hash import Grid, SpatialHash, candidates, spatial_hash
@@ -89,7 +90,7 @@ def sum_with_numpy(scan: Scan) -> Ints2:
 def _add_flockmates(scan: Scan, me: Slots, other: Slots, sums: Ints2) -> None:
     (offset, facing, sensor), dimensions = _look(scan, me, other), len(scan.boids.position)
     heading, escape = _at(scan.others.direction, other), escape_of(scan.boids.hash.rows.take(me))
-    counts, *vectors = from_flockmate(offset, heading, me != other, facing, escape, sensor)
+    counts, *vectors = from_flockmate(sighting_at(offset), heading, me != other, facing, escape, sensor)
     _total(sums[COUNTS:], me, [counts])
     _total(sums[VECTORS:], me, [axis for vector in vectors for axis in vector[:dimensions]])
 
@@ -97,7 +98,7 @@ def _add_flockmates(scan: Scan, me: Slots, other: Slots, sums: Ints2) -> None:
 def _add_strangers(scan: Scan, me: Slots, other: Slots, sums: Ints2) -> None:
     (offset, facing, sensor), dimensions = _look(scan, me, other), len(scan.boids.position)
     tag = scan.others.tags.take(other)
-    vectors = from_stranger(offset, tag, facing, sensor)
+    vectors = from_stranger(sighting_at(offset), tag, facing, sensor)
     _total(sums[VECTORS + 3 * dimensions :], me, [axis for vector in vectors for axis in vector[:dimensions]])
     keys = touch_key(offset, tag, np.int32(0), sensor)
     touching = np.flatnonzero(keys != UNTOUCHED)

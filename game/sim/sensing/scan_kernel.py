@@ -1,15 +1,22 @@
-"""The pass over the spatial hash as a kernel: the hottest loop of the game."""
+"""The pass over the spatial hash as a kernel: the hottest loop of the game.
+
+The boids of one species in one cell are a group. A group picks out the candidates that any of its boids could reach and
+copies them side by side, so that each boid's loops over them are short, have no branches, and vectorise.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.base.kernels import Floats2, Ints1, Ints2, Lanes, formula, kernel, share_of
-from game.sim.base.vec3 import Vec3, smaller, subtract
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Ints2, Lanes, formula, kernel, select, share_of
+from game.sim.base.vec3 import Vec3, add, dot, larger, scale, smaller, subtract
 from game.sim.sensing.scan import COUNTS, TOUCHER, VECTORS, Scan, SortedPoints
 from game.sim.sensing.sensor import (
     FIXED_ONE,
     IN_VIEW,
     UNTOUCHED,
     Sensor,
+    Sighting,
     between,
     column,
     escape_of,
@@ -17,16 +24,48 @@ from game.sim.sensing.sensor import (
     from_stranger,
     reach_of,
     sensor_of,
+    sighting_at,
     touch_key,
+    touches,
 )
-from game.sim.space.spatial_hash import MAX_CANDIDATES, gather
+from game.sim.space.spatial_hash import MAX_CANDIDATES, crowd_round, gather, slots_of_run
 
-LANES = 8  # candidates are padded to a multiple of this, which leaves the vector loop no remainder
-STRANGERS = MAX_CANDIDATES + LANES  # where they start in the kernel's buffers, after the flockmates
+LANES = 8  # lists are padded to a multiple of this, which leaves a vector loop no remainder
+STRANGERS = MAX_CANDIDATES + LANES  # where they start in a group's list, after the flockmates
+ROOM = 2 * STRANGERS + 96  # in a list; the extra keeps rows from lying 4 KB apart, which stalls a processor
 PADDING = np.int32(-1)  # the slot of nobody
 BLOCK = np.uint64(256)  # rows that are unpacked together, while they are in the cache
+FLOCKMATE, STRANGER = np.int32(1), np.int32(1 << 16)  # a candidate's role; the sum of roles counts both at once
 
-Near = tuple[Floats2, Floats2, Ints1, Ints1]  # the position, direction, tag and slot of one cell's candidates
+_ZERO, _HALF = np.float32(0), np.float32(0.5)
+
+Seam = tuple[Lanes, ...]  # the numbers of `Space.seam`
+Box = tuple[Vec3, Vec3]  # a centre, and half the size
+
+
+class _Candidates(NamedTuple):
+    """Those of one cell."""
+
+    slots: Ints1
+    position: Floats2
+    tags: Ints1
+    roles: Ints1  # to the group at hand, or 0 if out of its reach
+
+
+class _Near(NamedTuple):
+    """Those of one group: its flockmates, and from `STRANGERS` on the others, each in the order of the candidates."""
+
+    slots: Ints1
+    position: Floats2
+    direction: Floats2
+    tags: Ints1
+    offset: Floats2  # from the boid at hand
+    distance: Floats1
+
+
+@formula
+def _padded(count: int) -> int:
+    return (count + LANES - 1) & -LANES
 
 
 @formula
@@ -35,60 +74,68 @@ def _plus(total: Vec3, term: Vec3) -> Vec3:
 
 
 @formula
-def _write(sums: Ints2, i: Lanes, seen: Lanes, toucher: Lanes, vectors: tuple[Vec3, ...], flat: bool) -> None:
-    sums[i, COUNTS], sums[i, TOUCHER] = seen, toucher
-    for k, vector in enumerate(vectors):
-        if flat:
-            sums[i, VECTORS + 2 * k], sums[i, VECTORS + 1 + 2 * k], _ = vector
-        else:
-            sums[i, VECTORS + 3 * k], sums[i, VECTORS + 1 + 3 * k], sums[i, VECTORS + 2 + 3 * k] = vector
+def _copy_candidate(others: SortedPoints, slot: Lanes, found: _Candidates, k: Lanes, flat: bool) -> None:
+    found.slots[k], found.tags[k] = slot, others.tags[slot]
+    for axis in range(2 if flat else 3):
+        found.position[axis, k] = others.position[axis, slot]
 
 
 @formula
-def _sum_up(
-    me: tuple[Vec3, Vec3, Vec3, Sensor, Lanes], near: Near, counts: tuple[int, int], seam: tuple[Lanes, ...],
-    flat: bool, interior: bool,
-) -> tuple[Lanes, Lanes, tuple[Vec3, ...]]:  # fmt: skip
-    """One boid's two branch-free loops. `flat` and `interior` are constants, so an unused z or seam is free."""
-    here, facing, escape, sensor, own_slot = me
-    position, direction, tags, slots = near
-    none = np.int32(0)
-    seen, key = none, UNTOUCHED
-    centre = heading = crowding = prey = threats = (none, none, none)
-    for j in range((counts[0] + LANES - 1) & -LANES):
-        there, other = column(position, j, flat), (slots[j] != own_slot) & (slots[j] != PADDING)
-        offset = subtract(there, here) if interior else between(here, there, seam)
-        terms = from_flockmate(offset, column(direction, j, flat), other, facing, escape, sensor)
-        seen, centre = np.int32(seen + terms[0]), _plus(centre, terms[1])
-        heading, crowding = _plus(heading, terms[2]), _plus(crowding, terms[3])
-    for j in range((counts[1] + LANES - 1) & -LANES):
-        there = column(position, STRANGERS + j, flat)
-        offset = subtract(there, here) if interior else between(here, there, seam)
-        pull, push = from_stranger(offset, tags[j], facing, sensor)
-        prey, threats = _plus(prey, pull), _plus(threats, push)
-        key = smaller(key, touch_key(offset, tags[j], np.int32(j), sensor))
-    return seen, key, (centre, heading, crowding, prey, threats)
+def _find_candidates(others: SortedPoints, cell: Lanes, phase: int, found: _Candidates, flat: bool) -> int:
+    """Those that `gather` chooses, and how many. Where that is everybody, whole runs are copied."""
+    if crowd_round(others.hash, cell) > MAX_CANDIDATES:
+        for k in range(gather(others.hash, cell, phase, found.slots)):
+            _copy_candidate(others, np.uint32(found.slots[k]), found, k, flat)
+        return MAX_CANDIDATES
+    count = 0
+    for run in range(others.hash.runs.shape[1] // 2):
+        first, length = slots_of_run(others.hash, cell, run)
+        for k in range(min(_padded(length), len(others.tags) - first)):  # the next run overwrites what is too much
+            _copy_candidate(others, np.uint64(first + k), found, np.uint64(count + k), flat)
+        count += length
+    return count
 
 
 @formula
-def _is_interior(here: Vec3, reach: Lanes, seam: tuple[Lanes, ...]) -> Lanes:
+def _box_round(position: Floats2, group: Ints1, size: int, seam: Seam, flat: bool) -> Box:
+    low = high = column(position, np.uint32(group[0]), flat)
+    for k in range(size):
+        x, y, z = column(position, np.uint32(group[k]), flat)
+        low = smaller(low[0], x), smaller(low[1], y), smaller(low[2], z)
+        high = larger(high[0], x), larger(high[1], y), larger(high[2], z)
+    rounding = scale((high[0] + seam[0], high[1] + seam[1], high[2]), np.float32(1e-6))
+    return scale(add(low, high), _HALF), add(scale(subtract(high, low), _HALF), rounding)
+
+
+@formula
+def _is_interior(box: Box, reach: Lanes, seam: Seam) -> Lanes:
     """Whether no seam is within reach."""
-    across = (seam[0] == 0) | ((here[0] > reach) & (here[0] < seam[0] - reach))
-    return across & ((seam[1] == 0) | ((here[1] > reach) & (here[1] < seam[1] - reach)))
+    (x, y, _), across, down = box[0], box[1][0] + reach, box[1][1] + reach
+    clear = (seam[0] == 0) | ((x > across) & (x < seam[0] - across))
+    return clear & ((seam[1] == 0) | ((y > down) & (y < seam[1] - down)))
 
 
 @formula
-def _copy_candidates(
-    found: Ints1, count: int, others: SortedPoints, mates: Lanes, flat: bool, near: Near
-) -> tuple[int, int]:
-    """Copy the flockmates among the `found` slots, and then the strangers, and return how many there are of each."""
-    position, direction, tags, slots = near
+def _assign_roles(found: _Candidates, count: int, box: Box, sensor: Sensor, seam: Seam, flat: bool) -> None:
+    (centre, half), reach = box, reach_of(sensor)
+    for k in range(_padded(count)):
+        x, y, z = between(centre, column(found.position, k, flat), seam)
+        x, y, z = subtract((np.abs(x), np.abs(y), np.abs(z)), half)
+        gap = larger(x, _ZERO), larger(y, _ZERO), larger(z, _ZERO)
+        role = select(found.tags[k] & sensor.mates != 0, FLOCKMATE, STRANGER)
+        found.roles[k] = select(dot(gap, gap) < reach * reach, role, np.int32(0))
+
+
+@formula
+def _copy_near(found: _Candidates, count: int, others: SortedPoints, flat: bool, near: _Near) -> tuple[int, int]:
+    """Copy the candidates that have a role, and return how many flockmates and how many strangers there are."""
+    slots, position, direction, tags, _, _ = near
     kept = 0
-    for k in range(count):  # each slot is written to both lists, and kept by one
-        slots[np.uint64(kept)] = slots[np.uint64(STRANGERS + k - kept)] = found[k]
-        kept += others.tags[np.uint32(found[k])] & mates != 0
-    strangers = count - kept
-    for j in range(kept):
+    for k in range(count):  # each slot is written to both lists, and kept by one at the most
+        slots[np.uint16(kept)] = slots[np.uint64(STRANGERS + (kept >> 16))] = found.slots[k]
+        kept += found.roles[k]
+    mates, strangers = kept & 0xFFFF, kept >> 16
+    for j in range(mates):
         slot = np.uint32(slots[j])
         for axis in range(2 if flat else 3):
             position[axis, j], direction[axis, j] = others.position[axis, slot], others.direction[axis, slot]
@@ -98,58 +145,128 @@ def _copy_candidates(
         for axis in range(2 if flat else 3):
             position[axis, STRANGERS + j] = others.position[axis, slot]
     for k in range(LANES):
-        slots[np.uint64(kept + k)], tags[np.uint64(strangers + k)] = PADDING, 0  # no mask matches that tag
-    return kept, strangers
+        slots[np.uint64(mates + k)], tags[np.uint64(strangers + k)] = PADDING, 0  # no mask matches that tag
+    return mates, strangers
 
 
-@kernel
-def sum_neighbours(part: int, parts: int, scan: Scan, sums: Ints2) -> None:
-    """Copy each cell's neighbourhood into short buffers, once for each species in it, and sum it up for their boids."""
-    (rows, cells, _, _), position, direction, _ = scan.boids
-    flat, seam = len(position) == 2, (scan.seam[0], scan.seam[1], scan.seam[2], scan.seam[3])
-    room, kinds, others = 2 * STRANGERS, scan.species, scan.others
-    found, tags, slots = np.zeros(MAX_CANDIDATES, np.int32), np.zeros(room, np.int32), np.zeros(room, np.int32)
-    near = np.zeros((3, room), np.float32), np.zeros((3, room), np.float32), tags, slots
-    first, last = share_of(len(kinds), part, parts)
+@formula
+def _measure(here: Vec3, near: _Near, first: int, count: int, seam: Seam, flat: bool, interior: bool) -> None:
+    """This is a loop of its own because in the long loops every step would wait for its square root."""
+    for k in range(_padded(count)):
+        j = np.uint64(first + k)
+        there = column(near.position, j, flat)
+        offset, near.distance[j] = sighting_at(subtract(there, here) if interior else between(here, there, seam))
+        near.offset[0, j], near.offset[1, j] = offset[0], offset[1]
+        if not flat:
+            near.offset[2, j] = offset[2]
+
+
+@formula
+def _sighting(near: _Near, j: int, flat: bool) -> Sighting:
+    return column(near.offset, j, flat), near.distance[j]
+
+
+@formula
+def _nearest_toucher(near: _Near, strangers: int, sensor: Sensor, flat: bool) -> Lanes:
+    """Its slot. Of equals it is the first."""
+    key = UNTOUCHED
+    for j in range(_padded(strangers)):
+        key = smaller(key, touch_key(column(near.offset, STRANGERS + j, flat), near.tags[j], np.int32(j), sensor))
+    return near.slots[STRANGERS + key % MAX_CANDIDATES]
+
+
+@formula
+def _write(sums: Ints2, i: Lanes, vectors: tuple[Vec3, ...], flat: bool) -> None:
+    for k, vector in enumerate(vectors):
+        if flat:
+            sums[i, VECTORS + 2 * k], sums[i, VECTORS + 1 + 2 * k], _ = vector
+        else:
+            sums[i, VECTORS + 3 * k], sums[i, VECTORS + 1 + 3 * k], sums[i, VECTORS + 2 + 3 * k] = vector
+
+
+@formula
+def _sum_up(
+    scan: Scan, i: Lanes, sensor: Sensor, near: _Near, counts: tuple[int, int], flat: bool, sums: Ints2
+) -> None:
+    """The sums of the boid in slot `i`, from which `near` has been measured."""
+    facing, escape = column(scan.boids.direction, i, flat), escape_of(scan.boids.hash.rows[i])
+    own_slot = np.int32(i) if scan.themselves else PADDING
+    seen = touched = none = np.int32(0)
+    centre = heading = crowding = prey = threats = (none, none, none)
+    for j in range(_padded(counts[0])):
+        other = (near.slots[j] != own_slot) & (near.slots[j] != PADDING)
+        terms = from_flockmate(_sighting(near, j, flat), column(near.direction, j, flat), other, facing, escape, sensor)
+        seen, centre = np.int32(seen + terms[0]), _plus(centre, terms[1])
+        heading, crowding = _plus(heading, terms[2]), _plus(crowding, terms[3])
+    for j in range(_padded(counts[1])):
+        sighting = _sighting(near, STRANGERS + j, flat)
+        pull, push = from_stranger(sighting, near.tags[j], facing, sensor)
+        prey, threats = _plus(prey, pull), _plus(threats, push)
+        touched = np.int32(touched | touches(sighting[0], near.tags[j], sensor))
+    toucher = scan.others.hash.rows[_nearest_toucher(near, counts[1], sensor, flat)] if touched else -1
+    sums[i, COUNTS], sums[i, TOUCHER] = seen, toucher
+    _write(sums, i, (centre, heading, crowding, prey, threats), flat)
+
+
+@formula
+def _sum_cells(
+    scan: Scan, slots: Lanes, found: _Candidates, near: _Near, group: Ints1, flat: bool, sums: Ints2
+) -> None:
+    """`flat` is a constant, so an unused z is free."""
+    (first, last), cells, kinds, position = slots, scan.boids.hash.cells, scan.species, scan.boids.position
+    seam = scan.seam[0], scan.seam[1], scan.seam[2], scan.seam[3]
     while first < last:
         end, present = first, 0  # the cell's slots, and a bit for each species among them
         while end < last and cells[end] == cells[first]:
             end, present = end + np.uint64(1), present | 1 << int(kinds[end])
-        count = gather(others.hash, cells[first], scan.phase, found)
+        count = _find_candidates(scan.others, cells[first], scan.phase, found, flat)
         for kind in range(scan.sensors.masks.shape[1]):
             if not present >> kind & 1:
                 continue
-            sensor = sensor_of(kind, scan.sensors)
-            reach = reach_of(sensor)
-            if flat:
-                counts = _copy_candidates(found, count, others, sensor.mates, True, near)
-            else:
-                counts = _copy_candidates(found, count, others, sensor.mates, False, near)
+            sensor, size = sensor_of(kind, scan.sensors), 0
             for i in range(first, end):
-                if kinds[i] != kind:
-                    continue
-                here, own_slot = column(position, i, flat), np.int32(i) if scan.themselves else PADDING
-                me = here, column(direction, i, flat), escape_of(rows[i]), sensor, own_slot
-                if not _is_interior(here, reach, seam):
-                    seen, key, vectors = _sum_up(me, near, counts, seam, False, False)
-                elif flat:
-                    seen, key, vectors = _sum_up(me, near, counts, seam, True, True)
+                group[np.uint64(size)] = i
+                size += kinds[i] == kind
+            box = _box_round(position, group, size, seam, flat)
+            _assign_roles(found, count, box, sensor, seam, flat)
+            counts = _copy_near(found, count, scan.others, flat, near)
+            interior = _is_interior(box, reach_of(sensor), seam)
+            for k in range(size):
+                slot = np.uint32(group[k])
+                here = column(position, slot, flat)
+                if interior:
+                    _measure(here, near, 0, counts[0], seam, flat, True)
+                    _measure(here, near, STRANGERS, counts[1], seam, flat, True)
                 else:
-                    seen, key, vectors = _sum_up(me, near, counts, seam, False, True)
-                toucher = -1 if key == UNTOUCHED else others.hash.rows[slots[STRANGERS + key % MAX_CANDIDATES]]
-                _write(sums, np.uint32(rows[i]), seen, toucher, vectors, flat)
+                    _measure(here, near, 0, counts[0], seam, flat, False)
+                    _measure(here, near, STRANGERS, counts[1], seam, flat, False)
+                _sum_up(scan, slot, sensor, near, counts, flat, sums)
         first = end
 
 
 @kernel
-def unpack(part: int, parts: int, sums: Ints2, whole: Ints2, vectors: Floats2) -> None:
-    """Turn the sums, which lie row by row, into an array for each, and take them out of fixed point."""
+def sum_neighbours(part: int, parts: int, scan: Scan, sums: Ints2) -> None:
+    """The sums by slot, as (n, 2 + 5 × dimensions)."""
+    # Rows of one array lie a known way apart, which spares each vector loop a test for overlap.
+    floats, ints = np.zeros((13, ROOM), np.float32), np.zeros((5, ROOM), np.int32)
+    found = _Candidates(ints[0], floats[:3], ints[1], ints[2])
+    near = _Near(ints[3], floats[3:6], floats[6:9], ints[4], floats[9:12], floats[12])
+    slots, group = share_of(len(sums), part, parts), np.empty(len(sums), np.int32)
+    if len(scan.boids.position) == 2:
+        _sum_cells(scan, slots, found, near, group, True, sums)
+    else:
+        _sum_cells(scan, slots, found, near, group, False, sums)
+
+
+@kernel
+def unpack(part: int, parts: int, sums: Ints2, slots: Ints1, whole: Ints2, vectors: Floats2) -> None:
+    """Turn the sums, which lie slot by slot, into an array by row for each, and take them out of fixed point."""
     first, last = share_of(len(sums), part, parts)
     for start in range(first, last, BLOCK):
         end = min(start + BLOCK, last)
         for row in range(start, end):
-            counts = sums[row, COUNTS]
-            whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, sums[row, TOUCHER]
+            counts, toucher = sums[np.uint32(slots[row]), COUNTS], sums[np.uint32(slots[row]), TOUCHER]
+            whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, toucher
         for k in range(len(vectors)):
             for row in range(start, end):
-                vectors[k, row] = np.float32(sums[row, VECTORS + k]) * (np.float32(1) / FIXED_ONE)
+                vectors[k, row] = np.float32(sums[np.uint32(slots[row]), VECTORS + k]) * (np.float32(1) / FIXED_ONE)

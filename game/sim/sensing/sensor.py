@@ -24,6 +24,9 @@ ALL_ROUND = -2.0  # a cosine that every direction passes
 
 # Constants are float32 because numba would widen `float32 * 0.5` to float64, and numpy would not.
 _ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-12)
+_NOTHING = np.int32(0), np.int32(0), np.int32(0)
+
+Sighting = tuple[Vec3, Lanes]  # the offset to a neighbour, and its length
 
 
 class Sensor(NamedTuple):
@@ -86,6 +89,11 @@ def between(me: Vec3, other: Vec3, seam: tuple[Lanes, ...]) -> Vec3:
 
 
 @formula
+def sighting_at(offset: Vec3) -> Sighting:
+    return offset, np.sqrt(dot(offset, offset))
+
+
+@formula
 def reach_of(sensor: Sensor) -> Lanes:
     """A distance beyond which nothing counts, with room for rounding."""
     return larger(sensor.sensing_range, np.sqrt(sensor.touch_square)) * np.float32(1.001) + np.float32(1e-5)
@@ -98,22 +106,29 @@ def fixed(vector: Vec3, weight: Lanes) -> Vec3:
 
 
 @formula
-def sight(offset: Vec3, facing: Vec3, sensor: Sensor) -> tuple[Lanes, Lanes, Lanes]:
-    """The distance of a neighbour, whether it is noticed at all, and whether it is in the cone of vision."""
-    distance, ahead = np.sqrt(dot(offset, offset)), dot(offset, facing)
+def _notice(sighting: Sighting, facing: Vec3, sensor: Sensor) -> tuple[Lanes, Lanes]:
+    """Whether a neighbour is noticed at all, and whether it is in the cone of vision."""
+    offset, distance = sighting
+    ahead = dot(offset, facing)
     noticed = (distance < sensor.sensing_range) & (ahead >= sensor.notice_cosine * distance)
-    return distance, noticed, ahead >= sensor.view_cosine * distance
+    return noticed, ahead >= sensor.view_cosine * distance
+
+
+def sight(offset: Vec3, facing: Vec3, sensor: Sensor) -> tuple[Lanes, Lanes, Lanes]:
+    """The distance of a neighbour, and whether it is noticed and in the cone of vision."""
+    sighting = sighting_at(offset)
+    return sighting[1], *_notice(sighting, facing, sensor)
 
 
 @formula
 def from_flockmate(
-    offset: Vec3, heading: Vec3, counts: Lanes, facing: Vec3, escape: Vec3, sensor: Sensor
+    sighting: Sighting, heading: Vec3, counts: Lanes, facing: Vec3, escape: Vec3, sensor: Sensor
 ) -> tuple[Lanes, Vec3, Vec3, Vec3]:
     """A flockmate's part in the two counts, the flock's centre, its heading and the crowding, if it `counts`.
 
     `escape` is the way that this boid leaves a flockmate who is on the very same point.
     """
-    distance, noticed, in_view = sight(offset, facing, sensor)
+    (offset, distance), (noticed, in_view) = sighting, _notice(sighting, facing, sensor)
     mate = noticed & counts
     toward = scale(offset, _ONE / larger(distance, _TINY))
     crowding = larger(_ONE - distance * sensor.inverse_personal_space, _ZERO) * FIXED_ONE
@@ -126,25 +141,27 @@ def from_flockmate(
 
 
 @formula
-def from_stranger(offset: Vec3, tag: Lanes, facing: Vec3, sensor: Sensor) -> tuple[Vec3, Vec3]:
+def from_stranger(sighting: Sighting, tag: Lanes, facing: Vec3, sensor: Sensor) -> tuple[Vec3, Vec3]:
     """Any other neighbour's part in the pull of prey and the push of threats."""
-    distance, noticed, _ = sight(offset, facing, sensor)
+    (offset, distance), (noticed, _) = sighting, _notice(sighting, facing, sensor)
     toward = scale(offset, _ONE / larger(distance, _TINY))
     closeness = _ONE - distance * sensor.inverse_range
-    urgency = closeness * closeness * FIXED_ONE
-    return (
-        fixed(toward, select(noticed & (tag & sensor.prey != 0), urgency, _ZERO)),
-        fixed(toward, select(noticed & (tag & sensor.threats != 0), -urgency, _ZERO)),
-    )
+    x, y, z = fixed(toward, select(noticed, closeness * closeness * FIXED_ONE, _ZERO))
+    prey, threat = tag & sensor.prey != 0, tag & sensor.threats != 0
+    return choose(prey, (x, y, z), _NOTHING), choose(threat, (-x, -y, -z), _NOTHING)
+
+
+@formula
+def touches(offset: Vec3, tag: Lanes, sensor: Sensor) -> Lanes:
+    return (dot(offset, offset) < sensor.touch_square) & (tag & sensor.touchers != 0)
 
 
 @formula
 def touch_key(offset: Vec3, tag: Lanes, place: Lanes, sensor: Sensor) -> Lanes:
     """An integer that is least for the nearest toucher and has its `place` among the candidates in its low bits."""
-    square = dot(offset, offset)
-    touches = (square < sensor.touch_square) & (tag & sensor.touchers != 0)
-    rank = np.int32(select(touches, square, _ZERO) * (FIXED_ONE / larger(sensor.touch_square, _TINY)))
-    return select(touches, np.int32(rank << PLACE_BITS | place), UNTOUCHED)
+    square, touching = dot(offset, offset), touches(offset, tag, sensor)
+    rank = np.int32(select(touching, square, _ZERO) * (FIXED_ONE / larger(sensor.touch_square, _TINY)))
+    return select(touching, np.int32(rank << PLACE_BITS | place), UNTOUCHED)
 
 
 @formula

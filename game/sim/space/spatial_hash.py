@@ -89,19 +89,21 @@ class SpatialHash(NamedTuple):
 
     rows: Ints1  # the row in each slot
     cells: Ints1  # and its cell
+    slots: Ints1  # the slot of each row
     starts: Ints1  # cell c holds the slots [starts[c], starts[c + 1])
     runs: Ints2  # as `Grid.runs`
 
 
 def spatial_hash(grid: Grid, points: Vectors) -> SpatialHash:
     cells, starts = grid.cells_of(points), np.zeros(math.prod(grid.shape) + 1, np.int32)
-    hash = SpatialHash(np.empty_like(cells), np.empty_like(cells), starts, grid.runs)
+    hash = SpatialHash(np.empty_like(cells), np.empty_like(cells), np.empty_like(cells), starts, grid.runs)
     if kernels.fast():
-        _counting_sort(cells, starts, hash.rows, hash.cells)
+        _counting_sort(cells, hash)
     else:
         starts[1:] = np.cumsum(np.bincount(cells, minlength=len(starts) - 1))
         hash.rows[:] = np.argsort(cells, kind="stable")
         hash.cells[:] = cells.take(hash.rows)
+        hash.slots[hash.rows] = np.arange(len(cells))
     return hash
 
 
@@ -127,7 +129,8 @@ def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.in
 
 
 @kernel
-def _counting_sort(cells: Ints1, starts: Ints1, rows: Ints1, sorted_cells: Ints1) -> None:
+def _counting_sort(cells: Ints1, hash: SpatialHash) -> None:
+    starts = hash.starts
     for cell in cells:
         starts[np.uint32(cell + 1)] += 1
     for cell in range(1, len(starts)):
@@ -136,8 +139,25 @@ def _counting_sort(cells: Ints1, starts: Ints1, rows: Ints1, sorted_cells: Ints1
     for row in range(len(cells)):
         cell = np.uint32(cells[row])
         slot = np.uint32(free[cell])
-        rows[slot], sorted_cells[slot] = row, cell
+        hash.rows[slot], hash.cells[slot], hash.slots[row] = row, cell, slot
         free[cell] += 1
+
+
+@formula
+def slots_of_run(hash: SpatialHash, cell: Lanes, run: int) -> tuple[Lanes, Lanes]:
+    """In a kernel: the first slot of one run of cells round a cell, and how many slots it has."""
+    limits = hash.runs[np.uint32(cell)]
+    first = hash.starts[np.uint32(limits[np.uint64(2 * run)])]
+    return first, hash.starts[np.uint32(limits[np.uint64(2 * run + 1)])] - first
+
+
+@formula
+def crowd_round(hash: SpatialHash, cell: Lanes) -> int:
+    """In a kernel: how many points a cell and the cells round it hold."""
+    total = 0
+    for run in range(hash.runs.shape[1] // 2):
+        total += slots_of_run(hash, cell, run)[1]
+    return total
 
 
 @formula
@@ -146,19 +166,17 @@ def gather(hash: SpatialHash, cell: Lanes, phase: int, slots: Ints1) -> int:
 
     `phase` shifts the stride from tick to tick, so that in a crowd nobody goes unseen for long.
     """
-    runs, starts, total = hash.runs, hash.starts, 0
-    for run in range(0, runs.shape[1], 2):
-        total += starts[np.uint32(runs[cell, run + 1])] - starts[np.uint32(runs[cell, run])]
+    total = crowd_round(hash, cell)
     count, passed, stride = 0, 0, phase % total if total > MAX_CANDIDATES else 0
-    for run in range(0, runs.shape[1], 2):
-        first, end = starts[np.uint32(runs[cell, run])], starts[np.uint32(runs[cell, run + 1])]
+    for run in range(hash.runs.shape[1] // 2):
+        first, length = slots_of_run(hash, cell, run)
         if total <= MAX_CANDIDATES:
-            for k in range(end - first):
+            for k in range(length):
                 slots[np.uint64(count + k)] = first + k
-            count += end - first
+            count += length
         else:
-            while stride // MAX_CANDIDATES < passed + end - first:
+            while stride // MAX_CANDIDATES < passed + length:
                 slots[count] = first + stride // MAX_CANDIDATES - passed
                 count, stride = count + 1, stride + total
-            passed += end - first
+            passed += length
     return count
