@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes, formula, kernel, select, share_of
+from game.sim.base.kernels import Doubles2, Floats1, Floats2, Ints1, Lanes, formula, kernel, select, share_of
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.trig import atan2, sin_cos
-from game.sim.base.units import DT, Scalars, Vectors
+from game.sim.base.units import DT, Vectors
 from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, scale, store, store_all, subtract
-from game.sim.base.vectors import length
 from game.sim.boids.pilot import fly_pilot
-from game.sim.boids.speed import change_speeds
+from game.sim.boids.speed import Speeds, change_pilots_speed, change_speeds, change_speeds_with_numpy, speeds_of
 from game.sim.model.state import State
 from game.sim.space.bounds import confine
 from game.sim.space.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
@@ -24,119 +23,160 @@ BANK_PER_TURN = 22.0  # radians of roll for each radian a tick of turning
 MAX_BANK = 1.2  # radians
 ROLL_RATE = 0.12  # the share of the remaining roll made each tick
 WORTH_A_THREAD = 1000  # boids
+BLOCK = 200  # boids that a kernel takes through all its steps together, while they are in the cache
 NO_PULL = (0.0, 0.0, 0.0)
 
 
-def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
-    """Turn, change speed and travel for one tick."""
-    boids, noise = state.boids, state.trait("wander")
-    if any(each.wander for each in state.species):
-        noise *= state.rng.uniform(len(boids)) - 0.5
-    change_speeds(state, length(steering), fly_pilot(state, steering, noise, obstacle_push))
-    before = boids.direction
-    _turn(state, steering, noise)
-    if state.space.dimensions == 3:
-        yaw = before[:, 0] * boids.direction[:, 1] - before[:, 1] * boids.direction[:, 0]
-        boids.bank += ROLL_RATE * (np.clip(BANK_PER_TURN * yaw, -MAX_BANK, MAX_BANK) - boids.bank)
-    _travel(state)
+class _Turns(NamedTuple):
+    """The job of turning. Vectors are (dimensions, n), and are not changed in place, which would not vectorise."""
 
-
-@formula
-def _intention(steering: Vec3, previous: Vec3, noise: Lanes) -> Vec3:
-    """The direction of `steering`, or the previous intention if that is zero, turned by `noise` over the ground."""
-    x, y, z = choose(dot(steering, steering) > 0, steering, previous)
-    sin, cos = sin_cos(noise)
-    aim = x * cos - y * sin, x * sin + y * cos, z
-    return scale(aim, 1 / np.sqrt(dot(aim, aim)))
-
-
-@formula
-def _turned(facing: Vec3, aim: Vec3, agility: Lanes) -> Vec3:
-    """Rotate `facing` toward `aim` by `agility` times the angle between them. Blending would never make a U-turn."""
-    ahead = dot(facing, aim)
-    aside = along(aim, facing, -ahead / dot(facing, facing))
-    gap = np.sqrt(dot(aside, aside))
-    upright = np.abs(facing[2]) > 0.9
-    any_side = choose(upright, (facing[2], 0.0, -facing[0]), (-facing[1], facing[0], 0.0))  # if the aim is dead astern
-    aside = choose(gap > 1e-6, aside, any_side)
-    sin, cos = sin_cos(select((gap > 1e-6) | (ahead < 0), agility * atan2(gap, ahead), 0.0))
-    turned = along(scale(facing, cos), aside, sin / np.sqrt(dot(aside, aside)))
-    return choose(sin == 0, scale(facing, cos), scale(turned, 1 / np.sqrt(dot(turned, turned))))
-
-
-class _Headings(NamedTuple):
-    """Unit vectors, as (dimensions, n)."""
-
+    steering: Floats2
+    noise: Floats1
+    agility: Floats1
     intended: Floats2
-    actual: Floats2
+    direction: Floats2
+    new_intended: Floats2
+    new_direction: Floats2
 
 
-def _turn(state: State, steering: Vectors, noise: Scalars) -> None:
-    boids, agility = state.boids, state.trait("agility")
-    old = _Headings(boids.intended_direction.T, boids.direction.T)
-    new = _Headings(*map(np.empty_like, old))  # a loop that worked in place would not vectorise
-    if kernels.fast():
-        _turn_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), steering.T, noise, agility, old, new)
-    else:
-        aim = _intention(load_all(steering.T), load_all(old.intended), noise.astype(np.float64))
-        store_all(new.intended, aim)
-        store_all(new.actual, _turned(load_all(old.actual), aim, agility.astype(np.float64)))
-    boids.intended_direction, boids.direction = new.intended.T, new.actual.T
-
-
-@formula
-def _turn_all(
-    rows: Lanes, steering: Floats2, noise: Floats1, agility: Floats1, old: _Headings, new: _Headings, flat: bool
-) -> None:
-    for i in range(rows[0], rows[1]):
-        aim = _intention(load(steering, i, flat), load(old.intended, i, flat), np.float64(noise[i]))
-        store(new.actual, i, flat, _turned(load(old.actual, i, flat), aim, np.float64(agility[i])))
-        store(new.intended, i, flat, aim)
-
-
-@kernel
-def _turn_each(
-    part: int, parts: int, steering: Floats2, noise: Floats1, agility: Floats1, old: _Headings, new: _Headings
-) -> None:
-    rows = share_of(len(noise), part, parts)
-    if len(steering) == 2:  # the loop only vectorises where `flat` is a constant
-        _turn_all(rows, steering, noise, agility, old, new, True)
-    else:
-        _turn_all(rows, steering, noise, agility, old, new, False)
-
-
-class _Bodies(NamedTuple):
-    """The columns of the `Population` that travelling reads and writes. Vectors are (dimensions, n)."""
+class _Journeys(NamedTuple):
+    """The job of travelling: columns of the `Population`, and what stands in the way."""
 
     position: Floats2
     step: Floats2
     direction: Floats2
     speed: Floats1
     species: Ints1
+    margin: float
+    keys: Ints1  # to the gates, by species
+    solids: Solids
 
 
-def _travel(state: State) -> None:
-    """A rule can be outvoted, so what is solid also stops a boid outright, and it slides along."""
-    boids, margin, surfaces = state.boids, MARGINS[state.space.dimensions], state.surfaces
-    solids = surfaces.solids(walls_are_sealed(state.rules_version))
-    keys = surfaces.keys(each.name for each in state.species)
-    bodies = _Bodies(boids.position.T, boids.step.T, boids.direction.T, boids.speed, boids.species)
+def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
+    """Change speed, turn and travel for one tick."""
+    boids, noise = state.boids, state.trait("wander")
+    if any(each.wander for each in state.species):
+        noise *= state.rng.uniform(len(boids)) - 0.5
+    speeds = speeds_of(state)
+    change_pilots_speed(speeds, fly_pilot(state, steering, noise, obstacle_push))
+    intended, before = boids.intended_direction, boids.direction
+    boids.intended_direction, boids.direction = np.empty_like(intended), np.empty_like(before)
+    old, new = (intended.T, before.T), (boids.intended_direction.T, boids.direction.T)
+    turns, journeys = _Turns(steering.T, noise, state.trait("agility"), *old, *new), _journeys_of(state)
     if kernels.fast():
-        _travel_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), bodies, margin, keys, solids)
-        return
-    here, speed, none = load_all(bodies.position), bodies.speed.astype(np.float64), np.zeros(len(boids))
-    velocity, cell = scale(load_all(bodies.direction), speed), map_cell(here, solids.nearby.grid)
-    flight = Flight(here, velocity, (none, none, none), none + DT, cell, margin + DT * speed)
-    there = move_and_slide_all(flight, Material(margin, none, none, keys.take(bodies.species)), solids)[0]
-    store_all(bodies.step, subtract(there, here))
-    store_all(bodies.position, confine(there, solids.box))
+        _move_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), speeds, turns, journeys)
+    else:
+        change_speeds_with_numpy(speeds, steering)
+        _turn_with_numpy(turns)
+        _travel_with_numpy(journeys)
+    if state.space.dimensions == 3:
+        yaw = before[:, 0] * boids.direction[:, 1] - before[:, 1] * boids.direction[:, 0]
+        boids.bank += ROLL_RATE * (np.clip(BANK_PER_TURN * yaw, -MAX_BANK, MAX_BANK) - boids.bank)
 
 
 @kernel
-def _travel_each(part: int, parts: int, bodies: _Bodies, margin: float, keys: Ints1, solids: Solids) -> None:
-    position, step, direction, speed, species = bodies
-    flat, (first, last) = len(position) == 2, share_of(len(speed), part, parts)
-    for i in range(first, last):
+def _move_each(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
+    """All three in one, since waking a thread costs as much as a short job."""
+    (first, last), flat = share_of(len(turns.noise), part, parts), len(turns.steering) == 2
+    stages = np.empty((8, BLOCK))  # what `_turn` hands from loop to loop
+    for start in range(first, last, np.uint64(BLOCK)):
+        rows = np.uint64(start), min(np.uint64(start) + np.uint64(BLOCK), last)
+        change_speeds(rows, speeds, turns.steering, flat)
+        if flat:  # the loops only vectorise where this is a constant
+            _turn(rows, turns, stages, True)
+        else:
+            _turn(rows, turns, stages, False)
+        _travel(rows, journeys, flat)
+
+
+@formula
+def _intention(steering: Vec3, previous: Vec3, sin: Lanes, cos: Lanes) -> Vec3:
+    """The direction of `steering`, or the previous intention if that is zero, turned by an angle over the ground."""
+    x, y, z = choose(dot(steering, steering) > 0, steering, previous)
+    aim = x * cos - y * sin, x * sin + y * cos, z
+    return scale(aim, 1 / np.sqrt(dot(aim, aim)))
+
+
+@formula
+def _side_of(facing: Vec3, aim: Vec3) -> tuple[Vec3, Lanes, Lanes]:
+    """The way to turn toward `aim`, and how far that lies aside and ahead."""
+    ahead = dot(facing, aim)
+    aside = along(aim, facing, -ahead / dot(facing, facing))
+    gap = np.sqrt(dot(aside, aside))
+    upright = np.abs(facing[2]) > 0.9
+    any_side = choose(upright, (facing[2], 0.0, -facing[0]), (-facing[1], facing[0], 0.0))  # if the aim is dead astern
+    return choose(gap > 1e-6, aside, any_side), gap, ahead
+
+
+@formula
+def _angle_to_turn(gap: Lanes, ahead: Lanes, agility: Lanes) -> Lanes:
+    """`agility` times the angle to the aim."""
+    return select((gap > 1e-6) | (ahead < 0), agility * atan2(gap, ahead), 0.0)
+
+
+@formula
+def _turned(facing: Vec3, side: Vec3, sin: Lanes, cos: Lanes) -> Vec3:
+    """Rotate `facing` toward `side`. Blending it with the aim would never make a U-turn."""
+    turned = along(scale(facing, cos), side, sin / np.sqrt(dot(side, side)))
+    return choose(sin == 0, scale(facing, cos), scale(turned, 1 / np.sqrt(dot(turned, turned))))
+
+
+def _turn_with_numpy(turns: _Turns) -> None:
+    facing, wander = load_all(turns.direction), sin_cos(turns.noise.astype(np.float64))
+    aim = _intention(load_all(turns.steering), load_all(turns.intended), *wander)
+    side, gap, ahead = _side_of(facing, aim)
+    sin, cos = sin_cos(_angle_to_turn(gap, ahead, turns.agility.astype(np.float64)))
+    store_all(turns.new_intended, aim)
+    store_all(turns.new_direction, _turned(facing, side, sin, cos))
+
+
+@formula
+def _turn(rows: Lanes, turns: _Turns, stages: Doubles2, flat: bool) -> None:
+    """A loop for each step. In one long loop the processor would mostly wait for the result before."""
+    first, count = rows[0], rows[1] - rows[0]
+    sin, cos, gap, ahead, angle = stages[0], stages[1], stages[2], stages[3], stages[4]
+    x, y, z = stages[5], stages[6], stages[7]  # the aim, and then the side
+    for k in range(count):
+        sin[k], cos[k] = sin_cos(np.float64(turns.noise[first + k]))
+    for k in range(count):
+        aim = _intention(load(turns.steering, first + k, flat), load(turns.intended, first + k, flat), sin[k], cos[k])
+        x[k], y[k], z[k] = aim
+    for k in range(count):
+        aim = x[k], y[k], 0.0 if flat else z[k]
+        store(turns.new_intended, first + k, flat, aim)
+        (x[k], y[k], z[k]), gap[k], ahead[k] = _side_of(load(turns.direction, first + k, flat), aim)
+    for k in range(count):
+        angle[k] = _angle_to_turn(gap[k], ahead[k], np.float64(turns.agility[first + k]))
+    for k in range(count):
+        sin[k], cos[k] = sin_cos(angle[k])
+    for k in range(count):
+        turned = _turned(load(turns.direction, first + k, flat), (x[k], y[k], z[k]), sin[k], cos[k])
+        store(turns.new_direction, first + k, flat, turned)
+
+
+def _journeys_of(state: State) -> _Journeys:
+    boids, margin, surfaces = state.boids, MARGINS[state.space.dimensions], state.surfaces
+    solids = surfaces.solids(walls_are_sealed(state.rules_version))
+    keys = surfaces.keys(each.name for each in state.species)
+    columns = boids.position.T, boids.step.T, boids.direction.T, boids.speed, boids.species
+    return _Journeys(*columns, margin, keys, solids)
+
+
+def _travel_with_numpy(journeys: _Journeys) -> None:
+    """A rule can be outvoted, so what is solid also stops a boid outright, and it slides along."""
+    position, step, direction, speed, species, margin, keys, solids = journeys
+    here, pace, none = load_all(position), speed.astype(np.float64), np.zeros(len(speed))
+    velocity, cell = scale(load_all(direction), pace), map_cell(here, solids.nearby.grid)
+    flight = Flight(here, velocity, (none, none, none), none + DT, cell, margin + DT * pace)
+    there = move_and_slide_all(flight, Material(margin, none, none, keys.take(species)), solids)[0]
+    store_all(step, subtract(there, here))
+    store_all(position, confine(there, solids.box))
+
+
+@formula
+def _travel(rows: Lanes, journeys: _Journeys, flat: bool) -> None:
+    position, step, direction, speed, species, margin, keys, solids = journeys
+    for i in range(rows[0], rows[1]):
         here, velocity = load(position, i, flat), scale(load(direction, i, flat), np.float64(speed[i]))
         cell, travel = np.uint32(map_cell(here, solids.nearby.grid)), margin + DT * speed[i]
         if travel >= solids.nearby.room[cell]:

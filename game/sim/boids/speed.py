@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.base import kernels
-from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Lanes, formula, kernel, select, share_of
-from game.sim.base.units import DT, Scalars
-from game.sim.base.vec3 import larger, smaller
+from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Lanes, formula, select
+from game.sim.base.units import DT, Scalars, Vectors
+from game.sim.base.vec3 import dot, larger, smaller
+from game.sim.base.vectors import length
 from game.sim.model.species import Species
 from game.sim.model.state import State
+from game.sim.sensing.sensor import column
 
 SPRINT = np.float32(0.7)  # the effort above which a boid with stamina tires
 WINDED_EFFORT = np.float32(0.15)
@@ -58,9 +59,11 @@ def _next_speed(
     return speed + acceleration * (intended - speed), intended, energy, winded
 
 
-class _Speeds(NamedTuple):
-    """The columns of the `Population` that a change of speed reads, and then the four that it writes."""
+class Speeds(NamedTuple):
+    """The job of changing speeds: the columns of the `Population` that it reads, and then the four that it writes."""
 
+    table: Floats2
+    pilot_row: int  # which is left as it is, or -1
     species: Ints1
     min_speed_factor: Floats1
     max_speed_factor: Floats1
@@ -70,37 +73,37 @@ class _Speeds(NamedTuple):
     winded: Bools1
 
 
-def change_speeds(state: State, demand: Scalars, pilot_factor: float) -> None:
-    """`demand` is the length of each boid's steering. A pilot aims at `pilot_factor` times its own maximum instead."""
-    boids, table, row = state.boids, _speed_table(state.species), state.pilot_row
-    kinds, before, boids.speed = boids.species, boids.speed, boids.speed.copy()
-    columns = _Speeds(*(getattr(boids, name) for name in _Speeds._fields))
-    if kernels.fast():
-        _change_each.split(kernels.parts_for(len(boids), 2000), demand, table, columns)
-    else:
-        after = _next_speed(demand, speed_range(state), table[DRAIN, kinds], table[ACCELERATION, kinds], *columns[3:])
-        boids.speed, boids.intended_speed, boids.energy, boids.winded = after
-    if row is not None:
-        fastest = _limits(table, kinds[row], boids.min_speed_factor[row], boids.max_speed_factor[row])[1]
-        wanted = fastest * np.float32(pilot_factor)
-        boids.speed[row] = before[row] + table[ACCELERATION, kinds[row]] * (wanted - before[row])
-        boids.intended_speed[row], boids.energy[row], boids.winded[row] = wanted, 1, False  # fuel stands in for stamina
+def speeds_of(state: State) -> Speeds:
+    columns, row = (getattr(state.boids, name) for name in Speeds._fields[2:]), state.pilot_row
+    return Speeds(_speed_table(state.species), -1 if row is None else row, *columns)
 
 
-@kernel
-def _change_each(part: int, parts: int, demand: Floats1, table: Floats2, columns: _Speeds) -> None:
-    kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = columns
-    first, last = share_of(len(kinds), part, parts)
-    for i in range(first, last):
-        kind = np.uint32(kinds[i])
-        limits = _limits(table, kind, min_speed_factor[i], max_speed_factor[i])
-        speed[i], intended[i], energy[i], winded[i] = _next_speed(
-            demand[i],
-            limits,
-            table[DRAIN, kind],
-            table[ACCELERATION, kind],
-            speed[i],
-            intended[i],
-            energy[i],
-            winded[i],
-        )
+def change_pilots_speed(speeds: Speeds, factor: float) -> None:
+    """A pilot aims at `factor` times its own maximum, and has fuel in place of stamina."""
+    table, row, kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = speeds
+    if row >= 0:
+        wanted = _limits(table, kinds[row], min_speed_factor[row], max_speed_factor[row])[1] * np.float32(factor)
+        speed[row] += table[ACCELERATION, kinds[row]] * (wanted - speed[row])
+        intended[row], energy[row], winded[row] = wanted, 1, False
+
+
+def change_speeds_with_numpy(speeds: Speeds, steering: Vectors) -> None:
+    """The length of a boid's steering is the demand on it."""
+    table, pilot_row, kinds, min_speed_factor, max_speed_factor, *columns = speeds
+    limits, others = _limits(table, kinds, min_speed_factor, max_speed_factor), np.arange(len(kinds)) != pilot_row
+    after = _next_speed(length(steering), limits, table[DRAIN, kinds], table[ACCELERATION, kinds], *columns)
+    for old, new in zip(columns, after, strict=True):
+        np.copyto(old, new, where=others)
+
+
+@formula
+def change_speeds(rows: Lanes, speeds: Speeds, steering: Floats2, flat: bool) -> None:
+    """In a kernel: the same, for a range of rows."""
+    table, pilot_row, kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = speeds
+    for i in range(rows[0], rows[1]):
+        if np.int64(i) != pilot_row:
+            kind, way = np.uint32(kinds[i]), column(steering, i, flat)
+            limits = _limits(table, kind, min_speed_factor[i], max_speed_factor[i])
+            demand, drain, acceleration = np.sqrt(dot(way, way)), table[DRAIN, kind], table[ACCELERATION, kind]
+            after = _next_speed(demand, limits, drain, acceleration, speed[i], intended[i], energy[i], winded[i])
+            speed[i], intended[i], energy[i], winded[i] = after
