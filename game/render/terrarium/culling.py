@@ -36,7 +36,7 @@ def unburied(poses: Poses, projection: Projection) -> NDArray[np.int32]:
         matrix = projection.matrix * [[shrink], [shrink], [1]]
         vectors = np.concatenate(poses[:4], dtype=np.float32).T.take(order, axis=0)
         _mark_buried(vectors, SIMPLE_CORNERS * poses.length, matrix, layers.ravel(), layers.shape[1], shows)
-    return order[shows][::-1]
+    return order.compress(shows)[::-1]
 
 
 @formula

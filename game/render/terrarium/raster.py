@@ -1,5 +1,7 @@
 """Draws triangles with numba: anti-aliased, hazed and tested against a depth buffer.
 
+The picture is drawn in bands, which the threads share. Along a row, `STRIDE` pixels are worked out at once.
+
 Edges are found in homogeneous coordinates, where the three half-planes of a triangle enclose just the part of it that
 is in front of the eye. So a triangle that passes through the camera needs no clipping.
 """
@@ -32,12 +34,12 @@ EDGES, INVERSE_DEPTH, FARTHEST, NEAREST, TIP, TERMS = 0, 9, 12, 13, 14, 16
 LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, KIND, BOX = range(9)
 
 TOLERANCE = np.float32(1.0006)  # surfaces this close in depth count as level, and the later one shows
-STRIDE = 8  # spans are padded to a multiple of this, so that whole vectors cover them
+STRIDE = 8  # pixels in one of the processor's vectors; spans are padded to a multiple of this
 SMALL = 24  # pixels; a triangle no wider or taller than this shows no gradient, so it gets its mean colour
 LONG = 32  # pixels; in a longer span it pays to look for the middle that is wholly covered
-BAND_CELLS = 60_000  # a band with this many colours and depths stays in one core's cache
+BAND_CELLS = 100_000  # a band with this many colours and depths stays in the processor's cache
 FLAT, FADING, GRADIENT = range(3)  # what varies across a triangle: nothing, its opacity, or its colour too
-_DEPTHS = np.uint64(BAND_CELLS)
+_DEPTHS, _STRIDE = np.uint64(BAND_CELLS), np.float32(STRIDE)
 _ZERO, _ONE, _FULL = np.float32(0), np.float32(1), np.float32(256)
 
 
@@ -275,19 +277,22 @@ def _fill_triangle(tables: Tables, i: int, band: Band, detail: int) -> None:
     for row in range(max(top, band.top), min(boxes[i, BOTTOM], band.bottom)):
         y, origin = np.float32(row - top), (row - band.top) * band.pitch + left
         levels = b0 * y + c0, b1 * y + c1, b2 * y + c2, b3 * y + c3
-        column, last, stop, resume = 0, across - 1, -1, -1
-        if across > 2 * STRIDE:
-            low, high = _within(box, levels, per_slopes, _ZERO)
-            if not low <= high:
-                continue
-            column, last = int(low), int(high)
-            if opaque and last - column > LONG:
-                low, high = _within(box, levels, per_slopes, _ONE)
-                if high - low > 2 * STRIDE:
-                    stop = column + ((int(low) - column + STRIDE) & -STRIDE)
-                    count = (int(high) - stop) & -STRIDE
-                    _cover(band.cells, np.uint64(origin + stop), np.float32(stop), slopes, levels, style, count, detail)
-                    resume = stop + count
+        if detail != GRADIENT and across <= 2 * STRIDE:  # too narrow to be worth finding where the row begins and ends
+            _blend(band.cells, np.uint64(origin), _ZERO, box[1], slopes, levels, style, detail)
+            if across > STRIDE:
+                _blend(band.cells, np.uint64(origin + STRIDE), _STRIDE, box[1], slopes, levels, style, detail)
+            continue
+        low, high = _within(box, levels, per_slopes, _ZERO)
+        if not low <= high:
+            continue
+        column, last, stop, resume = int(low), int(high), -1, -1
+        if opaque and last - column > LONG:
+            low, high = _within(box, levels, per_slopes, _ONE)
+            if high - low > 2 * STRIDE:
+                stop = column + ((int(low) - column + STRIDE) & -STRIDE)
+                count = (int(high) - stop) & -STRIDE
+                _cover(band.cells, np.uint64(origin + stop), np.float32(stop), slopes, levels, style, count, detail)
+                resume = stop + count
         while column <= last:
             _blend(band.cells, np.uint64(origin + column), np.float32(column), box[1], slopes, levels, style, detail)
             column = resume if column + STRIDE == stop else column + STRIDE

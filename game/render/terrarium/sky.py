@@ -46,15 +46,15 @@ def dusk(space: Space) -> Triangles:
     levels = np.linspace(0, 1, BANDS + 1)[:, None]
     colours = packed(ramp(DUSK, levels[:, 0]))
     for pane in range(4):
-        grid = _on_pane(pane, np.array([0.0, 1.0]), levels, space)
-        parts.append(strip(SKY, grid[:, :-1], grid[:, 1:], colours[:-1], colours[1:]))
-        parts.append(_stars(pane, rng, space))
-        along = np.linspace(0, 1, 2 * PEAKS + 1)
+        stars, along, mountains, lowest = _stars(pane, rng, space), np.linspace(0, 1, 2 * PEAKS + 1), [], 0
         for height, foot, peak in RANGES:
             skyline = height + np.convolve(rng.normal(0, 0.02, len(along)), (0.6, 1, 0.6), "same")
             skyline[[0, -1]] = height
             bottom, top = _on_pane(pane, along, 0.0, space), _on_pane(pane, along, skyline, space)
-            parts.append(strip(SKY, bottom, top, packed(foot), packed(peak)))
+            mountains.append(strip(SKY, bottom, top, packed(foot), packed(peak)))
+            lowest = max(lowest, int(skyline.min() * BANDS))  # the bands below are all behind the mountains
+        grid = _on_pane(pane, np.array([0.0, 1.0]), levels[lowest:], space)
+        parts += [strip(SKY, grid[:, :-1], grid[:, 1:], colours[lowest:-1], colours[lowest + 1 :]), stars, *mountains]
     lid = _on_pane(0, np.array([0.0, 1.0]), 1.0, space), _on_pane(2, np.array([1.0, 0.0]), 1.0, space)
     return joined([*parts, strip(SKY, *lid, colours[-1], colours[-1]), _moon(space)])
 
