@@ -17,6 +17,7 @@ from game.sim.space.parts import PARTS
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 
+HANDED_OUT = {"colour": "that of its name, else the first free one from red on", "shape": "the next in the list"}
 SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
     ("World", "Under `[world]`, or `--set edges=field`.", WorldSettings),
     ("Species", "Under `[species.red]`, or `--set red.agility=0.3`. Without a species, for all of them.", Species),
@@ -70,6 +71,8 @@ def _entry(name: str, text: str) -> str:
 
 
 def _default(setting: Setting) -> str:
+    if setting is Species.declared().get(setting.name) and setting.name in HANDED_OUT:
+        return HANDED_OUT[setting.name]
     value = setting.default
     text = str(value).lower() if isinstance(value, bool) else f"{value:g}" if isinstance(value, float) else str(value)
     return f"{text} {setting.unit}".strip()
