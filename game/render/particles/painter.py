@@ -7,9 +7,10 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.particles import halo
-from game.render.particles.splats import SPECK_RADIUS, Plan, Target, splat
+from game.render.particles.layers import enlarge_onto, layer_shape
+from game.render.particles.splats import PUFF_CELL, SPECK_RADIUS, Plan, Target, splat
 from game.render.particles.sprites import Numbers, draw_specks, draw_sprites
-from game.render.particles.styles import EXPOSURE, GROWTH, SHAPE, Styles, styles_of
+from game.render.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles, styles_of
 from game.render.particles.transform import NEAREST, ScreenTransform, first_image, lifelong_random, project, work_of
 from game.render.pixels import canvas_of
 from game.render.repeats import images
@@ -89,6 +90,7 @@ def _plan(surface: pygame.Surface, live: Floats2, transform: ScreenTransform, st
     rows = np.clip(y - clip.top, 0, clip.height).astype(np.intp)
     so_far = np.bincount(rows, np.minimum(work, work_cap) + LEAST_WORK, 1).cumsum()
     cuts = clip.top + np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts)
+    cuts = np.clip(cuts // PUFF_CELL * PUFF_CELL, clip.top, clip.bottom)  # no row of the puffs' layer is shared
     return Plan(np.float32(work_cap), steps, np.array([clip.top, *cuts, clip.bottom], np.int32))
 
 
@@ -104,9 +106,13 @@ def _paint_with_kernel(
     parts = kernels.threads() if len(particles) > 200 else 1
     glows = glow and any(source.emitter.glow for source in state.sources)
     light = halo.light_buffers(surface, parts) if glows else NO_LIGHT
-    target = Target(*canvas_of(surface), inverse_depth, light)
+    has_puffs = bool((styles.forms[:, SHAPE] == PUFF).any())
+    puffs = np.zeros(layer_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
+    target = Target(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface), puffs)
     plan = _plan(surface, particles.live, transform, styles, parts)
     splat.split(parts, target, particles.pool, len(particles), transform, styles, plan)
+    if has_puffs:
+        enlarge_onto(surface, puffs, PUFF_CELL)
     if glows:
         halo.add_halo(surface, light)
 

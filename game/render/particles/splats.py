@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.render.particles.halo import CELL
+from game.render.particles.shapes import UNIT, add_light, disc, speck, streak
 from game.render.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles
 from game.render.particles.transform import (
     NEAREST,
@@ -20,17 +20,18 @@ from game.render.particles.transform import (
     project,
     work_of,
 )
-from game.render.pixels import OPAQUE, ClipRect, dimmed, over, ribbon, span
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.render.pixels import ClipRect, dimmed, ribbon
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, Pixels2, formula, kernel
 from game.sim.base.vec3 import larger, smaller
 from game.sim.model.particle_pool import STYLE
 
 BATCH = 256  # particles that are worked out together, before any of them is drawn
 # Where each starts in a batch's `table`. Unsigned indices spare numba's test for counting from the end.
 X, Y, DX, DY, RADIUS, INVERSE_DEPTH, PAINT, MODE, CLEAR = np.arange(0, 9 * BATCH, BATCH, dtype=np.uint64)
-HIDDEN, SPECK, WHOLE = 0, 1, 2  # how a particle is drawn: its MODE
+HIDDEN, DUST, SPECK, WHOLE = range(4)  # how a particle is drawn: its MODE. Dust is a speck of one pixel's light.
 SPECK_RADIUS = np.float32(1.2)  # pixels; in a crowd, anything smaller is a speck
-POINT, UNIT = 12, np.float32(2**12)  # specks are walked in fixed point
+PUFF_CELL = 4  # pixels to a side of a cell in the layer of puffs
+LAYERED_RADIUS = 2.5 * PUFF_CELL  # pixels; a puff this large is so smooth that it loses nothing there
 HALO_SAMPLE = 16  # one speck in this many lights the halo for the rest
 
 
@@ -49,53 +50,16 @@ class Target(NamedTuple):
     clip: ClipRect
     inverse_depth: Floats2  # of the solids, which hide particles; it may be empty
     light: Floats3  # for the halo, with three channels for each thread; it may be empty
+    light_cell: int  # pixels
+    puffs: Pixels2  # the layer for large ones; it is empty if no style is a puff
 
 
 @formula
-def _round(pixels: Pixels1, clip: ClipRect, x: float, y: float, radius: float, soft: bool, paint: np.uint32) -> None:
-    """A dot or a puff. One smaller than a pixel keeps that size, and fades instead."""
-    pitch, left, top, right, bottom = clip
-    drawn = max(radius, 1.5 if soft else 0.7)
-    strength, reach = np.float32(256 * (radius / drawn) ** 2), drawn if soft else drawn + 0.5
-    # Both profiles are functions of the squared distance. A dot's falls from 1 to 0 over its outermost pixel.
-    limit, slope = np.float32(reach * reach), np.float32(1 / (reach * reach) if soft else 0.5 / drawn)
-    first, end = span(x - reach, x + reach, left, right)
-    first_row, end_row = span(y - reach, y + reach, top, bottom)
-    start = np.float32(first + 0.5 - x)
-    for row in range(first_row, end_row):
-        room, base = limit - np.float32((row + 0.5 - y) ** 2), np.uint64(row * pitch + first)
-        for k in range(np.uint64(max(end - first, 0))):
-            across = start + np.float32(np.int32(k))
-            cover = min(max((room - across * across) * slope, np.float32(0)), np.float32(1))
-            cover = cover * cover * cover if soft else cover
-            pixels[base + k] = over(pixels[base + k], paint, np.int32(cover * strength))
-
-
-@formula
-def _speck(pixels: Pixels1, clip: ClipRect, at: Lanes, paint: np.uint32, steps: int, clipped: bool) -> None:
-    """A few whole pixels, for crowds so dense that nobody could tell them from smooth lines."""
-    pitch, left, top, right, bottom = clip
-    u, v, du, dv = int(at[0]), int(at[1]), int(at[2]), int(at[3])
-    if clipped or paint >> 24:
-        for _ in range(steps):
-            column, row = u >> POINT, v >> POINT
-            if left <= column < right and top <= row < bottom:
-                index = np.uint64(row * pitch + column)
-                pixels[index] = over(pixels[index], paint, 256)
-            u, v = u + du, v + dv
-        return
-    light = paint & 0xFEFEFE  # `brighter` in half the time: each channel's lowest bit holds its neighbour's carry
-    for _ in range(steps):
-        index = np.uint64((v >> POINT) * pitch + (u >> POINT))
-        total = (pixels[index] & 0xFEFEFE) + light
-        carries = total & 0x1010100
-        pixels[index], u, v = total | carries - (carries >> 8) | OPAQUE, u + du, v + dv
-
-
-@formula
-def _add_light(light: Floats3, clip: ClipRect, x: float, y: float, energy: float, paint: np.uint32) -> None:
+def _light_halo(halo: Lanes, clip: ClipRect, x: float, y: float, energy: float, paint: np.uint32) -> None:
+    """`halo` is one thread's light, and its cells per pixel."""
+    light, density = halo
     if light.size > 0 and paint >> 24 == 0 and clip.left <= x < clip.right and clip.top <= y < clip.bottom:
-        row, column = np.uint64(int(y) // CELL), np.uint64(int(x) // CELL)
+        row, column = np.uint64(int(y * density)), np.uint64(int(x * density))
         for channel in range(3):
             light[channel, row, column] += energy * (paint >> (16 - 8 * channel) & 255)
 
@@ -155,39 +119,74 @@ def _draw_speck(
 ) -> None:
     y, dx, dy = table[Y + k], table[DX + k], table[DY + k]
     if table[CLEAR + k] > 0:
-        _speck(pixels, clip, (table[X + k] * UNIT, y * UNIT, dx, dy), paint, steps, False)
+        speck(pixels, clip, (table[X + k] * UNIT, y * UNIT, dx, dy), paint, steps, False)
         return
     while y < clip.bottom + steps:
         x = table[X + k]
         while x < clip.right + steps:
-            _speck(pixels, clip, (x * UNIT, y * UNIT, dx, dy), paint, steps, True)
+            speck(pixels, clip, (x * UNIT, y * UNIT, dx, dy), paint, steps, True)
             x += periods[0]
         y += periods[1]
 
 
 @formula
+def _draw_dust(pixels: Pixels1, pitch: int, table: Floats1, size: Lanes, paints: Pixels1, scratch: Pixels2) -> int:
+    """Draw the specks that are clear and only add light, at one pixel each. Return how many particles remain.
+
+    The writes land all over the picture. In a short loop of their own, many can wait for memory at the same time.
+    """
+    indices, lights, remaining = scratch[1], scratch[2], np.int32(0)
+    for k in range(size):
+        lights[k] = paints[np.uint32(np.int32(table[PAINT + k]))]
+    for k in range(size):
+        mode = table[MODE + k]
+        is_dust = (mode == np.float32(SPECK)) & (table[CLEAR + k] > np.float32(0)) & (lights[k] < np.uint32(1 << 24))
+        table[MODE + k] = np.float32(DUST) if is_dust else mode
+        remaining = np.int32(remaining + np.int32((mode != np.float32(HIDDEN)) & ~is_dust))
+        indices[k] = np.int32(table[Y + k]) * np.int32(pitch) + np.int32(table[X + k])
+        lights[k] = _faded(lights[k], table[RADIUS + k]) if is_dust else np.uint32(0)
+    total = np.uint64(0)
+    for k in range(size):
+        light = lights[k]
+        indices[total], lights[total] = indices[k], light
+        total += np.uint64(light != 0)
+    for k in range(total):
+        add_light(pixels, indices[k], lights[k])
+    return int(remaining)
+
+
+@formula
 def _draw_whole(
-    pixels: Pixels1,
-    clip: ClipRect,
-    table: Floats1,
-    k: Lanes,
-    periods: Lanes,
-    paint: np.uint32,
-    soft: bool,
-    light: Floats3,
-) -> None:
+    pixels: Pixels1, clip: ClipRect, table: Floats1, k: Lanes, periods: Lanes, paint: np.uint32, soft: bool,
+    halo: Lanes, puffs: Lanes,
+) -> None:  # fmt: skip
+    """`puffs` is the pixels of their layer, and one thread's clip in it."""
     y, dx, dy, radius = float(table[Y + k]), float(table[DX + k]), float(table[DY + k]), float(table[RADIUS + k])
-    length = max(abs(dx), abs(dy))
+    length, layered = max(abs(dx), abs(dy)), soft and radius >= LAYERED_RADIUS
+    (canvas, window), scale = (puffs, 1 / PUFF_CELL) if layered else ((pixels, clip), 1.0)
     while y < clip.bottom + min(radius + length + 2, periods[1]):
         x = float(table[X + k])
         while x < clip.right + min(radius + length + 2, periods[0]):
-            if length > 1.5:
+            if length <= 1.5:
+                disc(canvas, window, x * scale, y * scale, radius * scale, soft, paint)
+            elif radius > 0.8:
+                streak(pixels, clip, (x, y), (dx, dy), 0.9 * radius, paint)
+            else:
                 ribbon(pixels, clip, (x, y, x + dx, y + dy), 1.6 * radius, paint, (256.0, 0.0))
-            if radius > 0.8 or length <= 1.5:
-                _round(pixels, clip, x, y, radius, soft, paint)
-            _add_light(light, clip, x, y, radius * (0.8 * radius if soft else 3 * radius + length), paint)
+            _light_halo(halo, clip, x, y, radius * (0.8 * radius if soft else 3 * radius + length), paint)
             x += periods[0]
         y += periods[1]
+
+
+@formula
+def _faded(paint: Lanes, radius: Lanes) -> Lanes:
+    """A speck that is thinner than a pixel is fainter instead."""
+    return dimmed(paint, np.int32(smaller(radius * np.float32(512), np.float32(256))))
+
+
+@formula
+def _speck_paint(table: Floats1, k: Lanes, paints: Pixels1) -> Lanes:
+    return _faded(paints[np.uint32(table[PAINT + k])], table[RADIUS + k])
 
 
 @kernel
@@ -196,33 +195,33 @@ def splat(
     styles: Styles, plan: Plan,
 ) -> None:  # fmt: skip
     """Draw one thread's part of the first `count` particles, and add the hot ones to its light."""
-    (pixels, whole, inverse_depth, lights), (paints, forms), (_, steps, cuts) = target, styles, plan
+    (pixels, whole, inverse_depth, lights, light_cell, layer), (paints, forms), (_, steps, cuts) = target, styles, plan
     top, bottom = (cuts[part], cuts[part + 1]) if len(cuts) else (whole.top, whole.bottom)
     start, end = (0, count) if len(cuts) else (count * part // parts, count * (part + 1) // parts)
-    clip, light = ClipRect(whole.pitch, whole.left, top, whole.right, bottom), lights[3 * part : 3 * part + 3]
+    clip, halo = ClipRect(whole.pitch, whole.left, top, whole.right, bottom), (lights[3 * part :], 1 / light_cell)
+    rows, columns = layer.shape
+    first_row = top // PUFF_CELL if len(cuts) and part else 0
+    end_row = bottom // PUFF_CELL if len(cuts) and part < parts - 1 else rows
+    puffs = layer.reshape(-1), ClipRect(columns, 0, first_row, columns, end_row)
     periods = transform.across.period or np.float32(math.inf), transform.down.period or np.float32(math.inf)
-    table, chosen = np.empty(9 * BATCH, np.float32), np.empty(BATCH, np.uint32)
+    table, scratch = np.empty(9 * BATCH, np.float32), np.empty((3, BATCH), np.uint32)
+    chosen = scratch[0]
     for batch in range(start, end, BATCH):
         first, size = np.uint64(batch), np.uint64(min(BATCH, end - batch))
         _lay_out(table, pool, first, size, transform, periods, forms, clip, plan)
         if inverse_depth.size:
             _hide_behind(table, size, inverse_depth, whole.right, whole.bottom)
-        for j in range(_choose(table, size, SPECK, chosen) if steps else 0):
-            k = np.uint64(chosen[j])
-            _draw_speck(pixels, clip, table, k, periods, _speck_paint(table, k, paints), steps)
         for j in range(0, np.int64(size) if steps else 0, HALO_SAMPLE):
             k = np.uint64(j)
             if table[MODE + k] == SPECK:
                 paint = _speck_paint(table, k, paints)
-                _add_light(light, clip, table[X + k], table[Y + k], HALO_SAMPLE * steps, paint)
+                _light_halo(halo, clip, table[X + k], table[Y + k], HALO_SAMPLE * steps, paint)
+        if steps == 1 and not _draw_dust(pixels, clip.pitch, table, size, paints, scratch):
+            continue
+        for j in range(_choose(table, size, SPECK, chosen) if steps else 0):
+            k = np.uint64(chosen[j])
+            _draw_speck(pixels, clip, table, k, periods, _speck_paint(table, k, paints), steps)
         for j in range(_choose(table, size, WHOLE, chosen)):
             k = np.uint64(chosen[j])
             soft, paint = forms[np.uint32(pool[STYLE, first + k]), SHAPE] == PUFF, paints[np.uint32(table[PAINT + k])]
-            _draw_whole(pixels, clip, table, k, periods, paint, soft, light)
-
-
-@formula
-def _speck_paint(table: Floats1, k: Lanes, paints: Pixels1) -> Lanes:
-    """One that is thinner than a pixel is fainter instead."""
-    cover = np.int32(smaller(table[RADIUS + k] * np.float32(512), np.float32(256)))
-    return dimmed(paints[np.uint32(table[PAINT + k])], cover)
+            _draw_whole(pixels, clip, table, k, periods, paint, soft, halo, puffs)
