@@ -4,7 +4,8 @@ import numpy as np
 import pygame
 
 from game.render.particles.layers import enlarge_onto, layer_shape
-from game.sim.base.kernels import Floats2, Floats3, Pixels2, formula, kernel
+from game.render.pixels import ClipRect
+from game.sim.base.kernels import Floats2, Floats3, Lanes, Pixels2, formula, kernel
 
 GAIN = 0.9  # the halo's light, as a share of the particles' own
 BRIGHTEST = 90.0  # of 255
@@ -24,6 +25,16 @@ def add_halo(surface: pygame.Surface, light: Floats3) -> None:
     halo, cell = np.empty(light.shape[1:], np.uint32), cell_for(surface)
     _blur(light, halo, cell)
     enlarge_onto(surface, halo, cell)
+
+
+@formula
+def light_up(light: Floats3, cell: int, clip: ClipRect, at: Lanes, energy: float, paint: np.uint32) -> None:
+    """Add a particle to the first three layers of `light`, if it is hot and in the clip."""
+    x, y = at
+    if light.size > 0 and paint >> 24 == 0 and clip.left <= x < clip.right and clip.top <= y < clip.bottom:
+        row, column = np.uint64(int(y * (1 / cell))), np.uint64(int(x * (1 / cell)))
+        for channel in range(3):
+            light[channel, row, column] += energy * (paint >> (16 - 8 * channel) & 255)
 
 
 @formula

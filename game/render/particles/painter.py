@@ -1,14 +1,16 @@
 """Decides how much drawing the particles may have in this frame, and hands them to the kernel or to the sprites."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.particles import halo
+from game.render.particles import halo, specks
+from game.render.particles.batches import Target
 from game.render.particles.layers import enlarge_onto, layer_shape
-from game.render.particles.splats import PUFF_CELL, SPECK_RADIUS, Plan, Target, splat
+from game.render.particles.splats import PUFF_CELL, Plan, splat
 from game.render.particles.sprites import Numbers, draw_specks, draw_sprites
 from game.render.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles, styles_of
 from game.render.particles.transform import NEAREST, ScreenTransform, first_image, lifelong_random, project, work_of
@@ -18,7 +20,7 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Lanes
 from game.sim.base.units import DT
 from game.sim.model.emitter import Emitter
-from game.sim.model.particle_pool import STYLE
+from game.sim.model.particle_pool import STYLE, Particles
 from game.sim.model.state import State
 
 CROWD = 25_000  # with more than this many particles in view, the smallest are drawn as specks
@@ -50,7 +52,7 @@ class ParticlePainter:
         glow: bool = True, inverse_depth: Floats2 | None = None,
     ) -> None:  # fmt: skip
         """Solids hide particles: `inverse_depth` covers the surface, at any resolution, with 1 / W of the nearest."""
-        if not len(state.particles):
+        if not (len(state.particles) and surface.get_clip()):
             return
         emitters = [source.emitter for source in state.sources]
         if self._styles is None or self._styles[0] != emitters:
@@ -72,26 +74,46 @@ def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -
     return project(particles, slice(None), transform, forms[:, GROWTH], forms[:, EXPOSURE])
 
 
-def _plan(surface: pygame.Surface, live: Floats2, transform: ScreenTransform, styles: Styles, parts: int) -> Plan:
-    """Judge the work from a sample of the particles. The bands of rows are cut to be of equal work."""
-    stride, clip = 1 + live.shape[1] // SAMPLE, surface.get_clip()
-    x, y, dx, dy, radius, near, _ = _projected(live[:, ::stride].copy(), transform, styles)
-    length = np.maximum(np.abs(dx), np.abs(dy))
-    seen = (near < NEAREST) & first_image(x, clip.left, clip.right, radius + length, transform.across)[1]
-    y, level = first_image(y, clip.top, clip.bottom, radius + length, transform.down)
-    y, radius, length = (each[seen & level] for each in (y, radius, length))
-    specks, work, steps = radius < SPECK_RADIUS, work_of(radius, length), 0
-    if (crowd := np.count_nonzero(specks) * stride) > CROWD:
-        steps = max(1, min(math.ceil(length[specks].mean()), LONGEST_SPECK, SPECK_PIXELS // crowd))
-        work[specks] = 0
-        if specks.all() and not (styles.paints >> 24).any():
-            return Plan(np.float32(_budget(surface) / SAMPLE), steps, np.zeros(0, np.int32))
-    work_cap = work_cap_for(work, _budget(surface) / stride)
-    rows = np.clip(y - clip.top, 0, clip.height).astype(np.intp)
+class _Sample(NamedTuple):
+    """Those of a sample of the particles that are in view."""
+
+    y: Numbers
+    radius: Numbers
+    length: Numbers
+    weight: float  # how many particles each stands for, with their repeats
+
+    @classmethod
+    def of(cls, live: Floats2, clip: pygame.Rect, transform: ScreenTransform, styles: Styles) -> "_Sample":
+        stride = 1 + live.shape[1] // SAMPLE
+        x, y, dx, dy, radius, near, _ = _projected(live[:, ::stride].copy(), transform, styles)
+        length = np.maximum(np.abs(dx), np.abs(dy))
+        across = first_image(x, clip.left, clip.right, radius + length, transform.across)[1]
+        y, down = first_image(y, clip.top, clip.bottom, radius + length, transform.down)
+        repeats = max(clip.width * transform.across.inverse, 1) * max(clip.height * transform.down.inverse, 1)
+        seen = (near < NEAREST) & across & down
+        return cls(y[seen], radius[seen], length[seen], stride * float(repeats))
+
+
+def _speck_length(sample: _Sample) -> int:
+    """In pixels, or 0 if there is no crowd."""
+    lengths = sample.length[sample.radius < specks.SPECK_RADIUS]
+    if (crowd := len(lengths) * sample.weight) <= CROWD:
+        return 0
+    return max(1, min(math.ceil(lengths.mean()), LONGEST_SPECK, int(SPECK_PIXELS / crowd)))
+
+
+def _plan(surface: pygame.Surface, sample: _Sample, transform: ScreenTransform, parts: int) -> Plan:
+    """The bands of rows are cut to be of equal work."""
+    clip, budget, work = surface.get_clip(), _budget(surface), work_of(sample.radius, sample.length)
+    work_cap = work_cap_for(work, budget / sample.weight)
+    rows = np.clip(sample.y - clip.top, 0, clip.height).astype(np.intp)
     so_far = np.bincount(rows, np.minimum(work, work_cap) + LEAST_WORK, 1).cumsum()
-    cuts = clip.top + np.searchsorted(so_far, so_far[-1] * np.arange(1, parts) / parts)
-    cuts = np.clip(cuts // PUFF_CELL * PUFF_CELL, clip.top, clip.bottom)  # no row of the puffs' layer is shared
-    return Plan(np.float32(work_cap), steps, np.array([clip.top, *cuts, clip.bottom], np.int32))
+    shares = np.arange(1, parts) / parts
+    cuts = np.searchsorted(so_far, so_far[-1] * shares)
+    if 0 < 1.5 * transform.down.period < clip.height:  # the sample tells only of the first repeat
+        cuts = (clip.height * shares).astype(np.intp)
+    cuts = np.clip((clip.top + cuts) // PUFF_CELL * PUFF_CELL, clip.top, clip.bottom)  # no row of the layer is shared
+    return Plan(np.float32(work_cap), np.array([clip.top, *cuts, clip.bottom], np.int32))
 
 
 def _paint_with_kernel(
@@ -102,17 +124,24 @@ def _paint_with_kernel(
     inverse_depth: Floats2,
     glow: bool,
 ) -> None:
-    particles = state.particles
-    parts = kernels.threads() if len(particles) > 200 else 1
+    """From the bottom up: specks, whole particles, large puffs and the halo."""
+    particles, clip = state.particles, surface.get_clip()
     glows = glow and any(source.emitter.glow for source in state.sources)
-    light = halo.light_buffers(surface, parts) if glows else NO_LIGHT
-    has_puffs = bool((styles.forms[:, SHAPE] == PUFF).any())
-    puffs = np.zeros(layer_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
-    target = Target(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface), puffs)
-    plan = _plan(surface, particles.live, transform, styles, parts)
-    splat.split(parts, target, particles.pool, len(particles), transform, styles, plan)
-    if has_puffs:
-        enlarge_onto(surface, puffs, PUFF_CELL)
+    light = halo.light_buffers(surface, kernels.threads()) if glows else NO_LIGHT
+    target = Target(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface))
+    sample = _Sample.of(particles.live, clip, transform, styles)
+    if length := _speck_length(sample):
+        large = specks.draw_specks(target, particles, transform, styles, length)
+        particles = Particles(particles.pool.take(large, axis=1))
+    if len(particles):
+        sample = _Sample.of(particles.live, clip, transform, styles) if length else sample
+        parts = kernels.threads() if len(particles) > 200 else 1
+        has_puffs = bool((styles.forms[:, SHAPE] == PUFF).any())
+        puffs = np.zeros(layer_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
+        plan = _plan(surface, sample, transform, parts)
+        splat.split(parts, target, puffs, particles.pool, len(particles), transform, styles, plan)
+        if has_puffs:
+            enlarge_onto(surface, puffs, PUFF_CELL)
     if glows:
         halo.add_halo(surface, light)
 

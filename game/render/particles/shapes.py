@@ -1,12 +1,11 @@
-"""How a kernel draws one particle: as a dot, a puff, a streak or a speck."""
+"""How a kernel draws one particle: as a dot, a puff or a streak."""
 
 import numpy as np
 
-from game.render.pixels import OPAQUE, ClipRect, dimmed, over, span
+from game.render.pixels import LANES, OPAQUE, ClipRect, span
 from game.sim.base.kernels import Lanes, Pixels1, formula
 from game.sim.base.vec3 import larger, smaller
 
-POINT, UNIT = 12, np.float32(2**12)  # specks are walked in fixed point
 VECTOR = 8  # pixels that the processor paints at once
 ZERO, ONE = np.float32(0), np.float32(1)
 
@@ -23,11 +22,24 @@ def _padded(first: int, end: int, right: int) -> Lanes:
 
 
 @formula
+def _scaled(lanes: Lanes, cover: Lanes) -> Lanes:
+    """Two channels at once, each times `cover` / 256."""
+    return np.uint32(np.uint32(np.uint32(lanes & LANES) * np.uint32(cover) + 0x800080) >> 8 & LANES)
+
+
+@formula
+def _saturated(lanes: Lanes) -> Lanes:
+    carries = np.uint32(lanes & 0x1000100)
+    return np.uint32((lanes | np.uint32(carries - (carries >> 8))) & LANES)
+
+
+@formula
 def _stacked(below: Lanes, paint: Lanes, cover: Lanes) -> Lanes:
-    """`over`, where what is below is a paint too: the one paint that does the work of both."""
-    hides = np.uint32(dimmed(paint, cover) >> 24)
-    hidden = np.uint32(hides + (np.uint32((below >> 24) * np.uint32(256 - hides) + 128) >> 8))
-    return np.uint32(over(below, paint, cover) & 0xFFFFFF | smaller(hidden, np.uint32(255)) << 24)
+    """`pixels.over` for all four channels, so that what is `below` may be a paint in a layer."""
+    even, odd = _scaled(paint, cover), _scaled(paint >> 8, cover)
+    kept = np.uint32(256 - (odd >> 16))
+    even, odd = np.uint32(even + _scaled(below, kept)), np.uint32(odd + _scaled(below >> 8, kept))
+    return np.uint32(_saturated(even) | _saturated(odd) << 8)
 
 
 @formula
@@ -60,6 +72,10 @@ def streak(pixels: Pixels1, clip: ClipRect, head: Lanes, tail: Lanes, radius: fl
     rise = dy if abs(dy) > 1e-3 else 1e-3
     lean, half = dx / rise, reach * np.sqrt(dx * dx + dy * dy) / abs(rise) + 1e-3 * abs(dx / rise)
     first_row, end_row = span(y + min(dy, 0.0) - reach, y + max(dy, 0.0) + reach, top, bottom)
+    # Each row is far from the last in memory. Touching them all in a short loop fetches many at the same time.
+    for row in range(first_row, end_row if rightmost > left and leftmost < right else 0):
+        middle = smaller(larger(x + lean * (row + 0.5 - y), leftmost), rightmost)
+        pixels[np.uint64(row * pitch + min(max(int(middle), left), right - 1))] |= OPAQUE
     for row in range(first_row, end_row):
         middle, down = x + lean * (row + 0.5 - y), np.float32(row + 0.5 - y)
         first, end = span(max(middle - half, leftmost), min(middle + half, rightmost), left, right)
@@ -69,30 +85,4 @@ def streak(pixels: Pixels1, clip: ClipRect, head: Lanes, tail: Lanes, radius: fl
             along = _share((across * np.float32(dx) + down * np.float32(dy)) * inverse)
             u, v = across - along * np.float32(dx), down - along * np.float32(dy)
             cover = _share((limit - u * u - v * v) * slope) * (ONE - along)
-            pixels[base + k] = over(pixels[base + k], paint, np.int32(cover * np.float32(256)))
-
-
-@formula
-def add_light(pixels: Pixels1, index: Lanes, light: Lanes) -> None:
-    """`brighter` in half the time: each channel's lowest bit holds its neighbour's carry."""
-    total = (pixels[index] & 0xFEFEFE) + (light & 0xFEFEFE)
-    carries = total & 0x1010100
-    pixels[index] = total | carries - (carries >> 8) | OPAQUE
-
-
-@formula
-def speck(pixels: Pixels1, clip: ClipRect, at: Lanes, paint: np.uint32, steps: int, clipped: bool) -> None:
-    """A few whole pixels, for crowds so dense that nobody could tell them from smooth lines."""
-    pitch, left, top, right, bottom = clip
-    u, v, du, dv = int(at[0]), int(at[1]), int(at[2]), int(at[3])
-    if clipped or paint >> 24:
-        for _ in range(steps):
-            column, row = u >> POINT, v >> POINT
-            if left <= column < right and top <= row < bottom:
-                index = np.uint64(row * pitch + column)
-                pixels[index] = over(pixels[index], paint, 256)
-            u, v = u + du, v + dv
-        return
-    for _ in range(steps):
-        add_light(pixels, np.uint64((v >> POINT) * pitch + (u >> POINT)), paint)
-        u, v = u + du, v + dv
+            pixels[base + k] = _stacked(pixels[base + k], paint, np.int32(cover * np.float32(256)))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats2, Ints1, kernel
 from game.sim.base.serialise import stored
 from game.sim.base.units import Scalars
 
@@ -47,6 +49,17 @@ class Particles:
         survives = np.ones(len(dead), np.bool_)
         survives[dead[len(holes) :] - count] = False
         survivors = count + np.flatnonzero(survives)
-        for row in self.pool:
-            row[holes] = row[survivors]
+        if kernels.fast():
+            parts = kernels.parts_for(len(holes), 1000)
+            _move_columns.split(parts, self.pool, survivors.astype(np.int32), holes.astype(np.int32))
+        else:
+            for row in self.pool:
+                row[holes] = row[survivors]
         self.live = self.pool[:, :count]
+
+
+@kernel
+def _move_columns(part: int, parts: int, pool: Floats2, sources: Ints1, targets: Ints1) -> None:
+    for row in range(part, FIELDS, parts):
+        for k in range(len(targets)):
+            pool[row, np.uint32(targets[k])] = pool[row, np.uint32(sources[k])]

@@ -150,6 +150,17 @@ def _move_block(
 
 
 @formula
+def _list_near(block: _Block, size: Lanes, room: Doubles1, near: Any) -> Lanes:
+    """List those of a block that might reach a surface, and count them. A branch here would often be mispredicted."""
+    for j in range(size):
+        near[j] = block.travel[j] >= room[np.uint32(block.cells[j])]
+    count = np.uint64(0)
+    for j in range(size):
+        near[count], count = j, count + near[j]
+    return count
+
+
+@formula
 def _store_block(pool: Floats2, first: Lanes, size: Lanes, block: _Block, box: Doubles2, plain: bool) -> None:
     for j in range(size):
         _put(pool, _POSITION, first + j, plain, confine(_get(block.end, 0, j, plain), box))
@@ -171,7 +182,7 @@ def _integrate(part: int, parts: int, pool: Floats2, count: int, styles: Doubles
         np.zeros(BLOCK), np.zeros(BLOCK, np.int32),
     )  # fmt: skip
     plain, last = not (air.depth or styles[SWIRL].any()), count * (part + 1) // parts
-    block.force[0] = air.wind
+    block.force[0], near = air.wind, np.zeros(BLOCK, np.uint64)
     for start in range(count * part // parts, last, BLOCK):
         first, size = np.uint64(start), np.uint64(min(BLOCK, last - start))
         for j in range(size if len(air.forces) else np.uint64(0)):
@@ -181,16 +192,15 @@ def _integrate(part: int, parts: int, pool: Floats2, count: int, styles: Doubles
             _move_block(pool, first, size, styles, air, solids, block, True)
         else:
             _move_block(pool, first, size, styles, air, solids, block, False)
-        for j in range(size):
-            if block.travel[j] >= solids.nearby.room[np.uint32(block.cells[j])]:
-                i = first + j
-                style, left = np.uint32(pool[STYLE, i]), _time_in_flight(np.float64(pool[AGE, i]))
-                point, velocity = _get(pool, _POSITION, i, plain), _get(pool, _VELOCITY, i, plain)
-                flight = Flight(point, velocity, _get(block.pull, 0, j, plain), left, block.cells[j], block.travel[j])
-                material = Material(MARGIN, styles[BOUNCE, style], styles[FRICTION, style], ANYONE)
-                end, onward = move_and_slide(flight, material, solids)
-                _put(block.end, 0, j, plain, end)
-                _put(block.onward, 0, j, plain, onward)
+        for j in near[: _list_near(block, size, solids.nearby.room, near)]:
+            i = first + j
+            style, left = np.uint32(pool[STYLE, i]), _time_in_flight(np.float64(pool[AGE, i]))
+            point, velocity = _get(pool, _POSITION, i, plain), _get(pool, _VELOCITY, i, plain)
+            flight = Flight(point, velocity, _get(block.pull, 0, j, plain), left, block.cells[j], block.travel[j])
+            material = Material(MARGIN, styles[BOUNCE, style], styles[FRICTION, style], ANYONE)
+            end, onward = move_and_slide(flight, material, solids)
+            _put(block.end, 0, j, plain, end)
+            _put(block.onward, 0, j, plain, onward)
         if plain:
             _store_block(pool, first, size, block, solids.box, True)
         else:

@@ -13,6 +13,7 @@ from game.render.particles.painter import work_cap_for
 from game.render.view import Display
 from game.sim.editing.commands import Place, Remove
 from game.sim.model.emitter import Emitter
+from game.sim.model.particle_pool import SIZE
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
@@ -114,6 +115,72 @@ def test_solids_hide_the_same_particles_on_any_number_of_threads(needs_numba):
         images.append(pygame.surfarray.array3d(surface))
     assert np.array_equal(*images)
     assert 45 < lit(images[0])[:, 1].max() < 53
+
+
+def flat(scale, periods=(0, 0)):
+    return ScreenTransform.of([[scale, 0, 0, 0], [0, scale, 0, 0], [0, 0, 0, 1]], scale, periods)
+
+
+def painted(state, transform, size, clip=None, ground=(0, 0, 0), glow=False):
+    surface = pygame.Surface(size, depth=32)
+    surface.fill(ground)
+    surface.set_clip(clip)
+    ParticlePainter().paint(surface, state, 1, transform, glow)
+    return pygame.surfarray.array3d(surface).astype(int)
+
+
+def crowd(**settings):
+    """40,000 particles, anywhere in a world of 1.5 by 1."""
+    state = view_of(rate=200_000, burst=5000, **settings).simulation.state
+    state.particles.add(np.tile(state.particles.live, 7))
+    state.particles.live[:2] = np.random.default_rng(1).random((2, len(state.particles))) * [[1.5], [1]]
+    return state
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_every_speck_adds_its_light_to_its_pixel_in_every_repeat(needs_numba, threads):
+    accelerator.switch_to("numba", threads)
+    state = crowd(size=0.006, glow=True, **coloured("#040200"))
+    image = painted(state, flat(128, (192, 128)), (300, 200), clip=(10, 5, 280, 190))
+    counts = np.histogram2d(*state.particles.live[:2] * 128, [np.arange(193), np.arange(129)])[0]
+    expected = np.zeros((300, 200))
+    expected[10:290, 5:195] = np.tile(counts, (2, 2))[10:290, 5:195]
+    assert np.abs(image[..., 0] / 4 - expected).sum() < 10  # a few lie within rounding of a pixel's edge
+
+
+def test_a_large_particle_in_a_crowd_of_specks_is_drawn_whole(needs_numba):
+    state = crowd(size=0.002, glow=True, **coloured("#FF0000"))
+    state.particles.live[[0, 1, SIZE], 777] = 0.75, 0.5, 0.05
+    image = painted(state, flat(400), (600, 400))[..., 0]
+    assert image[287:313, 187:213].min() == 255
+    assert np.median(image) == 0
+
+
+def test_a_large_puff_has_its_true_profile_and_hides_what_is_behind_it(needs_numba):
+    state = view_of(shape="puff", size=0.15, **coloured("#FF0000")).simulation.state
+    image = painted(state, flat(400), (600, 400), clip=(0, 0, 333, 400), ground=(0, 0, 200))
+    x, y = np.indices((600, 400)) + 0.5
+    cover = np.maximum(1 - ((x - 300) ** 2 + (y - 200) ** 2) / 60**2, 0) ** 3 * (x < 333)
+    assert np.abs(image - np.dstack([255 * cover, 0 * cover, 200 * (1 - cover)])).max() < 6
+
+
+@pytest.mark.parametrize("shape", ["dot", "streak", "puff"])
+def test_the_picture_is_the_same_on_any_number_of_threads(needs_numba, shape):
+    look = {"shape": shape, "size": 0.03, "size_spread": 0.9, "hue_spread": 1, "opacity": 0.5, "colour": "#FF8000"}
+    state, images = view_of(ticks=4, radius=0.5, rate=900, burst=300, speed=1, cone=360, **look).simulation.state, []
+    for threads in (1, 3):
+        accelerator.switch_to("numba", threads)
+        images.append(painted(state, flat(300), (450, 300), clip=(3, 7, 440, 283)))
+    assert np.array_equal(*images)
+    assert images[0][3:443, 7:290].sum() == images[0].sum() > 0
+
+
+@pytest.mark.parametrize("direction", [0, 20, 90, 135, 180, -89.9])
+def test_a_streak_is_unbroken_at_any_angle(needs_numba, direction):
+    state = view_of(ticks=10, shape="streak", size=0.008, speed=1.5, direction=direction).simulation.state
+    head, velocity = state.particles.live[:2, 0] * 400, state.particles.live[3:5, 0] * 400
+    x, y = (head - np.linspace(0, 0.045, 30)[:, None] * velocity).astype(int).T
+    assert painted(state, flat(400), (600, 400))[x, y, 0] == pytest.approx(np.linspace(255, 64, 30), abs=12)
 
 
 def test_the_work_cap_trims_the_largest_so_that_the_budget_is_just_met():
