@@ -15,6 +15,7 @@ from game.sim.particles.passage import carry_particles, courses_of
 from game.sim.sensing.neighbours import NeighbourPass
 from game.sim.sensing.sense import find_neighbours, sense
 from game.sim.space.mouths import Mouths, mouths_of
+from game.sim.space.parts import Drain, Portal
 
 
 def advance(
@@ -24,7 +25,7 @@ def advance(
 
     `neighbours` may have been found already. Users' rules run before anything is written, so their errors harm nothing.
     """
-    catches, mouths = NO_CATCHES, mouths_of(state.space, state.entities)
+    catches, mouths = NO_CATCHES, mouths_of(state.space, state.family(Drain), state.family(Portal))
     if len(state.boids):
         perception, eaten, eaters = sense(state, neighbours or find_neighbours(state))
         steering, memories = steer(state, perception, custom_rules)

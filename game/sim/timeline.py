@@ -2,7 +2,7 @@
 
 import bisect
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from game.sim.base import serialise
@@ -58,12 +58,17 @@ class Timeline:
         """Store a keyframe of the present, unless there is one already."""
         moment = (state.tick, self.applied)
         place = bisect.bisect_left(self.keyframes, moment, key=_moment)
-        if place == len(self.keyframes) or _moment(self.keyframes[place]) != moment:
-            nbytes = serialise.nbytes(state)
-            self.keyframes.insert(place, Keyframe(serialise.copy(state), self.applied, nbytes))
-            while sum(each.nbytes for each in self.keyframes) > KEYFRAME_BUDGET and len(self.keyframes) > 2:
-                self.spacing *= 2  # the second keyframe is spared: a save checks its replay against that one
-                self.keyframes[2:] = [each for each in self.keyframes[2:] if each.state.tick % self.spacing == 0]
+        if place < len(self.keyframes) and _moment(self.keyframes[place]) == moment:
+            return
+        new = Keyframe(state, self.applied, serialise.nbytes(state))
+        kept = [*self.keyframes[:place], new, *self.keyframes[place:]]
+        while sum(each.nbytes for each in kept) > KEYFRAME_BUDGET and len(kept) > 2:
+            self.spacing *= 2  # the second keyframe is spared: a save checks its replay against that one
+            kept[2:] = [each for each in kept[2:] if each.state.tick % self.spacing == 0]
+        # Copying a large world takes longer than a frame, so it waits until there is room and the copy is sure to stay.
+        self.keyframes = [each for each in kept if each is not new]
+        if len(self.keyframes) < len(kept):
+            bisect.insort(self.keyframes, replace(new, state=serialise.copy(state)), key=_moment)
 
     def reached(self, state: State) -> None:
         """Note that a tick has been simulated."""

@@ -89,7 +89,7 @@ class _Sample(NamedTuple):
         length = np.maximum(np.abs(dx), np.abs(dy))
         across = first_image(x, clip.left, clip.right, radius + length, transform.across)[1]
         y, down = first_image(y, clip.top, clip.bottom, radius + length, transform.down)
-        repeats = max(clip.width * transform.across.inverse, 1) * max(clip.height * transform.down.inverse, 1)
+        repeats = np.maximum(np.multiply(clip.size, (transform.across.inverse, transform.down.inverse)), 1).prod()
         seen = (near < NEAREST) & across & down
         return cls(y[seen], radius[seen], length[seen], stride * float(repeats))
 

@@ -90,8 +90,9 @@ def splat(
     styles: Styles, plan: Plan,
 ) -> None:  # fmt: skip
     """Draw the first `count` particles in one band. Large puffs go into the `layer`, and hot ones light the halo."""
-    (paints, forms), (rows, columns), top, bottom = styles, layer.shape, plan.cuts[part], plan.cuts[part + 1]
-    clip = ClipRect(target.clip.pitch, target.clip.left, np.int64(top), target.clip.right, np.int64(bottom))
+    cuts: Lanes = plan.cuts.astype(np.int64)  # the picture's clip and the layer's must be of one type
+    (paints, forms), (rows, columns), top, bottom = styles, layer.shape, cuts[part], cuts[part + 1]
+    clip = ClipRect(target.clip.pitch, target.clip.left, top, target.clip.right, bottom)
     first_row, end_row = top // PUFF_CELL if part else 0, bottom // PUFF_CELL if part < parts - 1 else rows
     puffs = layer.reshape(-1), ClipRect(columns, 0, first_row, columns, end_row)
     halo, table = (target.light[3 * part :], target.light_cell), np.empty(ROWS * BATCH, np.float32)

@@ -84,18 +84,17 @@ def release(state: State, species: int, count: int, centre: Point, spread: float
 
 def hatch(state: State) -> None:
     """Let every nest release the boids that fall due in this tick, as far as its limit and the world's allow."""
-    for id, nest in state.entities.items():
-        if isinstance(nest, Nest):
-            before, after = (math.ceil(tick * nest.rate / TICKS_PER_SECOND) for tick in (state.tick, state.tick + 1))
-            given = state.counters.get(id, 0)
-            due = min(after - before, nest.limit - given)
-            room = min(MAX_BOIDS - len(state.boids), MAX_ID - state.next_boid)
-            if due > room:
-                state.full_at = state.tick
-            if (count := min(due, room)) > 0:
-                places = beside(state, as_vectors([nest.position] * count), nest.radius)
-                add_boids(state, index_of(nest.species, state.species), places, random_directions(state, count))
-                state.counters[id] = given + count
+    for id, nest in state.family(Nest).items():
+        before, after = (math.ceil(tick * nest.rate / TICKS_PER_SECOND) for tick in (state.tick, state.tick + 1))
+        given = state.counters.get(id, 0)
+        due = min(after - before, nest.limit - given)
+        room = min(MAX_BOIDS - len(state.boids), MAX_ID - state.next_boid)
+        if due > room:
+            state.full_at = state.tick
+        if (count := min(due, room)) > 0:
+            places = beside(state, as_vectors([nest.position] * count), nest.radius)
+            add_boids(state, index_of(nest.species, state.species), places, random_directions(state, count))
+            state.counters[id] = given + count
 
 
 def beside(state: State, origins: Vectors, spread: float) -> Vectors:

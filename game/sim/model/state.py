@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
@@ -123,7 +123,7 @@ class State:
     rng: Rng
     boids: Population
     particles: Particles = field(default_factory=Particles)
-    entities: dict[int, Entity] = field(default_factory=dict)  # by id
+    entities: dict[int, Entity] = field(default_factory=dict)  # by id; an edit replaces the whole dict
     sources: list[Source] = field(default_factory=list)
     custom_weights: dict[str, tuple[float, ...]] = field(default_factory=dict)  # per species, by the rule's name
     pilot: Pilot | None = None
@@ -147,6 +147,10 @@ class State:
     # Unhashed, so that a run which no later correction touches keeps its hash.
     rules_version: int = field(default=1, metadata=UNHASHED)
 
+    def __post_init__(self) -> None:
+        self._families: dict[type, Any] = {}
+        self._families_of = self.entities
+
     @property
     def space(self) -> Space:
         return _space(self.size, self.settings.edges == "wrap", self.ground)
@@ -157,28 +161,34 @@ class State:
 
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
-        return self._all(Obstacle)
+        return tuple(self.family(Obstacle).values())
 
     @property
     def forces(self) -> tuple[Force, ...]:
-        return self._all(Force)
+        return tuple(self.family(Force).values())
 
     @property
     def emitters(self) -> tuple[Emitter, ...]:
-        return self._all(Emitter)
+        return tuple(self.family(Emitter).values())
 
     @property
     def held(self) -> list[int]:
         """The ids of the forces that last only while a player holds them."""
-        return [id for id, entity in self.entities.items() if isinstance(entity, Force) and entity.held]
+        return [id for id, force in self.family(Force).items() if force.held]
 
     @property
     def built_entities(self) -> dict[int, Entity]:
         held = self.held
         return {id: entity for id, entity in self.entities.items() if id not in held}
 
-    def _all(self, family: type[T]) -> tuple[T, ...]:
-        return tuple(entity for entity in self.entities.values() if isinstance(entity, family))
+    def family(self, kind: type[T]) -> Mapping[int, T]:
+        """The entities of one kind, by id. They are picked out once after each edit, not on every call."""
+        if self._families_of is not self.entities:
+            self._families, self._families_of = {}, self.entities
+        if kind not in self._families:
+            self._families[kind] = {id: entity for id, entity in self.entities.items() if isinstance(entity, kind)}
+        members: Mapping[int, T] = self._families[kind]
+        return members
 
     @property
     def pool_is_full(self) -> bool:

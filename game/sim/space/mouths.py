@@ -14,7 +14,6 @@ from game.sim.base.vec3 import dot, load_all, pick, subtract
 from game.sim.base.vectors import as_vectors, unit
 from game.sim.space.bounds import Space, confine, shortest
 from game.sim.space.clearance import Rows, freed, kept_in_sight, pairs, within
-from game.sim.space.entity import Entity
 from game.sim.space.obstacles import Obstacle
 from game.sim.space.parts import Drain, Portal
 from game.sim.space.surfaces import LENGTH, NO_KEY, ORIGIN, Surfaces
@@ -103,7 +102,7 @@ class Mouths:
 _mouths = functools.lru_cache(4)(Mouths)
 
 
-def mouths_of(space: Space, entities: Mapping[int, Entity]) -> Mouths | None:
+def mouths_of(space: Space, drains: Mapping[int, Drain], portals: Mapping[int, Portal]) -> Mouths | None:
     """Those of a world's drains and portals, if it has any."""
-    parts = tuple((id, entity) for id, entity in entities.items() if isinstance(entity, (Drain, Portal)))
-    return _mouths(space, parts) if parts else None
+    parts: dict[int, Drain | Portal] = {**drains, **portals}
+    return _mouths(space, tuple(sorted(parts.items()))) if parts else None

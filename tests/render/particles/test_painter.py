@@ -157,10 +157,10 @@ def test_a_large_particle_in_a_crowd_of_specks_is_drawn_whole(needs_numba):
 
 
 def test_a_large_puff_has_its_true_profile_and_hides_what_is_behind_it(needs_numba):
-    state = view_of(shape="puff", size=0.15, **coloured("#FF0000")).simulation.state
-    image = painted(state, flat(400), (600, 400), clip=(0, 0, 333, 400), ground=(0, 0, 200))
-    x, y = np.indices((600, 400)) + 0.5
-    cover = np.maximum(1 - ((x - 300) ** 2 + (y - 200) ** 2) / 60**2, 0) ** 3 * (x < 333)
+    state = view_of(shape="puff", size=0.075, **coloured("#FF0000")).simulation.state
+    image = painted(state, flat(800), (900, 600), clip=(0, 0, 633, 600), ground=(0, 0, 200))
+    x, y = np.indices((900, 600)) + 0.5
+    cover = np.maximum(1 - ((x - 600) ** 2 + (y - 400) ** 2) / 60**2, 0) ** 3 * (x < 633)
     assert np.abs(image - np.dstack([255 * cover, 0 * cover, 200 * (1 - cover)])).max() < 6
 
 
