@@ -36,7 +36,7 @@ def _widen(paints: Pixels1, cell: int, wide: Pixels1, used: Pixels1) -> None:
 
     `used` has, for each tile of `wide`, all the bits that are set in any of its paints.
     """
-    per_tile, last, stride = TILE // cell, len(paints) - 1, np.uint32(256 // cell)
+    per_tile, last, half_step = TILE // cell, len(paints) - 1, 128 // cell
     for tile in range(len(used)):
         first, bits = tile * per_tile, np.uint32(0)
         for column in range(np.uint64(min(max(first - 1, 0), last)), np.uint64(min(first + per_tile, last + 1))):
@@ -45,7 +45,9 @@ def _widen(paints: Pixels1, cell: int, wide: Pixels1, used: Pixels1) -> None:
             for column in range(first, first + per_tile):
                 before, after = paints[np.uint64(min(max(column - 1, 0), last))], paints[np.uint64(min(column, last))]
                 for step in range(cell):
-                    wide[np.uint64(column * cell + step)] = _between(before, after, np.uint32(step * stride))
+                    wide[np.uint64(column * cell + step)] = _between(
+                        before, after, np.uint32((2 * step + 1) * half_step)
+                    )
         used[tile] = bits
 
 
@@ -59,7 +61,7 @@ def _enlarge(part: int, parts: int, pixels: Pixels1, clip: ClipRect, layer: Pixe
         above, below, start = wide[(row + 1) & 1], wide[row & 1], row * cell - half
         _widen(layer[min(max(row, 0), len(layer) - 1)], cell, below, used[row & 1])
         for y in range(max(start, top), min(start + cell, bottom)):
-            share, shift = np.uint32((y - start) * 256 // cell), np.uint64(y * pitch - half)
+            share, shift = np.uint32((2 * (y - start) + 1) * 128 // cell), np.uint64(y * pitch - half)
             for tile in range(tiles):
                 bits = used[0, tile] | used[1, tile]
                 first, end = np.uint64(max(tile * TILE, left + half)), np.uint64(min((tile + 1) * TILE, right + half))
