@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable
 
 import game
+from game.compute.accelerator import keep_freed_memory
 
 SETTLING = 600  # ticks
 
 
 def median_ms(work: Callable[[], object], runs: int) -> float:
-    """The median time of `work`, after one run that is not counted."""
+    """The median time of `work`, after one run that is not counted. Nor are the page faults of temporary arrays."""
+    keep_freed_memory()
     stamps = []
     for _ in range(runs + 1):
         work()
