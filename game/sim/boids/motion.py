@@ -98,14 +98,11 @@ def _intention(steering: Vec3, previous: Vec3, sin: Lanes, cos: Lanes) -> Vec3:
 
 
 @formula
-def _side_of(facing: Vec3, aim: Vec3) -> tuple[Vec3, Lanes, Lanes]:
-    """The way to turn toward `aim`, and how far that lies aside and ahead."""
+def _bearing(facing: Vec3, aim: Vec3) -> tuple[Vec3, Lanes, Lanes]:
+    """The part of `aim` that lies aside, the length of that, and how far `aim` lies ahead."""
     ahead = dot(facing, aim)
     aside = along(aim, facing, -ahead / dot(facing, facing))
-    gap = np.sqrt(dot(aside, aside))
-    upright = np.abs(facing[2]) > 0.9
-    any_side = choose(upright, (facing[2], 0.0, -facing[0]), (-facing[1], facing[0], 0.0))  # if the aim is dead astern
-    return choose(gap > 1e-6, aside, any_side), gap, ahead
+    return aside, np.sqrt(dot(aside, aside)), ahead
 
 
 @formula
@@ -115,8 +112,11 @@ def _angle_to_turn(gap: Lanes, ahead: Lanes, agility: Lanes) -> Lanes:
 
 
 @formula
-def _turned(facing: Vec3, side: Vec3, sin: Lanes, cos: Lanes) -> Vec3:
-    """Rotate `facing` toward `side`. Blending it with the aim would never make a U-turn."""
+def _turned(facing: Vec3, aside: Vec3, gap: Lanes, sin: Lanes, cos: Lanes) -> Vec3:
+    """Rotate `facing` to that side. Blending it with the aim would never make a U-turn."""
+    upright = np.abs(facing[2]) > 0.9
+    any_side = choose(upright, (facing[2], 0.0, -facing[0]), (-facing[1], facing[0], 0.0))  # if the aim is dead astern
+    side = choose(gap > 1e-6, aside, any_side)
     turned = along(scale(facing, cos), side, sin / np.sqrt(dot(side, side)))
     return choose(sin == 0, scale(facing, cos), scale(turned, 1 / np.sqrt(dot(turned, turned))))
 
@@ -124,10 +124,10 @@ def _turned(facing: Vec3, side: Vec3, sin: Lanes, cos: Lanes) -> Vec3:
 def _turn_with_numpy(turns: _Turns) -> None:
     facing, wander = load_all(turns.direction), sin_cos(turns.noise.astype(np.float64))
     aim = _intention(load_all(turns.steering), load_all(turns.intended), *wander)
-    side, gap, ahead = _side_of(facing, aim)
+    aside, gap, ahead = _bearing(facing, aim)
     sin, cos = sin_cos(_angle_to_turn(gap, ahead, turns.agility.astype(np.float64)))
     store_all(turns.new_intended, aim)
-    store_all(turns.new_direction, _turned(facing, side, sin, cos))
+    store_all(turns.new_direction, _turned(facing, aside, gap, sin, cos))
 
 
 @formula
@@ -135,22 +135,23 @@ def _turn(rows: Lanes, turns: _Turns, stages: Doubles2, flat: bool) -> None:
     """A loop for each step. In one long loop the processor would mostly wait for the result before."""
     first, count = rows[0], rows[1] - rows[0]
     sin, cos, gap, ahead, angle = stages[0], stages[1], stages[2], stages[3], stages[4]
-    x, y, z = stages[5], stages[6], stages[7]  # the aim, and then the side
+    x, y, z = stages[5], stages[6], stages[7]  # the aim, and then its part aside
     for k in range(count):
         sin[k], cos[k] = sin_cos(np.float64(turns.noise[first + k]))
     for k in range(count):
         aim = _intention(load(turns.steering, first + k, flat), load(turns.intended, first + k, flat), sin[k], cos[k])
         x[k], y[k], z[k] = aim
     for k in range(count):
+        store(turns.new_intended, first + k, flat, (x[k], y[k], z[k]))
+    for k in range(count):
         aim = x[k], y[k], 0.0 if flat else z[k]
-        store(turns.new_intended, first + k, flat, aim)
-        (x[k], y[k], z[k]), gap[k], ahead[k] = _side_of(load(turns.direction, first + k, flat), aim)
+        (x[k], y[k], z[k]), gap[k], ahead[k] = _bearing(load(turns.direction, first + k, flat), aim)
     for k in range(count):
         angle[k] = _angle_to_turn(gap[k], ahead[k], np.float64(turns.agility[first + k]))
     for k in range(count):
         sin[k], cos[k] = sin_cos(angle[k])
     for k in range(count):
-        turned = _turned(load(turns.direction, first + k, flat), (x[k], y[k], z[k]), sin[k], cos[k])
+        turned = _turned(load(turns.direction, first + k, flat), (x[k], y[k], z[k]), gap[k], sin[k], cos[k])
         store(turns.new_direction, first + k, flat, turned)
 
 

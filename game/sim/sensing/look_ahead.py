@@ -32,6 +32,7 @@ from game.sim.space.surfaces import Solids, gap_to, stops
 # By dimensions: a boid this near two surfaces that hem it in is cornered. Any more would turn it back from narrow gaps.
 CORNER = {2: 0.006, 3: 0.018}
 WAY_OUT = 2.0  # the length of a cornered boid's push
+WORTH_A_THREAD = {2: 8000, 3: 2000}  # boids, by dimensions: far more of them are near the ground than near a rock
 
 
 class _Surroundings(NamedTuple):
@@ -50,7 +51,7 @@ def obstacle_push(state: State, sensors: SensorTable) -> Vectors:
     corner = CORNER[state.space.dimensions] if boids_leave_corners(version) else 0.0
     around = _Surroundings(solids, surfaces.keys(each.name for each in state.species), corner)
     if kernels.fast():
-        parts = kernels.parts_for(len(boids), 2000)
+        parts = kernels.parts_for(len(boids), WORTH_A_THREAD[state.space.dimensions])
         _look_ahead.split(parts, position, direction, boids.species, sensors, around, push.T)
     else:
         here = load_all(position)

@@ -50,7 +50,7 @@ class NeighbourPass:
                 self._finish()
             else:
                 sum_neighbours.split(kernels.parts_for(count, 400), self.scan, by_slot)
-            unpack.split(kernels.parts_for(count, 2000), by_slot, slots, whole, vectors)
+            unpack.split(kernels.parts_for(count, 15_000), by_slot, slots, whole, vectors)
         else:
             by_row = sum_with_numpy(self.scan).take(slots, axis=1)
             whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]

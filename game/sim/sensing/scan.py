@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Ints2, Lanes
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Ints2, Lanes, kernel
 from game.sim.base.units import Indices, Vectors
 from game.sim.base.vec3 import Vec3
 from game.sim.sensing.sensor import (
@@ -42,9 +43,24 @@ class SortedPoints(NamedTuple):
 
 def sort_points(grid: Grid, position: Vectors, direction: Vectors, tags: Indices) -> SortedPoints:
     hash = spatial_hash(grid, position)
-    rows = hash.rows.astype(np.intp)
-    position, direction = position.T.take(rows, axis=1, mode="clip"), direction.T.take(rows, axis=1, mode="clip")
-    return SortedPoints(hash, position, direction, tags.take(rows))
+    if not kernels.fast():
+        rows = hash.rows.astype(np.intp)
+        return SortedPoints(hash, position.T.take(rows, axis=1), direction.T.take(rows, axis=1), tags.take(rows))
+    by_row = SortedPoints(hash, np.ascontiguousarray(position.T), np.ascontiguousarray(direction.T), tags)
+    by_slot = SortedPoints(hash, np.empty_like(by_row.position), np.empty_like(by_row.direction), np.empty_like(tags))
+    _put_in_order(by_row, by_slot)
+    return by_slot
+
+
+@kernel
+def _put_in_order(by_row: SortedPoints, by_slot: SortedPoints) -> None:
+    rows = by_row.hash.rows
+    for slot in range(len(rows)):
+        by_slot.tags[slot] = by_row.tags[np.uint32(rows[slot])]
+    for axis in range(len(by_row.position)):
+        for slot in range(len(rows)):
+            by_slot.position[axis, slot] = by_row.position[axis, np.uint32(rows[slot])]
+            by_slot.direction[axis, slot] = by_row.direction[axis, np.uint32(rows[slot])]
 
 
 class Scan(NamedTuple):

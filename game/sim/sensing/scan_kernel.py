@@ -31,10 +31,10 @@ from game.sim.sensing.sensor import (
 from game.sim.space.spatial_hash import MAX_CANDIDATES, crowd_round, gather, slots_of_run
 
 LANES = 8  # lists are padded to a multiple of this, which leaves a vector loop no remainder
-STRANGERS = MAX_CANDIDATES + LANES  # where they start in a group's list, after the flockmates
+STRANGERS = MAX_CANDIDATES + LANES  # a place beyond any list of flockmates
 ROOM = 2 * STRANGERS + 96  # in a list; the extra keeps rows from lying 4 KB apart, which stalls a processor
 PADDING = np.int32(-1)  # the slot of nobody
-BLOCK = np.uint64(256)  # rows that are unpacked together, while they are in the cache
+BLOCK = np.uint64(128)  # rows that are unpacked together, while their sums are in the cache
 FLOCKMATE, STRANGER = np.int32(1), np.int32(1 << 16)  # a candidate's role; the sum of roles counts both at once
 
 _ZERO, _HALF = np.float32(0), np.float32(0.5)
@@ -53,12 +53,12 @@ class _Candidates(NamedTuple):
 
 
 class _Near(NamedTuple):
-    """Those of one group: its flockmates, and from `STRANGERS` on the others, each in the order of the candidates."""
+    """Those of one group: its flockmates, padded, and then the strangers, each in the order of the candidates."""
 
-    slots: Ints1
+    slots: Ints1  # here the strangers start at `STRANGERS`
     position: Floats2
     direction: Floats2
-    tags: Ints1
+    tags: Ints1  # of the strangers alone
     offset: Floats2  # from the boid at hand
     distance: Floats1
 
@@ -143,17 +143,16 @@ def _copy_near(found: _Candidates, count: int, others: SortedPoints, flat: bool,
         slot = np.uint32(slots[STRANGERS + j])
         tags[j] = others.tags[slot]
         for axis in range(2 if flat else 3):
-            position[axis, STRANGERS + j] = others.position[axis, slot]
+            position[axis, np.uint64(_padded(mates) + j)] = others.position[axis, slot]
     for k in range(LANES):
         slots[np.uint64(mates + k)], tags[np.uint64(strangers + k)] = PADDING, 0  # no mask matches that tag
     return mates, strangers
 
 
 @formula
-def _measure(here: Vec3, near: _Near, first: int, count: int, seam: Seam, flat: bool, interior: bool) -> None:
+def _measure(here: Vec3, near: _Near, count: int, seam: Seam, flat: bool, interior: bool) -> None:
     """This is a loop of its own because in the long loops every step would wait for its square root."""
-    for k in range(_padded(count)):
-        j = np.uint64(first + k)
+    for j in range(_padded(count)):
         there = column(near.position, j, flat)
         offset, near.distance[j] = sighting_at(subtract(there, here) if interior else between(here, there, seam))
         near.offset[0, j], near.offset[1, j] = offset[0], offset[1]
@@ -163,15 +162,16 @@ def _measure(here: Vec3, near: _Near, first: int, count: int, seam: Seam, flat: 
 
 @formula
 def _sighting(near: _Near, j: int, flat: bool) -> Sighting:
-    return column(near.offset, j, flat), near.distance[j]
+    return column(near.offset, np.uint64(j), flat), near.distance[np.uint64(j)]
 
 
 @formula
-def _nearest_toucher(near: _Near, strangers: int, sensor: Sensor, flat: bool) -> Lanes:
+def _nearest_toucher(near: _Near, counts: tuple[int, int], sensor: Sensor, flat: bool) -> Lanes:
     """Its slot. Of equals it is the first."""
     key = UNTOUCHED
-    for j in range(_padded(strangers)):
-        key = smaller(key, touch_key(column(near.offset, STRANGERS + j, flat), near.tags[j], np.int32(j), sensor))
+    for j in range(_padded(counts[1])):
+        offset, _ = _sighting(near, _padded(counts[0]) + j, flat)
+        key = smaller(key, touch_key(offset, near.tags[j], np.int32(j), sensor))
     return near.slots[STRANGERS + key % MAX_CANDIDATES]
 
 
@@ -199,11 +199,11 @@ def _sum_up(
         seen, centre = np.int32(seen + terms[0]), _plus(centre, terms[1])
         heading, crowding = _plus(heading, terms[2]), _plus(crowding, terms[3])
     for j in range(_padded(counts[1])):
-        sighting = _sighting(near, STRANGERS + j, flat)
+        sighting = _sighting(near, _padded(counts[0]) + j, flat)
         pull, push = from_stranger(sighting, near.tags[j], facing, sensor)
         prey, threats = _plus(prey, pull), _plus(threats, push)
         touched = np.int32(touched | touches(sighting[0], near.tags[j], sensor))
-    toucher = scan.others.hash.rows[_nearest_toucher(near, counts[1], sensor, flat)] if touched else -1
+    toucher = scan.others.hash.rows[_nearest_toucher(near, counts, sensor, flat)] if touched else -1
     sums[i, COUNTS], sums[i, TOUCHER] = seen, toucher
     _write(sums, i, (centre, heading, crowding, prey, threats), flat)
 
@@ -235,11 +235,9 @@ def _sum_cells(
                 slot = np.uint32(group[k])
                 here = column(position, slot, flat)
                 if interior:
-                    _measure(here, near, 0, counts[0], seam, flat, True)
-                    _measure(here, near, STRANGERS, counts[1], seam, flat, True)
+                    _measure(here, near, _padded(counts[0]) + counts[1], seam, flat, True)
                 else:
-                    _measure(here, near, 0, counts[0], seam, flat, False)
-                    _measure(here, near, STRANGERS, counts[1], seam, flat, False)
+                    _measure(here, near, _padded(counts[0]) + counts[1], seam, flat, False)
                 _sum_up(scan, slot, sensor, near, counts, flat, sums)
         first = end
 

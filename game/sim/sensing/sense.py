@@ -40,7 +40,7 @@ def grid_of(state: State) -> Grid:
 def find_neighbours(state: State) -> NeighbourPass:
     """Sort the boids into the spatial hash, ready for the pass in which they sense each other."""
     boids, sensors = state.boids, sensor_table(state.species, state.settings.catch_radius)
-    tags = ((1 + (1 << IN_SIGHT)) + (_in_play(state).astype(np.int32) << IN_PLAY)) << boids.species
+    tags = (_in_play(state) * np.int32(1 << IN_PLAY) + (1 + (1 << IN_SIGHT))) << boids.species
     points = sort_points(grid_of(state), boids.position, boids.direction, tags)
     species, phase = boids.species.take(points.hash.rows), state.tick * 7919
     scan = Scan(points, species, sensors, points, True, state.space.seam, phase)
@@ -93,7 +93,7 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
 
 def _in_play(state: State) -> Flags:
     """Which boids have recovered from their last conversion."""
-    return state.tick - state.boids.caught_at >= state.recovery_ticks
+    return state.boids.caught_at <= state.tick - state.recovery_ticks
 
 
 def _sense_particles(
