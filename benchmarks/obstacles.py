@@ -5,8 +5,11 @@ import statistics
 import time
 from collections.abc import Callable, Iterable
 
+import pygame
+
 import game
 from game.compute import accelerator
+from game.render.views import view_for
 from game.sim.editing.commands import Command, Edit, Move, Place
 from game.sim.model.emitter import Emitter
 from game.sim.simulation import Simulation
@@ -23,6 +26,12 @@ def cost(action: Callable[[], object]) -> float:
 def tick(simulation: Simulation) -> float:
     simulation.step(5)
     return statistics.median(cost(simulation.step) for _ in range(15))
+
+
+def frame(simulation: Simulation) -> float:
+    """A tick, and a picture of 1920 × 1080."""
+    view, surface = view_for(simulation), pygame.Surface((1920, 1080), depth=32)
+    return tick(simulation) + statistics.median(cost(lambda: view.draw(surface)) for _ in range(7))
 
 
 def edits(simulation: Simulation, commands: Iterable[Command]) -> list[float]:
@@ -65,9 +74,9 @@ def maze() -> None:
 def spray() -> None:
     simulation = field(0)
     build(simulation, [Emitter((0.75, 0.5), radius=0.5, rate=100, burst=5000, speed=5, cone=360, bounce=1)] * 4)
-    open_field = tick(simulation)
+    open_field = frame(simulation)
     build(simulation, rocks(simulation))
-    report("a tick of 20,000 fast particles among 256 rocks", tick(simulation), "an open field", open_field)
+    report("a frame of 20,000 fast particles among 256 rocks", frame(simulation), "an open field", open_field)
 
 
 def dragging() -> None:

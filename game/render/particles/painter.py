@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from game.render.particles import halo, specks
 from game.render.particles.batches import Target
 from game.render.particles.layers import enlarge_onto, layer_shape
-from game.render.particles.splats import PUFF_CELL, Plan, splat
+from game.render.particles.splats import LAYERED_RADIUS, PUFF_CELL, Plan, splat
 from game.render.particles.sprites import Numbers, draw_specks, draw_sprites
 from game.render.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles, styles_of
 from game.render.particles.transform import NEAREST, ScreenTransform, first_image, lifelong_random, project, work_of
@@ -80,6 +80,7 @@ class _Sample(NamedTuple):
     y: Numbers
     radius: Numbers
     length: Numbers
+    soft: NDArray[np.bool_]
     weight: float  # how many particles each stands for, with their repeats
 
     @classmethod
@@ -90,8 +91,9 @@ class _Sample(NamedTuple):
         across = first_image(x, clip.left, clip.right, radius + length, transform.across)[1]
         y, down = first_image(y, clip.top, clip.bottom, radius + length, transform.down)
         repeats = np.maximum(np.multiply(clip.size, (transform.across.inverse, transform.down.inverse)), 1).prod()
+        soft = styles.forms[live[STYLE, ::stride].astype(np.intp), SHAPE] == PUFF
         seen = (near < NEAREST) & across & down
-        return cls(y[seen], radius[seen], length[seen], stride * float(repeats))
+        return cls(y[seen], radius[seen], length[seen], soft[seen], stride * float(repeats))
 
 
 def _speck_length(sample: _Sample) -> int:
@@ -107,7 +109,8 @@ def _plan(surface: pygame.Surface, sample: _Sample, transform: ScreenTransform, 
     clip, budget, work = surface.get_clip(), _budget(surface), work_of(sample.radius, sample.length)
     work_cap = work_cap_for(work, budget / sample.weight)
     rows = np.clip(sample.y - clip.top, 0, clip.height).astype(np.intp)
-    so_far = np.bincount(rows, np.minimum(work, work_cap) + LEAST_WORK, 1).cumsum()
+    coarseness = np.where(sample.soft & (sample.radius >= LAYERED_RADIUS), PUFF_CELL**2, 1)
+    so_far = np.bincount(rows, np.minimum(work, work_cap) / coarseness + LEAST_WORK, 1).cumsum()
     shares = np.arange(1, parts) / parts
     cuts = np.searchsorted(so_far, so_far[-1] * shares)
     if 0 < 1.5 * transform.down.period < clip.height:  # the sample tells only of the first repeat
