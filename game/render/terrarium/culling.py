@@ -4,14 +4,15 @@ The planes are taken from the nearest to the farthest, and a coarse grid of samp
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.render.terrarium.planes import SIMPLE_CORNERS, Poses
 from game.render.terrarium.projection import NEAR, Projection
 from game.sim.base import kernels
-from game.sim.base.kernels import Bools1, Bytes1, Doubles2, Floats2, formula, kernel
+from game.sim.base.kernels import Bytes1, Doubles2, Floats2, formula, kernel
+from game.sim.base.units import Indices
 from game.sim.base.vec3 import Vec3, add, dot, larger, scale, smaller
 
 SAMPLE_ROWS = 240  # down the view
@@ -23,20 +24,26 @@ DEPTH_STEPS = 2**16 - 1  # numpy sorts 16-bit keys in linear time
 Sample = tuple[float, float]  # a place on the grid, whose samples are at whole numbers
 
 
-def unburied(poses: Poses, projection: Projection) -> NDArray[np.int32]:
-    """The rows of the planes that may show, from the farthest to the nearest, which gives the smoothest edges."""
+class Visible(NamedTuple):
+    """The rows of the planes that may show. Each list runs from far to near, which gives the smoothest edges."""
+
+    glimpsed: Indices  # seen only through the gaps in a crowd
+    clear: Indices
+
+
+def visible(poses: Poses, projection: Projection) -> Visible:
     depth = np.maximum(projection.depth(poses.position), 0)
     keys = (depth * (DEPTH_STEPS / depth.max(initial=NEAR))).astype(np.uint16)
     order = np.argsort(keys, stable=True).astype(np.int32)
-    shows = np.ones(len(order), np.bool_)
+    buried = np.zeros(len(order), np.uint8)
     if kernels.fast():
         width, height = projection.size
         shrink = min(SAMPLE_ROWS / height, 1)
         layers = np.zeros((math.ceil(height * shrink) + 1, math.ceil(width * shrink) + 1), np.uint8)
         matrix = projection.matrix * [[shrink], [shrink], [1]]
         vectors = np.concatenate(poses[:4], dtype=np.float32).T.take(order, axis=0)
-        _mark_buried(vectors, SIMPLE_CORNERS * poses.length, matrix, layers.ravel(), layers.shape[1], shows)
-    return order.compress(shows)[::-1]
+        _count_layers(vectors, SIMPLE_CORNERS * poses.length, matrix, layers.ravel(), layers.shape[1], buried)
+    return Visible(order.compress((buried > 0) & (buried < LAYERS))[::-1], order.compress(buried == 0)[::-1])
 
 
 @formula
@@ -50,8 +57,8 @@ def _turned(matrix: Doubles2, vectors: Floats2, i: int, column: int) -> Vec3:
 
 
 @formula
-def _add_layer(layers: Bytes1, width: int, height: int, a: Sample, b: Sample, c: Sample) -> tuple[int, bool]:
-    """Count a triangle at the samples inside it, and return how many, and whether any was short of `LAYERS`."""
+def _add_layer(layers: Bytes1, width: int, height: int, a: Sample, b: Sample, c: Sample) -> tuple[int, int]:
+    """Count a triangle at the samples inside it, and return how many, and the fewest layers that any of them had."""
     a, b = (a, b) if a[1] < b[1] else (b, a)
     b, c = (b, c) if b[1] < c[1] else (c, b)
     a, b = (a, b) if a[1] < b[1] else (b, a)
@@ -65,7 +72,7 @@ def _add_layer(layers: Bytes1, width: int, height: int, a: Sample, b: Sample, c:
             count = layers[k]
             fewest = np.uint8(min(fewest, count))
             layers[k] = count + (count < LAYERS)
-    return samples, bool(fewest < LAYERS)
+    return samples, int(fewest)
 
 
 @formula
@@ -74,10 +81,13 @@ def _next_sample(place: float, count: int) -> int:
 
 
 @kernel
-def _mark_buried(
-    vectors: Floats2, corners: Doubles2, matrix: Doubles2, layers: Bytes1, width: int, shows: Bools1
+def _count_layers(
+    vectors: Floats2, corners: Doubles2, matrix: Doubles2, layers: Bytes1, width: int, buried: Bytes1
 ) -> None:
-    """A row of `vectors` is a plane's position and its three axes. One out of view goes by the view's nearest edge."""
+    """Find the fewest layers in front of any part of each plane. One out of view goes by the view's nearest edge.
+
+    A row of `vectors` is a plane's position and its three axes.
+    """
     height, seen = len(layers) // width, np.empty((len(corners), 2))
     for i in range(len(vectors)):
         middle = add(_turned(matrix, vectors, i, 0), (matrix[0, 3], matrix[1, 3], matrix[2, 3]))
@@ -86,19 +96,19 @@ def _mark_buried(
             _turned(matrix, vectors, i, 6),
             _turned(matrix, vectors, i, 9),
         )
-        bare_corner, whole = False, True
+        at_corners, whole = LAYERS, True
         for k in range(len(corners)):
             offset = add(scale(ahead, corners[k, 0]), add(scale(right, corners[k, 1]), scale(up, corners[k, 2])))
             x, y, depth = add(middle, offset)
             x, y = seen[k, 0], seen[k, 1] = x * (1 / depth), y * (1 / depth)
             whole &= depth > NEAR
             nearest = _next_sample(y - 0.5, height - 1) * width + _next_sample(x - 0.5, width - 1)
-            bare_corner |= layers[np.uint64(nearest)] < LAYERS
+            at_corners = min(at_corners, layers[np.uint64(nearest)])
         if not whole:
             continue
-        nose, tail, samples, bare = (seen[0, 0], seen[0, 1]), (seen[1, 0], seen[1, 1]), 0, False
-        if bare_corner or abs(nose[0] - tail[0]) + abs(nose[1] - tail[1]) > SHORT:
+        nose, tail, samples, inside = (seen[0, 0], seen[0, 1]), (seen[1, 0], seen[1, 1]), 0, LAYERS
+        if at_corners < LAYERS or abs(nose[0] - tail[0]) + abs(nose[1] - tail[1]) > SHORT:
             for k in range(2, len(corners)):
-                more, any_bare = _add_layer(layers, width, height, nose, tail, (seen[k, 0], seen[k, 1]))
-                samples, bare = samples + more, bare | any_bare
-        shows[i] = bare or (bare_corner and samples < FEW)
+                more, fewest = _add_layer(layers, width, height, nose, tail, (seen[k, 0], seen[k, 1]))
+                samples, inside = samples + more, min(inside, fewest)
+        buried[i] = min(inside, at_corners) if samples < FEW else inside

@@ -14,6 +14,7 @@ from game.render.terrarium.triangles import PAPER, SUN, TRANSLUCENT, Triangles, 
 from game.render.trail_history import Trails
 from game.sim.base import kernels
 from game.sim.base.units import Indices
+from game.sim.base.vec3 import Vec3
 from game.sim.model.state import State
 from game.sim.space.bounds import Space, hills
 
@@ -29,6 +30,7 @@ _LEFT_FOLD, _RIGHT_FOLD = (-0.42, -0.06, 0), (-0.42, 0.06, 0)
 # Each is its two other corners and the normal that it is lit by. These lean more than the paper, to show the fold.
 _LEFT_WING, _RIGHT_WING = (0, 0.5, 0.87), (0, -0.5, 0.87)
 SIMPLE = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _TAIL, _LEFT_WING), (_RIGHT, _TAIL, _RIGHT_WING))
+FLAT = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _RIGHT, (0, 0, 1)))
 SIMPLE_CORNERS = np.array([_NOSE, _TAIL, _KEEL, _LEFT, _RIGHT], float)
 FOLDED = (
     (_KEEL, _LEFT_FOLD, (0, 1, 0)),
@@ -59,6 +61,8 @@ TRAIL_OPACITY = 0.42
 SHORTEST_TRAIL = 4  # ticks; about as long as a plane takes to pass its own tail
 JOINTS = 3
 CROWD = 1500
+
+Mesh = Sequence[tuple[Vec3, Vec3, Vec3]]
 
 
 class Poses(NamedTuple):
@@ -120,9 +124,9 @@ def _shades(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
     return packed(np.array([paper * light * 0.96, (0.8 * paper + 0.2 * np.array(TEXT)) * light * 1.06])).reshape(2, -1)
 
 
-def paper(poses: Poses, projection: Projection, colours: Sequence[Colour], index: Indices, folded: bool) -> Triangles:
+def paper(poses: Poses, projection: Projection, colours: Sequence[Colour], index: Indices, mesh: Mesh) -> Triangles:
     """The planes themselves. Each has the colour at its `index`."""
-    mesh, count = FOLDED if folded else SIMPLE, len(index)
+    count = len(index)
     corners, tints = np.empty((3, 3, len(mesh), count), np.float32), np.empty((2, len(mesh), count), np.uint32)
     point, shades = functools.cache(poses.at), _shades(tuple(colours))
     to_eye = np.array(projection.eye, np.float32)[:, None] - poses.position

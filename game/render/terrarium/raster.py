@@ -141,13 +141,13 @@ def set_up(
         (left, right), (top, bottom) = _extent(a, b, c, 0, width), _extent(a, b, c, 1, height)
         if left >= right or top >= bottom:
             continue
-        inward = 1.0
+        per_volume, length = 1 / volume, 1.0
         for k, edge in enumerate((first, second, third)):
-            inward = (1.0 if volume > 0 else -1.0) / np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30)
-            _store_plane(terms, i, EDGES + 3 * k, scale(edge, inward), left, top)
-        _store_plane(terms, i, INVERSE_DEPTH, scale(add(first, add(second, third)), 1 / volume), left, top)
+            length = np.copysign(np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30), volume)  # signed to face in
+            _store_plane(terms, i, EDGES + 3 * k, scale(edge, 1 / length), left, top)
+        _store_plane(terms, i, INVERSE_DEPTH, scale(add(first, add(second, third)), per_volume), left, top)
         terms[i, FARTHEST], terms[i, NEAREST] = 1 / farthest, 1 / larger(smaller(a[2], smaller(b[2], c[2])), NEAR)
-        terms[i, TIP] = 256 / (inward * volume)
+        terms[i, TIP] = 256 * length * per_volume
         start = np.inf if kinds[i] == SKY else haze.start
         if larger(right - left, bottom - top) <= SMALL:
             mean, depth = mixed(colours[0, i], colours[1, i], np.uint32(96)), (a[2] + b[2] + c[2]) * (1 / 3)

@@ -125,9 +125,14 @@ class TerrariumView(View):
             colours, index = [*colours, mix(colours[index[pilot]], TEXT, 0.7)], index.copy()
             index[pilot] = len(colours) - 1
         folded = poses.length * self._pixels_per_unit(projection) > planes.FOLDS_FROM
-        rows = culling.unburied(poses, projection)
+        parts = [planes.shadows(poses, state.space)]
+        glimpsed, rows = culling.visible(poses, projection)
+        if folded or len(index) <= planes.CROWD:
+            rows = np.concatenate([glimpsed, rows])
+        else:  # a few pixels of these show, in which neither the crease nor a trail could be made out
+            parts.append(planes.paper(poses.only(glimpsed), projection, colours, index.take(glimpsed), planes.FLAT))
         shown, tints = poses.only(rows), index.take(rows)
-        parts = [planes.shadows(poses, state.space), planes.paper(shown, projection, colours, tints, folded)]
+        parts.append(planes.paper(shown, projection, colours, tints, planes.FOLDED if folded else planes.SIMPLE))
         if display.trails:
             self.watch()
             parts += planes.trails(self._trails, state, rows, shown, colours, tints, self._blend)

@@ -31,31 +31,35 @@ def picture(projection, *parts):
     return pygame.surfarray.array_green(surface) / 255
 
 
+def unburied(poses):
+    return np.concatenate(culling.visible(poses, AHEAD))
+
+
 def paper(poses, rows):
-    return planes.paper(poses.only(rows), AHEAD, [(255, 0, 0)], np.zeros(len(rows), np.int32), folded=False)
+    return planes.paper(poses.only(rows), AHEAD, [(255, 0, 0)], np.zeros(len(rows), np.int32), planes.SIMPLE)
 
 
 @with_numba
 @pytest.mark.parametrize(("distance", "spread"), [(2.5, 0.15), (0.5, 0.1), (0.2, 0.01)])
 def test_what_is_drawn_of_a_tight_flock_grows_slower_than_it_does_and_has_no_holes(backend, distance, spread):
     poses, tenfold = (crowd(count, (distance, 0, 0), spread) for count in (3000, 30000))
-    rows = culling.unburied(poses, AHEAD)
-    assert len(culling.unburied(tenfold, AHEAD)) < 5 * len(rows)  # its ragged rim is never buried
+    rows = unburied(poses)
+    assert len(unburied(tenfold)) < 5 * len(rows)  # its ragged rim is never buried
     whole, culled = (picture(AHEAD, paper(poses, each)) < 0.5 for each in (np.arange(3000), rows))
     assert (whole & ~culled).sum() < 0.005 * whole.sum()
 
 
 def test_scattered_planes_are_all_kept_however_small_and_come_farthest_first(backend):
     poses = crowd(300, (30, 0, 0), 10)
-    rows = culling.unburied(poses, AHEAD)
-    assert sorted(rows) == list(range(300))
+    glimpsed, rows = culling.visible(poses, AHEAD)
+    assert sorted([*glimpsed, *rows]) == list(range(300))
     assert np.diff(poses.position[0, rows]).max() < 0.001
 
 
 @with_numba
 def test_planes_anywhere_round_the_eye_leave_some_to_draw(backend):
     for spread in (0, 1e-9, 0.02, 1, 1e6):
-        assert len(culling.unburied(crowd(500, (0, 0, 0), spread), AHEAD))
+        assert len(unburied(crowd(500, (0, 0, 0), spread)))
 
 
 @with_numba

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.terrarium import TerrariumView, planes
+from game.render.terrarium import TerrariumView, culling, planes
 from game.render.terrarium.terrain import rock
 from game.render.view import NO_HIGHLIGHTS, Highlights, Marker
 from game.render.views import view_for
@@ -149,6 +149,15 @@ def test_colouring_by_flock_tells_two_flocks_of_one_species_apart():
     first, second = (colours[tuple(map(int, view.to_screen(place)))] for place in places)
     assert first.argmax() != second.argmax()
     assert min(np.ptp(first), np.ptp(second)) > 50
+
+
+def test_a_crowd_from_afar_covers_what_it_does_with_every_plane_drawn_whole(backend, monkeypatch):
+    view = bare_view()
+    view.simulation.do(Spawn("paper", tuple(ALOFT), 2 * planes.CROWD, 0.3, 0.0))
+    spared = len(magenta(picture(view)))
+    rows = np.arange(2 * planes.CROWD)
+    monkeypatch.setattr(culling, "visible", lambda *_: (rows[:0], rows))
+    assert spared == pytest.approx(len(magenta(picture(view))), rel=0.02)
 
 
 def test_a_catch_flashes_unless_flashes_are_off(backend):
