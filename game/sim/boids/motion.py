@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles2, Floats1, Floats2, Ints1, Lanes, formula, kernel, select, share_of
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes, formula, kernel, select, share_of
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.trig import atan2, sin_cos
 from game.sim.base.units import DT, Vectors
@@ -78,7 +78,7 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
 def _move_each(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
     """All three in one, since waking a thread costs as much as a short job."""
     (first, last), flat = share_of(len(turns.noise), part, parts), len(turns.steering) == 2
-    stages = np.empty((8, BLOCK))  # what `_turn` hands from loop to loop
+    stages = np.empty((11, BLOCK))  # what `_turn` hands from loop to loop
     for start in range(first, last, np.uint64(BLOCK)):
         rows = np.uint64(start), min(np.uint64(start) + np.uint64(BLOCK), last)
         change_speeds(rows, speeds, turns.steering, flat)
@@ -131,27 +131,27 @@ def _turn_with_numpy(turns: _Turns) -> None:
 
 
 @formula
-def _turn(rows: Lanes, turns: _Turns, stages: Doubles2, flat: bool) -> None:
+def _turn(rows: Lanes, turns: _Turns, stages: Lanes, flat: bool) -> None:
     """A loop for each step. In one long loop the processor would mostly wait for the result before."""
     first, count = rows[0], rows[1] - rows[0]
     sin, cos, gap, ahead, angle = stages[0], stages[1], stages[2], stages[3], stages[4]
-    x, y, z = stages[5], stages[6], stages[7]  # the aim, and then its part aside
+    aim, aside = stages[5:8], stages[8:]
     for k in range(count):
         sin[k], cos[k] = sin_cos(np.float64(turns.noise[first + k]))
     for k in range(count):
-        aim = _intention(load(turns.steering, first + k, flat), load(turns.intended, first + k, flat), sin[k], cos[k])
-        x[k], y[k], z[k] = aim
+        steering, previous = load(turns.steering, first + k, flat), load(turns.intended, first + k, flat)
+        aim[0, k], aim[1, k], aim[2, k] = _intention(steering, previous, sin[k], cos[k])
     for k in range(count):
-        store(turns.new_intended, first + k, flat, (x[k], y[k], z[k]))
+        store(turns.new_intended, first + k, flat, load(aim, k, flat))
     for k in range(count):
-        aim = x[k], y[k], 0.0 if flat else z[k]
-        (x[k], y[k], z[k]), gap[k], ahead[k] = _bearing(load(turns.direction, first + k, flat), aim)
+        facing = load(turns.direction, first + k, flat)
+        (aside[0, k], aside[1, k], aside[2, k]), gap[k], ahead[k] = _bearing(facing, load(aim, k, flat))
     for k in range(count):
         angle[k] = _angle_to_turn(gap[k], ahead[k], np.float64(turns.agility[first + k]))
     for k in range(count):
         sin[k], cos[k] = sin_cos(angle[k])
     for k in range(count):
-        turned = _turned(load(turns.direction, first + k, flat), (x[k], y[k], z[k]), gap[k], sin[k], cos[k])
+        turned = _turned(load(turns.direction, first + k, flat), load(aside, k, flat), gap[k], sin[k], cos[k])
         store(turns.new_direction, first + k, flat, turned)
 
 
