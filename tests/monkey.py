@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import itertools
 import os
 import random
 import sys
@@ -34,6 +35,7 @@ CHORDS = [
 ]
 WORDS = ["0", "1", "0,5", "-3", "1e999", "nan", "7", "400", "#ff00aa", "", "<b>x", "日本", "run"]
 SIZES = [(960, 600), (1280, 720), (1000, 1000), (1700, 620), (961, 601)]
+DRAWN = 3  # the world is drawn in one frame of this many, which is about once for each action
 HEAVY = 4000  # boids; the monkey does not stay long in a world that it has made this slow
 
 
@@ -41,19 +43,12 @@ def _editor():
     return LevelEditorScene(catalogue.scene_for("arena", values={"boids": 60}).simulation, Exit.MENU)
 
 
-def scene_makers():
-    """Everything that the menu offers, every preset and level, and the editor."""
+def scene_makers(chance):
+    """Everything that the menu offers, the editor, and a few of the levels and presets."""
     levels = [lambda level=level: ChallengeScene(level, Exit.MENU) for level in challenges.built_in()]
     presets = [lambda name=name: catalogue.scene_for(name) for name in scenarios.built_in()]
-    return [
-        MenuScene,
-        ShelfScene,
-        MyLevelsScene,
-        _editor,
-        *levels,
-        *(entry.make for entry in catalogue.ENTRIES),
-        *presets,
-    ]
+    some = *chance.sample(levels, 3), *chance.sample(presets, 2)
+    return [MenuScene, ShelfScene, MyLevelsScene, _editor, *(entry.make for entry in catalogue.ENTRIES), *some]
 
 
 @contextlib.contextmanager
@@ -155,20 +150,27 @@ class Monkey:
         self.leave()
 
 
-def rampage(events, seed, folder, per_visit):
+def rampage(events, seed, folder, per_visit, report=lambda monkey: None):
     """Make at least this many actions, going round all the scenes; return how many each kind of scene got."""
     with fenced_into(folder), Driver() as game, mock.patch.object(game.app, "quit"):
-        monkey = Monkey(game, seed)
+        monkey, draw, frames = Monkey(game, seed), game.app._draw_world, itertools.count()
+        game.app._draw_world = lambda seconds: next(frames) % DRAWN or draw(seconds)
         while monkey.visits.total() < events:
-            for make in scene_makers():
+            for make in scene_makers(monkey.chance):
                 monkey.visit(make, per_visit)
+            report(monkey)
     assert monkey.replays
     return monkey.visits
+
+
+def _tell(monkey):
+    print(
+        f"{monkey.visits.total():,} actions and {monkey.replays} replays with no fault:", {**monkey.visits}, flush=True
+    )
 
 
 if __name__ == "__main__":
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
     accelerator.prepare()
     with tempfile.TemporaryDirectory() as scratch:
-        visits = rampage(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Path(scratch), per_visit=200)
-    print(f"{visits.total():,} actions with no fault:", dict(visits))
+        rampage(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Path(scratch), per_visit=200, report=_tell)

@@ -78,7 +78,7 @@ def test_so_do_random_mixes_of_extremes(backend, scene):
 
 
 def test_a_monkey_at_the_controls_breaks_nothing(tmp_path):
-    visits = rampage(600, seed=1, folder=tmp_path, per_visit=12)
+    visits = rampage(600, seed=1, folder=tmp_path, per_visit=45)
     assert visits.total() >= 600 and {"MenuScene", "BugScene", "SandboxScene"} <= set(visits)
 
 

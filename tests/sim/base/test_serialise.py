@@ -8,6 +8,8 @@ import pytest
 
 import game
 import game.storage.flock.saves
+import game.storage.flock.shelf
+import game.storage.onslaught_scores
 import game.storage.trophies
 from game.sim.base import serialise
 from game.sim.base.serialise import stored
