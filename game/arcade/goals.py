@@ -107,7 +107,7 @@ class Goal(Settings, ABC):
     def failure_reason(self, state: State) -> str:
         """Why it can no longer be met, or nothing while it can."""
         gone = self.species and not self.own(state).any() and not unhatched(state, self.species)
-        return f"{self.species.capitalize()} has died out." if gone else ""
+        return f"{self.species.capitalize()} died out." if gone else ""
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         """What to show in the world. `origin` is the state that the run began from."""
@@ -366,7 +366,7 @@ class Survive(Goal, kind="survive"):
 
     def failure_reason(self, state: State) -> str:
         gone = (name for name, count in self._numbers(state).items() if not count)
-        return next((f"{name.capitalize()} has died out." for name in gone), "")
+        return next((f"{name.capitalize()} died out." for name in gone), "")
 
     def chime(self, before: int, done: int) -> int | None:
         return None

@@ -15,10 +15,11 @@ CHEERS = ("Not this time", "Done", "Well done", "Perfect")  # by stars
 def briefing(challenge: Challenge, best: float | None) -> list[Control]:
     """The task, the tools with their budgets, and the marks for the stars."""
     goal, width = challenge.goal, challenge.scenario.size[0]
-    tools = ", ".join(tool.in_words() for tool in challenge.tools)
+    tools = _listed([tool.in_words() for tool in challenge.tools])
     limits = dict.fromkeys(filter(None, (tool.limit_in_words(width) for tool in challenge.tools)))
     notes = [" ".join([f"You have {tools}.", *limits])] if tools else []
     if goal.by_parts:
+        notes.append("Drag a part to move it; right-click removes it. Fewer parts earn more stars.")
         notes.append(f"Take your time: each change starts the run again, and a run has {goal.seconds} s.")
     if best is not None:
         notes.append(f"Your best: {goal.mark_in_words(best)}.")
@@ -43,6 +44,10 @@ def result(referee: ChallengeReferee, won: Sequence[Reward] = ()) -> list[Contro
 def reached(referee: ChallengeReferee) -> str:
     goal = referee.goal
     return f"{goal.counted}: {referee.progress.done} of {goal.needed}" if goal.needed > 1 else ""
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _next_star(goal: Goal, mark: float) -> str:

@@ -10,7 +10,7 @@ import pygame
 
 from game.arcade.budget import TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, Verdict, players_build, referee_in
-from game.arcade.goals import Fill, Meet
+from game.arcade.goals import Fill, Grow, Herd, Meet
 from game.arcade.replay import Replay
 from game.arcade.rewards import Reward, unlocked
 from game.render.appearance import PREY
@@ -19,12 +19,12 @@ from game.render.palette import ACCENT, TEXT, WARNING
 from game.render.view import Display, Highlights, Marker
 from game.scenes.arcade.briefing import CHEERS, briefing, result
 from game.scenes.arcade.game import GameScene
-from game.scenes.arcade.markers import markers_for
+from game.scenes.arcade.markers import markers_for, opening_labels
 from game.scenes.arcade.paths import PathPreview, draw_tracks
 from game.scenes.arcade.stars import Stars
 from game.scenes.arcade.tools import tools_for
 from game.scenes.sandbox.chart import OF_BOIDS, Chart
-from game.scenes.sandbox.counters import species_counters
+from game.scenes.sandbox.counters import MOST_IN_A_LINE, species_counters
 from game.scenes.scene import Exit, Scene
 from game.scenes.time_controls import clock_time
 from game.sim.base.units import TICKS_PER_SECOND
@@ -124,7 +124,7 @@ class ChallengeScene(GameScene):
         )
 
     def markers(self) -> Sequence[Marker]:
-        return markers_for(self.simulation, self.workspace.view.colour_blind)
+        return [*opening_labels(self.state), *markers_for(self.simulation, self.workspace.view.colour_blind)]
 
     def _counters(self) -> list[Control]:
         goal, limit = self.challenge.goal, self.challenge.goal.seconds * TICKS_PER_SECOND
@@ -147,7 +147,18 @@ class ChallengeScene(GameScene):
         }
         parts = [Counter("Parts", lambda: len(self.referee.own_entities(self.state)), digits=1)] * goal.by_parts
         shown = (name for name in goal.counters if not (goal.by_parts and name == "points"))
-        return [*(counter for name in shown for counter in offered[name]), clock, *parts, stars]
+        return [*(counter for name in shown for counter in offered[name]), *self._danger(), clock, *parts, stars]
+
+    def _danger(self) -> list[Control]:
+        """Where the player's species is hunted: how many of a herd are left, or how many hunt a growing flock."""
+        goal, cast = self.challenge.goal, self.state.species
+        hunters = [each.name for each in cast if goal.species in each.hunts]
+        if not (hunters and isinstance(goal, Grow | Herd)) or self._tabs() or len(cast) > MOST_IN_A_LINE:
+            return []
+        shown = hunters if isinstance(goal, Grow) else [goal.species]
+        return [
+            counter for each, counter in zip(cast, species_counters(self.workspace), strict=True) if each.name in shown
+        ]
 
     def _tabs(self) -> list[Tab]:
         """Only a level with a slider has a side panel."""

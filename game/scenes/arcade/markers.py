@@ -1,13 +1,17 @@
-"""Turns the zones of a challenge's goal into markers."""
+"""Turns the zones of a challenge's goal into markers, and names what cannot be seen yet."""
 
 from game.arcade.challenge import referee_in
 from game.arcade.goals import Zone
 from game.render.appearance import species_colour
-from game.render.palette import ACCENT, DIM, FIELD, Colour, mix
+from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix
 from game.render.view import Marker
+from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
 INACTIVE = mix(FIELD, DIM, 0.8)
+NAMED_FOR = TICKS_PER_SECOND
+NAMES = {"cover": ("FOG", TEXT), "food": ("FOOD", ACCENT)}  # by an emitter's effect
 
 
 def markers_for(simulation: Simulation, colour_blind: bool = False) -> list[Marker]:
@@ -23,3 +27,9 @@ def markers_for(simulation: Simulation, colour_blind: bool = False) -> list[Mark
         Marker(zone.centre, zone.radius, colour(zone), zone.active, zone.label, zone.share, zone.facing)
         for zone in zones
     ]
+
+
+def opening_labels(state: State) -> list[Marker]:
+    """Fog and food are bare circles until their particles have come, which is when a player plans the way."""
+    named = [each for each in state.emitters if each.effect in NAMES] if state.tick < NAMED_FOR else []
+    return [Marker(each.position, each.radius, NAMES[each.effect][1], label=NAMES[each.effect][0]) for each in named]

@@ -162,3 +162,20 @@ def test_a_damaged_trophies_file_is_mentioned(play, home):  # noqa: F811
     home.mkdir(exist_ok=True)
     (home / "trophies.json").write_text("{")
     assert "kept as trophies.json.damaged" in play(LevelsScene()).toasts()[0]
+
+
+@pytest.mark.parametrize(("name", "word", "count"), [("fog-run", "FOG", 5), ("mother-goose", "FOOD", 6)])
+def test_fog_and_food_are_named_until_they_can_be_seen(level, name, word, count):
+    scene = level(name).scene
+    assert [each.label for each in scene.markers()].count(word) == count
+    while scene.state.tick < 60:
+        scene.tick()
+    assert word not in [each.label for each in scene.markers()]
+
+
+@pytest.mark.parametrize(
+    ("name", "counted"), [("underdog", {"Green"}), ("smokescreen", {"Geese"}), ("sheepdog", set())]
+)
+def test_the_top_bar_counts_the_species_that_tells_of_danger(level, name, counted):
+    game = level(name)
+    assert {each.name.capitalize() for each in game.scene.state.species} & set(game.labels()) == counted

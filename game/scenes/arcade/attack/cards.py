@@ -13,13 +13,14 @@ from game.ui.widgets.pen import Pen, Ruler
 def rules(pad: bool) -> list[Control]:
     fling = "X or the left trigger" if pad else "X, J or a right click"
     return [
-        Text("You lead Red. Blue that you catch join your flock. Green takes a life.", TEXT, 14),
+        Text("You lead Red. Blue that you catch join your flock. Green takes one of your lives.", TEXT, 14),
         Text(f"{fling} flings your flock ahead, to catch Blue and to down Green.", TEXT, 14),
+        Text("Fly into a turquoise ring for a shield, double points or more followers.", TEXT, 14),
         Heading("Points"),
         Figure("Catch a Blue", f"{CATCH} × combo", ACCENT),
         Figure("Down a Green, which costs a follower", "20 or more × combo", ACCENT),
         Figure("Outlast a wave", f"{CLEARED} × its number", ACCENT),
-        Text("Each of those hits raises the combo by one. It ends after two seconds without one."),
+        Text("Each catch or downed Green raises the combo. It ends after two seconds without one."),
     ]
 
 

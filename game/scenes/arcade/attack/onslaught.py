@@ -279,5 +279,7 @@ class OnslaughtScene(AttackScene):
             hud.headline(game.wave.title, game.wave.advice, opacity=min((TITLE_TICKS - age) / 30, 1))
         elif left <= 3 * SECOND:
             hud.line(f"Hold on for {math.ceil(left / SECOND)}", WARNING)
+        elif not (followers or self.replay):
+            hud.line("Nobody is left to fling. Catch Blue for a new flock")
         elif game.flung_at < 0 and ready and not self.replay:
             hud.line("Point at Blue or Green, and press X to fling your flock")
