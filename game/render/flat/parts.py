@@ -117,7 +117,7 @@ class PartPainter:
             self._caption(short(count), centre, radius, TEXT, room=21)
 
     def _portal(self, portal: Portal, opacity: float) -> None:
-        """Two whirls of one colour and letter, joined by dots. Where it turns a heading, a pointer on each says how."""
+        """Two whirls of one colour and letter, joined by dots. A bent arrow shows how each turns what enters it."""
         ink, scale, radius = self._ink, self._scale, self._painter.disk_of(portal)
         colour, letter = PAIR_COLOURS[self._pairs % len(PAIR_COLOURS)], chr(ord("A") + self._pairs % 26)
         self._pairs += 1
@@ -128,7 +128,7 @@ class PartPainter:
             for dot in range(1, dots):
                 spot = toward(centre, way, radius + (apart - 2 * radius) * dot / dots)
                 ink.disc(spot, 1.2 * scale, colour, 0.4 * opacity)
-        for mouth, spin, heading in ((portal.position, 1, 0.0), (portal.exit, -1, math.radians(portal.turn))):
+        for mouth, spin in ((portal.position, 1), (portal.exit, -1)):
             for centre in self._camera.pixels_of(mouth, 1.8 * radius + 30 * scale):
                 ink.glow(centre, 1.8 * radius, colour, 0.55 * opacity)
                 ink.disc(centre, radius, mix(FIELD, colour, 0.14), opacity)
@@ -138,8 +138,11 @@ class PartPainter:
                     facing = math.tau * arm / 6 + spin * (1.6 + inner) * self._painter.seconds
                     ink.ring(centre, (0.78 - 0.2 * inner) * radius, 1.5 * scale, colour, 0.65 * opacity, facing, 0.6)
                 if portal.turn:
-                    tip = toward(centre, heading, radius + 12 * scale)
-                    ink.arrow(toward(centre, heading, radius), tip, 2 * scale, colour, opacity)
+                    half, reach = spin * math.radians(portal.turn) / 2, radius + 8 * scale
+                    ink.ring(centre, reach, 2 * scale, colour, opacity, -math.pi / 2, abs(half))
+                    end = toward(centre, half - math.pi / 2, reach)
+                    way = half if half > 0 else half + math.pi
+                    ink.arrow(toward(end, way, -6 * scale), toward(end, way, 6 * scale), 2 * scale, colour, opacity)
                 self._caption(letter, centre, radius, mix(colour, TEXT, 0.6), room=12)
 
     def _gate(self, gate: Gate, opacity: float) -> None:
