@@ -129,25 +129,24 @@ def tinted(pixel: Lanes, colour: Lanes, cover: Lanes) -> Lanes:
 
 def bands_for(area: pygame.Rect) -> int:
     """Into how many parts to split a kernel that paints much of an area."""
-    return kernels.parts_for(area.width * area.height, WORTH_A_THREAD)
+    return max(1, area.width * area.height // WORTH_A_THREAD)
 
 
-def fill(surface: pygame.Surface, colour: Colour, area: pygame.Rect) -> None:
-    """As `Surface.fill`, on all cores."""
-    area = area.clip(surface.get_clip())
-    if kernels.fast() and bands_for(area) > 1:
-        pixels, pitch = pixels_of(surface)
-        _fill.split(bands_for(area), pixels, ClipRect(pitch, *area.topleft, *area.bottomright), pack(colour))
+def repeat_row(surface: pygame.Surface, row: Pixels1) -> None:
+    """Fill the clip with copies of one row of pixels, on all cores."""
+    area = surface.get_clip()
+    if kernels.fast():
+        _repeat_row.split(bands_for(area), *canvas_of(surface), row)
     else:
-        surface.fill(colour, area)
+        pygame.surfarray.pixels2d(surface).T[area.top : area.bottom, area.left : area.right] = row
 
 
 @kernel
-def _fill(part: int, parts: int, pixels: Pixels1, clip: ClipRect, paint: int) -> None:
+def _repeat_row(part: int, parts: int, pixels: Pixels1, clip: ClipRect, row: Pixels1) -> None:
     pitch, left, top, right, bottom = band(clip, part, parts)
-    for row in range(top, bottom):
-        for at in range(np.uint64(row * pitch + left), np.uint64(row * pitch + right)):
-            pixels[at] = paint
+    for y in range(top, bottom):
+        for x in range(np.uint64(right - left)):
+            pixels[np.uint64(y * pitch + left) + x] = row[x]
 
 
 @formula

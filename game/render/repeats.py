@@ -22,12 +22,13 @@ def images(
         along = spots[axis]
         if period:
             along -= period * np.floor((along - low) / period)
-            repeats = [np.flatnonzero(along < high - shift) for shift in np.arange(0, high - low, period).tolist()]
+            shown = [along < high - shift for shift in np.arange(0, high - low, period).tolist()]
         else:
-            repeats = [np.flatnonzero((along >= low) & (along < high))]
-        chosen = np.concatenate(repeats)
-        rows, spots, start = rows.take(chosen), spots.take(chosen, axis=1), 0
-        for turn, repeat in enumerate(repeats):
-            spots[axis, start : start + len(repeat)] += turn * period
+            shown = [(along >= low) & (along < high)]
+        repeats = [(rows, spots) if each.all() else (rows[each], spots.compress(each, axis=1)) for each in shown]
+        rows, spots, start = np.concatenate([each[0] for each in repeats]), np.hstack([each[1] for each in repeats]), 0
+        for turn, (repeat, _) in enumerate(repeats):
+            if turn:
+                spots[axis, start : start + len(repeat)] += turn * period
             start += len(repeat)
     return rows, spots

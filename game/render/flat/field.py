@@ -10,7 +10,7 @@ from game.render import hash_cells
 from game.render.boxes import dot
 from game.render.flat.camera import Camera
 from game.render.palette import ACCENT, FIELD, mix, rgb
-from game.render.pixels import fill, pack
+from game.render.pixels import pack, repeat_row
 from game.sim.model.state import State
 
 OUTSIDE = rgb("#060810")
@@ -49,8 +49,9 @@ def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None
     ):
         surface.fill(OUTSIDE, bar)
     surface.set_clip(viewport)
-    fill(surface, FIELD, viewport)
-    if not camera.space.wrapping:
+    if camera.space.wrapping:
+        repeat_row(surface, np.full(viewport.width, pack(FIELD), np.uint32))
+    else:
         _draw_force_field(surface, camera, scale)
     spacing = 0.05 * 2 ** math.ceil(math.log2(DOT_SPACING * scale / (0.05 * camera.scale) / 1.1))
     columns, rows = (_marks(camera, axis, max(1, round(camera.space.size[axis] / spacing)), 0.5) for axis in range(2))
@@ -59,15 +60,20 @@ def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None
 
 
 def _draw_force_field(surface: pygame.Surface, camera: Camera, scale: float) -> None:
-    """A glow inside the edges, as frames that fade inward."""
+    """The field with a glow inside its edges, as frames that fade inward."""
     (width, height), depth = camera.space.size, round(FIELD_DEPTH * scale)
     world = pygame.Rect(
         round(camera.origin[0]), round(camera.origin[1]), round(width * camera.scale), round(height * camera.scale)
     )
     world = world.clip(surface.get_rect().inflate(2 * depth, 2 * depth))
-    for inset in range(min(depth, min(world.size) // 2)):
-        strength = 0.2 * (1 - inset / depth) ** 2 if inset else 0.55
-        pygame.draw.rect(surface, mix(FIELD, FORCE_FIELD, strength), world.inflate(-2 * inset, -2 * inset), 1)
+    insets, clip = range(min(depth, min(world.size) // 2)), surface.get_clip()
+    colours = [mix(FIELD, FORCE_FIELD, 0.2 * (1 - inset / depth) ** 2 if inset else 0.55) for inset in insets]
+    x = np.arange(clip.left, clip.right)
+    from_side = np.minimum(x - world.left, world.right - 1 - x)
+    repeat_row(surface, np.array([*map(pack, colours), pack(FIELD)], np.uint32).take(from_side, mode="clip"))
+    for inset, colour in enumerate(colours):
+        for y in (world.top + inset, world.bottom - 1 - inset):
+            surface.fill(colour, clip.clip(world.left + inset, y, world.width - 2 * inset, 1))
 
 
 def draw_floor(surface: pygame.Surface, camera: Camera, scale: float) -> None:

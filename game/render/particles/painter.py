@@ -129,8 +129,9 @@ def _paint_with_kernel(
 ) -> None:
     """From the bottom up: specks, whole particles, large puffs and the halo."""
     particles, clip = state.particles, surface.get_clip()
+    bands = kernels.threads() * (2 if len(particles) < CROWD else 1)  # more even out the work, but each reads them all
     glows = glow and any(source.emitter.glow for source in state.sources)
-    light = halo.light_buffers(surface, kernels.threads()) if glows else NO_LIGHT
+    light = halo.light_buffers(surface, bands) if glows else NO_LIGHT
     target = Target(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface))
     sample = _Sample.of(particles.live, clip, transform, styles)
     if length := _speck_length(sample):
@@ -138,7 +139,7 @@ def _paint_with_kernel(
         particles = Particles(particles.pool.take(large, axis=1))
     if len(particles):
         sample = _Sample.of(particles.live, clip, transform, styles) if length else sample
-        parts = kernels.threads() if len(particles) > 200 else 1
+        parts = bands if len(particles) > 200 else 1
         has_puffs = bool((styles.forms[:, SHAPE] == PUFF).any())
         puffs = np.zeros(layer_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
         plan = _plan(surface, sample, transform, parts)

@@ -47,7 +47,7 @@ class TrianglePainter:
         if self._depths.shape != (shape := (height * with_depths, width)):
             self._depths = np.empty(shape, np.float32)
         tables = raster.Tables(self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32))
-        raster.set_up.split(kernels.parts_for(count, 4000), triangles, projection.matrix, width, height, haze, tables)
+        raster.set_up.split(1 + count // 8000, triangles, projection.matrix, width, height, haze, tables)
         buffers = raster.Buffers(*pixels_of(surface), self._depths.ravel(), width)
         rows = raster.BAND_CELLS // (width + raster.STRIDE)
         starts = np.zeros(math.ceil(height / rows) + 1, np.int32)
