@@ -85,3 +85,10 @@ def play():
             return players.enter_context(Player(scene, size))
 
         yield start
+
+
+def to_the_end(game):
+    while not game.ui.dialog:
+        game.scene.tick()
+    game.send()
+    return game.ui.dialog.title

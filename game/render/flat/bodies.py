@@ -7,6 +7,7 @@ import pygame
 
 from game.render.pixels import ClipRect
 from game.sim.base.kernels import Floats2, Ints1, Pixels1, formula
+from game.sim.space.spatial_hash import first_in_each
 
 OVERDRAW = 3  # screenfuls of boids beyond which the buried ones are left out
 DEEPEST = 2  # boids that are kept in each square, half a radius wide, of such a heap
@@ -29,11 +30,7 @@ def unburied(bodies: Bodies, area: pygame.Rect) -> Bodies:
         return bodies
     last_first = bodies.spots[:, ::-1] // np.float32(max(bodies.radius / 2, 2))
     across, down = (last_first - last_first.min(axis=1, keepdims=True)).astype(np.int64)
-    squares = across * (down.max() + 1) + down
-    order = np.argsort(squares, stable=True)
-    on_top = np.ones(len(order), np.bool_)
-    on_top[order[DEEPEST:]] = squares[order[DEEPEST:]] != squares[order[:-DEEPEST]]
-    kept = np.flatnonzero(on_top[::-1])
+    kept = np.sort(len(across) - 1 - first_in_each(across * (down.max() + 1) + down, DEEPEST))
     return bodies._replace(rows=bodies.rows[kept], spots=bodies.spots.take(kept, axis=1))
 
 

@@ -17,6 +17,7 @@ from game.sim.base.units import Indices
 from game.sim.base.vec3 import Vec3
 from game.sim.model.state import State
 from game.sim.space.bounds import Space, hills
+from game.sim.space.spatial_hash import first_in_each
 
 LENGTH = 0.046  # world units
 SHORTEST = 10.0  # pixels; from afar, planes are drawn larger than life so that they keep their shape
@@ -185,11 +186,8 @@ def shadows(poses: Poses, space: Space) -> Triangles:
 def _thinned(x: Points, y: Points, side: float) -> tuple[NDArray[np.intp], Points]:
     """The first few shadows in each patch of the ground, and how many each stands for."""
     patch = (x / side).astype(np.uint16) * PATCHES + (y / side).astype(np.uint16)
-    order = np.argsort(patch, stable=True)
-    ranked = patch[order]
-    early = np.ones(len(order), np.bool_)
-    early[MOST_SHADOWS:] = ranked[MOST_SHADOWS:] != ranked[:-MOST_SHADOWS]
-    return order[early], np.maximum(np.bincount(patch)[ranked[early]] / MOST_SHADOWS, 1).astype(np.float32)
+    kept = first_in_each(patch, MOST_SHADOWS)
+    return kept, np.maximum(np.bincount(patch)[patch[kept]] / MOST_SHADOWS, 1).astype(np.float32)
 
 
 def trails(

@@ -121,6 +121,14 @@ def candidates(hash: SpatialHash, cells: Indices, phase: int) -> tuple[NDArray[n
     return counts[visit], taken[ranges((np.cumsum(counts) - counts)[visit], counts[visit])]
 
 
+def first_in_each(cells: NDArray[np.integer], most: int) -> NDArray[np.intp]:
+    """The indices of the first `most` points in each cell, cell by cell."""
+    order = np.argsort(cells, stable=True)
+    ranked, early = cells[order], np.ones(len(order), np.bool_)
+    early[most:] = ranked[most:] != ranked[:-most]
+    return order[early]
+
+
 def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
     """`range(first, first + length)` for each pair, end to end."""
     shifts: NDArray[np.intp] = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)

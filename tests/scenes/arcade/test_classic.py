@@ -8,7 +8,10 @@ from game.scenes.arcade.attack.classic import ClassicScene
 from game.scenes.arcade.game import AFTERMATH
 from game.scenes.time_controls import COUNT
 from game.storage.trophies import Trophies
-from tests.sandbox import play  # noqa: F401
+from tests.sandbox import (
+    play,  # noqa: F401
+    to_the_end,
+)
 
 
 @pytest.fixture
@@ -16,13 +19,6 @@ def attack(play):  # noqa: F811
     game = play(ClassicScene(seed=3))
     game.scene.playback.paused = False
     return game
-
-
-def to_the_end(game):
-    while not game.ui.dialog:
-        game.scene.tick()
-    game.send()
-    return game.ui.dialog.title
 
 
 def test_score_attack_counts_down_and_allows_no_tricks_with_time(attack):

@@ -13,7 +13,10 @@ from game.sim.space.obstacles import Wall
 from game.sim.space.parts import Fan, Portal
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
-from tests.sandbox import play  # noqa: F401
+from tests.sandbox import (
+    play,  # noqa: F401
+    to_the_end,
+)
 
 LEVELS = {each.name: each for each in challenges.built_in()}
 
@@ -26,13 +29,6 @@ def level(play):  # noqa: F811
         return game
 
     return start
-
-
-def to_the_end(game):
-    while not game.ui.dialog:
-        game.scene.tick()
-    game.send()
-    return game.ui.dialog.title
 
 
 def test_a_puzzle_is_won_with_the_mouse_and_its_stars_are_kept(level):
