@@ -6,6 +6,7 @@ time and on memory.
 
 import collections
 import contextlib
+import itertools
 import random
 import re
 import struct
@@ -112,8 +113,12 @@ def fuzz(inputs, seed, folder, watch=lambda kind: contextlib.nullcontext()):
     return outcomes
 
 
+def _at_most(worst):
+    return f"each in at most {worst['seconds']:.1f} s and {worst['bytes'] / 2**20:.0f} MB"
+
+
 if __name__ == "__main__":
-    worst = {"seconds": 0.0, "bytes": 0}
+    worst, done = {"seconds": 0.0, "bytes": 0}, itertools.count(1)
 
     @contextlib.contextmanager
     def capped(kind):
@@ -126,7 +131,9 @@ if __name__ == "__main__":
             worst["bytes"] = max(worst["bytes"], tracemalloc.get_traced_memory()[1])
             tracemalloc.stop()
             assert worst["seconds"] < MOST_SECONDS and worst["bytes"] < MOST_BYTES, (kind, worst)
+            if (inputs := next(done)) % 250 == 0:
+                print(f"{inputs:,} inputs, {_at_most(worst)}", flush=True)
 
     with tempfile.TemporaryDirectory() as scratch:
         counts = fuzz(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Path(scratch), capped)
-    print(dict(sorted(counts.items())), f"at most {worst['seconds']:.1f} s and {worst['bytes'] / 2**20:.0f} MB")
+    print(dict(sorted(counts.items())), _at_most(worst))
