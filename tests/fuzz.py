@@ -1,24 +1,28 @@
 """Damages saves, scenarios, levels and pasted text at random. For a long run: `python -m tests.fuzz INPUTS [SEED]`.
 
-Each input must open and play, or be refused with an `InputError` of one line. The long run also holds each to a cap on
-time and on memory.
+Each input must open, play and be drawn, or be refused with an `InputError` of one line. The long run also
+holds each to a cap on time and on memory.
 """
 
 import collections
 import contextlib
-import itertools
 import random
 import re
 import struct
 import sys
 import tempfile
 import time
-import tracemalloc
 import warnings
 import zlib
 from pathlib import Path
 
+import pygame
+
 import game
+from game.compute import accelerator
+from game.render.view import Highlights
+from game.render.views import view_for
+from game.scenes.arcade.markers import markers_for
 from game.sim.editing.commands import Shift
 from game.sim.undo import UndoList
 from game.storage import worlds
@@ -27,7 +31,7 @@ from game.storage.flock import container, saves
 from game.storage.toml import challenges, scenario_export, scenarios
 from tests.api.test_building import built
 
-MOST_SECONDS, MOST_BYTES = 20, 700 * 2**20
+MOST_SECONDS, MOST_MEGABYTES = 20, 700  # for one input, and for the whole process
 HEAVY = 3000  # boids; a sound world of more is opened, but not played
 TOKEN = re.compile(rb'-?\d+\.?\d*(?:e-?\d+)?|"[^"\n]*"|true|false|null|\[[^\[\]\n]*\]')
 RECORD, NUMBER = re.compile(rb'\[\{"is".*'), re.compile(rb"(?<=[ :,\[])-?\d+\.?\d*(?=[,\]}\n])")
@@ -87,12 +91,14 @@ def read(kind, content, path):
 def play(simulation):
     if len(simulation.state.boids) <= HEAVY:
         simulation.step(2)
+        markers = markers_for(simulation) if simulation.state.referee else []
+        view_for(simulation).draw(pygame.Surface((160, 100), depth=32), 1.0, Highlights(markers=tuple(markers)))
         simulation.seek(simulation.timeline.start)
         simulation.seek(min(simulation.timeline.end, simulation.timeline.start + 30))
         scenario_export.text(simulation.restarted())
 
 
-def fuzz(inputs, seed, folder, watch=lambda kind: contextlib.nullcontext()):
+def fuzz(inputs, seed, folder, watch=contextlib.nullcontext):
     """Return how many of each kind were opened and refused."""
     chance, sound, outcomes = random.Random(seed), samples(folder), collections.Counter()
     for number in range(inputs):
@@ -101,7 +107,7 @@ def fuzz(inputs, seed, folder, watch=lambda kind: contextlib.nullcontext()):
         for _ in range(chance.choice([1, 1, 1, 2, 3])):
             content = damaged(content, chance)
         try:
-            with watch(kind), warnings.catch_warnings(action="error"):
+            with watch(), warnings.catch_warnings(action="error"):
                 play(read(kind, content, folder / "input"))
             outcomes[kind, "opened"] += 1
         except game.InputError as error:
@@ -113,27 +119,23 @@ def fuzz(inputs, seed, folder, watch=lambda kind: contextlib.nullcontext()):
     return outcomes
 
 
-def _at_most(worst):
-    return f"each in at most {worst['seconds']:.1f} s and {worst['bytes'] / 2**20:.0f} MB"
-
-
 if __name__ == "__main__":
-    worst, done = {"seconds": 0.0, "bytes": 0}, itertools.count(1)
+    from benchmarks.scaling import peak_megabytes  # this needs Unix
+
+    times = []
 
     @contextlib.contextmanager
-    def capped(kind):
-        tracemalloc.start()
+    def capped():
         start = time.process_time()
         try:
             yield
         finally:
-            worst["seconds"] = max(worst["seconds"], time.process_time() - start)
-            worst["bytes"] = max(worst["bytes"], tracemalloc.get_traced_memory()[1])
-            tracemalloc.stop()
-            assert worst["seconds"] < MOST_SECONDS and worst["bytes"] < MOST_BYTES, (kind, worst)
-            if (inputs := next(done)) % 250 == 0:
-                print(f"{inputs:,} inputs, {_at_most(worst)}", flush=True)
+            times.append(time.process_time() - start)
+            assert times[-1] < MOST_SECONDS and peak_megabytes() < MOST_MEGABYTES, (times[-1], peak_megabytes())
+            if len(times) % 500 == 0:
+                print(f"{len(times):,} inputs: {max(times):.1f} s at most, and {peak_megabytes():.0f} MB", flush=True)
 
+    accelerator.prepare()
     with tempfile.TemporaryDirectory() as scratch:
         counts = fuzz(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Path(scratch), capped)
-    print(dict(sorted(counts.items())), _at_most(worst))
+    print(dict(sorted(counts.items())))

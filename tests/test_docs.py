@@ -8,7 +8,7 @@ import pytest
 
 import game
 from game.arcade.budget import BUDGETS
-from game.arcade.goals import GOALS
+from game.arcade.goal import GOALS
 from game.scenes.sandbox import SandboxScene
 from game.storage.rule_files import RuleFile
 from game.storage.toml import challenges, scenarios

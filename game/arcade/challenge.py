@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from game.arcade.budget import Budget, FlyBudget, PlaceBudget, SpawnBudget
-from game.arcade.goals import Goal, Progress
+from game.arcade.goal import Goal, Progress
 from game.arcade.replay import Replay
 from game.sim.base import serialise
 from game.sim.base.errors import InputError

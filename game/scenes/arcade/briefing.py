@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee
-from game.arcade.goals import Goal
+from game.arcade.goal import Goal
 from game.arcade.rewards import Reward
 from game.render.palette import ACCENT, DIM, TEXT
 from game.scenes.arcade.stars import Stars

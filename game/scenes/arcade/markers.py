@@ -1,7 +1,7 @@
 """Turns the zones of a challenge's goal into markers, and names what cannot be seen yet."""
 
 from game.arcade.challenge import referee_in
-from game.arcade.goals import Zone
+from game.arcade.goal import Zone
 from game.render.appearance import species_colour
 from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix
 from game.render.view import Marker

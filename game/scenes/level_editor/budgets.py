@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from game.arcade.budget import BUDGETS, Budget, ForceBudget, GateBudget, NestBudget, PlaceBudget, TuneBudget
-from game.arcade.goals import Goal
+from game.arcade.goal import Goal
 from game.sim.base.errors import InputError
 from game.sim.editing import tuning
 from game.sim.scenario import Scenario

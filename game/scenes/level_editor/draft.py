@@ -8,7 +8,8 @@ from typing import Self
 
 from game.arcade.budget import Budget
 from game.arcade.challenge import Challenge, Hint, referee_in
-from game.arcade.goals import GOALS, Fill, Goal, Race, Sort, unhatched, within
+from game.arcade.goal import GOALS, Goal, unhatched, within
+from game.arcade.goals import Fill, Race, Sort
 from game.arcade.replay import Replay
 from game.scenes.level_editor import budgets, marks
 from game.scenes.level_editor.marks import Marks

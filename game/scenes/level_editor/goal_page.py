@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from game.arcade.goals import GOALS, Race
+from game.arcade.goal import GOALS
+from game.arcade.goals import Race
 from game.render.palette import TEXT, WARNING
 from game.scenes.level_editor.draft import Draft
 from game.scenes.level_editor.places import Places

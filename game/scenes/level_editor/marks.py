@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from game.arcade.budget import Budget, PlaceBudget
-from game.arcade.goals import Goal
+from game.arcade.goal import Goal
 
 Marks = tuple[float, ...]  # for one, two and three stars
 

@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from game.arcade.goals import Progress, Race, Zone
+from game.arcade.goal import Progress, Zone
+from game.arcade.goals import Race
 from game.render.palette import ACCENT, TEXT
 from game.render.view import Marker, Pixel
 from game.scenes.level_editor.document import Document

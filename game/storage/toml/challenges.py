@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from game.arcade.budget import BUDGETS, Budget, FlyBudget, FogBudget, GateBudget, NestBudget, PlaceBudget, TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, Hint
-from game.arcade.goals import GOALS, Goal, Sort
+from game.arcade.goal import GOALS, Goal
+from game.arcade.goals import Sort
 from game.sim.base.errors import InputError, brief
 from game.sim.editing import placement, tuning
 from game.sim.scenario import Scenario

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.arcade.budget import Budget
 from game.arcade.challenge import Challenge
-from game.arcade.goals import GOALS, Goal
+from game.arcade.goal import GOALS, Goal
 from game.sim.base.units import Point
 from game.sim.build import DIGITS
 from game.storage import atomic

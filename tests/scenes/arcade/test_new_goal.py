@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from game.arcade.goals import GOALS, Goal, Zone, within
+from game.arcade.goal import GOALS, Goal, Zone, within
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.levels import LevelsScene
 from game.sim.base import serialise

@@ -9,7 +9,7 @@ from pytest import approx
 
 from game.arcade.budget import BUDGETS
 from game.arcade.challenge import Verdict, referee_in
-from game.arcade.goals import GOALS
+from game.arcade.goal import GOALS
 from game.arcade.replay import Replay
 from game.scenes.catalogue import scene_for
 from game.scenes.level_editor import LevelEditorScene, MyLevelsScene

@@ -2,6 +2,8 @@
 
 import pytest
 
+from game.arcade.goal import GOALS
+from game.scenes.arcade.markers import markers_for
 from game.scenes.level_editor import LevelEditorScene, MyLevelsScene, open_level
 from game.scenes.level_editor.draft import Draft
 from game.sim.base.errors import InputError
@@ -88,3 +90,20 @@ def test_the_editor_takes_any_built_in_level_as_it_is(level):
     draft = Draft.of(level).mended(level.begin().state)
     assert draft.level.begin().state_hash() == level.begin().state_hash()
     assert draft.advice == ""
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_every_goal_can_be_pictured_and_played_in_a_world_without_boids(dimensions):
+    for name, kind in GOALS.items():
+        species, height = 'species = "red",' * kind.has_species, ", 0.5" * (dimensions - 2)
+        stars = [1, 2, 3] if kind.points else [3, 2, 1]
+        level = f"""
+            dimensions = {dimensions}
+            world = {{ boids = 0 }}
+            goal = {{ kind = "{name}", {species} stars = {stars} }}
+            places = [{{ position = [0.2, 0.5{height}] }}, {{ position = [0.8, 0.5{height}] }}]
+        """
+        with Driver(open_level(level)) as game:
+            game.press("enter")
+            game.frames(3)
+            assert game.scene.state.tick and len(markers_for(game.scene.simulation)) >= kind.least_places

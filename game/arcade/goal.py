@@ -1,0 +1,129 @@
+"""What a challenge asks for. Goals are judged inside the simulation, so a replay wins or loses as the run did."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from game.sim.base.serialise import stored
+from game.sim.base.settings import Settings, setting
+from game.sim.base.units import Flags, Point, Vectors
+from game.sim.model.species import index_of
+from game.sim.model.state import State
+from game.sim.space.parts import Nest
+
+CHIME_NOTES = 9  # above the lowest
+
+GOALS: dict[str, type["Goal"]] = {}  # by their `kind` in a level file
+
+
+@stored("Tally")
+@dataclass
+class Progress:
+    """How far a goal has come."""
+
+    done: int = 0  # out of `Goal.needed`
+    points: int = 0  # what earns the stars, for a goal that is not a race
+    since: int = 0  # the tick at which the last ring was passed
+    through: list[int] = field(default_factory=list)  # the ids of the boids that have passed that ring
+    tracks: list[list[Point]] = field(default_factory=list)  # where each bug has walked
+
+
+class Zone(NamedTuple):
+    """A circle, or in 3D a sphere or a hoop, that a goal wants shown."""
+
+    centre: Point
+    radius: float
+    label: str = ""
+    share: float = 0.0  # of its rim that is drawn bold
+    active: bool = True  # or else it is a dim, bare ring
+    facing: Point | None = None  # in 3D, makes it a hoop that is flown through in this direction
+    species: int | None = None  # whose colour it has
+
+
+class Target(NamedTuple):
+    """Where a pilot in 3D is pointed."""
+
+    position: Point
+    is_prey: bool = False
+
+
+@dataclass(frozen=True)
+class Goal(Settings, ABC):
+    """Places are in world units. A goal only ever changes its progress, but a cup drinks, and bugs are aimed.
+
+    A subclass that names its `kind` can be used in a level file, where its settings are the keys of `[goal]`.
+    """
+
+    species: str = ""  # the player's
+    places: tuple[Point, ...] = ()  # a pen, a cup or the rings
+
+    seconds: int = setting(60, "The time allowed.", 1, 600, unit="s")
+    by_parts: bool = setting(False, "A building puzzle: what is built runs alone, and fewer parts earn more.")
+
+    counted: ClassVar[str]  # what `Progress.done` counts
+    points: ClassVar[str] = ""  # what `Progress.points` counts. Without points, the stars go by time or by parts.
+    counters: ClassVar[tuple[Literal["done", "points", "species"], ...]] = ("done",)  # in the top bar
+    has_species: ClassVar[bool] = True  # whether its file names the player's
+    least_places: ClassVar[int] = 0
+
+    def __init_subclass__(cls, kind: str = "") -> None:
+        super().__init_subclass__()
+        if kind:
+            GOALS[kind] = cls
+
+    @property
+    def by_points(self) -> bool:
+        """Whether a higher mark is the better one."""
+        return bool(self.points) and not self.by_parts
+
+    def mark_in_words(self, mark: float) -> str:
+        if self.by_parts:
+            return f"{mark:.0f} part{'s' * (mark != 1)}"
+        return f"{mark:.0f} {self.points}" if self.points else f"{math.ceil(10 * mark - 1e-6) / 10:g} s"
+
+    @property
+    @abstractmethod
+    def needed(self) -> int:
+        """The `Progress.done` that completes it."""
+
+    @abstractmethod
+    def measure(self, state: State, progress: Progress) -> None:
+        """Bring the progress up to date at the end of a tick."""
+
+    def met(self, state: State, progress: Progress) -> bool:
+        return progress.done >= self.needed
+
+    def failure_reason(self, state: State) -> str:
+        """Why it can no longer be met, or nothing while it can."""
+        gone = self.species and not self.own(state).any() and not unhatched(state, self.species)
+        return f"{self.species.capitalize()} died out." if gone else ""
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        """What to show in the world. `origin` is the state that the run began from."""
+        return []
+
+    def target(self, state: State, progress: Progress) -> Target | None:
+        """Where the pilot should head."""
+        return None
+
+    def chime(self, before: int, done: int) -> int | None:
+        """The note to play, if any, when `Progress.done` has gone from `before` to `done`."""
+        return CHIME_NOTES * min(done, self.needed) // self.needed if done > before else None
+
+    def own(self, state: State) -> Flags:
+        """Which boids are of the player's species."""
+        own: Flags = state.boids.species == index_of(self.species, state.species)
+        return own
+
+
+def within(state: State, points: Vectors, centre: Point, radius: float) -> Flags:
+    return state.space.distances(centre, points) < np.float32(radius)
+
+
+def unhatched(state: State, species: str) -> int:
+    """How many of a species are still to come from nests."""
+    nests = ((id, each) for id, each in state.entities.items() if isinstance(each, Nest) and each.species == species)
+    return sum(max(nest.limit - state.counters.get(id, 0), 0) for id, nest in nests)
