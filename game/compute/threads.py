@@ -10,58 +10,53 @@ import functools
 import os
 import signal
 import threading
-import weakref
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 Work = Callable[[int], object]  # does the part with this number
 
 
 def share(work: Work, parts: Sequence[int], threads: int) -> None:
     """Do each part once, on up to `threads` threads. However this ends, no thread is still at work afterwards."""
-    todo = iter(parts)
-
-    def take_parts() -> None:
-        for part in todo:  # whichever thread is free takes the next
-            work(part)
-
     if min(len(parts), threads) < 2:
-        take_parts()
-        return
-    with deferring(signal.SIGINT):
-        futures = _submit(take_parts, min(len(parts), threads) - 1, threads)
-        try:
-            take_parts()
-        finally:
-            _exhaust(todo)
-            failures = [future.exception() for future in futures if not future.cancel()]
-    if failure := next(filter(None, failures), None):
-        raise failure
+        _take_parts(work, iter(parts))
+    else:
+        with deferring(signal.SIGINT):
+            _Job(work, parts, threads).finish()
 
 
 def begin(work: Work, parts: Sequence[int], threads: int) -> Callable[[], None]:
-    """Let the pool start on the parts, and return the function that finishes them. Dropping that calls the job off.
-
-    It waits for nobody: it does every part that is not yet done, so doing one twice must do no harm.
-    """
-    undone, todo = set(parts), iter(parts)
-
-    def finish() -> None:
-        _exhaust(todo)
-        share(lambda part: part in undone and work(part), sorted(undone, reverse=True), threads)
-
-    weakref.finalize(finish, _exhaust, todo)
+    """Let the pool start on the parts, and return the function that finishes them. Dropping that calls the job off."""
     with deferring(signal.SIGINT):
-        _submit(functools.partial(_take_one_part, work, todo, undone, threads), threads - 1, threads)
-    return finish
+        job = _Job(work, parts, threads)
+    return deferring(signal.SIGINT)(job.finish)
 
 
-def _take_one_part(work: Work, todo: Iterator[int], undone: set[int], threads: int) -> None:
-    """Then go to the back of the queue, behind any work that a caller is waiting for."""
-    if (part := next(todo, None)) is not None:
-        work(part)  # if this fails, `finish` will meet the same failure where it can be reported
-        undone.remove(part)
-        _submit(functools.partial(_take_one_part, work, todo, undone, threads), 1, threads)
+class _Job:
+    """Parts on which the pool has been set to work."""
+
+    def __init__(self, work: Work, parts: Sequence[int], threads: int) -> None:
+        self._work, self._todo, self._futures = work, iter(parts), []
+        with contextlib.suppress(RuntimeError):  # once Python has begun to exit, the caller works alone
+            for _ in range(min(len(parts), threads) - 1):
+                self._futures.append(_pool(threads - 1).submit(_take_parts, work, self._todo))
+
+    def finish(self) -> None:
+        try:
+            _take_parts(self._work, self._todo)
+        finally:
+            _exhaust(self._todo)
+            failures = [future.exception() for future in self._futures if not future.cancel()]
+        if failure := next(filter(None, failures), None):
+            raise failure
+
+    def __del__(self) -> None:
+        _exhaust(self._todo)
+
+
+def _take_parts(work: Work, todo: Iterator[int]) -> None:
+    for part in todo:  # whichever thread is free takes the next
+        work(part)
 
 
 @contextlib.contextmanager
@@ -79,14 +74,6 @@ def deferring(number: int) -> Iterator[None]:
         signal.signal(number, handler)
         if received:
             handler(number, None)
-
-
-def _submit(task: Callable[[], None], copies: int, threads: int) -> list[Future[None]]:
-    futures = []
-    with contextlib.suppress(RuntimeError):  # once Python has begun to exit, the caller works alone
-        for _ in range(copies):
-            futures.append(_pool(threads - 1).submit(task))
-    return futures
 
 
 def _exhaust(todo: Iterator[int]) -> None:

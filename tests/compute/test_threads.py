@@ -61,21 +61,23 @@ def test_ctrl_c_is_raised_only_when_no_thread_is_still_at_work(moment):
     assert len(done) == 1 and signal.getsignal(signal.SIGINT) is handler
 
 
-def test_a_stalled_pool_holds_up_neither_a_finish_nor_a_split():
-    begun, released, done = threading.Event(), threading.Event(), set()
+def test_a_job_that_has_begun_holds_up_no_split_and_is_finished_by_both():
+    begun, released, done = threading.Event(), threading.Event(), []
 
     def work(part):
         if in_pool():
             begun.set()
             released.wait(60)
-        done.add(part)
+        elif part == 4:
+            released.set()
+        done.append(part)
 
     finish = threads.begin(work, range(5), threads=2)
     assert begun.wait(60)
-    threads.share(done.add, range(5, 9), 2)
+    threads.share(done.append, range(5, 9), 2)
+    assert done == [5, 6, 7, 8]
     finish()
-    assert done == set(range(9))
-    released.set()
+    assert sorted(done) == list(range(9))
 
 
 def test_a_job_that_nobody_can_finish_is_called_off():

@@ -99,10 +99,7 @@ class kernel(Generic[P, R]):
     def begin(
         self: "kernel[Concatenate[int, int, Q], R]", parts: int, *args: Q.args, **kwargs: Q.kwargs
     ) -> Callable[[], None]:
-        """Start a `split` on the cores that are idle, and return the function that finishes it.
-
-        A part may be run twice, even at the same time, so it must write nothing but its final results.
-        """
+        """Start a `split` on the other cores, and return the function that joins in and finishes it."""
         compiled = self._ready()
         return _running().begin(lambda part: compiled(part, parts, *args, **kwargs), range(parts), threads())
 

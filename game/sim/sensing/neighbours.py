@@ -12,6 +12,9 @@ from game.sim.sensing.scan import COUNTS, TOUCHER, VECTORS, Scan, sum_with_numpy
 from game.sim.sensing.scan_kernel import sum_neighbours, unpack
 from game.sim.sensing.sensor import FIXED_ONE, IN_VIEW
 
+WORTH_A_THREAD = 400  # boids
+RUN = 200  # boids that a thread takes at a time
+
 
 @dataclass(frozen=True)
 class Sums:
@@ -37,19 +40,18 @@ class NeighbourPass:
         self._finish: Callable[[], None] | None = None
 
     def begin(self) -> None:
-        """Let idle cores make a start on it."""
-        if kernels.fast():
-            self._finish = sum_neighbours.begin(1 + self._count // 1000, self.scan, self._by_slot)
+        """Let the other cores make a start on it, unless they have."""
+        if kernels.fast() and not self._finish:
+            parts, taken = kernels.parts_for(self._count, WORTH_A_THREAD), np.zeros(1 + self._count // RUN, np.bool_)
+            self._finish = sum_neighbours.begin(parts, self.scan, taken, self._by_slot)
 
     @functools.cached_property
     def sums(self) -> Sums:
         count, by_slot, slots = self._count, self._by_slot, self.scan.boids.hash.slots
         whole, vectors = np.empty((3, count), np.int32), np.empty((5 * self._dimensions, count), np.float32)
-        if kernels.fast():
-            if self._finish:
-                self._finish()
-            else:
-                sum_neighbours.split(kernels.parts_for(count, 400), self.scan, by_slot)
+        self.begin()
+        if self._finish:
+            self._finish()
             unpack.split(kernels.parts_for(count, 15_000), by_slot, slots, whole, vectors)
         else:
             by_row = sum_with_numpy(self.scan).take(slots, axis=1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Ints2, Lanes, formula, kernel, select, share_of
+from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Ints2, Lanes, formula, kernel, select, share_of
 from game.sim.base.vec3 import Vec3, add, dot, larger, scale, smaller, subtract
 from game.sim.sensing.scan import COUNTS, TOUCHER, VECTORS, Scan, SortedPoints
 from game.sim.sensing.sensor import (
@@ -243,17 +243,26 @@ def _sum_cells(
 
 
 @kernel
-def sum_neighbours(part: int, parts: int, scan: Scan, sums: Ints2) -> None:
-    """The sums by slot, as (n, 2 + 5 × dimensions)."""
+def sum_neighbours(part: int, parts: int, scan: Scan, taken: Bools1, sums: Ints2) -> None:
+    """The sums by slot, as (n, 2 + 5 × dimensions), for every run of slots that no other thread has `taken`.
+
+    The threads share the runs out in here, because in Python each would have to wait its turn for the GIL. If two
+    take the same run at once, they write the same numbers.
+    """
     # Rows of one array lie a known way apart, which spares each vector loop a test for overlap.
     floats, ints = np.zeros((13, ROOM), np.float32), np.zeros((5, ROOM), np.int32)
     found = _Candidates(ints[0], floats[:3], ints[1], ints[2])
     near = _Near(ints[3], floats[3:6], floats[6:9], ints[4], floats[9:12], floats[12])
-    slots, group = share_of(len(sums), part, parts), np.empty(len(sums), np.int32)
-    if len(scan.boids.position) == 2:
-        _sum_cells(scan, slots, found, near, group, True, sums)
-    else:
-        _sum_cells(scan, slots, found, near, group, False, sums)
+    runs, group = len(taken), np.empty(len(sums), np.int32)
+    for turn in range(runs):
+        run = (runs * part // parts + turn) % runs
+        if taken[run]:
+            continue
+        taken[run], slots = True, share_of(len(sums), run, runs)
+        if len(scan.boids.position) == 2:
+            _sum_cells(scan, slots, found, near, group, True, sums)
+        else:
+            _sum_cells(scan, slots, found, near, group, False, sums)
 
 
 @kernel

@@ -57,9 +57,13 @@ def tags_by_row(scan: Scan) -> Indices:
 
 def sense(state: State, neighbours: NeighbourPass) -> Sensed:
     """What the boids make of their neighbours, of particles, of what is solid and of forces."""
-    boids, near = state.boids, neighbours.sums
-    nothing = zeros(*boids.position.shape)
+    neighbours.begin()  # what needs none of its sums is done meanwhile
+    boids, nothing = state.boids, zeros(*state.boids.position.shape)
+    push, ranges = obstacle_push(state, neighbours.scan.sensors), state.trait("sensing_range")
+    force = _force(state) if state.forces or state.settings.wind else nothing
+    recovering = _in_play(state).astype(np.int32) - 1  # all bits for those that cannot be caught yet
     food, fire, eaten, eaters = _sense_particles(state, neighbours.scan) or (nothing, None, _NONE, _NONE)
+    near = neighbours.sums
     prey, threats = near.prey, near.threats
     if any(source.emitter.effect == "cover" for source in state.sources):
         in_sight = (tags_by_row(neighbours.scan) >> IN_SIGHT != 0)[:, None]
@@ -73,16 +77,16 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
     in_view = np.maximum(in_view, 1)
     perception = Perception(
         flockmates=near.mates,
-        to_flock_centre=near.centre * (state.trait("sensing_range") / mates)[:, None],
+        to_flock_centre=near.centre * (ranges / mates)[:, None],
         flock_heading=heading / in_view[:, None],
         crowding=near.crowding,
         prey_pull=prey,
         threat_push=threats if fire is None else threats + fire,
         food_pull=food,
-        obstacle_push=obstacle_push(state, neighbours.scan.sensors),
-        force=_force(state) if state.forces or state.settings.wind else nothing,
+        obstacle_push=push,
+        force=force,
         lead=_lead(state) if state.pilot else nothing,
-        caught_by=near.toucher | (_in_play(state).astype(np.int32) - 1),  # -1 for those still recovering
+        caught_by=near.toucher | recovering,
         attraction=attraction(neighbours.scan, state.species) if attracted else nothing,
         tick=state.tick,
         world_size=state.size,
