@@ -11,7 +11,7 @@ from game.sim.base.trig import atan2, sin_cos
 from game.sim.base.units import DT, Vectors
 from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, scale, store, store_all, subtract
 from game.sim.boids.pilot import fly_pilot
-from game.sim.boids.speed import Speeds, change_pilots_speed, change_speeds, change_speeds_with_numpy, speeds_of
+from game.sim.boids.speed import TRAITS, Speeds, change_pilots_speed, change_speeds, change_speeds_with_numpy, speeds_of
 from game.sim.model.state import State
 from game.sim.space.bounds import confine
 from game.sim.space.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
@@ -78,15 +78,20 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
 def _move_each(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
     """All three in one, since waking a thread costs as much as a short job."""
     (first, last), flat = share_of(len(turns.noise), part, parts), len(turns.steering) == 2
-    stages = np.empty((11, BLOCK))  # what `_turn` hands from loop to loop
+    stages, traits = np.empty((11, BLOCK)), np.empty((TRAITS, BLOCK), np.float32)  # what is handed from loop to loop
     for start in range(first, last, np.uint64(BLOCK)):
         rows = np.uint64(start), min(np.uint64(start) + np.uint64(BLOCK), last)
-        change_speeds(rows, speeds, turns.steering, flat)
         if flat:  # the loops only vectorise where this is a constant
-            _turn(rows, turns, stages, True)
+            _move_block(rows, speeds, turns, journeys, (stages, traits), True)
         else:
-            _turn(rows, turns, stages, False)
-        _travel(rows, journeys, flat)
+            _move_block(rows, speeds, turns, journeys, (stages, traits), False)
+
+
+@formula
+def _move_block(rows: Lanes, speeds: Speeds, turns: _Turns, journeys: _Journeys, scratch: Lanes, flat: bool) -> None:
+    change_speeds(rows, speeds, turns.steering, scratch[1], flat)
+    _turn(rows, turns, scratch[0], flat)
+    _travel(rows, journeys, scratch[0], flat)
 
 
 @formula
@@ -175,15 +180,28 @@ def _travel_with_numpy(journeys: _Journeys) -> None:
 
 
 @formula
-def _travel(rows: Lanes, journeys: _Journeys, flat: bool) -> None:
-    position, step, direction, speed, species, margin, keys, solids = journeys
-    for i in range(rows[0], rows[1]):
-        here, velocity = load(position, i, flat), scale(load(direction, i, flat), np.float64(speed[i]))
-        cell, travel = np.uint32(map_cell(here, solids.nearby.grid)), margin + DT * speed[i]
+def _travel(rows: Lanes, journeys: _Journeys, stages: Lanes, flat: bool) -> None:
+    """All fly straight on, in loops that vectorise. The few that might hit something are then put right."""
+    position, step, _, speed, species, margin, keys, solids = journeys
+    first, count, there, cells = rows[0], rows[1] - rows[0], stages[:3], stages[3]
+    for k in range(count):
+        here, velocity = load(position, first + k, flat), _velocity(journeys, first + k, flat)
+        there[0, k], there[1, k], there[2, k] = move_freely(here, velocity, NO_PULL, DT)[0]
+        cells[k] = np.int32(map_cell(here, solids.nearby.grid))
+    for k in range(count):
+        i = first + k
+        cell, travel = np.uint32(np.int32(cells[k])), margin + DT * speed[i]
         if travel >= solids.nearby.room[cell]:
+            flight = Flight(load(position, i, flat), _velocity(journeys, i, flat), NO_PULL, DT, cell, travel)
             material = Material(margin, 0.0, 0.0, keys[species[i]])
-            there = move_and_slide(Flight(here, velocity, NO_PULL, DT, cell, travel), material, solids)[0]
-        else:
-            there = move_freely(here, velocity, NO_PULL, DT)[0]
-        store(step, i, flat, subtract(there, here))
-        store(position, i, flat, confine(there, solids.box))
+            there[0, k], there[1, k], there[2, k] = move_and_slide(flight, material, solids)[0]
+    for axis in range(len(step)):
+        for k in range(count):
+            step[axis, first + k] = there[axis, k] - position[axis, first + k] + 0.0  # as in `store`
+    for k in range(count):
+        store(position, first + k, flat, confine(load(there, k, flat), solids.box))
+
+
+@formula
+def _velocity(journeys: _Journeys, i: Lanes, flat: bool) -> Vec3:
+    return scale(load(journeys.direction, i, flat), np.float64(journeys.speed[i]))

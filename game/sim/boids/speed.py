@@ -16,7 +16,7 @@ from game.sim.sensing.sensor import column
 SPRINT = np.float32(0.7)  # the effort above which a boid with stamina tires
 WINDED_EFFORT = np.float32(0.15)
 RECOVERY = np.float32(DT / 1.5)  # energy a tick: from empty to rested takes a second and a half
-SLOWEST, FASTEST, SPREAD, DRAIN, ACCELERATION = range(5)  # the rows of the table of speeds
+SLOWEST, FASTEST, SPREAD, DRAIN, ACCELERATION, TRAITS = range(6)  # the rows of the table of speeds
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
@@ -97,13 +97,18 @@ def change_speeds_with_numpy(speeds: Speeds, steering: Vectors) -> None:
 
 
 @formula
-def change_speeds(rows: Lanes, speeds: Speeds, steering: Floats2, flat: bool) -> None:
-    """In a kernel: the same, for a range of rows."""
+def change_speeds(rows: Lanes, speeds: Speeds, steering: Floats2, traits: Floats2, flat: bool) -> None:
+    """In a kernel: the same, for a range of rows. Their `traits` are looked up first, so that the rest vectorises."""
     table, pilot_row, kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = speeds
-    for i in range(rows[0], rows[1]):
-        if np.int64(i) != pilot_row:
-            kind, way = np.uint32(kinds[i]), column(steering, i, flat)
-            limits = _limits(table, kind, min_speed_factor[i], max_speed_factor[i])
-            demand, drain, acceleration = np.sqrt(dot(way, way)), table[DRAIN, kind], table[ACCELERATION, kind]
-            after = _next_speed(demand, limits, drain, acceleration, speed[i], intended[i], energy[i], winded[i])
+    first, count = rows[0], rows[1] - rows[0]
+    for k in range(count):
+        for trait in range(TRAITS):
+            traits[trait, k] = table[trait, np.uint32(kinds[first + k])]
+    pilot = min(np.uint64(pilot_row - np.int64(first)), count)  # past the end, if it is not among them
+    for others in ((np.uint64(0), pilot), (pilot + np.uint64(1), count)):
+        for k in range(*others):
+            i, drain, acceleration = first + k, traits[DRAIN, k], traits[ACCELERATION, k]
+            way, limits = column(steering, i, flat), _limits(traits, k, min_speed_factor[i], max_speed_factor[i])
+            before = speed[i], intended[i], energy[i], winded[i]
+            after = _next_speed(np.sqrt(dot(way, way)), limits, drain, acceleration, *before)
             speed[i], intended[i], energy[i], winded[i] = after
