@@ -125,7 +125,7 @@ def _numba_type(hint: Any) -> Any:
     if hint in _SCALARS:
         return getattr(types, _SCALARS[hint])
     if typing.get_origin(hint) is typing.Annotated:
-        element, axes = hint.__metadata__
-        return types.Array(getattr(types, element), axes, "C")
+        element, axes, *flags = hint.__metadata__
+        return types.Array(getattr(types, element), axes, "C", readonly="read-only" in flags)
     fields = typing.get_type_hints(hint, include_extras=True).values()
     return types.BaseTuple.from_types([_numba_type(each) for each in fields], hint)

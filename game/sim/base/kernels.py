@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 # A `NamedTuple` of any of these gives a name to arguments that belong together.
 Floats1: TypeAlias = Annotated[NDArray[np.float32], "float32", 1]
 Floats2: TypeAlias = Annotated[NDArray[np.float32], "float32", 2]
+ReadOnlyFloats2: TypeAlias = Annotated[NDArray[np.float32], "float32", 2, "read-only"]  # it need not be writable
 Floats3: TypeAlias = Annotated[NDArray[np.float32], "float32", 3]
 Doubles1: TypeAlias = Annotated[NDArray[np.float64], "float64", 1]
 Doubles2: TypeAlias = Annotated[NDArray[np.float64], "float64", 2]

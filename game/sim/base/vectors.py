@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats2, kernel
-from game.sim.base.units import Scalars, Vectors
+from game.sim.base.kernels import Floats1, Floats2, Ints1, ReadOnlyFloats2, kernel
+from game.sim.base.units import Indices, Scalars, Vectors
 
 TINY = 1e-15  # a length that counts as none; its square is still an ordinary float32
 
@@ -35,21 +35,21 @@ def length(vectors: Vectors) -> Scalars:
 def _over_length(vectors: Vectors, least: float) -> Vectors:
     """Each vector divided by its length, or by `least` if that is more."""
     if kernels.fast() and vectors.dtype == np.float32 and vectors.shape[1:] in ((2,), (3,)):
-        shortened = np.array(vectors, order="F")
-        _divide_each(shortened.T, np.float32(least))
+        shortened = np.empty(vectors.shape, np.float32, order="F")
+        _divide_each(np.ascontiguousarray(vectors.T), np.float32(least), shortened.T)
         return shortened
     return cast(Vectors, vectors / np.maximum(length(vectors), least)[:, None])
 
 
 @kernel
-def _divide_each(axes: Floats2, least: np.float32) -> None:
+def _divide_each(axes: ReadOnlyFloats2, least: np.float32, shortened: Floats2) -> None:
     for i in range(axes.shape[1]):
         x, y, z = axes[0, i], axes[1, i], axes[2, i] if len(axes) == 3 else np.float32(0)
         size = np.sqrt(x * x + y * y + z * z)
         divisor = least if size < least else size
-        axes[0, i], axes[1, i] = x / divisor, y / divisor
+        shortened[0, i], shortened[1, i] = x / divisor, y / divisor
         if len(axes) == 3:
-            axes[2, i] = z / divisor
+            shortened[2, i] = z / divisor
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -60,6 +60,22 @@ def unit(vectors: Vectors) -> Vectors:
 def limited(vectors: Vectors) -> Vectors:
     """Each vector shortened to length 1 if it is longer."""
     return _over_length(vectors, 1)
+
+
+def look_up(table: Scalars, indices: Indices) -> Scalars:
+    """`table[indices]`, at which numpy is slow when the indices have 32 bits."""
+    if not kernels.fast():
+        return table.take(indices, mode="clip")
+    values = np.empty(len(indices), np.float32)
+    _look_up_each(table, indices, values)
+    return values
+
+
+@kernel
+def _look_up_each(table: Floats1, indices: Ints1, values: Floats1) -> None:
+    last = np.uint32(len(table) - 1)
+    for i in range(len(indices)):
+        values[i] = table[min(np.uint32(indices[i]), last)]
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:

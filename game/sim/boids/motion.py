@@ -22,7 +22,7 @@ MARGINS = {2: 0.004, 3: 0.012}  # by dimensions: world units that a boid's centr
 BANK_PER_TURN = 22.0  # radians of roll for each radian a tick of turning
 MAX_BANK = 1.2  # radians
 ROLL_RATE = 0.12  # the share of the remaining roll made each tick
-WORTH_A_THREAD = 1000  # boids
+WORTH_A_THREAD = 6000  # boids
 BLOCK = 200  # boids that a kernel takes through all its steps together, while they are in the cache
 NO_PULL = (0.0, 0.0, 0.0)
 

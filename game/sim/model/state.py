@@ -13,6 +13,7 @@ from game.sim.base.rng import Rng
 from game.sim.base.serialise import UNHASHED, stored
 from game.sim.base.settings import Setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Indices, Point, Scalars
+from game.sim.base.vectors import look_up
 from game.sim.model.emitter import Emitter
 from game.sim.model.particle_pool import Particles
 from game.sim.model.population import GENE, NEVER, Population
@@ -235,4 +236,4 @@ class State:
         """Look up each boid's value in a table with one for every species."""
         if len(set(by_species)) == 1:
             return np.full(len(self.boids), by_species[0], np.float32)
-        return np.array(by_species, np.float32).take(self.boids.species, mode="clip")
+        return look_up(np.array(by_species, np.float32), self.boids.species)

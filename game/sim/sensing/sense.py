@@ -69,16 +69,14 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         in_sight = (tags_by_row(neighbours.scan) >> IN_SIGHT != 0)[:, None]
         prey, threats = prey * in_sight, threats * in_sight
     attracted = any(each.attraction for each in state.species)
-    heading, in_view = near.heading, near.mates_in_view.astype(np.float32)
+    heading, in_view = near.heading, near.mates_in_view
     if any(each.count_self for each in state.species):
         own = state.trait("count_self")
-        heading, in_view = heading + boids.direction * own[:, None], in_view + own
-    mates: Scalars = np.maximum(near.mates.astype(np.float32), 1)
-    in_view = np.maximum(in_view, 1)
+        heading, in_view = heading + boids.direction * own[:, None], in_view + (own > 0)
     perception = Perception(
         flockmates=near.mates,
-        to_flock_centre=near.centre * (ranges / mates)[:, None],
-        flock_heading=heading / in_view[:, None],
+        to_flock_centre=near.centre * (ranges / _divisor(near.mates))[:, None],
+        flock_heading=heading / _divisor(in_view)[:, None],
         crowding=near.crowding,
         prey_pull=prey,
         threat_push=threats if fire is None else threats + fire,
@@ -93,6 +91,11 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         _points=Points(state.space, boids.position),
     )
     return Sensed(perception, eaten, eaters)
+
+
+def _divisor(counts: Indices) -> Scalars:
+    """What turns a sum into a mean. Over nobody, both are 0."""
+    return np.add(counts, counts == 0).astype(np.float32)
 
 
 def _in_play(state: State) -> Flags:
