@@ -15,20 +15,20 @@ def images(
 
     A period of zero means that the axis does not repeat. Nothing shows from more than one period outside the area.
     """
-    rows, spots = np.arange(spots.shape[1]), spots.copy()
-    for axis, period in enumerate(float(each) for each in periods):
+    spots, repeats = spots.copy(), []
+    for along, start, end, period in zip(spots, area.topleft, area.bottomright, map(float, periods), strict=True):
         extra = min(margin, period) if period else margin
-        low, high = area.topleft[axis] - extra, area.bottomright[axis] + extra
-        along = spots[axis]
+        low, high = start - extra, end + extra
         if period:
             along -= period * np.floor((along - low) / period)
-            shown = [along < high - shift for shift in np.arange(0, high - low, period).tolist()]
+            repeats.append({shift: along < high - shift for shift in np.arange(0, high - low, period).tolist()})
         else:
-            shown = [(along >= low) & (along < high)]
-        repeats = [(rows, spots) if each.all() else (rows[each], spots.compress(each, axis=1)) for each in shown]
-        rows, spots, start = np.concatenate([each[0] for each in repeats]), np.hstack([each[1] for each in repeats]), 0
-        for turn, (repeat, _) in enumerate(repeats):
-            if turn:
-                spots[axis, start : start + len(repeat)] += turn * period
-            start += len(repeat)
-    return rows, spots
+            repeats.append({0.0: (along >= low) & (along < high)})
+    across, down = repeats  # by how far each is shifted, which spots show in it
+    shown = {(x, y): np.flatnonzero(across[x] & down[y]) for y in down for x in across}
+    rows = np.concatenate([*shown.values()])
+    found, first = spots.take(rows, axis=1), 0
+    for shift, each in shown.items():
+        found[:, first : first + len(each)] += np.array(shift, spots.dtype)[:, None]
+        first += len(each)
+    return rows, found

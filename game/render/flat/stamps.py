@@ -7,19 +7,25 @@ import numpy as np
 import pygame
 
 from game.render.appearance import OUTLINES
-from game.render.flat.bodies import Bodies, near_band
+from game.render.flat.bodies import Bodies
+from game.render.flat.strips import Strips, open_strip, strips_near, strips_of
 from game.render.pixels import RUN, ClipRect, band, canvas_of, tinted
-from game.sim.base.kernels import Bytes3, Floats2, Floats3, Pixels1, formula, kernel
+from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Lanes, Pixels1, formula, kernel
 
 TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
 SIZES = 12  # to a doubling of the radius
 TURNS, SHIFTS = 32, 3  # a stamp is made for this many headings, and this many places within a pixel on each axis
 FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would only blur a crowd
 
+_SHIFTS = np.float32(SHIFTS - 1e-3)  # a share of a pixel may have been rounded up to 1
+
 
 def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...], parts: int) -> None:
     radius = 2 ** (round(SIZES * math.log2(bodies.radius)) / SIZES)
-    _stamp.split(parts, *canvas_of(surface), bodies, _stamps(shapes, radius))
+    stamps, strips = _stamps(shapes, radius), strips_of(bodies.spots, surface)
+    prints = np.empty((len(bodies.rows), 4), np.int32)
+    _choose_stamps(bodies, stamps.shape[1], strips, prints)
+    _stamp.split(parts, *canvas_of(surface), prints, strips, stamps)
 
 
 @functools.cache
@@ -64,26 +70,41 @@ def _stamps(shapes: tuple[str, ...], radius: float) -> Bytes3:
 
 
 @formula
-def _turn_of(cos: float, sin: float) -> int:
+def _turn_of(cos: Lanes, sin: Lanes) -> Lanes:
     """A heading's stamp. It is measured round a diamond, which is cheaper than round a circle."""
-    rise = sin / (abs(cos) + abs(sin) + 1e-9)
-    return int((2 - math.copysign(1 - rise, cos)) * (TURNS / 4)) & (TURNS - 1)
+    rise = sin / (abs(cos) + abs(sin) + np.float32(1e-9))
+    quarters = np.float32(2) - np.copysign(np.float32(1) - rise, cos)
+    return np.int32(quarters * np.float32(TURNS / 4)) & (TURNS - 1)
 
 
 @kernel
-def _stamp(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, stamps: Bytes3) -> None:
+def _choose_stamps(bodies: Bodies, side: int, strips: Strips, prints: Ints2) -> None:
+    """Give each boid a row of `prints`: its stamp's left and top, which stamp that is, and its paint."""
     rows, spots, _, directions, species, paints = bodies
-    clip, chosen, (_, high, wide) = band(clip, part, parts), np.empty(len(rows), np.uint32), stamps.shape
-    for k in chosen[: near_band(spots, clip, high, chosen)]:
-        row = np.uint64(rows[k])
-        x, y = spots[0, k] - (high - 1) / 2, spots[1, k] - (high - 1) / 2
-        left, top = math.floor(x), math.floor(y)
-        pose = species[row] * TURNS + _turn_of(directions[0, row], directions[1, row])
-        stamp = np.uint64((pose * SHIFTS + int((y - top) * SHIFTS)) * SHIFTS + int((x - left) * SHIFTS))
-        skipped, paint = max(clip.left - left, 0), paints[row]
-        columns = np.uint64(max(min(clip.right - left, wide) - skipped, 0))
-        for line in range(max(clip.top - top, 0), min(clip.bottom - top, high)):
-            at = np.uint64((top + line) * clip.pitch + left + skipped)
-            for j in range(columns):
-                cover = stamps[stamp, np.uint64(line), np.uint64(skipped) + j]
-                pixels[at + j] = tinted(pixels[at + j], paint, cover)
+    poses, half = np.empty(len(species), np.int32), np.float32((side - 1) / 2)
+    for i in range(len(species)):
+        poses[i] = species[i] * TURNS + _turn_of(directions[0, i], directions[1, i])
+    for k in range(len(rows)):
+        row, place = np.uint32(rows[k]), np.uint32(strips.places[k])
+        x, y = spots[0, k] - half, spots[1, k] - half
+        left, top = np.floor(x), np.floor(y)
+        across, down = np.int32((x - left) * _SHIFTS), np.int32((y - top) * _SHIFTS)
+        prints[place, 0], prints[place, 1] = np.int32(left), np.int32(top)
+        prints[place, 2], prints[place, 3] = (poses[row] * SHIFTS + down) * SHIFTS + across, paints[row]
+
+
+@kernel
+def _stamp(
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, prints: Ints2, strips: Strips, stamps: Bytes3
+) -> None:
+    clip, (_, high, wide) = band(clip, part, parts), stamps.shape
+    for strip in range(*strips_near(strips, clip, high)):
+        for k in range(*open_strip(strips, strip, pixels, clip)):
+            left, top, stamp, paint = prints[k, 0], prints[k, 1], np.uint32(prints[k, 2]), np.uint32(prints[k, 3])
+            skipped = max(clip.left - left, 0)
+            columns = np.uint64(max(min(clip.right - left, wide) - skipped, 0))
+            for line in range(max(clip.top - top, 0), min(clip.bottom - top, high)):
+                at = np.uint64((top + line) * clip.pitch + left + skipped)
+                for j in range(columns):
+                    cover = stamps[stamp, np.uint64(line), np.uint64(skipped) + j]
+                    pixels[at + j] = tinted(pixels[at + j], paint, cover)

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from game.render.flat.bodies import Bodies, near_band
 from game.render.flat.camera import Camera
+from game.render.flat.strips import Strips, open_strip, strips_near, strips_of
 from game.render.pixels import ClipRect, band, canvas_of, pixels_of, ribbon, tinted, touch
 from game.render.trail_history import Trails
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel, share_of
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
 
 STRONGEST = 125.0  # the cover at a trail's head, of 256
 SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
@@ -57,16 +58,16 @@ def draw_trails(
         _draw_with_numpy(surface, camera, bodies, heads, points, fades[chosen], reach)
         return
     paths = Paths(heads, trails.points, trails.columns, reach, camera.scale, *camera.space.box[1:, :2].ravel().tolist())
-    scene = *canvas_of(surface), bodies
     if crowded and end >= 2:
         steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
         weights = _curve(1 - fades[end // 2], 1 - fades[end], steps)
-        legs = np.empty((heads.shape[1], 4), np.float32)
-        _find_legs.split(kernels.parts_for(len(legs), 50_000), paths, slots[end // 2], slots[end], legs)
-        _draw_crowd.split(kernels.threads(), *scene, reach, legs, weights)
+        strips, legs = strips_of(bodies.spots, surface), np.empty((len(bodies.rows), 7), np.float32)
+        _find_legs(bodies, paths, slots[end // 2], slots[end], strips, legs)
+        _draw_crowd.split(kernels.threads(), *canvas_of(surface), legs, strips, reach, weights)
     else:
         chosen = _spaced(end, round(reach / SHORTEST_LEG))
-        _draw.split(kernels.threads() if len(bodies.rows) > 300 else 1, *scene, paths, slots[chosen], fades[chosen])
+        parts = kernels.threads() if len(bodies.rows) > 300 else 1
+        _draw.split(parts, *canvas_of(surface), bodies, paths, slots[chosen], fades[chosen])
 
 
 def _spaced(end: int, legs: int) -> NDArray[np.intp]:
@@ -100,28 +101,29 @@ def _leg(paths: Paths, slot: Lanes, column: Lanes, x: float, y: float) -> tuple[
 
 
 @kernel
-def _find_legs(part: int, parts: int, paths: Paths, middle: int, last: int, legs: Floats2) -> None:
-    """For each row, side by side so that they are fetched together: the pixels from its head to two samples."""
-    first, end = share_of(len(legs), part, parts)
-    for row in range(first, end):
-        column, x, y = np.uint64(paths.columns[row]), paths.heads[0, row], paths.heads[1, row]
-        legs[row, 0], legs[row, 1] = _leg(paths, np.uint64(middle), column, x, y)
-        legs[row, 2], legs[row, 3] = _leg(paths, np.uint64(last), column, x, y)
+def _find_legs(bodies: Bodies, paths: Paths, middle: int, last: int, strips: Strips, legs: Floats2) -> None:
+    """Give each boid a row of `legs`: its spot, the pixels from there to each of two samples, and its colour."""
+    for k in range(len(legs)):
+        row, place = np.uint32(bodies.rows[k]), np.uint32(strips.places[k])
+        column, x, y = np.uint32(paths.columns[row]), paths.heads[0, row], paths.heads[1, row]
+        legs[place, 0], legs[place, 1] = bodies.spots[0, k], bodies.spots[1, k]
+        legs[place, 2], legs[place, 3] = _leg(paths, np.uint64(middle), column, x, y)
+        legs[place, 4], legs[place, 5] = _leg(paths, np.uint64(last), column, x, y)
+        legs[place, 6] = np.int32(bodies.paints[row] & 0xFFFFFF)  # few enough bits for a float
 
 
 @kernel
 def _draw_crowd(
-    part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, reach: float, legs: Floats2, curve: Floats2
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, legs: Floats2, strips: Strips, reach: float, curve: Floats2
 ) -> None:
-    rows, spots, paints = bodies.rows, bodies.spots, bodies.paints
-    clip, chosen = band(clip, part, parts), np.empty(len(rows), np.uint32)
-    for k in chosen[: near_band(spots, clip, reach, chosen)]:
-        row = np.uint64(rows[k])
-        x, y, paint = spots[0, k], spots[1, k], paints[row]
-        ax, ay, bx, by = legs[row, 0], legs[row, 1], legs[row, 2], legs[row, 3]
-        for step in range(np.uint64(len(curve))):
-            a, b = curve[step, 0], curve[step, 1]
-            touch(pixels, clip, int(x + a * ax + b * bx), int(y + a * ay + b * by), paint, int(curve[step, 2]))
+    clip = band(clip, part, parts)
+    for strip in range(*strips_near(strips, clip, reach)):
+        for k in range(*open_strip(strips, strip, pixels, clip)):
+            x, y, colour = legs[k, 0], legs[k, 1], np.uint32(np.int32(legs[k, 6]))
+            ax, ay, bx, by = legs[k, 2], legs[k, 3], legs[k, 4], legs[k, 5]
+            for step in range(np.uint64(len(curve))):
+                a, b = curve[step, 0], curve[step, 1]
+                touch(pixels, clip, int(x + a * ax + b * bx), int(y + a * ay + b * by), colour, int(curve[step, 2]))
 
 
 @kernel

@@ -36,26 +36,25 @@ class NeighbourPass:
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
         self._dimensions, self._count = scan.boids.position.shape
-        self._packed = np.empty((self._count, VECTORS + 5 * self._dimensions), np.int32)  # in fixed point
+        self._by_slot = np.empty((self._count, VECTORS + 5 * self._dimensions), np.int32)  # in fixed point
         self._finish: Callable[[], None] | None = None
 
     def begin(self) -> None:
         """Let the other cores make a start on it, unless they have."""
         if kernels.fast() and not self._finish:
             parts, taken = kernels.parts_for(self._count, WORTH_A_THREAD), np.zeros(1 + self._count // RUN, np.bool_)
-            self._finish = sum_neighbours.begin(parts, self.scan, taken, self._packed)
+            self._finish = sum_neighbours.begin(parts, self.scan, taken, self._by_slot)
 
     @functools.cached_property
     def sums(self) -> Sums:
-        count = self._count
+        count, by_slot, slots = self._count, self._by_slot, self.scan.boids.hash.slots
         whole, vectors = np.empty((3, count), np.int32), np.empty((5 * self._dimensions, count), np.float32)
         self.begin()
         if self._finish:
             self._finish()
-            unpack.split(kernels.parts_for(count, 15_000), self._packed, whole, vectors)
+            unpack.split(kernels.parts_for(count, 15_000), by_slot, slots, whole, vectors)
         else:
-            by_row = self._packed.T
-            by_row[:, self.scan.boids.hash.rows] = sum_with_numpy(self.scan)
+            by_row = sum_with_numpy(self.scan).take(slots, axis=1)
             whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]
             vectors[:] = by_row[VECTORS:].astype(np.float32) / FIXED_ONE
         return Sums(*whole, *(axes.T for axes in vectors.reshape(5, self._dimensions, count)))

@@ -176,13 +176,12 @@ def _nearest_toucher(near: _Near, counts: tuple[int, int], sensor: Sensor, flat:
 
 
 @formula
-def _write(sums: Ints1, seen: Lanes, toucher: Lanes, vectors: tuple[Vec3, ...], flat: bool) -> None:
-    sums[COUNTS], sums[TOUCHER] = seen, toucher
+def _write(sums: Ints2, i: Lanes, vectors: tuple[Vec3, ...], flat: bool) -> None:
     for k, vector in enumerate(vectors):
         if flat:
-            sums[VECTORS + 2 * k], sums[VECTORS + 1 + 2 * k], _ = vector
+            sums[i, VECTORS + 2 * k], sums[i, VECTORS + 1 + 2 * k], _ = vector
         else:
-            sums[VECTORS + 3 * k], sums[VECTORS + 1 + 3 * k], sums[VECTORS + 2 + 3 * k] = vector
+            sums[i, VECTORS + 3 * k], sums[i, VECTORS + 1 + 3 * k], sums[i, VECTORS + 2 + 3 * k] = vector
 
 
 @formula
@@ -190,8 +189,7 @@ def _sum_up(
     scan: Scan, i: Lanes, sensor: Sensor, near: _Near, counts: tuple[int, int], flat: bool, sums: Ints2
 ) -> None:
     """The sums of the boid in slot `i`, from which `near` has been measured."""
-    row = scan.boids.hash.rows[i]
-    facing, escape = column(scan.boids.direction, i, flat), escape_of(row)
+    facing, escape = column(scan.boids.direction, i, flat), escape_of(scan.boids.hash.rows[i])
     own_slot = np.int32(i) if scan.themselves else PADDING
     seen = touched = none = np.int32(0)
     centre = heading = crowding = prey = threats = (none, none, none)
@@ -206,7 +204,8 @@ def _sum_up(
         prey, threats = _plus(prey, pull), _plus(threats, push)
         touched = np.int32(touched | touches(sighting[0], near.tags[j], sensor))
     toucher = scan.others.hash.rows[_nearest_toucher(near, counts, sensor, flat)] if touched else -1
-    _write(sums[np.uint32(row)], seen, toucher, (centre, heading, crowding, prey, threats), flat)
+    sums[i, COUNTS], sums[i, TOUCHER] = seen, toucher
+    _write(sums, i, (centre, heading, crowding, prey, threats), flat)
 
 
 @formula
@@ -245,7 +244,7 @@ def _sum_cells(
 
 @kernel
 def sum_neighbours(part: int, parts: int, scan: Scan, taken: Bools1, sums: Ints2) -> None:
-    """The sums by row, as (n, 2 + 5 × dimensions), for every run of slots that no other thread has `taken`.
+    """The sums by slot, as (n, 2 + 5 × dimensions), for every run of slots that no other thread has `taken`.
 
     The threads share the runs out in here, because in Python each would have to wait its turn for the GIL. If two
     take the same run at once, they write the same numbers.
@@ -267,14 +266,14 @@ def sum_neighbours(part: int, parts: int, scan: Scan, taken: Bools1, sums: Ints2
 
 
 @kernel
-def unpack(part: int, parts: int, sums: Ints2, whole: Ints2, vectors: Floats2) -> None:
-    """Give each of the sums, which lie boid by boid, an array of its own, and take the vectors out of fixed point."""
+def unpack(part: int, parts: int, sums: Ints2, slots: Ints1, whole: Ints2, vectors: Floats2) -> None:
+    """Turn the sums, which lie slot by slot, into an array by row for each, and take them out of fixed point."""
     first, last = share_of(len(sums), part, parts)
     for start in range(first, last, BLOCK):
-        rows = range(start, min(start + BLOCK, last))
-        for row in rows:
-            counts = sums[row, COUNTS]
-            whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, sums[row, TOUCHER]
+        end = min(start + BLOCK, last)
+        for row in range(start, end):
+            counts, toucher = sums[np.uint32(slots[row]), COUNTS], sums[np.uint32(slots[row]), TOUCHER]
+            whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, toucher
         for k in range(len(vectors)):
-            for row in rows:
-                vectors[k, row] = np.float32(sums[row, VECTORS + k]) * (np.float32(1) / FIXED_ONE)
+            for row in range(start, end):
+                vectors[k, row] = np.float32(sums[np.uint32(slots[row]), VECTORS + k]) * (np.float32(1) / FIXED_ONE)

@@ -89,19 +89,21 @@ class SpatialHash(NamedTuple):
 
     rows: Ints1  # the row in each slot
     cells: Ints1  # and its cell
+    slots: Ints1  # the slot of each row
     starts: Ints1  # cell c holds the slots [starts[c], starts[c + 1])
     runs: Ints2  # as `Grid.runs`
 
 
 def spatial_hash(grid: Grid, points: Vectors) -> SpatialHash:
     cells, starts = grid.cells_of(points), np.zeros(math.prod(grid.shape) + 1, np.int32)
-    hash = SpatialHash(np.empty_like(cells), np.empty_like(cells), starts, grid.runs)
+    hash = SpatialHash(np.empty_like(cells), np.empty_like(cells), np.empty_like(cells), starts, grid.runs)
     if kernels.fast():
         _counting_sort(cells, hash)
     else:
         starts[1:] = np.cumsum(np.bincount(cells, minlength=len(starts) - 1))
         hash.rows[:] = np.argsort(cells, kind="stable")
         hash.cells[:] = cells.take(hash.rows)
+        hash.slots[hash.rows] = np.arange(len(cells))
     return hash
 
 
@@ -145,7 +147,7 @@ def _counting_sort(cells: Ints1, hash: SpatialHash) -> None:
     for row in range(len(cells)):
         cell = np.uint32(cells[row])
         slot = np.uint32(free[cell])
-        hash.rows[slot], hash.cells[slot] = row, cell
+        hash.rows[slot], hash.cells[slot], hash.slots[row] = row, cell, slot
         free[cell] += 1
 
 
