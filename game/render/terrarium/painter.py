@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from game.render.pixels import OPAQUE, mixed, pixels_of
 from game.render.terrarium import raster
-from game.render.terrarium.projection import NEAR, Points, Projection
+from game.render.terrarium.projection import NEAR, Matrix, Points, Projection
+from game.render.terrarium.triangle_setup import BOX, TERMS, Bins, Tables, set_up, sort_into_bands
 from game.render.terrarium.triangles import SKY, SOLID, TRANSLUCENT, Haze, Triangles
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Pixels1
@@ -25,7 +26,7 @@ class TrianglePainter:
     """It keeps its buffers from frame to frame."""
 
     def __init__(self) -> None:
-        self._terms, self._boxes = np.empty((0, raster.TERMS), np.float32), np.empty((0, raster.BOX), np.int32)
+        self._terms, self._boxes = np.empty((0, TERMS), np.float32), np.empty((0, BOX), np.int32)
         self._depths: Floats2 = np.empty((0, 0), np.float32)
 
     def paint(
@@ -42,16 +43,16 @@ class TrianglePainter:
             return _paint_in_order(surface, projection, triangles, backdrop, haze, with_depths)
         (width, height), count = projection.size, len(triangles.kinds)
         if count > len(self._terms):
-            self._terms = np.empty((2 * count, raster.TERMS), np.float32)
-            self._boxes = np.empty((2 * count, raster.BOX), np.int32)
+            self._terms = np.empty((2 * count, TERMS), np.float32)
+            self._boxes = np.empty((2 * count, BOX), np.int32)
         if self._depths.shape != (shape := (height * with_depths, width)):
             self._depths = np.empty(shape, np.float32)
-        tables = raster.Tables(self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32))
-        raster.set_up.split(1 + count // 8000, triangles, projection.matrix, width, height, haze, tables)
+        tables = Tables(self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32))
+        set_up.split(1 + count // 8000, triangles, Matrix.of(projection.matrix), width, height, haze, tables)
         buffers = raster.Buffers(*pixels_of(surface), self._depths.ravel(), width)
         rows = raster.BAND_CELLS // (width + raster.STRIDE)
         starts = np.zeros(math.ceil(height / rows) + 1, np.int32)
-        bins = raster.Bins(rows, starts, raster.sort_into_bands(tables.rows, rows, starts))
+        bins = Bins(rows, starts, sort_into_bands(tables.rows, rows, starts))
         raster.fill.split(len(starts) - 1, tables, bins, backdrop, buffers)
         return self._depths if with_depths else None
 

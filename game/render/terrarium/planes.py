@@ -13,9 +13,11 @@ from game.render.terrarium.ribbons import path, rings
 from game.render.terrarium.triangles import PAPER, SUN, TRANSLUCENT, Triangles, packed, ramp, triangles
 from game.render.trail_history import Trails
 from game.sim.base import kernels
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels2, formula, kernel, select
 from game.sim.base.units import Indices
-from game.sim.base.vec3 import Vec3
+from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, scale, smaller, subtract
 from game.sim.model.state import State
+from game.sim.sensing.sensor import column
 from game.sim.space.bounds import Space, hills
 from game.sim.space.spatial_hash import first_in_each
 
@@ -32,7 +34,7 @@ _LEFT_FOLD, _RIGHT_FOLD = (-0.42, -0.06, 0), (-0.42, 0.06, 0)
 _LEFT_WING, _RIGHT_WING = (0, 0.5, 0.87), (0, -0.5, 0.87)
 SIMPLE = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _TAIL, _LEFT_WING), (_RIGHT, _TAIL, _RIGHT_WING))
 FLAT = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _RIGHT, (0, 0, 1)))
-SIMPLE_CORNERS = np.array([_NOSE, _TAIL, _KEEL, _LEFT, _RIGHT], float)
+SIMPLE_CORNERS = np.array([_NOSE, _TAIL, _KEEL, _LEFT, _RIGHT], np.float32)
 FOLDED = (
     (_KEEL, _LEFT_FOLD, (0, 1, 0)),
     (_KEEL, _RIGHT_FOLD, (0, 1, 0)),
@@ -49,6 +51,7 @@ PAPER_LIGHT = {
     0.95: (280, 268, 246),
 }
 SHADES = 64
+_SUN = tuple(SUN.astype(np.float32))
 SHADOW = (8, 18, 44)
 WIDEST_SHADOW = 1.7  # in plane lengths
 MOST_SHADOWS = 5  # in a patch of ground that is one plane's length square
@@ -69,10 +72,10 @@ Mesh = Sequence[tuple[Vec3, Vec3, Vec3]]
 class Poses(NamedTuple):
     """The planes as they are in one frame. The vectors are (3, n), and the last three are at right angles."""
 
-    position: Points
-    ahead: Points
-    right: Points
-    up: Points
+    position: Floats2
+    ahead: Floats2
+    right: Floats2
+    up: Floats2
     length: float
 
     def at(self, point: tuple[float, float, float]) -> Points:
@@ -86,6 +89,14 @@ class Poses(NamedTuple):
     def only(self, rows: Indices) -> "Poses":
         position, ahead, right, up = (each.take(rows, axis=1) for each in self[:4])
         return Poses(position, ahead, right, up, self.length)
+
+
+@formula
+def point_of(poses: Poses, i: Lanes, point: Vec3) -> Vec3:
+    """Where a point of the model is on plane `i`."""
+    ahead, right, up = scale(point, np.float32(poses.length))
+    place = along(column(poses.position, i, False), column(poses.ahead, i, False), ahead)
+    return along(along(place, column(poses.right, i, False), right), column(poses.up, i, False), up)
 
 
 def positions(state: State, blend: float, rows: slice = slice(None)) -> Points:
@@ -103,8 +114,8 @@ def poses_of(state: State, blend: float, pixels_per_unit: float, size: float) ->
     x, y, z = ahead = state.boids.direction.T
     level = np.sqrt(x * x + y * y)
     vertical = level < 1e-6
-    across, along = np.where(vertical, 1, x / (level + vertical)), y / (level + vertical)
-    side, top = np.array([-along, across, 0 * x]), np.array([-z * across, -z * along, level])
+    across, lengthwise = np.where(vertical, 1, x / (level + vertical)), y / (level + vertical)
+    side, top = np.array([-lengthwise, across, 0 * x]), np.array([-z * across, -z * lengthwise, level])
     sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
     length = length_at(pixels_per_unit, size)
     return Poses(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
@@ -125,22 +136,58 @@ def _shades(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
     return packed(np.array([paper * light * 0.96, (0.8 * paper + 0.2 * np.array(TEXT)) * light * 1.06])).reshape(2, -1)
 
 
+class _Folding(NamedTuple):
+    """What planes are made from."""
+
+    mesh: Floats3  # as `Mesh`
+    eye: Floats1
+    first_shades: Ints1  # of each plane's colour
+    shades: Pixels2
+
+
 def paper(poses: Poses, projection: Projection, colours: Sequence[Colour], index: Indices, mesh: Mesh) -> Triangles:
     """The planes themselves. Each has the colour at its `index`."""
-    count = len(index)
-    corners, tints = np.empty((3, 3, len(mesh), count), np.float32), np.empty((2, len(mesh), count), np.uint32)
-    point, shades = functools.cache(poses.at), _shades(tuple(colours))
-    to_eye = np.array(projection.eye, np.float32)[:, None] - poses.position
-    sunward = [np.einsum("i,ij", SUN.astype(np.float32), axis) for axis in (poses.right, poses.up)]
-    eyeward = [np.einsum("ij,ij->j", to_eye, axis) for axis in (poses.right, poses.up)]
-    middle_shade = (index * SHADES).astype(np.float32) + SHADES / 2
-    for k, (outer, inner, (_, right, up)) in enumerate(mesh):
-        corners[:, 0, k], corners[:, 1, k], corners[:, 2, k] = point(outer), point(inner), point(_NOSE)
-        in_view = np.sign((outer[1] - inner[1]) * eyeward[1] - (outer[2] - inner[2]) * eyeward[0])
-        in_view *= np.sign((outer[1] - inner[1]) * up - (outer[2] - inner[2]) * right).item()
-        shade = middle_shade + (right * sunward[0] + up * sunward[1]) * in_view * (SHADES / 2 - 1)
-        tints[:, k] = shades.take(shade.astype(np.intp), axis=1, mode="clip")
-    return Triangles(corners.reshape(3, 3, -1), tints.reshape(2, -1), np.full(len(mesh) * count, PAPER, np.uint8))
+    count, eye = len(index), np.array(projection.eye, np.float32)
+    corners, tints = np.empty((3, 3, len(mesh) * count), np.float32), np.empty((2, len(mesh) * count), np.uint32)
+    folding = _Folding(np.array(mesh, np.float32), eye, (index * SHADES).astype(np.int32), _shades(tuple(colours)))
+    made = Triangles(corners, tints, np.full(len(mesh) * count, PAPER, np.uint8))
+    if kernels.fast():
+        _fold_each(poses, folding, made)
+    else:
+        for face, (outer, inner, _) in enumerate(mesh):
+            each = slice(face * count, (face + 1) * count)
+            corners[:, 0, each], corners[:, 1, each], corners[:, 2, each] = map(poses.at, (outer, inner, _NOSE))
+            shade = _shade(poses, ..., folding.mesh[face], tuple(eye)) + folding.first_shades
+            tints[:, each] = folding.shades.take(shade, axis=1)
+    return made
+
+
+@formula
+def _shade(poses: Poses, i: Lanes, face: Lanes, eye: Vec3) -> Lanes:
+    """Which of `SHADES` the side of a face has that is in view."""
+    wide, high, lean = face[0][1] - face[1][1], face[0][2] - face[1][2], face[2]
+    right, up = column(poses.right, i, False), column(poses.up, i, False)
+    to_eye = subtract(eye, column(poses.position, i, False))
+    in_view = (wide * dot(to_eye, up) - high * dot(to_eye, right)) * (wide * lean[2] - high * lean[1])
+    light = lean[1] * dot(_SUN, right) + lean[2] * dot(_SUN, up)
+    shade = np.int32(np.float32(SHADES / 2) + select(in_view > 0, light, -light) * np.float32(SHADES / 2 - 1))
+    return smaller(larger(shade, np.int32(0)), np.int32(SHADES - 1))
+
+
+@kernel
+def _fold_each(poses: Poses, folding: _Folding, made: Triangles) -> None:
+    (mesh, eye, first_shades, shades), (corners, tints, _) = folding, made
+    count, nose = np.uint64(len(first_shades)), (np.float32(_NOSE[0]), np.float32(0), np.float32(0))
+    for k in range(len(mesh)):
+        first, face = np.uint64(k) * count, (in_row(mesh[k], 0), in_row(mesh[k], 1), in_row(mesh[k], 2))
+        for corner, point in enumerate((face[0], face[1], nose)):
+            x, y, z = corners[0, corner, first:], corners[1, corner, first:], corners[2, corner, first:]
+            for i in range(count):
+                x[i], y[i], z[i] = point_of(poses, i, point)
+        for i in range(count):
+            tints[0, first + i] = _shade(poses, i, face, (eye[0], eye[1], eye[2])) + first_shades[i]
+        for i in range(first, first + count):
+            tints[0, i], tints[1, i] = shades[0, tints[0, i]], shades[1, tints[0, i]]
 
 
 @functools.lru_cache(2)

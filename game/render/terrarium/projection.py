@@ -3,14 +3,47 @@
 import functools
 import math
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from game.sim.base.kernels import Lanes, formula
+from game.sim.base.vec3 import Vec3
+
 Points: TypeAlias = NDArray[np.floating[Any]]  # (3, ...): x, y and z come first, so that numpy runs along the rest
 
 NEAR = 0.004  # world units; nothing nearer to the eye than this is drawn
+
+
+class Row(NamedTuple):
+    x: float
+    y: float
+    z: float
+    shift: float
+
+
+class Matrix(NamedTuple):
+    """`Projection.matrix` as plain numbers, which stay in a kernel's registers."""
+
+    column: Row
+    row: Row
+    depth: Row
+
+    @classmethod
+    def of(cls, matrix: NDArray[np.float64]) -> "Matrix":
+        return cls(*(Row(*row) for row in matrix.tolist()))
+
+
+@formula
+def seen_through(matrix: Matrix, point: Vec3) -> Vec3:
+    """(column × depth, row × depth, depth). It is spelt out because `@` would wake BLAS's threads."""
+    return _times(matrix.column, point), _times(matrix.row, point), _times(matrix.depth, point)
+
+
+@formula
+def _times(row: Row, point: Vec3) -> Lanes:
+    return row.x * point[0] + row.y * point[1] + row.z * point[2] + row.shift
 
 
 @dataclass(frozen=True)
@@ -35,9 +68,8 @@ class Projection:
         return np.column_stack([turn, -turn @ self.eye])
 
     def homogeneous(self, points: Points) -> Points:
-        """`matrix` applied to any number of points. It is spelt out because `@` would wake BLAS's threads."""
-        x, y, z = points
-        return np.array([a * x + b * y + c * z + d for a, b, c, d in self.matrix.tolist()])
+        """`matrix` applied to any number of points."""
+        return np.array(seen_through(Matrix.of(self.matrix), tuple(points)))
 
     def depth(self, points: Points) -> Points:
         a, b, c, d = self.matrix[2].tolist()

@@ -1,9 +1,6 @@
 """Draws triangles with numba: anti-aliased, hazed and tested against a depth buffer.
 
 The picture is drawn in bands, which the threads share. Along a row, `STRIDE` pixels are worked out at once.
-
-Edges are found in homogeneous coordinates, where the three half-planes of a triangle enclose just the part of it that
-is in front of the eye. So a triangle that passes through the camera needs no clipping.
 """
 
 from typing import NamedTuple
@@ -11,44 +8,41 @@ from typing import NamedTuple
 import numpy as np
 
 from game.render.pixels import OPAQUE, mixed
-from game.render.terrarium.projection import NEAR
-from game.render.terrarium.triangles import PAPER, SKY, SOLID, TRANSLUCENT, Haze, Triangles
+from game.render.terrarium.triangle_setup import (
+    BASE_COLOUR,
+    BOTTOM,
+    EDGES,
+    FARTHEST,
+    INVERSE_DEPTH,
+    KIND,
+    LEFT,
+    NEAREST,
+    OPACITIES,
+    RIGHT,
+    TIP,
+    TIP_COLOUR,
+    TOP,
+    Bins,
+    Tables,
+)
+from game.render.terrarium.triangles import PAPER, SOLID, TRANSLUCENT
 from game.sim.base.kernels import (
-    Doubles2,
     Floats1,
-    Floats2,
-    Floats3,
     Ints1,
-    Ints2,
     Lanes,
     Pixels1,
     formula,
     kernel,
-    share_of,
 )
-from game.sim.base.vec3 import Vec3, add, cross, dot, larger, scale, smaller
-
-# The columns of `terms`. Each edge, and the inverse depth, is a × column + b × row + c within the triangle's box.
-EDGES, INVERSE_DEPTH, FARTHEST, NEAREST, TIP, TERMS = 0, 9, 12, 13, 14, 16
-# The columns of `boxes`. The two colours are stored without their opacities, which follow them.
-LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, KIND, BOX = range(9)
+from game.sim.base.vec3 import larger, smaller
 
 TOLERANCE = np.float32(1.0006)  # surfaces this close in depth count as level, and the later one shows
 STRIDE = 8  # pixels in one of the processor's vectors; spans are padded to a multiple of this
-SMALL = 24  # pixels; a triangle no wider or taller than this shows no gradient, so it gets its mean colour
 LONG = 32  # pixels; in a longer span it pays to look for the middle that is wholly covered
 BAND_CELLS = 100_000  # a band with this many colours and depths stays in the processor's cache
 FLAT, FADING, GRADIENT = range(3)  # what varies across a triangle: nothing, its opacity, or its colour too
 _DEPTHS, _STRIDE = np.uint64(BAND_CELLS), np.float32(STRIDE)
 _ZERO, _ONE, _FULL = np.float32(0), np.float32(1), np.float32(256)
-
-
-class Tables(NamedTuple):
-    """What `set_up` works out for `fill`, with a row of `terms` and of `boxes` for each triangle."""
-
-    terms: Floats2
-    boxes: Ints2
-    rows: Ints2  # (2, n): the tops and bottoms again, or zeros for those that do not show
 
 
 class Buffers(NamedTuple):
@@ -58,14 +52,6 @@ class Buffers(NamedTuple):
     pitch: int
     depths: Floats1
     width: int
-
-
-class Bins(NamedTuple):
-    """The triangles that cross band k are `members[starts[k]:starts[k + 1]]`."""
-
-    rows: int  # in a band
-    starts: Ints1
-    members: Ints1
 
 
 class Band(NamedTuple):
@@ -88,98 +74,6 @@ class Style(NamedTuple):
     farthest: Lanes
     nearest: Lanes
     to_tip: Lanes  # 256ths of the way there, for each pixel from the base, at a depth of one
-
-
-@formula
-def _seen(corners: Floats3, corner: int, i: int, matrix: Doubles2) -> Vec3:
-    point = np.float64(corners[0, corner, i]), np.float64(corners[1, corner, i]), np.float64(corners[2, corner, i])
-    return (
-        dot((matrix[0, 0], matrix[0, 1], matrix[0, 2]), point) + matrix[0, 3],
-        dot((matrix[1, 0], matrix[1, 1], matrix[1, 2]), point) + matrix[1, 3],
-        dot((matrix[2, 0], matrix[2, 1], matrix[2, 2]), point) + matrix[2, 3],
-    )
-
-
-@formula
-def _extent(a: Vec3, b: Vec3, c: Vec3, axis: int, limit: int) -> tuple[int, int]:
-    """The pixels that a triangle and its fringe may touch along one axis of the screen."""
-    if smaller(a[2], smaller(b[2], c[2])) < NEAR:
-        before = larger(a[axis], larger(b[axis], c[axis])) < 0
-        beyond = (a[axis] > limit * a[2]) & (b[axis] > limit * b[2]) & (c[axis] > limit * c[2])
-        return 0, 0 if before | beyond else limit
-    p, q, r = a[axis] * (1 / a[2]), b[axis] * (1 / b[2]), c[axis] * (1 / c[2])  # both axes share the divisions
-    low, high = smaller(p, smaller(q, r)), larger(p, larger(q, r))
-    return int(smaller(larger(low + 0.1, 0.0), limit)), int(smaller(larger(high + 0.9, 0.0), limit))
-
-
-@formula
-def _store_plane(terms: Floats2, i: int, column: int, plane: Vec3, left: int, top: int) -> None:
-    terms[i, column], terms[i, column + 1] = plane[0], plane[1]
-    terms[i, column + 2] = dot(plane, (left + 0.5, top + 0.5, 1.0))
-
-
-@formula
-def _hazed(colour: np.uint32, depth: float, start: float, haze: Haze) -> Lanes:
-    beyond = larger(depth - start, 0.0)
-    return mixed(colour, np.uint32(haze.colour), np.uint32(256 * beyond / (beyond + haze.half)))
-
-
-@kernel
-def set_up(
-    part: int, parts: int, triangles: Triangles, matrix: Doubles2, width: int, height: int, haze: Haze, tables: Tables
-) -> None:
-    """Project one share of the triangles, and fill in their rows of the tables."""
-    (corners, colours, kinds), (terms, boxes, rows) = triangles, tables
-    start_of_part, end_of_part = share_of(len(kinds), part, parts)
-    for i in range(start_of_part, end_of_part):
-        a, b, c = _seen(corners, 0, i, matrix), _seen(corners, 1, i, matrix), _seen(corners, 2, i, matrix)
-        first, second, third = cross(b, c), cross(c, a), cross(a, b)
-        volume, farthest = dot(first, a), larger(a[2], larger(b[2], c[2]))
-        rows[0, i] = rows[1, i] = 0
-        if not ((abs(volume) if kinds[i] > SOLID else volume) > 1e-12 and farthest > NEAR):
-            continue
-        (left, right), (top, bottom) = _extent(a, b, c, 0, width), _extent(a, b, c, 1, height)
-        if left >= right or top >= bottom:
-            continue
-        per_volume, length = 1 / volume, 1.0
-        for k, edge in enumerate((first, second, third)):
-            length = np.copysign(np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30), volume)  # signed to face in
-            _store_plane(terms, i, EDGES + 3 * k, scale(edge, 1 / length), left, top)
-        _store_plane(terms, i, INVERSE_DEPTH, scale(add(first, add(second, third)), per_volume), left, top)
-        terms[i, FARTHEST], terms[i, NEAREST] = 1 / farthest, 1 / larger(smaller(a[2], smaller(b[2], c[2])), NEAR)
-        terms[i, TIP] = 256 * length * per_volume
-        start = np.inf if kinds[i] == SKY else haze.start
-        if larger(right - left, bottom - top) <= SMALL:
-            mean, depth = mixed(colours[0, i], colours[1, i], np.uint32(96)), (a[2] + b[2] + c[2]) * (1 / 3)
-            boxes[i, BASE_COLOUR] = boxes[i, TIP_COLOUR] = _hazed(mean, depth, start, haze)
-        else:
-            boxes[i, BASE_COLOUR] = _hazed(colours[0, i], (a[2] + b[2]) / 2, start, haze)
-            boxes[i, TIP_COLOUR] = _hazed(colours[1, i], c[2], start, haze)
-        boxes[i, OPACITIES], boxes[i, KIND] = colours[0, i] >> 24 | colours[1, i] >> 24 << 8, kinds[i]
-        boxes[i, LEFT], boxes[i, RIGHT], boxes[i, TOP], boxes[i, BOTTOM] = left, right, top, bottom
-        rows[0, i], rows[1, i] = top, bottom
-
-
-@kernel
-def sort_into_bands(rows: Ints2, band_rows: int, starts: Ints1) -> Ints1:
-    """List the triangles that cross each band, in order. `starts` goes in as zeros, and comes out as in `Bins`."""
-    per_row = 1 / band_rows
-    for i in range(rows.shape[1]):
-        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
-            starts[band + np.uint64(1)] += 1
-    for after in range(1, len(starts)):
-        starts[after] += starts[after - 1]
-    members, free = np.empty(starts[-1], np.int32), starts.copy()
-    for i in range(rows.shape[1]):
-        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
-            members[np.uint64(free[band])] = i
-            free[band] += 1
-    return members
-
-
-@formula
-def _bands_crossed(top: int, bottom: int, per_row: float) -> tuple[Lanes, Lanes]:
-    return np.uint64(int((top + 0.5) * per_row)), np.uint64(int((bottom - 0.5) * per_row + 1))
 
 
 @formula

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from game.render.palette import FIELD, TEXT, mix, rgb
+from game.render.palette import FIELD, TEXT, Colour, mix, rgb
 from game.render.terrarium.projection import Points, Projection
 from game.render.terrarium.ribbons import lines
 from game.render.terrarium.triangles import SKY, TRANSLUCENT, Triangles, joined, packed, ramp, strip, triangles
@@ -40,23 +40,35 @@ def _on_pane(pane: int, along: Points | float, up: Points | float, space: Space)
 
 
 @functools.lru_cache(4)
-def dusk(space: Space) -> Triangles:
-    """A sky on the inner face of every pane, so that it is behind the world from wherever one looks."""
+def dusk(space: Space, graded: bool) -> Triangles:
+    """A sky on the inner face of every pane, so that it is behind the world from wherever one looks.
+
+    Triangles that are `graded` from colour to colour can be few and large, which is far quicker to draw.
+    """
     rng, parts = np.random.default_rng(3), []
-    levels = np.linspace(0, 1, BANDS + 1)[:, None]
-    colours = packed(ramp(DUSK, levels[:, 0]))
     for pane in range(4):
-        stars, along, mountains, lowest = _stars(pane, rng, space), np.linspace(0, 1, 2 * PEAKS + 1), [], 0
-        for height, foot, peak in RANGES:
-            skyline = height + np.convolve(rng.normal(0, 0.02, len(along)), (0.6, 1, 0.6), "same")
+        stars, along = _stars(pane, rng, space), np.linspace(0, 1, 2 * PEAKS + 1)
+        skylines = [
+            height + np.convolve(rng.normal(0, 0.02, len(along)), (0.6, 1, 0.6), "same") for height, *_ in RANGES
+        ]
+        for skyline, (height, *_) in zip(skylines, RANGES, strict=True):
             skyline[[0, -1]] = height
-            bottom, top = _on_pane(pane, along, 0.0, space), _on_pane(pane, along, skyline, space)
-            mountains.append(strip(SKY, bottom, top, packed(foot), packed(peak)))
-            lowest = max(lowest, int(skyline.min() * BANDS))  # the bands below are all behind the mountains
-        grid = _on_pane(pane, np.array([0.0, 1.0]), levels[lowest:], space)
-        parts += [strip(SKY, grid[:, :-1], grid[:, 1:], colours[lowest:-1], colours[lowest + 1 :]), stars, *mountains]
+        valleys = [*(float(skyline.min()) for skyline in skylines), 0.0]  # below each, a range hides what is behind it
+        levels = np.array([*DUSK]) if graded else np.linspace(0, 1, BANDS + 1)
+        parts += [_bands(pane, [valleys[0], *levels[levels > valleys[0]]], DUSK, space), stars]
+        for k, (height, foot, peak) in enumerate(RANGES):
+            split, slope = valleys[k] * graded, {0.0: foot, height: peak}
+            parts += [_bands(pane, [valleys[k + 1], split], slope, space)] * (valleys[k + 1] < split)
+            bottom, top = _on_pane(pane, along, split, space), _on_pane(pane, along, skylines[k], space)
+            parts.append(strip(SKY, bottom, top, packed(ramp(slope, split)), packed(peak)))
     lid = _on_pane(0, np.array([0.0, 1.0]), 1.0, space), _on_pane(2, np.array([1.0, 0.0]), 1.0, space)
-    return joined([*parts, strip(SKY, *lid, colours[-1], colours[-1]), _moon(space)])
+    return joined([*parts, strip(SKY, *lid, packed(DUSK[1.0]), packed(DUSK[1.0])), _moon(space)])
+
+
+def _bands(pane: int, levels: list[float], shades: dict[float, Colour], space: Space) -> Triangles:
+    """Right across a pane, between rising shares of its height."""
+    grid, colours = _on_pane(pane, np.array([0.0, 1.0]), np.array(levels)[:, None], space), packed(ramp(shades, levels))
+    return strip(SKY, grid[:, :-1], grid[:, 1:], colours[:-1], colours[1:])
 
 
 def _spots(pane: int, along: Points, up: Points, radius: Points, sides: int, space: Space) -> list[Points]:

@@ -18,6 +18,7 @@ from game.render.terrarium.projection import NEAR, Projection
 from game.render.terrarium.triangles import Haze, Triangles, joined, packed
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
+from game.sim.base import kernels
 from game.sim.base.units import DT, Point, Vectors
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -29,10 +30,10 @@ TOUR_PIXELS = 0.6  # of drag, each frame
 
 
 @functools.lru_cache(2)
-def _scenery(space: Space, obstacles: tuple[tuple[int, Obstacle], ...]) -> Triangles:
+def _scenery(space: Space, obstacles: tuple[tuple[int, Obstacle], ...], graded: bool) -> Triangles:
     """All that stands still. The rocks come after the ground, so that their soft edges blend with it."""
     ground = terrain.ground(space, tuple(obstacle for _, obstacle in obstacles))
-    return joined([sky.dusk(space), ground, *(terrain.rock(id, obstacle, space) for id, obstacle in obstacles)])
+    return joined([sky.dusk(space, graded), ground, *(terrain.rock(id, obstacle, space) for id, obstacle in obstacles)])
 
 
 class TerrariumView(View):
@@ -86,7 +87,7 @@ class TerrariumView(View):
         poses = self._poses(projection)
         obstacles = tuple((id, entity) for id, entity in state.entities.items() if isinstance(entity, Obstacle))
         parts = [
-            _scenery(state.space, obstacles),
+            _scenery(state.space, obstacles, kernels.fast()),
             *self._planes(projection, poses),
             *self._props(projection, highlights),
             *self._marks(projection, poses, highlights),

@@ -19,7 +19,7 @@ with_numba = pytest.mark.parametrize("backend", ["numba"], indirect=True)
 def crowd(count, centre, spread):
     """Planes in a ball, which head every way."""
     rng = np.random.default_rng(count)
-    axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0].T.astype(np.float32)
+    axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0].T.astype(np.float32, order="C")
     offset = axes[0][:, ::-1] * spread * rng.random(count) ** (1 / 3)
     return planes.Poses((np.array(centre)[:, None] + offset).astype(np.float32), *axes, planes.LENGTH)
 

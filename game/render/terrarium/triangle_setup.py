@@ -1,0 +1,164 @@
+"""Works out, for the rasteriser, where each triangle lies on the screen and which bands of rows it crosses.
+
+Edges are found in homogeneous coordinates, where the three half-planes of a triangle enclose just the part of it that
+is in front of the eye. So a triangle that passes through the camera needs no clipping.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.render.pixels import mixed
+from game.render.terrarium.projection import NEAR, Matrix, seen_through
+from game.render.terrarium.triangles import SKY, SOLID, Haze, Triangles
+from game.sim.base.kernels import Floats2, Floats3, Ints1, Ints2, Lanes, formula, kernel, select, share_of
+from game.sim.base.vec3 import Vec3, add, cross, dot, larger, scale, smaller
+
+# The columns of `terms`. Each edge, and the inverse depth, is a × column + b × row + c within the triangle's box.
+EDGES, INVERSE_DEPTH, FARTHEST, NEAREST, TIP, TERMS = 0, 9, 12, 13, 14, 16
+# The columns of `boxes`. The two colours are stored without their opacities, which follow them.
+LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, KIND, BOX = range(9)
+# Further rows of a block's stages: the box, and the depths at which the two colours are hazed.
+_BOX, _BASE_DEPTH, _TIP_DEPTH, _STAGES = TERMS, TERMS + 4, TERMS + 5, TERMS + 6
+
+SMALL = 24  # pixels; a triangle no wider or taller than this shows no gradient, so it gets its mean colour
+ALIKE = 4  # nor does one whose colours differ by no more than this in any channel
+BLOCK = 136  # triangles that are taken through each step together, so that the steps vectorise
+
+
+class Tables(NamedTuple):
+    """What `set_up` works out for `fill`, with a row of `terms` and of `boxes` for each triangle."""
+
+    terms: Floats2
+    boxes: Ints2
+    rows: Ints2  # (2, n): the tops and bottoms again, or zeros for those that do not show
+
+
+class Bins(NamedTuple):
+    """The triangles that cross band k are `members[starts[k]:starts[k + 1]]`."""
+
+    rows: int  # in a band
+    starts: Ints1
+    members: Ints1
+
+
+@formula
+def _seen(corners: Floats3, corner: int, i: Lanes, matrix: Matrix) -> Vec3:
+    return seen_through(matrix, (corners[0, corner, i], corners[1, corner, i], corners[2, corner, i]))
+
+
+@formula
+def _extent(a: Vec3, b: Vec3, c: Vec3, axis: int, limit: float) -> tuple[Lanes, Lanes]:
+    """The pixels that a triangle and its fringe may touch along one axis of the screen."""
+    before = larger(a[axis], larger(b[axis], c[axis])) < 0
+    beyond = (a[axis] > limit * a[2]) & (b[axis] > limit * b[2]) & (c[axis] > limit * c[2])
+    in_front = smaller(a[2], smaller(b[2], c[2])) >= NEAR
+    p, q, r = a[axis] * (1 / a[2]), b[axis] * (1 / b[2]), c[axis] * (1 / c[2])  # both axes share the divisions
+    low = select(in_front, smaller(p, smaller(q, r)) + 0.1, 0.0)
+    high = select(in_front, larger(p, larger(q, r)) + 0.9, select(before | beyond, 0.0, limit))
+    return np.floor(smaller(larger(low, 0.0), limit)), np.floor(smaller(larger(high, 0.0), limit))
+
+
+@formula
+def _store_plane(stages: Floats2, row: int, k: Lanes, plane: Vec3, origin: Vec3) -> None:
+    stages[row, k], stages[row + 1, k], stages[row + 2, k] = plane[0], plane[1], dot(plane, origin)
+
+
+@formula
+def _store_edge(stages: Floats2, row: int, k: Lanes, edge: Vec3, volume: Lanes, origin: Vec3) -> Lanes:
+    """Return its length, which is signed so that the edge faces in."""
+    length = np.copysign(np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30), volume)
+    _store_plane(stages, row, k, scale(edge, 1 / length), origin)
+    return length
+
+
+@formula
+def _project(triangles: Triangles, i: Lanes, matrix: Matrix, size: Lanes, stages: Floats2, k: Lanes) -> None:
+    """Fill in column `k` of the stages. A triangle that does not show gets a box without height."""
+    corners, kind = triangles.corners, triangles.kinds[i]
+    a, b, c = _seen(corners, 0, i, matrix), _seen(corners, 1, i, matrix), _seen(corners, 2, i, matrix)
+    first, second, third = cross(b, c), cross(c, a), cross(a, b)
+    volume, farthest, nearest = dot(first, a), larger(a[2], larger(b[2], c[2])), smaller(a[2], smaller(b[2], c[2]))
+    (left, right), (top, bottom) = _extent(a, b, c, 0, size[0]), _extent(a, b, c, 1, size[1])
+    shows = (select(kind > SOLID, abs(volume), volume) > 1e-12) & (farthest > NEAR) & (left < right) & (top < bottom)
+    stages[_BOX + LEFT, k], stages[_BOX + RIGHT, k] = left, right
+    stages[_BOX + TOP, k], stages[_BOX + BOTTOM, k] = select(shows, top, 0.0), select(shows, bottom, 0.0)
+    origin, per_volume = (left + 0.5, top + 0.5, 1.0), 1 / volume
+    _store_edge(stages, EDGES, k, first, volume, origin)
+    _store_edge(stages, EDGES + 3, k, second, volume, origin)
+    stages[TIP, k] = 256 * _store_edge(stages, EDGES + 6, k, third, volume, origin) * per_volume
+    _store_plane(stages, INVERSE_DEPTH, k, scale(add(first, add(second, third)), per_volume), origin)
+    stages[FARTHEST, k], stages[NEAREST, k] = 1 / np.float32(farthest), 1 / np.float32(larger(nearest, NEAR))
+    stages[_BASE_DEPTH, k], stages[_TIP_DEPTH, k] = (a[2] + b[2]) / 2, c[2]
+
+
+@formula
+def _hazed(colour: Lanes, depth: Lanes, clear: Lanes, haze: Haze) -> Lanes:
+    beyond = select(clear, np.float32(0), larger(depth - np.float32(haze.start), np.float32(0)))
+    share = np.int32(np.float32(256) * beyond / (beyond + np.float32(haze.half)))
+    return mixed(colour, np.uint32(haze.colour), np.uint32(share))
+
+
+@formula
+def _differ(first: Lanes, second: Lanes, shift: int) -> Lanes:
+    return abs(np.int32(first >> shift & 255) - np.int32(second >> shift & 255)) > ALIKE
+
+
+@formula
+def _colour(triangles: Triangles, i: Lanes, haze: Haze, stages: Floats2, k: Lanes) -> tuple[Lanes, Lanes]:
+    """At the base and at the tip."""
+    base = _hazed(triangles.colours[0, i], stages[_BASE_DEPTH, k], triangles.kinds[i] == SKY, haze)
+    tip = _hazed(triangles.colours[1, i], stages[_TIP_DEPTH, k], triangles.kinds[i] == SKY, haze)
+    width, height = stages[_BOX + RIGHT, k] - stages[_BOX + LEFT, k], stages[_BOX + BOTTOM, k] - stages[_BOX + TOP, k]
+    differ = _differ(base, tip, 0) | _differ(base, tip, 8) | _differ(base, tip, 16)
+    graded = (larger(width, height) > np.float32(SMALL)) & (differ | (triangles.kinds[i] == SKY))
+    mean = mixed(base, tip, np.uint32(96))
+    return select(graded, base, mean), select(graded, tip, mean)
+
+
+@kernel
+def set_up(
+    part: int, parts: int, triangles: Triangles, matrix: Matrix, width: int, height: int, haze: Haze, tables: Tables
+) -> None:
+    """Project one share of the triangles, and fill in their rows of the tables."""
+    (_, colours, kinds), (terms, boxes, rows) = triangles, tables
+    stages, tints = np.zeros((_STAGES, BLOCK), np.float32), np.empty((2, BLOCK), np.uint32)
+    start_of_part, end_of_part = share_of(len(kinds), part, parts)
+    for start in range(start_of_part, end_of_part, np.uint64(BLOCK)):
+        first = np.uint64(start)
+        count = min(np.uint64(BLOCK), end_of_part - first)
+        for k in range(count):
+            _project(triangles, first + k, matrix, (float(width), float(height)), stages, k)
+        for k in range(count):
+            tints[0, k], tints[1, k] = _colour(triangles, first + k, haze, stages, k)
+        for k in range(count):
+            i = first + k
+            for column in range(TERMS):
+                terms[i, column] = stages[column, k]
+            for column in range(4):
+                boxes[i, column] = np.int32(stages[_BOX + column, k])
+            boxes[i, BASE_COLOUR], boxes[i, TIP_COLOUR] = tints[0, k], tints[1, k]
+            boxes[i, OPACITIES], boxes[i, KIND] = colours[0, i] >> 24 | colours[1, i] >> 24 << 8, kinds[i]
+            rows[0, i], rows[1, i] = boxes[i, TOP], boxes[i, BOTTOM]
+
+
+@kernel
+def sort_into_bands(rows: Ints2, band_rows: int, starts: Ints1) -> Ints1:
+    """List the triangles that cross each band, in order. `starts` goes in as zeros, and comes out as in `Bins`."""
+    per_row = 1 / band_rows
+    for i in range(rows.shape[1]):
+        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
+            starts[band + np.uint64(1)] += 1
+    for after in range(1, len(starts)):
+        starts[after] += starts[after - 1]
+    members, free = np.empty(starts[-1], np.int32), starts.copy()
+    for i in range(rows.shape[1]):
+        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
+            members[np.uint64(free[band])] = i
+            free[band] += 1
+    return members
+
+
+@formula
+def _bands_crossed(top: int, bottom: int, per_row: float) -> tuple[Lanes, Lanes]:
+    return np.uint64(int((top + 0.5) * per_row)), np.uint64(int((bottom - 0.5) * per_row + 1))
