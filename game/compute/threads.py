@@ -10,6 +10,7 @@ import functools
 import os
 import signal
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -29,6 +30,7 @@ def begin(work: Work, parts: Sequence[int], threads: int) -> Callable[[], None]:
     """Let the pool start on the parts, and return the function that finishes them. Dropping that calls the job off."""
     with deferring(signal.SIGINT):
         job = _Job(work, parts, threads)
+    weakref.finalize(job, _exhaust, job.todo)
     return deferring(signal.SIGINT)(job.finish)
 
 
@@ -36,22 +38,19 @@ class _Job:
     """Parts on which the pool has been set to work."""
 
     def __init__(self, work: Work, parts: Sequence[int], threads: int) -> None:
-        self._work, self._todo, self._futures = work, iter(parts), []
+        self._work, self.todo, self._futures = work, iter(parts), []
         with contextlib.suppress(RuntimeError):  # once Python has begun to exit, the caller works alone
             for _ in range(min(len(parts), threads) - 1):
-                self._futures.append(_pool(threads - 1).submit(_take_parts, work, self._todo))
+                self._futures.append(_pool(threads - 1).submit(_take_parts, work, self.todo))
 
     def finish(self) -> None:
         try:
-            _take_parts(self._work, self._todo)
+            _take_parts(self._work, self.todo)
         finally:
-            _exhaust(self._todo)
+            _exhaust(self.todo)
             failures = [future.exception() for future in self._futures if not future.cancel()]
         if failure := next(filter(None, failures), None):
             raise failure
-
-    def __del__(self) -> None:
-        _exhaust(self._todo)
 
 
 def _take_parts(work: Work, todo: Iterator[int]) -> None:

@@ -13,12 +13,12 @@ import pygame
 
 from game.render.palette import Colour
 from game.sim.base import kernels
-from game.sim.base.kernels import Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Ints1, Lanes, Pixels1, Pixels2, formula, kernel
 
 LANES = 0x00FF00FF  # two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
 RUN = 8  # pixels that a processor blends at once
-WORTH_A_THREAD = 1_000_000  # pixels
+WORTH_A_THREAD = 700_000  # pixels
 _MASKS = 0xFF0000, 0xFF00, 0xFF
 
 
@@ -54,7 +54,7 @@ def pixels_of(surface: pygame.Surface) -> tuple[Pixels1, int]:
     It holds no lock: a split kernel's thread may let go of its arguments late, and a locked surface cannot be blitted.
     """
     (width, height), pitch = surface.get_size(), surface.get_pitch() // 4
-    address = pygame.surfarray.pixels2d(surface).ctypes.data
+    address = surface._pixels_address  # pygame documents it, for all the underscore
     layout = {"shape": ((height - 1) * pitch + width,), "typestr": np.dtype(np.uint32).str, "data": (address, False)}
     return np.asarray(SimpleNamespace(__array_interface__=layout, owner=surface)), pitch
 
@@ -132,19 +132,20 @@ def bands_for(area: pygame.Rect) -> int:
     return max(1, area.width * area.height // WORTH_A_THREAD)
 
 
-def repeat_row(surface: pygame.Surface, row: Pixels1) -> None:
-    """Fill the clip with copies of one row of pixels, on all cores."""
+def repeat_rows(surface: pygame.Surface, rows: Pixels2, which: Ints1) -> None:
+    """Fill the clip from a few `rows` of pixels, on all cores. `which` says which of them each of its own rows is."""
     area = surface.get_clip()
     if kernels.fast():
-        _repeat_row.split(bands_for(area), *canvas_of(surface), row)
+        _repeat_rows.split(bands_for(area), *canvas_of(surface), rows, which)
     else:
-        pygame.surfarray.pixels2d(surface).T[area.top : area.bottom, area.left : area.right] = row
+        pygame.surfarray.pixels2d(surface).T[area.top : area.bottom, area.left : area.right] = rows[which]
 
 
 @kernel
-def _repeat_row(part: int, parts: int, pixels: Pixels1, clip: ClipRect, row: Pixels1) -> None:
+def _repeat_rows(part: int, parts: int, pixels: Pixels1, clip: ClipRect, rows: Pixels2, which: Ints1) -> None:
     pitch, left, top, right, bottom = band(clip, part, parts)
     for y in range(top, bottom):
+        row = rows[which[y - clip.top]]
         for x in range(np.uint64(right - left)):
             pixels[np.uint64(y * pitch + left) + x] = row[x]
 

@@ -1,5 +1,6 @@
 """The backdrop of a 2D world: its dot grid, its edges or its seam, its floor and the cells of its hash."""
 
+import functools
 import itertools
 import math
 
@@ -10,7 +11,8 @@ from game.render import hash_cells
 from game.render.boxes import dot
 from game.render.flat.camera import Camera
 from game.render.palette import ACCENT, FIELD, mix, rgb
-from game.render.pixels import pack, repeat_row
+from game.render.pixels import OPAQUE, direct_surface, pack, repeat_rows
+from game.sim.base.kernels import Ints1, Pixels1, Pixels2
 from game.sim.model.state import State
 
 OUTSIDE = rgb("#060810")
@@ -39,41 +41,53 @@ def _marks(camera: Camera, axis: int, count: int, shift: float = 0.0) -> list[tu
 
 def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None:
     """Paint the whole surface, and leave it clipped to the viewport."""
-    viewport = camera.viewport
-    (wide, high), (left, top) = surface.get_size(), viewport.topleft
-    for bar in (
-        (0, 0, left, high),
-        (viewport.right, 0, wide, high),
-        (0, 0, wide, top),
-        (0, viewport.bottom, wide, high),
-    ):
-        surface.fill(OUTSIDE, bar)
-    surface.set_clip(viewport)
-    if camera.space.wrapping:
-        repeat_row(surface, np.full(viewport.width, pack(FIELD), np.uint32))
-    else:
-        _draw_force_field(surface, camera, scale)
+    surface.set_clip(None)
+    repeat_rows(surface, *_backdrop(camera, scale))
+    surface.set_clip(camera.viewport)
+
+
+@functools.lru_cache(2)
+def _backdrop(camera: Camera, scale: float) -> tuple[Pixels2, Ints1]:
+    """It has few different rows: a plain one, those through a line of dots, and those of the glow inside the edges."""
+    (wide, high), viewport = camera.size, camera.viewport
+    plain = np.full(wide, pack(OUTSIDE), np.uint32)
+    rows, which = [plain.copy(), plain], np.zeros(high, np.int32)
+
+    def add(row: Pixels1, *heights: int) -> None:
+        which[[y for y in heights if viewport.top <= y < viewport.bottom]] = len(rows)
+        rows.append(row)
+
+    glow = _glow(0 if camera.space.wrapping else round(FIELD_DEPTH * scale))
+    (left, top), (width, height) = map(round, camera.origin), (round(side * camera.scale) for side in camera.space.size)
+    x = np.arange(viewport.left, viewport.right)
+    from_side = np.minimum(x - left, left + width - 1 - x)
+    plain[x], which[viewport.top : viewport.bottom] = glow.take(from_side, mode="clip"), 1
     spacing = 0.05 * 2 ** math.ceil(math.log2(DOT_SPACING * scale / (0.05 * camera.scale) / 1.1))
-    columns, rows = (_marks(camera, axis, max(1, round(camera.space.size[axis] / spacing)), 0.5) for axis in range(2))
-    speck = dot(max(2, round(2 * scale)), GRID_DOT)
-    surface.fblits([(speck, (x, y)) for _, y in rows for _, x in columns])
+    across, down = (_marks(camera, axis, max(1, round(camera.space.size[axis] / spacing)), 0.5) for axis in range(2))
+    for line, row in enumerate(_dotted(plain, [x for _, x in across], viewport, max(2, round(2 * scale)))):
+        add(row, *(y + line for _, y in down))
+    for inset, colour in enumerate(glow[: min(len(glow) - 1, height // 2)]):
+        edge = plain.copy()
+        edge[viewport.left : viewport.right][from_side >= inset] = colour
+        add(edge, top + inset, top + height - 1 - inset)
+    return np.array(rows, order="C"), which
 
 
-def _draw_force_field(surface: pygame.Surface, camera: Camera, scale: float) -> None:
-    """The field with a glow inside its edges, as frames that fade inward."""
-    (width, height), depth = camera.space.size, round(FIELD_DEPTH * scale)
-    world = pygame.Rect(
-        round(camera.origin[0]), round(camera.origin[1]), round(width * camera.scale), round(height * camera.scale)
-    )
-    world = world.clip(surface.get_rect().inflate(2 * depth, 2 * depth))
-    insets, clip = range(min(depth, min(world.size) // 2)), surface.get_clip()
-    colours = [mix(FIELD, FORCE_FIELD, 0.2 * (1 - inset / depth) ** 2 if inset else 0.55) for inset in insets]
-    x = np.arange(clip.left, clip.right)
-    from_side = np.minimum(x - world.left, world.right - 1 - x)
-    repeat_row(surface, np.array([*map(pack, colours), pack(FIELD)], np.uint32).take(from_side, mode="clip"))
-    for inset, colour in enumerate(colours):
-        for y in (world.top + inset, world.bottom - 1 - inset):
-            surface.fill(colour, clip.clip(world.left + inset, y, world.width - 2 * inset, 1))
+@functools.lru_cache(2)
+def _glow(depth: int) -> Pixels1:
+    """The colour of the field, by the pixels from an edge. The last is that of all the rest."""
+    shares = *(0.2 * (1 - inset / depth) ** 2 if inset else 0.55 for inset in range(depth)), 0
+    return np.array([pack(mix(FIELD, FORCE_FIELD, share)) for share in shares], np.uint32)
+
+
+def _dotted(row: Pixels1, places: list[int], viewport: pygame.Rect, size: int) -> Pixels2:
+    """`size` copies of a row, with a dot of that size at each place."""
+    strip = direct_surface((len(row), size))
+    pygame.surfarray.pixels2d(strip).T[:] = row
+    strip.set_clip((viewport.left, 0, viewport.width, size))
+    strip.fblits([(dot(size, GRID_DOT), (x, 0)) for x in places])
+    dotted: Pixels2 = pygame.surfarray.pixels2d(strip).T | np.uint32(OPAQUE)
+    return dotted
 
 
 def draw_floor(surface: pygame.Surface, camera: Camera, scale: float) -> None:
@@ -110,13 +124,12 @@ def dim_repeats(surface: pygame.Surface, camera: Camera) -> None:
 def draw_seams(surface: pygame.Surface, camera: Camera, scale: float) -> None:
     """Dashed lines, except along the sides of the view."""
     area, dash, width = camera.viewport, round(DASH * scale), max(1, round(scale))
-    for axis in range(2):
+    for axis, size in enumerate(((width, dash), (dash, width))):
         start = area.topleft[1 - axis] + (round(camera.origin[1 - axis]) - area.topleft[1 - axis]) % (2 * dash)
-        dashes = range(start - 2 * dash, area.bottomright[1 - axis], 2 * dash)
-        for at in _seams(camera, axis):
-            for along in dashes if area.topleft[axis] + 1 < at < area.bottomright[axis] - 1 else ():
-                place = pygame.Rect((along, at, dash, width) if axis else (at, along, width, dash))
-                surface.fill(SEAM, place.clip(area))
+        dashes, stroke = range(start - 2 * dash, area.bottomright[1 - axis], 2 * dash), direct_surface(size)
+        seams = [at for at in _seams(camera, axis) if area.topleft[axis] + 1 < at < area.bottomright[axis] - 1]
+        stroke.fill(SEAM)
+        surface.fblits([(stroke, (along, at) if axis else (at, along)) for at in seams for along in dashes])
 
 
 def draw_snapping_grid(surface: pygame.Surface, camera: Camera, spacing: float) -> None:

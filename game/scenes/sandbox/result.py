@@ -14,7 +14,7 @@ def survivor(state: State) -> int | None:
     if not len(species):
         mortal = any(each.death_rate or each.on_catch == "eat" for each in state.species)
         return NOBODY if mortal and state.next_boid and state.tick else None
-    alone = len(state.species) > 1 and species.min() == species.max()
+    alone = len(state.species) > 1 and species[0] == species[-1] and species.min() == species.max()
     return int(species[0]) if state.catches and alone else None
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from game.sim.base.units import Indices, Point
 from game.sim.base.vec3 import load_all
-from game.sim.boids.steering import weighted_rules
+from game.sim.boids.steering import heeded_rules
 from game.sim.sensing.sense import tags_by_row
 from game.sim.sensing.sensor import IN_SIGHT, sensor_of, sensor_table, sight
 from game.sim.simulation import Simulation
@@ -36,6 +36,7 @@ def inspect(simulation: Simulation, row: int) -> Inspection:
     mates, prey, threats = (rows[tags[rows] & mask != 0] for mask in (sensor.mates, sensor.prey, sensor.threats))
     if not tags[row] >> IN_SIGHT:
         prey = threats = rows[:0]
-    rules = weighted_rules(state, simulation.sensed().perception, simulation.rules_now(), {})
-    steering = {name: tuple(vectors[row].tolist()) for name, vectors in rules if vectors[row].any()}
+    rules = heeded_rules(state, simulation.sensed().perception, simulation.rules_now(), {})
+    own = {name: vectors[row] * weights.take(row, mode="clip") for name, vectors, weights in rules}
+    steering = {name: tuple(vector.tolist()) for name, vector in own.items() if vector.any()}
     return Inspection(row, mates, mates[ahead[mates]], prey, threats, steering)

@@ -105,9 +105,12 @@ class kernel(Generic[P, R]):
         return _running().begin(lambda part: compiled(part, parts, *args, **kwargs), range(parts), threads())
 
 
-def parts_for(items: int, worth: int) -> int:
-    """How many parts to split `items` into, when a part is only worth a thread from `worth` items up."""
-    return max(1, min(items // worth, threads()))
+def parts_for(items: int, worth: int, per_thread: int = 1) -> int:
+    """How many parts to split `items` into, when a part is only worth a thread from `worth` items up.
+
+    Several `per_thread` even out work that is uneven.
+    """
+    return max(1, min(items // worth, per_thread * threads()))
 
 
 def formula(function: F) -> F:

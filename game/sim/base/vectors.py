@@ -62,6 +62,21 @@ def limited(vectors: Vectors) -> Vectors:
     return _over_length(vectors, 1)
 
 
+def add_scaled(total: Vectors, vectors: Vectors, factors: Scalars) -> None:
+    """Add each vector to the total, times its own factor or the only one."""
+    if kernels.fast() and vectors.shape == total.shape and vectors.dtype == factors.dtype == np.float32:
+        _add_each(total.T, np.ascontiguousarray(vectors.T), factors)
+    else:
+        total += vectors * factors[:, None]
+
+
+@kernel
+def _add_each(total: Floats2, axes: ReadOnlyFloats2, factors: Floats1) -> None:
+    for axis in range(len(total)):
+        for i in range(total.shape[1]):
+            total[axis, i] += axes[axis, i] * (factors[i] if len(factors) > 1 else factors[0])
+
+
 def look_up(table: Scalars, indices: Indices) -> Scalars:
     """`table[indices]`, at which numpy is slow when the indices have 32 bits."""
     if not kernels.fast():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from game.sim.base.units import Scalars, Vectors
-from game.sim.base.vectors import zeros
+from game.sim.base.vectors import add_scaled, zeros
 from game.sim.boids import custom_rules
 from game.sim.boids.rules import RULES, Rule
 from game.sim.boids.view import Boids
@@ -19,27 +19,27 @@ Memories = dict[str, Scalars]  # extra columns of the population
 def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> tuple[Vectors, Memories]:
     """The weighted sum of all the rules, and what users' rules want remembered. The state is left as it is."""
     total, memories = zeros(*state.boids.position.shape), Memories()
-    for _, vectors in weighted_rules(state, perception, custom, memories):
-        total += vectors
+    for _, vectors, weights in heeded_rules(state, perception, custom, memories):
+        add_scaled(total, vectors, weights)
     return total, memories
 
 
-def weighted_rules(
+def heeded_rules(
     state: State, perception: Perception, custom: Mapping[str, Rule], memories: Memories
-) -> Iterator[tuple[str, Vectors]]:
-    """The name and the weighted vectors of every rule that any boid heeds."""
+) -> Iterator[tuple[str, Vectors, Scalars]]:
+    """Every rule that any boid heeds: its name, its vectors, and its weight for each boid or one for all."""
     boids, idle = Boids(lambda: state), idle_rules(state)
     for name, rule in RULES.items():
         weights = [getattr(each, name) for each in state.species]
         if GENE + name in state.boids.extra:
-            yield name, rule.apply(boids, perception) * state.weights(name)[:, None]
+            yield name, rule.apply(boids, perception), state.weights(name)
         elif any(weights) and name not in idle:
-            yield name, _weighed(rule.apply(boids, perception), weights, state)
+            yield name, rule.apply(boids, perception), _for_each(weights, state)
     for name, row in state.custom_weights.items():
         if any(row):
             vectors, remembered = custom_rules.call(name, custom[name], state, perception)
             memories |= remembered
-            yield name, _weighed(vectors, row, state)
+            yield name, vectors, _for_each(row, state)
 
 
 def idle_rules(state: State) -> list[str]:
@@ -54,7 +54,5 @@ def idle_rules(state: State) -> list[str]:
     return [name for name, cause in causes.items() if not cause]
 
 
-def _weighed(vectors: Vectors, weights: Sequence[float], state: State) -> Vectors:
-    factor = np.float32(weights[0]) if len(set(weights)) == 1 else state.per_boid(weights)[:, None]
-    weighed: Vectors = vectors * factor
-    return weighed
+def _for_each(weights: Sequence[float], state: State) -> Scalars:
+    return np.array(weights[:1], np.float32) if len(set(weights)) == 1 else state.per_boid(weights)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats2, Ints1, kernel
+from game.sim.base.kernels import Bools1, Floats2, Ints1, kernel, share_of
 from game.sim.base.serialise import stored
 from game.sim.base.units import Scalars
 
@@ -42,6 +42,14 @@ class Particles:
         self.pool[:, count:total] = born
         self.live = self.pool[:, :total]
 
+    def expired(self) -> NDArray[np.intp]:
+        """The columns of those that have lived their time."""
+        if not kernels.fast():
+            return np.flatnonzero(self.live[AGE] >= self.live[LIFETIME])
+        flags = np.empty(len(self), np.bool_)
+        _flag_expired.split(kernels.parts_for(len(self), 100_000), self.pool, flags)
+        return np.flatnonzero(flags)
+
     def remove(self, dead: NDArray[np.intp]) -> None:
         """Drop these columns, given in rising order. The last survivors fill the holes, so few have to move."""
         count = len(self) - len(dead)
@@ -63,3 +71,9 @@ def _move_columns(part: int, parts: int, pool: Floats2, sources: Ints1, targets:
     for row in range(part, FIELDS, parts):
         for k in range(len(targets)):
             pool[row, np.uint32(targets[k])] = pool[row, np.uint32(sources[k])]
+
+
+@kernel
+def _flag_expired(part: int, parts: int, pool: Floats2, flags: Bools1) -> None:
+    for i in range(*share_of(len(flags), part, parts)):
+        flags[i] = pool[AGE, i] >= pool[LIFETIME, i]

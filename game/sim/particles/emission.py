@@ -8,7 +8,7 @@ from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.units import DT, TICKS_PER_SECOND, Point, Scalars
 from game.sim.base.vectors import as_vectors
 from game.sim.model.emitter import Emitter
-from game.sim.model.particle_pool import AGE, LIFETIME, MAX_PARTICLES, STYLE
+from game.sim.model.particle_pool import MAX_PARTICLES, STYLE
 from game.sim.model.state import Source, State
 from game.sim.particles.birth import explode, give_birth
 from game.sim.particles.integration import MARGIN
@@ -79,8 +79,7 @@ def _fall_due(source: Source) -> Scalars:
 
 def retire(state: State) -> None:
     """Remove the particles that have lived their time. Rockets among them burst into stars."""
-    live = state.particles.live
-    dead = np.flatnonzero(live[AGE] >= live[LIFETIME])
+    live, dead = state.particles.live, state.particles.expired()
     if len(dead):
         launchers = [(index, source.emitter) for index, source in enumerate(state.sources) if source.emitter.stars]
         bursts = [(index, emitter, live[:, dead[live[STYLE, dead] == 2 * index]]) for index, emitter in launchers]

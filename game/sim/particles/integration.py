@@ -48,7 +48,7 @@ def integrate(state: State) -> None:
     styles, solids = np.array(rows, np.float64).T.copy(), state.surfaces.solids(walls_are_sealed(state.rules_version))
     air = Air(settings.wind, state.tick * DT, state.space.dimensions - 2.0, force_table(state.forces))
     if kernels.fast():
-        _integrate.split(kernels.parts_for(count, 8000), state.particles.pool, count, styles, air, solids)
+        _integrate.split(kernels.parts_for(count, 8000, 6), state.particles.pool, count, styles, air, solids)
     else:
         for first in range(0, count, 16384):  # batches that stay in the cache
             _integrate_with_numpy(state.particles.live[:, first : first + 16384], styles, air, solids)

@@ -52,7 +52,7 @@ class NeighbourPass:
         self.begin()
         if self._finish:
             self._finish()
-            unpack.split(kernels.parts_for(count, 15_000), by_slot, slots, whole, vectors)
+            unpack.split(kernels.parts_for(count, 8000), by_slot, slots, whole, vectors)
         else:
             by_row = sum_with_numpy(self.scan).take(slots, axis=1)
             whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]

@@ -95,7 +95,7 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
 
 def _divisor(counts: Indices) -> Scalars:
     """What turns a sum into a mean. Over nobody, both are 0."""
-    return np.asarray(counts + (counts == 0), np.float32)
+    return counts.astype(np.float32).clip(1, np.inf)
 
 
 def _in_play(state: State) -> Flags:
