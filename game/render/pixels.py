@@ -18,6 +18,7 @@ from game.sim.base.kernels import Ints1, Lanes, Pixels1, Pixels2, formula, kerne
 LANES = 0x00FF00FF  # two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
 RUN = 8  # pixels that a processor blends at once
+CACHE_LINE = 16  # pixels that it fetches at once
 WORTH_A_THREAD = 700_000  # pixels
 _MASKS = 0xFF0000, 0xFF00, 0xFF
 

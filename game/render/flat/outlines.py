@@ -22,11 +22,10 @@ def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]
     """`shapes` has one for each species."""
     if not kernels.fast():
         _draw_with_pygame(surface, bodies, shapes)
-        return
-    parts = kernels.threads() if len(bodies.rows) * bodies.radius**2 > 20_000 else 1
-    if bodies.radius <= (SMALL_IN_A_CROWD if len(bodies.rows) > CROWD else SMALL):
-        stamp_bodies(surface, bodies, shapes, parts)
+    elif bodies.radius <= (SMALL_IN_A_CROWD if len(bodies.rows) > CROWD else SMALL):
+        stamp_bodies(surface, bodies, shapes)
     else:
+        parts = kernels.threads() if len(bodies.rows) * bodies.radius**2 > 20_000 else 1
         _draw.split(parts, *canvas_of(surface), bodies, _outlines(shapes))
 
 

@@ -8,7 +8,7 @@ import pygame
 
 from game.render.appearance import OUTLINES
 from game.render.flat.bodies import Bodies
-from game.render.flat.strips import Strips, open_strip, strips_near, strips_of
+from game.render.flat.strips import Strips, open_strip, parts_for_strips, strips_near, strips_of
 from game.render.pixels import RUN, ClipRect, band, canvas_of, tinted
 from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Lanes, Pixels1, formula, kernel
 
@@ -20,12 +20,12 @@ FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would
 _SHIFTS = np.float32(SHIFTS - 1e-3)  # a share of a pixel may have been rounded up to 1
 
 
-def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...], parts: int) -> None:
+def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
     radius = 2 ** (round(SIZES * math.log2(bodies.radius)) / SIZES)
     stamps, strips = _stamps(shapes, radius), strips_of(bodies.spots, surface)
     prints = np.empty((len(bodies.rows), 4), np.int32)
     _choose_stamps(bodies, stamps.shape[1], strips, prints)
-    _stamp.split(parts, *canvas_of(surface), prints, strips, stamps)
+    _stamp.split(parts_for_strips(strips), *canvas_of(surface), prints, strips, stamps)
 
 
 @functools.cache

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from game.render.pixels import OPAQUE, ClipRect
+from game.render.pixels import CACHE_LINE, OPAQUE, ClipRect
+from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes, Pixels1, formula, kernel
 
 CROWD = 3000  # fewer keep their order: one would see them change places as they crossed from strip to strip
@@ -26,6 +27,11 @@ def strips_of(spots: Floats2, surface: pygame.Surface) -> Strips:
     strips = Strips(np.empty(count, np.int32), np.zeros(2 + surface.get_height() // HEIGHT * (count > CROWD), np.int32))
     _count_out(spots[1], strips)
     return strips
+
+
+def parts_for_strips(strips: Strips) -> int:
+    """Several for each thread, so that one which comes late from sensing still finds work."""
+    return kernels.parts_for(len(strips.places), CROWD // 2, 3)
 
 
 @formula
@@ -55,12 +61,14 @@ def strips_near(strips: Strips, clip: ClipRect, reach: float) -> tuple[Lanes, La
 
 @formula
 def open_strip(strips: Strips, strip: Lanes, pixels: Pixels1, clip: ClipRect) -> tuple[Lanes, Lanes]:
-    """The range of a strip's places. If it is crowded, its pixels are first fetched."""
+    """The range of a strip's places. If it is crowded, its rows are first read in order, which is the quickest way.
+
+    Those rows lie half a strip further down, since the upper ones have been fetched for the strip before.
+    """
     first, end = np.uint64(strips.starts[strip]), np.uint64(strips.starts[strip + 1])
     if len(strips.starts) > 2 and end - first > (clip.right - clip.left) // 4:
-        for row in range(
-            max(strip * HEIGHT + HEIGHT // 2, clip.top), min(strip * HEIGHT + 3 * HEIGHT // 2, clip.bottom)
-        ):
-            for at in range(row * clip.pitch + clip.left, row * clip.pitch + clip.right, 16):
-                pixels[np.uint64(at)] |= OPAQUE
+        top = strip * HEIGHT + HEIGHT // 2
+        for row in range(max(top, clip.top), min(top + HEIGHT, clip.bottom)):
+            for at in range(row * clip.pitch + clip.left, row * clip.pitch + clip.right, CACHE_LINE):
+                pixels[np.uint64(at)] |= OPAQUE  # a read alone would be left out by the compiler
     return first, end

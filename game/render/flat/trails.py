@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from game.render.flat.bodies import Bodies, near_band
 from game.render.flat.camera import Camera
-from game.render.flat.strips import Strips, open_strip, strips_near, strips_of
+from game.render.flat.strips import CROWD, Strips, open_strip, parts_for_strips, strips_near, strips_of
 from game.render.pixels import ClipRect, band, canvas_of, pixels_of, ribbon, tinted, touch
 from game.render.trail_history import Trails
 from game.sim.base import kernels
@@ -16,8 +16,7 @@ from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixel
 
 STRONGEST = 125.0  # the cover at a trail's head, of 256
 SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
-CROWD = 3000  # above this many boids in view, a trail is a run of whole pixels along one curve
-CROWD_PIXELS = 110_000  # for all those trails together
+CROWD_PIXELS = 110_000  # for all the trails of a crowd together; each is a run of whole pixels along one curve
 MOST_INK = 2  # screenfuls; long trails that would cover more, and be only a haze, are shortened
 PLAIN_LEGS, PLAIN_PIXELS = 8, 40_000  # without numba: straight pieces in a trail, and pixels in all trails together
 
@@ -59,11 +58,11 @@ def draw_trails(
         return
     paths = Paths(heads, trails.points, trails.columns, reach, camera.scale, *camera.space.box[1:, :2].ravel().tolist())
     if crowded and end >= 2:
-        steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
+        steps = max(2, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
         weights = _curve(1 - fades[end // 2], 1 - fades[end], steps)
         strips, legs = strips_of(bodies.spots, surface), np.empty((len(bodies.rows), 7), np.float32)
         _find_legs(bodies, paths, slots[end // 2], slots[end], strips, legs)
-        _draw_crowd.split(kernels.threads(), *canvas_of(surface), legs, strips, reach, weights)
+        _draw_crowd.split(parts_for_strips(strips), *canvas_of(surface), legs, strips, reach, weights)
     else:
         chosen = _spaced(end, round(reach / SHORTEST_LEG))
         parts = kernels.threads() if len(bodies.rows) > 300 else 1
@@ -80,7 +79,7 @@ def _curve(middle: float, last: float, steps: int) -> Floats2:
 
     `middle` and `last` are how far along the trail those samples lie.
     """
-    t = np.linspace(0.2, 0.85, steps)
+    t = np.linspace(0.2, 0.85 if steps > 2 else 0.55, steps)  # of only two, neither may be too faint to see
     weights = t * (t - last) / (middle * (middle - last)), t * (t - middle) / (last * (last - middle))
     return np.stack([*weights, STRONGEST * (1 - t)], axis=1).astype(np.float32)
 

@@ -1,5 +1,6 @@
 """The view of a 2D world: its camera's gestures, picking, and the order in which the layers are drawn."""
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -260,12 +261,10 @@ class FlatView(View):
         """Each boid's paint: dimmer as it tires, dimmest while it is winded, and nearly white just after a catch."""
         state = self.simulation.state
         boids = state.boids
-        blends = [*((FIELD, 0.5 * step / (SHADES - 1)) for step in range(SHADES)), (TEXT, 0.75)]
-        table = [pack(mix(colour, other, share)) for colour in colours for other, share in blends]
         shade = np.maximum(((1 - boids.energy) * (SHADES - 2)).astype(np.int32), boids.winded * np.int32(SHADES - 1))
         if self.display.flashes and not self.calm:
             shade[boids.caught_at > state.tick - WHITE_TICKS] = SHADES
-        return np.array(table, np.uint32).take(which * (SHADES + 1) + shade)
+        return _shades(tuple(colours)).take(which * (SHADES + 1) + shade, mode="clip")
 
     def _draw_boids(self, surface: pygame.Surface, camera: Camera, heads: Floats2, paints: Pixels1) -> None:
         state, radius, reach = self.simulation.state, self._body(camera), 0.0
@@ -282,3 +281,9 @@ class FlatView(View):
         if self.display.trails:
             draw_trails(surface, camera, bodies, heads, self._trails, self._blend, reach)
         draw_bodies(surface, bodies, tuple(each.shape for each in state.species))
+
+
+@functools.lru_cache(8)
+def _shades(colours: tuple[Colour, ...]) -> Pixels1:
+    blends = [*((FIELD, 0.5 * step / (SHADES - 1)) for step in range(SHADES)), (TEXT, 0.75)]
+    return np.array([pack(mix(colour, other, share)) for colour in colours for other, share in blends], np.uint32)

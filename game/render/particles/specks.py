@@ -15,7 +15,7 @@ from game.render.particles.batches import BATCH, DX, DY, INVERSE_DEPTH, PAINT, R
 from game.render.particles.halo import light_up
 from game.render.particles.styles import EXPOSURE, GROWTH, Styles
 from game.render.particles.transform import NEAREST, ScreenTransform, first_image, project
-from game.render.pixels import OPAQUE, ClipRect, dimmed, over
+from game.render.pixels import CACHE_LINE, OPAQUE, ClipRect, dimmed, over
 from game.sim.base import kernels
 from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints2, Lanes, Pixels1, Pixels2, formula, kernel
 from game.sim.base.vec3 import larger, smaller
@@ -25,7 +25,6 @@ SPECK_RADIUS = np.float32(1.2)  # pixels; in a crowd, anything smaller is a spec
 MOST_PIXELS = 3_000_000  # in one frame. Only the largest crowds, seen in many repeats of their world, come to more.
 HALO_SAMPLE = 16  # one speck in this many lights the halo for the rest
 BINS, PAGE = 64, 1024  # a bin grows by a page of this many pixels at a time
-CACHE_LINE = 16  # pixels
 
 
 class Bins(NamedTuple):

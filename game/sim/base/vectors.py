@@ -95,5 +95,5 @@ def _look_up_each(table: Floats1, indices: Ints1, values: Floats1) -> None:
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view

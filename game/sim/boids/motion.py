@@ -161,11 +161,14 @@ def _turn(rows: Lanes, turns: _Turns, stages: Lanes, flat: bool) -> None:
 
 
 def _journeys_of(state: State) -> _Journeys:
-    boids, margin, surfaces = state.boids, MARGINS[state.space.dimensions], state.surfaces
-    solids = surfaces.solids(walls_are_sealed(state.rules_version))
-    keys = surfaces.keys(each.name for each in state.species)
+    boids, margin = state.boids, MARGINS[state.space.dimensions]
     columns = boids.position.T, boids.step.T, boids.direction.T, boids.speed, boids.species
-    return _Journeys(*columns, margin, keys, solids)
+    return _Journeys(*columns, margin, *state.derived(_in_the_way))
+
+
+def _in_the_way(state: State) -> tuple[Ints1, Solids]:
+    surfaces = state.surfaces
+    return surfaces.keys(each.name for each in state.species), surfaces.solids(walls_are_sealed(state.rules_version))
 
 
 def _travel_with_numpy(journeys: _Journeys) -> None:

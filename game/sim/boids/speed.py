@@ -1,6 +1,5 @@
 """How fast boids fly: each one's own range of speeds, the effort that it makes, and its stamina."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Lanes, formul
 from game.sim.base.units import DT, Scalars, Vectors
 from game.sim.base.vec3 import dot, larger, smaller
 from game.sim.base.vectors import length
-from game.sim.model.species import Species
 from game.sim.model.state import State
 from game.sim.sensing.sensor import column
 
@@ -21,11 +19,10 @@ SLOWEST, FASTEST, SPREAD, DRAIN, ACCELERATION, TRAITS = range(6)  # the rows of 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
-@functools.lru_cache(8)
-def _speed_table(species: tuple[Species, ...]) -> Floats2:
+def _speed_table(state: State) -> Floats2:
     """(5, species). The spread is how far inside its species' range a boid's own limits may lie."""
     rows = []
-    for each in species:
+    for each in state.species:
         slowest, drain = min(each.min_speed, each.max_speed), DT / max(each.stamina, DT) if each.stamina else 0
         rows.append((slowest, each.max_speed, (each.max_speed - slowest) * each.speed_spread, drain, each.acceleration))
     return np.ascontiguousarray(np.array(rows, np.float32).T)
@@ -40,7 +37,7 @@ def _limits(table: Floats2, kind: Lanes, min_speed_factor: Lanes, max_speed_fact
 def speed_range(state: State) -> tuple[Scalars, Scalars]:
     """Each boid's own minimum and maximum speed, which lie within those of its species."""
     return _limits(
-        _speed_table(state.species), state.boids.species, state.boids.min_speed_factor, state.boids.max_speed_factor
+        state.derived(_speed_table), state.boids.species, state.boids.min_speed_factor, state.boids.max_speed_factor
     )
 
 
@@ -75,7 +72,7 @@ class Speeds(NamedTuple):
 
 def speeds_of(state: State) -> Speeds:
     columns, row = (getattr(state.boids, name) for name in Speeds._fields[2:]), state.pilot_row
-    return Speeds(_speed_table(state.species), -1 if row is None else row, *columns)
+    return Speeds(state.derived(_speed_table), -1 if row is None else row, *columns)
 
 
 def change_pilots_speed(speeds: Speeds, factor: float) -> None:

@@ -29,12 +29,11 @@ def heeded_rules(
 ) -> Iterator[tuple[str, Vectors, Scalars]]:
     """Every rule that any boid heeds: its name, its vectors, and its weight for each boid or one for all."""
     boids, idle = Boids(lambda: state), idle_rules(state)
-    for name, rule in RULES.items():
-        weights = [getattr(each, name) for each in state.species]
+    for name, weights in state.derived(_weights).items():
         if GENE + name in state.boids.extra:
-            yield name, rule.apply(boids, perception), state.weights(name)
+            yield name, RULES[name].apply(boids, perception), state.weights(name)
         elif any(weights) and name not in idle:
-            yield name, rule.apply(boids, perception), _for_each(weights, state)
+            yield name, RULES[name].apply(boids, perception), _for_each(weights, state)
     for name, row in state.custom_weights.items():
         if any(row):
             vectors, remembered = custom_rules.call(name, custom[name], state, perception)
@@ -52,6 +51,10 @@ def idle_rules(state: State) -> list[str]:
         "level": len(state.size) == 3,
     }
     return [name for name, cause in causes.items() if not cause]
+
+
+def _weights(state: State) -> dict[str, list[float]]:
+    return {name: [getattr(each, name) for each in state.species] for name in RULES}
 
 
 def _for_each(weights: Sequence[float], state: State) -> Scalars:

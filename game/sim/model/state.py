@@ -2,9 +2,9 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, TypeVarTuple
 
 import numpy as np
 
@@ -31,6 +31,8 @@ CALL = 2.5  # flockmates heed the pilot within this many times their sensing ran
 MAX_ID = 2**30  # of boids and of entities; ids are stored in 32 bits
 _RULE_TYPES: dict[str, type[int] | type[float]] = {"number": float, "whole": int, "switch": bool}
 T = TypeVar("T", bound=Entity)
+R = TypeVar("R")
+Details = TypeVarTuple("Details")
 
 _space = functools.lru_cache(8)(Space)
 
@@ -149,8 +151,18 @@ class State:
     rules_version: int = field(default=1, metadata=UNHASHED)
 
     def __post_init__(self) -> None:
-        self._families: dict[type, Any] = {}
-        self._families_of = self.entities
+        self._derived: dict[object, Any] = {}
+        self._derived_from: tuple[object, ...] = (None, None, None)
+
+    def derived(self, make: Callable[["State", *Details], R], *details: *Details) -> R:
+        """`make(self, *details)`, worked out once after each edit. It must not read the boids, particles or tick."""
+        species, settings, entities = self._derived_from
+        if not (species is self.species and settings is self.settings and entities is self.entities):
+            self._derived, self._derived_from = {}, (self.species, self.settings, self.entities)
+        if (key := (make, *details)) not in self._derived:
+            self._derived[key] = make(self, *details)
+        value: R = self._derived[key]
+        return value
 
     @property
     def space(self) -> Space:
@@ -158,7 +170,7 @@ class State:
 
     @property
     def surfaces(self) -> Surfaces:
-        return surfaces_of(self.space, self.obstacles)
+        return self.derived(_surfaces)
 
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
@@ -183,12 +195,8 @@ class State:
         return {id: entity for id, entity in self.entities.items() if id not in held}
 
     def family(self, kind: type[T]) -> Mapping[int, T]:
-        """The entities of one kind, by id. They are picked out once after each edit, not on every call."""
-        if self._families_of is not self.entities:
-            self._families, self._families_of = {}, self.entities
-        if kind not in self._families:
-            self._families[kind] = {id: entity for id, entity in self.entities.items() if isinstance(entity, kind)}
-        members: Mapping[int, T] = self._families[kind]
+        """The entities of one kind, by id."""
+        members: Mapping[int, T] = self.derived(_family, kind)
         return members
 
     @property
@@ -237,3 +245,11 @@ class State:
         if len(set(by_species)) == 1:
             return np.full(len(self.boids), by_species[0], np.float32)
         return look_up(np.array(by_species, np.float32), self.boids.species)
+
+
+def _surfaces(state: State) -> Surfaces:
+    return surfaces_of(state.space, state.obstacles)
+
+
+def _family(state: State, kind: type[Entity]) -> dict[int, Any]:
+    return {id: entity for id, entity in state.entities.items() if isinstance(entity, kind)}

@@ -43,24 +43,29 @@ class _Surroundings(NamedTuple):
 
 def obstacle_push(state: State, sensors: SensorTable) -> Vectors:
     """For each boid, the sum of the pushes from all the surfaces in its range."""
-    boids, surfaces, push = state.boids, state.surfaces, zeros(*state.boids.position.shape)
-    if not len(surfaces.table):
+    boids, push = state.boids, zeros(*state.boids.position.shape)
+    if not len(state.surfaces.table):
         return push
-    position, direction, version = boids.position.T, boids.direction.T, state.rules_version
-    solids = surfaces.solids(walls_are_sealed(version), (float(sensor_of(..., sensors).sensing_range.max()),))
-    corner = CORNER[state.space.dimensions] if boids_leave_corners(version) else 0.0
-    around = _Surroundings(solids, surfaces.keys(each.name for each in state.species), corner)
+    position, direction, around = boids.position.T, boids.direction.T, state.derived(_surroundings)
     if kernels.fast():
         parts = kernels.parts_for(len(boids), WORTH_A_THREAD[state.space.dimensions])
         _look_ahead.split(parts, position, direction, boids.species, sensors, around, push.T)
     else:
-        here = load_all(position)
-        cell = map_cell(here, solids.nearby.grid)
-        rows = np.flatnonzero(solids.nearby.room.take(cell) == 0)
+        here, nearby = load_all(position), around.solids.nearby
+        cell = map_cell(here, nearby.grid)
+        rows = np.flatnonzero(nearby.room.take(cell) == 0)
         kinds, facing = boids.species[rows], load_all(direction[:, rows])
         way = _way_round(pick(here, rows), facing, sensor_of(kinds, sensors), around.keys[kinds], cell[rows], around)
         store_all(push.T, way, rows)
     return push
+
+
+def _surroundings(state: State) -> _Surroundings:
+    surfaces, version = state.surfaces, state.rules_version
+    reach = float(np.float32(max(each.sensing_range for each in state.species)))
+    corner = CORNER[state.space.dimensions] if boids_leave_corners(version) else 0.0
+    keys = surfaces.keys(each.name for each in state.species)
+    return _Surroundings(surfaces.solids(walls_are_sealed(version), (reach,)), keys, corner)
 
 
 @formula

@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.units import Indices, Vectors
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, kernel
+from game.sim.base.units import Indices, Scalars, Vectors
 from game.sim.sensing.scan import COUNTS, TOUCHER, VECTORS, Scan, sum_with_numpy
 from game.sim.sensing.scan_kernel import sum_neighbours, unpack
 from game.sim.sensing.sensor import FIXED_ONE, IN_VIEW
@@ -16,8 +17,7 @@ WORTH_A_THREAD = 400  # boids
 RUN = 200  # boids that a thread takes at a time
 
 
-@dataclass(frozen=True)
-class Sums:
+class Sums(NamedTuple):
     """What a pass found, by row. The five vectors are in the order in which `sensor`'s formulas give them."""
 
     mates: Indices
@@ -28,6 +28,23 @@ class Sums:
     crowding: Vectors
     prey: Vectors
     threats: Vectors
+
+    def means(self, ranges: Scalars) -> tuple[Vectors, Vectors]:
+        """The flock's centre, in world units, and its heading. With no flockmate they are zero."""
+        if not kernels.fast():
+            mates, in_view = (np.maximum(each, 1).astype(np.float32) for each in (self.mates, self.mates_in_view))
+            return self.centre * (ranges / mates)[:, None], self.heading / in_view[:, None]
+        means = np.empty((2, *self.centre.T.shape), np.float32)
+        _average(self.centre.T, self.heading.T, self.mates, self.mates_in_view, ranges, means)
+        return means[0].T, means[1].T
+
+
+@kernel
+def _average(centre: Floats2, heading: Floats2, mates: Ints1, in_view: Ints1, ranges: Floats1, means: Floats3) -> None:
+    for axis in range(len(centre)):
+        for i in range(len(mates)):
+            means[0, axis, i] = centre[axis, i] * (ranges[i] / np.float32(max(mates[i], np.int32(1))))
+            means[1, axis, i] = heading[axis, i] / np.float32(max(in_view[i], np.int32(1)))
 
 
 class NeighbourPass:
@@ -57,4 +74,4 @@ class NeighbourPass:
             by_row = sum_with_numpy(self.scan).take(slots, axis=1)
             whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]
             vectors[:] = by_row[VECTORS:].astype(np.float32) / FIXED_ONE
-        return Sums(*whole, *(axes.T for axes in vectors.reshape(5, self._dimensions, count)))
+        return Sums(*whole, *vectors.reshape(5, self._dimensions, count).transpose(0, 2, 1))

@@ -33,9 +33,8 @@ class Perception:
     _entropy: tuple[int, ...] = ()  # the seed, the tick and the rule
 
     def __post_init__(self) -> None:
-        for name, array in vars(self).items():
-            if isinstance(array, np.ndarray):
-                object.__setattr__(self, name, read_only(array))
+        arrays = vars(self)
+        arrays |= {name: read_only(array) for name, array in arrays.items() if isinstance(array, np.ndarray)}
 
     def pairs(self, radius: float) -> Pairs:
         """(i, j, offset, distance) for every two boids of any species within `radius`, both ways round, by rising i."""

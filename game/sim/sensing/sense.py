@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.units import Flags, Indices, Scalars, Vectors
+from game.sim.base.units import Flags, Indices, Vectors
 from game.sim.base.vec3 import load_all, store_all
 from game.sim.base.vectors import as_vectors, length, zeros
 from game.sim.model.particle_pool import POSITION, STYLE
@@ -16,7 +16,7 @@ from game.sim.sensing.neighbours import NeighbourPass, Sums
 from game.sim.sensing.perception import Perception
 from game.sim.sensing.queries import Points
 from game.sim.sensing.scan import Scan, sort_points
-from game.sim.sensing.sensor import IN_PLAY, IN_SIGHT, sensor_table
+from game.sim.sensing.sensor import IN_PLAY, IN_SIGHT, SensorTable, sensor_table
 from game.sim.space.forces import force_table, pull_at
 from game.sim.space.spatial_hash import Grid
 
@@ -39,7 +39,7 @@ def grid_of(state: State) -> Grid:
 
 def find_neighbours(state: State) -> NeighbourPass:
     """Sort the boids into the spatial hash, ready for the pass in which they sense each other."""
-    boids, sensors = state.boids, sensor_table(state.species, state.settings.catch_radius)
+    boids, sensors = state.boids, state.derived(_sensors)
     tags = (_in_play(state) * np.int32(1 << IN_PLAY) + (1 + (1 << IN_SIGHT))) << boids.species
     points = sort_points(grid_of(state), boids.position, boids.direction, tags)
     species, phase = boids.species.take(points.hash.rows), state.tick * 7919
@@ -47,6 +47,10 @@ def find_neighbours(state: State) -> NeighbourPass:
     if (covered := _covered(state, scan)) is not None:
         points.tags[covered[points.hash.rows]] &= (1 << IN_SIGHT) - 1
     return NeighbourPass(scan)
+
+
+def _sensors(state: State) -> SensorTable:
+    return sensor_table(state.species, state.settings.catch_radius)
 
 
 def tags_by_row(scan: Scan) -> Indices:
@@ -69,14 +73,15 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         in_sight = (tags_by_row(neighbours.scan) >> IN_SIGHT != 0)[:, None]
         prey, threats = prey * in_sight, threats * in_sight
     attracted = any(each.attraction for each in state.species)
-    heading, in_view = near.heading, near.mates_in_view
     if any(each.count_self for each in state.species):
         own = state.trait("count_self")
-        heading, in_view = heading + boids.direction * own[:, None], in_view + (own > 0)
+        heading = near.heading + boids.direction * own[:, None]
+        near = near._replace(heading=heading, mates_in_view=near.mates_in_view + (own > 0))
+    centre, heading = near.means(ranges)
     perception = Perception(
         flockmates=near.mates,
-        to_flock_centre=near.centre * (ranges / _divisor(near.mates))[:, None],
-        flock_heading=heading / _divisor(in_view)[:, None],
+        to_flock_centre=centre,
+        flock_heading=heading,
         crowding=near.crowding,
         prey_pull=prey,
         threat_push=threats if fire is None else threats + fire,
@@ -91,11 +96,6 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         _points=Points(state.space, boids.position),
     )
     return Sensed(perception, eaten, eaters)
-
-
-def _divisor(counts: Indices) -> Scalars:
-    """What turns a sum into a mean. Over nobody, both are 0."""
-    return counts.astype(np.float32).clip(1, np.inf)
 
 
 def _in_play(state: State) -> Flags:
