@@ -10,7 +10,7 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, kernel
 from game.sim.base.units import Indices, Scalars, Vectors
 from game.sim.sensing.scan import COUNTS, TOUCHER, VECTORS, Scan, sum_with_numpy
-from game.sim.sensing.scan_kernel import sum_neighbours, unpack
+from game.sim.sensing.scan_kernel import Totals, sum_neighbours, unpack
 from game.sim.sensing.sensor import FIXED_ONE, IN_VIEW
 
 WORTH_A_THREAD = 400  # boids
@@ -52,26 +52,32 @@ class NeighbourPass:
 
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
-        self._dimensions, self._count = scan.boids.position.shape
-        self._by_slot = np.empty((self._count, VECTORS + 5 * self._dimensions), np.int32)  # in fixed point
+        dimensions, count = scan.boids.position.shape
+        self._totals = Totals(
+            taken=np.zeros(1 + count // RUN, np.bool_),
+            by_slot=np.empty((count, VECTORS + 5 * dimensions), np.int32),
+            whole=np.empty((3, count), np.int32),
+            vectors=np.empty((5 * dimensions, count), np.float32),
+            unpacked=np.zeros(1, np.bool_),
+        )
         self._finish: Callable[[], None] | None = None
 
     def begin(self) -> None:
         """Let the other cores make a start on it, unless they have."""
         if kernels.fast() and not self._finish:
-            parts, taken = kernels.parts_for(self._count, WORTH_A_THREAD), np.zeros(1 + self._count // RUN, np.bool_)
-            self._finish = sum_neighbours.begin(parts, self.scan, taken, self._by_slot)
+            parts = kernels.parts_for(len(self.scan.species), WORTH_A_THREAD)
+            self._finish = sum_neighbours.begin(parts, self.scan, self._totals)
 
     @functools.cached_property
     def sums(self) -> Sums:
-        count, by_slot, slots = self._count, self._by_slot, self.scan.boids.hash.slots
-        whole, vectors = np.empty((3, count), np.int32), np.empty((5 * self._dimensions, count), np.float32)
+        (_, _, whole, vectors, unpacked), slots = self._totals, self.scan.boids.hash.slots
         self.begin()
         if self._finish:
             self._finish()
-            unpack.split(kernels.parts_for(count, 8000), by_slot, slots, whole, vectors)
+            if not unpacked[0]:
+                unpack.split(kernels.parts_for(len(slots), 8000), slots, self._totals)
         else:
             by_row = sum_with_numpy(self.scan).take(slots, axis=1)
             whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]
             vectors[:] = by_row[VECTORS:].astype(np.float32) / FIXED_ONE
-        return Sums(*whole, *vectors.reshape(5, self._dimensions, count).transpose(0, 2, 1))
+        return Sums(*whole, *vectors.reshape(5, len(vectors) // 5, len(slots)).transpose(0, 2, 1))

@@ -242,9 +242,19 @@ def _sum_cells(
         first = end
 
 
+class Totals(NamedTuple):
+    """What a pass fills in."""
+
+    taken: Bools1  # for each run of slots, whether a thread has begun on it
+    by_slot: Ints2  # (n, 2 + 5 × dimensions), in fixed point
+    whole: Ints2  # (3, n) by row, once unpacked: the two counts and the toucher
+    vectors: Floats2  # (5 × dimensions, n), likewise
+    unpacked: Bools1  # just one
+
+
 @kernel
-def sum_neighbours(part: int, parts: int, scan: Scan, taken: Bools1, sums: Ints2) -> None:
-    """The sums by slot, as (n, 2 + 5 × dimensions), for every run of slots that no other thread has `taken`.
+def sum_neighbours(part: int, parts: int, scan: Scan, totals: Totals) -> None:
+    """Sum every run that no other thread has taken. A thread that gets them all unpacks them too.
 
     The threads share the runs out in here, because in Python each would have to wait its turn for the GIL. If two
     take the same run at once, they write the same numbers.
@@ -253,22 +263,31 @@ def sum_neighbours(part: int, parts: int, scan: Scan, taken: Bools1, sums: Ints2
     floats, ints = np.zeros((13, ROOM), np.float32), np.zeros((5, ROOM), np.int32)
     found = _Candidates(ints[0], floats[:3], ints[1], ints[2])
     near = _Near(ints[3], floats[3:6], floats[6:9], ints[4], floats[9:12], floats[12])
-    runs, group = len(taken), np.empty(len(sums), np.int32)
+    taken, sums = totals.taken, totals.by_slot
+    runs, done, group = len(taken), 0, np.empty(len(sums), np.int32)
     for turn in range(runs):
         run = (runs * part // parts + turn) % runs
         if taken[run]:
             continue
-        taken[run], slots = True, share_of(len(sums), run, runs)
+        taken[run], done, slots = True, done + 1, share_of(len(sums), run, runs)
         if len(scan.boids.position) == 2:
             _sum_cells(scan, slots, found, near, group, True, sums)
         else:
             _sum_cells(scan, slots, found, near, group, False, sums)
+    if done == runs:
+        _unpack(share_of(len(sums), 0, 1), scan.boids.hash.slots, totals)
+        totals.unpacked[0] = True
 
 
 @kernel
-def unpack(part: int, parts: int, sums: Ints2, slots: Ints1, whole: Ints2, vectors: Floats2) -> None:
+def unpack(part: int, parts: int, slots: Ints1, totals: Totals) -> None:
+    _unpack(share_of(len(slots), part, parts), slots, totals)
+
+
+@formula
+def _unpack(rows: Lanes, slots: Ints1, totals: Totals) -> None:
     """Turn the sums, which lie slot by slot, into an array by row for each, and take them out of fixed point."""
-    first, last = share_of(len(sums), part, parts)
+    (first, last), (_, sums, whole, vectors, _) = rows, totals
     for start in range(first, last, BLOCK):
         end = min(start + BLOCK, last)
         for row in range(start, end):
