@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+import game
 from game.compute import accelerator
 from game.sim import timeline
 from game.sim.base import serialise
@@ -175,3 +176,22 @@ def test_a_state_survives_being_encoded_and_carries_on_alike():
     sim.step(20)
     twin.step(20)
     assert twin.state_hash() == sim.state_hash()
+
+
+def test_what_is_derived_from_a_world_is_worked_out_again_after_each_kind_of_edit():
+    world, asked = game.create("arena", boids=5), []
+
+    def derive(state):
+        asked.append(state.tick)
+
+    edits = [
+        lambda: world.set("agility", 0.3),
+        lambda: world.set("wind", 0.1),
+        lambda: world.add_obstacle((0.2, 0.2), 0.05),
+    ]
+    for edit in [lambda: None, *edits]:
+        edit()
+        for _ in range(2):
+            world.simulation.state.derived(derive)
+            world.step()
+    assert asked == [0, 2, 4, 6]

@@ -18,11 +18,15 @@ CROWD, SMALL_IN_A_CROWD = 6000, 11.0  # among more boids than this, nobody sees 
 SPRITE_TURNS = 48
 
 
+def are_stamped(bodies: Bodies) -> bool:
+    return kernels.fast() and bodies.radius <= (SMALL_IN_A_CROWD if len(bodies.rows) > CROWD else SMALL)
+
+
 def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
     """`shapes` has one for each species."""
     if not kernels.fast():
         _draw_with_pygame(surface, bodies, shapes)
-    elif bodies.radius <= (SMALL_IN_A_CROWD if len(bodies.rows) > CROWD else SMALL):
+    elif are_stamped(bodies):
         stamp_bodies(surface, bodies, shapes)
     else:
         parts = kernels.threads() if len(bodies.rows) * bodies.radius**2 > 20_000 else 1

@@ -9,22 +9,26 @@ import pygame
 from game.render.appearance import OUTLINES
 from game.render.flat.bodies import Bodies
 from game.render.flat.strips import Strips, open_strip, parts_for_strips, strips_near, strips_of
-from game.render.pixels import RUN, ClipRect, band, canvas_of, tinted
+from game.render.pixels import RUN, ClipRect, band, canvas_of, tinted, touch
 from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Lanes, Pixels1, formula, kernel
 
 TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
 SIZES = 12  # to a doubling of the radius
 TURNS, SHIFTS = 32, 3  # a stamp is made for this many headings, and this many places within a pixel on each axis
 FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would only blur a crowd
+LONGEST_TAIL = 20  # pixels
+DOTS = (85, 85), (140, 55)  # of a tail: how far along it each lies and its cover, both of 256
+NO_TAILS = np.zeros((0, 0), np.float32)
 
 _SHIFTS = np.float32(SHIFTS - 1e-3)  # a share of a pixel may have been rounded up to 1
 
 
-def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
+def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...], tails: Floats2 = NO_TAILS) -> None:
+    """`tails` are (2, n): by row, the pixels to the end of a trail that is so short that two dots will do for it."""
     radius = 2 ** (round(SIZES * math.log2(bodies.radius)) / SIZES)
     stamps, strips = _stamps(shapes, radius), strips_of(bodies.spots, surface)
-    prints = np.empty((len(bodies.rows), 4), np.int32)
-    _choose_stamps(bodies, stamps.shape[1], strips, prints)
+    prints = np.empty((len(bodies.rows), 6 if tails.size else 4), np.int32)
+    _choose_stamps(bodies, tails, stamps.shape[1], strips, prints)
     _stamp.split(parts_for_strips(strips), *canvas_of(surface), prints, strips, stamps)
 
 
@@ -78,8 +82,8 @@ def _turn_of(cos: Lanes, sin: Lanes) -> Lanes:
 
 
 @kernel
-def _choose_stamps(bodies: Bodies, side: int, strips: Strips, prints: Ints2) -> None:
-    """Give each boid a row of `prints`: its stamp's left and top, which stamp that is, and its paint."""
+def _choose_stamps(bodies: Bodies, tails: Floats2, side: int, strips: Strips, prints: Ints2) -> None:
+    """Give each boid a row of `prints`: its stamp's left and top, which stamp that is, its paint, and any tail."""
     rows, spots, _, directions, species, paints = bodies
     poses, half = np.empty(len(species), np.int32), np.float32((side - 1) / 2)
     for i in range(len(species)):
@@ -91,6 +95,8 @@ def _choose_stamps(bodies: Bodies, side: int, strips: Strips, prints: Ints2) -> 
         across, down = np.int32((x - left) * _SHIFTS), np.int32((y - top) * _SHIFTS)
         prints[place, 0], prints[place, 1] = np.int32(left), np.int32(top)
         prints[place, 2], prints[place, 3] = (poses[row] * SHIFTS + down) * SHIFTS + across, paints[row]
+        for axis in range(len(tails)):
+            prints[place, 4 + axis] = np.int32(tails[axis, row] * np.float32(256))
 
 
 @kernel
@@ -98,9 +104,13 @@ def _stamp(
     part: int, parts: int, pixels: Pixels1, clip: ClipRect, prints: Ints2, strips: Strips, stamps: Bytes3
 ) -> None:
     clip, (_, high, wide) = band(clip, part, parts), stamps.shape
-    for strip in range(*strips_near(strips, clip, high)):
+    for strip in range(*strips_near(strips, clip, high + LONGEST_TAIL)):
         for k in range(*open_strip(strips, strip, pixels, clip)):
             left, top, stamp, paint = prints[k, 0], prints[k, 1], np.uint32(prints[k, 2]), np.uint32(prints[k, 3])
+            if prints.shape[1] > 4:
+                for share, cover in DOTS:
+                    x, y = (prints[k, 4] * share >> 8) + 128 * high, (prints[k, 5] * share >> 8) + 128 * high
+                    touch(pixels, clip, left + (x >> 8), top + (y >> 8), paint, cover)
             skipped = max(clip.left - left, 0)
             columns = np.uint64(max(min(clip.right - left, wide) - skipped, 0))
             for line in range(max(clip.top - top, 0), min(clip.bottom - top, high)):

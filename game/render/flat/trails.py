@@ -58,7 +58,7 @@ def draw_trails(
         return
     paths = Paths(heads, trails.points, trails.columns, reach, camera.scale, *camera.space.box[1:, :2].ravel().tolist())
     if crowded and end >= 2:
-        steps = max(2, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
+        steps = max(3, min(round(0.6 * reach), CROWD_PIXELS // len(bodies.rows)))
         weights = _curve(1 - fades[end // 2], 1 - fades[end], steps)
         strips, legs = strips_of(bodies.spots, surface), np.empty((len(bodies.rows), 7), np.float32)
         _find_legs(bodies, paths, slots[end // 2], slots[end], strips, legs)
@@ -79,7 +79,7 @@ def _curve(middle: float, last: float, steps: int) -> Floats2:
 
     `middle` and `last` are how far along the trail those samples lie.
     """
-    t = np.linspace(0.2, 0.85 if steps > 2 else 0.55, steps)  # of only two, neither may be too faint to see
+    t = np.linspace(0.2, 0.85, steps)
     weights = t * (t - last) / (middle * (middle - last)), t * (t - middle) / (last * (last - middle))
     return np.stack([*weights, STRONGEST * (1 - t)], axis=1).astype(np.float32)
 

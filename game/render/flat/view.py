@@ -12,10 +12,11 @@ from game.render.flat import field
 from game.render.flat.bodies import Bodies, unburied
 from game.render.flat.camera import Camera
 from game.render.flat.entities import EntityPainter
-from game.render.flat.outlines import draw_bodies
+from game.render.flat.outlines import are_stamped, draw_bodies
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.parts import PartPainter
-from game.render.flat.trails import draw_trails
+from game.render.flat.stamps import LONGEST_TAIL, stamp_bodies
+from game.render.flat.trails import CROWD_PIXELS, draw_trails
 from game.render.life.marks import Spots
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
@@ -270,7 +271,6 @@ class FlatView(View):
         state, radius, reach = self.simulation.state, self._body(camera), 0.0
         boids = state.boids
         if self.display.trails:
-            self.watch()
             reach = max(float(boids.speed.max()), *(each.max_speed for each in state.species))
             reach *= self.display.trail_length * camera.scale
         rows, spots = camera.images(heads, max(radius, reach))
@@ -278,9 +278,15 @@ class FlatView(View):
             rows.astype(np.int32), spots, radius, np.ascontiguousarray(boids.direction.T), boids.species, paints
         )
         bodies = unburied(bodies, camera.viewport)
+        shapes = tuple(each.shape for each in state.species)
+        if 0 < reach <= LONGEST_TAIL and 3 * len(rows) > CROWD_PIXELS and are_stamped(bodies):
+            ticks = min(self.display.trail_length / DT, state.tick)
+            stamp_bodies(surface, bodies, shapes, boids.step.T * np.float32(-ticks * camera.scale))
+            return
         if self.display.trails:
+            self.watch()
             draw_trails(surface, camera, bodies, heads, self._trails, self._blend, reach)
-        draw_bodies(surface, bodies, tuple(each.shape for each in state.species))
+        draw_bodies(surface, bodies, shapes)
 
 
 @functools.lru_cache(8)

@@ -7,6 +7,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.render.terrarium.planes import SIMPLE_CORNERS, Poses, point_of
 from game.render.terrarium.projection import NEAR, Matrix, Projection, seen_through
@@ -14,11 +15,14 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Bytes1, Floats2, Floats3, Ints1, Lanes, formula, kernel
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import in_row, larger, smaller
+from game.sim.space.spatial_hash import first_in_each
 
 SAMPLE_ROWS = 240  # down the view
 LAYERS = 2  # one could leave chinks between the samples, through which a plane would show
 FEW = 12  # a plane that covers fewer samples may slip between the bare ones, so those nearest its corners count too
 SHORT = 5  # samples; a plane no longer than this is buried if its corners are
+TRAIL = np.float32(1.5)  # plane lengths
+SQUARES = 32  # to the length of a plane, at the most
 DEPTH_STEPS = 2**16 - 1  # numpy sorts 16-bit keys in linear time
 
 CORNERS, BLOCK, _HALF = len(SIMPLE_CORNERS), 512, np.float32(0.5)
@@ -31,13 +35,14 @@ class Visible(NamedTuple):
 
     glimpsed: Indices  # seen only through the gaps in a crowd
     clear: Indices
+    trailing: Indices  # those of the clear ones behind which there is more to see than paper
 
 
 def visible(poses: Poses, projection: Projection) -> Visible:
     depth = np.maximum(projection.depth(poses.position), 0)
     keys = (depth * (DEPTH_STEPS / depth.max(initial=NEAR))).astype(np.uint16)
     order = np.argsort(keys, stable=True).astype(np.int32)
-    buried = np.zeros(len(order), np.uint8)
+    buried, behind = np.zeros((2, len(order)), np.uint8)
     if kernels.fast():
         width, height = projection.size
         shrink = min(SAMPLE_ROWS / height, 1)
@@ -46,7 +51,20 @@ def visible(poses: Poses, projection: Projection) -> Visible:
         outlines = np.empty((len(order), CORNERS, 2), np.float32)
         _project_corners(poses, SIMPLE_CORNERS, matrix, outlines)
         _count_layers(outlines, order, layers.ravel(), layers.shape[1], buried)
-    return Visible(order.compress((buried > 0) & (buried < LAYERS))[::-1], order.compress(buried == 0)[::-1])
+        _look_behind(outlines, order, layers.ravel(), layers.shape[1], behind)
+    else:
+        buried[:] = LAYERS
+        buried[_foremost(poses.only(order), projection)] = 0
+    chosen = (buried > 0) & (buried < LAYERS), buried == 0, (buried == 0) & (behind < LAYERS)
+    return Visible(*(order.compress(each)[::-1] for each in chosen))
+
+
+def _foremost(poses: Poses, projection: Projection) -> NDArray[np.intp]:
+    """Without numba: of planes that come nearest first, those with the first corner in any small square of pixels."""
+    x, y, depth = projection.project(np.stack([poses.at(tuple(corner)) for corner in SIMPLE_CORNERS], axis=2))
+    size = np.ceil(np.log2(np.clip(poses.length * projection.focal / np.maximum(depth, NEAR) / SQUARES, 1, 2**10)))
+    across, down = (np.clip(each // 2**size, -(2**13), 2**13).astype(np.int64) for each in (x, y))
+    return first_in_each(((size.astype(np.int64) << 32) + (across << 16) + down).ravel(), 1) // CORNERS
 
 
 @kernel
@@ -90,6 +108,11 @@ def _next_sample(place: Lanes, count: int) -> int:
     return int(smaller(larger(place + np.float32(1), np.float32(0)), np.float32(count)))
 
 
+@formula
+def _layers_near(layers: Bytes1, width: int, height: int, x: Lanes, y: Lanes) -> Lanes:
+    return layers[np.uint64(_next_sample(y - _HALF, height - 1) * width + _next_sample(x - _HALF, width - 1))]
+
+
 @kernel
 def _count_layers(outlines: Floats3, order: Ints1, layers: Bytes1, width: int, buried: Bytes1) -> None:
     """Find the fewest layers in front of any part of each plane. One out of view goes by the view's nearest edge."""
@@ -98,8 +121,7 @@ def _count_layers(outlines: Floats3, order: Ints1, layers: Bytes1, width: int, b
         seen, at_corners, whole = outlines[np.uint32(row)], LAYERS, True
         for k in range(CORNERS):
             x, y = seen[k, 0], seen[k, 1]
-            nearest = _next_sample(y - _HALF, height - 1) * width + _next_sample(x - _HALF, width - 1)
-            at_corners, whole = min(at_corners, layers[np.uint64(nearest)]), whole & (x == x)
+            at_corners, whole = min(at_corners, _layers_near(layers, width, height, x, y)), whole & (x == x)
         if not whole:
             continue
         nose, tail, samples, inside = (seen[0, 0], seen[0, 1]), (seen[1, 0], seen[1, 1]), 0, LAYERS
@@ -108,3 +130,13 @@ def _count_layers(outlines: Floats3, order: Ints1, layers: Bytes1, width: int, b
                 more, fewest = _add_layer(layers, width, height, nose, tail, (seen[k, 0], seen[k, 1]))
                 samples, inside = samples + more, min(inside, fewest)
         buried[i] = min(inside, at_corners) if samples < FEW else inside
+
+
+@kernel
+def _look_behind(outlines: Floats3, order: Ints1, layers: Bytes1, width: int, behind: Bytes1) -> None:
+    """Find how much paper there is in the end, nearer or farther, about where each plane's trail fades."""
+    height = len(layers) // width
+    for i, row in enumerate(order):
+        nose, tail = outlines[np.uint32(row), 0], outlines[np.uint32(row), 1]
+        x, y = tail[0] + TRAIL * (tail[0] - nose[0]), tail[1] + TRAIL * (tail[1] - nose[1])
+        behind[i] = _layers_near(layers, width, height, x, y)

@@ -127,16 +127,17 @@ class TerrariumView(View):
             index[pilot] = len(colours) - 1
         folded = poses.length * self._pixels_per_unit(projection) > planes.FOLDS_FROM
         parts = [planes.shadows(poses, state.space)]
-        glimpsed, rows = culling.visible(poses, projection)
+        glimpsed, rows, trailing = culling.visible(poses, projection)
         if folded or len(index) <= planes.CROWD:
-            rows = np.concatenate([glimpsed, rows])
+            rows = trailing = np.concatenate([glimpsed, rows])
         else:  # a few pixels of these show, in which neither the crease nor a trail could be made out
             parts.append(planes.paper(poses.only(glimpsed), projection, colours, index.take(glimpsed), planes.FLAT))
-        shown, tints = poses.only(rows), index.take(rows)
-        parts.append(planes.paper(shown, projection, colours, tints, planes.FOLDED if folded else planes.SIMPLE))
+        mesh = planes.FOLDED if folded else planes.SIMPLE
+        parts.append(planes.paper(poses.only(rows), projection, colours, index.take(rows), mesh))
         if display.trails:
             self.watch()
-            parts += planes.trails(self._trails, state, rows, shown, colours, tints, self._blend)
+            shown, tints = poses.only(trailing), index.take(trailing)
+            parts += planes.trails(self._trails, state, trailing, shown, colours, tints, self._blend)
         if display.flashes:
             parts += planes.flashes(state, projection, poses, colours, index, self._blend, self.calm)
         return parts

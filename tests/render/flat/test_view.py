@@ -247,6 +247,29 @@ def test_trails_stay_with_their_boids_when_others_come_and_go(backend):
     assert trail_of(view)[:, 1] == pytest.approx(0.8, abs=0.005)
 
 
+@pytest.mark.parametrize("edges", ["wrap", "field"])
+@pytest.mark.parametrize("count", [5000, 40_000])  # with curved trails, and with dots
+def test_a_crowd_looks_the_same_however_its_strips_are_shared_out(needs_numba, edges, count):
+    view = view_for(Simulation(scenarios.load("arena").tuned({"boids": count, "edges": edges})))
+    view.simulation.step(25)
+    images = []
+    for threads in (1, 2, 5):
+        accelerator.switch_to("numba", threads)
+        images.append(picture(view))
+    assert len(lit(images[0])) > count / 2 and not len(changed(*images[:2], by=0)) and np.array_equal(*images[1:])
+
+
+def test_the_dots_of_a_huge_crowd_lie_where_its_trails_would(needs_numba, monkeypatch):
+    view = blank_view(Species("white", cohesion=0, separation=0, min_speed=0.5, max_speed=0.5), width=6, height=4)
+    view.simulation.do(Spawn("white", (3, 2), 4000, 0.2, 0.0))
+    view.simulation.step(40)
+    curves = trail_of(view)
+    monkeypatch.setattr("game.render.flat.view.CROWD_PIXELS", 1000)
+    dots = trail_of(view)
+    assert 0.3 * len(curves) < len(dots) < len(curves)
+    assert curves[:, 0].min() < dots[:, 0].min() < view.simulation.state.boids.position[:, 0].min() - 0.05
+
+
 def test_a_crowd_has_trails_behind_it(needs_numba):
     view = blank_view(Species("white", cohesion=0, separation=0), width=6, height=4)
     view.simulation.do(Spawn("white", (3, 2), 4000, 0.5, 0.0))

@@ -32,31 +32,38 @@ def picture(projection, *parts):
 
 
 def unburied(poses):
-    return np.concatenate(culling.visible(poses, AHEAD))
+    return np.concatenate(culling.visible(poses, AHEAD)[:2])
 
 
 def paper(poses, rows):
     return planes.paper(poses.only(rows), AHEAD, [(255, 0, 0)], np.zeros(len(rows), np.int32), planes.SIMPLE)
 
 
-@with_numba
 @pytest.mark.parametrize(("distance", "spread"), [(2.5, 0.15), (0.5, 0.1), (0.2, 0.01)])
 def test_what_is_drawn_of_a_tight_flock_grows_slower_than_it_does_and_has_no_holes(backend, distance, spread):
     poses, tenfold = (crowd(count, (distance, 0, 0), spread) for count in (3000, 30000))
     rows = unburied(poses)
     assert len(unburied(tenfold)) < 5 * len(rows)  # its ragged rim is never buried
     whole, culled = (picture(AHEAD, paper(poses, each)) < 0.5 for each in (np.arange(3000), rows))
-    assert (whole & ~culled).sum() < 0.005 * whole.sum()
+    lost = {"numba": 0.005, "numpy": 0.05}[backend]  # numpy goes by corners alone, which frays the rim of a heap
+    assert (whole & ~culled).sum() < lost * whole.sum()
+
+
+@with_numba
+def test_in_a_tight_flock_only_the_planes_near_its_rim_leave_trails(backend):
+    poses = crowd(10_000, (2.5, 0, 0), 0.3)
+    _, clear, trailing = culling.visible(poses, AHEAD)
+    assert 0 < len(trailing) < 0.4 * len(clear) and set(trailing) <= set(clear)
+    assert np.hypot(*poses.position[1:, trailing]).min() > 0.15
 
 
 def test_scattered_planes_are_all_kept_however_small_and_come_farthest_first(backend):
     poses = crowd(300, (30, 0, 0), 10)
-    glimpsed, rows = culling.visible(poses, AHEAD)
-    assert sorted([*glimpsed, *rows]) == list(range(300))
+    glimpsed, rows, trailing = culling.visible(poses, AHEAD)
+    assert sorted([*glimpsed, *rows]) == list(range(300)) and len(trailing) > 0.95 * len(rows)
     assert np.diff(poses.position[0, rows]).max() < 0.001
 
 
-@with_numba
 def test_planes_anywhere_round_the_eye_leave_some_to_draw(backend):
     for spread in (0, 1e-9, 0.02, 1, 1e6):
         assert len(unburied(crowd(500, (0, 0, 0), spread)))

@@ -156,7 +156,7 @@ def test_a_crowd_from_afar_covers_what_it_does_with_every_plane_drawn_whole(back
     view.simulation.do(Spawn("paper", tuple(ALOFT), 2 * planes.CROWD, 0.3, 0.0))
     spared = len(magenta(picture(view)))
     rows = np.arange(2 * planes.CROWD)
-    monkeypatch.setattr(culling, "visible", lambda *_: (rows[:0], rows))
+    monkeypatch.setattr(culling, "visible", lambda *_: (rows[:0], rows, rows))
     assert spared == pytest.approx(len(magenta(picture(view))), rel=0.02)
 
 

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
+import game
+from game.compute import accelerator
 from game.sim.boids.rules import Rule
 from game.sim.boids.view import Boids
-from game.sim.editing.commands import Move, Place
+from game.sim.editing.commands import Move, Place, TakeControl
 from game.sim.space.obstacles import Obstacle, Wall
 from tests.sim.worlds import NO_RULES, add, headings, world
 
@@ -150,3 +152,15 @@ def test_a_force_field_turns_a_boid_back_before_the_edge():
         sim.step()
         xs.append(sim.state.boids.position[0, 0])
     assert 1.43 < max(xs) < 1.49 and xs[-1] < max(xs) - 0.02
+
+
+@pytest.mark.parametrize("row", [0, 199, 200, 449])  # the kernel's blocks end between the two in the middle
+def test_both_back_ends_give_a_pilot_in_any_row_the_same_speed(needs_numba, row):
+    hashes = []
+    for name in ("numpy", "numba"):
+        accelerator.switch_to(name)
+        world = game.create("arena", boids=450)
+        world.simulation.do(TakeControl(row))
+        world.step(3)
+        hashes.append(world.state_hash())
+    assert hashes[0] == hashes[1]
