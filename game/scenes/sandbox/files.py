@@ -6,6 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.keeper import Keeper
 from game.scenes.world import WorldScene
@@ -96,7 +99,7 @@ class Files:
         self._write_table("chart", self._chart.table())
 
     def _export_boids(self) -> None:
-        columns = {name: array.tolist() for name, array in Boids(lambda: self._scene.state).table().items()}
+        columns = {name: _cells(array) for name, array in Boids(lambda: self._scene.state).table().items()}
         self._write_table(
             "boids", [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         )
@@ -133,3 +136,8 @@ class Files:
             self._scene.ui.toast(f"Saved {shown(path)}")
 
         pick_file(self._scene.ui, title, (Path(name).suffix,), take, save_as=name, folder=self._folder)
+
+
+def _cells(column: NDArray[Any]) -> list[Any]:
+    """A float32 gets the fewest digits that tell it from any other: 0.1, not 0.10000000149."""
+    return list((column.astype(str).astype(float) if column.dtype == np.float32 else column).tolist())

@@ -63,7 +63,9 @@ class Toolbox:
     def buttons(self) -> list[Control]:
         def button(index: int, tool: Tool) -> Button:
             def label() -> str:
-                return f"{index + 1} " * (index < NUMBERED) + tool.name + (f" ×{tool.left()}" if tool.left else "")
+                return (
+                    f"{index + 1} " * (index < NUMBERED) + tool.name + (f" ({tool.left()} left)" if tool.left else "")
+                )
 
             action = f"tool_{index + 1}" if index < NUMBERED else functools.partial(self.choose, index)
             return Button(label, action, tool.tip, selected=lambda: self.chosen == index)

@@ -15,6 +15,8 @@ from game.ui.widgets.pen import TYPE_SIZE, Ruler
 from game.ui.widgets.readouts import Heading, Text
 from game.ui.widgets.sliders import Gesture, Slider, one_gesture, tip_for
 
+ACRONYMS = ("gif", "mp4")
+
 
 def setting_rows(
     settings: Iterable[Setting],
@@ -67,7 +69,7 @@ def _rows_for(
         case "choice":
             names = setting.choices
             buttons = choices(
-                [name.replace("_", " ").capitalize() for name in names],
+                [name.upper() if name in ACRONYMS else name.replace("_", " ").capitalize() for name in names],
                 lambda: names.index(value) if (value := get()) in names else -1,
                 lambda index: change(names[index]),
                 [tip_for(setting)] * len(names),

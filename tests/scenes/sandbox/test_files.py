@@ -1,5 +1,6 @@
 """Saving, opening and autosaving from inside the scene."""
 
+import re
 import threading
 
 import pygame
@@ -133,6 +134,7 @@ def test_tables_are_exported_with_a_byte_order_mark(game, tmp_path, button, colu
     name_the_file(game, tmp_path / "table")
     text = (tmp_path / "table.csv").read_text(encoding="utf-8")
     assert text.startswith(f"\ufeff{columns}") and (text.count("\n") == 31 or columns == "tick")
+    assert not re.search(r"[1-9]\d{9}", text)  # a float32 has nine digits at the most
 
 
 def test_the_picker_starts_among_the_players_documents(game, home, monkeypatch):
