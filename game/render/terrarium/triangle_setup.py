@@ -22,7 +22,7 @@ LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, KIND, BOX = range(
 _BOX, _BASE_DEPTH, _TIP_DEPTH, _STAGES = TERMS, TERMS + 4, TERMS + 5, TERMS + 6
 
 SMALL = 24  # pixels; a triangle no wider or taller than this shows no gradient, so it gets its mean colour
-ALIKE = 4  # nor does one whose colours differ by no more than this in any channel
+ALIKE = 4  # nor does one whose colours differ by no more than this in any channel. The sky is always graded.
 BLOCK = 136  # triangles that are taken through each step together, so that the steps vectorise
 
 
@@ -111,7 +111,7 @@ def _colour(triangles: Triangles, i: Lanes, haze: Haze, stages: Floats2, k: Lane
     tip = _hazed(triangles.colours[1, i], stages[_TIP_DEPTH, k], triangles.kinds[i] == SKY, haze)
     width, height = stages[_BOX + RIGHT, k] - stages[_BOX + LEFT, k], stages[_BOX + BOTTOM, k] - stages[_BOX + TOP, k]
     differ = _differ(base, tip, 0) | _differ(base, tip, 8) | _differ(base, tip, 16)
-    graded = (larger(width, height) > np.float32(SMALL)) & (differ | (triangles.kinds[i] == SKY))
+    graded = differ & (larger(width, height) > np.float32(SMALL)) | (triangles.kinds[i] == SKY)
     mean = mixed(base, tip, np.uint32(96))
     return select(graded, base, mean), select(graded, tip, mean)
 

@@ -91,7 +91,7 @@ class Notes:
         area = self._area_for(self.tip, 280)
         owner = pygame.FRect([value / ui.ruler.scale for value in element.rect])
         caption = self._area_for(self.tip, owner.width - 2 * _PADDING - 12) if owner.height > CARD_HEIGHT else None
-        if caption and caption.height < 0.6 * owner.height:
+        if caption and caption.height < 0.45 * owner.height:
             area = caption.move_to(midbottom=owner.midbottom).move(0, -4)
         elif owner.left >= self.frame.view.right:
             area.topright = self.frame.view.right - GAP, owner.top
