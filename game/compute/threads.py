@@ -29,7 +29,7 @@ def share(work: Work, parts: Sequence[int], threads: int) -> None:
 def begin(work: Work, parts: Sequence[int], threads: int) -> Callable[[], None]:
     """Let the pool start on the parts, and return the function that finishes them. Dropping that calls the job off."""
     if min(len(parts), threads) < 2:
-        return functools.partial(_take_parts, work, iter(parts))
+        return functools.partial(share, work, parts, 1)  # which starts afresh if Ctrl+C has cut it short
     with deferring(signal.SIGINT):
         job = _Job(work, parts, threads)
     weakref.finalize(job, _exhaust, job.todo)

@@ -124,3 +124,18 @@ def test_worlds_in_several_threads_at_once_keep_their_hashes():
 
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(run, range(3))) == list(map(run, range(3)))
+
+
+def test_a_job_on_one_thread_that_is_cut_short_can_still_be_finished():
+    interruptions, done = [KeyboardInterrupt], []
+
+    def work(part):
+        if interruptions:
+            raise interruptions.pop()
+        done.append(part)
+
+    finish = threads.begin(work, range(1), threads=2)
+    with pytest.raises(KeyboardInterrupt):
+        finish()
+    finish()
+    assert done == [0]
