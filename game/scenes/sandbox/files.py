@@ -139,5 +139,5 @@ class Files:
 
 
 def _cells(column: NDArray[Any]) -> list[Any]:
-    """A float32 gets the fewest digits that tell it from any other: 0.1, not 0.10000000149."""
-    return list((column.astype(str).astype(float) if column.dtype == np.float32 else column).tolist())
+    """Boids are kept in float32, so a number gets no more digits than that has: 0.1, not 0.10000000149."""
+    return list((column.astype(np.float32).astype(str).astype(float) if column.dtype.kind == "f" else column).tolist())

@@ -86,12 +86,12 @@ class Notes:
             self._show_tip(element)
 
     def _show_tip(self, element: Element) -> None:
-        """Over a large card's caption, or beside the side panel, so as to cover no neighbour; else below or above."""
+        """Over its own card if it fits, or beside the side panel, so as to cover no neighbour; else below or above."""
         ui, self.tip = self._ui, element.control.tip
         area = self._area_for(self.tip, 280)
         owner = pygame.FRect([value / ui.ruler.scale for value in element.rect])
         caption = self._area_for(self.tip, owner.width - 2 * _PADDING - 12) if owner.height > CARD_HEIGHT else None
-        if caption and caption.height < 0.45 * owner.height:
+        if caption and caption.height + 4 <= owner.height:
             area = caption.move_to(midbottom=owner.midbottom).move(0, -4)
         elif owner.left >= self.frame.view.right:
             area.topright = self.frame.view.right - GAP, owner.top

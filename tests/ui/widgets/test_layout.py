@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from game import ui
+from game.scenes.level_editor.my_levels import AllLevelsScene
 from game.scenes.presets import PresetsScene
 from tests.driver import Driver, reachable_controls
 
@@ -66,6 +67,17 @@ def test_a_cards_tip_is_whole_and_covers_no_other_card(size, monkeypatch):
             (tip,) = [each for each in game.ui.manager.get_sprite_group().sprites() if "@tip" in each.class_ids[-1:]]
             assert game.find(card.label).rect.contains(tip.rect)
             assert " ".join(each.text for each in tip) == card.tip
+
+
+def test_a_tip_that_is_too_long_for_its_card_is_whole(monkeypatch):
+    monkeypatch.setattr(AllLevelsScene, "update", lambda self, seconds: None)
+    with Driver(AllLevelsScene(), (960, 600)) as game:
+        for card in game.scene.cards:
+            game.move(card.label)
+            game.frames(2, seconds=1)
+            (tip,) = [each for each in game.ui.manager.get_sprite_group().sprites() if "@tip" in each.class_ids[-1:]]
+            assert " ".join(each.text for each in tip) == card.tip
+            assert all(each.rect.bottom <= tip.rect.bottom for each in tip)
 
 
 def test_nothing_is_left_behind_by_rebuilding(game):
