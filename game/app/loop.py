@@ -97,10 +97,8 @@ class App:
     def frame(self, events: list[pygame.Event], seconds: float) -> Timing:
         """Handle the events, let `seconds` pass, and show the result."""
         start = time.perf_counter()
-        if self.at_rest and events:
-            seconds = min(
-                seconds, 1 / 60
-            )  # the time before them passed at rest, and is owed to nothing that they start
+        if self.at_rest and events:  # the time before them passed at rest, and is owed to nothing that they start
+            seconds = min(seconds, 1 / 60)
         self._fit_window()
         for event in merge_motion(events):
             self._handle(event)

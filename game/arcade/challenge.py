@@ -98,7 +98,7 @@ class ChallengeReferee(Referee):
         return float(self.progress.points) if self.goal.points else state.tick / TICKS_PER_SECOND
 
     def stars_for(self, mark: float) -> int:
-        return sum(mark >= each if self.goal.by_points else mark <= each for each in self.thresholds)
+        return self.goal.stars_for(mark, self.thresholds)
 
     def _tool_for(self, command: Command) -> Budget | None:
         return next((tool for tool in self.tools if tool.covers(command)), None)

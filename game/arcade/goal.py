@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
@@ -79,6 +80,12 @@ class Goal(Settings, ABC):
         """Whether a higher mark is the better one."""
         return bool(self.points) and not self.by_parts
 
+    def is_better(self, mark: float, than: float) -> bool:
+        return mark > than if self.by_points else mark < than
+
+    def stars_for(self, mark: float, thresholds: Iterable[float]) -> int:
+        return sum(not self.is_better(each, than=mark) for each in thresholds)
+
     def mark_in_words(self, mark: float) -> str:
         if self.by_parts:
             return f"{mark:.0f} part{'s' * (mark != 1)}"
@@ -125,5 +132,5 @@ def within(state: State, points: Vectors, centre: Point, radius: float) -> Flags
 
 def unhatched(state: State, species: str) -> int:
     """How many of a species are still to come from nests."""
-    nests = ((id, each) for id, each in state.entities.items() if isinstance(each, Nest) and each.species == species)
+    nests = ((id, each) for id, each in state.family(Nest).items() if each.species == species)
     return sum(max(nest.limit - state.counters.get(id, 0), 0) for id, nest in nests)

@@ -101,7 +101,7 @@ def room_hopper(room_of: Callable[[Point], int]) -> Solver:
     def solver(state: State, style: float) -> Steer | None:
         if not (target := (referee := referee_in(state)).goal.target(state, referee.progress)):
             return None
-        portals = [each for each in state.entities.values() if isinstance(each, Portal)]
+        portals = state.family(Portal).values()
         ways = [way for each in portals for way in ((each.position, each.exit), (each.exit, each.position))]
         aim = {room_of(target.position): target.position}  # by room
         for entrance, exit in ways * len(portals):

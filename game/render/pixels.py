@@ -88,13 +88,14 @@ def span(low: float, high: float, first: int, end: int) -> tuple[int, int]:
 
 
 @formula
-def _scaled(lanes: Lanes, cover: Lanes) -> Lanes:
-    return np.uint32((lanes & LANES) * cover + 0x800080) >> 8 & LANES
+def scaled(lanes: Lanes, cover: Lanes) -> Lanes:
+    """Two channels at once, each times `cover` / 256."""
+    return np.uint32(np.uint32(np.uint32(lanes & LANES) * np.uint32(cover) + 0x800080) >> 8 & LANES)
 
 
 @formula
 def dimmed(paint: Lanes, cover: Lanes) -> Lanes:
-    return np.uint32(_scaled(paint, cover) | _scaled(paint >> 8, cover) << 8)
+    return np.uint32(scaled(paint, cover) | scaled(paint >> 8, cover) << 8)
 
 
 @formula

@@ -74,7 +74,7 @@ class Trails:
         if continues and len(self._ids):
             known = len(boids) if same_boids else self._match_rows(state)
             self._fill_in(state, passed, known)
-            if any(isinstance(each, Portal) for each in state.entities.values()):
+            if state.family(Portal):
                 self._cut_jumps(state, passed, known)
         else:
             self._estimate(state)

@@ -3,7 +3,6 @@
 import itertools
 import math
 import re
-import time
 from collections.abc import Generator, Iterator, Sequence
 
 import pygame
@@ -12,6 +11,7 @@ from game.render.boxes import rounded_box
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT
 from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
+from game.scenes.chores import work_for
 from game.scenes.scene import Scene
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
@@ -114,10 +114,7 @@ class Gallery(Scene):
         self._work = self._take_pictures()
 
     def update(self, seconds: float) -> None:
-        deadline = time.perf_counter() + WORK_SLICE
-        for _ in self._work:
-            if time.perf_counter() > deadline:
-                break
+        work_for(WORK_SLICE, self._work)
 
     def _take_pictures(self) -> Iterator[None]:
         """Every card's rough picture first, and then every card's last."""

@@ -1,10 +1,10 @@
 """A mode's say over time: `Rewind` for free play, puzzles and replays, or `RealTime` for a test of skill."""
 
 import math
-import time
 from collections.abc import Callable
 
 from game.render.hud import Hud
+from game.scenes.chores import work_for
 from game.scenes.world import WorldScene
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Seek
@@ -174,8 +174,8 @@ class Rewind(TimeControls):
         """Show that tick if it is quickly reached, and otherwise the keyframe before it."""
         self._before_seek()
         self._wanted, simulation = tick, self._workspace.simulation
-        deadline, seek = time.perf_counter() + SCRUB_SLICE, self._watched(simulation.seeking(tick))
-        if any(time.perf_counter() > deadline for _ in seek):
+        seek = self._watched(simulation.seeking(tick))
+        if work_for(SCRUB_SLICE, seek):
             seek.close()
             simulation.seek(simulation.timeline.latest_before(tick, simulation.timeline.applied_by(tick)).state.tick)
 

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from game.render.pixels import LANES, OPAQUE, ClipRect, span
+from game.render.pixels import LANES, OPAQUE, RUN, ClipRect, scaled, span
 from game.sim.base.kernels import Lanes, Pixels1, formula
 from game.sim.base.vec3 import larger, smaller
 
-VECTOR = 8  # pixels that the processor paints at once
 ZERO, ONE = np.float32(0), np.float32(1)
 
 
@@ -18,13 +17,7 @@ def _share(value: Lanes) -> Lanes:
 @formula
 def _padded(first: int, end: int, right: int) -> Lanes:
     """A run's length, rounded up to whole vectors. Painting a few more pixels with nothing is quicker than stopping."""
-    return np.uint64(max(min((end - first + VECTOR - 1) & -VECTOR, right - first), 0))
-
-
-@formula
-def _scaled(lanes: Lanes, cover: Lanes) -> Lanes:
-    """Two channels at once, each times `cover` / 256."""
-    return np.uint32(np.uint32(np.uint32(lanes & LANES) * np.uint32(cover) + 0x800080) >> 8 & LANES)
+    return np.uint64(max(min((end - first + RUN - 1) & -RUN, right - first), 0))
 
 
 @formula
@@ -36,9 +29,9 @@ def _saturated(lanes: Lanes) -> Lanes:
 @formula
 def _stacked(below: Lanes, paint: Lanes, cover: Lanes) -> Lanes:
     """`pixels.over` for all four channels, so that what is `below` may be a paint in a layer."""
-    even, odd = _scaled(paint, cover), _scaled(paint >> 8, cover)
+    even, odd = scaled(paint, cover), scaled(paint >> 8, cover)
     kept = np.uint32(256 - (odd >> 16))
-    even, odd = np.uint32(even + _scaled(below, kept)), np.uint32(odd + _scaled(below >> 8, kept))
+    even, odd = np.uint32(even + scaled(below, kept)), np.uint32(odd + scaled(below >> 8, kept))
     return np.uint32(_saturated(even) | _saturated(odd) << 8)
 
 

@@ -46,9 +46,7 @@ def draw_specks(
     bins = Bins(
         np.empty((parts, 2 * pages * PAGE), np.uint32),
         np.empty((parts, pages), np.int32),
-        np.zeros(
-            (parts, BINS + 2 * CACHE_LINE), np.uint32
-        ),  # so wide that no two threads write to one line of the cache
+        np.zeros((parts, BINS + 2 * CACHE_LINE), np.uint32),  # so wide that no two threads share a line of the cache
         (len(target.pixels) // BINS).bit_length(),
     )
     large = np.empty(count, np.bool_)

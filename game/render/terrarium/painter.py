@@ -8,10 +8,10 @@ import pygame
 import pygame.gfxdraw
 from numpy.typing import NDArray
 
-from game.render.pixels import OPAQUE, mixed, pixels_of
+from game.render.pixels import OPAQUE, pixels_of
 from game.render.terrarium import raster
 from game.render.terrarium.projection import NEAR, Matrix, Points, Projection
-from game.render.terrarium.triangle_setup import BOX, TERMS, Bins, Tables, set_up, sort_into_bands
+from game.render.terrarium.triangle_setup import BOX, TERMS, Bins, Tables, hazed, set_up, sort_into_bands
 from game.render.terrarium.triangles import SKY, SOLID, TRANSLUCENT, Haze, Triangles
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Pixels1
@@ -150,7 +150,5 @@ def _flat_colours(triangles: Triangles, depth: Points, haze: Haze) -> Pixels1:
     """One colour for each triangle, halfway from base to tip, and hazed."""
     base, tip = triangles.colours
     halfway = (base & tip) + ((base ^ tip) >> 1 & 0x7F7F7F7F)  # the mean of all four channels at once
-    beyond = np.maximum(depth - haze.start, 0) * (triangles.kinds != SKY)
-    hazed = mixed(halfway, np.uint32(haze.colour), (256 * beyond / (beyond + haze.half)).astype(np.uint32))
-    colours: Pixels1 = hazed | halfway & OPAQUE
+    colours: Pixels1 = hazed(halfway, depth, triangles.kinds == SKY, haze) | halfway & OPAQUE
     return colours

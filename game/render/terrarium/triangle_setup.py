@@ -93,7 +93,7 @@ def _project(triangles: Triangles, i: Lanes, matrix: Matrix, size: Lanes, stages
 
 
 @formula
-def _hazed(colour: Lanes, depth: Lanes, clear: Lanes, haze: Haze) -> Lanes:
+def hazed(colour: Lanes, depth: Lanes, clear: Lanes, haze: Haze) -> Lanes:
     beyond = select(clear, np.float32(0), larger(depth - np.float32(haze.start), np.float32(0)))
     share = np.int32(np.float32(256) * beyond / (beyond + np.float32(haze.half)))
     return mixed(colour, np.uint32(haze.colour), np.uint32(share))
@@ -107,8 +107,8 @@ def _differ(first: Lanes, second: Lanes, shift: int) -> Lanes:
 @formula
 def _colour(triangles: Triangles, i: Lanes, haze: Haze, stages: Floats2, k: Lanes) -> tuple[Lanes, Lanes]:
     """At the base and at the tip."""
-    base = _hazed(triangles.colours[0, i], stages[_BASE_DEPTH, k], triangles.kinds[i] == SKY, haze)
-    tip = _hazed(triangles.colours[1, i], stages[_TIP_DEPTH, k], triangles.kinds[i] == SKY, haze)
+    base = hazed(triangles.colours[0, i], stages[_BASE_DEPTH, k], triangles.kinds[i] == SKY, haze)
+    tip = hazed(triangles.colours[1, i], stages[_TIP_DEPTH, k], triangles.kinds[i] == SKY, haze)
     width, height = stages[_BOX + RIGHT, k] - stages[_BOX + LEFT, k], stages[_BOX + BOTTOM, k] - stages[_BOX + TOP, k]
     differ = _differ(base, tip, 0) | _differ(base, tip, 8) | _differ(base, tip, 16)
     graded = differ & (larger(width, height) > np.float32(SMALL)) | (triangles.kinds[i] == SKY)

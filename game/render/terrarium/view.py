@@ -85,7 +85,7 @@ class TerrariumView(View):
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
         state, projection = self._state, self.projection
         poses = self._poses(projection)
-        obstacles = tuple((id, entity) for id, entity in state.entities.items() if isinstance(entity, Obstacle))
+        obstacles = tuple(state.family(Obstacle).items())
         parts = [
             _scenery(state.space, obstacles, kernels.fast()),
             *self._planes(projection, poses),

@@ -64,7 +64,7 @@ class Document:
     def prove(self, win: Replay, verdict: Verdict) -> bool:
         """Take the author's win as the solution, unless an earlier one was better. Return whether it was taken."""
         draft = self.draft
-        if draft.win is not None and marks.is_better(draft.goal, draft.win, verdict.mark):
+        if draft.win is not None and draft.goal.is_better(draft.win, than=verdict.mark):
             return False
         self.edit("the new solution", _proved(replace(draft, win=verdict.mark), win))
         self.commit()

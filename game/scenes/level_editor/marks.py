@@ -28,14 +28,6 @@ def worst(goal: Goal, tools: Sequence[Budget]) -> int:
     return sum(tool.count for tool in tools if isinstance(tool, PlaceBudget)) if goal.by_parts else goal.seconds
 
 
-def is_better(goal: Goal, mark: float, than: float) -> bool:
-    return mark > than if goal.by_points else mark < than
-
-
-def stars_for(goal: Goal, marks: Marks, mark: float) -> int:
-    return sum(not is_better(goal, each, mark) for each in marks)
-
-
 def moved(goal: Goal, marks: Marks, index: int, mark: float) -> Marks:
     """With one mark changed. It pushes the others along, so that more stars are never easier."""
     easier, harder = (min, max) if goal.by_points else (max, min)

@@ -1,7 +1,6 @@
 """The list of the player's own levels, and playing one that has come from elsewhere."""
 
 import math
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -12,6 +11,7 @@ from game.arcade.challenge import Challenge
 from game.render.palette import DIM, WARNING
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.levels import LevelCard, LevelsScene
+from game.scenes.chores import work_for
 from game.scenes.gallery import CAPTION, WORK_SLICE, Card
 from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.scene import Exit, Scene
@@ -89,10 +89,7 @@ class MyLevelsScene(Scene):
             card.picture = picture
 
     def update(self, seconds: float) -> None:
-        deadline = time.perf_counter() + WORK_SLICE
-        for _ in self._work:
-            if time.perf_counter() > deadline:
-                break
+        work_for(WORK_SLICE, self._work)
 
     def actions(self) -> dict[str, Action]:
         return {

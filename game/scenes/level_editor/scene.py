@@ -1,6 +1,5 @@
 """The level editor: a world that stands at its start, a goal laid over it, and a way to test the two."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -11,6 +10,7 @@ from game.arcade.challenge import Verdict
 from game.arcade.replay import Replay
 from game.render.view import Highlights
 from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.chores import work_for
 from game.scenes.level_editor.building import NoChart, at_its_start, building_tools, looks_alike, start
 from game.scenes.level_editor.document import DROPPED, Document
 from game.scenes.level_editor.draft import Draft
@@ -163,10 +163,7 @@ class LevelEditorScene(WorldScene):
         super().update(seconds)
         if self.building:
             self.panel.update(self.ui)
-        deadline = time.perf_counter() + WORK_SLICE
-        for _ in self._chore:
-            if time.perf_counter() > deadline:
-                break
+        work_for(WORK_SLICE, self._chore)
 
     def highlights(self) -> Highlights:
         shown, entity = super().highlights(), self.workspace.selected_entity

@@ -70,7 +70,7 @@ class SharePage:
             return "None yet. Win the level in Test, and your win becomes its solution."
         if draft.win is None:
             return "It has been won."
-        stars = ("No star", *STARS)[marks.stars_for(draft.goal, draft.marks, draft.win)].lower()
+        stars = ("No star", *STARS)[draft.goal.stars_for(draft.win, draft.marks)].lower()
         return f"You won it: {draft.goal.mark_in_words(draft.win)}. That earns {stars}."
 
     def _slider(self, index: int) -> Slider:

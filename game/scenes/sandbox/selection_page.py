@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from game.render.palette import TEXT, WARNING
 from game.scenes.sandbox.inspector import Inspector, normalised
+from game.scenes.sandbox.species.page import applicable
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.errors import InputError
 from game.sim.model.emitter import Emitter
@@ -149,8 +150,7 @@ class SelectionPage:
 
     def _setting_rows(self, id: int, first: Entity) -> list[Control]:
         workspace, entity = self._workspace, self._live(id, first)
-        dimensions = len(workspace.state.size)
-        settings = [each for each in first.declared().values() if each.only_in in (None, dimensions)]
+        settings = applicable(first.declared().values(), workspace)
         usual = workspace.emitter_kinds().get(first.kind, first) if isinstance(first, Emitter) else first
 
         def change(name: str, value: object) -> None:

@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from game.scenes.sandbox.chart import Chart
 from game.scenes.sandbox.species.measures import PARTICLES
-from game.scenes.sandbox.species.page import SpeciesPage, restore_button, tune
-from game.scenes.sandbox.species.page import applicable as applicable
+from game.scenes.sandbox.species.page import SpeciesPage, applicable, restore_button, tune
 from game.scenes.sandbox.species.relevance import matters
 from game.scenes.sandbox.species.roster import Roster
 from game.sim.base.rng import check_seed

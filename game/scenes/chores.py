@@ -1,0 +1,10 @@
+"""Long work that a scene does a slice at a time, so that no frame waits for it."""
+
+import time
+from collections.abc import Iterable
+
+
+def work_for(seconds: float, work: Iterable[object]) -> bool:
+    """Take steps until the time is up, and at least one. Return whether it was stopped before its end."""
+    deadline = time.perf_counter() + seconds
+    return any(time.perf_counter() > deadline for _ in work)
