@@ -11,10 +11,8 @@ import game
 from game.compute import accelerator
 from game.render.views import view_for
 from game.sim.editing.commands import Command, Edit, Move, Place
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Entity, Obstacle, Wall
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Obstacle, Wall
 
 
 def cost(action: Callable[[], object]) -> float:

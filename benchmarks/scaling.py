@@ -9,7 +9,7 @@ import game
 from benchmarks.timing import SETTLING, median_ms, settled_arena
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.editing.commands import Place
-from game.sim.space.forces import Lure
+from game.sim.entities import Lure
 
 
 def peak_megabytes() -> float:

@@ -15,12 +15,10 @@ import pytest
 
 from game.render.views import view_for
 from game.sim.base import serialise
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Obstacle, Vortex, Wall
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.simulation import Simulation
-from game.sim.space.forces import Vortex
-from game.sim.space.obstacles import Obstacle, Wall
 from game.storage.toml import scenarios
 from tests.monkey import rampage
 

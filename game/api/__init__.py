@@ -7,6 +7,6 @@ from game.pursuit.run import Pursuit
 from game.sim.boids.custom_rules import memory, setting
 from game.sim.boids.rules import Rule
 from game.sim.boids.view import Boids
-from game.sim.sensing.perception import Perception
+from game.sim.neighbours.perception import Perception
 
 __all__ = ["Boids", "Perception", "Pursuit", "Rule", "World", "create", "load", "memory", "play", "setting", "sweep"]

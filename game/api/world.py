@@ -29,13 +29,9 @@ from game.sim.build import DIGITS
 from game.sim.editing import placement, tuning
 from game.sim.editing.commands import AddBoids, Place, Remove, RemoveBoids, Replace, Set
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies
-from game.sim.model.emitter import Emitter
+from game.sim.entities import FORCES, PARTS, Emitter, Entity, Gate, Nest, Obstacle, Portal, Wall
 from game.sim.model.species import index_of, new_species
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
-from game.sim.space.forces import FORCES
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import PARTS, Gate, Nest, Portal
 from game.storage import worlds
 from game.storage.flock import saves
 from game.storage.paths import PathLike, as_path

@@ -8,12 +8,9 @@ from dataclasses import dataclass
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.editing.commands import Command, Place, Replace, Set, Spawn, Steer
-from game.sim.model.emitter import Emitter
+from game.sim.entities import FORCES, PARTS, Emitter, Entity, Fan, Force, Gate, Nest, Obstacle, Portal, Wall
+from game.sim.entities.entity import FARTHEST
 from game.sim.model.world_settings import MAX_EXTENT
-from game.sim.space.entity import FARTHEST, Entity
-from game.sim.space.forces import FORCES, Force
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import PARTS, Fan, Gate, Nest, Portal
 
 ENTITIES: dict[str, type[Entity]] = {**FORCES, "rock": Obstacle, "wall": Wall, **PARTS, "fog": Emitter}
 SLACK = 1 + 1e-6  # a wall that a tool has cut to length may be a rounding error too long

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from game.arcade.budget import Budget, PlaceBudget
 from game.arcade.challenge import Challenge
 from game.sim.base.units import Point
-from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Wall
-from game.sim.space.parts import Fan, Portal
+from game.sim.entities import Entity, Fan, Portal, Wall
 
 
 class Piece(NamedTuple):

@@ -16,10 +16,10 @@ from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.editing.commands import Command, Move, Place, Remove, Replace, Spawn, Steer, TakeControl
+from game.sim.entities import Entity
 from game.sim.model.state import Catches, Referee, State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
 
 MOST_STARS = 3
 

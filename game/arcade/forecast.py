@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from game.sim.base.rng import Rng
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.editing.commands import Edit
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Entity
 from game.sim.model.particle_pool import POSITION, STYLE, VELOCITY
 from game.sim.model.state import State
-from game.sim.space.entity import Entity
 from game.sim.tick import advance
 
 Paths = list[list[Point]]  # for each emitter whose particles boids ignore, a place for every tick of flight

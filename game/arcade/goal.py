@@ -11,9 +11,9 @@ import numpy as np
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Flags, Point, Vectors
+from game.sim.entities import Nest
 from game.sim.model.species import index_of
 from game.sim.model.state import State
-from game.sim.space.parts import Nest
 
 CHIME_NOTES = 9  # above the lowest
 

@@ -10,11 +10,11 @@ from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Point, Vectors
 from game.sim.base.vectors import as_vectors, length, unit
+from game.sim.entities import Wall
 from game.sim.model.particle_pool import POSITION, STYLE
 from game.sim.model.species import index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
-from game.sim.space.obstacles import Wall
 
 RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # after the pilot, for the flock behind
 TOGETHER = 0.012  # world units within which bugs have met

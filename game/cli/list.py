@@ -7,13 +7,10 @@ from collections.abc import Iterator
 from game.pursuit.course import PursuitSettings
 from game.render.pursuit.look import Look
 from game.sim.base.settings import Setting, Settings
-from game.sim.model.emitter import Emitter
+from game.sim.entities import PARTS, Emitter, Force, Obstacle, Wall
 from game.sim.model.releases import ErasedArea, Flock
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
-from game.sim.space.forces import Force
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import PARTS
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.model.state import State
-from game.sim.sensing.sense import grid_of
+from game.sim.neighbours.sense import grid_of
 
 
 def occupancy(state: State) -> NDArray[np.intp]:

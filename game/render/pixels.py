@@ -13,7 +13,7 @@ import pygame
 
 from game.render.palette import Colour
 from game.sim.base import kernels
-from game.sim.base.kernels import Ints1, Lanes, Pixels1, Pixels2, formula, kernel
+from game.sim.base.kernels import Ints1, Numeric, Pixels1, Pixels2, formula, kernel
 
 LANES = 0x00FF00FF  # two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
@@ -88,18 +88,18 @@ def span(low: float, high: float, first: int, end: int) -> tuple[int, int]:
 
 
 @formula
-def scaled(lanes: Lanes, cover: Lanes) -> Lanes:
+def scaled(lanes: Numeric, cover: Numeric) -> Numeric:
     """Two channels at once, each times `cover` / 256."""
     return np.uint32(np.uint32(np.uint32(lanes & LANES) * np.uint32(cover) + 0x800080) >> 8 & LANES)
 
 
 @formula
-def dimmed(paint: Lanes, cover: Lanes) -> Lanes:
+def dimmed(paint: Numeric, cover: Numeric) -> Numeric:
     return np.uint32(scaled(paint, cover) | scaled(paint >> 8, cover) << 8)
 
 
 @formula
-def brighter(pixel: Lanes, light: Lanes) -> Lanes:
+def brighter(pixel: Numeric, light: Numeric) -> Numeric:
     """The sum of each channel, stopping at 255."""
     low = np.uint32((pixel & 0x7F7F7F) + (light & 0x7F7F7F))
     carry = np.uint32(((pixel & light) | ((pixel | light) & low)) & 0x808080)
@@ -107,14 +107,14 @@ def brighter(pixel: Lanes, light: Lanes) -> Lanes:
 
 
 @formula
-def over(pixel: Lanes, paint: Lanes, cover: Lanes) -> Lanes:
+def over(pixel: Numeric, paint: Numeric, cover: Numeric) -> Numeric:
     """A pixel with some paint on it."""
     used = dimmed(paint, cover)
     return brighter(dimmed(pixel, 256 - (used >> 24) - (used >> 31)), used)
 
 
 @formula
-def mixed(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
+def mixed(first: Numeric, second: Numeric, share: Numeric) -> Numeric:
     """`share` / 256 of the way from one colour to another. Red and blue share a multiplication, which may wrap."""
     outer, middle, eight = np.uint32(LANES), np.uint32(0xFF00), np.uint32(8)
     red_blue, green = np.uint32(first & outer), np.uint32(first & middle)
@@ -124,7 +124,7 @@ def mixed(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
 
 
 @formula
-def tinted(pixel: Lanes, colour: Lanes, cover: Lanes) -> Lanes:
+def tinted(pixel: Numeric, colour: Numeric, cover: Numeric) -> Numeric:
     """`over` for an opaque paint, in a third of the time."""
     return np.uint32(mixed(pixel, colour, np.uint32(cover)) | np.uint32(OPAQUE))
 
@@ -153,7 +153,7 @@ def _repeat_rows(part: int, parts: int, pixels: Pixels1, clip: ClipRect, rows: P
 
 
 @formula
-def touch(pixels: Pixels1, clip: ClipRect, x: int, y: int, colour: Lanes, cover: int) -> None:
+def touch(pixels: Pixels1, clip: ClipRect, x: int, y: int, colour: Numeric, cover: int) -> None:
     """Tint one pixel, if it is in the clip."""
     pitch, left, top, right, bottom = clip
     if (np.uint64(x - left) < np.uint64(right - left)) & (np.uint64(y - top) < np.uint64(bottom - top)):
@@ -162,13 +162,13 @@ def touch(pixels: Pixels1, clip: ClipRect, x: int, y: int, colour: Lanes, cover:
 
 
 @formula
-def _blend_at(pixels: Pixels1, index: int, paint: Lanes, cover: int) -> None:
+def _blend_at(pixels: Pixels1, index: int, paint: Numeric, cover: int) -> None:
     at = np.uint64(index)
     pixels[at] = tinted(pixels[at], paint, cover) if paint >= OPAQUE else over(pixels[at], paint, cover)
 
 
 @formula
-def ribbon(pixels: Pixels1, clip: ClipRect, ends: Lanes, width: float, paint: Lanes, covers: Lanes) -> None:
+def ribbon(pixels: Pixels1, clip: ClipRect, ends: Numeric, width: float, paint: Numeric, covers: Numeric) -> None:
     """Draw a smooth line with `ends` (x, y, x, y), whose cover runs between two `covers`.
 
     It is walked along its longer axis u, and leaves out its last pixel, so that the joints of a path do not show.

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from game.render.palette import FIELD, Colour, mix
 from game.render.pixels import ClipRect, band, bands_for, canvas_of, over, pack, ribbon, span
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles1, Doubles2, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Doubles1, Doubles2, Numeric, Pixels1, formula, kernel
 
 Spot = Sequence[float]  # x and y, in pixels
 
@@ -91,7 +91,7 @@ def toward(start: Spot, angle: float, distance: float) -> tuple[float, float]:
 
 
 @formula
-def _fill_row(row: Pixels1, x: np.float32, y: np.float32, stroke: Doubles1, wedge: Lanes, paint: np.uint32) -> None:
+def _fill_row(row: Pixels1, x: np.float32, y: np.float32, stroke: Doubles1, wedge: Numeric, paint: np.uint32) -> None:
     """Paint a run of pixels whose first lies at (x, y) from the stroke's start. The loop has no branch."""
     zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
     dx, dy = np.float32(stroke[END_X] - stroke[X]), np.float32(stroke[END_Y] - stroke[Y])

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.base.units import TICKS_PER_SECOND, Indices, Scalars
+from game.sim.entities import Portal
 from game.sim.model.state import State
-from game.sim.space.parts import Portal
 
 SLOTS = 13
 SPARE = 0.25  # room for newcomers, as a share of the boids

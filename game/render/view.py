@@ -12,10 +12,10 @@ from game.render.pixels import direct_surface, is_direct, make_opaque
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Point, Vectors
+from game.sim.entities import Entity
 from game.sim.model.population import AGE, GENERATION, MEMORY
 from game.sim.model.species import GENES
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
 
 Pixel = tuple[float, float]  # from the top left of the view
 

@@ -11,8 +11,8 @@ from game.render.palette import FIELD
 from game.render.view import Display
 from game.render.views import view_for
 from game.sim.editing.commands import Move, Place, Remove
+from game.sim.entities import Lure
 from game.sim.simulation import Simulation
-from game.sim.space.forces import Lure
 from game.storage.preferences import Options
 from game.storage.toml import scenarios
 

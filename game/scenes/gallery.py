@@ -11,7 +11,7 @@ from game.render.boxes import rounded_box
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, PANEL, RAISED, TEXT
 from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
-from game.scenes.chores import work_for
+from game.scenes.common.slices import work_for
 from game.scenes.scene import Scene
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation

@@ -88,10 +88,10 @@ class ShelfScene(Scene):
             )
             yield buttons, pygame.FRect(cell.x, cell.bottom - _BUTTONS + 6, cell.width, _BUTTONS - 6)
 
-    def _open(self, entry: shelf.Entry) -> None:
+    def _open(self, entry: shelf.ShelfEntry) -> None:
         self.go(open_entry(shelf.read(entry.id) or entry))
 
-    def _ask_name(self, entry: shelf.Entry) -> None:
+    def _ask_name(self, entry: shelf.ShelfEntry) -> None:
         name = entry.title
 
         def typed(words: str) -> None:
@@ -107,12 +107,12 @@ class ShelfScene(Scene):
         dialog = Dialog("Name this world", [Entry("Name", lambda: name, typed, on_enter=rename)], buttons, typing=True)
         self.ui.open(dialog)
 
-    def _duplicate(self, entry: shelf.Entry) -> None:
+    def _duplicate(self, entry: shelf.ShelfEntry) -> None:
         shelf.duplicate(entry)
         self._page = 0
         self._read()
 
-    def _delete(self, entry: shelf.Entry) -> None:
+    def _delete(self, entry: shelf.ShelfEntry) -> None:
         shelf.delete(entry)
         self.ui.toast(f"Deleted {entry.title}. Undo brings it back, for {shelf.DELETED_DAYS} days")
         self._read()

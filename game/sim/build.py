@@ -8,12 +8,11 @@ import numpy as np
 
 from game.sim.base.units import Point
 from game.sim.editing.commands import AddBoids, Command, EraseBoids, RemoveBoids, Spawn
+from game.sim.entities import Entity, Wall
 from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_EXTENT
 from game.sim.scenario import Scenario
-from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Wall
 
 # A build's numbers are rounded to this many decimals. That undoes the rounding error of normalising, so 0.3 comes back
 # as 0.3, and lets a file hold a wall exactly by its two ends.

@@ -13,19 +13,18 @@ from game.sim.base.errors import InputError, brief
 from game.sim.base.rng import Rng, check_seed
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
+from game.sim.base.space import Space
 from game.sim.base.units import Point
 from game.sim.base.vectors import as_vectors, zeros
 from game.sim.boids import spawning
 from game.sim.editing import placement, tuning
 from game.sim.editing.commands import AddBoids, Command, Edit, EraseBoids, RemoveBoids, Spawn
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Entity
 from game.sim.model.population import Population
 from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
 from game.sim.model.species import Species, check_species, index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import WorldSettings
-from game.sim.space.bounds import Space
-from game.sim.space.entity import Entity
 
 # By dimensions: a world's usual size, and the number of boids above which it grows to keep their density.
 USUAL = {2: ((1.5, 1.0), 600), 3: ((2.0, 2.0, 1.0), 500)}

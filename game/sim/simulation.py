@@ -14,9 +14,9 @@ from game.sim.boids.rules import Rule
 from game.sim.build import build_of, release_of
 from game.sim.editing.commands import AddRule, Command, Place, Remove, RemoveRule
 from game.sim.model.state import State
+from game.sim.neighbours.neighbours import NeighbourPass
+from game.sim.neighbours.sense import Sensed, find_neighbours, sense
 from game.sim.scenario import Scenario
-from game.sim.sensing.neighbours import NeighbourPass
-from game.sim.sensing.sense import Sensed, find_neighbours, sense
 from game.sim.tick import advance
 from game.sim.timeline import LogEntry, Timeline
 

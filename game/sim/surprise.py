@@ -10,13 +10,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from game.sim.base.rng import Rng
+from game.sim.entities import Entity, Lure, Obstacle, Vortex
 from game.sim.model.releases import Flock
 from game.sim.model.species import GENES, SHAPES, Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
-from game.sim.space.entity import Entity
-from game.sim.space.forces import Lure, Vortex
-from game.sim.space.obstacles import Obstacle
 
 T = TypeVar("T")
 

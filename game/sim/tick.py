@@ -8,14 +8,14 @@ from game.sim.boids.passage import carry_boids
 from game.sim.boids.rules import Rule
 from game.sim.boids.spawning import hatch
 from game.sim.boids.steering import steer
+from game.sim.contact.openings import Openings, openings_of
+from game.sim.entities import Drain, Portal
 from game.sim.model.state import NO_CATCHES, State
+from game.sim.neighbours.neighbours import NeighbourPass
+from game.sim.neighbours.sense import find_neighbours, sense
 from game.sim.particles.emission import emit, retire
 from game.sim.particles.integration import integrate
 from game.sim.particles.passage import carry_particles, courses_of
-from game.sim.sensing.neighbours import NeighbourPass
-from game.sim.sensing.sense import find_neighbours, sense
-from game.sim.space.mouths import Mouths, mouths_of
-from game.sim.space.parts import Drain, Portal
 
 
 def advance(
@@ -25,7 +25,7 @@ def advance(
 
     `neighbours` may have been found already. Users' rules run before anything is written, so their errors harm nothing.
     """
-    catches, mouths = NO_CATCHES, mouths_of(state.space, state.family(Drain), state.family(Portal))
+    catches, mouths = NO_CATCHES, openings_of(state.space, state.family(Drain), state.family(Portal))
     if len(state.boids):
         perception, eaten, eaters = sense(state, neighbours or find_neighbours(state))
         steering, memories = steer(state, perception, custom_rules)
@@ -49,7 +49,7 @@ def advance(
         state.referee.judge(state, catches)
 
 
-def _move_particles(state: State, mouths: Mouths | None) -> None:
+def _move_particles(state: State, mouths: Openings | None) -> None:
     if mouths is None:
         integrate(state)
     else:

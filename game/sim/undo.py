@@ -24,10 +24,9 @@ from game.sim.editing.commands import (
     TakeControl,
 )
 from game.sim.editing.species_commands import RemoveSpecies, Retune
+from game.sim.entities import Entity, Wall
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Wall
 
 MOST_STEPS = 500
 RUNS_BUDGET = 512 * 2**20  # bytes for the runs that steps keep; past it the oldest steps are forgotten

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from game.sim.base.errors import InputError
-from game.storage.drafts import draft_in
 from game.storage.paths import shown
+from game.storage.temporary_files import draft_in
 
 RETRY_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds; on Windows, virus scanners and sync tools hold files briefly
 

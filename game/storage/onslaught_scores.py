@@ -10,7 +10,7 @@ from game.arcade.onslaught import referee  # noqa: F401 (its commands are record
 from game.arcade.replay import Replay
 from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
-from game.storage import atomic, documents
+from game.storage import atomic, json_records
 from game.storage.home import home
 
 KEPT_SCORES = 5
@@ -36,7 +36,7 @@ class Score:
         return home() / "replays" / f"onslaught-{self.score}-{self.seed}.json"
 
     def replay(self) -> Replay:
-        return documents.read(self.replay_path, Replay)
+        return json_records.read(self.replay_path, Replay)
 
 
 @stored("OnslaughtScores")
@@ -52,7 +52,7 @@ class Scores:
         """What was saved. A file that cannot be used is set aside."""
         if os.path.isfile(_path()):
             try:
-                return documents.read(_path(), cls)
+                return json_records.read(_path(), cls)
             except InputError:
                 atomic.set_aside(_path())
         return cls()
@@ -68,8 +68,8 @@ class Scores:
         if daily and not ((rival := self.best_of_day(result.seed)) and rival.score >= result.score):
             self.daily = result
         if result.replay_path in self._kept():
-            documents.write(result.replay_path, replay)
-            documents.write(_path(), self)
+            json_records.write(result.replay_path, replay)
+            json_records.write(_path(), self)
             for dropped in before - self._kept():
                 with contextlib.suppress(OSError):
                     dropped.unlink()

@@ -13,7 +13,7 @@ from game.arcade.rewards import Reward, unlocked
 from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
 from game.sim.simulation import Simulation
-from game.storage import atomic, documents
+from game.storage import atomic, json_records
 from game.storage.home import home
 from game.storage.toml.challenges import built_in, score_attack_arena
 
@@ -36,7 +36,7 @@ class BestScore:
         return home() / "replays" / f"{self.score}-{self.seed}.json"
 
     def replay(self) -> Replay:
-        return documents.read(self.replay_path, Replay)
+        return json_records.read(self.replay_path, Replay)
 
     def replayed(self) -> Simulation:
         """The game at its start, with all that the player did as its future."""
@@ -61,7 +61,7 @@ class Trophies:
         if not os.path.isfile(_path()):
             return cls()
         try:
-            return documents.read(_path(), cls)
+            return json_records.read(_path(), cls)
         except InputError as error:
             atomic.set_aside(_path())
             fresh = cls()
@@ -87,7 +87,7 @@ class Trophies:
     def worn(self) -> list[Reward]:
         return [each for each in unlocked(self.total_stars) if each.name in self.wearing]
 
-    def wear(self, reward: Reward, on: bool = True) -> None:
+    def equip(self, reward: Reward, on: bool = True) -> None:
         """Put a reward on, in place of any other of its sort, or take it off."""
         others = [each.name for each in self.worn() if bool(each.shape) != bool(reward.shape)]
         self.wearing = [*others, *[reward.name] * on]
@@ -98,14 +98,14 @@ class Trophies:
         ranked = sorted([*self.scores, result], key=lambda each: -each.score)
         self.scores = ranked[:KEPT_SCORES]
         if result in self.scores:
-            documents.write(result.replay_path, replay)
+            json_records.write(result.replay_path, replay)
             self._save()
             for dropped in ranked[KEPT_SCORES:]:
                 with contextlib.suppress(OSError):
                     dropped.replay_path.unlink()
 
     def _save(self) -> None:
-        documents.write(_path(), self)
+        json_records.write(_path(), self)
 
 
 def _path() -> Path:

@@ -12,10 +12,9 @@ from game.arcade.solvers import verdict_of
 from game.cli import solve
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import EraseBoids, Move, Place, Remove, Set, Spawn, TakeControl
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Vortex
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
-from game.sim.space.forces import Vortex
 from game.storage.assets import asset
 from game.storage.toml import challenges
 

@@ -12,9 +12,8 @@ from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import Place
+from game.sim.entities import Lure, Obstacle
 from game.sim.simulation import Simulation
-from game.sim.space.forces import Lure
-from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 from tests.pictures import SIZE, changed, distances, picture, zoom

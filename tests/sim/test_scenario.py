@@ -5,9 +5,9 @@ import dataclasses
 import numpy as np
 import pytest
 
+from game.sim.entities import Obstacle
 from game.sim.model.releases import Flock
 from game.sim.scenario import Scenario
-from game.sim.space.obstacles import Obstacle
 from tests.sim.worlds import CYCLE
 
 BASE = Scenario("test", CYCLE, entities=(Obstacle((0.5, 0.5), 0.3),))

@@ -11,10 +11,8 @@ from game.sim import timeline
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import AddBoids, EraseBoids, Move, Place, Remove, Replace, Set, Spawn, Steer, TakeControl
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Lure, Obstacle, Vortex, Wall
 from game.sim.model.state import State
-from game.sim.space.forces import Lure, Vortex
-from game.sim.space.obstacles import Obstacle, Wall
 from tests.sim.worlds import world
 
 

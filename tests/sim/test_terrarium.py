@@ -9,8 +9,8 @@ from game.compute import accelerator
 from game.sim.analysis import measures
 from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import AddBoids, Place, Spawn, Steer, TakeControl
+from game.sim.entities import Obstacle
 from game.sim.simulation import Simulation
-from game.sim.space.obstacles import Obstacle
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 

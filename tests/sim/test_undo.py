@@ -12,11 +12,8 @@ from game.sim import undo
 from game.sim.base import serialise
 from game.sim.editing.commands import Edit, EraseBoids, Move, Place, Remove, Set, Shift, Spawn
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Lure, Nest, Obstacle, Wall
 from game.sim.model.species import Species
-from game.sim.space.forces import Lure
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import Nest
 from game.sim.undo import UndoList
 from game.storage.flock import saves
 from game.storage.toml import scenario_export, scenarios

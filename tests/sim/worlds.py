@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.sim.editing.commands import AddBoids, Place
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.sim.model.particle_pool import POSITION, VELOCITY
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings

@@ -4,8 +4,7 @@ import numpy as np
 
 import game
 from game.sim.editing.commands import EraseBoids, Move, Place, Spawn, Steer, TakeControl
-from game.sim.space.forces import Lure
-from game.sim.space.obstacles import Wall
+from game.sim.entities import Lure, Wall
 
 ACTS = 5
 TICKS_AN_ACT = 12

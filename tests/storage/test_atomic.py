@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from game.storage import atomic, drafts
+from game.storage import atomic, temporary_files
 from tests.commands import ROOT
 
 WRITER = """
@@ -106,7 +106,7 @@ def test_a_draft_left_by_a_kill_is_cleared_away_by_the_next_writer_in_its_folder
 
 
 def test_a_live_draft_is_left_alone_however_old_in_this_program_or_another(path, monkeypatch):
-    monkeypatch.setattr(drafts, "FORGOTTEN_AFTER", -60)
+    monkeypatch.setattr(temporary_files, "FORGOTTEN_AFTER", -60)
     with half_way_through(path) as child, atomic.replacing(path.with_name("slow.txt")) as draft:
         draft.write_text("slow")
         atomic.write(path.with_name("quick.txt"), "quick")
@@ -119,6 +119,6 @@ def test_the_first_releases_drafts_go_once_they_are_old_and_users_files_never(pa
     for name in (old, young, users):
         path.with_name(name).touch()
     for name in (old, users):
-        os.utime(path.with_name(name), (time.time() - 2 * drafts.FORGOTTEN_AFTER,) * 2)
+        os.utime(path.with_name(name), (time.time() - 2 * temporary_files.FORGOTTEN_AFTER,) * 2)
     atomic.write(path, "new")
     assert set(contents(path.parent)) == {young, users, path.name}

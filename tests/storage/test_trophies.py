@@ -29,9 +29,9 @@ def test_one_reward_of_each_sort_is_worn_and_only_once_it_is_earned():
     dart, trail, drop, ring = REWARDS[:4]
     trophies = Trophies({**{each.name: 3 for each in challenges.built_in()[:7]}, "own/easy": 3})
     for reward in (dart, trail, drop):
-        trophies.wear(reward)
+        trophies.equip(reward)
     assert (trophies.total_stars, Trophies.load().worn()) == (21, [trail, drop])
-    trophies.wear(ring)
+    trophies.equip(ring)
     assert Trophies.load().worn() == [trail]
 
 

@@ -9,10 +9,8 @@ from game.sim.base.vectors import as_vectors, unit
 from game.sim.boids import spawning
 from game.sim.boids.spawning import evict
 from game.sim.editing import placement
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Entity, Force
 from game.sim.model.state import State
-from game.sim.space.entity import Entity
-from game.sim.space.forces import Force
 
 Rows = NDArray[np.intp]
 

@@ -15,9 +15,9 @@ from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.boids import spawning
 from game.sim.editing.commands import Command, Steer, TakeControl
+from game.sim.entities import Entity
 from game.sim.model.state import Catches, Referee, State
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
 
 SECOND = TICKS_PER_SECOND
 LIVES, CATCH, CLEARED = 3, 10, 100  # the last is points for each number of the wave

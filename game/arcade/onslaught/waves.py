@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
+from game.sim.entities import Entity
 from game.sim.model.species import Species
 from game.sim.scenario import Scenario
-from game.sim.space.entity import Entity
 
 FLOCK, PREY, HUNTERS, DARTS = range(4)  # the species; a dart is a follower in mid-fling
 

@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 
 from game.render.pixels import ClipRect
+from game.render.raster.thinning import first_in_each
 from game.sim.base.kernels import Floats2, Ints1, Pixels1, formula
-from game.sim.space.spatial_hash import first_in_each
 
 OVERDRAW = 3  # screenfuls of boids beyond which the buried ones are left out
 DEEPEST = 2  # boids that are kept in each square, half a radius wide, of such a heap

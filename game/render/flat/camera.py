@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from game.render.particles import ScreenTransform
 from game.render.repeats import images
 from game.render.view import Pixel
+from game.sim.base.space import Space
 from game.sim.base.units import Point
-from game.sim.space.bounds import Space
 
 CLOSEST = 0.06  # world units across the shorter side of the view, at full zoom
 MOST_REPEATS = 3  # a very narrow world leaves bars rather than turn into wallpaper

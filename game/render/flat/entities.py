@@ -8,11 +8,8 @@ from game.render.palette import ACCENT, TEXT, Colour, mix, rgb
 from game.render.strokes import Strokes, toward
 from game.render.view import Pixel
 from game.sim.base.units import Point
-from game.sim.model.emitter import Emitter
-from game.sim.space.entity import Entity
-from game.sim.space.forces import CORE, Force, Lure, Scare
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import Fan, Portal
+from game.sim.entities import Emitter, Entity, Fan, Force, Lure, Obstacle, Portal, Scare, Wall
+from game.sim.entities.force import CORE
 
 LURE, SCARE, VORTEX = rgb("#5EEAD4"), rgb("#FF8A5C"), rgb("#B79CFF")
 SMALLEST_DISK = 6.0  # pixels of radius; an emitter stays large enough to see and to pick

@@ -11,7 +11,7 @@ from game.render.flat.bodies import Bodies, near_band
 from game.render.flat.stamps import stamp_bodies
 from game.render.pixels import RUN, ClipRect, band, canvas_of, mixed, span, tinted
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Numeric, Pixels1, formula, kernel
 
 SMALL = 5.0  # pixels of radius up to which boids are stamped instead
 CROWD, SMALL_IN_A_CROWD = 6000, 11.0  # among more boids than this, nobody sees that larger ones turn in steps
@@ -42,7 +42,7 @@ def _outlines(shapes: tuple[str, ...]) -> Floats3:
 
 
 @formula
-def _cross_row(corners: Floats2, row: np.float32, edges: Floats2) -> tuple[int, Lanes, Lanes]:
+def _cross_row(corners: Floats2, row: np.float32, edges: Floats2) -> tuple[int, Numeric, Numeric]:
     """Note each edge in a row of pixels: its middle, its steepness and its signed height there.
 
     Return how many they are, and how far they reach to the left and to the right.
@@ -62,7 +62,12 @@ def _cross_row(corners: Floats2, row: np.float32, edges: Floats2) -> tuple[int, 
 
 @formula
 def _fill_outline(
-    pixels: Pixels1, clip: ClipRect, pose: Lanes, radius: float, paint: Lanes, scratch: tuple[Floats2, Floats2, Floats1]
+    pixels: Pixels1,
+    clip: ClipRect,
+    pose: Numeric,
+    radius: float,
+    paint: Numeric,
+    scratch: tuple[Floats2, Floats2, Floats1],
 ) -> None:
     """One boid. Each edge adds its height to the cover of the pixels on its right, or takes it away.
 

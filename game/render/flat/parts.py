@@ -11,9 +11,8 @@ from game.render.flat.field import SOLID, SOLID_RIM
 from game.render.palette import DIM, FIELD, TEXT, Colour, mix, rgb
 from game.render.strokes import toward
 from game.render.view import Pixel
+from game.sim.entities import Drain, Entity, Fan, Gate, Nest, Portal
 from game.sim.model.state import State
-from game.sim.space.entity import Entity
-from game.sim.space.parts import Drain, Fan, Gate, Nest, Portal
 
 WIND, DRAIN, PIT = rgb("#9AD8FF"), rgb("#A9B8DC"), rgb("#02030A")
 PAIR_COLOURS = tuple(rgb(code) for code in ("#D98BFF", "#3FE0D0", "#FF9A4D", "#FF8AD8", "#C6FF5E", "#7FC4FF"))

@@ -10,7 +10,7 @@ from game.render.appearance import OUTLINES
 from game.render.flat.bodies import Bodies
 from game.render.flat.strips import Strips, open_strip, parts_for_strips, strips_near, strips_of
 from game.render.pixels import RUN, ClipRect, band, canvas_of, tinted, touch
-from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Numeric, Pixels1, formula, kernel
 
 TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
 SIZES = 12  # to a doubling of the radius
@@ -74,7 +74,7 @@ def _stamps(shapes: tuple[str, ...], radius: float) -> Bytes3:
 
 
 @formula
-def _turn_of(cos: Lanes, sin: Lanes) -> Lanes:
+def _turn_of(cos: Numeric, sin: Numeric) -> Numeric:
     """A heading's stamp. It is measured round a diamond, which is cheaper than round a circle."""
     rise = sin / (abs(cos) + abs(sin) + np.float32(1e-9))
     quarters = np.float32(2) - np.copysign(np.float32(1) - rise, cos)

@@ -10,7 +10,7 @@ import pygame
 
 from game.render.pixels import CACHE_LINE, OPAQUE, ClipRect
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels1, formula, kernel
 
 CROWD = 3000  # fewer keep their order: one would see them change places as they crossed from strip to strip
 HEIGHT = 32  # rows
@@ -35,7 +35,7 @@ def parts_for_strips(strips: Strips) -> int:
 
 
 @formula
-def _strip_at(strips: Strips, y: Lanes) -> Lanes:
+def _strip_at(strips: Strips, y: Numeric) -> Numeric:
     return np.uint32(min(max(int(y * np.float32(1 / HEIGHT)), 0), len(strips.starts) - 2))
 
 
@@ -54,13 +54,13 @@ def _count_out(heights: Floats1, strips: Strips) -> None:
 
 
 @formula
-def strips_near(strips: Strips, clip: ClipRect, reach: float) -> tuple[Lanes, Lanes]:
+def strips_near(strips: Strips, clip: ClipRect, reach: float) -> tuple[Numeric, Numeric]:
     """The range of strips that has all the spots within `reach` of a clip's rows."""
     return _strip_at(strips, clip.top - reach), _strip_at(strips, clip.bottom + reach) + np.uint32(1)
 
 
 @formula
-def open_strip(strips: Strips, strip: Lanes, pixels: Pixels1, clip: ClipRect) -> tuple[Lanes, Lanes]:
+def open_strip(strips: Strips, strip: Numeric, pixels: Pixels1, clip: ClipRect) -> tuple[Numeric, Numeric]:
     """The range of a strip's places. If it is crowded, its rows are first read in order, which is the quickest way.
 
     Those rows lie half a strip further down, since the upper ones have been fetched for the strip before.

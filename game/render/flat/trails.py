@@ -12,7 +12,7 @@ from game.render.flat.strips import CROWD, Strips, open_strip, parts_for_strips,
 from game.render.pixels import ClipRect, band, canvas_of, pixels_of, ribbon, tinted, touch
 from game.render.trail_history import Trails
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels1, formula, kernel
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
 
 STRONGEST = 125.0  # the cover at a trail's head, of 256
 SHORTEST_LEG = 10.0  # pixels; samples that would lie closer than this are passed over
@@ -91,7 +91,7 @@ def _widest(radius: float) -> float:
 
 
 @formula
-def _leg(paths: Paths, slot: Lanes, column: Lanes, x: float, y: float) -> tuple[float, float]:
+def _leg(paths: Paths, slot: Numeric, column: Numeric, x: float, y: float) -> tuple[float, float]:
     """The pixels from a place to one of a boid's samples, the short way."""
     dx, dy = float(paths.points[slot, 0, column] - x), float(paths.points[slot, 1, column] - y)
     dx -= paths.width * np.rint(dx * paths.inverse_width)

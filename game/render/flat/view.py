@@ -26,12 +26,9 @@ from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
 from game.sim.base.kernels import Floats2, Pixels1
 from game.sim.base.units import DT, Indices, Point, Vectors
-from game.sim.model.emitter import Emitter
+from game.sim.entities import PARTS, Emitter, Entity, Fan, Gate, Obstacle, Portal, Wall
+from game.sim.entities.force import CORE
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
-from game.sim.space.forces import CORE
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import PARTS, Fan, Gate, Portal
 
 BODY = 0.0108  # a boid's radius as drawn, in world units
 SMALLEST_BODY = 2.0  # pixels

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.render.pixels import ClipRect
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Lanes, Pixels1, formula
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Numeric, Pixels1, formula
 
 BATCH = 512  # particles that are worked out together, before any of them is drawn
 ROWS = 8
@@ -24,7 +24,7 @@ class Target(NamedTuple):
 
 
 @formula
-def is_hidden(target: Target, table: Floats1, k: Lanes) -> Lanes:
+def is_hidden(target: Target, table: Floats1, k: Numeric) -> Numeric:
     """Whether particle `k` of a batch is behind a solid. The target must have an `inverse_depth`."""
     rows, columns = target.inverse_depth.shape
     down = min(max(table[Y + k] / target.clip.bottom, 0.0), 0.99999)

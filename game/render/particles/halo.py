@@ -5,7 +5,7 @@ import pygame
 
 from game.render.particles.layers import enlarge_onto, layer_shape
 from game.render.pixels import ClipRect
-from game.sim.base.kernels import Floats2, Floats3, Lanes, Pixels2, formula, kernel
+from game.sim.base.kernels import Floats2, Floats3, Numeric, Pixels2, formula, kernel
 
 GAIN = 0.9  # the halo's light, as a share of the particles' own
 BRIGHTEST = 90.0  # of 255
@@ -28,7 +28,7 @@ def add_halo(surface: pygame.Surface, light: Floats3) -> None:
 
 
 @formula
-def light_up(light: Floats3, cell: int, clip: ClipRect, at: Lanes, energy: float, paint: np.uint32) -> None:
+def light_up(light: Floats3, cell: int, clip: ClipRect, at: Numeric, energy: float, paint: np.uint32) -> None:
     """Add a particle to the first three layers of `light`, if it is hot and in the clip."""
     x, y = at
     if light.size > 0 and paint >> 24 == 0 and clip.left <= x < clip.right and clip.top <= y < clip.bottom:

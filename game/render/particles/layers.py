@@ -5,7 +5,7 @@ import pygame
 
 from game.render.pixels import LANES, ClipRect, band, brighter, canvas_of, over
 from game.sim.base import kernels
-from game.sim.base.kernels import Lanes, Pixels1, Pixels2, formula, kernel
+from game.sim.base.kernels import Numeric, Pixels1, Pixels2, formula, kernel
 
 TILE = 64  # pixels of a row; where a layer is empty for this long, the picture is left alone
 
@@ -21,7 +21,7 @@ def enlarge_onto(surface: pygame.Surface, layer: Pixels2, cell: int) -> None:
 
 
 @formula
-def _between(first: Lanes, second: Lanes, share: Lanes) -> Lanes:
+def _between(first: Numeric, second: Numeric, share: Numeric) -> Numeric:
     """`pixels.mixed`, for all four channels of a paint."""
     lanes, eight = np.uint32(LANES), np.uint32(8)
     even, odd = np.uint32(first & lanes), np.uint32(first >> eight & lanes)

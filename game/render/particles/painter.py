@@ -17,9 +17,9 @@ from game.render.particles.transform import NEAREST, ScreenTransform, first_imag
 from game.render.pixels import canvas_of
 from game.render.repeats import images
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats2, Lanes
+from game.sim.base.kernels import Floats2, Numeric
 from game.sim.base.units import DT
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.sim.model.particle_pool import STYLE, Particles
 from game.sim.model.state import State
 
@@ -69,7 +69,7 @@ def _budget(surface: pygame.Surface) -> float:
     return OVERDRAW * max(surface.get_width() * surface.get_height(), 300_000)
 
 
-def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -> Lanes:
+def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -> Numeric:
     forms = styles.forms.take(particles[STYLE].astype(np.intp), axis=0)
     return project(particles, slice(None), transform, forms[:, GROWTH], forms[:, EXPOSURE])
 

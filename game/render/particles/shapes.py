@@ -3,31 +3,31 @@
 import numpy as np
 
 from game.render.pixels import LANES, OPAQUE, RUN, ClipRect, scaled, span
-from game.sim.base.kernels import Lanes, Pixels1, formula
+from game.sim.base.kernels import Numeric, Pixels1, formula
 from game.sim.base.vec3 import larger, smaller
 
 ZERO, ONE = np.float32(0), np.float32(1)
 
 
 @formula
-def _share(value: Lanes) -> Lanes:
+def _share(value: Numeric) -> Numeric:
     return smaller(larger(value, ZERO), ONE)
 
 
 @formula
-def _padded(first: int, end: int, right: int) -> Lanes:
+def _padded(first: int, end: int, right: int) -> Numeric:
     """A run's length, rounded up to whole vectors. Painting a few more pixels with nothing is quicker than stopping."""
     return np.uint64(max(min((end - first + RUN - 1) & -RUN, right - first), 0))
 
 
 @formula
-def _saturated(lanes: Lanes) -> Lanes:
+def _saturated(lanes: Numeric) -> Numeric:
     carries = np.uint32(lanes & 0x1000100)
     return np.uint32((lanes | np.uint32(carries - (carries >> 8))) & LANES)
 
 
 @formula
-def _stacked(below: Lanes, paint: Lanes, cover: Lanes) -> Lanes:
+def _stacked(below: Numeric, paint: Numeric, cover: Numeric) -> Numeric:
     """`pixels.over` for all four channels, so that what is `below` may be a paint in a layer."""
     even, odd = scaled(paint, cover), scaled(paint >> 8, cover)
     kept = np.uint32(256 - (odd >> 16))
@@ -56,7 +56,7 @@ def disc(pixels: Pixels1, clip: ClipRect, x: float, y: float, radius: float, sof
 
 
 @formula
-def streak(pixels: Pixels1, clip: ClipRect, head: Lanes, tail: Lanes, radius: float, paint: np.uint32) -> None:
+def streak(pixels: Pixels1, clip: ClipRect, head: Numeric, tail: Numeric, radius: float, paint: np.uint32) -> None:
     """A capsule that fades from its `head` to nothing at the offset `tail`."""
     (pitch, left, top, right, bottom), (x, y), (dx, dy), reach = clip, head, tail, radius + 0.5
     limit, slope, inverse = np.float32(reach * reach), np.float32(0.5 / radius), np.float32(1 / (dx * dx + dy * dy))

@@ -17,7 +17,7 @@ from game.render.particles.styles import EXPOSURE, GROWTH, Styles
 from game.render.particles.transform import NEAREST, ScreenTransform, first_image, project
 from game.render.pixels import CACHE_LINE, OPAQUE, ClipRect, dimmed, over
 from game.sim.base import kernels
-from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints2, Lanes, Pixels1, Pixels2, formula, kernel
+from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints2, Numeric, Pixels1, Pixels2, formula, kernel
 from game.sim.base.vec3 import larger, smaller
 from game.sim.model.particle_pool import STYLE, Particles
 
@@ -64,7 +64,7 @@ def _repeats(clip: ClipRect, transform: ScreenTransform, length: int) -> tuple[i
 
 @formula
 def _place(
-    table: Floats1, pool: Floats2, first: Lanes, size: Lanes,
+    table: Floats1, pool: Floats2, first: Numeric, size: Numeric,
     transform: ScreenTransform, forms: Floats2, clip: ClipRect, length: int,
 ) -> None:  # fmt: skip
     """Fill in a batch's table. The look-ups have loops of their own, so that the arithmetic is vectorised."""
@@ -87,7 +87,7 @@ def _place(
 
 
 @formula
-def _colour(table: Floats1, size: Lanes, styles: Styles, target: Target, paints: Pixels1, large: Bools1) -> None:
+def _colour(table: Floats1, size: Numeric, styles: Styles, target: Target, paints: Pixels1, large: Bools1) -> None:
     """Find each speck's paint, which is 0 if it does not show. One that is thinner than a pixel is fainter instead."""
     for k in range(size):
         paints[k] = styles.paints[np.uint32(np.int32(table[PAINT + k]))]
@@ -101,7 +101,7 @@ def _colour(table: Floats1, size: Lanes, styles: Styles, target: Target, paints:
 
 
 @formula
-def _locate(table: Floats1, size: Lanes, clip: ClipRect, offset: Lanes, step: Lanes, indices: Pixels1) -> None:
+def _locate(table: Floats1, size: Numeric, clip: ClipRect, offset: Numeric, step: Numeric, indices: Pixels1) -> None:
     """Find one pixel of each speck, in the repeat at `offset`. The index of one outside the clip has every bit set."""
     pitch, left, top, right, bottom = clip
     for k in range(size):
@@ -111,7 +111,7 @@ def _locate(table: Floats1, size: Lanes, clip: ClipRect, offset: Lanes, step: La
 
 
 @formula
-def _add_to_bins(bins: Bins, part: int, indices: Pixels1, paints: Pixels1, size: Lanes) -> None:
+def _add_to_bins(bins: Bins, part: int, indices: Pixels1, paints: Pixels1, size: Numeric) -> None:
     entries, owners, ends, shift = bins.entries[part], bins.owners[part], bins.ends[part], np.uint64(bins.shift)
     for k in range(size):
         index, paint = indices[k], paints[k]
@@ -151,7 +151,7 @@ def _sort_specks(
 
 
 @formula
-def _lit(pixel: Lanes, light: Lanes) -> Lanes:
+def _lit(pixel: Numeric, light: Numeric) -> Numeric:
     """`brighter` in half the time: each channel's lowest bit holds its neighbour's carry."""
     total = (pixel & 0xFEFEFE) + (light & 0xFEFEFE)
     carries = total & 0x1010100

@@ -24,7 +24,7 @@ from game.render.particles.shapes import disc, streak
 from game.render.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles
 from game.render.particles.transform import NEAREST, ScreenTransform, first_image, lifelong_random, project, work_of
 from game.render.pixels import ClipRect, ribbon
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes, Pixels2, formula, kernel
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels2, formula, kernel
 from game.sim.base.vec3 import larger
 from game.sim.model.particle_pool import STYLE
 
@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 
 @formula
 def _lay_out(
-    table: Floats1, pool: Floats2, first: Lanes, size: Lanes,
+    table: Floats1, pool: Floats2, first: Numeric, size: Numeric,
     transform: ScreenTransform, forms: Floats2, clip: ClipRect, work_cap: np.float32,
 ) -> None:  # fmt: skip
     """Fill in the table for a batch. The look-ups have a loop of their own, so that the arithmetic is vectorised."""
@@ -64,7 +64,14 @@ def _lay_out(
 
 @formula
 def _draw(
-    picture: Lanes, puffs: Lanes, halo: Lanes, table: Floats1, k: Lanes, periods: Lanes, paint: np.uint32, soft: bool
+    picture: Numeric,
+    puffs: Numeric,
+    halo: Numeric,
+    table: Floats1,
+    k: Numeric,
+    periods: Numeric,
+    paint: np.uint32,
+    soft: bool,
 ) -> None:
     """Draw every repeat of particle `k`. The `picture` and the layer of `puffs` are each pixels and a clip."""
     y, dx, dy, radius = float(table[Y + k]), float(table[DX + k]), float(table[DY + k]), float(table[RADIUS + k])
@@ -90,7 +97,7 @@ def splat(
     styles: Styles, plan: Plan,
 ) -> None:  # fmt: skip
     """Draw the first `count` particles in one band. Large puffs go into the `layer`, and hot ones light the halo."""
-    cuts: Lanes = plan.cuts.astype(np.int64)  # the picture's clip and the layer's must be of one type
+    cuts: Numeric = plan.cuts.astype(np.int64)  # the picture's clip and the layer's must be of one type
     (paints, forms), (rows, columns), top, bottom = styles, layer.shape, cuts[part], cuts[part + 1]
     clip = ClipRect(target.clip.pitch, target.clip.left, top, target.clip.right, bottom)
     first_row, end_row = top // PUFF_CELL if part else 0, bottom // PUFF_CELL if part < parts - 1 else rows

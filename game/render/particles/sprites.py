@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from game.render.particles.styles import PUFF
 from game.render.pixels import over, pixels_of
-from game.sim.base.kernels import Lanes
+from game.sim.base.kernels import Numeric
 
 Numbers = NDArray[np.float64]
 
@@ -49,7 +49,7 @@ def draw_sprites(
     surface.fblits(zip(sprites[which].tolist(), corners, strict=True), pygame.BLEND_PREMULTIPLIED)
 
 
-def _tail(length: Lanes, angle: Lanes) -> Lanes:
+def _tail(length: Numeric, angle: Numeric) -> Numeric:
     """From a sprite's head to the end of its streak, as a complex number."""
     return (length > 0) * 2 ** (length / LENGTH_STEPS) * np.exp(2j * np.pi * angle / ANGLES)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from game.render.palette import rgb
-from game.sim.base.kernels import Floats2, Lanes, Pixels1, formula
-from game.sim.model.emitter import Emitter
+from game.sim.base.kernels import Floats2, Numeric, Pixels1, formula
+from game.sim.entities import Emitter
 
 HUES, AGES = 16, 32  # the steps in a style's table of paints
 DOT, STREAK, PUFF = range(3)
@@ -25,7 +25,7 @@ class Styles(NamedTuple):
 
 
 @formula
-def paint_index(style: Lanes, tint: Lanes, life: Lanes) -> Lanes:
+def paint_index(style: Numeric, tint: Numeric, life: Numeric) -> Numeric:
     """`life` is the share of its lifetime that a particle has lived, from 0 to 1."""
     hue = np.int32((tint + np.float32(1)) * np.float32(HUES / 2 - 0.001)) & (HUES - 1)
     return np.int32((np.int32(style) * HUES + hue) * AGES + (np.int32(life * np.float32(AGES - 0.001)) & (AGES - 1)))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from game.render.particles.styles import paint_index
-from game.sim.base.kernels import Floats2, Lanes, formula
+from game.sim.base.kernels import Floats2, Numeric, formula
 from game.sim.base.vec3 import larger, smaller
 from game.sim.model.particle_pool import AGE, LIFETIME, SIZE, STYLE, TINT
 
@@ -52,12 +52,12 @@ class ScreenTransform(NamedTuple):
 
 
 @formula
-def _dot(row: MatrixRow, x: Lanes, y: Lanes, z: Lanes) -> Lanes:
+def _dot(row: MatrixRow, x: Numeric, y: Numeric, z: Numeric) -> Numeric:
     return row.x * x + row.y * y + row.z * z
 
 
 @formula
-def project(pool: Floats2, i: Lanes, transform: ScreenTransform, growth: Lanes, exposure: Lanes) -> Lanes:
+def project(pool: Floats2, i: Numeric, transform: ScreenTransform, growth: Numeric, exposure: Numeric) -> Numeric:
     """Particle `i` between two ticks: its pixel, the way to its streak's end, its radius, inverse depth and paint."""
     age, vx, vy, vz = pool[AGE, i], pool[3, i], pool[4, i], pool[5, i]
     lag, life = smaller(transform.lag, age), smaller(age / pool[LIFETIME, i], ONE)
@@ -73,21 +73,21 @@ def project(pool: Floats2, i: Lanes, transform: ScreenTransform, growth: Lanes, 
 
 
 @formula
-def work_of(radius: Lanes, length: Lanes) -> Lanes:
+def work_of(radius: Numeric, length: Numeric) -> Numeric:
     """About how many pixels' work a particle is. Those of a streak count for more, being drawn one at a time."""
     width = radius + radius + ONE
     return width * (width + np.float32(4) * length)
 
 
 @formula
-def lifelong_random(pool: Floats2, i: Lanes) -> Lanes:
+def lifelong_random(pool: Floats2, i: Numeric) -> Numeric:
     """A number in [0, 1) that stays with a particle for life."""
     mixed = pool[TINT, i] * np.float32(977) + pool[LIFETIME, i] * np.float32(613)
     return mixed - np.floor(mixed)
 
 
 @formula
-def first_image(x: Lanes, low: Lanes, high: Lanes, reach: Lanes, repeat: Repeat) -> tuple[Lanes, Lanes]:
+def first_image(x: Numeric, low: Numeric, high: Numeric, reach: Numeric, repeat: Repeat) -> tuple[Numeric, Numeric]:
     """The first repeat of a coordinate that may reach the range from `low` to `high`, and whether it does."""
     period, inverse = repeat
     start = low - (smaller(reach, period) if period > 0 else reach)

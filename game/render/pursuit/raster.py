@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from game.pursuit.course import Points
 from game.render.palette import Colour
 from game.sim.base import kernels
-from game.sim.base.kernels import Bytes3, Floats1, Floats2, Lanes, formula, kernel
+from game.sim.base.kernels import Bytes3, Floats1, Floats2, Numeric, formula, kernel
 
 SHARP = 1.2  # the pixels over which an edge fades; a little over 1 keeps slanted lines from looking like rope
 BATCH_AREA = 30_000  # the pixels in one batch: a millisecond or two of numpy's work
@@ -89,7 +89,7 @@ def _draw_batch(pixels: Bytes3, strokes: Segments) -> None:
 
 
 @formula
-def _coverage(along: Lanes, across: Lanes, run: Lanes, rise: Lanes, reach: Lanes, fade: Lanes) -> Lanes:
+def _coverage(along: Numeric, across: Numeric, run: Numeric, rise: Numeric, reach: Numeric, fade: Numeric) -> Numeric:
     """How much ink, from 0 to 1, a pixel gets at (along, across) from the start of a stroke that spans (run, rise)."""
     zero, one = np.float32(0), np.float32(1)
     share = (along * run + across * rise) / (run * run + rise * rise + np.float32(1e-12))

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from game.render.terrarium.projection import Projection, axes_of
 from game.render.terrarium.terrain import floor_level
+from game.sim.base.space import Space
 from game.sim.model.state import State
-from game.sim.space.bounds import Space
 
 Vector = NDArray[np.float64]  # (3,)
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.render.raster.thinning import first_in_each
 from game.render.terrarium.planes import SIMPLE_CORNERS, Poses, point_of
 from game.render.terrarium.projection import NEAR, Matrix, Projection, seen_through
 from game.sim.base import kernels
-from game.sim.base.kernels import Bytes1, Floats2, Floats3, Ints1, Lanes, formula, kernel
+from game.sim.base.kernels import Bytes1, Floats2, Floats3, Ints1, Numeric, formula, kernel
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import in_row, larger, smaller
-from game.sim.space.spatial_hash import first_in_each
 
 SAMPLE_ROWS = 240  # down the view
 LAYERS = 2  # one could leave chinks between the samples, through which a plane would show
@@ -27,7 +27,7 @@ DEPTH_STEPS = 2**16 - 1  # numpy sorts 16-bit keys in linear time
 
 CORNERS, BLOCK, _HALF = len(SIMPLE_CORNERS), 512, np.float32(0.5)
 
-Sample = tuple[Lanes, Lanes]  # a place on the grid, whose samples are at whole numbers
+Sample = tuple[Numeric, Numeric]  # a place on the grid, whose samples are at whole numbers
 
 
 class Visible(NamedTuple):
@@ -104,12 +104,12 @@ def _add_layer(layers: Bytes1, width: int, height: int, a: Sample, b: Sample, c:
 
 
 @formula
-def _next_sample(place: Lanes, count: int) -> int:
+def _next_sample(place: Numeric, count: int) -> int:
     return int(smaller(larger(place + np.float32(1), np.float32(0)), np.float32(count)))
 
 
 @formula
-def _layers_near(layers: Bytes1, width: int, height: int, x: Lanes, y: Lanes) -> Lanes:
+def _layers_near(layers: Bytes1, width: int, height: int, x: Numeric, y: Numeric) -> Numeric:
     return layers[np.uint64(_next_sample(y - _HALF, height - 1) * width + _next_sample(x - _HALF, width - 1))]
 
 

@@ -10,8 +10,8 @@ from game.render.palette import ACCENT, TEXT, rgb
 from game.render.terrarium.projection import Points, Projection
 from game.render.terrarium.ribbons import lines, path
 from game.render.terrarium.triangles import TRANSLUCENT, Triangles, packed, triangles
+from game.sim.base.space import Space
 from game.sim.model.state import State
-from game.sim.space.bounds import Space
 
 CELL = rgb("#9CD2FF")
 MOST_LINES = 40  # each way; a finer snapping grid shows only some of its lines

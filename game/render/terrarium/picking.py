@@ -7,12 +7,10 @@ from numpy.typing import NDArray
 
 from game.render.terrarium.projection import NEAR, Points, Projection
 from game.render.view import Pixel
+from game.sim.base.space import Space
 from game.sim.base.units import Point
+from game.sim.entities import Entity, Force, Obstacle
 from game.sim.model.state import State
-from game.sim.space.bounds import Space
-from game.sim.space.entity import Entity
-from game.sim.space.forces import Force
-from game.sim.space.obstacles import Obstacle
 
 SAMPLES = 400  # along the part of a ray that is over the ground
 REACH = 14  # pixels from which something small can still be picked

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.palette import TEXT, Colour
+from game.render.raster.thinning import first_in_each
 from game.render.terrarium.projection import NEAR, Points, Projection
 from game.render.terrarium.ribbons import path, rings
 from game.render.terrarium.triangles import PAPER, SUN, TRANSLUCENT, Triangles, packed, ramp, triangles
 from game.render.trail_history import Trails
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Lanes, Pixels2, formula, kernel, select
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels2, formula, kernel, select
+from game.sim.base.space import Space, hills
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, scale, smaller, subtract
 from game.sim.model.state import State
-from game.sim.sensing.sensor import column
-from game.sim.space.bounds import Space, hills
-from game.sim.space.spatial_hash import first_in_each
+from game.sim.neighbours.sensor import column
 
 LENGTH = 0.046  # world units
 SHORTEST = 10.0  # pixels; from afar, planes are drawn larger than life so that they keep their shape
@@ -92,7 +92,7 @@ class Poses(NamedTuple):
 
 
 @formula
-def point_of(poses: Poses, i: Lanes, point: Vec3) -> Vec3:
+def point_of(poses: Poses, i: Numeric, point: Vec3) -> Vec3:
     """Where a point of the model is on plane `i`."""
     ahead, right, up = scale(point, np.float32(poses.length))
     place = along(column(poses.position, i, False), column(poses.ahead, i, False), ahead)
@@ -163,7 +163,7 @@ def paper(poses: Poses, projection: Projection, colours: Sequence[Colour], index
 
 
 @formula
-def _shade(poses: Poses, i: Lanes, face: Lanes, eye: Vec3) -> Lanes:
+def _shade(poses: Poses, i: Numeric, face: Numeric, eye: Vec3) -> Numeric:
     """Which of `SHADES` the side of a face has that is in view."""
     wide, high, lean = face[0][1] - face[1][1], face[0][2] - face[1][2], face[2]
     right, up = column(poses.right, i, False), column(poses.up, i, False)

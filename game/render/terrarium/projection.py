@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.sim.base.kernels import Lanes, formula
+from game.sim.base.kernels import Numeric, formula
 from game.sim.base.vec3 import Vec3
 
 Points: TypeAlias = NDArray[np.floating[Any]]  # (3, ...): x, y and z come first, so that numpy runs along the rest
@@ -42,7 +42,7 @@ def seen_through(matrix: Matrix, point: Vec3) -> Vec3:
 
 
 @formula
-def _times(row: Row, point: Vec3) -> Lanes:
+def _times(row: Row, point: Vec3) -> Numeric:
     return row.x * point[0] + row.y * point[1] + row.z * point[2] + row.shift
 
 

@@ -8,11 +8,10 @@ from game.render.terrarium.projection import Projection
 from game.render.terrarium.ribbons import UP, circle, draped, drop_line, fan, lines, path, rings, sphere, unit
 from game.render.terrarium.triangles import PAPER, TRANSLUCENT, Triangles, packed, strip
 from game.render.view import Marker
-from game.sim.model.emitter import Emitter
-from game.sim.space.bounds import Space
-from game.sim.space.entity import Entity
-from game.sim.space.forces import CORE, Force
-from game.sim.space.obstacles import Wall, padded
+from game.sim.base.space import Space
+from game.sim.entities import Emitter, Entity, Force, Wall
+from game.sim.entities.force import CORE
+from game.sim.entities.obstacle import padded
 
 METAL = rgb("#2A3553")
 LURE, VORTEX = rgb("#FFE066"), rgb("#7FE3FF")

@@ -29,7 +29,7 @@ from game.render.terrarium.triangles import PAPER, SOLID, TRANSLUCENT
 from game.sim.base.kernels import (
     Floats1,
     Ints1,
-    Lanes,
+    Numeric,
     Pixels1,
     formula,
     kernel,
@@ -66,25 +66,27 @@ class Band(NamedTuple):
 class Style(NamedTuple):
     """What is the same all over one triangle."""
 
-    colours: tuple[Lanes, Lanes]  # at the base and at the tip
-    opacity: Lanes  # at the base, out of 256
-    opacity_rise: Lanes
-    fringe: Lanes  # how far outside its edges it fades out, in pixels; a whole one seals the seams of a surface
-    hides_from: Lanes  # how far within the fringe it hides what is behind
-    farthest: Lanes
-    nearest: Lanes
-    to_tip: Lanes  # 256ths of the way there, for each pixel from the base, at a depth of one
+    colours: tuple[Numeric, Numeric]  # at the base and at the tip
+    opacity: Numeric  # at the base, out of 256
+    opacity_rise: Numeric
+    fringe: Numeric  # how far outside its edges it fades out, in pixels; a whole one seals the seams of a surface
+    hides_from: Numeric  # how far within the fringe it hides what is behind
+    farthest: Numeric
+    nearest: Numeric
+    to_tip: Numeric  # 256ths of the way there, for each pixel from the base, at a depth of one
 
 
 @formula
-def _narrowed(span: tuple[Lanes, Lanes], level: Lanes, per_slope: Lanes) -> tuple[Lanes, Lanes]:
+def _narrowed(span: tuple[Numeric, Numeric], level: Numeric, per_slope: Numeric) -> tuple[Numeric, Numeric]:
     """The part of a span where slope × column + `level` is positive, given −1 / slope."""
     (low, high), crossing = span, level * per_slope
     return larger(crossing if per_slope < 0 else low, low), smaller(crossing if per_slope > 0 else high, high)
 
 
 @formula
-def _within(span: tuple[Lanes, Lanes], levels: Lanes, per_slopes: Lanes, margin: Lanes) -> tuple[Lanes, Lanes]:
+def _within(
+    span: tuple[Numeric, Numeric], levels: Numeric, per_slopes: Numeric, margin: Numeric
+) -> tuple[Numeric, Numeric]:
     """The part of a span that is at least `margin` inside all three edges."""
     span = _narrowed(span, levels[0] - margin, per_slopes[0])
     span = _narrowed(span, levels[1] - margin, per_slopes[1])
@@ -104,7 +106,7 @@ def _style_of(tables: Tables, i: int) -> Style:
 
 
 @formula
-def _shaded(style: Style, from_base: Lanes, inverse_depth: Lanes, detail: int) -> tuple[Lanes, Lanes]:
+def _shaded(style: Style, from_base: Numeric, inverse_depth: Numeric, detail: int) -> tuple[Numeric, Numeric]:
     """The colour and the opacity at a pixel. Only a gradient in colour is worth a division for its perspective."""
     depth = _ONE / inverse_depth if detail == GRADIENT else np.float32(2) / (style.nearest + style.farthest)
     share = smaller(larger((from_base - style.fringe) * (style.to_tip * depth), _ZERO), _FULL)
@@ -114,14 +116,21 @@ def _shaded(style: Style, from_base: Lanes, inverse_depth: Lanes, detail: int) -
 
 
 @formula
-def _bits(inverse_depth: Lanes) -> Lanes:
+def _bits(inverse_depth: Numeric) -> Numeric:
     """Positive floats are in the same order as their bits, so depths can share an array of integers with colours."""
     return np.float32(inverse_depth).view(np.int32)
 
 
 @formula
 def _blend(
-    cells: Ints1, at: Lanes, start: Lanes, last: Lanes, slopes: Lanes, levels: Lanes, style: Style, detail: int
+    cells: Ints1,
+    at: Numeric,
+    start: Numeric,
+    last: Numeric,
+    slopes: Numeric,
+    levels: Numeric,
+    style: Style,
+    detail: int,
 ) -> None:
     """Draw `STRIDE` pixels from the column `start`, each as far as the triangle covers it.
 
@@ -141,7 +150,7 @@ def _blend(
 
 @formula
 def _cover(
-    cells: Ints1, at: Lanes, start: Lanes, slopes: Lanes, levels: Lanes, style: Style, count: int, detail: int
+    cells: Ints1, at: Numeric, start: Numeric, slopes: Numeric, levels: Numeric, style: Style, count: int, detail: int
 ) -> None:
     """Draw pixels that an opaque triangle covers wholly, which takes neither its edges nor blending."""
     for k in range(np.uint64(count)):

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from game.render.palette import Colour
 from game.render.terrarium.projection import NEAR, Points, Projection
 from game.render.terrarium.triangles import TRANSLUCENT, Triangles, normals_of, packed, triangles
+from game.sim.base.space import Space
 from game.sim.base.units import Point
-from game.sim.space.bounds import Space
 
 ROUND = np.linspace(0, 2 * np.pi, 41)
 UP = (0.0, 0.0, 1.0)

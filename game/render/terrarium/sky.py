@@ -9,7 +9,7 @@ from game.render.terrarium.projection import Points, Projection
 from game.render.terrarium.ribbons import lines
 from game.render.terrarium.triangles import SKY, TRANSLUCENT, Triangles, joined, packed, ramp, strip, triangles
 from game.sim.base.kernels import Pixels1
-from game.sim.space.bounds import Space
+from game.sim.base.space import Space
 
 NIGHT = {0.0: FIELD, 0.55: rgb("#111733"), 1.0: FIELD}  # down the screen
 DUSK = {0.17: rgb("#F7B267"), 0.3: rgb("#C4707A"), 0.43: rgb("#65467F"), 0.62: rgb("#2C3268"), 1.0: rgb("#131A40")}

@@ -25,8 +25,8 @@ from game.render.terrarium.triangles import (
     strip,
     triangles,
 )
-from game.sim.space.bounds import Space, hills
-from game.sim.space.obstacles import Obstacle
+from game.sim.base.space import Space, hills
+from game.sim.entities import Obstacle
 
 CELLS = 34  # along each side
 PINES = 150  # places tried; a pine stands only where the woods are

@@ -11,7 +11,7 @@ import numpy as np
 from game.render.pixels import mixed
 from game.render.terrarium.projection import NEAR, Matrix, seen_through
 from game.render.terrarium.triangles import SKY, SOLID, Haze, Triangles
-from game.sim.base.kernels import Floats2, Floats3, Ints1, Ints2, Lanes, formula, kernel, select, share_of
+from game.sim.base.kernels import Floats2, Floats3, Ints1, Ints2, Numeric, formula, kernel, select, share_of
 from game.sim.base.vec3 import Vec3, add, cross, dot, larger, scale, smaller
 
 # The columns of `terms`. Each edge, and the inverse depth, is a × column + b × row + c within the triangle's box.
@@ -43,12 +43,12 @@ class Bins(NamedTuple):
 
 
 @formula
-def _seen(corners: Floats3, corner: int, i: Lanes, matrix: Matrix) -> Vec3:
+def _seen(corners: Floats3, corner: int, i: Numeric, matrix: Matrix) -> Vec3:
     return seen_through(matrix, (corners[0, corner, i], corners[1, corner, i], corners[2, corner, i]))
 
 
 @formula
-def _extent(a: Vec3, b: Vec3, c: Vec3, axis: int, limit: float) -> tuple[Lanes, Lanes]:
+def _extent(a: Vec3, b: Vec3, c: Vec3, axis: int, limit: float) -> tuple[Numeric, Numeric]:
     """The pixels that a triangle and its fringe may touch along one axis of the screen."""
     before = larger(a[axis], larger(b[axis], c[axis])) < 0
     beyond = (a[axis] > limit * a[2]) & (b[axis] > limit * b[2]) & (c[axis] > limit * c[2])
@@ -60,12 +60,12 @@ def _extent(a: Vec3, b: Vec3, c: Vec3, axis: int, limit: float) -> tuple[Lanes, 
 
 
 @formula
-def _store_plane(stages: Floats2, row: int, k: Lanes, plane: Vec3, origin: Vec3) -> None:
+def _store_plane(stages: Floats2, row: int, k: Numeric, plane: Vec3, origin: Vec3) -> None:
     stages[row, k], stages[row + 1, k], stages[row + 2, k] = plane[0], plane[1], dot(plane, origin)
 
 
 @formula
-def _store_edge(stages: Floats2, row: int, k: Lanes, edge: Vec3, volume: Lanes, origin: Vec3) -> Lanes:
+def _store_edge(stages: Floats2, row: int, k: Numeric, edge: Vec3, volume: Numeric, origin: Vec3) -> Numeric:
     """Return its length, which is signed so that the edge faces in."""
     length = np.copysign(np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30), volume)
     _store_plane(stages, row, k, scale(edge, 1 / length), origin)
@@ -73,7 +73,7 @@ def _store_edge(stages: Floats2, row: int, k: Lanes, edge: Vec3, volume: Lanes, 
 
 
 @formula
-def _project(triangles: Triangles, i: Lanes, matrix: Matrix, size: Lanes, stages: Floats2, k: Lanes) -> None:
+def _project(triangles: Triangles, i: Numeric, matrix: Matrix, size: Numeric, stages: Floats2, k: Numeric) -> None:
     """Fill in column `k` of the stages. A triangle that does not show gets a box without height."""
     corners, kind = triangles.corners, triangles.kinds[i]
     a, b, c = _seen(corners, 0, i, matrix), _seen(corners, 1, i, matrix), _seen(corners, 2, i, matrix)
@@ -93,19 +93,19 @@ def _project(triangles: Triangles, i: Lanes, matrix: Matrix, size: Lanes, stages
 
 
 @formula
-def hazed(colour: Lanes, depth: Lanes, clear: Lanes, haze: Haze) -> Lanes:
+def hazed(colour: Numeric, depth: Numeric, clear: Numeric, haze: Haze) -> Numeric:
     beyond = select(clear, np.float32(0), larger(depth - np.float32(haze.start), np.float32(0)))
     share = np.int32(np.float32(256) * beyond / (beyond + np.float32(haze.half)))
     return mixed(colour, np.uint32(haze.colour), np.uint32(share))
 
 
 @formula
-def _differ(first: Lanes, second: Lanes, shift: int) -> Lanes:
+def _differ(first: Numeric, second: Numeric, shift: int) -> Numeric:
     return abs(np.int32(first >> shift & 255) - np.int32(second >> shift & 255)) > ALIKE
 
 
 @formula
-def _colour(triangles: Triangles, i: Lanes, haze: Haze, stages: Floats2, k: Lanes) -> tuple[Lanes, Lanes]:
+def _colour(triangles: Triangles, i: Numeric, haze: Haze, stages: Floats2, k: Numeric) -> tuple[Numeric, Numeric]:
     """At the base and at the tip."""
     base = hazed(triangles.colours[0, i], stages[_BASE_DEPTH, k], triangles.kinds[i] == SKY, haze)
     tip = hazed(triangles.colours[1, i], stages[_TIP_DEPTH, k], triangles.kinds[i] == SKY, haze)
@@ -160,5 +160,5 @@ def sort_into_bands(rows: Ints2, band_rows: int, starts: Ints1) -> Ints1:
 
 
 @formula
-def _bands_crossed(top: int, bottom: int, per_row: float) -> tuple[Lanes, Lanes]:
+def _bands_crossed(top: int, bottom: int, per_row: float) -> tuple[Numeric, Numeric]:
     return np.uint64(int((top + 0.5) * per_row)), np.uint64(int((bottom - 0.5) * per_row + 1))

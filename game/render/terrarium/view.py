@@ -19,12 +19,11 @@ from game.render.terrarium.triangles import Haze, Triangles, joined, packed
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
 from game.sim.base import kernels
+from game.sim.base.space import Space
 from game.sim.base.units import DT, Point, Vectors
+from game.sim.entities import Entity, Obstacle
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
-from game.sim.space.bounds import Space
-from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Obstacle
 
 TOUR_PIXELS = 0.6  # of drag, each frame
 

@@ -23,16 +23,15 @@ from game.scenes.arcade.markers import markers_for, opening_labels
 from game.scenes.arcade.paths import PathPreview, draw_tracks
 from game.scenes.arcade.stars import Stars
 from game.scenes.arcade.tools import tools_for
-from game.scenes.sandbox.chart import OF_BOIDS, Chart
-from game.scenes.sandbox.counters import MOST_IN_A_LINE, species_counters
+from game.scenes.common.chart import OF_BOIDS, Chart
+from game.scenes.common.counters import MOST_IN_A_LINE, species_counters
+from game.scenes.common.time_controls import clock_time
 from game.scenes.scene import Exit, Scene
-from game.scenes.time_controls import clock_time
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.editing import tuning
 from game.sim.editing.commands import Set
+from game.sim.entities import FORCES, Entity
 from game.sim.simulation import Simulation
-from game.sim.space.entity import Entity
-from game.sim.space.forces import FORCES
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
 from game.ui import Button, Control, Counter, Dialog, Heading, Layout, Pointer, Row, Slider, Tab

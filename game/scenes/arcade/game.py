@@ -9,20 +9,20 @@ import pygame
 
 from game.arcade.challenge import ChallengeReferee
 from game.arcade.replay import Replay
+from game.editing.pilot import PAD_HINT
+from game.editing.tools.toolbox import ToolMaker, no_tools
 from game.render import effects
 from game.render.effects import Burst, Shake
 from game.render.flat.field import OUTSIDE
 from game.render.hud import POPUP_TICKS, Hud, Popup
 from game.render.view import Display, Highlights, Marker
-from game.scenes.sandbox.counters import digits_of
+from game.scenes.common.counters import digits_of
+from game.scenes.common.time_controls import RealTime, Rewind
+from game.scenes.common.world import WorldScene
 from game.scenes.scene import Exit
-from game.scenes.time_controls import RealTime, Rewind
-from game.scenes.world import WorldScene
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Simulation
 from game.ui import Action, Button, Dialog, Pointer
-from game.ui.input.pilot import PAD_HINT
-from game.ui.tools.toolbox import ToolMaker, no_tools
 
 AFTERMATH = 40  # ticks for which the world runs on between the end and its card
 SLOW_SPEED = 0.3

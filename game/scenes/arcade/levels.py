@@ -109,7 +109,7 @@ class LevelsScene(Gallery):
 
             if self.trophies.total_stars < reward.stars:
                 return Button(f"{reward.name}: {reward.stars} stars", lambda: None, icon="lock", enabled=False)
-            return Button(reward.name, lambda: self.trophies.wear(reward, not worn()), selected=worn)
+            return Button(reward.name, lambda: self.trophies.equip(reward, not worn()), selected=worn)
 
         note = Text(
             "Stars unlock looks for your flock in the levels. Click one to put it on or take it off.", centred=True

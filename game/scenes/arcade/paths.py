@@ -10,12 +10,12 @@ import pygame
 from game.arcade.challenge import referee_in
 from game.arcade.forecast import Paths, forecasting
 from game.arcade.goals import Fill
+from game.editing.tools import Workspace
 from game.render.palette import ACCENT, TEXT
 from game.render.strokes import Strokes
 from game.render.view import Pixel
 from game.sim.base.units import Point
-from game.sim.space.entity import Entity
-from game.ui.tools import Workspace
+from game.sim.entities import Entity
 
 WORK_SLICE = 0.007  # seconds a frame
 DOT_GAP = 13  # points

@@ -15,20 +15,16 @@ from game.arcade.budget import (
     WallBudget,
 )
 from game.arcade.challenge import referee_in
+from game.editing.tools import ForceTool, Hold, PartTool, Rock, SpawnTool, Tool, WallTool, Workspace
+from game.editing.tools.handles import GRIP, EntityDrag
+from game.editing.tools.placing import Placer
+from game.editing.tools.tool import Drag
+from game.editing.tools.walls import wall_between
 from game.render.view import Pixel
 from game.sim.base.units import Point
 from game.sim.build import ends_of
-from game.sim.model.emitter import Emitter
-from game.sim.space.entity import Entity
-from game.sim.space.forces import Force
-from game.sim.space.obstacles import Wall
-from game.sim.space.parts import PARTS, Portal
+from game.sim.entities import PARTS, Emitter, Entity, Force, Portal, Wall
 from game.ui import Pointer
-from game.ui.tools import ForceTool, Hold, PartTool, Rock, SpawnTool, Tool, WallTool, Workspace
-from game.ui.tools.handles import GRIP, EntityDrag
-from game.ui.tools.placing import Placer
-from game.ui.tools.tool import Drag
-from game.ui.tools.walls import wall_between
 
 TURNING = "; drag an end to turn it"
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from game.scenes.sandbox.chart import Chart
-from game.scenes.sandbox.tools import tools_for
+from game.editing.tools import ForceTool, Hold, Tool, Workspace
+from game.scenes.common.chart import Chart
+from game.scenes.common.toolsets import tools_for
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import AddBoids, Spawn
+from game.sim.entities import FORCES
 from game.sim.model.state import State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.sim.space.forces import FORCES
 from game.ui import Control
-from game.ui.tools import ForceTool, Hold, Tool, Workspace
 
 
 class NoChart(Chart):

@@ -11,7 +11,7 @@ from game.arcade.challenge import Challenge
 from game.render.palette import DIM, WARNING
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.levels import LevelCard, LevelsScene
-from game.scenes.chores import work_for
+from game.scenes.common.slices import work_for
 from game.scenes.gallery import CAPTION, WORK_SLICE, Card
 from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.scene import Exit, Scene

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from game.arcade.goal import Progress, Zone
 from game.arcade.goals import Race
+from game.editing.tools import Tool, Workspace
+from game.editing.tools.handles import GRIP
+from game.editing.tools.tool import Drag
 from game.render.palette import ACCENT, TEXT
 from game.render.view import Marker, Pixel
 from game.scenes.level_editor.document import Document
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.ui import Pointer
-from game.ui.tools import Tool, Workspace
-from game.ui.tools.handles import GRIP
-from game.ui.tools.tool import Drag
 
 DECIMALS = 3  # of a place, in a file that a person may read
 HANDLE = 2.5  # points of radius

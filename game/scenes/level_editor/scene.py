@@ -8,9 +8,15 @@ import pygame
 
 from game.arcade.challenge import Verdict
 from game.arcade.replay import Replay
+from game.editing.selection_actions import Editing
+from game.editing.tools import Toolbox
+from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.chores import work_for
+from game.scenes.common.panel.side_panel import SidePanel
+from game.scenes.common.seeds import other_seed
+from game.scenes.common.slices import work_for
+from game.scenes.common.world import WorldScene
 from game.scenes.level_editor.building import NoChart, at_its_start, building_tools, looks_alike, start
 from game.scenes.level_editor.document import DROPPED, Document
 from game.scenes.level_editor.draft import Draft
@@ -19,19 +25,13 @@ from game.scenes.level_editor.places import Places
 from game.scenes.level_editor.share_page import SharePage
 from game.scenes.level_editor.tools_page import ToolsPage
 from game.scenes.level_editor.words_page import WordsPage
-from game.scenes.sandbox.editing import Editing
 from game.scenes.sandbox.files import OPENS
-from game.scenes.sandbox.panel import SidePanel
 from game.scenes.scene import Exit, Scene
-from game.scenes.seeds import other_seed
-from game.scenes.world import WorldScene
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges, scenario_export
 from game.ui import Action, Button, IconButton, Layout, Pointer, Text, pick_file
-from game.ui.tools import Toolbox
-from game.ui.tools.handles import arrow_of
 
 WORK_SLICE = 0.004  # seconds a frame, for playing the level unseen
 

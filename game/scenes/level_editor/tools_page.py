@@ -7,6 +7,7 @@ from functools import partial
 import pygame
 
 from game.arcade.budget import BUDGETS, Budget, GateBudget, TuneBudget
+from game.editing.tools import Workspace
 from game.render.palette import WARNING
 from game.scenes.level_editor import budgets
 from game.scenes.level_editor.document import Document
@@ -18,7 +19,6 @@ from game.sim.editing import tuning
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.ui import Button, Control, Dialog, Heading, Interface, Row, Switch, Tab, Text, choices
-from game.ui.tools import Workspace
 
 TIPS = {
     "fly": "The player steers one boid, and its flockmates follow",

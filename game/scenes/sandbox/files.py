@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.scenes.sandbox.chart import Chart
+from game.scenes.common.chart import Chart
+from game.scenes.common.world import WorldScene
 from game.scenes.sandbox.keeper import Keeper
-from game.scenes.world import WorldScene
 from game.sim.base.errors import InputError
 from game.sim.boids.view import Boids
 from game.storage import spreadsheet

@@ -12,8 +12,8 @@ import pygame
 
 from game.render.view import Display
 from game.render.views import view_for
-from game.scenes.sandbox.chart import Chart
-from game.scenes.world import WorldScene
+from game.scenes.common.chart import Chart
+from game.scenes.common.world import WorldScene
 from game.sim.base.errors import InputError
 from game.sim.simulation import Lineage, Simulation
 from game.storage import video
@@ -45,7 +45,7 @@ class _Kept:
 class Keeper:
     """Clear and Surprise me begin another world, which gets another entry. `entry` is where the first came from."""
 
-    def __init__(self, scene: WorldScene, chart: Chart, entry: shelf.Entry | None) -> None:
+    def __init__(self, scene: WorldScene, chart: Chart, entry: shelf.ShelfEntry | None) -> None:
         self._scene, self._chart = scene, chart
         self._run = scene.simulation
         self._worlds: weakref.WeakKeyDictionary[Lineage, _Kept] = weakref.WeakKeyDictionary()

@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from game.scenes.common.seeds import other_seed
+from game.scenes.common.toolsets import is_playground
 from game.scenes.sandbox.scene import SandboxScene
-from game.scenes.sandbox.tools import is_playground
-from game.scenes.seeds import other_seed
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.storage.assets import asset
@@ -39,7 +39,7 @@ def open_scenario(scenario: Scenario) -> SandboxScene:
     return SandboxScene(_under_way(Simulation(scenario, other_seed(0) if scenario.seed is None else scenario.seed)))
 
 
-def open_entry(entry: shelf.Entry) -> SandboxScene:
+def open_entry(entry: shelf.ShelfEntry) -> SandboxScene:
     """A world that cannot be opened whole leaves its entry as it is, and gets another if it is changed."""
     simulation, notice = saves.load(entry.path, missing_ok=True)
     if not entry.record_path.exists():

@@ -1,9 +1,9 @@
 """The banner that names the last species standing, or says that none is."""
 
-from game.scenes.time_controls import clock_time
+from game.editing.tools import Workspace
+from game.scenes.common.time_controls import clock_time
 from game.sim.model.state import State
 from game.ui import Button, Dialog, Interface, Text
-from game.ui.tools import Workspace
 
 NOBODY = -1
 

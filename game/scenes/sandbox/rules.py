@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 
 from game.render.palette import TEXT, WARNING
-from game.scenes.world import WorldScene
+from game.scenes.common.world import WorldScene
 from game.sim.base.errors import InputError
 from game.sim.boids.custom_rules import Failure
 from game.sim.boids.rules import Rule

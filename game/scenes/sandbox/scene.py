@@ -6,28 +6,28 @@ from pathlib import Path
 
 import numpy as np
 
+from game.editing.selection_actions import Editing
+from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
-from game.scenes.sandbox import counters
-from game.scenes.sandbox.chart import Chart
-from game.scenes.sandbox.editing import Editing
+from game.scenes.common import counters
+from game.scenes.common.chart import Chart
+from game.scenes.common.panel.side_panel import SidePanel
+from game.scenes.common.seeds import other_seed
+from game.scenes.common.time_controls import Rewind
+from game.scenes.common.toolsets import is_playground, tools_for
+from game.scenes.common.world import WorldScene
 from game.scenes.sandbox.files import Files
 from game.scenes.sandbox.keeper import Keeper
-from game.scenes.sandbox.panel import SidePanel
 from game.scenes.sandbox.result import ResultBanner
 from game.scenes.sandbox.rules import Rules
-from game.scenes.sandbox.tools import is_playground, tools_for
-from game.scenes.seeds import other_seed
-from game.scenes.time_controls import Rewind
-from game.scenes.world import WorldScene
 from game.sim.base.errors import InputError
 from game.sim.boids.custom_rules import Failure
 from game.sim.editing.commands import Spawn
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.sim.simulation import Lineage, Simulation
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
 from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
-from game.ui.tools.handles import arrow_of
 
 LOST_FLOCKS = "Boids released after the start belong to that run. To keep them, release them while paused at 0:00."
 
@@ -43,7 +43,7 @@ class SandboxScene(WorldScene):
         simulation: Simulation,
         notices: Sequence[str] = (),
         path: Path | None = None,
-        entry: shelf.Entry | None = None,
+        entry: shelf.ShelfEntry | None = None,
         rule_files: Sequence[RuleFile] = (),
     ) -> None:
         super().__init__(simulation, tools_for)

@@ -7,8 +7,8 @@ import numpy as np
 from game.sim.base.units import Indices, Point
 from game.sim.base.vec3 import load_all
 from game.sim.boids.steering import heeded_rules
-from game.sim.sensing.sense import tags_by_row
-from game.sim.sensing.sensor import IN_SIGHT, sensor_of, sensor_table, sight
+from game.sim.neighbours.sense import tags_by_row
+from game.sim.neighbours.sensor import IN_SIGHT, sensor_of, sensor_table, sight
 from game.sim.simulation import Simulation
 
 

@@ -9,10 +9,10 @@ from game.sim.base.kernels import Floats1, Ints1, formula, kernel
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import dot
 from game.sim.model.state import State
-from game.sim.sensing.scan import SortedPoints, pairs_within, sort_points
-from game.sim.sensing.sense import grid_of
-from game.sim.sensing.sensor import between, column
-from game.sim.space.spatial_hash import MAX_CANDIDATES, gather
+from game.sim.neighbours.scan import SortedPoints, pairs_within, sort_points
+from game.sim.neighbours.sense import grid_of
+from game.sim.neighbours.sensor import between, column
+from game.sim.neighbours.spatial_hash import MAX_CANDIDATES, gather
 
 SMALLEST_FLOCK = 3
 

@@ -28,7 +28,7 @@ Bytes3: TypeAlias = Annotated[NDArray[np.uint8], "uint8", 3]
 Pixels1: TypeAlias = Annotated[NDArray[np.uint32], "uint32", 1]
 Pixels2: TypeAlias = Annotated[NDArray[np.uint32], "uint32", 2]
 
-Lanes: TypeAlias = Any  # what a formula works on: one number in a kernel, an array of them in numpy
+Numeric: TypeAlias = Any  # what a formula works on: one number in a kernel, an array of them in numpy
 
 P = ParamSpec("P")
 Q = ParamSpec("Q")
@@ -120,16 +120,16 @@ def formula(function: F) -> F:
 
 
 @formula
-def share_of(items: int, part: int, parts: int) -> tuple[Lanes, Lanes]:
+def share_of(items: int, part: int, parts: int) -> tuple[Numeric, Numeric]:
     """The first item of one part, and the end. They are unsigned, which spares numba's test for negative indices."""
     return np.uint64(items * part // parts), np.uint64(items * (part + 1) // parts)
 
 
-def select(condition: Lanes, yes: Lanes, no: Lanes) -> Lanes:
+def select(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
     """A formula's `yes if condition else no`."""
     return np.where(condition, yes, no)
 
 
-def anywhere(condition: Lanes) -> bool:
+def anywhere(condition: Numeric) -> bool:
     """A formula's test of whether any lane needs the work that follows."""
     return bool(np.any(condition))

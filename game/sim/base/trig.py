@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from game.sim.base.kernels import Lanes, formula, select
+from game.sim.base.kernels import Numeric, formula, select
 
 PI = math.pi
 
 
 @formula
-def sin_cos(angle: Lanes) -> tuple[Lanes, Lanes]:
+def sin_cos(angle: Numeric) -> tuple[Numeric, Numeric]:
     """Taylor series of the half angle, after reduction to [-π, π], and then the double-angle rule."""
     x = 0.5 * angle - PI * np.rint(angle * (0.5 / PI))
     q = x * x
@@ -21,7 +21,7 @@ def sin_cos(angle: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @formula
-def atan2(y: Lanes, x: Lanes) -> Lanes:
+def atan2(y: Numeric, x: Numeric) -> Numeric:
     """The angle of (x, y) in [-π, π]. Halving it twice leaves a tangent of at most tan(π/8) for a short series."""
     across, ahead = np.abs(y), np.abs(x)
     half = across / (ahead + np.sqrt(x * x + y * y) + 1e-30)
@@ -34,7 +34,7 @@ def atan2(y: Lanes, x: Lanes) -> Lanes:
 
 
 @formula
-def wave(turns: Lanes) -> tuple[Lanes, Lanes]:
+def wave(turns: Numeric) -> tuple[Numeric, Numeric]:
     """A cheap stand-in for sin(2π × turns), made of parabolas, and its slope per turn."""
     phase = turns - np.rint(turns)
     return phase * (8 - 16 * np.abs(phase)), 8 - 32 * np.abs(phase)

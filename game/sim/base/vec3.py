@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.kernels import Floats2, Lanes, formula, select
+from game.sim.base.kernels import Floats2, Numeric, formula, select
 
-Vec3: TypeAlias = tuple[Lanes, Lanes, Lanes]
+Vec3: TypeAlias = tuple[Numeric, Numeric, Numeric]
 
 
 @formula
@@ -21,18 +21,18 @@ def subtract(a: Vec3, b: Vec3) -> Vec3:
 
 
 @formula
-def scale(a: Vec3, factor: Lanes) -> Vec3:
+def scale(a: Vec3, factor: Numeric) -> Vec3:
     return a[0] * factor, a[1] * factor, a[2] * factor
 
 
 @formula
-def along(start: Vec3, direction: Vec3, distance: Lanes) -> Vec3:
+def along(start: Vec3, direction: Vec3, distance: Numeric) -> Vec3:
     """`start + direction × distance`."""
     return add(start, scale(direction, distance))
 
 
 @formula
-def dot(a: Vec3, b: Vec3) -> Lanes:
+def dot(a: Vec3, b: Vec3) -> Numeric:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
@@ -42,17 +42,17 @@ def cross(a: Vec3, b: Vec3) -> Vec3:
 
 
 @formula
-def choose(condition: Lanes, a: Vec3, b: Vec3) -> Vec3:
+def choose(condition: Numeric, a: Vec3, b: Vec3) -> Vec3:
     return select(condition, a[0], b[0]), select(condition, a[1], b[1]), select(condition, a[2], b[2])
 
 
 @formula
-def larger(a: Lanes, b: Lanes) -> Lanes:
+def larger(a: Numeric, b: Numeric) -> Numeric:
     return select(a > b, a, b)
 
 
 @formula
-def smaller(a: Lanes, b: Lanes) -> Lanes:
+def smaller(a: Numeric, b: Numeric) -> Numeric:
     return select(a < b, a, b)
 
 

@@ -21,7 +21,7 @@ from game.sim.boids.rules import Rule
 from game.sim.boids.view import CHANGES_NOTHING, Boids
 from game.sim.model.population import KNOWN, MEMORY
 from game.sim.model.state import RuleSetting, State
-from game.sim.sensing.perception import Perception
+from game.sim.neighbours.perception import Perception
 
 LONGEST = 1e6  # a longer steering vector could overflow when it is squared
 # A rule cannot be named after a setting of the first release. It may hide a later one, so that its name never changes.

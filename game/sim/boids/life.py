@@ -9,7 +9,7 @@ from game.sim.model.population import AGE, GENE, GENERATION, Population
 from game.sim.model.species import GENES, MAX_WEIGHT
 from game.sim.model.state import MAX_ID, Catches, State
 from game.sim.model.world_settings import MAX_BOIDS
-from game.sim.sensing.perception import Perception
+from game.sim.neighbours.perception import Perception
 
 NEST = 0.012  # world units from its parent within which a child is born
 

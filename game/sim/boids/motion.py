@@ -5,18 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Lanes, formula, kernel, select, share_of
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, formula, kernel, select, share_of
 from game.sim.base.rules_version import walls_are_sealed
+from game.sim.base.space import confine
 from game.sim.base.trig import atan2, sin_cos
 from game.sim.base.units import DT, Vectors
 from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, scale, store, store_all, subtract
 from game.sim.boids.pilot import fly_pilot
 from game.sim.boids.speed import TRAITS, Speeds, change_pilots_speed, change_speeds, change_speeds_with_numpy, speeds_of
+from game.sim.contact.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
+from game.sim.contact.proximity import map_cell
+from game.sim.contact.surfaces import Solids
 from game.sim.model.state import State
-from game.sim.space.bounds import confine
-from game.sim.space.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
-from game.sim.space.proximity import map_cell
-from game.sim.space.surfaces import Solids
 
 MARGINS = {2: 0.004, 3: 0.012}  # by dimensions: world units that a boid's centre keeps from anything solid
 BANK_PER_TURN = 22.0  # radians of roll for each radian a tick of turning
@@ -88,14 +88,16 @@ def _move_each(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _
 
 
 @formula
-def _move_block(rows: Lanes, speeds: Speeds, turns: _Turns, journeys: _Journeys, scratch: Lanes, flat: bool) -> None:
+def _move_block(
+    rows: Numeric, speeds: Speeds, turns: _Turns, journeys: _Journeys, scratch: Numeric, flat: bool
+) -> None:
     change_speeds(rows, speeds, turns.steering, scratch[1], flat)
     _turn(rows, turns, scratch[0], flat)
     _travel(rows, journeys, scratch[0], flat)
 
 
 @formula
-def _intention(steering: Vec3, previous: Vec3, sin: Lanes, cos: Lanes) -> Vec3:
+def _intention(steering: Vec3, previous: Vec3, sin: Numeric, cos: Numeric) -> Vec3:
     """The direction of `steering`, or the previous intention if that is zero, turned by an angle over the ground."""
     x, y, z = choose(dot(steering, steering) > 0, steering, previous)
     aim = x * cos - y * sin, x * sin + y * cos, z
@@ -103,7 +105,7 @@ def _intention(steering: Vec3, previous: Vec3, sin: Lanes, cos: Lanes) -> Vec3:
 
 
 @formula
-def _bearing(facing: Vec3, aim: Vec3) -> tuple[Vec3, Lanes, Lanes]:
+def _bearing(facing: Vec3, aim: Vec3) -> tuple[Vec3, Numeric, Numeric]:
     """The part of `aim` that lies aside, the length of that, and how far `aim` lies ahead."""
     ahead = dot(facing, aim)
     aside = along(aim, facing, -ahead / dot(facing, facing))
@@ -111,13 +113,13 @@ def _bearing(facing: Vec3, aim: Vec3) -> tuple[Vec3, Lanes, Lanes]:
 
 
 @formula
-def _angle_to_turn(gap: Lanes, ahead: Lanes, agility: Lanes) -> Lanes:
+def _angle_to_turn(gap: Numeric, ahead: Numeric, agility: Numeric) -> Numeric:
     """`agility` times the angle to the aim."""
     return select((gap > 1e-6) | (ahead < 0), agility * atan2(gap, ahead), 0.0)
 
 
 @formula
-def _turned(facing: Vec3, aside: Vec3, gap: Lanes, sin: Lanes, cos: Lanes) -> Vec3:
+def _turned(facing: Vec3, aside: Vec3, gap: Numeric, sin: Numeric, cos: Numeric) -> Vec3:
     """Rotate `facing` to that side. Blending it with the aim would never make a U-turn."""
     upright = np.abs(facing[2]) > 0.9
     any_side = choose(upright, (facing[2], 0.0, -facing[0]), (-facing[1], facing[0], 0.0))  # if the aim is dead astern
@@ -136,7 +138,7 @@ def _turn_with_numpy(turns: _Turns) -> None:
 
 
 @formula
-def _turn(rows: Lanes, turns: _Turns, stages: Lanes, flat: bool) -> None:
+def _turn(rows: Numeric, turns: _Turns, stages: Numeric, flat: bool) -> None:
     """A loop for each step. In one long loop the processor would mostly wait for the result before."""
     first, count = rows[0], rows[1] - rows[0]
     sin, cos, gap, ahead, angle = stages[0], stages[1], stages[2], stages[3], stages[4]
@@ -183,7 +185,7 @@ def _travel_with_numpy(journeys: _Journeys) -> None:
 
 
 @formula
-def _travel(rows: Lanes, journeys: _Journeys, stages: Lanes, flat: bool) -> None:
+def _travel(rows: Numeric, journeys: _Journeys, stages: Numeric, flat: bool) -> None:
     """All fly straight on, in loops that vectorise. The few that might hit something are then put right."""
     position, step, _, speed, species, margin, keys, solids = journeys
     first, count, there, cells = rows[0], rows[1] - rows[0], stages[:3], stages[3]
@@ -206,5 +208,5 @@ def _travel(rows: Lanes, journeys: _Journeys, stages: Lanes, flat: bool) -> None
 
 
 @formula
-def _velocity(journeys: _Journeys, i: Lanes, flat: bool) -> Vec3:
+def _velocity(journeys: _Journeys, i: Numeric, flat: bool) -> Vec3:
     return scale(load(journeys.direction, i, flat), np.float64(journeys.speed[i]))

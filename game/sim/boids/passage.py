@@ -5,11 +5,11 @@ import numpy as np
 from game.sim.base.units import Flags
 from game.sim.base.vectors import unit
 from game.sim.boids.motion import MARGINS
+from game.sim.contact.openings import Openings
 from game.sim.model.state import State
-from game.sim.space.mouths import Mouths
 
 
-def carry_boids(state: State, mouths: Mouths) -> Flags:
+def carry_boids(state: State, mouths: Openings) -> Flags:
     """Once they have moved: carry those that entered a portal, and flag those that entered a drain."""
     boids, doomed = state.boids, np.zeros(len(state.boids), np.bool_)
     starts = boids.position - boids.step

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from game.sim.base.units import Vectors
 from game.sim.base.vectors import limited, unit, zeros
 from game.sim.boids.view import Boids
-from game.sim.sensing.perception import Perception
+from game.sim.neighbours.perception import Perception
 
 
 class Rule(ABC):

@@ -11,13 +11,13 @@ from game.sim.base.units import TICKS_PER_SECOND, Indices, Point, Scalars, Vecto
 from game.sim.base.vectors import as_vectors, unit, zeros
 from game.sim.boids.motion import MARGINS
 from game.sim.boids.speed import speed_range
+from game.sim.contact.clearance import barred, kept_in_sight, pushed_out, squeezed_out, within
+from game.sim.contact.surfaces import NO_KEY
+from game.sim.entities import Nest
 from game.sim.model.population import Population
 from game.sim.model.species import index_of
 from game.sim.model.state import MAX_ID, State
 from game.sim.model.world_settings import MAX_BOIDS
-from game.sim.space.clearance import barred, kept_in_sight, pushed_out, squeezed_out, within
-from game.sim.space.parts import Nest
-from game.sim.space.surfaces import NO_KEY
 
 TRIES = 60  # a boid that finds no clear place in this many stays where it is: the world is all but filled
 

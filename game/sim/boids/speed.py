@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Lanes, formula, select
+from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Numeric, formula, select
 from game.sim.base.units import DT, Scalars, Vectors
 from game.sim.base.vec3 import dot, larger, smaller
 from game.sim.base.vectors import length
 from game.sim.model.state import State
-from game.sim.sensing.sensor import column
+from game.sim.neighbours.sensor import column
 
 SPRINT = np.float32(0.7)  # the effort above which a boid with stamina tires
 WINDED_EFFORT = np.float32(0.15)
@@ -29,7 +29,9 @@ def _speed_table(state: State) -> Floats2:
 
 
 @formula
-def _limits(table: Floats2, kind: Lanes, min_speed_factor: Lanes, max_speed_factor: Lanes) -> tuple[Lanes, Lanes]:
+def _limits(
+    table: Floats2, kind: Numeric, min_speed_factor: Numeric, max_speed_factor: Numeric
+) -> tuple[Numeric, Numeric]:
     spread = table[SPREAD, kind]
     return table[SLOWEST, kind] + spread * min_speed_factor, table[FASTEST, kind] - spread * max_speed_factor
 
@@ -43,9 +45,9 @@ def speed_range(state: State) -> tuple[Scalars, Scalars]:
 
 @formula
 def _next_speed(
-    demand: Lanes, limits: Lanes, drain: Lanes, acceleration: Lanes, speed: Lanes, intended: Lanes, energy: Lanes,
-    winded: Lanes,
-) -> tuple[Lanes, Lanes, Lanes, Lanes]:  # fmt: skip
+    demand: Numeric, limits: Numeric, drain: Numeric, acceleration: Numeric, speed: Numeric, intended: Numeric,
+    energy: Numeric, winded: Numeric,
+) -> tuple[Numeric, Numeric, Numeric, Numeric]:  # fmt: skip
     """The last four of these, a tick later. Without any demand a boid keeps the speed that it intended."""
     (slowest, fastest), effort = limits, smaller(demand, _ONE)
     sprints = (effort > SPRINT) & (drain > _ZERO) & (winded == 0)
@@ -94,7 +96,7 @@ def change_speeds_with_numpy(speeds: Speeds, steering: Vectors) -> None:
 
 
 @formula
-def change_speeds(rows: Lanes, speeds: Speeds, steering: Floats2, traits: Floats2, flat: bool) -> None:
+def change_speeds(rows: Numeric, speeds: Speeds, steering: Floats2, traits: Floats2, flat: bool) -> None:
     """In a kernel: the same, for a range of rows. Their `traits` are looked up first, so that the rest vectorises."""
     table, pilot_row, kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = speeds
     first, count = rows[0], rows[1] - rows[0]

@@ -11,7 +11,7 @@ from game.sim.boids.rules import RULES, Rule
 from game.sim.boids.view import Boids
 from game.sim.model.population import GENE
 from game.sim.model.state import State
-from game.sim.sensing.perception import Perception
+from game.sim.neighbours.perception import Perception
 
 Memories = dict[str, Scalars]  # extra columns of the population
 

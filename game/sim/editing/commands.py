@@ -16,11 +16,11 @@ from game.sim.base.units import Indices, Point, Scalars, Vectors
 from game.sim.boids import spawning
 from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing import placement, tuning
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Entity
+from game.sim.entities.entity import FARTHEST, as_point
 from game.sim.model.population import MEMORY
 from game.sim.model.species import index_of
 from game.sim.model.state import MAX_ID, Pilot, RuleSetting, State
-from game.sim.space.entity import FARTHEST, Entity, as_point
 
 T = TypeVar("T")
 _RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)

@@ -5,16 +5,13 @@ import dataclasses
 from collections.abc import Mapping
 
 from game.sim.base.errors import InputError
+from game.sim.base.space import Space
 from game.sim.base.units import Point
 from game.sim.boids.spawning import evict
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Entity, Obstacle, Portal, Wall
 from game.sim.model.species import index_of
 from game.sim.model.state import Source, State
 from game.sim.particles.emission import evict_particles
-from game.sim.space.bounds import Space
-from game.sim.space.entity import Entity
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import Portal
 
 
 def check_dimensions(point: Point, space: Space) -> None:

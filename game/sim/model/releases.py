@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Indices, Point, Scalars
+from game.sim.entities.entity import as_point
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
-from game.sim.space.entity import as_point
 
 
 @dataclass(frozen=True, eq=False)

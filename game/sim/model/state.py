@@ -12,19 +12,16 @@ from game.sim.base.errors import InputError
 from game.sim.base.rng import Rng
 from game.sim.base.serialise import UNHASHED, stored
 from game.sim.base.settings import Setting
+from game.sim.base.space import Space
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Indices, Point, Scalars
 from game.sim.base.vectors import look_up
-from game.sim.model.emitter import Emitter
+from game.sim.contact.surfaces import Surfaces, surfaces_of
+from game.sim.entities import Emitter, Entity, Force, Obstacle
 from game.sim.model.particle_pool import Particles
 from game.sim.model.population import GENE, NEVER, Population
 from game.sim.model.releases import Flock, Release
 from game.sim.model.species import MAX_WEIGHT, Species
 from game.sim.model.world_settings import WorldSettings
-from game.sim.space.bounds import Space
-from game.sim.space.entity import Entity
-from game.sim.space.forces import Force
-from game.sim.space.obstacles import Obstacle
-from game.sim.space.surfaces import Surfaces, surfaces_of
 
 CALL = 2.5  # flockmates heed the pilot within this many times their sensing range
 

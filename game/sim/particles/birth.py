@@ -5,15 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles2, Floats1, Floats2, Lanes, formula, kernel
+from game.sim.base.kernels import Doubles2, Floats1, Floats2, Numeric, formula, kernel
 from game.sim.base.rng import Rng
+from game.sim.base.space import Space, confine
 from game.sim.base.trig import PI, sin_cos
 from game.sim.base.units import DT, Point, Scalars
 from game.sim.base.vec3 import Vec3, along, in_row, larger, scale, subtract
-from game.sim.model.emitter import RADIANS, Emitter
+from game.sim.entities import Emitter
+from game.sim.entities.emitter import RADIANS
+from game.sim.entities.obstacle import padded
 from game.sim.model.particle_pool import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, TINT, VELOCITY
-from game.sim.space.bounds import Space, confine
-from game.sim.space.obstacles import padded
 
 DRAWS = 9  # random numbers for each particle
 _PLACE, _VELOCITY = POSITION.start, VELOCITY.start
@@ -84,7 +85,7 @@ def _from_nozzle(nozzle: Nozzle, moments: Scalars, space: Space, rng: Rng) -> Sc
 
 @formula
 def _create(
-    i: Lanes, nozzle: Doubles2, moments: Floats1, draws: Floats2, box: Doubles2, flat: bool, born: Floats2
+    i: Numeric, nozzle: Doubles2, moments: Floats1, draws: Floats2, box: Doubles2, flat: bool, born: Floats2
 ) -> None:
     """Fill in column `i`. Each number of `draws` lies from -1 to 1."""
     moment, start = np.float64(moments[i]), in_row(nozzle, START)

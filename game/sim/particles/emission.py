@@ -7,13 +7,13 @@ import numpy as np
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.units import DT, TICKS_PER_SECOND, Point, Scalars
 from game.sim.base.vectors import as_vectors
-from game.sim.model.emitter import Emitter
+from game.sim.contact.clearance import barred, freed, kept_in_sight, within
+from game.sim.contact.surfaces import ANYONE, Surfaces
+from game.sim.entities import Emitter
 from game.sim.model.particle_pool import MAX_PARTICLES, STYLE
 from game.sim.model.state import Source, State
 from game.sim.particles.birth import explode, give_birth
 from game.sim.particles.integration import MARGIN
-from game.sim.space.clearance import barred, freed, kept_in_sight, within
-from game.sim.space.surfaces import ANYONE, Surfaces
 
 
 def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:

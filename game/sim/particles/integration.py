@@ -5,19 +5,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles1, Doubles2, Floats2, Ints1, Lanes, formula, kernel
+from game.sim.base.kernels import Doubles1, Doubles2, Floats2, Ints1, Numeric, formula, kernel
 from game.sim.base.rules_version import walls_are_sealed
+from game.sim.base.space import confine
 from game.sim.base.trig import wave
 from game.sim.base.units import DT
 from game.sim.base.vec3 import Vec3, along, cross, larger, load_all, scale, smaller, store_all
-from game.sim.model.emitter import TOP_SPEED
+from game.sim.contact.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
+from game.sim.contact.proximity import map_cell
+from game.sim.contact.surfaces import ANYONE, Solids
+from game.sim.entities.emitter import TOP_SPEED
+from game.sim.entities.force import force_table, pull_at
 from game.sim.model.particle_pool import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.model.state import State
-from game.sim.space.bounds import confine
-from game.sim.space.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
-from game.sim.space.forces import force_table, pull_at
-from game.sim.space.proximity import map_cell
-from game.sim.space.surfaces import ANYONE, Solids
 
 MARGIN = 0.002  # world units that a particle's centre keeps from a surface
 BLOCK = 256  # particles that the kernel takes at a time
@@ -78,13 +78,13 @@ def _acceleration(point: Vec3, velocity: Vec3, force: Vec3, body: Vec3, style: V
 
 
 @formula
-def _time_in_flight(age: Lanes) -> Lanes:
+def _time_in_flight(age: Numeric) -> Numeric:
     """The whole tick, or for a newborn the part of it since its birth."""
     return DT + smaller(age, 0.0)
 
 
 @formula
-def _travel(velocity: Vec3, pull: Vec3) -> Lanes:
+def _travel(velocity: Vec3, pull: Vec3) -> Numeric:
     """A cheap upper limit on how far a particle reaches in this tick."""
     speed = np.abs(velocity[0]) + np.abs(velocity[1]) + np.abs(velocity[2])
     return MARGIN + DT * (speed + DT * (np.abs(pull[0]) + np.abs(pull[1]) + np.abs(pull[2])))
@@ -104,12 +104,12 @@ def _integrate_with_numpy(live: Floats2, styles: Doubles2, air: Air, solids: Sol
 
 
 @formula
-def _get(rows: Any, first: int, i: Lanes, flat: bool) -> Vec3:
+def _get(rows: Any, first: int, i: Numeric, flat: bool) -> Vec3:
     return np.float64(rows[first, i]), np.float64(rows[first + 1, i]), 0.0 if flat else np.float64(rows[first + 2, i])
 
 
 @formula
-def _put(rows: Any, first: int, i: Lanes, flat: bool, value: Vec3) -> None:
+def _put(rows: Any, first: int, i: Numeric, flat: bool, value: Vec3) -> None:
     rows[first, i], rows[first + 1, i] = value[0] + 0.0, value[1] + 0.0
     if not flat:
         rows[first + 2, i] = value[2] + 0.0
@@ -129,7 +129,7 @@ class _Block(NamedTuple):
 
 @formula
 def _move_block(
-    pool: Floats2, first: Lanes, size: Lanes, styles: Doubles2, air: Air, solids: Solids, block: _Block, plain: bool
+    pool: Floats2, first: Numeric, size: Numeric, styles: Doubles2, air: Air, solids: Solids, block: _Block, plain: bool
 ) -> None:
     """Find where each particle of a block ends up if it hits nothing, and how far it might reach."""
     for j in range(size):
@@ -150,7 +150,7 @@ def _move_block(
 
 
 @formula
-def _list_near(block: _Block, size: Lanes, room: Doubles1, near: Any) -> Lanes:
+def _list_near(block: _Block, size: Numeric, room: Doubles1, near: Any) -> Numeric:
     """List those of a block that might reach a surface, and count them. A branch here would often be mispredicted."""
     for j in range(size):
         near[j] = block.travel[j] >= room[np.uint32(block.cells[j])]
@@ -161,7 +161,7 @@ def _list_near(block: _Block, size: Lanes, room: Doubles1, near: Any) -> Lanes:
 
 
 @formula
-def _store_block(pool: Floats2, first: Lanes, size: Lanes, block: _Block, box: Doubles2, plain: bool) -> None:
+def _store_block(pool: Floats2, first: Numeric, size: Numeric, block: _Block, box: Doubles2, plain: bool) -> None:
     for j in range(size):
         _put(pool, _POSITION, first + j, plain, confine(_get(block.end, 0, j, plain), box))
     for j in range(size):

@@ -6,12 +6,12 @@ import numpy as np
 
 from game.sim.base.units import DT, Vectors
 from game.sim.base.vectors import as_vectors, length
+from game.sim.contact.clearance import barred, within
+from game.sim.contact.openings import Entries, Openings
+from game.sim.contact.surfaces import ANYONE
 from game.sim.model.particle_pool import AGE, POSITION, VELOCITY
 from game.sim.model.state import State
 from game.sim.particles.integration import MARGIN
-from game.sim.space.clearance import barred, within
-from game.sim.space.mouths import Entries, Mouths
-from game.sim.space.surfaces import ANYONE
 
 BOUNCED = 0.004  # world units: a particle that ends a tick this far off its course has hit something
 
@@ -30,7 +30,7 @@ def courses_of(state: State) -> Courses:
     return Courses(position.T, velocity.T, (velocity * (DT + np.minimum(live[AGE], 0))).T)
 
 
-def carry_particles(state: State, mouths: Mouths, before: Courses) -> None:
+def carry_particles(state: State, mouths: Openings, before: Courses) -> None:
     """Once they have moved: carry those that entered a portal, and remove those that entered a drain."""
     position, velocity = state.particles.live[POSITION][:2].T, state.particles.live[VELOCITY][:2].T
     steps = as_vectors(state.space.offset(before.starts, position))
@@ -48,7 +48,7 @@ def carry_particles(state: State, mouths: Mouths, before: Courses) -> None:
         state.particles.remove(entries.rows[drained])
 
 
-def _before_bouncing(state: State, mouths: Mouths, before: Courses, steps: Vectors) -> Entries:
+def _before_bouncing(state: State, mouths: Openings, before: Courses, steps: Vectors) -> Entries:
     """A fast particle can enter a mouth, bounce off what lies behind and be out again, all within one tick."""
     bounced = np.flatnonzero(length(steps - before.steps) > BOUNCED)
     entries = mouths.entered(before.starts[bounced], before.steps[bounced])

@@ -23,7 +23,7 @@ def rescue(simulation: Simulation) -> Path:
 class Autosaver:
     """Keeps one world under one `entry`. The frame pays for one copy of the state, and a thread for the rest."""
 
-    def __init__(self, entry: shelf.Entry) -> None:
+    def __init__(self, entry: shelf.ShelfEntry) -> None:
         self.entry = entry
         self._writer: threading.Thread | None = None
         self._hurry = threading.Event()

@@ -12,18 +12,15 @@ from game.sim.base import serialise
 from game.sim.base.units import Point
 from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing.commands import AddRule, Edit
+from game.sim.entities import FORCES, PARTS, Emitter, Entity, Obstacle, Wall
+from game.sim.entities.entity import FARTHEST
 from game.sim.model import particle_pool
-from game.sim.model.emitter import Emitter
 from game.sim.model.population import NEVER
 from game.sim.model.releases import Flock, PlacedBoids
 from game.sim.model.species import MAX_WEIGHT, check_species
 from game.sim.model.state import NO_CATCHES, State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
 from game.sim.scenario import SMALLEST_EXTENT, Scenario
-from game.sim.space.entity import FARTHEST, Entity
-from game.sim.space.forces import FORCES
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import PARTS
 from game.sim.timeline import LogEntry
 from game.storage.flock.container import damaged
 

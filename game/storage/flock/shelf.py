@@ -12,7 +12,7 @@ from typing import Any
 
 from game.sim.base.errors import InputError, is_printable
 from game.sim.base.serialise import stored
-from game.storage import atomic, documents
+from game.storage import atomic, json_records
 from game.storage.flock import container, saves
 from game.storage.home import home
 from game.storage.paths import read_bytes
@@ -25,7 +25,7 @@ RELEASED_AUTOSAVE = "autosave"  # the id of the first release's one autosave, wh
 
 @stored("ShelfEntry")
 @dataclass(frozen=True)
-class Entry:
+class ShelfEntry:
     """What is known of a kept world without opening its save."""
 
     id: str
@@ -49,26 +49,26 @@ class Entry:
         return _folder() / f"{self.id}.json"
 
 
-def new_entry(title: str, named: bool = False) -> Entry:
-    return Entry(f"{time.strftime('%Y-%m-%d')}-{secrets.token_hex(4)}", title, named)
+def new_entry(title: str, named: bool = False) -> ShelfEntry:
+    return ShelfEntry(f"{time.strftime('%Y-%m-%d')}-{secrets.token_hex(4)}", title, named)
 
 
-def entries() -> list[Entry]:
+def entries() -> list[ShelfEntry]:
     """The worlds on the shelf, the newest first."""
     return [each for each in _everything() if not each.deleted_at]
 
 
-def deleted() -> list[Entry]:
+def deleted() -> list[ShelfEntry]:
     """Those that can be brought back, the last deleted first."""
     return sorted((each for each in _everything() if each.deleted_at), key=lambda each: -each.deleted_at)
 
 
-def read(id: str) -> Entry | None:
+def read(id: str) -> ShelfEntry | None:
     """An entry as it is on disk now. A save whose record is lost counts as named, so that it is never dropped."""
-    plain = Entry(id, "Autosave" if id == RELEASED_AUTOSAVE else "Recovered world", named=True)
+    plain = ShelfEntry(id, "Autosave" if id == RELEASED_AUTOSAVE else "Recovered world", named=True)
     try:
         plain = dataclasses.replace(plain, saved_at=plain.path.stat().st_mtime)
-        entry = documents.read(plain.record_path, Entry)
+        entry = json_records.read(plain.record_path, ShelfEntry)
     except OSError:
         return None
     except InputError:
@@ -76,7 +76,7 @@ def read(id: str) -> Entry | None:
     return dataclasses.replace(entry, id=id) if 0 <= entry.saved_at < 1e11 else plain
 
 
-def claim(entry: Entry) -> Entry:
+def claim(entry: ShelfEntry) -> ShelfEntry:
     """Where to save next: the same entry, unless another running copy has saved there since `entry` was read."""
     now = read(entry.id)
     if now is None:
@@ -90,7 +90,7 @@ def claim(entry: Entry) -> Entry:
     )
 
 
-def commit(entry: Entry) -> Entry:
+def commit(entry: ShelfEntry) -> ShelfEntry:
     """Record that an entry's save has just been written, and keep the shelf within its limit."""
     entry = _write(entry, saved_at=time.time(), deleted_at=0.0, stamp=secrets.token_hex(8))
     for old in [each for each in entries() if not each.named][MOST_UNNAMED:]:
@@ -110,11 +110,11 @@ def check_name(name: str) -> str:
     return name
 
 
-def rename(entry: Entry, name: str) -> Entry:
+def rename(entry: ShelfEntry, name: str) -> ShelfEntry:
     return _write(read(entry.id) or entry, title=check_name(name), named=True)
 
 
-def duplicate(entry: Entry) -> Entry:
+def duplicate(entry: ShelfEntry) -> ShelfEntry:
     twin = dataclasses.replace(new_entry(f"{entry.title[: LONGEST_NAME - 5]} copy", named=True), view=entry.view)
     atomic.write(twin.path, read_bytes(entry.path, container.MAX_BYTES, "a save"), make_folder=True)
     with contextlib.suppress(OSError):
@@ -122,11 +122,11 @@ def duplicate(entry: Entry) -> Entry:
     return commit(twin)
 
 
-def delete(entry: Entry) -> Entry:
+def delete(entry: ShelfEntry) -> ShelfEntry:
     return _write(read(entry.id) or entry, deleted_at=time.time())
 
 
-def restore(entry: Entry) -> Entry:
+def restore(entry: ShelfEntry) -> ShelfEntry:
     """It counts as named from now on, or the limit might take it again at once."""
     return _write(read(entry.id) or entry, deleted_at=0.0, named=True)
 
@@ -135,7 +135,7 @@ def _folder() -> Path:
     return home() / "worlds"
 
 
-def _everything() -> list[Entry]:
+def _everything() -> list[ShelfEntry]:
     ids = [RELEASED_AUTOSAVE]
     with contextlib.suppress(OSError):
         names = (name for name in os.listdir(_folder()) if name.endswith(saves.SUFFIX) and not name.startswith("."))
@@ -143,7 +143,7 @@ def _everything() -> list[Entry]:
     return sorted(filter(None, map(read, dict.fromkeys(ids))), key=lambda each: -each.saved_at)
 
 
-def _write(entry: Entry, **changes: Any) -> Entry:
+def _write(entry: ShelfEntry, **changes: Any) -> ShelfEntry:
     entry = dataclasses.replace(entry, **changes)
-    documents.write(entry.record_path, entry)
+    json_records.write(entry.record_path, entry)
     return entry

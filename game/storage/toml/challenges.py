@@ -10,9 +10,9 @@ from game.arcade.challenge import MOST_STARS, Challenge, Hint
 from game.arcade.goal import GOALS, Goal
 from game.arcade.goals import Sort
 from game.sim.base.errors import InputError, brief
+from game.sim.base.space import Space
 from game.sim.editing import placement, tuning
 from game.sim.scenario import Scenario
-from game.sim.space.bounds import Space
 from game.storage.assets import asset
 from game.storage.toml import scenarios, solutions
 from game.storage.toml.entities import emitter_kinds

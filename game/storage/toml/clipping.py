@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from game.sim.model.emitter import Emitter
-from game.sim.space.entity import FARTHEST, Entity
-from game.sim.space.parts import Portal
+from game.sim.entities import Emitter, Entity, Portal
+from game.sim.entities.entity import FARTHEST
 from game.storage.toml import entities
 from game.storage.toml.kinds import kind_block
 from game.storage.toml.scenario_export import block

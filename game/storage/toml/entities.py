@@ -8,12 +8,8 @@ from typing import Any
 from game.sim.base.errors import brief, is_printable, unknown
 from game.sim.base.settings import Settings
 from game.sim.build import ends_of
-from game.sim.model.emitter import Emitter
+from game.sim.entities import FORCES, PARTS, Emitter, Entity, Force, Gate, Nest, Obstacle, Wall
 from game.sim.model.state import MAX_ID
-from game.sim.space.entity import Entity
-from game.sim.space.forces import FORCES, Force
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import PARTS, Gate, Nest
 from game.storage.assets import asset
 from game.storage.toml.tables import Table
 

@@ -5,7 +5,7 @@ import os
 import unicodedata
 
 from game.sim.base.errors import InputError, brief, is_printable
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.storage import atomic
 from game.storage.home import home
 from game.storage.toml.entities import MOST_KINDS, changes, emitter_kinds, kinds_in

@@ -7,7 +7,7 @@ from typing import Any
 
 import tomli_w
 
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings

@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from game.arcade.onslaught.waves import HUNTERS, Campaign, Wave
-from game.sim.space.entity import Entity
+from game.sim.entities import Entity
 from game.storage.assets import asset
 from game.storage.toml import entities, scenarios
 from game.storage.toml.tables import Table

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from game.sim.editing.commands import EraseBoids, Place
-from game.sim.space.forces import Lure
-from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.entities import Lure, Obstacle, Wall
 from tests.pictures import SCALE, add_boid, blank_view, lit, picture, zoom
 
 

@@ -10,13 +10,11 @@ from game.render.flat import FlatView
 from game.render.view import Display, Highlights, Marker
 from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import Place, TakeControl
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Lure, Obstacle, Scare, Vortex, Wall
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
-from game.sim.space.forces import Lure, Scare, Vortex
-from game.sim.space.obstacles import Obstacle, Wall
 from tests.pictures import zoom
 
 BORDER = (1, 2, 3)

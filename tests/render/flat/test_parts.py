@@ -8,8 +8,8 @@ import pytest
 from game.render.flat.parts import PAIR_COLOURS, short
 from game.render.view import Highlights
 from game.sim.editing.commands import Place
+from game.sim.entities import Drain, Fan, Gate, Nest, Portal
 from game.sim.model.species import Species
-from game.sim.space.parts import Drain, Fan, Gate, Nest, Portal
 from tests.pictures import SCALE, blank_view, changed, distances, lit, picture, zoom
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -61,7 +61,7 @@ def test_a_part_is_still_drawn_at_full_zoom(backend, part):
     assert len(lit(picture(view))) > 20
 
 
-def test_the_mouths_of_a_pair_share_a_colour_and_either_picks_it(backend):
+def test_the_openings_of_a_pair_share_a_colour_and_either_picks_it(backend):
     view = showing(Portal((0.2, 0.2), exit=(1.2, 0.2)), Portal((0.2, 0.8), exit=(1.2, 0.8)))
     for id, y in enumerate((0.2, 0.8)):
         spots = spots_of(view, PAIR_COLOURS[id]) / SCALE

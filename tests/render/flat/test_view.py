@@ -17,11 +17,9 @@ from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import EraseBoids, Place, Spawn, TakeControl
+from game.sim.entities import Lure, Obstacle, Portal, Scare, Vortex, Wall
 from game.sim.model.species import SHAPES, Species
 from game.sim.simulation import Simulation
-from game.sim.space.forces import Lure, Scare, Vortex
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import Portal
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 from tests.pictures import SCALE, add_boid, blank_view, changed, distances, lit, picture, zoom

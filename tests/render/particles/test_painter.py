@@ -12,7 +12,7 @@ from game.render.particles import ParticlePainter, ScreenTransform
 from game.render.particles.painter import work_cap_for
 from game.render.view import Display
 from game.sim.editing.commands import Place, Remove
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.sim.model.particle_pool import SIZE
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios

@@ -14,10 +14,8 @@ from game.render.view import NO_HIGHLIGHTS, Highlights, Marker
 from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
 from game.sim.editing.commands import AddBoids, EraseBoids, Place, Spawn, TakeControl
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter, Lure, Obstacle, Scare, Vortex, Wall
 from game.sim.simulation import Simulation
-from game.sim.space.forces import Lure, Scare, Vortex
-from game.sim.space.obstacles import Obstacle, Wall
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds
 

@@ -6,7 +6,7 @@ import pytest
 from game.arcade.score_attack import PREY
 from game.scenes.arcade.attack.classic import ClassicScene
 from game.scenes.arcade.game import AFTERMATH
-from game.scenes.time_controls import COUNT
+from game.scenes.common.time_controls import COUNT
 from game.storage.trophies import Trophies
 from tests.sandbox import (
     play,  # noqa: F401

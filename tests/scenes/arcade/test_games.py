@@ -9,8 +9,7 @@ from game.arcade.challenge import Verdict
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.arcade.levels import LevelsScene
 from game.sim.build import ends_of
-from game.sim.space.obstacles import Wall
-from game.sim.space.parts import Fan, Portal
+from game.sim.entities import Fan, Portal, Wall
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
 from tests.sandbox import (

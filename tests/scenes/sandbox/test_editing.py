@@ -9,9 +9,7 @@ import pytest
 from pytest import approx
 
 from game.sim.editing.commands import Place, Spawn
-from game.sim.space.forces import Vortex
-from game.sim.space.obstacles import Obstacle, Wall
-from game.sim.space.parts import Drain, Fan, Gate, Nest, Portal
+from game.sim.entities import Drain, Fan, Gate, Nest, Obstacle, Portal, Vortex, Wall
 from game.storage.toml.entities import emitter_kinds
 from game.ui.input import clipboard
 from game.ui.input.keys import KEYS

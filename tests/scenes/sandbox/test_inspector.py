@@ -4,8 +4,8 @@ import numpy as np
 from pytest import approx
 
 from game.sim.editing.commands import AddBoids, Place
+from game.sim.entities import Lure
 from game.sim.model.population import GENE, GENERATION, MEMORY
-from game.sim.space.forces import Lure
 
 
 def one_selected(play, **values):

@@ -7,12 +7,13 @@ import pytest
 from pytest import approx
 
 from game.render.view import Display
-from game.scenes.sandbox import SandboxScene, chart
+from game.scenes.common import chart
+from game.scenes.sandbox import SandboxScene
 from game.sim.analysis import measures
 from game.sim.boids.rules import Rule
 from game.sim.editing.commands import AddBoids, Place
 from game.sim.editing.species_commands import ReplaceSpecies
-from game.sim.model.emitter import Emitter
+from game.sim.entities import Emitter
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.particles import emission

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game.scenes import time_controls
+from game.scenes.common import time_controls
 from game.sim.editing.commands import AddBoids
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios

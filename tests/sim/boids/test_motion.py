@@ -8,7 +8,7 @@ from game.compute import accelerator
 from game.sim.boids.rules import Rule
 from game.sim.boids.view import Boids
 from game.sim.editing.commands import Move, Place, TakeControl
-from game.sim.space.obstacles import Obstacle, Wall
+from game.sim.entities import Obstacle, Wall
 from tests.sim.worlds import NO_RULES, add, headings, world
 
 pytestmark = pytest.mark.usefixtures("backend")

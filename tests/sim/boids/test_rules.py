@@ -6,8 +6,7 @@ import pytest
 from game.sim.base.errors import InputError
 from game.sim.boids.rules import Rule
 from game.sim.editing.commands import Set
-from game.sim.model.emitter import Emitter
-from game.sim.space.forces import Lure, Scare, Vortex
+from game.sim.entities import Emitter, Lure, Scare, Vortex
 from tests.sim.worlds import NO_RULES, add, headings, world
 
 DOWN, UP = np.pi / 2, -np.pi / 2

@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 
-from game.sim.model.emitter import TOP_SPEED, Emitter
+from game.sim.entities import Emitter, Lure, Obstacle, Vortex, Wall
+from game.sim.entities.emitter import TOP_SPEED
 from game.sim.model.particle_pool import AGE
 from game.sim.particles.integration import MARGIN
-from game.sim.space.forces import Lure, Vortex
-from game.sim.space.obstacles import Obstacle, Wall
 from tests.sim.worlds import one_particle, particle_positions, particle_velocities, world
 
 pytestmark = pytest.mark.usefixtures("backend")

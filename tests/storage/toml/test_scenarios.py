@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 import game
 from game.sim.editing.commands import Place, Spawn
-from game.sim.space.forces import Vortex
-from game.sim.space.obstacles import Wall
+from game.sim.entities import Vortex, Wall
 from game.storage.toml import scenario_export, scenarios, tables
 from game.storage.toml.entities import emitter_kinds
 

@@ -24,9 +24,9 @@ from game.render.hud import Hud, Popup
 from game.render.palette import ACCENT, TEXT, WARNING, Colour
 from game.render.view import Marker
 from game.scenes.arcade.attack.shared import AttackScene, Lives, score_table, scores_card
-from game.scenes.sandbox.counters import species_counters
+from game.scenes.common.counters import species_counters
+from game.scenes.common.seeds import other_seed
 from game.scenes.scene import Exit, Scene
-from game.scenes.seeds import other_seed
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Simulation
 from game.storage.toml.challenges import score_attack_arena

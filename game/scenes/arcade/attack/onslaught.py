@@ -22,9 +22,9 @@ from game.render.strokes import Strokes
 from game.render.view import Marker
 from game.scenes.arcade.attack import cards
 from game.scenes.arcade.attack.shared import AttackScene, Lives, score_table, scores_card
+from game.scenes.common.seeds import other_seed
+from game.scenes.common.time_controls import clock_time
 from game.scenes.scene import Exit, Scene
-from game.scenes.seeds import other_seed
-from game.scenes.time_controls import clock_time
 from game.sim.simulation import Simulation
 from game.storage.onslaught_scores import Score, Scores
 from game.storage.toml import waves

@@ -10,13 +10,13 @@ import numpy as np
 import pygame
 
 from game.arcade.replay import Replay
+from game.editing.tools import Workspace
 from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, DIM, RAISED, TEXT
 from game.scenes.arcade.game import GameScene
 from game.scenes.scene import Exit, Scene
 from game.sim.simulation import Simulation
 from game.ui import Button, Control, Dialog, Row, Text
-from game.ui.tools import Workspace
 from game.ui.widgets.pen import Pen, Ruler
 
 SLOTS = 3  # for lives; any more overlap

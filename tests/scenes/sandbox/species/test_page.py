@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import game as api
-from game.scenes.sandbox import SandboxScene, counters
-from game.scenes.sandbox.chart import Chart
+from game.scenes.common import counters
+from game.scenes.common.chart import Chart
+from game.scenes.sandbox import SandboxScene
 from game.sim.boids import life
 from game.sim.editing.commands import AddBoids, RemoveBoids, Set
 from game.sim.simulation import Simulation

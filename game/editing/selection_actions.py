@@ -1,0 +1,147 @@
+"""What the editing keys and buttons do to the selection."""
+
+import dataclasses
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.editing.tools.arrangement import Arrangement, can_turn, grip_of
+from game.editing.workspace import ANGLE_STEP
+from game.scenes.common.world import WorldScene
+from game.sim.base.errors import InputError
+from game.sim.base.units import Point
+from game.sim.entities import Entity, Wall
+from game.storage.toml import clipping
+from game.ui import Action
+from game.ui.input import clipboard
+
+STAGGER = 24  # points by which a copy is moved off whatever it would hide
+STAGGERS = (0, *(way * steps for steps in range(1, 9) for way in (1, -1)))
+
+
+@dataclass(frozen=True)
+class _Turning:
+    """Each of a run of turns starts from the `first` shape, so that it keeps its pivot and no error builds up."""
+
+    first: Arrangement
+    degrees: int
+    result: dict[int, Entity]
+
+
+class Editing:
+    def __init__(self, scene: WorldScene) -> None:
+        self._scene, self.workspace, self.toolbox = scene, scene.workspace, scene.toolbox
+        self._turning: _Turning | None = None
+
+    def actions(self) -> dict[str, Action]:
+        """Any but snapping first ends a drag, whose things it may change."""
+        edits: dict[str, Action] = {
+            "select_all": lambda: self.workspace.select_many(self.workspace.state.entities),
+            "rotate_left": functools.partial(self._turn, -ANGLE_STEP),
+            "rotate_right": functools.partial(self._turn, ANGLE_STEP),
+            "duplicate": self._duplicate,
+            "delete": self._delete,
+            "copy": self._copy,
+            "cut": self._cut,
+            "paste": self._paste,
+        }
+        actions: dict[str, Action] = {name: functools.partial(self._after_drag, edit) for name, edit in edits.items()}
+        return actions | {"snap": lambda: setattr(self.workspace, "snapping", not self.workspace.snapping)}
+
+    def _after_drag(self, edit: Action) -> None:
+        self.toolbox.let_go()
+        edit()
+
+    def _selection(self) -> Arrangement:
+        if not self.workspace.selected:
+            raise InputError("Select some things first: click one, or drag a box round several.")
+        return Arrangement.of(self.workspace)
+
+    def _delete(self) -> None:
+        workspace = self.workspace
+        workspace.edit(dict.fromkeys(workspace.selection))
+        if workspace.boid is not None:
+            workspace.remove_boid(workspace.boid)
+
+    def _turn(self, degrees: int) -> None:
+        workspace, space, last = self.workspace, self.workspace.state.space, self._turning
+        if not can_turn(workspace.selected):
+            return
+        if last is None or last.result != workspace.selected:
+            last = _Turning(self._selection(), 0, {})
+        turned = last.first.turned(last.degrees + degrees).inside(space).put_down(space)
+        self._scene.ui.hold_gesture(workspace.gesture)
+        workspace.edit(dict(zip(workspace.selected, turned, strict=True)))
+        self._turning = _Turning(last.first, last.degrees + degrees, workspace.selected)
+
+    def _duplicate(self) -> None:
+        things = self._selection()
+        self._add(things, tuple(things.centre))
+
+    def _copy(self) -> None:
+        clipboard.put(clipping.to_text(self._selection().entities))
+        self._scene.ui.toast("Copied. It can be pasted here or into another world.")
+
+    def _cut(self) -> None:
+        clipboard.put(clipping.to_text(self._selection().entities))
+        self._delete()
+
+    def _paste(self) -> None:
+        """Things go under the pointer, or else in the middle of the view. Any other text is opened as a world."""
+        text, ui, workspace = clipboard.get(), self._scene.ui, self.workspace
+        if not text.strip():
+            raise InputError("There is nothing to paste. Copy some things first, or a world as text.")
+        if not clipping.is_clipping(text):
+            self._scene.open_text(text)
+            return
+        things, space = Arrangement(tuple(clipping.from_text(text))), workspace.state.space
+        if things.dimensions != space.dimensions:
+            raise InputError(
+                f"Those things are from a {things.dimensions}D world, and this one is {space.dimensions}D."
+            )
+        things, notes = self._with_own_species(things)
+        if (fitted := things.shrunk_to_fit(space)) is not things:
+            notes.append("They were made smaller, to fit this world.")
+        self._add(fitted, workspace.view.to_world(ui.cursor) if ui.cursor else workspace.middle)
+        if notes:
+            ui.toast(" ".join(notes))
+
+    def _with_own_species(self, things: Arrangement) -> tuple[Arrangement, list[str]]:
+        """A gate forgets a species that this world lacks, and a nest takes the first. The notes say so."""
+        names, entities = [each.name for each in self.workspace.state.species], things.entities
+        missing = sorted({name for each in entities for name in each.species_named} - {*names})
+        for name in missing:
+            renamed = (
+                each.with_species_renamed(name, None) or each.with_species_renamed(name, names[0]) for each in entities
+            )
+            entities = tuple(filter(None, renamed))
+        listed = " or ".join(name.capitalize() for name in missing)
+        note = f"This world has no {listed}, so choose species for the pasted nests and gates."
+        return Arrangement(entities), [note] if missing else []
+
+    def _add(self, things: Arrangement, centre: Point) -> None:
+        """Place copies round a centre, clear of any twins that are there, and select them."""
+        workspace, space = self.workspace, self.workspace.state.space
+        level = np.array([1, 1, 0][: space.dimensions])  # heights stay as they are
+        step = workspace.grid or workspace.length_of(STAGGER, centre)
+        offset = np.subtract(centre, things.centre)
+        grip = grip_of(things.entities[0]) + offset
+        things = things.shifted((offset + workspace.snapped(tuple(grip)) - grip) * level)
+        whole = things.shrunk_to_fit(space) is things  # else its walls overhang the world, as the originals do
+        for steps in STAGGERS:
+            copies = things.shifted(steps * step * level).inside(space, ends=whole).put_down(space)
+            if not self._has_twin(copies[0], step / 4):
+                break
+        old = sorted({each.stroke for each in copies if isinstance(each, Wall)} - {0})
+        strokes = dict(zip(old, workspace.unused_strokes(), strict=False))
+        renumbered = [
+            dataclasses.replace(each, stroke=strokes.get(each.stroke, 0)) if isinstance(each, Wall) else each
+            for each in copies
+        ]
+        workspace.select_many(workspace.place_many(renumbered))
+
+    def _has_twin(self, entity: Entity, within: float) -> bool:
+        state = self.workspace.state
+        alike = (each for each in state.entities.values() if type(each) is type(entity))
+        return any(np.abs(state.space.offset(each.position, entity.position)).max() < within for each in alike)

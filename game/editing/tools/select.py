@@ -1,0 +1,173 @@
+"""Selecting, by a click or a box, and moving what is selected."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+import pygame
+
+from game.editing.tools.arrangement import grip_of, kept_inside, places_of
+from game.editing.tools.handles import EntityDrag, MouthDrag, take_handle
+from game.editing.tools.tool import Drag, Tool
+from game.editing.workspace import Workspace
+from game.render.flat import FlatView
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.sim.base.units import Point
+from game.sim.editing.commands import Move, Shift
+from game.sim.entities import Emitter, Fan, Portal
+from game.ui.input.pointer import Pointer
+
+
+class MoveDrag(EntityDrag):
+    """Moves an entity. In 3D it keeps its height above the ground."""
+
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
+        super().__init__(workspace, id, workspace.state.entities[id].position, pixel)
+
+    def move(self, pixel: Pixel) -> None:
+        workspace, start = self.workspace, self.entity.position
+        place = workspace.view.to_world(self.held_at(pixel))
+        if workspace.grid:
+            grip = grip_of(self.entity.moved_to(place))
+            place = tuple(x - old + new for x, old, new in zip(place, grip, workspace.snapped(grip), strict=True))
+        if self.id in workspace.state.entities:
+            self.move_to(self.level_with(start, place))
+
+    def level_with(self, start: Point, place: Point) -> Point:
+        """The place, as high above the ground as `start` is."""
+        x, y, *ground = self.workspace.ground_under(place)
+        return (x, y, ground[0] + start[2] - self.workspace.ground_under(start)[2]) if ground else (x, y)
+
+    def move_to(self, place: Point) -> None:
+        if place != self.workspace.state.entities[self.id].position:
+            self.workspace.do(Move(self.id, place))
+
+
+class _GroupDrag(MoveDrag):
+    """Moves several by the one that is held. They stop together at an edge, so that they keep their shape."""
+
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel, ids: Collection[int]) -> None:
+        super().__init__(workspace, id, pixel)
+        self._ids, self._moved = sorted(ids), False
+
+    def move_to(self, place: Point) -> None:
+        workspace, state, self._moved = self.workspace, self.workspace.state, True
+        group = {id: state.entities[id] for id in self._ids if id in state.entities}
+        wanted = state.space.offset(group[self.id].position, place)
+        offset = kept_inside(wanted, places_of(group.values()), state.space)
+        if np.abs(offset[:2]).max() < 1e-6:
+            return
+        if workspace.flat:
+            workspace.do(Shift(tuple(group), tuple(offset.tolist())))
+        else:
+            places = {id: self.level_with(each.position, tuple(each.position + offset)) for id, each in group.items()}
+            workspace.edit({id: group[id].moved_to(place) for id, place in places.items()})
+
+    def end(self) -> None:
+        """A mere click on one of a selection selects it alone."""
+        if not self._moved and self.id in self.workspace.selection:
+            self.workspace.select(entity=self.id)
+
+
+def grab(workspace: Workspace, id: int, pixel: Pixel) -> Drag:
+    """The drag that moves an entity: with the selection if it is among that, else with the rest of its stroke."""
+    ids, entity = (
+        workspace.selection if id in workspace.selection else workspace.stroke_of(id),
+        workspace.state.entities[id],
+    )
+    if len(ids) > 1:
+        return _GroupDrag(workspace, id, pixel, ids)
+    return MouthDrag(workspace, id, entity, pixel) if isinstance(entity, Portal) else MoveDrag(workspace, id, pixel)
+
+
+class _Orbit(Drag):
+    """A press on nothing in 3D: a drag moves the camera, and a click drops the selection."""
+
+    def __init__(self, workspace: Workspace, pixel: Pixel) -> None:
+        self._workspace, self._pixel, self._moved = workspace, pixel, False
+
+    def move(self, pixel: Pixel) -> None:
+        self._workspace.view.drag((pixel[0] - self._pixel[0], pixel[1] - self._pixel[1]))
+        self._pixel, self._moved = pixel, True
+
+    def end(self) -> None:
+        if not self._moved:
+            self._workspace.select()
+
+
+class _Box(Drag):
+    """A drag selects what its box touches, besides those `kept`. A click is left to `on_click`."""
+
+    def __init__(
+        self, workspace: Workspace, pixel: Pixel, kept: frozenset[int], on_click: Callable[[], object]
+    ) -> None:
+        self._workspace, self._start, self._kept, self._on_click = workspace, pixel, kept, on_click
+        self._corner: Pixel | None = None
+        self._touched: frozenset[int] = frozenset()
+
+    def move(self, pixel: Pixel) -> None:
+        workspace, view, (x, y), self._corner = self._workspace, self._workspace.view, self._start, pixel
+        box = pygame.FRect(min(x, pixel[0]), min(y, pixel[1]), abs(pixel[0] - x) + 1, abs(pixel[1] - y) + 1)
+        if isinstance(view, FlatView):
+            ids = view.entities_within(box)
+        else:
+            spots = {id: view.to_screen(each.position) for id, each in workspace.state.entities.items()}
+            ids = [id for id, spot in spots.items() if spot and box.collidepoint(spot)]
+        self._touched = workspace.whole_strokes(ids)
+
+    def end(self) -> None:
+        if self._corner:
+            self._workspace.select_many(self._kept | self._touched)
+        else:
+            self._on_click()
+
+    def show(self) -> Highlights:
+        return Highlights(box=(self._start, self._corner), selected=self._touched) if self._corner else NO_HIGHLIGHTS
+
+
+class Select(Tool):
+    name = "Select"
+    tip = "Inspect a boid, or select things to move, turn, copy and tune them"
+
+    def hint(self) -> str:
+        workspace = self.workspace
+        match workspace.selected_entity:
+            case Emitter():
+                return "Drag it, its arrow's tip or its handle"
+            case Fan():
+                return "Drag it, or its handle to aim it"
+            case Portal():
+                return "Drag either mouth; its handle resizes both"
+            case None if workspace.selection:
+                return "Drag to move; Q and E turn; Shift+click adds"
+            case None if workspace.boid is not None:
+                return "F follows it, P flies it"
+            case None if len(workspace.state.boids):
+                return "Click a boid to see why it turns"
+            case None:
+                return f"Click anything, or {'' if workspace.flat else 'Shift+'}drag a box"
+        return "Drag it, or its handle to resize it"
+
+    def press(self, pointer: Pointer) -> Drag:
+        """Take a handle before an entity, and an entity before a boid. But a boid may be in front of an entity."""
+        workspace, pixel = self.workspace, pointer.position
+        entity, boid, selection = workspace.entity_at(pixel), workspace.view.boid_at(pixel), workspace.selection
+        if pointer.shift:
+            stroke = frozenset() if entity is None else workspace.stroke_of(entity)
+            return _Box(workspace, pixel, selection, lambda: workspace.select_many(selection ^ stroke))
+        if handle := take_handle(workspace, pixel):
+            return handle
+        if entity is not None and (not workspace.is_backdrop(entity) if workspace.flat else boid is None):
+            if entity not in selection:
+                workspace.select(entity=entity)
+            return grab(workspace, entity, pixel)
+        if boid is not None:
+            workspace.select(boid=boid)
+            return _Box(workspace, pixel, frozenset(), lambda: None)
+        if workspace.flat:
+            return _Box(workspace, pixel, frozenset(), lambda: workspace.select(entity=entity))
+        return _Orbit(workspace, pixel)
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        id = self.workspace.entity_at(pixel)
+        stroke = frozenset() if id is None else self.workspace.stroke_of(id)
+        return Highlights(selected=stroke) if len(stroke) > 1 else Highlights(hovered=id)

@@ -1,0 +1,100 @@
+"""What every tool is, and what it starts when the button goes down."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from game.editing.workspace import Workspace
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.sim.base.errors import InputError
+from game.sim.base.units import Point
+from game.ui.input.pointer import Pointer
+from game.ui.widgets.control import Control
+
+
+def points_along(start: Pixel, path: Sequence[Pixel], spacing: float) -> Iterator[Pixel]:
+    """Those of a path that leads on from `start`, and enough between them to leave no gap over `spacing`."""
+    for end in path:
+        steps = math.ceil(math.dist(start, end) / spacing)
+        for step in range(1, steps + 1):
+            yield start[0] + (end[0] - start[0]) * step / steps, start[1] + (end[1] - start[1]) * step / steps
+        start = end
+
+
+class Drag:
+    """One use of a tool, from the press to the release. This one does nothing more."""
+
+    def sweep(self, path: Sequence[Pixel]) -> None:
+        """The pointer has passed through all of these since the last frame. Most drags need only the last."""
+        self.move(path[-1])
+
+    def move(self, pixel: Pixel) -> None:
+        """The pointer has moved, by more than it may slip in a click."""
+
+    def tick(self) -> None:
+        """A tick is about to pass with the button still down."""
+
+    def end(self) -> None:
+        """The button came up."""
+
+    def show(self) -> Highlights:
+        return NO_HIGHLIGHTS
+
+
+class DragPath:
+    """Follows the pointer through the world from where a drag began, without jumping at a seam."""
+
+    def __init__(self, workspace: Workspace, start: Point) -> None:
+        self._workspace = workspace
+        self.start = self.end = start
+
+    def extend(self, pixel: Pixel) -> None:
+        step = self._workspace.state.space.offset(self.end, self._workspace.view.to_world(pixel))
+        self.end = tuple((self.end + step).tolist())
+
+    @property
+    def offset(self) -> Point:
+        return tuple(b - a for a, b in zip(self.start, self.end, strict=True))
+
+
+class Tool:
+    """A way of using the left button. With `left` set, it has a budget."""
+
+    name = ""
+    tip = ""
+    left: Callable[[], int] | None = None
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    def hint(self) -> str:
+        """A few words for the bottom bar."""
+        return self.tip
+
+    def options(self) -> list[Control]:
+        """The controls shown above the tool bar while it is chosen."""
+        return []
+
+    def options_key(self) -> object:
+        """What its `options` depend on. They are asked for again when this changes."""
+        return None
+
+    def cycle(self) -> None:
+        """Its key was pressed again: move on to its next option."""
+
+    def inherit(self, other: "Tool") -> None:
+        """Take over the options of the tool that it replaces, where it has them too."""
+
+    def press(self, pointer: Pointer) -> Drag:
+        raise NotImplementedError
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        """What a press here would do."""
+        return NO_HIGHLIGHTS
+
+    @property
+    def spent(self) -> bool:
+        return self.left is not None and self.left() <= 0
+
+    def check_budget(self) -> None:
+        if self.spent:
+            raise InputError(f"{self.name}: there is none left. Move or remove one that you have placed.")

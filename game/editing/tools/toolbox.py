@@ -1,0 +1,132 @@
+"""Holds a scene's tools, and hands each gesture on the world to the chosen one or to the camera."""
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+
+from game.editing.tools.boids import Erase
+from game.editing.tools.tool import Drag, Tool
+from game.editing.workspace import Workspace
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.ui.input.pointer import CLICK_SLACK, Pointer
+from game.ui.widgets.buttons import Button
+from game.ui.widgets.control import Action, Control
+
+GESTURES = (("Wheel", "Zoom"), ("Right or Alt+drag", "Move the camera"), ("Right click", "Remove what is there"))
+NUMBERED = 9  # tools; any more have a button but no key
+
+ToolMaker = Callable[[Workspace], Sequence[Tool]]
+
+
+def no_tools(workspace: Workspace) -> Sequence[Tool]:
+    return ()
+
+
+class Toolbox:
+    """Everything between a press and its release is one gesture."""
+
+    def __init__(self, workspace: Workspace, make_tools: ToolMaker) -> None:
+        self._workspace, self._make_tools = workspace, make_tools
+        self.tools = make_tools(workspace)
+        self.chosen = 0
+        self._touched = False  # the player has chosen or used a tool
+        self._drag: Drag | None = None
+        self._pressed_at: Pixel | None = None  # until the pointer leaves it
+
+    @property
+    def tool(self) -> Tool | None:
+        return self.tools[self.chosen] if self.tools else None
+
+    def renew(self) -> None:
+        """Make the tools for a new run. The one in the same place stays in hand, with its chosen option."""
+        tools = self._make_tools(self._workspace)
+        for old, new in zip(self.tools, tools, strict=False):
+            new.inherit(old)
+        self.tools, self.chosen = tools, self.chosen if self.chosen < len(tools) else 0
+
+    def choose(self, index: int) -> None:
+        """Take up a tool or, if it is in hand already, its next option."""
+        self.let_go()
+        if index == self.chosen:
+            self.tools[index].cycle()
+        self.chosen, self._touched = index, True
+
+    def actions(self) -> dict[str, Action]:
+        numbered = range(min(len(self.tools), NUMBERED))
+        return {f"tool_{index + 1}": functools.partial(self.choose, index) for index in numbered}
+
+    def hint(self) -> str:
+        """The scenario's own hint until a tool has been touched, and from then on the tool's."""
+        opening = "" if self._touched else self._workspace.simulation.scenario.hint
+        return opening or (self.tool.hint() if self.tool else "")
+
+    def buttons(self) -> list[Control]:
+        def button(index: int, tool: Tool) -> Button:
+            def label() -> str:
+                return (
+                    f"{index + 1} " * (index < NUMBERED) + tool.name + (f" ({tool.left()} left)" if tool.left else "")
+                )
+
+            action = f"tool_{index + 1}" if index < NUMBERED else functools.partial(self.choose, index)
+            return Button(label, action, tool.tip, selected=lambda: self.chosen == index)
+
+        return [button(index, tool) for index, tool in enumerate(self.tools)]
+
+    def point(self, pointer: Pointer) -> None:
+        match pointer.kind:
+            case "wheel":
+                self._workspace.view.zoom(pointer.wheel, pointer.position)
+            case "pan":
+                self._workspace.view.drag(pointer.delta)
+            case "press":
+                self._press(pointer)
+            case "drag":
+                self._move(pointer.path)
+            case "release":
+                self.let_go()
+            case "remove" if self.tools:
+                self._remove(pointer.position)
+
+    def tick(self) -> None:
+        """Tell a tool that is being held that a tick is about to pass."""
+        if self._drag:
+            self._drag.tick()
+
+    def let_go(self) -> None:
+        """End the drag, if any. Whatever replaces the state under the player's hand must call this first."""
+        drag, self._drag = self._drag, None
+        if drag:
+            try:
+                drag.end()
+            finally:
+                self._workspace.gesture(False)
+
+    def highlights(self, cursor: Pixel | None) -> Highlights:
+        if self._drag:
+            return self._drag.show()
+        return self.tool.preview(cursor) if self.tool and cursor else NO_HIGHLIGHTS
+
+    def _press(self, pointer: Pointer) -> None:
+        if self.tool:
+            self._touched, self._pressed_at = True, pointer.position
+            self._workspace.gesture(True)
+            self._drag = Drag()  # so that the release ends the gesture even if the press is refused
+            self._drag = self.tool.press(pointer)
+
+    def _move(self, path: Sequence[Pixel]) -> None:
+        start, slack = self._pressed_at, CLICK_SLACK * self._workspace.view.scale
+        if start and any(math.dist(pixel, start) > slack for pixel in path):
+            self._pressed_at = None
+        if self._drag and not self._pressed_at:
+            self._drag.sweep(path)
+
+    def _remove(self, pixel: Pixel) -> None:
+        workspace = self._workspace
+        if (entity := workspace.view.entity_at(pixel)) is not None:
+            workspace.remove_entity(entity)
+        elif self.erases_boids and (boid := workspace.view.boid_at(pixel)) is not None:
+            workspace.remove_boid(boid)
+
+    @property
+    def erases_boids(self) -> bool:
+        return any(isinstance(tool, Erase) for tool in self.tools)

@@ -1,0 +1,110 @@
+"""The tool that draws walls."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.editing.tools.handles import round_size
+from game.editing.tools.select import MoveDrag
+from game.editing.tools.tool import Drag, DragPath, Tool, points_along
+from game.editing.workspace import Workspace
+from game.render.view import NO_HIGHLIGHTS, Highlights, Marker, Pixel
+from game.sim.base.units import Point
+from game.sim.entities import Wall
+from game.ui.input.pointer import Pointer
+
+THICKNESS, TOLERANCE, SHORTEST = 8, 4, 6  # points on screen
+STRIDE = 60  # points; a longer jump of the pointer could be taken for the short way across a seam
+
+
+def wall_between(start: Point, end: Point, longest: float | None) -> Wall:
+    """Cut short at the end, if it would be longer than `longest`."""
+    if longest and (length := math.dist(start, end)) > longest:
+        share = longest / length * (1 - 1e-9)  # so that rounding cannot take it over the limit
+        end = tuple(a + (b - a) * share for a, b in zip(start, end, strict=True))
+    return Wall.between(start, end)
+
+
+class _Stroke(Drag):
+    """Lays one piece of wall after another. A piece grows for as long as the line drawn stays close to straight."""
+
+    def __init__(self, workspace: Workspace, pixel: Pixel, shift: bool, longest: float | None) -> None:
+        self._workspace, self._pixel, self._shift, self._longest = workspace, pixel, shift, longest
+        self._straight = shift or bool(longest) or workspace.snapping
+        self._stroke = 0  # a wall of one piece needs no number
+        self._path = DragPath(workspace, workspace.point_at(pixel))
+        self._line = [self._path.start]  # where the pointer has been since the last piece
+        self._point = workspace.length_of(1, self._path.start)  # world units
+
+    def sweep(self, path: Sequence[Pixel]) -> None:
+        for pixel in points_along(self._pixel, path, STRIDE):
+            self.move(pixel)
+
+    def move(self, pixel: Pixel) -> None:
+        self._pixel = pixel
+        self._path.extend(pixel)
+        if not self._straight and self._bends(self._path.end):
+            self._stroke = self._stroke or next(self._workspace.unused_strokes())
+            if self._lay():
+                self._line = self._line[-1:]
+        self._line.append(self._snapped_end())
+
+    def _snapped_end(self) -> Point:
+        """While snapping it is on the grid or, with Shift, at a multiple of 15°."""
+        workspace, path = self._workspace, self._path
+        if not (workspace.snapping and self._shift):
+            return workspace.snapped(path.end)
+        angle, length = math.radians(workspace.bearing(*path.offset)), math.hypot(*path.offset)
+        return path.start[0] + length * math.cos(angle), path.start[1] + length * math.sin(angle)
+
+    def end(self) -> None:
+        self._lay()
+
+    def show(self) -> Highlights:
+        return Highlights(ghost=self._piece(self._line[-1])) if len(self._line) > 1 else NO_HIGHLIGHTS
+
+    def _bends(self, end: Point) -> bool:
+        """Whether a piece that ran on to `end` would stray from the line."""
+        piece = self._piece(end)
+        x, y = np.subtract(self._line, piece.position).T
+        stray = float(np.max(piece.signed_distance((x, y, 0 * x))[0])) + piece.radius
+        return stray > TOLERANCE * self._point
+
+    def _piece(self, end: Point) -> Wall:
+        wall = dataclasses.replace(wall_between(self._line[0], end, self._longest), stroke=self._stroke)
+        return wall if self._longest else wall.changed({"radius": round_size(wall, THICKNESS / 2 * self._point)})
+
+    def _lay(self) -> bool:
+        """Place the piece drawn so far, if it is long enough."""
+        if math.dist(self._line[0], self._line[-1]) < SHORTEST * self._point:
+            return False
+        self._workspace.place(self._piece(self._line[-1]))
+        return True
+
+
+class WallTool(Tool):
+    """Draws freehand, or straight with Shift. Given a `longest`, each drag is one straight wall, and can move one."""
+
+    name = "Wall"
+    tip = "Draw a wall"
+
+    def __init__(self, workspace: Workspace, longest: float | None = None) -> None:
+        super().__init__(workspace)
+        self._longest = longest
+
+    def hint(self) -> str:
+        if self.workspace.snapping:
+            return "Drag along the grid; Shift keeps to steps of 15°"
+        return "Drag to draw a wall" + ("" if self._longest else "; Shift keeps it straight")
+
+    def press(self, pointer: Pointer) -> Drag:
+        if self._longest and (id := self.workspace.entity_at(pointer.position, Wall)) is not None:
+            return MoveDrag(self.workspace, id, pointer.position)
+        self.check_budget()
+        return _Stroke(self.workspace, pointer.position, pointer.shift, self._longest)
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        point = self.workspace.point_at(pixel)
+        return Highlights(markers=(Marker(point, self.workspace.length_of(THICKNESS / 2, point)),))

@@ -1,0 +1,1 @@
+"""The pixel kernels: tuned loops that write straight into a picture."""

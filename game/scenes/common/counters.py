@@ -1,0 +1,121 @@
+"""The live figures in the top bar."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pygame
+
+from game.editing.tools import Workspace
+from game.render.appearance import draw_icon
+from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
+from game.sim.analysis.measures import flock_count
+from game.sim.model.particle_pool import MAX_PARTICLES
+from game.sim.model.world_settings import MAX_BOIDS
+from game.ui import Control, Counter, Element, Row
+from game.ui.widgets.control import now
+from game.ui.widgets.icons import icon
+from game.ui.widgets.manager import font_of
+from game.ui.widgets.pen import Ruler
+
+Glyph = Callable[[pygame.Surface, pygame.Rect], None]
+
+MOST_IN_A_LINE = 4  # species; more than that stand in two lines
+RECOUNT = 30  # ticks between counts of the flocks
+MOST_DIGITS = 5  # that are made room for as a world grows; a longer figure is written smaller
+BIRTHS_NOTICE = f"At the limit of {MAX_BOIDS:,} boids: births have stopped"
+POOL_NOTICE = f"At the limit of {MAX_PARTICLES:,} particles: emitters share"
+
+
+class _Small(Counter):
+    """Half as high, with a glyph and no name."""
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return 16 + ruler.measure("0" * self.digits, *font_of("@small_count"))
+
+    def show(self, element: Element) -> None:
+        self.show_glyph(element, 13)
+        element.label(str(now(self.value)), (16, element.area.centery), "@small_count", now(self.colour))
+
+
+class _Stack(Row):
+    """One or two small counters, one above the other."""
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return max(each.width(ruler, squeeze) for each in self.controls) + (2 if squeeze else 10)
+
+    def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
+        for line, control in enumerate(self.controls):
+            yield control, pygame.FRect(area.x, area.centery + 17 * (line - 1), area.width, 17)
+
+
+def digits_of(workspace: Workspace) -> int:
+    """How many figures a species' count may need. It never falls during a run, so a swing changes no layout."""
+    state = workspace.state
+    return min(max(len(str(state.next_boid)), 3), max(len(str(state.settings.boids)), MOST_DIGITS))
+
+
+def species_counters(workspace: Workspace) -> list[Control]:
+    """A counter for each species, with its shape. That of the most numerous says when the world is full."""
+    cast = workspace.state.species
+    kind = Counter if len(cast) <= MOST_IN_A_LINE else _Small
+
+    def counter(k: int) -> Counter:
+        def own_colour() -> Colour:
+            """It may be asked once more after its species has gone."""
+            return workspace.colour_of(k) if k < len(workspace.state.species) else DIM
+
+        def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
+            if workspace.flat:
+                draw_icon(surface, area, cast[k].shape, own_colour())
+            else:
+                _icon("plane", own_colour())(surface, area)
+
+        def at_limit() -> bool:
+            return workspace.state.is_full and np.bincount(workspace.state.boids.species, minlength=1).argmax() == k
+
+        def count() -> int | str:
+            return "At limit" if at_limit() else int(np.count_nonzero(workspace.state.boids.species == k))
+
+        name = cast[k].name.capitalize()
+        made = kind(name, count, lambda: WARNING if at_limit() else own_colour(), glyph, digits_of(workspace))
+        made.tip = f"{name}. Births stop at {MAX_BOIDS:,} boids in all" if cast[k].lives else name
+        return made
+
+    counters = [counter(k) for k in range(len(cast))]
+    return list(counters) if kind is Counter else [_Stack(*counters[k : k + 2]) for k in range(0, len(cast), 2)]
+
+
+def particle_counters(workspace: Workspace) -> list[Control]:
+    """Live particles and emitters. Beside species they are small, to leave room."""
+    kind = _Small if workspace.state.next_boid else Counter
+
+    def live() -> str:
+        return "At limit" if workspace.state.pool_is_full else f"{len(workspace.state.particles):,}"
+
+    particles = kind("Particles", live, lambda: WARNING if workspace.state.pool_is_full else ACCENT, _icon("sparks"), 7)
+    particles.tip = f"Live particles. The pool holds at most {MAX_PARTICLES:,}"
+    emitters = kind("Emitters", lambda: len(workspace.state.emitters), TEXT, _icon("record"), 3)
+    return [particles, emitters] if kind is Counter else [_Stack(particles, emitters)]
+
+
+def flock_counter(workspace: Workspace) -> Control:
+    """The number of flocks. Counting takes a pass over all neighbours, so it is done twice a second."""
+    counted_at, flocks = None, 0
+
+    def count() -> int:
+        nonlocal counted_at, flocks
+        state = workspace.state
+        moment = (state.tick + RECOUNT // 2) // RECOUNT, len(state.boids)  # between keyframes, so as not to add up
+        if moment != counted_at:
+            counted_at, flocks = moment, flock_count(state)
+        return flocks
+
+    return Counter("Flocks", count, TEXT, _icon("flock"), 3)
+
+
+def _icon(name: str, colour: Colour = DIM) -> Glyph:
+    def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
+        picture = icon(name, round(0.85 * area.height), colour)
+        surface.blit(picture, picture.get_rect(center=area.center))
+
+    return glyph

@@ -1,0 +1,258 @@
+"""The side panel's last page: the selected boid, the settings of the selected things, or with neither, editing."""
+
+import collections
+import dataclasses
+import functools
+from collections.abc import Callable, Collection
+from typing import TypeVar
+
+from game.editing.tools import Workspace
+from game.editing.tools.arrangement import can_turn
+from game.render.palette import TEXT, WARNING
+from game.scenes.common.panel.inspector import Inspector, normalised
+from game.scenes.common.panel.species.page import applicable
+from game.sim.analysis.inspection import Inspection
+from game.sim.base.errors import InputError
+from game.sim.entities import Drain, Emitter, Entity, Gate, Nest, Obstacle, Wall
+from game.storage.toml.kinds import kind_name
+from game.ui import (
+    Button,
+    Control,
+    Dialog,
+    Entry,
+    Figure,
+    Heading,
+    Interface,
+    Row,
+    Switch,
+    Tab,
+    Text,
+    choices,
+    confirm,
+    defaults_button,
+    setting_rows,
+)
+
+IDLE, SEVERAL = "Edit", "Things"  # names of the tab
+SNAP_TIP = "Place and move things on a grid, and aim them in steps of 15°"
+E = TypeVar("E", bound=Entity)
+
+
+def name_of(entity: Entity) -> str:
+    return "Rock" if type(entity) is Obstacle else type(entity).__name__
+
+
+def _things(entities: Collection[Entity]) -> list[Entity]:
+    """What a player would count: a drawn wall is one, however many pieces it has."""
+    by_stroke = {each.stroke: each for each in entities if isinstance(each, Wall) and each.stroke}
+    return [*by_stroke.values(), *(each for each in entities if not (isinstance(each, Wall) and each.stroke))]
+
+
+def _in_words(gate: Gate) -> str:
+    names = ", ".join(name.capitalize() for name in gate.passes)
+    if not (names or gate.one_way):
+        return "It is shut. Choose who may pass."
+    return f"{names or 'Everything'} may pass, {'the way it points' if gate.one_way else 'either way'}."
+
+
+class SelectionPage:
+    """A change to a setting goes to everything that is selected."""
+
+    def __init__(self, workspace: Workspace, ui: Callable[[], Interface]) -> None:
+        self._workspace, self._ui = workspace, ui
+        self._inspector = Inspector(workspace)
+
+    @property
+    def inspection(self) -> Inspection | None:
+        return self._inspector.inspection
+
+    def update(self) -> None:
+        self._inspector.update()
+
+    @property
+    def name(self) -> str:
+        """The name of its tab."""
+        workspace = self._workspace
+        if things := _things(workspace.selected.values()):
+            return name_of(things[0]) if len(things) == 1 else SEVERAL
+        return IDLE if workspace.row is None else "Boid" if workspace.flat else "Plane"
+
+    def tab(self) -> Tab:
+        return Tab(self.name, self._rows, self._version, as_wide_as="Emitter")
+
+    def _version(self) -> object:
+        workspace = self._workspace
+        if workspace.row is not None:
+            return self._inspector.version()
+        selected = [(id, each.kind_name) for id, each in workspace.selected.items()]
+        return selected, [each.name for each in workspace.state.species], list(workspace.kept_kinds.kinds)
+
+    def _rows(self) -> list[Control]:
+        if selected := self._workspace.selected:
+            return self._entity_rows(selected)
+        return self._idle_rows() if self._workspace.row is None else self._inspector.rows()
+
+    def _idle_rows(self) -> list[Control]:
+        workspace, kept = self._workspace, self._workspace.kept_kinds
+        box = "drag" if workspace.flat else "Shift+drag"
+        kinds = [Row(Text(name.capitalize(), TEXT), self._forget_button(name)) for name in kept.kinds]
+        return [
+            Text("Nothing is selected", TEXT, 16, bold=True),
+            Text(f"With the Select tool, click a thing or {box} a box round several. Shift+click adds one."),
+            Row(Button("Select all", "select_all"), Button("Paste", "paste", icon="paste")),
+            Switch("Snap to a grid", lambda: workspace.snapping, lambda on: self._ui().act("snap"), SNAP_TIP, "snap"),
+            *([Heading("Your emitters"), *kinds] if kinds else []),
+            *([Text(kept.problem, WARNING)] if kept.problem else []),
+        ]
+
+    def _entity_rows(self, selected: dict[int, Entity]) -> list[Control]:
+        workspace, (id, first) = self._workspace, next(iter(selected.items()))
+        things, entity = _things(selected.values()), self._live(id, first)
+        rows: list[Control]
+        if len(things) == 1:
+            where = Figure(
+                "Position", lambda: normalised(entity().position, workspace), tip="From 0 to 1 along each axis"
+            )
+            rows = [Text(first.kind_name.capitalize(), TEXT, 16, bold=True), where]
+        else:
+            counts = collections.Counter(each.kind_name.capitalize() for each in things)
+            listed = ", ".join(f"{name} ×{count}" for name, count in counts.items())
+            rows = [Text(f"{len(things)} things", TEXT, 16, bold=True), Text(listed)]
+        turns = can_turn(selected)
+        rows += [
+            Row(*(Button(name.capitalize(), name) for name in ("copy", "cut", "paste", "duplicate"))),
+            Row(
+                Button("Rotate left", "rotate_left", icon="reset", enabled=turns),
+                Button("Rotate right", "rotate_right", icon="rotate", enabled=turns),
+                Button("Snap", "snap", SNAP_TIP, selected=lambda: workspace.snapping),
+                Button("Remove", "delete"),
+            ),
+        ]
+        if len({type(each) for each in things}) == 1:
+            rows += [*self._own_rows(id, first), *self._setting_rows(id, first)]
+        return rows
+
+    def _live(self, id: int, first: E) -> Callable[[], E]:
+        """Gives an entity as it is now. A slider that is being held may outlive it."""
+
+        def entity() -> E:
+            found = self._workspace.state.entities.get(id)
+            return found if isinstance(found, type(first)) else first
+
+        return entity
+
+    def _change(self, family: type[E], change: Callable[[E], Entity]) -> None:
+        selected = self._workspace.selected
+        self._workspace.edit({id: change(each) for id, each in selected.items() if isinstance(each, family)})
+
+    def _setting_rows(self, id: int, first: Entity) -> list[Control]:
+        workspace, entity = self._workspace, self._live(id, first)
+        settings = applicable(first.declared().values(), workspace)
+        usual = workspace.emitter_kinds().get(first.kind, first) if isinstance(first, Emitter) else first
+
+        def change(name: str, value: object) -> None:
+            self._change(type(first), lambda each: each.changed({name: value}))
+
+        headings = isinstance(first, Emitter)
+        labels = {"radius": "Half its thickness"} if isinstance(first, Wall) else {}
+        return [
+            *setting_rows(settings, lambda name: getattr(entity(), name), change, workspace.gesture, headings, labels),
+            defaults_button(settings, change, lambda name: usual.values()[name], workspace.gesture),
+        ]
+
+    def _own_rows(self, id: int, first: Entity) -> list[Control]:
+        """What only one kind of thing has, and no setting declares."""
+        workspace = self._workspace
+
+        def counted() -> str:
+            return f"{sum(workspace.state.counters.get(each, 0) for each in workspace.selection):,}"
+
+        match first:
+            case Gate():
+                return self._gate_rows(self._live(id, first))
+            case Nest():
+                return [Figure("Released", counted), *self._nest_rows(self._live(id, first))]
+            case Drain():
+                return [Figure("Taken", counted, tip="Boids and particles, since the run began")]
+            case Emitter() if workspace.entity is not None:
+                keep = Button(
+                    "Keep as a kind",
+                    functools.partial(self._ask_name, id, first),
+                    "Add it to the Emitter tool, in every world",
+                )
+                return [
+                    Row(keep, *([self._forget_button(first.kind)] if first.kind in workspace.kept_kinds.kinds else []))
+                ]
+        return []
+
+    def _gate_rows(self, gate: Callable[[], Gate]) -> list[Control]:
+        def toggle(name: str) -> None:
+            passes = gate().passes
+            passes = tuple(each for each in passes if each != name) if name in passes else (*passes, name)
+            self._change(Gate, lambda each: dataclasses.replace(each, passes=passes))
+
+        def button(name: str) -> Button:
+            tip = "Let this species through, or stop it"
+            return Button(
+                name.capitalize(), functools.partial(toggle, name), tip, selected=lambda: name in gate().passes
+            )
+
+        def flip() -> None:
+            self._change(Gate, lambda each: dataclasses.replace(each, half=tuple(0 - x for x in each.half)))
+
+        buttons = [button(each.name) for each in self._workspace.state.species]
+        return [
+            Heading("Who may pass"),
+            *(Row(*buttons[start : start + 4]) for start in range(0, len(buttons), 4)),
+            Text(lambda: _in_words(gate()), lines=2),
+            Button("Flip", flip, "Point it the other way", enabled=lambda: gate().one_way),
+        ]
+
+    def _nest_rows(self, nest: Callable[[], Nest]) -> list[Control]:
+        names = [each.name for each in self._workspace.state.species]
+
+        def chosen() -> int:
+            return names.index(nest().species) if nest().species in names else -1
+
+        def choose(index: int) -> None:
+            self._change(Nest, lambda each: dataclasses.replace(each, species=names[index]))
+
+        return choices([name.capitalize() for name in names], chosen, choose, ["The species it releases"] * len(names))
+
+    def _ask_name(self, id: int, first: Emitter) -> None:
+        """Ask for the name of a new kind. The card stays for as long as the name is refused."""
+        ui, typed = self._ui(), [""]
+
+        def keep() -> None:
+            ui.open(card)
+            name, workspace = kind_name(typed[0]), self._workspace
+            if any(each.kind == name for each in workspace.simulation.scenario.kinds):
+                raise InputError(f"This world has a kind of its own named {name.capitalize()}. Choose another name.")
+            ui.close(card)
+            act = functools.partial(self._keep, name, id, self._live(id, first)())
+            if name in workspace.kept_kinds.kinds:
+                confirm(
+                    ui, f"Replace {name.capitalize()}?", "You have kept a kind of this name before.", "Replace", act
+                )
+            else:
+                act()
+
+        entry = Entry("Name", lambda: typed[0], functools.partial(typed.__setitem__, 0), on_enter=keep)
+        about = Text("The Emitter tool will offer it in every world.", size=14, centred=True)
+        buttons = Button("Keep", keep, selected=True), Button("Cancel", lambda: None, key="Esc")
+        card = Dialog("Keep as a kind", [about, entry], buttons, typing=True)
+        ui.open(card)
+
+    def _keep(self, name: str, id: int, emitter: Emitter) -> None:
+        self._workspace.kept_kinds.keep(name, emitter)
+        self._workspace.edit({id: dataclasses.replace(emitter, kind=name)})
+        self._ui().toast(f"{name.capitalize()} is kept. The Emitter tool has it after the built-in kinds.")
+
+    def _forget_button(self, name: str) -> Button:
+        def ask() -> None:
+            forget = functools.partial(self._workspace.kept_kinds.forget, name)
+            confirm(
+                self._ui(), f"Forget {name.capitalize()}?", "Emitters that are already placed stay.", "Forget", forget
+            )
+
+        return Button("Forget kind", ask, "Take it out of the Emitter tool", "trash")

@@ -1,0 +1,192 @@
+"""The Species tab: the chart, and the settings that apply to one species or to all. The editor is a click deeper."""
+
+import functools
+import statistics
+from collections.abc import Callable, Iterable, Mapping
+
+from game.editing.tools import Workspace
+from game.scenes.common.chart import Chart
+from game.scenes.common.panel.species.editor import Editor, surprise_button
+from game.scenes.common.panel.species.measures import telling
+from game.scenes.common.panel.species.relevance import matters_to
+from game.scenes.common.panel.species.roster import Roster
+from game.sim.base.settings import Setting, Value
+from game.sim.editing import tuning
+from game.sim.editing.commands import Set
+from game.sim.model.species import Species
+from game.ui import Button, Control, Row, Slider, Tab, Text, choices, setting_rows
+from game.ui.widgets.sliders import Gesture, one_gesture
+
+GROUPS = ("Your rules", "Flock", "Hunt", "Life", "Body", "Senses", "Surroundings", "Identity")
+# These come and go with the settings before them. Standing last, they never push a slider from under the pointer.
+DEPENDENT = ("offspring", "capacity", "mutation")
+AT_ZERO = {"capacity": "No limit", "stamina": "Never tires"}
+
+
+def applicable(settings: Iterable[Setting], workspace: Workspace) -> list[Setting]:
+    """Those that mean something in this world's number of dimensions."""
+    return [each for each in settings if each.only_in in (None, len(workspace.state.size))]
+
+
+def tune(workspace: Workspace, name: str, value: Value) -> None:
+    """Change a setting by a logged command, if that makes any difference."""
+    if any(each != value for each in tuning.values_of(workspace.state, name)):
+        workspace.do(Set(name, value))
+
+
+def restore_button(workspace: Workspace, defaults: Callable[[], Mapping[str, Value]]) -> Button:
+    def restore() -> None:
+        with one_gesture(workspace.gesture):
+            for name, value in defaults().items():
+                tune(workspace, name, value)
+
+    return Button("Defaults", restore, "Put these settings back as the scenario has them", "undo")
+
+
+class _SpanSlider(Slider):
+    """A slider for several species at once. While they differ it stands at their mean, and shows their range."""
+
+    def __init__(
+        self, setting: Setting, values: Callable[[], list[Value]], set: Callable[[Value], object], gesture: Gesture
+    ) -> None:
+        self._read = values
+        zero = AT_ZERO.get(setting.name, "")
+        super().__init__(setting, lambda: statistics.mean(self._each()), set, gesture, at_zero=zero)
+
+    def _each(self) -> list[float]:
+        return [float(each) for each in self._read()]
+
+    def shown(self) -> str:
+        low, high = min(self._each()), max(self._each())
+        return super().shown() if low == high else f"{low:.3g}–{high:.3g}"
+
+    def state(self) -> object:
+        return self._each()
+
+
+class SpeciesPage:
+    """Every row comes from a declaration, and every change is a logged command."""
+
+    def __init__(self, roster: Roster, chart: Chart) -> None:
+        self._roster, self._workspace, self._chart = roster, roster.workspace, chart
+        self._editor: Editor | None = None
+        self._first_weights: dict[tuple[str, str], float] = {}  # of users' rules, by rule and species
+
+    def tab(self) -> Tab:
+        return Tab("Species", lambda: self._editor.rows() if self._editor else self._rows(), self._version)
+
+    def _version(self) -> object:
+        """Asked in every frame, which is also when the weight of a rule that has just come is noted."""
+        roster, state = self._roster, self._workspace.state
+        for rule, weights in state.custom_weights.items():
+            for name, weight in zip(roster.names, weights, strict=True):
+                self._first_weights.setdefault((rule, name), weight)
+        if self._editor:
+            return self._editor.version()
+        return roster.names, roster.index, self._settings(), telling(state), self._chart.in_phase, self._relations()
+
+    @property
+    def _owners(self) -> list[Species]:
+        roster = self._roster
+        return list(roster.species) if roster.index is None else [roster.species[roster.index]]
+
+    def _declared(self) -> list[Setting]:
+        """A user's rule hides a setting of the same name. The editor has the colour and the shape."""
+        state = self._workspace.state
+        rules = [
+            setting
+            for rule in state.custom_weights
+            for setting in (
+                tuning.rule_weight(rule),
+                *(each.declaration(name) for name, each in state.rule_settings.items() if name.startswith(f"{rule}.")),
+            )
+        ]
+        hidden = {*state.custom_weights, "colour", "shape"}
+        own = applicable((each for each in Species.declared().values() if each.name not in hidden), self._workspace)
+        return [*rules, *sorted(own, key=_place)]
+
+    def _settings(self) -> list[Setting]:
+        owners, state = self._owners, self._workspace.state
+        return [
+            each
+            for each in self._declared()
+            if each.group == GROUPS[0] or any(matters_to(owner, each.name, state) for owner in owners)
+        ]
+
+    def _rows(self) -> list[Control]:
+        roster, workspace, settings = self._roster, self._workspace, self._settings()
+        names, chosen, fallback = roster.names, roster.index, {each.name: each.default for each in settings}
+
+        def address(key: str) -> str:
+            return key if chosen is None or "." in key else f"{names[chosen]}.{key}"
+
+        def values(key: str) -> list[Value]:
+            """Those of the species to which it matters. A slider that is held may outlive its species or its rule."""
+            state = workspace.state
+            if key in state.rule_settings:
+                return tuning.values_of(state, key)
+            if key not in state.custom_weights and key not in Species.declared():
+                return [fallback[key]]
+            owners = [each for each in self._owners if matters_to(each, key, state)] or self._owners
+            return [tuning.values_of(state, f"{each.name}.{key}")[0] for each in owners]
+
+        def shared(key: str) -> Value | None:
+            first, *rest = values(key)
+            return first if all(each == first for each in rest) else None
+
+        def change(key: str, value: Value) -> None:
+            tune(workspace, address(key), value)
+
+        def spanning(row: Slider) -> Slider:
+            key = row.setting.name
+            get, set = functools.partial(values, key), functools.partial(change, key)
+            return _SpanSlider(row.setting, get, set, workspace.gesture)
+
+        rows = setting_rows(settings, shared, change, workspace.gesture, fold="species")
+        edit_tip = "Add, rename and remove species, and choose who hunts whom"
+        return [
+            *self._chart.rows(telling(workspace.state)),
+            Row(Button("Edit species", self._open_editor, edit_tip, "pencil"), surprise_button(roster)),
+            *self._chooser(),
+            *([Text(line)] if (line := self._relations()) else []),
+            *(spanning(row) if isinstance(row, Slider) else row for row in rows),
+            restore_button(workspace, self._defaults),
+        ]
+
+    def _chooser(self) -> list[Control]:
+        roster, options = self._roster, [None, *self._roster.names]
+        labels = [(name or "All").capitalize() for name in options]
+        buttons = choices(
+            labels,
+            lambda: 0 if roster.index is None else roster.index + 1,
+            lambda index: setattr(roster, "chosen", options[index]),
+            per_row=5,
+        )
+        return buttons if len(roster.names) > 1 else []
+
+    def _open_editor(self) -> None:
+        self._editor = Editor(self._roster, functools.partial(setattr, self, "_editor", None))
+
+    def _relations(self) -> str:
+        """Whom the chosen species hunts and flees, in words."""
+        if self._roster.index is None:
+            return ""
+        [own] = self._owners
+        hunters = [each.name for each in self._roster.species if own.name in each.hunts]
+        parts = (("Hunts", own.hunts), ("Flees", hunters))
+        return " ".join(f"{verb} {', '.join(map(str.capitalize, names))}." for verb, names in parts if names)
+
+    def _defaults(self) -> dict[str, Value]:
+        state, defaults = self._workspace.state, {}
+        for setting in self._declared():
+            if (key := setting.name) in state.rule_settings:
+                defaults[key] = setting.default
+                continue
+            for name in (each.name for each in self._owners):
+                first = self._first_weights if key in state.custom_weights else None
+                defaults[f"{name}.{key}"] = first[key, name] if first else getattr(self._roster.first_of(name), key)
+        return defaults
+
+
+def _place(setting: Setting) -> tuple[int, int]:
+    return GROUPS.index(setting.group), DEPENDENT.index(setting.name) if setting.name in DEPENDENT else -1

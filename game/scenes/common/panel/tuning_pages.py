@@ -1,0 +1,81 @@
+"""The side panel's pages that tune a world: its species, its emitters, and the world as a whole."""
+
+import functools
+from collections.abc import Callable
+
+from game.editing.tools import Workspace
+from game.scenes.common.chart import Chart
+from game.scenes.common.panel.species.measures import PARTICLES
+from game.scenes.common.panel.species.page import SpeciesPage, applicable, restore_button, tune
+from game.scenes.common.panel.species.relevance import matters
+from game.scenes.common.panel.species.roster import Roster
+from game.sim.base.rng import check_seed
+from game.sim.base.settings import Setting
+from game.sim.entities import Emitter
+from game.sim.model.world_settings import WorldSettings
+from game.ui import Button, Control, Entry, Heading, Row, Tab, Text, setting_rows
+
+AT_ZERO = {"width": "Automatic", "height": "Automatic", "depth": "Automatic", "ground": "None"}
+
+
+class TuningPages:
+    """Every row comes from a declaration, and every change is a logged command."""
+
+    def __init__(self, workspace: Workspace, chart: Chart, restart: Callable[[int | None], object]) -> None:
+        self.workspace, self._chart, self._restart = workspace, chart, restart
+        self._roster = Roster(workspace)
+        self._species = SpeciesPage(self._roster, chart)
+
+    def tabs(self) -> list[Tab]:
+        state = self.workspace.state
+        of_boids = state.next_boid or not state.sources
+        first = self._species.tab() if of_boids else Tab("Scene", self._emitter_rows, self._emitters)
+        return [first, Tab("World", self._world_rows, lambda: (self._world_settings(), self._about))]
+
+    def _rows_for(self, settings: list[Setting]) -> list[Control]:
+        workspace = self.workspace
+
+        def value(name: str) -> object:
+            return getattr(workspace.state.settings, name)
+
+        return setting_rows(settings, value, functools.partial(tune, workspace), workspace.gesture, at_zero=AT_ZERO)
+
+    def _emitters(self) -> list[tuple[int, str]]:
+        return [
+            (id, entity.kind) for id, entity in self.workspace.state.entities.items() if isinstance(entity, Emitter)
+        ]
+
+    def _emitter_rows(self) -> list[Control]:
+        workspace, declared = self.workspace, WorldSettings.declared()
+        buttons = [
+            Button(kind.capitalize(), functools.partial(workspace.select, entity=id), "Select it, to tune it")
+            for id, kind in self._emitters()
+        ]
+        cells = [*buttons, *(Control() for _ in range(-len(buttons) % 3))]
+        return [
+            *self._chart.rows([PARTICLES]),
+            *self._rows_for([declared["gravity"], declared["wind"]]),
+            Heading("Emitters"),
+            *(Row(*cells[start : start + 3]) for start in range(0, len(cells), 3)),
+        ]
+
+    @property
+    def _about(self) -> str:
+        return self.workspace.simulation.scenario.about
+
+    def _world_settings(self) -> list[Setting]:
+        settings = applicable(WorldSettings.declared().values(), self.workspace)
+        return sorted((each for each in settings if matters(each.name, self.workspace.state)), key=lambda s: not s.live)
+
+    def _world_rows(self) -> list[Control]:
+        workspace = self.workspace
+        return [
+            *([Text(self._about)] if self._about else []),
+            Entry("Seed", lambda: str(workspace.simulation.seed), self._reseed, "The same seed gives the same run"),
+            Row(Button("Restart", "reset", icon="reset"), Button("New seed", "new_seed", icon="dice")),
+            *self._rows_for(self._world_settings()),
+            restore_button(workspace, lambda: self._roster.first_build.settings.values()),
+        ]
+
+    def _reseed(self, words: str) -> None:
+        self._restart(check_seed(words))

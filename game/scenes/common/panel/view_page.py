@@ -1,0 +1,69 @@
+"""The side panel's page about how the world is shown."""
+
+from game.editing.tools import Workspace
+from game.render.life.colour_scale import title_of
+from game.render.view import Display
+from game.scenes.common.panel.species.page import applicable
+from game.scenes.common.panel.species.relevance import evolves, matters
+from game.sim.model.population import AGE, GENERATION, MEMORY
+from game.sim.model.species import GENES
+from game.sim.model.state import State
+from game.ui import Button, Control, Heading, Row, Tab, choices, defaults_button, setting_rows
+
+ZOOM_STEP = 3  # notches of the wheel
+TIPS = {"species": "In the colour of its species", "flock": "By the flock that it started in"}
+
+
+def colourings(state: State) -> list[str]:
+    """What the boids of this world can be told apart by."""
+    return [
+        "species",
+        "flock",
+        *([AGE] if any(each.lives for each in state.species) else []),
+        *([GENERATION] if any(each.birth_rate or each.offspring for each in state.species) else []),
+        *(rule for rule in GENES if evolves(state) and matters(rule, state)),
+        *(MEMORY + name for name in state.boids.remembered()),
+    ]
+
+
+def view_tab(workspace: Workspace) -> Tab:
+    """Its rows follow the world: a rule that is reloaded may remember something new."""
+    return Tab("View", lambda: _view_rows(workspace), lambda: (colourings(workspace.state), _idle(workspace.state)))
+
+
+def _idle(state: State) -> list[str]:
+    """The settings that would change nothing here."""
+    causes = {"seam": state.space.wrapping, "glow": state.sources}
+    return [name for name, cause in causes.items() if not cause]
+
+
+def _view_rows(workspace: Workspace) -> list[Control]:
+    """The camera's buttons and the view's settings. None of them is a command."""
+    view, settings = workspace.view, applicable(Display.declared().values(), workspace)
+    shown = [each for each in settings if each.name not in ("colour_by", *_idle(workspace.state))]
+    labels = [title_of(each) for each in colourings(workspace.state)]
+    ways, roomy = colourings(workspace.state), max(map(len, labels)) > 12
+    tips = [TIPS.get(way, f"By each boid's own {label.lower()}") for way, label in zip(ways, labels, strict=True)]
+
+    def chosen() -> int:
+        return ways.index(view.display.colour_by) if view.display.colour_by in ways else -1
+
+    def change(name: str, value: object) -> None:
+        view.display = view.display.changed({name: value})
+
+    def zoom(notches: float) -> None:
+        view.zoom(notches, (view.size[0] / 2, view.size[1] / 2))
+
+    return [
+        Heading("Camera"),
+        Row(Button("Follow", "follow", selected=lambda: workspace.following), Button("Fit", "home")),
+        Row(
+            Button("Zoom in", lambda: zoom(ZOOM_STEP), "The wheel zooms too", "plus"),
+            Button("Zoom out", lambda: zoom(-ZOOM_STEP), "The wheel zooms too", "minus"),
+        ),
+        Heading("Colour by"),
+        *choices(labels, chosen, lambda index: change("colour_by", ways[index]), tips, 2 if roomy else 3),
+        Heading("Show"),
+        *setting_rows(shown, lambda name: getattr(view.display, name), change),
+        defaults_button(settings, change),
+    ]

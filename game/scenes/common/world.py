@@ -1,0 +1,96 @@
+"""The least that a scene with a world has. A mode adds the pieces that it wants: time controls, pages, files."""
+
+import dataclasses
+
+import pygame
+
+from game.editing.pilot import FLIGHT_HELP, FLIGHT_HINT, PilotControls
+from game.editing.tools import Toolbox, Workspace
+from game.editing.tools.toolbox import GESTURES, ToolMaker
+from game.render.hud import Hud
+from game.render.view import Highlights
+from game.scenes.scene import Scene
+from game.sim.model.state import State
+from game.sim.simulation import Simulation
+from game.ui import Action, Layout, Pointer
+
+
+class WorldScene(Scene):
+    """Shows a workspace, and hands the mouse to its tools, or to its pilot while there is one."""
+
+    def __init__(self, simulation: Simulation, make_tools: ToolMaker) -> None:
+        super().__init__()
+        self.workspace = Workspace(simulation)
+        self.workspace.on_new_run = self.run_changed
+        self.toolbox = Toolbox(self.workspace, make_tools)
+        self.pilot = PilotControls(self.workspace)
+        self._laid_out_for: object = None
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.workspace.simulation
+
+    @property
+    def state(self) -> State:
+        return self.workspace.state
+
+    def begin(self, simulation: Simulation, label: str = "") -> None:
+        """Take up another run of the same kind. Given a `label`, that is an edit, and can be undone."""
+        self.toolbox.let_go()
+        if label:
+            self.workspace.replace(simulation, label)
+        else:
+            self.workspace.load(simulation)
+
+    def run_changed(self) -> None:
+        """The workspace has another run: a new one, or one that undo has brought back."""
+        self.toolbox.renew()
+        self.ui.refresh()
+
+    def actions(self) -> dict[str, Action]:
+        return {**super().actions(), **self.toolbox.actions(), "home": self.workspace.view.fit}
+
+    def layout(self) -> Layout:
+        self._laid_out_for, tool = self.layout_key(), self.toolbox.tool
+        return Layout(
+            title=self.simulation.scenario.title or "Untitled",
+            tools=self.toolbox.buttons(),
+            tool_options=tool.options() if tool and not self.state.pilot else (),
+            hint=self.hint,
+            help=FLIGHT_HELP if self.state.pilot else GESTURES,
+        )
+
+    def layout_key(self) -> object:
+        """What the layout depends on, beyond the figures that its controls read for themselves."""
+        tool = self.toolbox.tool
+        return self.toolbox.chosen, tool.options_key() if tool else None, bool(self.state.pilot)
+
+    def hint(self) -> str:
+        return FLIGHT_HINT if self.state.pilot else self.toolbox.hint()
+
+    def point(self, pointer: Pointer) -> None:
+        if not (self.state.pilot and self.pilot.point(pointer)):
+            self.toolbox.point(pointer)
+
+    def apply_input(self) -> None:
+        """Give the commands of whatever the player is holding down. Call it before a tick that they play."""
+        self.toolbox.tick()
+        self.pilot.steer(self.ui)
+
+    def update(self, seconds: float) -> None:
+        self.workspace.update(seconds, self.options, self.ui.scale)
+        if self.layout_key() != self._laid_out_for:
+            self.ui.refresh()
+
+    def highlights(self) -> Highlights:
+        """What is pointed out in the world."""
+        workspace = self.workspace
+        shown = self.toolbox.highlights(None if self.state.pilot else self.ui.cursor)
+        selected = shown.selected | workspace.selection
+        return dataclasses.replace(
+            shown, boid=workspace.boid, entity=workspace.entity, selected=selected, grid=workspace.grid
+        )
+
+    def draw(self, view: pygame.Surface, blend: float) -> None:
+        self.workspace.view.draw(view, blend, self.highlights())
+        Hud(view, self.workspace.view).fuel()

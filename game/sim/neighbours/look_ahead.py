@@ -1,0 +1,129 @@
+"""Looks ahead for solid things, and finds the way round them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats2, Ints1, Numeric, anywhere, formula, kernel, select, share_of
+from game.sim.base.rules_version import boids_leave_corners, walls_are_sealed
+from game.sim.base.units import Vectors
+from game.sim.base.vec3 import (
+    Vec3,
+    add,
+    along,
+    choose,
+    cross,
+    dot,
+    larger,
+    load,
+    load_all,
+    pick,
+    scale,
+    store,
+    store_all,
+)
+from game.sim.base.vectors import zeros
+from game.sim.contact.proximity import bits_of, first_of, map_cell
+from game.sim.contact.surfaces import Solids, gap_to, stops
+from game.sim.model.state import State
+from game.sim.neighbours.sensor import Sensor, SensorTable, sensor_of
+
+# By dimensions: a boid this near two surfaces that hem it in is cornered. Any more would turn it back from narrow gaps.
+CORNER = {2: 0.006, 3: 0.018}
+WAY_OUT = 2.0  # the length of a cornered boid's push
+WORTH_A_THREAD = {2: 8000, 3: 2000}  # boids, by dimensions: far more of them are near the ground than near a rock
+
+
+class _Surroundings(NamedTuple):
+    solids: Solids  # with a map for the longest sensing range
+    keys: Ints1  # to the gates, by species
+    corner: float  # as `CORNER`, or 0 where boids take no notice of corners
+
+
+def obstacle_push(state: State, sensors: SensorTable) -> Vectors:
+    """For each boid, the sum of the pushes from all the surfaces in its range."""
+    boids, push = state.boids, zeros(*state.boids.position.shape)
+    if not len(state.surfaces.table):
+        return push
+    position, direction, around = boids.position.T, boids.direction.T, state.derived(_surroundings)
+    if kernels.fast():
+        parts = kernels.parts_for(len(boids), WORTH_A_THREAD[state.space.dimensions])
+        _look_ahead.split(parts, position, direction, boids.species, sensors, around, push.T)
+    else:
+        here, nearby = load_all(position), around.solids.nearby
+        cell = map_cell(here, nearby.grid)
+        rows = np.flatnonzero(nearby.room.take(cell) == 0)
+        kinds, facing = boids.species[rows], load_all(direction[:, rows])
+        way = _way_round(pick(here, rows), facing, sensor_of(kinds, sensors), around.keys[kinds], cell[rows], around)
+        store_all(push.T, way, rows)
+    return push
+
+
+def _surroundings(state: State) -> _Surroundings:
+    surfaces, version = state.surfaces, state.rules_version
+    reach = float(np.float32(max(each.sensing_range for each in state.species)))
+    corner = CORNER[state.space.dimensions] if boids_leave_corners(version) else 0.0
+    keys = surfaces.keys(each.name for each in state.species)
+    return _Surroundings(surfaces.solids(walls_are_sealed(version), (reach,)), keys, corner)
+
+
+@formula
+def _way_round(here: Vec3, facing: Vec3, sensor: Sensor, key: Numeric, cell: Numeric, around: _Surroundings) -> Vec3:
+    """Flying at a surface turns a boid along it, the sooner the more head-on. Being very near pushes it off too.
+
+    In a corner each side would turn it into the other, so there it is turned round instead.
+    """
+    solids, total, side, way_out = around.solids, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    for word in range(len(solids.nearby.masks)):
+        bits = bits_of(solids.nearby, cell, word)
+        while anywhere(bits != 0):
+            counts = bits != 0
+            k, bits = first_of(bits, word)
+            gap, outward = gap_to(solids.table, k, here, solids.box)
+            closing = -dot(facing, outward)
+            noticed = counts & (gap < sensor.sensing_range) & (closing >= sensor.notice_cosine)
+            if anywhere(solids.locks[k] != 0):
+                noticed = noticed & stops(solids, k, key, outward)
+            if anywhere(noticed):
+                closeness = select(noticed, larger(1 - larger(gap, 0.0) / sensor.sensing_range, 0.0), 0.0)
+                total = add(total, _push(facing, outward, closing, closeness))
+                touches = noticed & (larger(gap, 0.0) < around.corner)
+                if anywhere(touches):
+                    way_out = choose(touches & _hemmed_in(facing, side, outward), add(side, outward), way_out)
+                    steeper = (dot(side, side) == 0) | (closing > -dot(facing, side))
+                    side = choose(touches & steeper, outward, side)  # the most head-on so far
+    square = dot(way_out, way_out)
+    if anywhere(square > 0):
+        return choose(square > 0, scale(way_out, WAY_OUT / np.sqrt(larger(square, 1e-30))), total)
+    return total
+
+
+@formula
+def _push(facing: Vec3, outward: Vec3, closing: Numeric, closeness: Numeric) -> Vec3:
+    sideways = along(facing, outward, closing)
+    swerve = along(outward, sideways, 1 / np.sqrt(dot(sideways, sideways) + 1e-4))
+    return along(scale(swerve, closeness * larger(closing, 0.0)), outward, closeness * closeness * closeness)
+
+
+@formula
+def _hemmed_in(facing: Vec3, one: Vec3, other: Vec3) -> Numeric:
+    """Whether sliding along either of two surfaces with these normals leads into the other, not along the crease."""
+    at_one, at_other, alike, crease = -dot(facing, one), -dot(facing, other), dot(one, other), cross(one, other)
+    lengthwise = dot(facing, crease)
+    meet = (alike < 0.98) & (alike > -0.9999) & (at_one * alike < at_other) & (at_other * alike < at_one)
+    return meet & (lengthwise * lengthwise < 0.5 * dot(crease, crease))
+
+
+@kernel
+def _look_ahead(
+    part: int, parts: int, position: Floats2, direction: Floats2, species: Ints1, sensors: SensorTable,
+    around: _Surroundings, push: Floats2,
+) -> None:  # fmt: skip
+    flat, (first, last), nearby = len(position) == 2, share_of(len(species), part, parts), around.solids.nearby
+    for i in range(first, last):
+        here = load(position, i, flat)
+        cell = np.uint32(map_cell(here, nearby.grid))
+        if nearby.room[cell] == 0:
+            facing, kind = load(direction, i, flat), species[i]
+            store(push, i, flat, _way_round(here, facing, sensor_of(kind, sensors), around.keys[kind], cell, around))

@@ -1,1 +1,0 @@
-"""Where things are: the world's bounds, the spatial hash, what is solid, and forces."""
