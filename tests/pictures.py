@@ -35,7 +35,7 @@ def zoom(view, notches, at):
 def picture(view, blend=1.0, highlights=NO_HIGHLIGHTS):
     """(width, height, 3) whole numbers."""
     surface = pygame.Surface(view.size, depth=32)
-    view.draw(surface, blend, highlights)
+    view.draw(surface, view.simulation.state, blend, highlights)
     return pygame.surfarray.array3d(surface).astype(int)
 
 

@@ -15,6 +15,7 @@ from game.sim.base.units import Point, Vectors
 from game.sim.entities import Entity
 from game.sim.model.population import AGE, GENERATION, MEMORY
 from game.sim.model.species import GENES
+from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
 Pixel = tuple[float, float]  # from the top left of the view
@@ -91,7 +92,11 @@ NO_HIGHLIGHTS = Highlights()
 
 
 class View(ABC):
-    """A camera on a simulation. It reads the world and never changes it. All its attributes may be set at any time."""
+    """A camera on a world. A view only reads the world, and its public attributes may be set at any time.
+
+    `draw` paints the state that it is given, which may be a forecast or an altered copy. Picking and the camera's
+    gestures always work on the present state of `simulation`.
+    """
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
@@ -103,19 +108,42 @@ class View(ABC):
         self.following: int | None = None  # the id of the boid that the camera keeps to
         self._blend = 1.0  # of the last frame drawn, so that a click finds a boid where it was seen
         self._life = LifeMarks()
+        self._being_drawn: State | None = None
 
-    def draw(self, surface: pygame.Surface, blend: float = 1.0, highlights: Highlights = NO_HIGHLIGHTS) -> None:
-        """Paint all of a surface, opaquely, with the world `blend` of the way from the last tick to this one."""
+    @property
+    def _state(self) -> State:
+        """The state that `draw` is painting or, at any other time, the simulation's present state."""
+        return self.simulation.state if self._being_drawn is None else self._being_drawn
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        state: State | float | None = None,  # SHIM
+        blend: float | Highlights = 1.0,  # SHIM
+        highlights: Highlights = NO_HIGHLIGHTS,
+    ) -> None:
+        """Paint a state over the whole surface, `blend` of the way from the previous tick to the state's own."""
+        if isinstance(blend, Highlights):  # SHIM
+            blend, highlights = 1.0, blend  # SHIM
+        if not isinstance(state, State):  # SHIM
+            state, blend = self.simulation.state, blend if state is None else state  # SHIM
         if not all(surface.get_size()):
             return
-        self.size, self._blend = surface.get_size(), blend
+        self.size = surface.get_size()
+        self._blend = blend
+        self._being_drawn = state
+        try:
+            self._draw_frame(surface, state, highlights)
+        finally:
+            self._being_drawn = None
+
+    def _draw_frame(self, surface: pygame.Surface, state: State, highlights: Highlights) -> None:
         canvas = surface.subsurface(surface.get_rect()) if is_direct(surface) else direct_surface(self.size)
         self._paint(canvas, highlights)
         canvas.set_clip(None)
-        state = self.simulation.state
         if self.display.flashes:
-            self._life.watch(self.simulation)
-            self._life.draw(canvas, self._locate, blend, self.calm, self.colour_blind)
+            self._life.watch(state, self.simulation.timeline)
+            self._life.draw(canvas, self._locate, self._blend, self.calm, self.colour_blind)
         if scale := scale_of(state, self.display.colour_by):
             draw_legend(canvas, scale, self.scale)
         if highlights.box is not None:

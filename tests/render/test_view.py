@@ -101,7 +101,7 @@ def test_an_unusable_pose_is_ignored_and_a_wild_one_is_brought_into_range(view):
 
 def test_a_surface_of_another_format_gets_the_same_picture(backend, view):
     surface = pygame.Surface(SIZE, depth=24)
-    view.draw(surface)
+    view.draw(surface, view.simulation.state)
     assert np.array_equal(pygame.surfarray.array3d(surface), picture(view))
 
 
@@ -116,6 +116,20 @@ def test_a_surface_with_alpha_gets_the_same_picture_and_is_left_opaque(backend, 
     view.display = Display(hash_cells=True)
     marker, box = Marker(middle, 0.3, label="Here"), ((9, 9), (200, 200))
     highlights = Highlights(0, inspect(simulation, 0), 0, markers=(marker,), box=box, grid=0.1)
-    view.draw(surface, 1, highlights)
+    view.draw(surface, view.simulation.state, 1, highlights)
     assert pygame.surfarray.array_alpha(surface).min() == 255
     assert len(changed(pygame.surfarray.array3d(surface), picture(view, 1, highlights), 4)) == 0
+
+
+@pytest.mark.parametrize("name", ["arena", "terrarium"])
+def test_a_view_draws_the_state_that_it_is_handed_and_still_picks_in_its_own(name):
+    present = Simulation(scenarios.load(name))
+    forecast = present.fork()
+    forecast.step(5)
+    forecast.do(Place(Obstacle(tuple(side / 2 for side in present.state.size), 0.1)))
+    view = view_for(present)
+    handed, expected = pygame.Surface((300, 200)), pygame.Surface((300, 200))
+    view.draw(handed, forecast.state)
+    view_for(forecast).draw(expected, forecast.state)
+    assert pygame.image.tobytes(handed, "RGB") == pygame.image.tobytes(expected, "RGB")
+    assert view.entity_at(view.to_screen(forecast.state.obstacles[-1].position)) in (None, *present.state.entities)

@@ -52,12 +52,12 @@ class FlatView(View):
 
     @property
     def camera(self) -> Camera:
-        space = self.simulation.state.space
+        space = self._state.space
         centre = self._middle[0] * space.size[0], self._middle[1] * space.size[1]
         return Camera.aimed(space, self.size, centre, self._magnification)
 
     def _aim(self, centre: Point, magnification: float) -> None:
-        space = self.simulation.state.space
+        space = self._state.space
         camera = Camera.aimed(space, self.size, centre, magnification)
         self._middle = camera.centre[0] / space.size[0], camera.centre[1] / space.size[1]
         self._magnification = camera.magnification
@@ -96,13 +96,13 @@ class FlatView(View):
         self.fit()
 
     def to_world(self, pixel: Pixel) -> Point:
-        return tuple(self.simulation.state.space.confined([self.camera.under(pixel)])[0].tolist())
+        return tuple(self._state.space.confined([self.camera.under(pixel)])[0].tolist())
 
     def to_screen(self, point: Point) -> Pixel:
         return self.camera.pixel_of(point)
 
     def boid_at(self, pixel: Pixel) -> int | None:
-        state, camera = self.simulation.state, self.camera
+        state, camera = self._state, self.camera
         if not len(state.boids):
             return None
         distances = np.hypot(*state.space.offset(camera.under(pixel), self._heads().T).T) * camera.scale
@@ -111,7 +111,7 @@ class FlatView(View):
 
     def entity_at(self, pixel: Pixel) -> int | None:
         """Of several, the one whose edge is nearest, so that a small entity can be picked inside a large one."""
-        state, camera = self.simulation.state, self.camera
+        state, camera = self._state, self.camera
         place, hits = camera.under(pixel), []
         for id, entity in self._near(place, PICK_REACH * self.scale / camera.scale + CORE):
             gap = entity.distance_to(place, state.space) * camera.scale
@@ -121,7 +121,7 @@ class FlatView(View):
 
     def _near(self, place: Point, margin: float) -> list[tuple[int, Entity]]:
         """The entities that may come within `margin` of a place. It spares measuring each of hundreds of walls."""
-        state = self.simulation.state
+        state = self._state
         listed = list(state.entities.items())
         middles = np.array([entity.position for _, entity in listed]).reshape(-1, 2)
         distances = np.hypot(*state.space.offset(place, middles).T).tolist()
@@ -143,17 +143,17 @@ class FlatView(View):
             places = (entity.position, entity.exit) if isinstance(entity, Portal) else (entity.position,)
             return any(box.collidepoint(spot) for place in places for spot in camera.pixels_of(place, 1))
 
-        return [id for id, entity in self.simulation.state.entities.items() if within(entity)]
+        return [id for id, entity in self._state.entities.items() if within(entity)]
 
     def handle_of(self, entity: Entity) -> Pixel:
         return EntityPainter(Strokes(), self.camera, self.scale, 0).handle_of(entity)
 
     def watch(self) -> None:
-        self._trails.watch(self.simulation.state, self.display.trail_length)
+        self._trails.watch(self._state, self.display.trail_length)
 
     def _heads(self) -> Floats2:
         """(2, n): where the boids are between the last two ticks."""
-        boids = self.simulation.state.boids
+        boids = self._state.boids
         return np.ascontiguousarray(boids.position.T - np.float32(1 - self._blend) * boids.step.T)
 
     def _body(self, camera: Camera) -> float:
@@ -166,7 +166,7 @@ class FlatView(View):
         return np.column_stack([spots, np.full(len(points), self._body(camera))])
 
     def _follow(self, heads: Floats2) -> None:
-        state = self.simulation.state
+        state = self._state
         row = None if self.following is None else state.boids.row_of(self.following)
         if row is None:
             self.following = self._followed = None
@@ -179,7 +179,7 @@ class FlatView(View):
         heads = self._heads()
         self._follow(heads)
         camera = self.camera
-        state, display, ink = self.simulation.state, self.display, Strokes()
+        state, display, ink = self._state, self.display, Strokes()
         now = state.tick - (1 - self._blend)
         painter = EntityPainter(ink, camera, self.scale, 0 if self.calm else now * DT)
         parts = PartPainter(painter, state, self.colour_blind)
@@ -227,7 +227,7 @@ class FlatView(View):
         ink.paint(surface)
 
     def _add_entities(self, painter: EntityPainter, parts: PartPainter, highlights: Highlights) -> None:
-        entities, rims = self.simulation.state.entities, highlights.outlines
+        entities, rims = self._state.entities, highlights.outlines
         solids = {id: each for id, each in entities.items() if isinstance(each, Obstacle) and type(each) is not Gate}
         painter.obstacles([(entity, rims.get(id)) for id, entity in solids.items()])
         for id, entity in entities.items():
@@ -240,7 +240,7 @@ class FlatView(View):
                 painter.outline(entity, rims[id], 0.8)
 
     def _add_highlights(self, painter: EntityPainter, overlays: Overlays, highlights: Highlights) -> None:
-        state = self.simulation.state
+        state = self._state
         if highlights.inspection is not None:
             overlays.steering(highlights.inspection)
         if highlights.boid is not None and (row := state.boids.row_of(highlights.boid)) is not None:
@@ -257,7 +257,7 @@ class FlatView(View):
 
     def _paints(self, colours: Sequence[Colour], which: Indices) -> Pixels1:
         """Each boid's paint: dimmer as it tires, dimmest while it is winded, and nearly white just after a catch."""
-        state = self.simulation.state
+        state = self._state
         boids = state.boids
         shade = np.maximum(((1 - boids.energy) * (SHADES - 2)).astype(np.int32), boids.winded * np.int32(SHADES - 1))
         if self.display.flashes and not self.calm:
@@ -265,7 +265,7 @@ class FlatView(View):
         return _shades(tuple(colours)).take(which * (SHADES + 1) + shade, mode="clip")
 
     def _draw_boids(self, surface: pygame.Surface, camera: Camera, heads: Floats2, paints: Pixels1) -> None:
-        state, radius, reach = self.simulation.state, self._body(camera), 0.0
+        state, radius, reach = self._state, self._body(camera), 0.0
         boids = state.boids
         if self.display.trails:
             reach = max(float(boids.speed.max()), *(each.max_speed for each in state.species))

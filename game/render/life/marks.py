@@ -15,7 +15,7 @@ from game.sim.base.units import Indices, Vectors
 from game.sim.editing.commands import EraseBoids, RemoveBoids
 from game.sim.model.population import AGE, GENERATION, Population
 from game.sim.model.state import State
-from game.sim.simulation import Simulation
+from game.sim.timeline import Timeline
 
 BIRTH_TICKS, DEATH_TICKS = 22, 36  # how long a mark lasts
 MOST_MARKS = 32  # of each kind in view; more would only be noise
@@ -59,8 +59,8 @@ class LifeMarks:
         self._seen: Marks | None = None  # all the boids, as they were at the last look
         self._tick = self._species = self._applied = 0
 
-    def watch(self, simulation: Simulation) -> None:
-        state, timeline = simulation.state, simulation.timeline
+    def watch(self, state: State, timeline: Timeline) -> None:
+        """Note which boids have died since the last call. The timeline tells whether the player erased any."""
         since, self._applied = self._applied, timeline.applied
         if not any(each.lives for each in state.species):
             self.deaths = self._state = self._seen = None

@@ -22,7 +22,6 @@ from game.sim.base import kernels
 from game.sim.base.space import Space
 from game.sim.base.units import DT, Point, Vectors
 from game.sim.entities import Entity, Obstacle
-from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
 TOUR_PIXELS = 0.6  # of drag, each frame
@@ -45,10 +44,6 @@ class TerrariumView(View):
         self._painter = TrianglePainter()
         self._particles = particles.ParticlePainter()
         self._live = False  # whether real time passes; a camera that is never updated is always where it should be
-
-    @property
-    def _state(self) -> State:
-        return self.simulation.state
 
     @property
     def projection(self) -> Projection:

@@ -62,6 +62,6 @@ def test_all_of_the_view_is_painted_and_nothing_outside_it(backend, seed):
         window = pygame.Surface((size[0] + 20, size[1] + 20), depth=32)
         window.fill(BORDER)
         zoom(view, notches, (rng.choice([0, size[0] / 2]), size[1] / 2))
-        view.draw(window.subsurface((10, 10), size), rng.choice([0, 0.5, 1]), highlights)
+        view.draw(window.subsurface((10, 10), size), view.simulation.state, rng.choice([0, 0.5, 1]), highlights)
         untouched = (pygame.surfarray.array3d(window) == BORDER).all(axis=2)
         assert np.array_equal(untouched, np.pad(np.zeros(size, bool), 10, constant_values=True))

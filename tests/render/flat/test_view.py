@@ -307,7 +307,7 @@ def test_the_picture_is_the_same_on_any_number_of_threads(needs_numba):
 def test_a_surface_of_another_format_gets_the_same_picture(backend):
     view = busy_view()
     other = pygame.Surface(view.size, depth=24)
-    view.draw(other)
+    view.draw(other, view.simulation.state)
     assert np.array_equal(pygame.surfarray.array3d(other), picture(view))
 
 

@@ -25,7 +25,7 @@ def living(boids, dimensions=2, **values):
 
 def picture(view):
     surface = pygame.Surface((600, 400))
-    view.draw(surface)
+    view.draw(surface, view.simulation.state)
     return pygame.surfarray.array3d(surface).astype(int)
 
 

@@ -40,7 +40,7 @@ def add_plane(view, position, heading=0.0):
 def picture(view, highlights=NO_HIGHLIGHTS, blend=1.0):
     """(columns, rows, 3) colours."""
     surface = pygame.Surface(view.size, depth=32)
-    view.draw(surface, blend, highlights)
+    view.draw(surface, view.simulation.state, blend, highlights)
     return pygame.surfarray.array3d(surface).astype(int)
 
 
@@ -333,7 +333,7 @@ def test_everything_at_once_draws_from_any_angle_and_at_any_size(backend, values
         window.fill((1, 2, 3))
         area = pygame.Rect((10, 10), size)
         marks = Highlights(1, inspect(simulation, 1), k, k + 1, entities[k % 7], ((0, 0, 0), (2, 2, 1)), markers)
-        view.draw(window.subsurface(area), 0.5, marks)
+        view.draw(window.subsurface(area), view.simulation.state, 0.5, marks)
         painted = (pygame.surfarray.array3d(window) != (1, 2, 3)).any(axis=2)
         assert painted[area.left : area.right, area.top : area.bottom].sum() == painted.sum() == area.w * area.h
 
