@@ -42,7 +42,7 @@ def main(names: list[str]) -> None:
     for level in challenges.built_in():
         if names and level.name not in names:
             continue
-        if level.goal.by_parts:
+        if not level.goal.mode.acts_during_run:
             how, verdicts = "moved", [slipped(level, seed) for seed in range(TRIES)]
         elif level.is_flown:
             how, verdicts = "late", [flown_late(level, style) for style in styles(TRIES)]

@@ -76,7 +76,7 @@ class ChallengeReferee(Referee):
 
     def record(self, state: State, command: Command) -> None:
         self.released += isinstance(command, Spawn)
-        self.rebuilt |= self.goal.by_parts and state.tick > 0
+        self.rebuilt |= state.tick > 0 and not self.goal.mode.acts_during_run
         if tool := self._tool_for(command):
             tried = "boost" if isinstance(command, Steer) and command.boosting else tool.kind
             self.used += [kind for kind in dict.fromkeys((tool.kind, tried)) if kind not in self.used]
@@ -93,9 +93,8 @@ class ChallengeReferee(Referee):
         """What the stars would go by if the goal were met now."""
         if self.verdict:
             return self.verdict.mark
-        if self.goal.by_parts:
-            return float(len(self.own_entities(state)))
-        return float(self.progress.points) if self.goal.points else state.tick / TICKS_PER_SECOND
+        parts = len(self.own_entities(state))
+        return self.goal.scoring.mark(state.tick / TICKS_PER_SECOND, self.progress.points, parts)
 
     def stars_for(self, mark: float) -> int:
         return self.goal.stars_for(mark, self.thresholds)
@@ -109,8 +108,7 @@ class ChallengeReferee(Referee):
             return Verdict(state.tick, 0, mark, failure_reason)
         if self.goal.met(state, self.progress):
             stars = self.stars_for(mark)
-            short = "That took too many parts for a star." if self.goal.by_parts else "That was not enough for a star."
-            return Verdict(state.tick, stars, mark, "" if stars else short)
+            return Verdict(state.tick, stars, mark, "" if stars else self.goal.scoring.no_star_reason)
         if state.tick >= self.goal.seconds * TICKS_PER_SECOND:
             return Verdict(state.tick, 0, mark, "The time ran out.")
         return None

@@ -1,13 +1,14 @@
 """What a challenge asks for. Goals are judged inside the simulation, so a replay wins or loses as the run did."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from game.arcade.modes import BUILDING_PUZZLE, LIVE_PLAY, CounterName, PlayMode
+from game.arcade.scoring import Scoring
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Flags, Point, Vectors
@@ -15,6 +16,7 @@ from game.sim.entities import Nest
 from game.sim.model.species import index_of
 from game.sim.model.state import State
 
+MODE_SETTING = "by_parts"  # the name of the setting that chooses a goal's mode
 CHIME_NOTES = 9  # above the lowest
 
 GOALS: dict[str, type["Goal"]] = {}  # by their `kind` in a level file
@@ -66,9 +68,10 @@ class Goal(Settings, ABC):
 
     counted: ClassVar[str]  # what `Progress.done` counts
     points: ClassVar[str] = ""  # what `Progress.points` counts. Without points, the stars go by time or by parts.
-    counters: ClassVar[tuple[Literal["done", "points", "species"], ...]] = ("done",)  # in the top bar
+    counters: ClassVar[tuple[CounterName, ...]] = ("done",)  # in the top bar
     has_species: ClassVar[bool] = True  # whether its file names the player's
     least_places: ClassVar[int] = 0
+    can_be_puzzle: ClassVar[bool] = True  # whether the level editor offers it as a building puzzle
 
     def __init_subclass__(cls, kind: str = "") -> None:
         super().__init_subclass__()
@@ -76,9 +79,17 @@ class Goal(Settings, ABC):
             GOALS[kind] = cls
 
     @property
+    def mode(self) -> PlayMode:
+        return BUILDING_PUZZLE if self.by_parts else LIVE_PLAY
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.mode.scoring(self)
+
+    @property
     def by_points(self) -> bool:
         """Whether a higher mark is the better one."""
-        return bool(self.points) and not self.by_parts
+        return self.scoring.higher_is_better
 
     def is_better(self, mark: float, than: float) -> bool:
         return mark > than if self.by_points else mark < than
@@ -87,9 +98,10 @@ class Goal(Settings, ABC):
         return sum(not self.is_better(each, than=mark) for each in thresholds)
 
     def mark_in_words(self, mark: float) -> str:
-        if self.by_parts:
-            return f"{mark:.0f} part{'s' * (mark != 1)}"
-        return f"{mark:.0f} {self.points}" if self.points else f"{math.ceil(10 * mark - 1e-6) / 10:g} s"
+        return self.scoring.in_words(mark)
+
+    def points_in_words(self, points: float) -> str:
+        return f"{points:.0f} {self.points}"
 
     @property
     @abstractmethod

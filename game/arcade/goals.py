@@ -163,6 +163,7 @@ class Race(Goal, kind="race"):
 
     counted = "Rings"
     least_places = 1
+    can_be_puzzle = False
 
     @property
     def needed(self) -> int:
@@ -243,10 +244,8 @@ class Survive(Goal, kind="survive"):
         progress.done = state.tick // TICKS_PER_SECOND
         progress.points = min(progress.points, fewest) if state.tick else fewest
 
-    def mark_in_words(self, mark: float) -> str:
-        if self.by_parts:
-            return super().mark_in_words(mark)
-        return f"none under {mark:.0f}" if mark > 1 else "none dies out"
+    def points_in_words(self, points: float) -> str:
+        return f"none under {points:.0f}" if points > 1 else "none dies out"
 
     def failure_reason(self, state: State) -> str:
         gone = (name for name, count in self._numbers(state).items() if not count)

@@ -18,10 +18,11 @@ TRIES = 30
 
 def solve(challenge: Challenge) -> Replay | None:
     """The first run of the level's solver, or of its build, that earns every star, if there is one."""
-    if challenge.goal.by_parts:
-        runs: Iterable[Simulation] = [challenge.built_with(build_of(challenge))]
-    else:
+    runs: Iterable[Simulation]
+    if challenge.goal.mode.acts_during_run:
         runs = (attempt(challenge, SOLVERS[challenge.name], style) for style in styles(TRIES))
+    else:
+        runs = [challenge.built_with(build_of(challenge))]
     return next((Replay.of(run) for run in runs if verdict_of(run).stars == MOST_STARS), None)
 
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from game.arcade.budget import BUDGETS, Budget, ForceBudget, GateBudget, NestBudget, PlaceBudget, TuneBudget
+from game.arcade.budget import BUDGETS, Budget, GateBudget, NestBudget, PlaceBudget, TuneBudget
 from game.arcade.goal import Goal
 from game.sim.base.errors import InputError
 from game.sim.editing import tuning
@@ -24,9 +24,8 @@ def kinds_for(world: Scenario, goal: Goal) -> list[str]:
     """A building puzzle has only tools that place something, and some things exist only in 2D."""
 
     def suits(tool: Budget) -> bool:
-        if isinstance(tool, PlaceBudget):
-            return world.dimensions == 2 or not (tool.kind == "wall" or tool.template.flat_only)
-        return not goal.by_parts
+        flat_only = isinstance(tool, PlaceBudget) and (tool.kind == "wall" or tool.template.flat_only)
+        return goal.mode.adapted(tool) is not None and (world.dimensions == 2 or not flat_only)
 
     return [kind for kind in BUDGETS if suits(first(kind, world.species[0].name, world))]
 
@@ -61,9 +60,7 @@ def renamed(tool: Budget, names: Mapping[str, str]) -> Budget:
 def mended(tools: Iterable[Budget], world: Scenario, goal: Goal) -> tuple[Budget, ...]:
     """Only those that a file of this world and this goal can hold."""
     kinds, names, kept = kinds_for(world, goal), [each.name for each in world.species], []
-    for tool in tools:
-        if isinstance(tool, ForceBudget) and goal.by_parts:
-            tool = replace(tool, held=False)
+    for tool in filter(None, map(goal.mode.adapted, tools)):
         if isinstance(tool, GateBudget) and not (tool.species or tool.one_way):
             tool = replace(tool, species=names[0])
         with contextlib.suppress(InputError):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from game.arcade.challenge import Verdict, referee_in
 from game.arcade.replay import Replay
-from game.scenes.level_editor import marks
 from game.scenes.level_editor.draft import Draft
 from game.sim.base.errors import InputError
 from game.sim.undo import MOST_STEPS
@@ -101,7 +100,7 @@ class Document:
             yield
         draft = self.draft
         if verdict and draft.solution and draft.win is None:
-            own = None if draft.marks == marks.suggested(draft.goal, draft.tools, verdict.mark) else draft.marks
+            own = None if draft.marks == draft.goal.scoring.suggested(draft.tools, verdict.mark) else draft.marks
             self.draft = self.committed = replace(draft, win=verdict.mark, own_marks=own)
 
     def keep(self) -> None:

@@ -8,11 +8,11 @@ from typing import Self
 
 from game.arcade.budget import Budget
 from game.arcade.challenge import Challenge, Hint, referee_in
-from game.arcade.goal import GOALS, Goal, unhatched, within
+from game.arcade.goal import GOALS, MODE_SETTING, Goal, unhatched, within
 from game.arcade.goals import Fill, Race, Sort
 from game.arcade.replay import Replay
-from game.scenes.level_editor import budgets, marks
-from game.scenes.level_editor.marks import Marks
+from game.arcade.scoring import Marks
+from game.scenes.level_editor import budgets
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.sim.model.releases import Flock
@@ -47,7 +47,7 @@ class Draft:
         world, goal = replace(level.scenario, seed=level.seed), replace(level.goal, places=())
         places = tuple(level_export.normalised(place, world.size) for place in level.goal.places)
         solution = level.solution if level.can_show_solution() else None
-        own = level.thresholds if solution or level.thresholds != marks.suggested(goal, level.tools, None) else None
+        own = level.thresholds if solution or level.thresholds != goal.scoring.suggested(level.tools, None) else None
         return cls(world, goal, world.title, world.about, places, level.tools, level.hints, own, solution)
 
     @classmethod
@@ -63,7 +63,7 @@ class Draft:
 
     @property
     def marks(self) -> Marks:
-        return self.own_marks or marks.suggested(self.goal, self.tools, self.win)
+        return self.own_marks or self.goal.scoring.suggested(self.tools, self.win)
 
     @property
     def most_places(self) -> int:
@@ -127,8 +127,8 @@ class Draft:
         if type(self.goal) is made:
             return self
         species = (self.goal.species or _first_species(state)) if made.has_species else ""
-        by_parts = self.goal.by_parts and not issubclass(made, Race)
-        goal = made(species).changed({"seconds": self.goal.seconds, "by_parts": by_parts})
+        kept = ("seconds", MODE_SETTING) if made.can_be_puzzle else ("seconds",)
+        goal = made(species).changed({name: self.goal.values()[name] for name in kept})
         if isinstance(goal, Race) and self.world.dimensions == 3:
             goal = goal.changed({"radius": RING_IN_3D})
         draft = replace(self, goal=goal, own_marks=None)

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from game.arcade.goal import GOALS
-from game.arcade.goals import Race
+from game.arcade.goal import GOALS, MODE_SETTING
 from game.render.palette import TEXT, WARNING
 from game.scenes.level_editor.draft import Draft
 from game.scenes.level_editor.places import Places
@@ -15,7 +14,7 @@ from game.ui import Button, Control, Heading, Row, Slider, Tab, Text, choices, s
 
 LABELS = {
     "seconds": "Time allowed",
-    "by_parts": "Building puzzle",
+    MODE_SETTING: "Building puzzle",
     "count": "How many",
     "held": "Only while held",
     "size": "Boids in each",
@@ -68,7 +67,7 @@ class GoalPage:
         if goal.has_species and len(names) > 1:
             rows.append(Heading("The player's species"))
             rows += species_rows(names, lambda name: self.draft.goal.species == name, self._choose_species)
-        settings = [each for each in goal.declared().values() if each.name != "by_parts" or not isinstance(goal, Race)]
+        settings = [each for each in goal.declared().values() if each.name != MODE_SETTING or goal.can_be_puzzle]
         rows += [Heading("Limits"), *limit_rows(settings, lambda name: self.draft.goal.values()[name], self._change)]
         advice = self._document.committed.advice
         return [*rows, *self._place_rows(), *[Text(advice, WARNING)] * bool(advice)]
@@ -94,6 +93,6 @@ class GoalPage:
 
     def _change(self, name: str, value: Value) -> None:
         """Marks in seconds mean nothing in parts, so they start afresh with the way of scoring."""
-        own_marks = None if name == "by_parts" else self.draft.own_marks
+        own_marks = None if name == MODE_SETTING else self.draft.own_marks
         changed = replace(self.draft, goal=self.draft.goal.changed({name: value}), own_marks=own_marks)
         self._document.edit("changing the goal", changed)

@@ -5,10 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from game.render.palette import ACCENT, TEXT, WARNING
-from game.scenes.level_editor import marks
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import Draft
-from game.sim.base.settings import Setting
 from game.storage import own_levels
 from game.storage.toml.scenarios import SUFFIX
 from game.ui import Action, Button, Control, Heading, Interface, Row, Slider, Tab, Text, pick_file
@@ -75,18 +73,10 @@ class SharePage:
 
     def _slider(self, index: int) -> Slider:
         draft = self.draft
-        if draft.goal.by_points:
-            most = max(100, 2 * (draft.win or 0), 2 * max(draft.marks))
-            setting = Setting("mark", 0, "The least that earns it.", 0, most, draft.goal.points, curved=True)
-        elif draft.goal.by_parts:
-            setting = Setting(
-                "mark", 0, "The most parts that earn it.", 0, marks.worst(draft.goal, draft.tools), "parts"
-            )
-        else:
-            setting = Setting("mark", 0, "The longest time that earns it.", 1, draft.goal.seconds, "s")
+        setting = draft.goal.scoring.threshold_setting(draft.tools, draft.win, draft.marks)
 
         def change(mark: float) -> None:
-            moved = marks.moved(self.draft.goal, self.draft.marks, index, mark)
+            moved = self.draft.goal.scoring.moved(self.draft.marks, index, mark)
             self._document.edit("the marks", replace(self.draft, own_marks=moved))
 
         return Slider(setting, lambda: self.draft.marks[index], change, label=STARS[index])

@@ -49,7 +49,7 @@ class ToolsPage:
     def tab(self) -> Tab:
         def version() -> object:
             tools = [(each.kind, getattr(each, "name", "")) for each in self.draft.tools]
-            return tools, self.draft.goal.by_parts, list(self._workspace.state.counts())
+            return tools, self.draft.goal.mode, list(self._workspace.state.counts())
 
         return Tab("Tools", self._rows, version)
 
@@ -80,9 +80,9 @@ class ToolsPage:
                 for name, caption in (("low", "From"), ("high", "To"))
             ]
             return [Button(tool.label, self._pick, "Choose another setting"), *limit_rows(ends, value, change)]
-        fixed = ["held"] * self.draft.goal.by_parts + ["radius"] * (
-            "length" in tool.declared() and tool.kind != "portal"
-        )
+        fixed = list(self.draft.goal.mode.locked_settings)
+        if "length" in tool.declared() and tool.kind != "portal":
+            fixed.append("radius")
         rows = limit_rows([each for each in tool.declared().values() if each.name not in fixed], value, change)
         if isinstance(tool, budgets.OF_A_SPECIES):
             names = list(self._workspace.state.counts())

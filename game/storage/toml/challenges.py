@@ -89,7 +89,7 @@ def from_table(top: Table) -> Challenge:
     tools = tuple(_tool(table, scenario) for table in top.tables("tools", MAX_TOOLS))
     if len({(tool.kind, getattr(tool, "species", "")) for tool in tools}) < len(tools):
         raise top.error("Each kind of tool may be listed only once; a gate or a nest, once for each species.")
-    if goal.by_parts and not all(isinstance(tool, PlaceBudget) and not getattr(tool, "held", False) for tool in tools):
+    if not all(goal.mode.allows(tool) for tool in tools):
         raise top.error("With by_parts, every tool must be one that places something that stays.")
     if any(isinstance(tool, FlyBudget) for tool in tools) and not scenario.settings.boids:
         raise top.error("The tool fly needs a boid, and this world has none.")
@@ -124,7 +124,7 @@ def _thresholds(table: Table, goal: Goal) -> tuple[float, ...]:
     numbers = isinstance(marks, list) and all(type(mark) in (int, float) and 0 <= mark < 1e9 for mark in marks)
     if numbers and len(marks) == MOST_STARS and marks == sorted(marks, reverse=not goal.by_points):
         return tuple(map(float, marks))
-    order = "points, rising" if goal.by_points else "parts, falling" if goal.by_parts else "seconds, falling"
+    order = goal.scoring.order
     raise table.error(f"stars must be the marks for one, two and three stars ({order}), not {brief(marks)}.")
 
 

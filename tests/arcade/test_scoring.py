@@ -5,7 +5,6 @@ import pytest
 from game.arcade.budget import PlaceBudget
 from game.arcade.challenge import ChallengeReferee
 from game.arcade.goals import Herd, Lead
-from game.scenes.level_editor import marks
 
 ROCKS = (PlaceBudget("rock", 4),)
 
@@ -16,11 +15,11 @@ ROCKS = (PlaceBudget("rock", 4),)
 )
 def test_a_win_suggests_marks_by_which_it_earns_three_stars(goal, wins):
     for win in wins:
-        suggested = marks.suggested(goal, ROCKS, win)
+        suggested = goal.scoring.suggested(ROCKS, win)
         assert ChallengeReferee(goal, ROCKS, suggested, 0).stars_for(win) == 3
         assert list(suggested) == sorted(suggested, reverse=not goal.by_points)
 
 
 def test_a_mark_pushes_the_others_along():
-    assert marks.moved(Herd("red"), (60, 30, 15), 0, 20) == (20, 20, 15)
-    assert marks.moved(Lead("red"), (10, 20, 30), 2, 15) == (10, 15, 15)
+    assert Herd("red").scoring.moved((60, 30, 15), 0, 20) == (20, 20, 15)
+    assert Lead("red").scoring.moved((10, 20, 30), 2, 15) == (10, 15, 15)
