@@ -84,10 +84,15 @@ class ChallengeReferee(Referee):
     def judge(self, state: State, catches: Catches) -> None:
         if self.verdict is None:
             self._keep_pilot_on_side(state)
-            self.goal.measure(state, self.progress)
+            self.update_progress(state)
             self.verdict = None if self.rebuilt else self._decide(state)
-        else:  # the world goes on as it did, so a cup still drinks
-            self.goal.measure(state, Progress(self.progress.done, since=self.progress.since))
+        else:  # the progress is final, but a cup still removes particles and the bugs are still steered
+            self.goal.act(state, self.progress)
+
+    def update_progress(self, state: State) -> None:
+        """Let the goal act on the world, and then measure it."""
+        self.progress = self.goal.act(state, self.progress)
+        self.progress = self.goal.measure(state, self.progress)
 
     def mark(self, state: State) -> float:
         """What the stars would go by if the goal were met now."""
@@ -165,7 +170,7 @@ class Challenge:
         state.referee = referee = ChallengeReferee(self.goal, self.tools, self.thresholds, state.next_entity)
         if self.is_flown:
             TakeControl(0).apply(state)
-        self.goal.measure(state, referee.progress)
+        referee.update_progress(state)
         return Simulation(self.scenario, origin=state)
 
     def built_with(self, entities: Iterable[Entity]) -> Simulation:

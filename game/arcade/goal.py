@@ -55,7 +55,10 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal(Settings, ABC):
-    """Places are in world units. A goal only ever changes its progress, but a cup drinks, and bugs are aimed.
+    """What the player must achieve. Its places are in world units.
+
+    At the end of each tick the referee calls `act` and then `measure`. Most goals only read the state, and have no
+    `act` of their own. `Fill` removes the particles that enter the cup, and `Meet` steers the bugs.
 
     A subclass that names its `kind` can be used in a level file, where its settings are the keys of `[goal]`.
     """
@@ -108,9 +111,13 @@ class Goal(Settings, ABC):
     def needed(self) -> int:
         """The `Progress.done` that completes it."""
 
+    def act(self, state: State, progress: Progress) -> Progress:
+        """Change the world as this goal requires, and return the progress with whatever the change has earned."""
+        return progress
+
     @abstractmethod
-    def measure(self, state: State, progress: Progress) -> None:
-        """Bring the progress up to date at the end of a tick."""
+    def measure(self, state: State, progress: Progress) -> Progress:
+        """Return the progress as it now stands. This changes neither the state nor the `progress` that is given."""
 
     def met(self, state: State, progress: Progress) -> bool:
         return progress.done >= self.needed

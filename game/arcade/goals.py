@@ -1,16 +1,17 @@
 """The kinds of goal that a level can have."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.arcade.goal import Goal, Progress, Target, Zone, unhatched, within
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Point, Vectors
 from game.sim.base.vectors import as_vectors, length, unit
-from game.sim.entities import Wall
+from game.sim.entities import Effect, Wall
 from game.sim.model.particle_pool import POSITION, STYLE
 from game.sim.model.species import index_of
 from game.sim.model.state import State
@@ -48,8 +49,8 @@ class Grow(Quota, kind="grow"):
 
     counted = "Flock"
 
-    def measure(self, state: State, progress: Progress) -> None:
-        progress.done = int(np.count_nonzero(self.own(state)))
+    def measure(self, state: State, progress: Progress) -> Progress:
+        return replace(progress, done=int(np.count_nonzero(self.own(state))))
 
     def failure_reason(self, state: State) -> str:
         counts, own = state.counts(), state.species[index_of(self.species, state.species)]
@@ -75,9 +76,9 @@ class Herd(Quota, kind="herd"):
     counted = "In the pen"
     least_places = 1
 
-    def measure(self, state: State, progress: Progress) -> None:
+    def measure(self, state: State, progress: Progress) -> Progress:
         penned = within(state, state.boids.position, self.places[0], self.radius)
-        progress.done = int(np.count_nonzero(penned & self.own(state)))
+        return replace(progress, done=int(np.count_nonzero(penned & self.own(state))))
 
     def failure_reason(self, state: State) -> str:
         own = state.species[index_of(self.species, state.species)]
@@ -104,8 +105,8 @@ class Sort(Quota, kind="sort"):
     def needed(self) -> int:
         return self.count * len(self.places)
 
-    def measure(self, state: State, progress: Progress) -> None:
-        progress.done = sum(self._at_home(state))
+    def measure(self, state: State, progress: Progress) -> Progress:
+        return replace(progress, done=sum(self._at_home(state)))
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         pens = zip(self.places, self._at_home(state), state.species, strict=False)
@@ -131,19 +132,31 @@ class Fill(Quota, kind="fill"):
     has_species = False
     least_places = 1
 
-    def measure(self, state: State, progress: Progress) -> None:
-        live, cup = state.particles.live, self.places[0]
-        drops = live[POSITION][: state.space.dimensions].T
-        drunk = np.flatnonzero(within(state, drops, cup, self.radius))
-        if not len(drunk):
-            return
-        for wall in state.obstacles if len(cup) == 2 else ():
-            if isinstance(wall, Wall) and wall.distance_to(cup, state.space) < self.radius:
-                drunk = drunk[~_crosses(wall, drops[drunk], cup)]
-        worth = np.array([-1 if source.emitter.effect == "fear" else 1 for source in state.sources])
-        gain = int(worth[live[STYLE, drunk].astype(np.intp) // 2].sum())
-        state.particles.remove(drunk)
-        progress.done = min(max(progress.done + gain, 0), self.count)
+    def act(self, state: State, progress: Progress) -> Progress:
+        """Move the particles that have entered the cup out of the world and into the cup's count."""
+        entered = self._entered(state)
+        if not len(entered):
+            return progress
+        worth = np.array([-1 if source.emitter.effect == Effect.FEAR else 1 for source in state.sources])
+        source_of_each = state.particles.live[STYLE, entered].astype(np.intp) // 2
+        gain = int(worth[source_of_each].sum())
+        state.particles.remove(entered)
+        return replace(progress, done=min(max(progress.done + gain, 0), self.count))
+
+    def measure(self, state: State, progress: Progress) -> Progress:
+        """The particles in the cup are no longer in the world, so the count that `act` keeps is all there is."""
+        return progress
+
+    def _entered(self, state: State) -> NDArray[np.intp]:
+        """The indices of the particles within the cup's radius, except those behind a wall."""
+        cup = self.places[0]
+        positions = state.particles.live[POSITION][: state.space.dimensions].T
+        entered = np.flatnonzero(within(state, positions, cup, self.radius))
+        if len(entered) and len(cup) == 2:
+            for wall in state.obstacles:
+                if isinstance(wall, Wall) and wall.distance_to(cup, state.space) < self.radius:
+                    entered = entered[~_crosses(wall, positions[entered], cup)]
+        return entered
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         share = progress.done / self.needed
@@ -169,12 +182,13 @@ class Race(Goal, kind="race"):
     def needed(self) -> int:
         return len(self.places)
 
-    def measure(self, state: State, progress: Progress) -> None:
+    def measure(self, state: State, progress: Progress) -> Progress:
         row = state.pilot_row
         if row is not None and progress.done < self.needed:
             pilot = state.boids.position[row : row + 1]
             if within(state, pilot, self.places[progress.done], self.radius)[0]:
-                progress.done, progress.since, progress.through = progress.done + 1, state.tick, []
+                return replace(progress, done=progress.done + 1, since=state.tick, through=[])
+        return progress
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         """The rings that are still to be flown."""
@@ -205,13 +219,13 @@ class Lead(Race, kind="lead"):
     points = "passes"
     counters = ("done", "points")
 
-    def measure(self, state: State, progress: Progress) -> None:
-        super().measure(state, progress)
-        if self._ring_is_open(state, progress):
-            inside = within(state, state.boids.position, self.places[progress.done - 1], self.radius)
-            newcomers = [id for id in state.boids.id[inside & self.own(state)].tolist() if id not in progress.through]
-            progress.through += newcomers
-            progress.points += len(newcomers)
+    def measure(self, state: State, progress: Progress) -> Progress:
+        progress = super().measure(state, progress)
+        if not self._ring_is_open(state, progress):
+            return progress
+        inside = within(state, state.boids.position, self.places[progress.done - 1], self.radius)
+        newcomers = [id for id in state.boids.id[inside & self.own(state)].tolist() if id not in progress.through]
+        return replace(progress, through=progress.through + newcomers, points=progress.points + len(newcomers))
 
     def met(self, state: State, progress: Progress) -> bool:
         return super().met(state, progress) and not self._ring_is_open(state, progress)
@@ -239,10 +253,10 @@ class Survive(Goal, kind="survive"):
     def needed(self) -> int:
         return self.seconds
 
-    def measure(self, state: State, progress: Progress) -> None:
+    def measure(self, state: State, progress: Progress) -> Progress:
         fewest = min(self._numbers(state).values())
-        progress.done = state.tick // TICKS_PER_SECOND
-        progress.points = min(progress.points, fewest) if state.tick else fewest
+        fewest_ever = min(progress.points, fewest) if state.tick else fewest
+        return replace(progress, done=state.tick // TICKS_PER_SECOND, points=fewest_ever)
 
     def points_in_words(self, points: float) -> str:
         return f"none under {points:.0f}" if points > 1 else "none dies out"
@@ -274,16 +288,22 @@ class Meet(Goal, kind="meet"):
     def needed(self) -> int:
         return 1
 
-    def measure(self, state: State, progress: Progress) -> None:
+    def act(self, state: State, progress: Progress) -> Progress:
+        """Point each bug at the next one."""
         boids = state.boids
         way = as_vectors(state.space.offset(boids.position, np.roll(boids.position, -1, axis=0)))
         boids.direction = unit(as_vectors(np.where(length(way)[:, None] > 0, way, boids.direction)))
         boids.intended_direction = boids.direction.copy(order="K")
+        return progress
+
+    def measure(self, state: State, progress: Progress) -> Progress:
+        tracks = progress.tracks
         if state.tick % FOOTPRINT == 1:
-            progress.tracks += [[] for _ in range(len(boids) - len(progress.tracks))]
-            for track, place in zip(progress.tracks, boids.position.tolist(), strict=False):
+            tracks = [list(track) for track in tracks]
+            tracks += [[] for _ in range(len(state.boids) - len(tracks))]
+            for track, place in zip(tracks, state.boids.position.tolist(), strict=False):
                 track.append(tuple(place))
-        progress.done = int(self._have_met(state) and self._on_mark(state))
+        return replace(progress, done=int(self._have_met(state) and self._on_mark(state)), tracks=tracks)
 
     def failure_reason(self, state: State) -> str:
         return "They met away from the mark." if self._have_met(state) and not self._on_mark(state) else ""

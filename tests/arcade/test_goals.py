@@ -11,6 +11,7 @@ from benchmarks.levels import flown_late, slipped
 from game.arcade.builds import build_of
 from game.arcade.challenge import players_build, referee_in
 from game.arcade.forecast import forecasting
+from game.arcade.goal import GOALS
 from game.arcade.solvers import attempt, gamekeeper, guide, verdict_of
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import Move, Place, Remove, Replace
@@ -31,6 +32,26 @@ def filled_by(*emitters):
     simulation = challenges.from_text(CUP.format(emitters=listed)).begin()
     simulation.step(30)
     return referee_in(simulation.state).progress.done
+
+
+@pytest.mark.parametrize("kind", GOALS)
+def test_measuring_a_goal_changes_nothing(kind):
+    """The goal has not acted on this world: particles lie in the cup, and no bug faces the next."""
+    simulation = challenges.from_text("""
+        world = { boids = 20, width = 1.0, height = 1.0 }
+        goal = { kind = "survive", stars = [1, 2, 3] }
+        tools = [{ kind = "fly" }]
+        emitters = [{ position = [0.5, 0.5] }]
+    """).begin()
+    goal = GOALS[kind](simulation.state.species[0].name, places=((0.5, 0.5), (0.5, 0.5)))
+    if "radius" in goal.declared():
+        goal = goal.changed({"radius": 1.0})
+    for _ in range(7):
+        simulation.step()
+        before = simulation.state_hash()
+        goal.measure(simulation.state, referee_in(simulation.state).progress)  # the hash covers the progress too
+        assert simulation.state_hash() == before
+    assert simulation.state.particles.live.size
 
 
 def test_water_behind_the_cups_wall_is_not_in_it():
