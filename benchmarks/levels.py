@@ -8,9 +8,9 @@ import random
 import statistics
 import sys
 
-from game.arcade.builds import build_of
+from game.arcade.bots.builds import build_of
+from game.arcade.bots.solvers import SOLVERS, attempt, styles, verdict_of
 from game.arcade.challenge import Challenge, Verdict
-from game.arcade.solvers import SOLVERS, attempt, styles, verdict_of
 from game.compute import accelerator
 from game.sim.base.units import TICKS_PER_SECOND
 from game.storage.toml import challenges

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 
 from game.arcade import score_attack
-from game.arcade.bots import play_score_attack
-from game.arcade.onslaught import bots, referee
+from game.arcade.bots import onslaught as bots
+from game.arcade.bots.chaser import play_score_attack
+from game.arcade.onslaught import referee
 from game.arcade.onslaught.upgrades import UPGRADES
 from game.compute import accelerator
 from game.sim.base.units import TICKS_PER_SECOND

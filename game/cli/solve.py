@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterable
 
-from game.arcade.builds import build_of
+from game.arcade.bots.builds import build_of
+from game.arcade.bots.solvers import SOLVERS, attempt, styles, verdict_of
 from game.arcade.challenge import MOST_STARS, Challenge
 from game.arcade.replay import Replay
-from game.arcade.solvers import SOLVERS, attempt, styles, verdict_of
 from game.compute import accelerator
 from game.sim.simulation import Simulation
 from game.storage import atomic

@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 
+from game.arcade.bots.solvers import verdict_of
 from game.arcade.budget import PlaceBudget, SpawnBudget, TuneBudget
 from game.arcade.challenge import referee_in
-from game.arcade.solvers import verdict_of
 from game.cli import solve
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import EraseBoids, Move, Place, Remove, Set, Spawn, TakeControl

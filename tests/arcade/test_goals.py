@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from benchmarks.levels import flown_late, slipped
-from game.arcade.builds import build_of
+from game.arcade.bots.builds import build_of
+from game.arcade.bots.solvers import attempt, gamekeeper, guide, verdict_of
 from game.arcade.challenge import players_build, referee_in
 from game.arcade.forecast import forecasting
 from game.arcade.goal import GOALS
-from game.arcade.solvers import attempt, gamekeeper, guide, verdict_of
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import Move, Place, Remove, Replace
 from game.storage.toml import challenges

@@ -6,7 +6,8 @@ import functools
 import numpy as np
 import pytest
 
-from game.arcade.onslaught import bots, referee
+from game.arcade.bots import onslaught as bots
+from game.arcade.onslaught import referee
 from game.arcade.onslaught.field import emitters, rows_of
 from game.arcade.onslaught.referee import BREATHER, LEAD_IN, Choose, Fling, Mark, game_in
 from game.arcade.onslaught.waves import DARTS, FLOCK, HUNTERS, PREY

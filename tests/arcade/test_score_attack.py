@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from game.arcade import score_attack
-from game.arcade.bots import play_score_attack
+from game.arcade.bots.chaser import play_score_attack
 from game.arcade.replay import Replay
 from game.arcade.score_attack import CATCH, FLOCK, HUNTERS, LIVES, PREY, SHIELD, WAVE_LASTS, game_in
 from game.sim.base.errors import InputError

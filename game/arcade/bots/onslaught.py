@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from game.arcade.bots import REACTION
 from game.arcade.onslaught.field import emitters, rows_of
 from game.arcade.onslaught.referee import BOLT_RADIUS, Choose, Fling, Onslaught, game_in
 from game.arcade.onslaught.waves import HUNTERS, PREY
@@ -14,7 +15,6 @@ from game.sim.editing.commands import Steer
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
-REACTION = 10  # ticks between decisions
 CAUTION = 0.15  # world units from a danger's reach within which it is shunned
 Bot = Callable[[State], tuple[Steer, bool]]  # where to fly, and whether to fling
 

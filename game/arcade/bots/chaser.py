@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from game.arcade.bots import REACTION
 from game.arcade.score_attack import ScoreAttack, game_in
 from game.arcade.steering import is_new, steering
 from game.sim.base.vectors import as_vectors, length
@@ -9,7 +10,6 @@ from game.sim.editing.commands import Steer
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
-REACTION = 10  # ticks between a bot's decisions
 DANGER = 0.11  # world units within which a hunter is fled from
 POUNCE = 0.12  # and within which prey is worth a boost
 FORESIGHT = 0.25  # seconds

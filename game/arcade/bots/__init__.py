@@ -1,0 +1,9 @@
+"""Every scripted player. A bot gives the same commands as a person, so its run can be recorded and replayed.
+
+- `chaser` chases prey and flees from hunters. It plays classic score attack, and some of the challenges.
+- `onslaught` has a good and a random player of Onslaught.
+- `solvers` has a player for each built-in challenge that is played live.
+- `builds` has the parts that solve each built-in building puzzle.
+"""
+
+REACTION = 10  # ticks between a bot's decisions
