@@ -1,27 +1,65 @@
-"""The tools that a challenge allows, and how much of each."""
+"""The tools that a challenge allows, and how much of each.
+
+`BUDGETS`, at the end, has a row for each kind of tool. Level files and the level editor both go by that table. A new
+kind of part needs a row there, and a subclass of `PlaceBudget` only if it has limits besides its count and radius.
+"""
 
 import dataclasses
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar, Self
 
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.editing.commands import Command, Place, Replace, Set, Spawn, Steer
-from game.sim.entities import FORCES, PARTS, Emitter, Entity, Fan, Force, Gate, Nest, Obstacle, Portal, Wall
+from game.sim.entities import (
+    Drain,
+    Effect,
+    Emitter,
+    Entity,
+    Fan,
+    Force,
+    Gate,
+    Lure,
+    Nest,
+    Obstacle,
+    Portal,
+    Scare,
+    Vortex,
+    Wall,
+)
 from game.sim.entities.entity import FARTHEST
 from game.sim.model.world_settings import MAX_EXTENT
 
-ENTITIES: dict[str, type[Entity]] = {**FORCES, "rock": Obstacle, "wall": Wall, **PARTS, "fog": Emitter}
 SLACK = 1 + 1e-6  # a wall that a tool has cut to length may be a rounding error too long
 ORIGIN = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
 class Budget(Settings, ABC):
-    """Leave to use one tool."""
+    """One tool that a level allows, and how much of it."""
 
-    kind: str
+    kind: str  # its key in `BUDGETS`
+
+    per_species: ClassVar[bool] = False  # whether it has a `species` field, and a level may list it once for each
+    hidden_settings: ClassVar[tuple[str, ...]] = ()  # those that the level editor does not show
+
+    @property
+    def species_name(self) -> str:
+        """The species that this budget is for, or "" if it is for none."""
+        return getattr(self, "species", "")
+
+    @property
+    def needs_species(self) -> bool:
+        """Whether the budget is invalid unless it names a species."""
+        return self.per_species
+
+    def for_species(self, name: str) -> Self:
+        """The same budget for another species. A budget that is not `per_species` is returned as it is."""
+        changes: dict[str, Any] = {"species": name} if self.per_species else {}
+        return dataclasses.replace(self, **changes)
 
     @abstractmethod
     def covers(self, command: Command) -> bool:
@@ -57,15 +95,21 @@ class PlaceBudget(Budget):
     radius: float = setting(0.08, "The largest radius; for a wall, half its thickness.", 0.002, 5, unit="u")
 
     @property
+    def entity_type(self) -> type[Entity]:
+        placed = BUDGETS[self.kind].entity
+        assert placed is not None
+        return placed
+
+    @property
     def template(self) -> Entity:
         """The largest entity that it allows, at the origin."""
-        return ENTITIES[self.kind](ORIGIN).changed({"radius": self.radius})
+        return self.entity_type(ORIGIN).changed({"radius": self.radius})
 
     def covers(self, command: Command) -> bool:
         return isinstance(command, Place | Replace) and self.is_for(command.entity) and self.fits(command.entity)
 
     def is_for(self, entity: Entity) -> bool:
-        return type(entity) is ENTITIES[self.kind]
+        return type(entity) is self.entity_type
 
     def fits(self, entity: Entity) -> bool:
         return entity.radius <= self.radius
@@ -119,6 +163,8 @@ class WallBudget(PlaceBudget):
 
     length: float = setting(0.2, "The greatest length.", 0.01, MAX_EXTENT, unit="u")
 
+    hidden_settings = ("radius",)
+
     @property
     def template(self) -> Entity:
         return Wall(ORIGIN, self.radius, (self.length / 2, 0.0))
@@ -139,6 +185,12 @@ class GateBudget(WallBudget):
     radius: float = setting(0.006, "Half its thickness.", 0.002, 0.2, unit="u")
     species: str = ""  # the one that passes. With none, a one-way gate passes all.
     one_way: bool = setting(False, "Whether it can be passed in one direction only.")
+
+    per_species = True
+
+    @property
+    def needs_species(self) -> bool:
+        return not self.one_way
 
     @property
     def template(self) -> Entity:
@@ -188,6 +240,8 @@ class NestBudget(PlaceBudget):
     size: int = setting(10, "The boids that each releases.", 1, 1000)
     rate: float = setting(5.0, "How many it releases each second.", 0.1, 1000, unit="/s", curved=True)
 
+    per_species = True
+
     @property
     def template(self) -> Entity:
         return Nest(ORIGIN, self.radius, self.species, self.rate, self.size)
@@ -211,7 +265,7 @@ class FogBudget(PlaceBudget):
     """Banks of fog."""
 
     radius: float = setting(0.12, "The largest radius.", 0.01, 2, unit="u")
-    emitter: Emitter = dataclasses.field(default_factory=lambda: Emitter(ORIGIN, "fog", effect="cover"))
+    emitter: Emitter = dataclasses.field(default_factory=lambda: Emitter(ORIGIN, "fog", effect=Effect.COVER))
 
     @property
     def template(self) -> Entity:
@@ -262,17 +316,35 @@ class TuneBudget(Budget):
         return f"one slider, {self.label}"
 
 
-BUDGETS: dict[str, type[Budget]] = {
-    "fly": FlyBudget,
-    **dict.fromkeys(FORCES, ForceBudget),
-    "rock": PlaceBudget,
-    "wall": WallBudget,
-    "fan": FanBudget,
-    "drain": PlaceBudget,
-    "portal": PortalBudget,
-    "gate": GateBudget,
-    "nest": NestBudget,
-    "fog": FogBudget,
-    "spawn": SpawnBudget,
-    "tune": TuneBudget,
+@dataclass(frozen=True)
+class BudgetKind:
+    """One row of `BUDGETS`."""
+
+    budget: type[Budget]
+    entity: type[Entity] | None  # what the tool places, if anything
+    tip: str  # shown in the level editor
+    starts_with: Mapping[str, object] = dataclasses.field(default_factory=dict)  # in the editor, in place of defaults
+    offered_in_3d: bool = True  # by the editor, which never offers an entity that is `flat_only` there
+
+
+# The keys are the `kind` of a `[[tools]]` table in a level file. The level editor lists them in this order.
+BUDGETS: dict[str, BudgetKind] = {
+    "fly": BudgetKind(FlyBudget, None, "The player steers one boid, and its flockmates follow"),
+    "lure": BudgetKind(ForceBudget, Lure, "A force that draws boids and particles in", {"radius": 0.4, "held": True}),
+    "scare": BudgetKind(
+        ForceBudget, Scare, "A force that drives boids and particles away", {"radius": 0.25, "held": True}
+    ),
+    "vortex": BudgetKind(ForceBudget, Vortex, "A force that whirls boids and particles round", {"radius": 0.25}),
+    "rock": BudgetKind(PlaceBudget, Obstacle, "Round obstacles"),
+    "wall": BudgetKind(
+        WallBudget, Wall, "Straight walls.", {"count": 2, "length": 0.3, "radius": 0.008}, offered_in_3d=False
+    ),
+    "fan": BudgetKind(FanBudget, Fan, "Fans, which may blow any way."),
+    "drain": BudgetKind(PlaceBudget, Drain, "Holes that swallow what comes near"),
+    "portal": BudgetKind(PortalBudget, Portal, "Pairs of mouths, which all turn by the same angle."),
+    "gate": BudgetKind(GateBudget, Gate, "Straight gates that all let the same boids through."),
+    "nest": BudgetKind(NestBudget, Nest, "Nests of one species."),
+    "fog": BudgetKind(FogBudget, Emitter, "Banks of fog."),
+    "spawn": BudgetKind(SpawnBudget, None, "Flocks of any species. Each one released is spent."),
+    "tune": BudgetKind(TuneBudget, None, "One slider."),
 }

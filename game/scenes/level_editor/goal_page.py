@@ -25,7 +25,7 @@ IN_A_ROW = 4  # species
 
 
 def summary(kind: type) -> str:
-    """The first line that a goal or a budget says about itself."""
+    """The first line of a goal's docstring, which the editor shows as its description."""
     return (inspect.getdoc(kind) or "").partition("\n")[0].replace("`", "")
 
 

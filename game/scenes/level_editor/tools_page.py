@@ -6,13 +6,13 @@ from functools import partial
 
 import pygame
 
-from game.arcade.budget import BUDGETS, Budget, GateBudget, TuneBudget
+from game.arcade.budget import BUDGETS, Budget, TuneBudget
 from game.editing.tools import Workspace
 from game.render.palette import WARNING
 from game.scenes.level_editor import budgets
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import Draft
-from game.scenes.level_editor.goal_page import limit_rows, species_rows, summary
+from game.scenes.level_editor.goal_page import limit_rows, species_rows
 from game.sim.base.errors import InputError
 from game.sim.base.settings import Value
 from game.sim.editing import tuning
@@ -20,14 +20,6 @@ from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.ui import Button, Control, Dialog, Heading, Interface, Row, Switch, Tab, Text, choices
 
-TIPS = {
-    "fly": "The player steers one boid, and its flockmates follow",
-    "lure": "A force that draws boids and particles in",
-    "scare": "A force that drives boids and particles away",
-    "vortex": "A force that whirls boids and particles round",
-    "rock": "Round obstacles",
-    "drain": "Holes that swallow what comes near",
-}  # any other budget's is the first line about its class
 INDENT = 18  # points
 
 
@@ -56,7 +48,7 @@ class ToolsPage:
     def _rows(self) -> list[Control]:
         rows: list[Control] = [Heading("The player may use")]
         for kind in budgets.kinds_for(self.draft.world, self.draft.goal):
-            tip = TIPS.get(kind) or summary(BUDGETS[kind])
+            tip = BUDGETS[kind].tip
             rows.append(Switch(kind.capitalize(), partial(self._has, kind), partial(self._hand_out, kind), tip))
             if tool := self.draft.tool(kind):
                 rows += map(_Indented, self._budget_rows(tool))
@@ -80,17 +72,15 @@ class ToolsPage:
                 for name, caption in (("low", "From"), ("high", "To"))
             ]
             return [Button(tool.label, self._pick, "Choose another setting"), *limit_rows(ends, value, change)]
-        fixed = list(self.draft.goal.mode.locked_settings)
-        if "length" in tool.declared() and tool.kind != "portal":
-            fixed.append("radius")
-        rows = limit_rows([each for each in tool.declared().values() if each.name not in fixed], value, change)
-        if isinstance(tool, budgets.OF_A_SPECIES):
+        hidden = (*self.draft.goal.mode.locked_settings, *tool.hidden_settings)
+        rows = limit_rows([each for each in tool.declared().values() if each.name not in hidden], value, change)
+        if tool.per_species:
             names = list(self._workspace.state.counts())
             return [*species_rows(names, partial(self._has, tool.kind), partial(self._toggle, tool.kind)), *rows]
         return rows
 
     def _has(self, kind: str, species: str = "") -> bool:
-        return any(each.kind == kind and species in ("", budgets.species_of(each)) for each in self.draft.tools)
+        return any(each.kind == kind and species in ("", each.species_name) for each in self.draft.tools)
 
     def _hand_out(self, kind: str, on: bool) -> None:
         if on and kind == "fly" and not self.draft.can_fly(self._workspace.state):
@@ -100,13 +90,13 @@ class ToolsPage:
     def _toggle(self, kind: str, species: str) -> None:
         """Hand out a gate or a nest for one more species, or for one less. A one-way gate may be for none."""
         tool = self.draft.tool(kind)
-        assert isinstance(tool, budgets.OF_A_SPECIES)
-        rest = (each for each in self.draft.tools if each.kind != kind or budgets.species_of(each) not in ("", species))
+        assert tool is not None
+        rest = (each for each in self.draft.tools if each.kind != kind or each.species_name not in ("", species))
         draft = replace(self.draft, tools=tuple(rest))
         if not self._has(kind, species):
-            draft = draft.with_tool(replace(tool, species=species))
-        elif isinstance(tool, GateBudget) and tool.one_way and not draft.tool(kind):
-            draft = draft.with_tool(replace(tool, species=""))
+            draft = draft.with_tool(tool.for_species(species))
+        elif not tool.needs_species and not draft.tool(kind):
+            draft = draft.with_tool(tool.for_species(""))
         self._document.edit("the tools", draft)
 
     def _pick(self, owner: str | None = None) -> None:

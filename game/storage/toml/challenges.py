@@ -5,7 +5,7 @@ import functools
 from pathlib import Path
 from typing import NamedTuple
 
-from game.arcade.budget import BUDGETS, Budget, FlyBudget, FogBudget, GateBudget, NestBudget, PlaceBudget, TuneBudget
+from game.arcade.budget import BUDGETS, Budget, FlyBudget, FogBudget, PlaceBudget, TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, Hint
 from game.arcade.goal import GOALS, Goal
 from game.arcade.goals import Sort
@@ -87,7 +87,7 @@ def from_table(top: Table) -> Challenge:
     scenario = scenarios.from_table(top, also=["goal", "places", "tools", "hints", "solution", "chapter"])
     goal = _goal(top, scenario)
     tools = tuple(_tool(table, scenario) for table in top.tables("tools", MAX_TOOLS))
-    if len({(tool.kind, getattr(tool, "species", "")) for tool in tools}) < len(tools):
+    if len({(tool.kind, tool.species_name) for tool in tools}) < len(tools):
         raise top.error("Each kind of tool may be listed only once; a gate or a nest, once for each species.")
     if not all(goal.mode.allows(tool) for tool in tools):
         raise top.error("With by_parts, every tool must be one that places something that stays.")
@@ -130,11 +130,16 @@ def _thresholds(table: Table, goal: Goal) -> tuple[float, ...]:
 
 def _tool(table: Table, scenario: Scenario) -> Budget:
     kind = table.choice("kind", BUDGETS)
-    named = {"tune": ["name"], "gate": ["species"], "nest": ["species"]}.get(kind, [])
-    tool = table.settings(BUDGETS[kind](kind), also=["kind", *named])
-    if isinstance(tool, NestBudget) or (isinstance(tool, GateBudget) and ("species" in table or not tool.one_way)):
+    tool = BUDGETS[kind].budget(kind)
+    other_keys = ["kind"]
+    if isinstance(tool, TuneBudget):
+        other_keys.append("name")
+    if tool.per_species:
+        other_keys.append("species")
+    tool = table.settings(tool, also=other_keys)
+    if tool.needs_species or "species" in table:
         names = [each.name for each in scenario.species]
-        tool = dataclasses.replace(tool, species=table.choice("species", names, names[0] if len(names) == 1 else None))
+        tool = tool.for_species(table.choice("species", names, names[0] if len(names) == 1 else None))
     if isinstance(tool, FogBudget):
         tool = dataclasses.replace(tool, emitter=emitter_kinds(scenario.kinds)["fog"])
     if isinstance(tool, PlaceBudget):

@@ -1,0 +1,25 @@
+"""The table of budgets agrees with the kinds of entity that there are."""
+
+import pytest
+
+from game.arcade.budget import BUDGETS, PlaceBudget
+from game.sim.editing.commands import Place
+from game.sim.entities import FORCES, PARTS
+
+PLACING = [kind for kind, row in BUDGETS.items() if row.entity]
+
+
+def test_every_force_and_part_has_a_budget_under_its_own_name():
+    for name, entity in (FORCES | PARTS).items():
+        assert BUDGETS[name].entity is entity
+
+
+def test_a_row_names_an_entity_only_if_its_tool_places_one():
+    assert [kind for kind, row in BUDGETS.items() if issubclass(row.budget, PlaceBudget)] == PLACING
+
+
+@pytest.mark.parametrize("kind", PLACING)
+def test_what_one_budget_places_is_covered_by_no_other(kind):
+    tools = {each: BUDGETS[each].budget(each).for_species("red") for each in PLACING}
+    placing = Place(tools[kind].template)
+    assert [each for each, tool in tools.items() if tool.covers(placing)] == [kind]
