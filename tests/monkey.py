@@ -18,8 +18,8 @@ from game.scenes import catalogue
 from game.scenes.arcade.challenge import ChallengeScene
 from game.scenes.level_editor import LevelEditorScene, MyLevelsScene
 from game.scenes.menu import MenuScene
+from game.scenes.sandbox.my_worlds import MyWorldsScene
 from game.scenes.scene import Exit
-from game.scenes.shelf import ShelfScene
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.simulation import Simulation
@@ -48,7 +48,7 @@ def scene_makers(chance):
     levels = [lambda level=level: ChallengeScene(level, Exit.MENU) for level in challenges.built_in()]
     presets = [lambda name=name: catalogue.scene_for(name) for name in scenarios.built_in()]
     some = *chance.sample(levels, 3), *chance.sample(presets, 2)
-    return [MenuScene, ShelfScene, MyLevelsScene, _editor, *(entry.make for entry in catalogue.ENTRIES), *some]
+    return [MenuScene, MyWorldsScene, MyLevelsScene, _editor, *(entry.make for entry in catalogue.ENTRIES), *some]
 
 
 @contextlib.contextmanager

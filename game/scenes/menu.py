@@ -9,10 +9,10 @@ from game.render.palette import ACCENT, FIELD, PANEL, mix
 from game.scenes.backdrop import Backdrop
 from game.scenes.catalogue import ENTRIES, MenuEntry
 from game.scenes.options import open_options
-from game.scenes.presets import PresetsScene
+from game.scenes.sandbox.my_worlds import MyWorldsScene
 from game.scenes.sandbox.opening import open_entry
+from game.scenes.sandbox.presets import PresetsScene
 from game.scenes.scene import Exit, Scene
-from game.scenes.shelf import ShelfScene
 from game.storage.flock import saves, shelf
 from game.storage.toml import scenarios
 from game.ui import Action, Button, Control, Element, Layout, Row, confirm, pick_file
@@ -105,7 +105,7 @@ class MenuScene(Scene):
             yield Tile(entry, functools.partial(self._play, entry)), pygame.FRect(x, y, COLUMN, step - GAP)
             y += step
         small = Row(
-            Button("My worlds", lambda: self.go(ShelfScene()), "Every world that you have changed"),
+            Button("My worlds", lambda: self.go(MyWorldsScene()), "Every world that you have changed"),
             Button("Presets", lambda: self.go(PresetsScene()), "Ready-made worlds"),
             Button("Open", "open", "Open a save, a scenario or a level. Dropping or pasting one works too"),
             Button("Options", lambda: open_options(self.ui, self.preferences), "Sound and display"),

@@ -6,8 +6,10 @@ import numpy as np
 import pygame
 import pytest
 
-from game.scenes import backdrop, gallery
+from game.scenes import backdrop
 from game.scenes.catalogue import ENTRIES
+from game.scenes.common.cards import card as card_module
+from game.scenes.common.cards import grid
 from game.scenes.menu import MenuScene
 from game.storage.assets import asset
 from game.storage.toml import scenarios
@@ -75,8 +77,8 @@ def test_the_flock_flies_and_has_a_lure_only_under_a_moving_pointer(game):
 
 
 def test_pictures_that_are_shipped_wait_for_no_world_to_run(game, monkeypatch):
-    for name, value in {"WORK_SLICE": -1, "_finished": {}}.items():
-        monkeypatch.setattr(gallery, name, value)
+    monkeypatch.setattr(grid, "PICTURE_SLICE", -1)
+    monkeypatch.setattr(grid, "_built_in_pictures", {})
     game.click("Presets")
     game.frames()
     shipped = {scenarios.load(path.stem).title for path in asset("thumbnails").iterdir()}
@@ -84,9 +86,10 @@ def test_pictures_that_are_shipped_wait_for_no_world_to_run(game, monkeypatch):
 
 
 def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
-    for name, value in {"PREVIEW": 1, "WORK_SLICE": np.inf, "_finished": {}}.items():
-        monkeypatch.setattr(gallery, name, value)
-    monkeypatch.setattr(gallery.Card, "settling", 2)
+    monkeypatch.setattr(grid, "PICTURE_SLICE", np.inf)
+    monkeypatch.setattr(grid, "_built_in_pictures", {})
+    monkeypatch.setattr(card_module, "PREVIEW_TICKS", 1)
+    monkeypatch.setattr(card_module.ScenarioCard, "picture_tick", 2)
     game.click("Presets")
     cards = game.scene.cards
     assert sorted(card.label for card in cards) == sorted(scenarios.load(name).title for name in scenarios.built_in())
