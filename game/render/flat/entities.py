@@ -1,53 +1,97 @@
-"""How obstacles, forces and emitters look in 2D."""
+"""How each kind of entity looks in 2D. To add a kind, write its painter here and give it a row in `PAINTERS`."""
 
 import math
+from typing import Any, TypeVar
 
-from game.render.flat.camera import Camera
+import pygame
+
+from game.render.flat.entity_painter import NEAR_BLACK, EntityCanvas, EntityPainter
 from game.render.flat.field import SOLID, SOLID_RIM
-from game.render.palette import ACCENT, TEXT, Colour, mix, rgb
-from game.render.strokes import Strokes, toward
+from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix, rgb
+from game.render.strokes import toward
 from game.render.view import Pixel
 from game.sim.base.units import Point
-from game.sim.entities import Emitter, Entity, Fan, Force, Lure, Obstacle, Portal, Scare, Wall
+from game.sim.entities import (
+    Drain,
+    Effect,
+    Emitter,
+    Entity,
+    Fan,
+    Force,
+    Gate,
+    Lure,
+    Nest,
+    Obstacle,
+    Portal,
+    Scare,
+    Vortex,
+    Wall,
+)
 from game.sim.entities.force import CORE
 
-LURE, SCARE, VORTEX = rgb("#5EEAD4"), rgb("#FF8A5C"), rgb("#B79CFF")
-SMALLEST_DISK = 6.0  # pixels of radius; an emitter stays large enough to see and to pick
-RIPPLES = 3
+WIND = rgb("#9AD8FF")
+DRAIN = rgb("#A9B8DC")
+PAIR_COLOURS = tuple(rgb(code) for code in ("#D98BFF", "#3FE0D0", "#FF9A4D", "#FF8AD8", "#C6FF5E", "#7FC4FF"))
+RIPPLES = 3  # round a force
+GUST_ROWS = 7  # the parallel lines along which a fan's gusts travel
+DASH_SPACING = 11  # points from one dash of a gate to the next
+CHEVRON_SPACING = 34  # points from one chevron of a one-way gate to the next
+DOT_SPACING = 14  # points between the dots that join a portal's two openings
+MOST_MARKS = 200  # dashes, chevrons or dots along any one line, however far the view is zoomed in
+GOLDEN = 0.618  # the fractional parts of its multiples are spread evenly, without looking regular
+
+B = TypeVar("B", bound=Obstacle)
 
 
-class EntityPainter:
-    """Adds entities to a batch of strokes. Whatever moves is timed by `seconds`, so it stops with the world."""
+class SolidPainter(EntityPainter[Obstacle]):
+    """A rock. `EntityCanvas.add_solids` draws it, and shows that it is selected by the colour of its rim."""
 
-    def __init__(self, ink: Strokes, camera: Camera, scale: float, seconds: float) -> None:
-        self.ink, self.camera, self.scale, self.seconds = ink, camera, scale, seconds
+    is_solid = True
+    ghost_on_top = True
 
-    def rods(self, obstacle: Obstacle) -> list[tuple[Pixel, Pixel]]:
-        """The two ends of every repeat of an obstacle."""
-        dx, dy, _ = (part * self.camera.scale for part in obstacle.axis)
-        spots = self.camera.pixels_of(
-            obstacle.position, max(abs(dx), abs(dy)) + obstacle.radius * self.camera.scale + 8
-        )
-        return [((x - dx, y - dy), (x + dx, y + dy)) for x, y in spots]
+    def draw_outlined(self, canvas: EntityCanvas, entity: Obstacle, count: int, colour: Colour) -> None:
+        pass
 
-    def obstacles(self, obstacles: list[tuple[Obstacle, Colour | None]], opacity: float = 1.0) -> None:
-        """Each may have a colour for its rim. All rims come first, so that obstacles that touch merge into one."""
-        rods = [(ends, each.radius * self.camera.scale, rim) for each, rim in obstacles for ends in self.rods(each)]
-        edge = 1.5 * self.scale
-        for ends, radius, rim in rods:
-            self.ink.line(*ends, 2 * max(radius, 1) + (edge if rim else 0), rim or SOLID_RIM, opacity)
-        for ends, radius, _ in rods:
-            if radius > edge + 0.5:
-                self.ink.line(*ends, 2 * (radius - edge), SOLID, opacity)
+    def draw_ghost(self, canvas: EntityCanvas, entity: Obstacle) -> None:
+        canvas.add_solids([(entity, ACCENT)], 0.4)
 
-    def force(self, force: Force) -> None:
-        """A core, the limit of its reach, and ripples that travel the way that it pushes."""
-        ink, scale = self.ink, self.scale
-        colour = LURE if isinstance(force, Lure) else SCARE if isinstance(force, Scare) else VORTEX
-        reach, core = self.reach_of(force), self._core()
+
+class BarrierPainter(EntityPainter[B]):
+    """What walls and gates share: they are long, have a handle at each end, and are resized from the side."""
+
+    def extent(self, entity: B) -> float:
+        return entity.radius + math.hypot(*entity.axis)
+
+    def is_in_box(self, canvas: EntityCanvas, entity: B, box: pygame.FRect) -> bool:
+        return any(box.clipline(*ends) for ends in canvas.ends_of(entity))
+
+    def handle_angle(self, entity: B) -> float:
+        return math.atan2(entity.axis[1], entity.axis[0]) - math.pi / 2 if any(entity.axis) else 0.0
+
+    def handles(self, canvas: EntityCanvas, entity: B) -> list[Pixel]:
+        return [self.resize_handle(canvas, entity), *(end for ends in canvas.ends_of(entity) for end in ends)]
+
+
+class WallPainter(BarrierPainter[Obstacle], SolidPainter):
+    """A wall is drawn like a rock, and handled like any barrier."""
+
+
+class ForcePainter(EntityPainter[Force]):
+    """A force has a core, a ring at the limit of its reach, and ripples that travel the way that it pushes."""
+
+    outline_gap = 0
+    ghost_on_top = True
+
+    def __init__(self, colour: Colour) -> None:
+        self._colour = colour
+
+    def draw_background(self, canvas: EntityCanvas, force: Force) -> None:
+        ink, scale = canvas.ink, canvas.scale
+        colour = self._colour
+        reach, core = canvas.reach_of(force), min(max(0.6 * CORE * canvas.camera.scale, 7 * scale), 16 * scale)
         intensity = min(0.15 + abs(force.strength), 1)  # a gentle force ripples faintly
-        phase = math.copysign(0.45, force.strength) * self.seconds * bool(force.strength)
-        for centre in self.camera.pixels_of(force.position, max(reach, 4 * core)):
+        phase = math.copysign(0.45, force.strength) * canvas.seconds * bool(force.strength)
+        for centre in canvas.camera.pixels_of(force.position, max(reach, 4 * core)):
             ink.glow(centre, 4 * core, colour, 0.35)
             ink.ring(centre, reach, scale, colour, 0.2)
             for ripple in range(RIPPLES):
@@ -59,72 +103,261 @@ class EntityPainter:
                         ink.ring(centre, radius, 1.5 * scale, colour, opacity, facing, 0.5)
                 else:
                     ink.ring(centre, radius, 1.3 * scale, colour, 0.7 * opacity)
-            self._emblem(force, centre, core, colour, phase)
+            self._draw_emblem(canvas, force, centre, core, phase)
 
-    def reach_of(self, force: Force) -> float:
-        """In pixels. Across a seam, no place is farther than half the world away."""
-        farthest = math.hypot(*self.camera.space.size) / (2 if self.camera.space.wrapping else 1)
-        return min(force.radius, farthest) * self.camera.scale
-
-    def _core(self) -> float:
-        return min(max(0.6 * CORE * self.camera.scale, 7 * self.scale), 16 * self.scale)
-
-    def _emblem(self, force: Force, centre: Pixel, core: float, colour: Colour, phase: float) -> None:
-        """A bullseye, a burst or a whirl, so that the three differ without their colours."""
-        ink, width = self.ink, 1.8 * self.scale
+    def _draw_emblem(self, canvas: EntityCanvas, force: Force, centre: Pixel, core: float, phase: float) -> None:
+        """A whirl, a bullseye or a burst, so that the three forces can be told apart without their colours."""
+        colour = self._colour
+        ink, width = canvas.ink, 1.8 * canvas.scale
         ink.disc(centre, 0.35 * core, mix(colour, TEXT, 0.5))
         if force.around:
             for arm in range(3):
                 ink.ring(centre, core, width, colour, 1, 2 * math.pi * arm / 3 - 9 * phase, 0.65)
-        elif isinstance(force, Lure):
+        elif force.inward > 0:
             ink.ring(centre, core, width, colour)
         else:
             for angle in (k * math.pi / 4 for k in range(8)):
                 ink.line(toward(centre, angle, 0.75 * core), toward(centre, angle, 1.3 * core), width, colour)
 
-    def disk_of(self, entity: Entity) -> float:
-        return max(entity.radius * self.camera.scale, SMALLEST_DISK * self.scale)
+    def draw_ghost(self, canvas: EntityCanvas, entity: Force) -> None:
+        self.draw_outline(canvas, entity, ACCENT, 0.4)
 
-    def emitter(self, emitter: Emitter, opacity: float = 1.0) -> None:
-        """Its disk in the colour of its particles, with the rim bold on the side that it sprays from."""
-        radius, colour = self.disk_of(emitter), mix(rgb(emitter.middle_colour), TEXT, 0.25)
-        opacity *= min(1, 0.25 + 15 * self.scale / radius)  # a wide disk would be a fence across the picture
-        opacity *= 0.35 if emitter.effect == "cover" else 1  # and a bold rim would make fog look solid
-        opening = max(math.radians(emitter.cone) / 2, min(0.5, 12 * self.scale / radius))
-        for centre in self.camera.pixels_of(emitter.position, radius + 4):
-            self.ink.ring(centre, radius, 1.2 * self.scale, colour, 0.55 * opacity)
-            self.ink.ring(centre, radius, 2.2 * self.scale, colour, opacity, math.radians(emitter.direction), opening)
 
-    def outline(self, entity: Entity, colour: Colour, opacity: float) -> None:
-        """Pick out anything round. A part has a bright rim of its own, so its outline stands clear of that."""
-        radius = self.disk_of(entity) + (0 if isinstance(entity, Emitter | Force) else 4 * self.scale)
-        for place in (entity.position, entity.exit) if isinstance(entity, Portal) else (entity.position,):
-            for centre in self.camera.pixels_of(place, radius + 4):
-                self.ink.ring(centre, radius, 1.6 * self.scale, colour, opacity)
+class EmitterPainter(EntityPainter[Emitter]):
+    """An emitter's disk is a ring in the colour of its particles, which is bold on the side that it sprays from."""
 
-    def halo(self, wall: Wall, colour: Colour) -> None:
-        """Pick out a gate, which is to be drawn over this."""
-        for ends in self.rods(wall):
-            self.ink.line(*ends, max(2 * wall.radius * self.camera.scale, 4 * self.scale) + 4 * self.scale, colour, 0.8)
+    outline_gap = 0
+    ghost_on_top = True
 
-    def ghost(self, entity: Entity) -> None:
-        if isinstance(entity, Obstacle):
-            self.obstacles([(entity, ACCENT)], 0.4)
-        elif isinstance(entity, Emitter):
-            self.emitter(entity)
+    def draw(self, canvas: EntityCanvas, emitter: Emitter, count: int, opacity: float) -> None:
+        radius, colour = canvas.radius_of(emitter), mix(rgb(emitter.middle_colour), TEXT, 0.25)
+        opacity *= min(1, 0.25 + 15 * canvas.scale / radius)  # a wide, bright ring would look like a fence
+        opacity *= 0.35 if emitter.effect == Effect.COVER else 1  # a bold rim would make fog look solid
+        opening = max(math.radians(emitter.cone) / 2, min(0.5, 12 * canvas.scale / radius))
+        for centre in canvas.camera.pixels_of(emitter.position, radius + 4):
+            canvas.ink.ring(centre, radius, 1.2 * canvas.scale, colour, 0.55 * opacity)
+            canvas.ink.ring(
+                centre, radius, 2.2 * canvas.scale, colour, opacity, math.radians(emitter.direction), opening
+            )
+
+    def draw_ghost(self, canvas: EntityCanvas, entity: Emitter) -> None:
+        self.draw(canvas, entity, 0, 1.0)
+
+
+class FanPainter(EntityPainter[Fan]):
+    """A fan is a rotor in a casing that opens downwind, with arrows for the gusts that cross its reach."""
+
+    outline_gap = 0
+
+    def draw(self, canvas: EntityCanvas, fan: Fan, count: int, opacity: float) -> None:
+        ink, scale, seconds = canvas.ink, canvas.scale, canvas.seconds
+        reach, hub, angle = canvas.reach_of(fan), 13 * scale, math.radians(fan.direction)
+        speed = 0.35 * math.sqrt(fan.strength)
+        for centre in canvas.camera.pixels_of(fan.position, max(reach, 3 * hub)):
+            ink.ring(centre, reach, scale, WIND, 0.16 * opacity)
+            for gust in range(2 * GUST_ROWS if fan.strength else 0):
+                aside = (gust // 2 - GUST_ROWS // 2) / (GUST_ROWS / 2 + 0.3)
+                chord = math.sqrt(1 - aside * aside)
+                along = 2 * ((gust // 2 * GOLDEN + gust / 2 + speed * seconds) % 1) - 1
+                head = toward(toward(centre, angle + math.pi / 2, aside * reach), angle, along * chord * reach)
+                tail = toward(head, angle, -min(0.28, (1 + along) * chord) * reach)
+                ink.arrow(tail, head, 1.3 * scale, WIND, 0.6 * chord * (1 - along * along) * opacity)
+            ink.disc(centre, hub, SOLID, opacity)
+            ink.ring(centre, hub, 2.4 * scale, WIND, opacity, angle + math.pi, 2.2)
+            for blade in range(3):
+                turn = math.tau * blade / 3 + 12 * speed * seconds
+                ink.ring(centre, 0.42 * hub, 0.52 * hub, WIND, 0.85 * opacity, turn, 0.55)
+            ink.arrow(toward(centre, angle, hub), toward(centre, angle, 2.1 * hub), 2.2 * scale, WIND, opacity)
+
+    def handle_angle(self, entity: Fan) -> float:
+        return math.radians(entity.direction)
+
+
+class DrainPainter(EntityPainter[Drain]):
+    """A drain is a pit with a toothed rim, into which rings sink. Its caption counts what it has removed."""
+
+    def draw(self, canvas: EntityCanvas, drain: Drain, count: int, opacity: float) -> None:
+        ink, scale, radius = canvas.ink, canvas.scale, canvas.radius_of(drain)
+        for centre in canvas.camera.pixels_of(drain.position, radius + 30 * scale):
+            ink.disc(centre, radius, NEAR_BLACK, opacity)
+            for ripple in range(3):
+                out = (ripple / 3 - 0.5 * canvas.seconds) % 1
+                ink.ring(centre, out * radius, 1.3 * scale, DRAIN, 0.5 * out * out * opacity)
+            ink.ring(centre, radius, 2 * scale, DRAIN, opacity)
+            for angle in (math.tau * tooth / 12 for tooth in range(12)):
+                inner = toward(centre, angle, max(radius - 5 * scale, 0.7 * radius))
+                ink.line(inner, toward(centre, angle, radius), 1.8 * scale, DRAIN, opacity)
+            canvas.add_caption(short_count(count), centre, radius, TEXT, room=21)
+
+
+class PortalPainter(EntityPainter[Portal]):
+    """A portal is two whirls of one colour and letter, joined by dots. Bent arrows show how it turns what enters."""
+
+    def draw(self, canvas: EntityCanvas, portal: Portal, count: int, opacity: float) -> None:
+        ink, scale, radius = canvas.ink, canvas.scale, canvas.radius_of(portal)
+        colour, letter = (
+            PAIR_COLOURS[canvas.portals_drawn % len(PAIR_COLOURS)],
+            chr(ord("A") + canvas.portals_drawn % 26),
+        )
+        canvas.portals_drawn += 1
+        dx, dy = (canvas.camera.space.offset(portal.position, portal.exit) * canvas.camera.scale).tolist()
+        apart, way = math.hypot(dx, dy), math.atan2(dy, dx)
+        dots = min(int((apart - 2 * radius) / (DOT_SPACING * scale)), MOST_MARKS)
+        for centre in canvas.camera.pixels_of(portal.position, apart):
+            for dot in range(1, dots):
+                spot = toward(centre, way, radius + (apart - 2 * radius) * dot / dots)
+                ink.disc(spot, 1.2 * scale, colour, 0.4 * opacity)
+        for opening, spin in ((portal.position, 1), (portal.exit, -1)):
+            for centre in canvas.camera.pixels_of(opening, 1.8 * radius + 30 * scale):
+                ink.glow(centre, 1.8 * radius, colour, 0.55 * opacity)
+                ink.disc(centre, radius, mix(FIELD, colour, 0.14), opacity)
+                ink.ring(centre, radius, 2.4 * scale, colour, opacity)
+                for arm in range(6):
+                    inner = arm % 2
+                    facing = math.tau * arm / 6 + spin * (1.6 + inner) * canvas.seconds
+                    ink.ring(centre, (0.78 - 0.2 * inner) * radius, 1.5 * scale, colour, 0.65 * opacity, facing, 0.6)
+                if portal.turn:
+                    half, reach = spin * math.radians(portal.turn) / 2, radius + 8 * scale
+                    ink.ring(centre, reach, 2 * scale, colour, opacity, -math.pi / 2, abs(half))
+                    end = toward(centre, half - math.pi / 2, reach)
+                    way = half if half > 0 else half + math.pi
+                    ink.arrow(toward(end, way, -6 * scale), toward(end, way, 6 * scale), 2 * scale, colour, opacity)
+                canvas.add_caption(letter, centre, radius, mix(colour, TEXT, 0.6), room=12)
+
+    def centres(self, entity: Portal) -> tuple[Point, ...]:
+        return entity.position, entity.exit
+
+    def extent(self, entity: Portal) -> float:
+        return entity.radius + math.dist(entity.position, entity.exit)
+
+
+class GatePainter(BarrierPainter[Gate]):
+    """A gate is a dashed line between two posts, with the colours and icons of the species that may pass.
+
+    A one-way gate also has chevrons, which point the way through.
+    """
+
+    def draw(self, canvas: EntityCanvas, gate: Gate, count: int, opacity: float) -> None:
+        ink, scale, passing = canvas.ink, canvas.scale, canvas.species_of(gate)
+        colours = [canvas.species_colour(index) for index in passing] or [TEXT if gate.one_way else DIM]
+        width, forward = max(2 * gate.radius * canvas.camera.scale, 4 * scale), math.atan2(*gate.forward[::-1])
+        for start, end in canvas.ends_of(gate):
+            length = math.dist(start, end)
+            ink.line(start, end, width, SOLID, opacity)
+            dashes = min(max(round(length / (DASH_SPACING * scale)), 1), MOST_MARKS)
+            gap = 0.28 if passing or gate.one_way else 0.0  # a shut gate is one unbroken bar
+            for dash in range(dashes):
+                ends = [_between(start, end, (dash + share) / dashes) for share in (gap, 1 - gap)]
+                ink.line(ends[0], ends[1], 2.6 * scale, colours[dash % len(colours)], opacity)
+            chevrons = min(max(round(length / (CHEVRON_SPACING * scale)), 1), MOST_MARKS) if gate.one_way else 0
+            for k in range(chevrons):
+                ahead = width / 2 + (10 + 2 * math.sin(4 * canvas.seconds)) * scale
+                tip = toward(_between(start, end, (k + 0.5) / chevrons), forward, ahead)
+                for side in (-0.75, 0.75):
+                    barb = toward(tip, forward + side, -7 * scale)
+                    ink.line(barb, tip, 2 * scale, colours[k % len(colours)], opacity)
+            for post in (start, end):
+                ink.disc(post, width / 2 + 3.5 * scale, mix(SOLID_RIM, TEXT, 0.4), opacity)
+                ink.disc(post, width / 2 + 1.5 * scale, SOLID, opacity)
+            if passing:
+                sign = toward(_between(start, end, 0.5), forward, -width / 2 - 11 * scale)
+                self._draw_sign(canvas, passing, sign, forward - math.pi / 2, opacity)
+
+    def _draw_sign(self, canvas: EntityCanvas, species: list[int], centre: Pixel, along: float, opacity: float) -> None:
+        """A row of icons, on a plate so that they are not mistaken for boids."""
+        spots = [toward(centre, along, (k - (len(species) - 1) / 2) * 17 * canvas.scale) for k in range(len(species))]
+        for width, colour in ((23, SOLID_RIM), (20, SOLID)):
+            canvas.ink.line(spots[0], spots[-1], width * canvas.scale, colour, opacity)
+        for index, spot in zip(species, spots, strict=True):
+            canvas.add_icon(index, spot)
+
+    def draw_outlined(self, canvas: EntityCanvas, entity: Gate, count: int, colour: Colour) -> None:
+        """The outline is a wider line, which the gate is drawn over."""
+        width = max(2 * entity.radius * canvas.camera.scale, 4 * canvas.scale) + 4 * canvas.scale
+        for ends in canvas.ends_of(entity):
+            canvas.ink.line(*ends, width, colour, 0.8)
+        self.draw(canvas, entity, count, 1.0)
+
+
+class NestPainter(EntityPainter[Nest]):
+    """A nest is a woven ring round its species' icon. The caption and the bold part of the rim show the boids left."""
+
+    def draw(self, canvas: EntityCanvas, nest: Nest, count: int, opacity: float) -> None:
+        left = max(nest.limit - count, 0)
+        ink, scale, radius = canvas.ink, canvas.scale, canvas.radius_of(nest)
+        own, share = canvas.species_of(nest), left / max(nest.limit, 1)
+        colour = canvas.species_colour(own[0]) if own else DIM
+        sway = 0.12 * math.sin(2 * canvas.seconds) * bool(left)
+        for centre in canvas.camera.pixels_of(nest.position, radius + 30 * scale):
+            ink.disc(centre, radius, mix(FIELD, colour, 0.16 if left else 0.06), opacity)
+            for angle in (math.tau * twig / 9 + sway for twig in range(9)):
+                ends = toward(centre, angle, 0.86 * radius), toward(centre, angle + 1.25, 0.66 * radius)
+                ink.line(*ends, 1.4 * scale, colour, 0.55 * opacity)
+            ink.ring(centre, radius, 1.2 * scale, colour, 0.5 * opacity)
+            if left:
+                ink.ring(centre, radius, 3.2 * scale, colour, opacity, math.pi * (share - 0.5), math.pi * share)
+            for index in own:
+                canvas.add_icon(index, centre)
+            canvas.add_caption(short_count(left), centre, radius, colour if left else DIM, room=math.inf)
+
+
+PAINTERS: dict[type[Entity], EntityPainter[Any]] = {
+    Obstacle: SolidPainter(),
+    Wall: WallPainter(),
+    Lure: ForcePainter(rgb("#5EEAD4")),
+    Scare: ForcePainter(rgb("#FF8A5C")),
+    Vortex: ForcePainter(rgb("#B79CFF")),
+    Emitter: EmitterPainter(),
+    Fan: FanPainter(),
+    Drain: DrainPainter(),
+    Portal: PortalPainter(),
+    Gate: GatePainter(),
+    Nest: NestPainter(),
+}
+
+
+def painter_of(entity: Entity) -> EntityPainter[Any]:
+    return PAINTERS[type(entity)]
+
+
+def draw_backgrounds(canvas: EntityCanvas) -> None:
+    """Draw what the entities show under the particles."""
+    for entity in canvas.state.entities.values():
+        painter_of(entity).draw_background(canvas, entity)
+
+
+def draw_entities(canvas: EntityCanvas, outlines: dict[int, Colour]) -> None:
+    """Draw the solids, and then the other entities. `outlines` has a colour for each id that is to be outlined."""
+    state = canvas.state
+    obstacles = state.family(Obstacle).items()
+    canvas.add_solids([(each, outlines.get(id)) for id, each in obstacles if painter_of(each).is_solid])
+    for id, entity in state.entities.items():
+        count = state.counters.get(id, 0)
+        if id in outlines:
+            painter_of(entity).draw_outlined(canvas, entity, count, outlines[id])
         else:
-            self.outline(entity, ACCENT, 0.4)
+            painter_of(entity).draw(canvas, entity, count, 1.0)
 
-    def handle_of(self, entity: Entity) -> Pixel:
-        """On its rim: to the right, for a wall on its side, and for a fan downwind."""
-        along: Point = entity.axis if isinstance(entity, Obstacle) else (0, 0)
-        angle = math.atan2(along[1], along[0]) - math.pi / 2 if any(along) else 0.0
-        angle = math.radians(entity.direction) if isinstance(entity, Fan) else angle
-        return toward(self.camera.pixel_of(entity.position), angle, self.disk_of(entity))
 
-    def handle(self, entity: Entity) -> None:
-        """A wall has one at each end too."""
-        ends = [end for rod in self.rods(entity) for end in rod] if isinstance(entity, Wall) else []
-        for spot in (self.handle_of(entity), *ends):
-            self.ink.disc(spot, 5.5 * self.scale, SOLID)
-            self.ink.disc(spot, 4 * self.scale, ACCENT)
+def draw_ghosts(canvas: EntityCanvas, ghosts: tuple[Entity, ...], on_top: bool) -> None:
+    """Draw the ghosts whose painters have this value of `ghost_on_top`."""
+    for ghost in ghosts:
+        if painter_of(ghost).ghost_on_top == on_top:
+            painter_of(ghost).draw_ghost(canvas, ghost)
+
+
+def draw_handles(canvas: EntityCanvas, entity: Entity) -> None:
+    for spot in painter_of(entity).handles(canvas, entity):
+        canvas.ink.disc(spot, 5.5 * canvas.scale, SOLID)
+        canvas.ink.disc(spot, 4 * canvas.scale, ACCENT)
+
+
+def short_count(count: int) -> str:
+    """A count in at most five characters."""
+    if count < 10_000:
+        return f"{count:,}"
+    return f"{count // 1000}k" if count < 1_000_000 else f"{count / 1e6:.3g}M"
+
+
+def _between(start: Pixel, end: Pixel, share: float) -> Pixel:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -8,25 +8,24 @@ import numpy as np
 import pygame
 
 from game.render.appearance import boid_colours
-from game.render.flat import field
+from game.render.flat import entities, field
 from game.render.flat.bodies import Bodies, unburied
 from game.render.flat.camera import Camera
-from game.render.flat.entities import EntityPainter
+from game.render.flat.entities import painter_of
+from game.render.flat.entity_painter import EntityCanvas
 from game.render.flat.outlines import are_stamped, draw_bodies
 from game.render.flat.overlays import Overlays, draw_marker
-from game.render.flat.parts import PartPainter
 from game.render.flat.stamps import LONGEST_TAIL, stamp_bodies
 from game.render.flat.trails import CROWD_PIXELS, draw_trails
 from game.render.life.marks import Spots
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
 from game.render.pixels import pack
-from game.render.strokes import Strokes
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
 from game.sim.base.kernels import Floats2, Pixels1
 from game.sim.base.units import DT, Indices, Point, Vectors
-from game.sim.entities import PARTS, Emitter, Entity, Fan, Gate, Obstacle, Portal, Wall
+from game.sim.entities import Entity
 from game.sim.entities.force import CORE
 from game.sim.simulation import Simulation
 
@@ -128,25 +127,19 @@ class FlatView(View):
         return [
             (id, entity)
             for (id, entity), distance in zip(listed, distances, strict=True)
-            if isinstance(entity, Portal)
-            or distance <= margin + entity.radius + (math.hypot(*entity.half) if isinstance(entity, Wall) else 0)
+            if distance <= margin + painter_of(entity).extent(entity)
         ]
 
     def entities_within(self, box: pygame.FRect) -> list[int]:
-        """The ids of those that have their middle in a box of pixels, or a mouth, or any of their length."""
-        camera = self.camera
-        painter = EntityPainter(Strokes(), camera, self.scale, 0)
-
-        def within(entity: Entity) -> bool:
-            if isinstance(entity, Wall):
-                return any(box.clipline(*ends) for ends in painter.rods(entity))
-            places = (entity.position, entity.exit) if isinstance(entity, Portal) else (entity.position,)
-            return any(box.collidepoint(spot) for place in places for spot in camera.pixels_of(place, 1))
-
-        return [id for id, entity in self._state.entities.items() if within(entity)]
+        """The ids of the entities that a box of pixels selects: by a centre, or by any piece of a wall or a gate."""
+        canvas = self._entity_canvas(self.camera)
+        return [id for id, each in self._state.entities.items() if painter_of(each).is_in_box(canvas, each, box)]
 
     def handle_of(self, entity: Entity) -> Pixel:
-        return EntityPainter(Strokes(), self.camera, self.scale, 0).handle_of(entity)
+        return painter_of(entity).resize_handle(self._entity_canvas(self.camera), entity)
+
+    def _entity_canvas(self, camera: Camera, seconds: float = 0.0) -> EntityCanvas:
+        return EntityCanvas(camera, self._state, self.scale, seconds, self.colour_blind)
 
     def watch(self) -> None:
         self._trails.watch(self._state, self.display.trail_length)
@@ -179,10 +172,11 @@ class FlatView(View):
         heads = self._heads()
         self._follow(heads)
         camera = self.camera
-        state, display, ink = self._state, self.display, Strokes()
+        state = self._state
+        display = self.display
         now = state.tick - (1 - self._blend)
-        painter = EntityPainter(ink, camera, self.scale, 0 if self.calm else now * DT)
-        parts = PartPainter(painter, state, self.colour_blind)
+        canvas = self._entity_canvas(camera, 0 if self.calm else now * DT)
+        ink = canvas.ink
         overlays = Overlays(ink, camera, state, heads, self._body(camera), self.scale)
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
@@ -194,16 +188,14 @@ class FlatView(View):
         for marker in highlights.markers:
             if marker.filled:
                 draw_marker(surface, ink, camera, marker, self.scale)
-        for force in state.forces:
-            if not isinstance(force, Fan):
-                painter.force(force)
+        entities.draw_backgrounds(canvas)
         if highlights.inspection is not None:
             overlays.senses(highlights.inspection)
         ink.paint(surface)
 
         # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
         self._particles.paint(surface, state, self._blend, camera.transform, display.glow)
-        self._add_entities(painter, parts, highlights)
+        entities.draw_entities(canvas, highlights.outlines)
         if display.flashes:
             overlays.flashes(colours, which, now, self.calm)
         ink.paint(surface)
@@ -212,34 +204,20 @@ class FlatView(View):
             self._draw_boids(surface, camera, heads, self._paints(colours, which))
 
         overlays.rare_species(colours, which)
-        for ghost in highlights.all_ghosts:
-            parts.part(ghost, opacity=0.55)
+        entities.draw_ghosts(canvas, highlights.all_ghosts, on_top=False)
         ink.paint(surface)
-        parts.label(surface)
+        canvas.draw_labels(surface)
         if display.seam and state.space.wrapping:
             if self.following is None:  # a camera that crosses with its boid needs to see ahead
                 field.dim_repeats(surface, camera)
             field.draw_seams(surface, camera, self.scale)
-        self._add_highlights(painter, overlays, highlights)
+        self._add_highlights(canvas, overlays, highlights)
         for marker in highlights.markers:
             if not marker.filled:
                 draw_marker(surface, ink, camera, marker, self.scale)
         ink.paint(surface)
 
-    def _add_entities(self, painter: EntityPainter, parts: PartPainter, highlights: Highlights) -> None:
-        entities, rims = self._state.entities, highlights.outlines
-        solids = {id: each for id, each in entities.items() if isinstance(each, Obstacle) and type(each) is not Gate}
-        painter.obstacles([(entity, rims.get(id)) for id, entity in solids.items()])
-        for id, entity in entities.items():
-            if isinstance(entity, Emitter):
-                painter.emitter(entity)
-            elif isinstance(entity, Gate) and id in rims:
-                painter.halo(entity, rims[id])
-            parts.part(entity, id)
-            if id in rims and not isinstance(entity, Obstacle):
-                painter.outline(entity, rims[id], 0.8)
-
-    def _add_highlights(self, painter: EntityPainter, overlays: Overlays, highlights: Highlights) -> None:
+    def _add_highlights(self, canvas: EntityCanvas, overlays: Overlays, highlights: Highlights) -> None:
         state = self._state
         if highlights.inspection is not None:
             overlays.steering(highlights.inspection)
@@ -248,10 +226,8 @@ class FlatView(View):
         if state.pilot is not None and state.pilot_row is not None:
             overlays.pilot(state.pilot_row, state.pilot.fuel, state.pilot.boosting)
         if highlights.entity in state.entities:
-            painter.handle(state.entities[highlights.entity])
-        for ghost in highlights.all_ghosts:
-            if type(ghost) not in PARTS.values():
-                painter.ghost(ghost)
+            entities.draw_handles(canvas, state.entities[highlights.entity])
+        entities.draw_ghosts(canvas, highlights.all_ghosts, on_top=True)
         if highlights.aim is not None:
             overlays.aim(*highlights.aim)
 

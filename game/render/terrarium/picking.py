@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.terrarium.projection import NEAR, Points, Projection
+from game.render.terrarium.props import painter_of
 from game.render.view import Pixel
 from game.sim.base.space import Space
 from game.sim.base.units import Point
-from game.sim.entities import Entity, Force, Obstacle
+from game.sim.entities import Entity, Obstacle
 from game.sim.model.state import State
 
 SAMPLES = 400  # along the part of a ray that is over the ground
@@ -60,7 +61,7 @@ def _closest_approach(entity: Entity, eye: NDArray[np.float64], way: NDArray[np.
 def _distance_to(entity: Entity, projection: Projection, way: NDArray[np.float64], slack: float) -> float:
     """How far a ray goes before it comes within an entity, or within `slack` pixels of its middle."""
     distance, miss = _closest_approach(entity, np.array(projection.eye), way)
-    radius = max(0 if isinstance(entity, Force) else entity.radius, slack * distance / projection.focal)
+    radius = max(0 if painter_of(entity).picked_at_centre else entity.radius, slack * distance / projection.focal)
     return distance - math.sqrt(radius * radius - miss * miss) if distance > 0 and miss <= radius else math.inf
 
 

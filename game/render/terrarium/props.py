@@ -1,4 +1,7 @@
-"""Emitters, forces and markers as triangles, and the outlines of whatever is selected or about to be placed."""
+"""How each kind of entity looks in 3D, and the markers. To add a kind, give it a row in `PAINTERS`."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +12,7 @@ from game.render.terrarium.ribbons import UP, circle, draped, drop_line, fan, li
 from game.render.terrarium.triangles import PAPER, TRANSLUCENT, Triangles, packed, strip
 from game.render.view import Marker
 from game.sim.base.space import Space
-from game.sim.entities import Emitter, Entity, Force, Wall
+from game.sim.entities import Emitter, Entity, Force, Lure, Obstacle, Scare, Vortex, Wall
 from game.sim.entities.force import CORE
 from game.sim.entities.obstacle import padded
 
@@ -20,7 +23,7 @@ WIDEST_NOZZLE = 0.12  # a wider emitter, such as a rain cloud, is only outlined
 RIPPLES = 3
 
 
-def emitter(projection: Projection, entity: Emitter, space: Space) -> list[Triangles]:
+def _emitter(projection: Projection, entity: Emitter, space: Space, seconds: float) -> list[Triangles]:
     """The disk that particles are born on, tilted as it truly is, on a small nozzle."""
     aim, colour = np.array(entity.axes()[0], float), rgb(entity.middle_colour)
     radius = max(entity.radius, SMALLEST_DISK)
@@ -36,7 +39,7 @@ def emitter(projection: Projection, entity: Emitter, space: Space) -> list[Trian
     ]
 
 
-def force(projection: Projection, entity: Force, space: Space, seconds: float) -> list[Triangles]:
+def _force(projection: Projection, entity: Force, space: Space, seconds: float) -> list[Triangles]:
     """A glowing core, with ripples that close in on a lure and spread from a scare, or the arms of a whirl."""
     draws_in = entity.inward * entity.strength > 0
     colour, centre = VORTEX if entity.around else LURE if draws_in else THREAT, np.array(entity.position)
@@ -58,18 +61,56 @@ def force(projection: Projection, entity: Force, space: Space, seconds: float) -
     return parts + drop_line(projection, entity.position, space, colour)
 
 
-def outline(projection: Projection, entity: Entity, colour: Colour, opacity: float) -> list[Triangles]:
-    """What marks an entity as selected, under the cursor or about to be placed."""
+def _nothing(projection: Projection, entity: Entity, space: Space, seconds: float) -> list[Triangles]:
+    """Rocks and walls stand still, so `terrain.rock` makes them once, as part of the scenery."""
+    return []
+
+
+def _ball_outline(projection: Projection, entity: Entity, colour: Colour, opacity: float) -> list[Triangles]:
+    return sphere(projection, np.array(entity.position), 1.02 * entity.radius, colour, opacity)
+
+
+def _emitter_outline(projection: Projection, entity: Emitter, colour: Colour, opacity: float) -> list[Triangles]:
+    """A ring round the disk, and a line in the direction of the spray."""
     centre = np.array(entity.position)
-    if isinstance(entity, Emitter):
-        aim, radius = np.array(entity.axes()[0], float), max(entity.radius, SMALLEST_DISK)
-        rim, jet = circle(centre + 0.01 * aim, aim, radius + 0.008), np.array([centre, centre + 0.15 * aim]).T
-        return [path(projection, each, packed(colour, opacity), 2) for each in (rim, jet)]
-    if isinstance(entity, Wall):
-        ends = [circle(centre + side * np.array(entity.axis), entity.axis, 1.2 * entity.radius) for side in (-1, 1)]
-        rails = lines(projection, ends[0][:, :-1:10], ends[1][:, :-1:10], packed(colour, opacity))
-        return [rails, *(path(projection, end, packed(colour, opacity)) for end in ends)]
-    return sphere(projection, centre, 1.02 * entity.radius, colour, opacity)
+    aim = np.array(entity.axes()[0], float)
+    rim = circle(centre + 0.01 * aim, aim, max(entity.radius, SMALLEST_DISK) + 0.008)
+    jet = np.array([centre, centre + 0.15 * aim]).T
+    return [path(projection, each, packed(colour, opacity), 2) for each in (rim, jet)]
+
+
+def _wall_outline(projection: Projection, entity: Wall, colour: Colour, opacity: float) -> list[Triangles]:
+    """A ring round each end, and four lines that join the rings."""
+    centre = np.array(entity.position)
+    ends = [circle(centre + side * np.array(entity.axis), entity.axis, 1.2 * entity.radius) for side in (-1, 1)]
+    rails = lines(projection, ends[0][:, :-1:10], ends[1][:, :-1:10], packed(colour, opacity))
+    return [rails, *(path(projection, end, packed(colour, opacity)) for end in ends)]
+
+
+class PropPainter(NamedTuple):
+    """How one kind of entity looks in 3D."""
+
+    draw: Callable[[Projection, Any, Space, float], list[Triangles]] = _nothing
+    # What marks the entity as selected, under the cursor or about to be placed.
+    outline: Callable[[Projection, Any, Colour, float], list[Triangles]] = _ball_outline
+    order: int = 0  # higher numbers are drawn later, as translucent things should be
+    picked_at_centre: bool = False  # true where the radius is a reach, and not the size of anything to click on
+
+
+_FORCE_PAINTER = PropPainter(_force, order=1, picked_at_centre=True)
+PAINTERS: dict[type[Entity], PropPainter] = {
+    Obstacle: PropPainter(),
+    Wall: PropPainter(outline=_wall_outline),
+    Emitter: PropPainter(_emitter, _emitter_outline),
+    Lure: _FORCE_PAINTER,
+    Scare: _FORCE_PAINTER,
+    Vortex: _FORCE_PAINTER,
+}
+
+
+def painter_of(entity: Entity) -> PropPainter:
+    """A kind that exists only in 2D needs no row in `PAINTERS`. Its ghost is outlined as a ball."""
+    return PAINTERS.get(type(entity)) or PropPainter()
 
 
 def marker(projection: Projection, mark: Marker, space: Space) -> list[Triangles]:

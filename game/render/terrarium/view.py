@@ -139,15 +139,16 @@ class TerrariumView(View):
     def _props(self, projection: Projection, highlights: Highlights) -> list[Triangles]:
         state, space = self._state, self._state.space
         seconds = 0.0 if self.calm else (state.tick + self._blend) * DT
+        in_order = sorted(state.entities.values(), key=lambda each: props.painter_of(each).order)
         groups = [
-            *(props.emitter(projection, each, space) for each in state.emitters),
-            *(props.force(projection, each, space, seconds) for each in state.forces),
+            *(props.painter_of(each).draw(projection, each, space, seconds) for each in in_order),
             *(props.marker(projection, each, space) for each in highlights.markers),
         ]
         for id, colour in highlights.outlines.items():
-            if id in state.entities:
-                groups.append(props.outline(projection, state.entities[id], colour, 0.9 if colour == ACCENT else 0.5))
-        groups += [props.outline(projection, ghost, TEXT, 0.7) for ghost in highlights.all_ghosts]
+            if (entity := self._entity(id)) is not None:
+                opacity = 0.9 if colour == ACCENT else 0.5
+                groups.append(props.painter_of(entity).outline(projection, entity, colour, opacity))
+        groups += [props.painter_of(ghost).outline(projection, ghost, TEXT, 0.7) for ghost in highlights.all_ghosts]
         if highlights.grid > 0:
             groups.append([grids.snapping_grid(projection, space, highlights.grid)])
         return [part for group in groups for part in group]

@@ -5,10 +5,12 @@ import dataclasses
 import numpy as np
 import pytest
 
-from game.render.flat.parts import PAIR_COLOURS, short
+from game.render.flat.entities import PAINTERS, PAIR_COLOURS, short_count
+from game.render.terrarium import props
 from game.render.view import Highlights
 from game.sim.editing.commands import Place
-from game.sim.entities import Drain, Fan, Gate, Nest, Portal
+from game.sim.entities import FORCES, Drain, Emitter, Fan, Gate, Nest, Obstacle, Portal, Wall
+from game.sim.entities import PARTS as PART_KINDS
 from game.sim.model.species import Species
 from tests.pictures import SCALE, blank_view, changed, distances, lit, picture, zoom
 
@@ -87,5 +89,17 @@ def test_a_nest_fades_as_it_empties_and_a_drain_shows_its_count(backend):
     assert distances(changed(before, picture(view)), (1.2 * SCALE, 200)).min() < 30
 
 
+def test_every_kind_has_a_painter_in_each_view_that_can_show_it():
+    kinds = {Obstacle, Wall, Emitter, *FORCES.values(), *PART_KINDS.values()}
+    assert set(PAINTERS) == kinds
+    assert set(props.PAINTERS) == {kind for kind in kinds if not kind.flat_only}
+
+
 def test_a_count_stays_short():
-    assert [short(count) for count in (0, 9999, 10_000, 999_999, 1_250_000)] == ["0", "9,999", "10k", "999k", "1.25M"]
+    assert [short_count(count) for count in (0, 9999, 10_000, 999_999, 1_250_000)] == [
+        "0",
+        "9,999",
+        "10k",
+        "999k",
+        "1.25M",
+    ]
