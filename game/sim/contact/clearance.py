@@ -1,6 +1,11 @@
-"""Finds places that are clear of solids, and on the right side of every wall, for many points at once.
+"""Finds places that are clear of solids, and on the correct side of every wall, for many points at once.
 
-A `key` is one for all the points or one for each, and says which gates are open to them.
+This is used when boids or particles are born, come out of a portal, or have an obstacle put on top of them.
+
+- The `margin` is the distance that a point must keep from every surface, in world units.
+- The `key` is a bit mask that says which gates are open to a point (see `surfaces.py`). It is either one value for all
+  the points, or an array with a value for each.
+- A barrier is a surface that can shut things in: a wall, or in 2D a rock that touches another solid.
 """
 
 from collections.abc import Iterator
@@ -19,28 +24,43 @@ from game.sim.contact.surfaces import HILLS, KIND, ROD, Surfaces, crosses, gap_t
 
 Rows = NDArray[np.intp]
 
-BATCH = 4096  # points whose surfaces are listed together, which bounds the memory
-SHARES = (-1, 0.5, -0.5, 0.2, -0.2, 0.05, -0.05)  # of a barred offset; the opposite way is the likeliest to be open
-FIRST_RING, RING_GROWTH, RING_POINTS = 0.01, 1.3, 12  # of the search for a way out
+POINTS_PER_BATCH = 4096  # limits the memory that is needed to list the points' surfaces
+# `kept_in_sight` multiplies a blocked offset by each of these in turn. The opposite side is the likeliest to be open.
+OFFSET_FACTORS = (-1, 0.5, -0.5, 0.2, -0.2, 0.05, -0.05)
+FIRST_RING = 0.01  # world units: the radius of the first ring that `squeezed_out` searches
+RING_GROWTH = 1.3  # each ring is this many times as wide as the one before
+RING_POINTS = 12  # places that are tried on each ring
 
 
 def pairs(surfaces: Surfaces, point: Vec3, reach: Numeric) -> Iterator[tuple[Rows, Rows]]:
-    """In batches, the row of a point and a surface that may lie within `reach` of it. The points are in the world."""
+    """The broad phase: pair each point with every surface that may lie within `reach` of it.
+
+    Yields batches of two arrays: the rows of the points, and the indices of the surfaces. The points must be inside the
+    world.
+    """
     nearby = surfaces.solids().nearby
-    cell, reach = map_cell(point, nearby.grid), np.broadcast_to(reach, len(point[0]))
+    cell = map_cell(point, nearby.grid)
+    reach = np.broadcast_to(reach, len(point[0]))
     near = np.flatnonzero(reach >= nearby.room.take(cell))
-    for first in range(0, len(near), BATCH):
-        rows = near[first : first + BATCH]
+    for first in range(0, len(near), POINTS_PER_BATCH):
+        rows = near[first : first + POINTS_PER_BATCH]
         owner, k = members(nearby, mask_for(nearby, cell[rows], reach[rows]))
         yield rows[owner], k
 
 
 def _overlaps(surfaces: Surfaces, point: Vec3, margin: float, key: Numeric) -> tuple[Rows, Rows]:
-    """Every pair of a point's row and a surface, shut to it, that it is less than `margin` clear of."""
-    box, keys, inside = surfaces.space.box, np.broadcast_to(key, len(point[0])), confine(point, surfaces.space.box)
-    astray = shortest(subtract(point, inside), box)  # the map ends at the world's edge
-    candidates = [*pairs(surfaces, inside, margin + np.sqrt(dot(astray, astray)))]
-    for ground in np.flatnonzero(surfaces.table[:, KIND] == HILLS):  # and only estimates where these are
+    """The narrow phase: the pairs (row of a point, index of a surface) that are less than `margin` apart.
+
+    A gate that is open to the point does not count.
+    """
+    box = surfaces.space.box
+    keys = np.broadcast_to(key, len(point[0]))
+    inside = confine(point, surfaces.space.box)
+    # The map ends at the world's edge. For a point outside it, search from the nearest place inside, but further.
+    overshoot = shortest(subtract(point, inside), box)
+    candidates = [*pairs(surfaces, inside, margin + np.sqrt(dot(overshoot, overshoot)))]
+    # The map only estimates the distance to hills, so test every point against them.
+    for ground in np.flatnonzero(surfaces.table[:, KIND] == HILLS):
         candidates.append((np.arange(len(keys)), np.full(len(keys), ground)))
     found = [np.zeros((2, 0), np.intp)]
     for rows, k in candidates:
@@ -51,7 +71,7 @@ def _overlaps(surfaces: Surfaces, point: Vec3, margin: float, key: Numeric) -> t
 
 
 def within(surfaces: Surfaces, points: Vectors, margin: float, key: Numeric) -> Flags:
-    """Which points are less than `margin` clear of something solid."""
+    """For each point, whether it is inside something solid or less than `margin` away from it."""
     flags = np.zeros(len(points), np.bool_)
     if len(surfaces.table):
         flags[_overlaps(surfaces, load_all(points.T), margin, key)[0]] = True
@@ -59,27 +79,42 @@ def within(surfaces: Surfaces, points: Vectors, margin: float, key: Numeric) -> 
 
 
 def pushed_out(surfaces: Surfaces, points: Vectors, margin: float, key: Numeric) -> Vectors:
-    """The points, moved straight out of each surface in turn. Out of one may be into another."""
-    point, keys, end = load_all(points.T), np.broadcast_to(key, len(points)), len(surfaces.table)
-    moving, done = np.arange(len(points)), np.full(len(points), -1)
+    """The points, moved along the normal of each surface that they overlap until they are `margin` away from it.
+
+    A point visits the surfaces once, in the order of the table. Leaving one surface can push it into an earlier one, so
+    the result may still overlap something. `freed` deals with that.
+    """
+    point = load_all(points.T)
+    keys = np.broadcast_to(key, len(points))
+    end = len(surfaces.table)
+    moving = np.arange(len(points))
+    last_surface = np.full(len(points), -1)  # for each moving point, the surface that it was last pushed out of
     while len(moving):
         rows, k = _overlaps(surfaces, pick(point, moving), margin, keys[moving])
-        following = np.full(len(moving), end)
-        np.minimum.at(following, rows, np.where(k > done[rows], k, end))
-        moving, done = moving[following < end], following[following < end]
-        gap, outward = gap_to(surfaces.table, done, pick(point, moving), surfaces.space.box)
+        # For each point, find the first overlapped surface that it has not visited. `end` means that there is none.
+        next_surface = np.full(len(moving), end)
+        np.minimum.at(next_surface, rows, np.where(k > last_surface[rows], k, end))
+        moving = moving[next_surface < end]
+        last_surface = next_surface[next_surface < end]
+        gap, outward = gap_to(surfaces.table, last_surface, pick(point, moving), surfaces.space.box)
         for axis, moved in zip(point, along(pick(point, moving), outward, margin - gap), strict=True):
             axis[moving] = moved
     return surfaces.space.confined(np.array(point[: surfaces.space.dimensions]).T)
 
 
 def barred(surfaces: Surfaces, starts: Vectors, ends: Vectors, key: Numeric) -> Flags:
-    """Whether a barrier stands in the straight way from each start to its end. A lone rock is none."""
-    flags, keys, box = np.zeros(len(starts), np.bool_), np.broadcast_to(key, len(starts)), surfaces.space.box
+    """For each start, whether the straight line to its end crosses a barrier.
+
+    A rock that stands alone is not a barrier, because there is a way round it.
+    """
+    flags = np.zeros(len(starts), np.bool_)
+    keys = np.broadcast_to(key, len(starts))
+    box = surfaces.space.box
     if not surfaces.obstacles:
         return flags
     start = load_all(starts.T)
     step = shortest(subtract(load_all(ends.T), start), box)
+    # Any surface that a line crosses is within half of the line's length from its midpoint.
     for rows, k in pairs(surfaces, confine(along(start, step, 0.5), box), np.sqrt(dot(step, step)) / 2):
         hit = crosses(surfaces.solids(), k, keys[rows], pick(start, rows), pick(step, rows))
         hit &= surfaces.table[k, KIND] == ROD
@@ -91,44 +126,62 @@ def barred(surfaces: Surfaces, starts: Vectors, ends: Vectors, key: Numeric) -> 
 def kept_in_sight(
     surfaces: Surfaces, origins: Vectors, places: Vectors, key: int, margin: float | None = None
 ) -> Vectors:
-    """The places, with each that is beyond a barrier from its origin drawn in or mirrored, at worst to the origin.
+    """The places, corrected so that no barrier stands between each place and its origin.
 
-    With a `margin`, so is each that is not that far clear of solids.
+    A blocked place is first mirrored to the other side of its origin, then brought closer and closer on both sides. If
+    every try is blocked, it becomes the origin. With a `margin`, a place that is less than that far from a solid also
+    counts as blocked.
     """
 
     def refused(starts: Vectors, ends: Vectors) -> Flags:
         beyond = barred(surfaces, starts, ends, key)
         return beyond if margin is None else beyond | within(surfaces, ends, margin, key)
 
-    kept, left = places.copy(order="F"), np.flatnonzero(refused(origins, places))
-    for share in SHARES:
-        if not len(left):
+    kept = places.copy(order="F")
+    unplaced = np.flatnonzero(refused(origins, places))
+    for factor in OFFSET_FACTORS:
+        if not len(unplaced):
             break
-        kept[left] = surfaces.space.confined(origins[left] + share * surfaces.space.offset(origins[left], places[left]))
-        left = left[refused(origins[left], kept[left])]
-    kept[left] = origins[left]
+        offset = surfaces.space.offset(origins[unplaced], places[unplaced])
+        kept[unplaced] = surfaces.space.confined(origins[unplaced] + factor * offset)
+        unplaced = unplaced[refused(origins[unplaced], kept[unplaced])]
+    kept[unplaced] = origins[unplaced]
     return kept
 
 
 def squeezed_out(surfaces: Surfaces, points: Vectors, margin: float, key: Numeric) -> Vectors:
-    """For each point, a clear place on its own side of every barrier, sought in widening rings. Some may have none."""
-    places, keys, left = points.copy(order="F"), np.broadcast_to(key, len(points)), np.arange(len(points))
-    space, reach, pattern = surfaces.space, FIRST_RING, Rng(0)  # the same directions every time
-    while len(left) and reach < max(space.size):
-        rows = np.repeat(left, RING_POINTS)
-        ring = np.tile(pattern.directions(RING_POINTS, space.dimensions), (len(left), 1))
+    """For each point, a clear place nearby that is on the point's own side of every barrier.
+
+    The search tries a few places on a ring round the point, and widens the ring until one of them is good. A point for
+    which it finds nothing stays where it is.
+    """
+    places = points.copy(order="F")
+    keys = np.broadcast_to(key, len(points))
+    unplaced = np.arange(len(points))
+    space = surfaces.space
+    reach = FIRST_RING
+    pattern = Rng(0)  # the same directions every time
+    while len(unplaced) and reach < max(space.size):
+        rows = np.repeat(unplaced, RING_POINTS)
+        ring = np.tile(pattern.directions(RING_POINTS, space.dimensions), (len(unplaced), 1))
         guess = space.confined(points[rows] + reach * ring)
         clear = np.flatnonzero(~within(surfaces, guess, margin, keys[rows]))
         clear = clear[~barred(surfaces, points[rows[clear]], guess[clear], keys[rows[clear]])]
-        placed, first = np.unique(rows[clear], return_index=True)
+        placed, first = np.unique(rows[clear], return_index=True)  # each point takes its first good guess
         places[placed] = guess[clear[first]]
-        left, reach = np.setdiff1d(left, placed, assume_unique=True), reach * RING_GROWTH
+        unplaced = np.setdiff1d(unplaced, placed, assume_unique=True)
+        reach = reach * RING_GROWTH
     return places
 
 
 def freed(surfaces: Surfaces, points: Vectors, margin: float, key: Numeric) -> Vectors:
-    """The points, moved out of solids and through no barrier: straight out if that will do, or else squeezed out."""
-    places, keys = pushed_out(surfaces, points, margin, key), np.broadcast_to(key, len(points))
+    """The points, moved out of all solids without crossing a barrier.
+
+    Each is pushed straight out. If it then still overlaps something, or has crossed a barrier, `squeezed_out` searches
+    for a place instead.
+    """
+    places = pushed_out(surfaces, points, margin, key)
+    keys = np.broadcast_to(key, len(points))
     bad = within(surfaces, places, margin / 2, key) | barred(surfaces, points, places, key)
     places[bad] = squeezed_out(surfaces, as_vectors(points[bad]), margin, keys[bad])
     return places
