@@ -8,7 +8,10 @@ import platformdirs
 
 
 def home() -> Path:
-    """`FLOCKYARD_HOME`, or else the platform's usual place. The folder may not exist yet, and may be read-only."""
+    """The folder for the game's own files: `FLOCKYARD_HOME`, or else the platform's usual place for a program's data.
+
+    The folder may not exist yet, and may be read-only.
+    """
     chosen = os.environ.get("FLOCKYARD_HOME", "").strip()
     return Path(os.path.expanduser(chosen)) if chosen else platformdirs.user_data_path("flockyard", appauthor=False)
 
@@ -20,9 +23,9 @@ def captures() -> Path:
 
 
 def documents() -> Path:
-    """The folder for saves: among the player's own documents, unless `FLOCKYARD_HOME` is set. It is made if need be.
+    """The folder for saves: among the player's own documents, unless `FLOCKYARD_HOME` is set.
 
-    Where it cannot be made, the nearest folder above it that exists is given instead.
+    The folder is made if it is missing. If that fails, the nearest existing folder above it is returned.
     """
     moved = os.environ.get("FLOCKYARD_HOME", "").strip()
     folder = (home() if moved else platformdirs.user_documents_path()).absolute() / "Flockyard"

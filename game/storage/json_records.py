@@ -1,4 +1,7 @@
-"""Small JSON files that each hold one record, under a version number."""
+"""Small JSON files that each hold a version number and one record.
+
+A record is an instance of a `@stored` dataclass, such as a table of scores or a replay.
+"""
 
 import json
 from pathlib import Path
@@ -10,20 +13,20 @@ from game.storage import atomic
 from game.storage.paths import read_bytes, shown
 
 VERSION = 1
-MAX_BYTES = 16 * 2**20
+MAX_RECORD_BYTES = 16 * 2**20
 
 T = TypeVar("T")
 
 
 def write(path: Path, record: object) -> None:
-    """Store a record that has no arrays, all at once or not at all."""
+    """Write a record to a file atomically. The record must not contain numpy arrays."""
     content = {"version": VERSION, "record": serialise.encode(record, [])}
     atomic.write(path, json.dumps(content, separators=(",", ":")) + "\n", make_folder=True)
 
 
 def read(path: Path, kind: type[T]) -> T:
-    """The record in a file, or an `InputError` that says what is wrong with it."""
-    raw = read_bytes(path, MAX_BYTES, "a record")
+    """Read the record in a file, or raise an `InputError` that says what is wrong with the file."""
+    raw = read_bytes(path, MAX_RECORD_BYTES, "a record")
     try:
         content = json.loads(raw)
         if content["version"] != VERSION:

@@ -1,4 +1,4 @@
-"""The best games of Onslaught, with their replays. No state of the files or the folder stops the game."""
+"""The best games of Onslaught, with their replays. A missing or damaged file never stops the game."""
 
 import contextlib
 import datetime
@@ -6,14 +6,14 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from game.arcade.onslaught import referee  # noqa: F401 (its commands are records that a replay holds)
+from game.arcade.onslaught import referee  # noqa: F401 (registers the commands that a replay may hold)
 from game.arcade.replay import Replay
 from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
 from game.storage import atomic, json_records
 from game.storage.home import home
 
-KEPT_SCORES = 5
+KEPT_ONSLAUGHT_SCORES = 5
 
 
 def seed_of(day: datetime.date) -> int:
@@ -42,14 +42,14 @@ class Score:
 @stored("OnslaughtScores")
 @dataclass
 class Scores:
-    """The best of all, and the best on the latest seed of the day that was played."""
+    """The best games of all time, and the best game on the most recently played seed of the day."""
 
     best: list[Score] = field(default_factory=list)  # the best first
     daily: Score | None = None
 
     @classmethod
     def load(cls) -> "Scores":
-        """What was saved. A file that cannot be used is set aside."""
+        """Read the saved scores. A file that cannot be used is renamed, and the scores start empty."""
         if os.path.isfile(_path()):
             try:
                 return json_records.read(_path(), cls)
@@ -61,10 +61,10 @@ class Scores:
         return self.daily if self.daily and self.daily.seed == seed else None
 
     def add(self, result: Score, replay: Replay, daily: bool) -> None:
-        """Enter a game if it is among the best, and forget the replays that it pushes out."""
+        """Record a game if it is among the best, and delete the replays of the games that it pushes out."""
         before = self._kept()
         if result not in self.best:
-            self.best = sorted([*self.best, result], key=lambda each: -each.score)[:KEPT_SCORES]
+            self.best = sorted([*self.best, result], key=lambda each: -each.score)[:KEPT_ONSLAUGHT_SCORES]
         if daily and not ((rival := self.best_of_day(result.seed)) and rival.score >= result.score):
             self.daily = result
         if result.replay_path in self._kept():
@@ -75,6 +75,7 @@ class Scores:
                     dropped.unlink()
 
     def _kept(self) -> set[Path]:
+        """The replay files of all the games that are listed."""
         return {each.replay_path for each in (*self.best, self.daily) if each}
 
 

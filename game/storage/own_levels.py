@@ -1,4 +1,4 @@
-"""The player's own levels: a folder of ordinary level files, and within it a folder of those that were deleted."""
+"""The player's own levels: a folder of ordinary level files, with a subfolder for the deleted ones."""
 
 import contextlib
 import os
@@ -12,8 +12,8 @@ from game.storage.home import home
 from game.storage.toml import challenges, level_export
 from game.storage.toml.scenarios import SUFFIX
 
-LONGEST_NAME = 40  # characters of a title that go into a file's name
-_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file of such a name
+LONGEST_FILE_STEM = 40  # characters of a title that go into a file's name
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file of such a name
 
 
 def folder() -> Path:
@@ -26,26 +26,28 @@ def paths() -> list[Path]:
 
 
 def file_name(title: str) -> str:
-    stem = "-".join(re.findall(r"\w+", title.lower()))[:LONGEST_NAME] or "level"
-    return stem + "-level" * bool(_DEVICES.fullmatch(stem)) + SUFFIX
+    stem = "-".join(re.findall(r"\w+", title.lower()))[:LONGEST_FILE_STEM] or "level"
+    if _WINDOWS_DEVICES.fullmatch(stem):
+        stem += "-level"
+    return stem + SUFFIX
 
 
 def keep(text: str, title: str, path: Path | None = None) -> Path:
-    """Write a level to `path`, or else to a new file that is named after it, and return which."""
+    """Write a level's text to `path`, or else to a new file that is named after `title`. Return the file's path."""
     path = path or atomic.unused_name(folder() / file_name(title))
     atomic.write(path, text, make_folder=True)
     return path
 
 
 def retitled(path: Path, title: str) -> Path:
-    """Name a level's file after its new title, if that can be done, and return where it is."""
+    """Rename a level's file after its new title, if that is possible. Return the file's path either way."""
     with contextlib.suppress(InputError):
         return path if path.name == file_name(title) else _move(path, folder() / file_name(title))
     return path
 
 
 def add(level: Challenge) -> bool:
-    """List a level that has come from elsewhere. False means that it was there already."""
+    """Add a level from elsewhere to the folder. Return False if the same level was there already."""
     text = level_export.text(level)
     for path in paths():
         with contextlib.suppress(InputError):
@@ -56,30 +58,31 @@ def add(level: Challenge) -> bool:
 
 
 def stars_key(level: Challenge) -> str:
-    """Stars belong to what is played, so they outlast a new title, and never pass to another level of the same one.
+    """The key under which the player's stars for this level are stored.
 
-    The start is taken under the first rules, which no later release changes.
+    The key is the hash of the level's starting state. So the stars survive a change of title, and never pass to another
+    level with the same title. The state is made under version 1 of the rules, which no later release changes.
     """
     return f"own/{level.begin(1).state_hash()[:16]}"
 
 
 def delete(path: Path) -> None:
-    """Move a level to where `bring_back` finds it."""
-    moved = _move(path, _bin() / path.name)
+    """Move a level to the folder of deleted levels, from which `bring_back` can restore it."""
+    moved = _move(path, _deleted_folder() / path.name)
     with contextlib.suppress(OSError):
         moved.touch()
 
 
 def deleted() -> list[Path]:
     """The levels that can be brought back, the last to be deleted first."""
-    return _latest_first(_bin())
+    return _latest_first(_deleted_folder())
 
 
 def bring_back(path: Path) -> Path:
     return _move(path, folder() / path.name)
 
 
-def _bin() -> Path:
+def _deleted_folder() -> Path:
     return folder() / "deleted"
 
 
@@ -92,7 +95,10 @@ def _move(path: Path, wanted: Path) -> Path:
 
 
 def _latest_first(where: Path) -> list[Path]:
-    """Hidden files are left out, since those that are still being written are among them."""
+    """The level files in a folder, the most recently changed first.
+
+    Hidden files are left out, because they include the temporary files that are still being written.
+    """
     found = []
     with contextlib.suppress(OSError):
         for name in os.listdir(where):

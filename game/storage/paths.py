@@ -1,4 +1,4 @@
-"""Checks the paths that users give, and reads their files within a limit of size."""
+"""Checks the paths that users give, and reads files with a limit on their size."""
 
 import os
 from pathlib import Path
@@ -17,7 +17,7 @@ def as_path(given: object) -> Path:
 
 
 def shown(path: Path) -> str:
-    """A path as it stands in a message: on one line, with single backslashes, and cut at the front if it is long."""
+    """A path as text for a message: on one line, with single backslashes, and cut at the front if it is long."""
     text = "".join(letter if letter.isprintable() else "?" for letter in str(path))
     return text if len(text) <= 120 else f"...{text[-117:]}"
 

@@ -43,7 +43,7 @@ class Options(Settings):
 
 
 class Preferences:
-    """The options and their file. No state of the file or the folder stops the game."""
+    """The options and their file. A missing, damaged or read-only file never stops the game."""
 
     def __init__(self) -> None:
         self.path = home() / "preferences.json"
@@ -54,7 +54,7 @@ class Preferences:
         self.options = self.options.changed({name: value})
 
     def save(self) -> None:
-        """Write any changes. If that fails they still hold for this run, and an `InputError` says why, once."""
+        """Write any changes. If that fails they still apply to this run, and an `InputError` is raised only once."""
         if self.options != self._saved:
             self._saved = self.options
             content = {"version": VERSION, "options": self.options.values()}

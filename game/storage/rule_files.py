@@ -1,4 +1,7 @@
-"""Runs a Python file of rules that the user has named. No save, scenario or level can lead here."""
+"""Runs a Python file of rules that the user has named.
+
+This runs arbitrary code, so no save, scenario or level is ever allowed to name such a file.
+"""
 
 import contextlib
 import contextvars
@@ -15,13 +18,13 @@ from game.sim.base.errors import InputError
 from game.sim.boids.rules import Rule
 from game.storage.paths import PathLike, as_path, read_bytes, shown
 
-MAX_BYTES = 4 * 2**20
+MAX_RULE_FILE_BYTES = 4 * 2**20
 
 _loading = contextvars.ContextVar("loading", default=False)
 
 
 class RuleFile:
-    """A file that may be edited and loaded again."""
+    """A Python file of rules, which the user may edit and load again while the game runs."""
 
     def __init__(self, path: PathLike) -> None:
         self.path = as_path(path)
@@ -33,34 +36,40 @@ class RuleFile:
 
     def read(self) -> "RuleCode":
         self._loaded = self._stamp()  # first, so that a save during the reading counts as a change
-        return RuleCode(self.path, read_bytes(self.path, MAX_BYTES, "a file of rules"))
+        return RuleCode(self.path, read_bytes(self.path, MAX_RULE_FILE_BYTES, "a file of rules"))
 
     def changed(self) -> bool:
-        """Whether it has been saved since it was last loaded, or failed to load."""
+        """Whether the file has been saved since the last attempt to load it."""
         return self._stamp() not in (None, self._loaded)
 
     def _stamp(self) -> tuple[int, ...] | None:
-        """None while the file is missing or empty, as it is for a moment when an editor saves it."""
+        """Numbers that change whenever the file is saved.
+
+        Returns None while the file is missing or empty, as it is for a moment when an editor saves it.
+        """
         with contextlib.suppress(OSError, ValueError):
-            if (facts := self.path.stat()).st_size:
-                return facts.st_mtime_ns, facts.st_size, facts.st_ino
+            if (status := self.path.stat()).st_size:
+                return status.st_mtime_ns, status.st_size, status.st_ino
         return None
 
 
 @dataclass(frozen=True)
 class RuleCode:
-    """A file's text at one moment. Unlike the classes in it, this can be sent to another process."""
+    """The text of a file of rules at one moment. Unlike the classes in it, the text can be sent to another process."""
 
     path: Path
     text: bytes
 
     def rules(self) -> list[Rule]:
-        """Run it. An error becomes an `InputError` whose cause has the traceback."""
+        """Run the text, and return an instance of each rule that it defines.
+
+        Any error is raised as an `InputError`, whose `__cause__` has the original traceback.
+        """
         try:
             with _module_for(self.path) as module:
                 exec(compile(self.text, str(self.path), "exec", dont_inherit=True), vars(module))
                 kinds = _classes_in(module)
-                rules = [self._made(kind) for kind in kinds if not inspect.isabstract(kind)]
+                rules = [self._instantiate(kind) for kind in kinds if not inspect.isabstract(kind)]
         except (Exception, SystemExit) as error:
             raise InputError(self._explained(error)) from error
         if not rules:
@@ -68,7 +77,8 @@ class RuleCode:
             raise InputError(f"{shown(self.path)} defines no rule. {advice}")
         return rules
 
-    def _made(self, kind: type[Rule]) -> Rule:
+    def _instantiate(self, kind: type[Rule]) -> Rule:
+        """Make an instance of a rule. If its class needs arguments, the error gives the line to correct."""
         try:
             inspect.signature(kind).bind()
         except TypeError as error:
@@ -81,7 +91,7 @@ class RuleCode:
         return kind()
 
     def _explained(self, error: BaseException) -> str:
-        """It names the last line that was reached in this file."""
+        """The message for an error, with the last line that was reached in the user's file."""
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
         message = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
@@ -95,7 +105,7 @@ class RuleCode:
 
 
 class _NeedsArguments(TypeError):
-    """Its arguments are the message and the line."""
+    """A rule's class cannot be called without arguments. `args` holds the message and the line number."""
 
 
 def is_loading() -> bool:
@@ -105,9 +115,13 @@ def is_loading() -> bool:
 
 @contextlib.contextmanager
 def _module_for(path: Path) -> Iterator[types.ModuleType]:
-    """A new module, which may import the files beside it. They come last, so that a `random.py` there hides nothing."""
+    """A new, empty module in which to run the file. Its code may import the files beside it.
+
+    Their folder goes last on `sys.path`, so that a user's file named random.py does not hide the standard module.
+    """
     module = types.ModuleType(f"flockyard_rules_{zlib.crc32(bytes(path.absolute())):08x}")
-    module.__file__, folder = str(path), str(path.absolute().parent)
+    module.__file__ = str(path)
+    folder = str(path.absolute().parent)
     sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
     if folder not in sys.path:
         sys.path.append(folder)
@@ -119,6 +133,6 @@ def _module_for(path: Path) -> Iterator[types.ModuleType]:
 
 
 def _classes_in(module: types.ModuleType) -> list[type[Rule]]:
-    """In the order that they were written, without those that it imported."""
+    """The subclasses of `Rule` that a module defines, in the order written. Imported ones are left out."""
     kinds = (each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Rule))
     return list(dict.fromkeys(kind for kind in kinds if kind.__module__ == module.__name__))

@@ -1,6 +1,7 @@
-"""The hidden files that are written in place of real ones, and clearing away those that a killed program left.
+"""Makes the hidden temporary files that `atomic.py` writes to, and removes any that a killed program left behind.
 
-Beside each draft is a lock file, which its writer holds open. The system lets go of it however the writer ends.
+Beside each temporary file is a lock file, which the writing program keeps locked. The operating system releases the
+lock however that program ends. So if the lock can be taken, the temporary file has been abandoned.
 """
 
 import contextlib
@@ -15,41 +16,45 @@ from pathlib import Path
 if sys.platform != "win32":
     import fcntl
 
-FORGOTTEN_AFTER = 3600  # seconds; for a draft without a lock file, or a lock file without a draft
-_NAME = re.compile(r"(\.draft-[0-9a-f]{12})(-lock|\..*)?")
+ABANDONED_AFTER = 3600  # seconds until a temporary file or a lock file that has no partner is removed
+# Every release uses this prefix, so each can clear away the files that another has left.
+_TEMPORARY_NAME = re.compile(r"(\.draft-[0-9a-f]{12})(-lock|\..*)?")
 
 
 @contextlib.contextmanager
-def draft_in(folder: Path, suffix: str, mode: int = 0o666) -> Iterator[Path]:
-    """An empty file, which is removed afterwards unless it has been renamed."""
+def temporary_file_in(folder: Path, suffix: str, mode: int = 0o666) -> Iterator[Path]:
+    """Yield a new, empty file in `folder`. It is removed at the end of the block, unless it has been renamed."""
     _clear_abandoned(folder)
     stem = f".draft-{secrets.token_hex(6)}"
-    draft, lock = folder / f"{stem}{suffix[:16]}", folder / f"{stem}-lock"
+    temporary = folder / f"{stem}{suffix[:16]}"
+    lock = folder / f"{stem}-lock"
     try:
         with lock.open("xb") as held:
-            if sys.platform != "win32":  # there, a file that is open cannot be removed, which is lock enough
-                with contextlib.suppress(OSError):  # where nothing can be locked, nothing is cleared away either
+            if sys.platform != "win32":  # on Windows an open file cannot be removed, so it needs no other lock
+                with contextlib.suppress(OSError):  # a file system without locks is never cleared, so this is safe
                     fcntl.flock(held, fcntl.LOCK_EX)
-            draft.touch(mode, exist_ok=False)
-            yield draft
+            temporary.touch(mode, exist_ok=False)
+            yield temporary
     finally:
-        for file in (draft, lock):
+        for file in (temporary, lock):
             with contextlib.suppress(OSError):
                 file.unlink()
 
 
 def _clear_abandoned(folder: Path) -> None:
+    """Remove the temporary files and lock files in `folder` that no running program is using."""
     with contextlib.suppress(OSError):
-        for match in filter(None, map(_NAME.fullmatch, os.listdir(folder))):
-            file, lock = folder / match[0], folder / f"{match[1]}-lock"
+        for match in filter(None, map(_TEMPORARY_NAME.fullmatch, os.listdir(folder))):
+            file = folder / match[0]
+            lock = folder / f"{match[1]}-lock"
             with contextlib.suppress(OSError):
-                if (file != lock and lock.exists()) or time.time() - file.stat().st_mtime > FORGOTTEN_AFTER:
+                if (file != lock and lock.exists()) or time.time() - file.stat().st_mtime > ABANDONED_AFTER:
                     _remove_lock(lock)
                     file.unlink()
 
 
 def _remove_lock(lock: Path) -> None:
-    """Raises `OSError` if its writer is still running."""
+    """Remove a lock file, or raise `OSError` if the program that holds it is still running."""
     with contextlib.suppress(FileNotFoundError):
         if sys.platform != "win32":
             with lock.open("r+b") as file:

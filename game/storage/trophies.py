@@ -1,4 +1,4 @@
-"""A player's stars and best scores, kept between runs. No state of the files or the folder stops the game."""
+"""A player's stars and best scores, kept between runs. A missing or damaged file never stops the game."""
 
 import contextlib
 import functools
@@ -39,25 +39,28 @@ class BestScore:
         return json_records.read(self.replay_path, Replay)
 
     def replayed(self) -> Simulation:
-        """The game at its start, with all that the player did as its future."""
+        """A simulation at the start of this game. Stepping it replays everything that the player did."""
         return self.replay().cue(functools.partial(score_attack.begin, score_attack_arena(), self.seed))
 
 
 @stored("Trophies")
 @dataclass
 class Trophies:
-    """Each change is saved at once. If that fails it still holds for this object, and an `InputError` says why."""
+    """The stars, best results and rewards that a player has earned.
+
+    Each change is saved at once. If saving fails, the change still applies to this object and `InputError` is raised.
+    """
 
     stars: dict[str, int] = field(default_factory=dict)  # by the name of the challenge
     scores: list[BestScore] = field(default_factory=list)  # the best first
     marks: dict[str, float] = field(default_factory=dict)  # by the name of the challenge: the best result
     wearing: list[str] = field(default_factory=list)  # the names of the rewards in use
 
-    notice = ""  # for the player, if the file had to be set aside
+    notice = ""  # a message for the player, if the file was damaged and had to be renamed
 
     @classmethod
     def load(cls) -> "Trophies":
-        """What was saved. A file that cannot be used is set aside."""
+        """Read the saved trophies. A file that cannot be used is renamed, and the trophies start empty."""
         if not os.path.isfile(_path()):
             return cls()
         try:
@@ -72,7 +75,7 @@ class Trophies:
         return min(max(self.stars.get(name, 0), 0), MOST_STARS)
 
     def add_result(self, name: str, verdict: Verdict, higher_is_better: bool) -> None:
-        """Keep the best stars and the best mark of the runs that were won."""
+        """If the run was won, keep its stars and its mark wherever they beat the challenge's earlier ones."""
         if verdict.stars:
             best = max if higher_is_better else min
             self.marks[name] = best(verdict.mark, self.marks.get(name, verdict.mark))
@@ -81,20 +84,21 @@ class Trophies:
 
     @property
     def total_stars(self) -> int:
-        """In the built-in levels."""
+        """The number of stars earned in all the built-in levels together."""
         return sum(self.stars_of(each.name) for each in built_in())
 
     def worn(self) -> list[Reward]:
+        """The rewards that are unlocked and in use."""
         return [each for each in unlocked(self.total_stars) if each.name in self.wearing]
 
     def equip(self, reward: Reward, on: bool = True) -> None:
-        """Put a reward on, in place of any other of its sort, or take it off."""
+        """Start or stop using a reward. At most one shape and one trail are in use at a time."""
         others = [each.name for each in self.worn() if bool(each.shape) != bool(reward.shape)]
-        self.wearing = [*others, *[reward.name] * on]
+        self.wearing = [*others, reward.name] if on else others
         self._save()
 
     def add_score(self, result: BestScore, replay: Replay) -> None:
-        """Enter a game and its replay if it is among the best, and forget the one that it pushes out."""
+        """Record a game and its replay if it is among the best, and delete the replay that it pushes out."""
         ranked = sorted([*self.scores, result], key=lambda each: -each.score)
         self.scores = ranked[:KEPT_SCORES]
         if result in self.scores:

@@ -1,6 +1,6 @@
 """Writes raw frames as PNG, GIF or MP4. A frame is rows of 4 bytes a pixel: blue, green, red and one unused.
 
-Videos are encoded by another process, so that the work never holds this one's interpreter.
+Videos are encoded by another process, so that the work never holds Python's global interpreter lock in the game.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ from game.storage import atomic
 
 Size = tuple[int, int]
 
-FORMATS = {"gif": 20, "mp4": 30}  # frames a second; each divides the tick rate, and a GIF counts in hundredths
+FORMATS = {"gif": 20, "mp4": 30}  # frames a second; each divides the tick rate, and GIF times are in 1/100 s
 NO_MP4 = (
     "MP4 needs the 'video' extra. Install it with: python -m pip install imageio-ffmpeg "
     "(or, in Flockyard's folder, pip install '.[video]'). A GIF needs nothing more."
@@ -40,14 +40,14 @@ class VideoWriter:
 
 
 class EncoderStopped(Exception):
-    """It takes no more frames. The end of the `writing` block gives the reason."""
+    """The encoder takes no more frames. The `writing` block catches this, and raises an error with the reason."""
 
 
 def write_png(path: Path, frame: bytes | memoryview, size: Size, make_folder: bool = False) -> None:
     from PIL import Image  # slow to import, and seldom needed
 
-    with atomic.replacing(path, make_folder) as draft:
-        Image.frombytes("RGB", size, bytes(frame), "raw", "BGRX").save(draft, "PNG")
+    with atomic.replacing(path, make_folder) as temporary:
+        Image.frombytes("RGB", size, bytes(frame), "raw", "BGRX").save(temporary, "PNG")
 
 
 def has_mp4() -> bool:
@@ -61,10 +61,10 @@ def check_available(kind: str) -> None:
 
 @contextlib.contextmanager
 def writing(path: Path, kind: str, size: Size, make_folder: bool = False) -> Iterator[VideoWriter]:
-    """A video of frames of one size. It takes the place of `path` when the block ends well."""
+    """Yield a writer for frames of one size. The video replaces `path` if the block raises no error."""
     check_available(kind)
-    with atomic.replacing(path, make_folder) as draft, tempfile.TemporaryFile() as log:
-        command = (_gif_command if kind == "gif" else _mp4_command)(draft, size, FORMATS[kind])
+    with atomic.replacing(path, make_folder) as temporary, tempfile.TemporaryFile() as log:
+        command = (_gif_command if kind == "gif" else _mp4_command)(temporary, size, FORMATS[kind])
         encoder = start_apart(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         assert encoder.stdin is not None
         try:
@@ -76,18 +76,18 @@ def writing(path: Path, kind: str, size: Size, make_folder: bool = False) -> Ite
             with contextlib.suppress(OSError):
                 encoder.stdin.close()
             encoder.wait()
-        if encoder.returncode or not draft.stat().st_size:  # ffmpeg can fail and still exit with 0
+        if encoder.returncode or not temporary.stat().st_size:  # ffmpeg can fail and still exit with 0
             log.seek(0)
             reason = log.read().decode(errors="replace").strip().rpartition("\n")[2][:200]
             raise atomic.refusal(path, reason or "the encoder stopped")
 
 
-def _gif_command(draft: Path, size: Size, rate: int) -> list[str]:
+def _gif_command(temporary: Path, size: Size, rate: int) -> list[str]:
     script = Path(__file__).with_name("gif_encoder.py")
-    return [sys.executable, "-P", str(script), str(draft), *map(str, (*size, rate))]
+    return [sys.executable, "-P", str(script), str(temporary), *map(str, (*size, rate))]
 
 
-def _mp4_command(draft: Path, size: Size, rate: int) -> list[str]:
+def _mp4_command(temporary: Path, size: Size, rate: int) -> list[str]:
     import imageio_ffmpeg
 
     try:
@@ -98,4 +98,4 @@ def _mp4_command(draft: Path, size: Size, rate: int) -> list[str]:
     # H.264 needs even sides, and players assume the colours of high-definition video unless told otherwise.
     picture = "-vf crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p"
     codec = "-c:v libx264 -preset veryfast -crf 20 -movflags +faststart -f mp4"
-    return [program, *f"-y -loglevel error {source} {picture} {codec}".split(), f"file:{draft}"]
+    return [program, *f"-y -loglevel error {source} {picture} {codec}".split(), f"file:{temporary}"]

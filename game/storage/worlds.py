@@ -27,9 +27,10 @@ def open_world(
     rules: Sequence[Rule] = (),
     missing_ok: bool = False,
 ) -> Opened:
-    """Start a scenario or a level, or take up a save. `values` are settings by name, which may be those of the `rules`.
+    """Start a scenario or a level, or resume a save. `values` are settings by name, including those of the `rules`.
 
-    A save takes the rules that it had, by class, and with `missing_ok` does without the rest of them.
+    The rules that a save had are found among `rules` by the names of their classes. With `missing_ok`, the save opens
+    even if some of them are not there.
     """
     path = scenarios.locate(what, also=["bugs"])
     if challenges.is_level(path):
@@ -41,7 +42,7 @@ def open_world(
     if seed not in (None, opened.simulation.seed):
         raise InputError(f"A save keeps its own seed, which is {opened.simulation.seed} here. Leave the seed out.")
     taken = set(map(id, opened.simulation.rules.values()))
-    _equip(opened.simulation, [rule for rule in rules if id(rule) not in taken], values or {})
+    _add_rules_and_set(opened.simulation, [rule for rule in rules if id(rule) not in taken], values or {})
     return opened
 
 
@@ -53,17 +54,17 @@ def check_level_unchanged(seed: int | None, values: Mapping[str, object] | None,
 def start(
     scenario: Scenario, seed: int | None = None, values: Mapping[str, object] | None = None, rules: Sequence[Rule] = ()
 ) -> Simulation:
-    """A seed that is given wins over the scenario's own, and without either it is 0."""
+    """Start a scenario with these settings and rules. The seed is `seed`, or else the scenario's own, or else 0."""
     own, of_rules = split_values(scenario, values or {}, rules)
     simulation = Simulation(scenario.tuned(own), (scenario.seed or 0) if seed is None else seed)
-    _equip(simulation, rules, of_rules)
+    _add_rules_and_set(simulation, rules, of_rules)
     return simulation
 
 
 def split_values(
     scenario: Scenario, values: Mapping[str, object], rules: Sequence[Rule]
 ) -> tuple[dict[str, object], dict[str, object]]:
-    """The scenario's own settings, and all others, which can only be set once the rules have been added."""
+    """Split `values` into the scenario's own settings and the rest, which can only be set once the rules are added."""
     names = custom_rules.names_for(rules)
     declared = {
         f"{name}.{key}" for name, rule in zip(names, rules, strict=True) for key in custom_rules.settings_of(rule)
@@ -79,7 +80,7 @@ def split_values(
     return own, {name: value for name, value in values.items() if name not in own}
 
 
-def _equip(simulation: Simulation, rules: Sequence[Rule], values: Mapping[str, object]) -> None:
+def _add_rules_and_set(simulation: Simulation, rules: Sequence[Rule], values: Mapping[str, object]) -> None:
     for rule in rules:
         simulation.add_rule(rule, [1.0] * len(simulation.state.species))
     for name, value in values.items():
@@ -87,7 +88,7 @@ def _equip(simulation: Simulation, rules: Sequence[Rule], values: Mapping[str, o
 
 
 def live_value(state: State, name: str, value: object) -> Value:
-    """`value`, checked for a setting that can change in a world that has already started."""
+    """Check `value` for the setting `name`, and check that the setting can change in a world that has started."""
     declaration = tuning.declaration_of(state, name)
     checked = declaration.check(value)
     if not declaration.live:

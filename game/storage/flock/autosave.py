@@ -1,4 +1,4 @@
-"""Writes a world to the shelf while play goes on."""
+"""Saves a world to the shelf (My worlds) on a background thread, while play goes on."""
 
 import dataclasses
 import threading
@@ -10,18 +10,21 @@ from game.sim.simulation import Simulation
 from game.storage.flock import saves, shelf
 from game.storage.home import home
 
-BREATH = 0.002  # seconds that the writing thread leaves the interpreter to the game, between short spells of work
+WRITER_PAUSE = 0.002  # seconds that the writing thread sleeps between short pieces of work, so that the game can run
 
 
 def rescue(simulation: Simulation) -> Path:
-    """After an unexpected error: save to a file of its own, so that a world gone wrong never replaces a sound one."""
+    """Save after an unexpected error. A separate file is used, so that a broken world never replaces a good save."""
     target = home() / f"rescued{saves.SUFFIX}"
     saves.save(simulation, target, make_folder=True)
     return target
 
 
 class Autosaver:
-    """Keeps one world under one `entry`. The frame pays for one copy of the state, and a thread for the rest."""
+    """Saves one world under one `entry` of the shelf.
+
+    The game's thread only copies the state. A background thread compresses it and writes the files.
+    """
 
     def __init__(self, entry: shelf.ShelfEntry) -> None:
         self.entry = entry
@@ -42,7 +45,7 @@ class Autosaver:
         self._writer.start()
 
     def finish(self) -> None:
-        """Wait until the files are written, and `report`."""
+        """Wait until the files are written, then raise `InputError` if the save has failed."""
         self._wait()
         self.report()
 
@@ -58,10 +61,11 @@ class Autosaver:
             self._writer.join()
 
     def _write(self, snapshot: saves.Snapshot, view: str, write_picture: Callable[[Path], object]) -> None:
-        # A busy thread keeps the interpreter for 5 ms at a time, and the game would wait that long after every kernel.
+        # A busy thread holds Python's global interpreter lock for 5 ms at a time, and the game would wait that long
+        # after every kernel. So this thread pauses often, unless the game is waiting for it to finish.
         try:
             self.entry = entry = dataclasses.replace(shelf.claim(self.entry), view=view)
-            snapshot.write(entry.path, make_folder=True, pause=lambda: self._hurry.wait(BREATH))
+            snapshot.write(entry.path, make_folder=True, pause=lambda: self._hurry.wait(WRITER_PAUSE))
             self.entry = shelf.commit(entry)
             write_picture(entry.picture_path)
         except InputError as error:

@@ -19,39 +19,42 @@ from game.sim.base.errors import InputError, brief
 
 MAGIC = b"\x89FLOCK\r\n"
 VERSION = 1
-MAX_BYTES = 256 * 2**20  # packed or unpacked
-MAX_LINE = 8 * 2**20
-ELEMENTS = ("<f4", "<f8", "<i4", "<i8", "|b1")
+MAX_BYTES = 256 * 2**20  # the limit on a save, both compressed and uncompressed
+MAX_JSON_BYTES = 8 * 2**20  # the limit on one record's line of JSON
+ELEMENTS = ("<f4", "<f8", "<i4", "<i8", "|b1")  # the element types that an array may have, in numpy's notation
 
 T = TypeVar("T")
 
 _HEADER = struct.Struct("<8sIQ")
-_PIECE = 2**20  # bytes packed in one call
+_CHUNK_BYTES = 2**20  # compressed in one call
 
 
 def write(file: BinaryIO, contents: Iterable[object]) -> None:
     """Write each of the simulation's dataclasses as a record."""
-    packer, length = zlib.compressobj(1), 0
-    file.write(bytes(_HEADER.size))
+    packer = zlib.compressobj(1)
+    length = 0
+    file.write(bytes(_HEADER.size))  # room for the header, which is written last, when the length is known
     for record in contents:
         arrays: serialise.Arrays = []
         data = serialise.encode(record, arrays)
         arrays = [np.ascontiguousarray(array, array.dtype.newbyteorder("<")) for array in arrays]
         line = json.dumps([data, [(array.dtype.str, array.shape) for array in arrays]], separators=(",", ":")).encode()
         length += len(line) + 1 + sum(array.nbytes for array in arrays)
-        if length > MAX_BYTES or len(line) > MAX_LINE:
+        if length > MAX_BYTES or len(line) > MAX_JSON_BYTES:
             raise InputError(f"This world and its past are too large to save: a save holds {MAX_BYTES // 2**20} MB.")
         file.write(packer.compress(line + b"\n"))
         for array in arrays:
             raw = array.reshape(-1).view(np.uint8).data
-            file.writelines(packer.compress(raw[start : start + _PIECE]) for start in range(0, len(raw), _PIECE))
+            file.writelines(
+                packer.compress(raw[start : start + _CHUNK_BYTES]) for start in range(0, len(raw), _CHUNK_BYTES)
+            )
     file.write(packer.flush())
     file.seek(0)
     file.write(_HEADER.pack(MAGIC, VERSION, length))
 
 
 class Reader:
-    """Gives back the records one at a time. Every length is checked before anything of that size is made."""
+    """Reads a save's records one at a time. Every length is checked before that much memory is allocated."""
 
     def __init__(self, content: bytes) -> None:
         if not content or not MAGIC.startswith(content[: len(MAGIC)]):
@@ -75,14 +78,15 @@ class Reader:
             raise damaged(
                 "it is cut short" if len(self._stream) < length or not unpacker.eof else "its header is wrong"
             )
-        self._at = 0
+        self._offset = 0
 
     def read(self, kind: type[T]) -> T:
         """The next record, which must be of this kind."""
-        end = self._stream.find(b"\n", self._at, self._at + MAX_LINE + 1)
+        end = self._stream.find(b"\n", self._offset, self._offset + MAX_JSON_BYTES + 1)
         if end < 0:
             raise damaged("a part is missing")
-        line, self._at = self._stream[self._at : end], end + 1
+        line = self._stream[self._offset : end]
+        self._offset = end + 1
         try:
             data, listed = json.loads(line)
             return serialise.decode(kind, data, [self._array(*each) for each in listed])
@@ -92,10 +96,10 @@ class Reader:
     def _array(self, element: str, shape: list[int]) -> NDArray[Any]:
         if element not in ELEMENTS or len(shape) > 2 or not all(type(n) is int and 0 <= n <= MAX_BYTES for n in shape):
             raise ValueError(f"it lists an array of {brief(element)} with the shape {brief(shape)}")
-        array = np.frombuffer(self._stream, element, math.prod(shape), self._at).reshape(shape)
-        self._at += array.nbytes
+        array = np.frombuffer(self._stream, element, math.prod(shape), self._offset).reshape(shape)
+        self._offset += array.nbytes
         if array.dtype == np.bool_:
-            return np.not_equal(array.view(np.uint8), 0)  # any byte but 0 and 1 would be neither true nor false
+            return np.not_equal(array.view(np.uint8), 0)  # a damaged byte must still become a valid bool
         return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 

@@ -1,4 +1,9 @@
-"""Saves and loads a whole run: its scenario, its present state, and the origin and the log that replay it."""
+"""Saves and loads a whole run.
+
+A save holds the scenario, the present state, the origin (the earliest state that the run can be rewound to) and the log
+of commands. Replaying the log from the origin gives every state in between. On loading, a short replay is compared with
+a stored hash. If they differ, the world opens at its present state, without its past.
+"""
 
 import contextlib
 import dataclasses
@@ -8,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.arcade import (
-    challenge,  # noqa: F401 (their referees are records that a save may hold)
-    score_attack,  # noqa: F401 (their referees are records that a save may hold)
+    challenge,  # noqa: F401 (registers the referees that a save may hold)
+    score_attack,  # noqa: F401 (registers the referees that a save may hold)
 )
 from game.sim.base import serialise
 from game.sim.base.errors import InputError, brief
@@ -17,7 +22,7 @@ from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.boids.rules import Rule
 from game.sim.build import release_of
-from game.sim.editing import species_commands  # noqa: F401 (records that a log may hold)
+from game.sim.editing import species_commands  # noqa: F401 (registers commands that a log may hold)
 from game.sim.editing.commands import AddRule, RemoveRule
 from game.sim.model.state import State
 from game.sim.scenario import Scenario
@@ -29,14 +34,14 @@ from game.storage.paths import read_bytes, shown
 from game.version import __version__
 
 SUFFIX = ".flock"
-LONGEST_TRIAL = 60  # ticks replayed on loading, to see whether the rules still give the same past
+MAX_CHECKED_TICKS = 60  # ticks replayed on loading, to see whether the rules still give the same past
 WITHOUT_RULES = "Opened without the Python rule {}, so it cannot be rewound. Its file is left as it is."
 PAST_IS_LOST = "The rules have changed since this was saved. The world is as you left it, but it cannot be rewound."
 
 
 class Opened(NamedTuple):
     simulation: Simulation
-    notice: str  # for the player; empty when all is well
+    notice: str  # a message for the player; empty when all is well
 
 
 @stored("Witness")
@@ -45,54 +50,64 @@ class Checksum:
     """A moment soon after the origin, and the hash that a replay must give there."""
 
     tick: int
-    applied: int
+    applied: int  # how many entries of the log had been applied by then
     hash: str
 
 
 @stored("Contents", checksum="witness")
 @dataclass(frozen=True)
 class Contents:
-    """The first record. The present state follows it, then the origin, then each entry of the log."""
+    """A save's first record. The present state follows it, then the origin, then each entry of the log."""
 
     release: str
     rules_version: int
     scenario: Scenario
     rules: dict[str, str]  # the class of each user's rule, by the rule's name
-    entries: int
-    applied: int
-    end: int
+    entries: int  # the length of the log
+    applied: int  # how many of its entries had been applied in the present state
+    end: int  # the last tick of the timeline, which is after the present if the run was rewound
     checksum: Checksum | None
 
 
 def keeps_past(simulation: Simulation) -> bool:
-    """Whether a save would. It cannot hold a rule's earlier code, without which the past would not replay."""
+    """Whether a save of this simulation would include its past.
+
+    It would not if a user's rule has been reloaded: the replay needs the rule's earlier code, which a save cannot hold.
+    """
     timeline = simulation.timeline
     same_code = timeline.origin.rule_editions == simulation.state.rule_editions
     return same_code and not any(map(_replaces_rule, timeline.log))
 
 
 class Snapshot:
-    """What a save needs, taken quickly. The run may go on while another thread writes it."""
+    """A quick copy of all that a save needs, so that the run can go on while another thread writes the file."""
 
     def __init__(self, simulation: Simulation) -> None:
         timeline = simulation.timeline
-        self._scenario, self._end, self._log = simulation.scenario, timeline.end, list(timeline.log)
+        self._scenario = simulation.scenario
+        self._end = timeline.end
+        self._log = list(timeline.log)
         self._rules = {name: type(rule).__name__ for name, rule in simulation.rules.items()}
         self._present = Keyframe(serialise.copy(simulation.state), timeline.applied, 0)
-        self._origin, self._early = timeline.origin, timeline.keyframes[1:2]  # keyframes never change
+        self._origin = timeline.origin
+        self._early = timeline.keyframes[1:2]  # keyframes never change, so they need no copy
         if not keeps_past(simulation):
             self._present = Keyframe(self._present.state, 0, 0)
-            self._origin, self._early, self._log, self._end = self._present.state, [], [], simulation.tick
+            self._origin = self._present.state
+            self._early = []
+            self._log = []
+            self._end = simulation.tick
 
     def write(self, path: Path, make_folder: bool = False, pause: Callable[[], object] = lambda: None) -> None:
-        """Replace the file in one step. `pause` is called after every fraction of a millisecond of Python's work."""
-        with atomic.replacing(path, make_folder) as draft, draft.open("wb") as file:
+        """Write the save atomically. `pause` is called often, so that a background thread can let the game run."""
+        with atomic.replacing(path, make_folder) as temporary, temporary.open("wb") as file:
             container.write(file, self._records(pause))
 
     def _records(self, pause: Callable[[], object]) -> Iterator[object]:
         early = next((each for each in (*self._early, self._present) if self._is_early(each)), None)
         checksum = Checksum(early.state.tick, early.applied, serialise.digest(early.state)) if early else None
-        applied, log = self._present.applied, self._log
+        applied = self._present.applied
+        log = self._log
         contents = Contents(
             __version__, self._origin.rules_version, self._scenario, self._rules, len(log), applied, self._end, checksum
         )
@@ -105,7 +120,7 @@ class Snapshot:
             yield entry
 
     def _is_early(self, keyframe: Keyframe) -> bool:
-        return keyframe.state.tick - self._origin.tick <= LONGEST_TRIAL
+        return keyframe.state.tick - self._origin.tick <= MAX_CHECKED_TICKS
 
 
 def _replaces_rule(entry: LogEntry) -> bool:
@@ -126,9 +141,10 @@ def is_save(path: Path) -> bool:
 
 
 def load(path: Path, rules: Sequence[Rule] = (), missing_ok: bool = False) -> Opened:
-    """Take up a saved run, given the users' rules that it had. If its past no longer replays, it begins there.
+    """Resume a saved run. `rules` are the user's Python rules that the run had.
 
-    With `missing_ok` it does without the rules that are not given, and so without its past.
+    If the past no longer replays, the run begins at its present state. With `missing_ok`, a save opens even if some of
+    its rules are not given, but then it has no past either.
     """
     content = read_bytes(path, container.MAX_BYTES, "a save")
     try:
@@ -138,8 +154,11 @@ def load(path: Path, rules: Sequence[Rule] = (), missing_ok: bool = False) -> Op
 
 
 def _open(reader: container.Reader, given: Sequence[Rule], missing_ok: bool) -> Opened:
-    contents, present = reader.read(Contents), reader.read(State)
-    scenario, needed, notice = contents.scenario, set(present.custom_weights), PAST_IS_LOST
+    contents = reader.read(Contents)
+    present = reader.read(State)
+    scenario = contents.scenario
+    needed = set(present.custom_weights)
+    notice = PAST_IS_LOST
     checks.check_state(present, scenario, contents.rules)
     if contents.rules_version <= RULES_VERSION:
         origin = reader.read(State)
@@ -148,26 +167,30 @@ def _open(reader: container.Reader, given: Sequence[Rule], missing_ok: bool) -> 
         log = [reader.read(LogEntry) for _ in range(contents.entries)]
         checks.check_past(origin, log, contents.applied, present, contents.end)
         if present.flocks is None:
-            scenario = _add_the_build(scenario, origin, log[: contents.applied], present)
+            scenario = _upgrade_build(scenario, origin, log[: contents.applied], present)
         needed |= {*origin.custom_weights, *checks.rules_added(log, contents.rules)}
         simulation = Simulation(scenario, origin=origin)
-        simulation.rules = _matched(contents.rules, needed, given, missing_ok)
+        simulation.rules = _match_rules(contents.rules, needed, given, missing_ok)
         if needed <= simulation.rules.keys() and _still_replays(simulation, log, contents):
             simulation.resume(log, present, contents.applied, contents.end)
             return Opened(simulation, "")
-    rules = _matched(contents.rules, needed, given, missing_ok)
+    # The past cannot be replayed, so the present state becomes the origin of a new timeline.
+    rules = _match_rules(contents.rules, needed, given, missing_ok)
     if missing := sorted(needed - rules.keys()):
         notice = WITHOUT_RULES.format(", ".join(brief(contents.rules[name]) for name in missing))
     for name in present.custom_weights.keys() - rules.keys():
         RemoveRule(name).apply(present)
-    present.rules_version = min(present.rules_version, RULES_VERSION)  # it plays on under the newest known here
+    present.rules_version = min(present.rules_version, RULES_VERSION)  # a newer release's rules are not known here
     simulation = Simulation(scenario, origin=present)
     simulation.rules = rules
     return Opened(simulation, notice)
 
 
-def _add_the_build(scenario: Scenario, origin: State, log: Sequence[LogEntry], present: State) -> Scenario:
-    """The first release kept the scenario as it was first opened, and left the early boids to the log."""
+def _upgrade_build(scenario: Scenario, origin: State, log: Sequence[LogEntry], present: State) -> Scenario:
+    """Work out the build for a save from the first release, which did not store one.
+
+    That release stored the scenario as it was first opened. Boids added before the first tick were only in the log.
+    """
     scenario = dataclasses.replace(scenario, settings=origin.settings)
     early = (release_of(entry.command, present.size, scenario.growth) for entry in log if not entry.tick)
     origin.flocks = present.flocks = scenario.flocks
@@ -175,9 +198,10 @@ def _add_the_build(scenario: Scenario, origin: State, log: Sequence[LogEntry], p
     return scenario
 
 
-def _matched(classes: dict[str, str], needed: set[str], given: Sequence[Rule], missing_ok: bool) -> dict[str, Rule]:
+def _match_rules(classes: dict[str, str], needed: set[str], given: Sequence[Rule], missing_ok: bool) -> dict[str, Rule]:
     """Pair each name with a rule of its class. Rules of one class are taken in the order that they were added."""
-    spare, rules = list(given), {}
+    spare = list(given)
+    rules = {}
     for name in filter(needed.__contains__, classes):
         place = next((k for k, rule in enumerate(spare) if type(rule).__name__ == classes[name]), None)
         if place is not None:
@@ -192,10 +216,13 @@ def _matched(classes: dict[str, str], needed: set[str], given: Sequence[Rule], m
 
 def _still_replays(simulation: Simulation, log: list[LogEntry], contents: Contents) -> bool:
     """Run a simulation that is at its origin up to the checksum, and see whether it arrives at the same state."""
-    checksum, start = contents.checksum, simulation.tick
+    checksum = contents.checksum
+    start = simulation.tick
     if checksum is None:
         return True
-    in_reach = start <= checksum.tick <= min(start + LONGEST_TRIAL, contents.end) and 0 <= checksum.applied <= len(log)
+    in_reach = start <= checksum.tick <= min(start + MAX_CHECKED_TICKS, contents.end) and 0 <= checksum.applied <= len(
+        log
+    )
     checks.require(in_reach, "the moment that checks its past")
     simulation.resume(log[: checksum.applied], simulation.state, 0, checksum.tick)
     try:

@@ -1,4 +1,7 @@
-"""My worlds: every world that a player has changed, each kept in files of its own in the home folder."""
+"""The shelf, which the player sees as My worlds: every world that the player has changed.
+
+Each world has three files in the game's home folder: its save, a picture, and a JSON record of its `ShelfEntry`.
+"""
 
 import contextlib
 import dataclasses
@@ -17,10 +20,10 @@ from game.storage.flock import container, saves
 from game.storage.home import home
 from game.storage.paths import read_bytes
 
-MOST_UNNAMED = 30  # past this the oldest world without a name is deleted; one with a name never is
-DELETED_DAYS = 30  # for which a deleted world can be brought back
+MOST_UNNAMED = 30  # above this many, the oldest unnamed world is deleted; a named world never is
+DELETED_DAYS = 30  # a deleted world can be brought back for this many days
 LONGEST_NAME = 60
-RELEASED_AUTOSAVE = "autosave"  # the id of the first release's one autosave, which stays where that put it
+LEGACY_AUTOSAVE_ID = "autosave"  # the first release's only autosave, which stays directly in the home folder
 
 
 @stored("ShelfEntry")
@@ -30,15 +33,15 @@ class ShelfEntry:
 
     id: str
     title: str
-    named: bool = False  # by the player
+    named: bool = False  # whether the player has given it a name
     saved_at: float = 0.0  # seconds since 1970
-    deleted_at: float = 0.0
-    stamp: str = ""  # new with every save, so that a running copy notices when another has written here
-    view: str = ""  # JSON, for the scene: how the world was being looked at
+    deleted_at: float = 0.0  # seconds since 1970, or 0 if it is not deleted
+    stamp: str = ""  # random and new with every save, so that one running game notices when another has saved here
+    view: str = ""  # JSON that the scene writes and reads, to restore its view of the world
 
     @property
     def path(self) -> Path:
-        return (home() if self.id == RELEASED_AUTOSAVE else _folder()) / f"{self.id}{saves.SUFFIX}"
+        return (home() if self.id == LEGACY_AUTOSAVE_ID else _folder()) / f"{self.id}{saves.SUFFIX}"
 
     @property
     def picture_path(self) -> Path:
@@ -59,35 +62,39 @@ def entries() -> list[ShelfEntry]:
 
 
 def deleted() -> list[ShelfEntry]:
-    """Those that can be brought back, the last deleted first."""
+    """The deleted worlds that can still be brought back, the most recently deleted first."""
     return sorted((each for each in _everything() if each.deleted_at), key=lambda each: -each.deleted_at)
 
 
 def read(id: str) -> ShelfEntry | None:
-    """An entry as it is on disk now. A save whose record is lost counts as named, so that it is never dropped."""
-    plain = ShelfEntry(id, "Autosave" if id == RELEASED_AUTOSAVE else "Recovered world", named=True)
+    """The entry with this id as it is on disk now, or None if its save does not exist.
+
+    A save whose record is missing or damaged counts as named, so that it is never deleted automatically.
+    """
+    fallback = ShelfEntry(id, "Autosave" if id == LEGACY_AUTOSAVE_ID else "Recovered world", named=True)
     try:
-        plain = dataclasses.replace(plain, saved_at=plain.path.stat().st_mtime)
-        entry = json_records.read(plain.record_path, ShelfEntry)
+        fallback = dataclasses.replace(fallback, saved_at=fallback.path.stat().st_mtime)
+        entry = json_records.read(fallback.record_path, ShelfEntry)
     except OSError:
         return None
     except InputError:
-        return plain
-    return dataclasses.replace(entry, id=id) if 0 <= entry.saved_at < 1e11 else plain
+        return fallback
+    return dataclasses.replace(entry, id=id) if 0 <= entry.saved_at < 1e11 else fallback
 
 
 def claim(entry: ShelfEntry) -> ShelfEntry:
-    """Where to save next: the same entry, unless another running copy has saved there since `entry` was read."""
-    now = read(entry.id)
-    if now is None:
+    """The entry to save to next: `entry` itself, or a new one if another running game has saved there since.
+
+    If the world has been renamed on disk in the meantime, the result has the new name.
+    """
+    on_disk = read(entry.id)
+    if on_disk is None:
         return entry
-    if now.stamp != entry.stamp:
+    if on_disk.stamp != entry.stamp:
         return new_entry(entry.title, entry.named)
-    return (
-        entry
-        if not now.stamp or (entry.named and not now.named)
-        else dataclasses.replace(entry, title=now.title, named=now.named)
-    )
+    if not on_disk.stamp or (entry.named and not on_disk.named):
+        return entry
+    return dataclasses.replace(entry, title=on_disk.title, named=on_disk.named)
 
 
 def commit(entry: ShelfEntry) -> ShelfEntry:
@@ -115,11 +122,11 @@ def rename(entry: ShelfEntry, name: str) -> ShelfEntry:
 
 
 def duplicate(entry: ShelfEntry) -> ShelfEntry:
-    twin = dataclasses.replace(new_entry(f"{entry.title[: LONGEST_NAME - 5]} copy", named=True), view=entry.view)
-    atomic.write(twin.path, read_bytes(entry.path, container.MAX_BYTES, "a save"), make_folder=True)
+    copy = dataclasses.replace(new_entry(f"{entry.title[: LONGEST_NAME - 5]} copy", named=True), view=entry.view)
+    atomic.write(copy.path, read_bytes(entry.path, container.MAX_BYTES, "a save"), make_folder=True)
     with contextlib.suppress(OSError):
-        atomic.write(twin.picture_path, entry.picture_path.read_bytes(), make_folder=True)
-    return commit(twin)
+        atomic.write(copy.picture_path, entry.picture_path.read_bytes(), make_folder=True)
+    return commit(copy)
 
 
 def delete(entry: ShelfEntry) -> ShelfEntry:
@@ -127,7 +134,7 @@ def delete(entry: ShelfEntry) -> ShelfEntry:
 
 
 def restore(entry: ShelfEntry) -> ShelfEntry:
-    """It counts as named from now on, or the limit might take it again at once."""
+    """Bring back a deleted world. It now counts as named, or `MOST_UNNAMED` might delete it again at once."""
     return _write(read(entry.id) or entry, deleted_at=0.0, named=True)
 
 
@@ -136,7 +143,8 @@ def _folder() -> Path:
 
 
 def _everything() -> list[ShelfEntry]:
-    ids = [RELEASED_AUTOSAVE]
+    """All the entries, deleted or not, the newest first."""
+    ids = [LEGACY_AUTOSAVE_ID]
     with contextlib.suppress(OSError):
         names = (name for name in os.listdir(_folder()) if name.endswith(saves.SUFFIX) and not name.startswith("."))
         ids += [name.removesuffix(saves.SUFFIX) for name in names]

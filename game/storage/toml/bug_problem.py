@@ -1,4 +1,4 @@
-"""The bug problem's files: a saved start, and the palette that is remembered between runs."""
+"""The bug problem's files: saved starting conditions, and the palette that is remembered between runs."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,7 +14,7 @@ HEADING = "bug_problem"
 
 
 def is_start(path: Path) -> bool:
-    """Whether this is a saved start, sound or not. A file that cannot be read as TOML is none."""
+    """Whether a file is TOML with a `[bug_problem]` table. The values in that table are not checked."""
     try:
         return path.suffix.lower() == ".toml" and HEADING in Table.read(path, VERSION)
     except InputError:
@@ -48,7 +48,7 @@ def _palette_file() -> Path:
 
 
 def remembered_palette(choices: Iterable[str]) -> str | None:
-    """The palette last chosen. No state of the file stops the game: one that cannot be used counts as none."""
+    """The palette that was last chosen, or None if its file is missing or cannot be used."""
     try:
         return Table.read(_palette_file(), VERSION).choice("palette", choices)
     except InputError:

@@ -1,4 +1,4 @@
-"""The kinds of emitter that a player has kept, in a file of their home folder."""
+"""The kinds of emitter that a player has saved for reuse, in a file in the game's home folder."""
 
 import dataclasses
 import os
@@ -13,28 +13,32 @@ from game.storage.toml.scenario_export import block, heading
 from game.storage.toml.tables import Table
 
 VERSION = 1
-LONGEST_NAME = 24
+LONGEST_KIND_NAME = 24
 
 
 def kind_name(words: str) -> str:
-    """What was typed, as a file would give it back. A name that a built-in kind has is refused."""
+    """A typed name, in the form that reading it from a file would give. A built-in kind's name is refused."""
     name = unicodedata.normalize("NFC", " ".join(words.lower().split()))
-    if not (0 < len(name) <= LONGEST_NAME and is_printable(name)):
-        raise InputError(f"A kind's name must be 1 to {LONGEST_NAME} printable characters, not {brief(words)}.")
+    if not (0 < len(name) <= LONGEST_KIND_NAME and is_printable(name)):
+        raise InputError(f"A kind's name must be 1 to {LONGEST_KIND_NAME} printable characters, not {brief(words)}.")
     if name in (*emitter_kinds(), Emitter.kind):
         raise InputError(f"{name.capitalize()} is a built-in kind. Choose another name.")
     return name
 
 
 def kind_block(emitter: Emitter) -> str:
-    """Its `[kinds.NAME]` table. It starts from no built-in kind, so that a change to those cannot change it."""
+    """An emitter as a `[kinds.NAME]` table.
+
+    The table is not based on a built-in kind, so that a change to those kinds cannot change it.
+    """
     return block(heading("kinds", emitter.kind), changes(emitter, Emitter((0.0, 0.0))))
 
 
 class KeptKinds:
-    """The file is read again before each change, so two running games lose nothing of each other's.
+    """The player's saved kinds of emitter, and their file.
 
-    One that cannot be read offers no kinds and is never overwritten. `problem` says why.
+    The file is read again before each change, so two running games do not undo each other's changes. If the file cannot
+    be read, there are no kinds, `problem` says why, and the file is never overwritten.
     """
 
     def __init__(self) -> None:
@@ -67,4 +71,5 @@ class KeptKinds:
     def _write(self, kinds: dict[str, Emitter]) -> None:
         blocks = [block("", {"version": VERSION}), *map(kind_block, kinds.values())]
         atomic.write(self.path, "\n".join(blocks), make_folder=True)
-        self.kinds, self.problem = kinds, ""
+        self.kinds = kinds
+        self.problem = ""

@@ -10,7 +10,7 @@ from typing import Any
 from game.sim.base.errors import InputError, brief
 
 COMMA_ADVICE = "Write a decimal point, not a decimal comma (0.5, not 0,5), and no comma between thousands."
-MAX_LINE = 2000  # characters; the parser's time grows with the square of a dotted key's length
+MAX_LINE_LENGTH = 2000  # characters; the parser's time grows with the square of a dotted key's length
 
 _STRING_OR_COMMENT = re.compile(r'("""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#.*)')
 _LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\u2212": "-", "\u2013": "-"})
@@ -24,7 +24,7 @@ _ADVICE = (
 
 
 def parse(content: bytes) -> dict[str, Any]:
-    """The tables of a file's bytes."""
+    """Parse a file's bytes into a dict, or raise an `InputError` that explains the mistake."""
     text = _outside_strings(_decoded(content), _tidied)
     _refuse_decimal_commas_in_lists(text)
     try:
@@ -36,7 +36,7 @@ def parse(content: bytes) -> dict[str, Any]:
 
 
 def _decoded(content: bytes) -> str:
-    """Text with plain line ends, from UTF-8, UTF-16 with or without a mark, or Windows' western code page."""
+    """Decode UTF-8, UTF-16 (with or without a byte order mark) or Windows-1252, and make all line ends the same."""
     start = content[:200]
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
@@ -52,13 +52,14 @@ def _decoded(content: bytes) -> str:
         if re.search(r"[\x00-\x08\x0e-\x1f]", text):
             break
         for number, line in enumerate(text.split("\n"), 1):
-            if len(line) > MAX_LINE:
-                raise InputError(f"Line {number} is longer than {MAX_LINE:,} characters.")
+            if len(line) > MAX_LINE_LENGTH:
+                raise InputError(f"Line {number} is longer than {MAX_LINE_LENGTH:,} characters.")
         return unicodedata.normalize("NFC", text)
     raise InputError("It is not a text file, or it is cut short. Save it as plain text, in UTF-8.")
 
 
 def _outside_strings(text: str, change: Callable[[str], str]) -> str:
+    """Apply `change` to every part of the text that is not in a string or a comment."""
     parts = _STRING_OR_COMMENT.split(text)
     parts[::2] = map(change, parts[::2])
     return "".join(parts)
@@ -70,7 +71,10 @@ def _tidied(code: str) -> str:
 
 
 def _refuse_decimal_commas_in_lists(text: str) -> None:
-    """`[0,1, 0.5]` is valid TOML for three numbers, but the uneven spacing shows that two were meant."""
+    """Refuse a list that seems to have a decimal comma in it.
+
+    `[0,1, 0.5]` is valid TOML for three numbers, but the uneven spacing shows that two were meant.
+    """
     code = _STRING_OR_COMMENT.sub(lambda skipped: "\n" * skipped[0].count("\n"), text)
     for numbers in re.finditer(r"\[[-\d\s.,]{1,200}\]", code):
         if _COMMA_IN_NUMBER.search(numbers[0]) and re.search(r",\s+[-\d]", numbers[0]):
@@ -79,12 +83,12 @@ def _refuse_decimal_commas_in_lists(text: str) -> None:
 
 
 def _explained(complaint: str, text: str) -> str:
-    """The parser's complaint, with the line that it is about and the likely cure."""
+    """The parser's error message, with the line that it is about and advice on how to correct it."""
     place = re.search(r" \(at line (\d+), column \d+\)$", complaint)
     if place is None:
         return f"It is not valid TOML, and may be cut short: {complaint[:200]}."
     line = text.split("\n")[int(place[1]) - 1].strip()
     code = re.sub(r'"[^"]*"', '""', line)
-    malformed = not complaint.startswith("Cannot")  # those are about a key or a table that is given twice
+    malformed = not complaint.startswith("Cannot")  # "Cannot ..." means that a key or a table is given twice
     advice = next((advice for sign, advice in _ADVICE if malformed and sign.search(code)), None)
     return f"Line {place[1]}, {brief(line)}, is not valid TOML. {advice or complaint[: place.start()][:200] + '.'}"

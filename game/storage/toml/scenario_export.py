@@ -18,7 +18,7 @@ from game.storage.toml import entities, scenarios
 from game.storage.toml.entities import changes
 
 MOST_LISTED = 10_000  # boids and releases that a file names one by one; more would make it too large to read
-_ON_A_LINE = 4  # items of a long list
+_ITEMS_ON_A_LINE = 4  # when a long list is spread over several lines
 
 
 def write(simulation: Simulation, path: Path) -> None:
@@ -26,15 +26,17 @@ def write(simulation: Simulation, path: Path) -> None:
 
 
 def text(simulation: Simulation) -> str:
-    """The build with its seed. It runs as the world would after a reset, but for its `omissions`."""
+    """A world's build and seed as TOML. The file runs as the world would after a reset, except for its `omissions`."""
     build = dataclasses.replace(simulation.build(), seed=simulation.seed)
-    return scenario_text(build if _fits(build) else dataclasses.replace(build, releases=()))
+    return scenario_text(build if _releases_fit(build) else dataclasses.replace(build, releases=()))
 
 
 def omissions(simulation: Simulation) -> list[str]:
-    """What a scenario file cannot hold of this world, in a player's words."""
+    """The parts of this world that a scenario file cannot hold, as phrases to show to the player."""
     rules = [f"the Python rule {name}" for name in simulation.state.custom_weights]
-    return rules + ([] if _fits(simulation.build()) else [f"boids placed by hand, which are more than {MOST_LISTED:,}"])
+    return rules + (
+        [] if _releases_fit(simulation.build()) else [f"boids placed by hand, which are more than {MOST_LISTED:,}"]
+    )
 
 
 def scenario_text(scenario: Scenario) -> str:
@@ -42,8 +44,9 @@ def scenario_text(scenario: Scenario) -> str:
 
 
 def block(heading: str, values: Mapping[str, object]) -> str:
-    """A table: its heading, and `key = value` lines. tomli-w would spread each list over several."""
-    return heading + "\n" * bool(heading) + "".join(f"{key} = {_written(value)}\n" for key, value in values.items())
+    """A table as text: its heading and `key = value` lines. tomli-w would spread each list over several lines."""
+    lines = "".join(f"{key} = {_toml_value(value)}\n" for key, value in values.items())
+    return f"{heading}\n{lines}" if heading else lines
 
 
 def heading(table: str, name: str) -> str:
@@ -54,7 +57,8 @@ def heading(table: str, name: str) -> str:
 def _blocks(scenario: Scenario) -> Iterator[str]:
     texts = {"title": scenario.title, "about": scenario.about, "hint": scenario.hint}
     top = {"version": scenarios.VERSION, **{key: value for key, value in texts.items() if value}}
-    top |= {} if scenario.seed is None else {"seed": scenario.seed}
+    if scenario.seed is not None:
+        top["seed"] = scenario.seed
     yield block("", top | {"dimensions": scenario.dimensions})
     yield block("[world]", {"boids": scenario.settings.boids} | changes(scenario.settings, WorldSettings()))
     for each in scenario.species:
@@ -69,7 +73,10 @@ def _blocks(scenario: Scenario) -> Iterator[str]:
 
 
 def _entities(scenario: Scenario) -> Iterator[str]:
-    """Ids are written only if the order of the tables would give others."""
+    """The tables of the scenario's own kinds of emitter, then those of its entities.
+
+    The reader numbers entities in the order of their tables, so ids are written only if that would give different ones.
+    """
     known = entities.emitter_kinds(scenario.kinds)
     emitters = [each for each in scenario.entities if isinstance(each, Emitter)]
     others = {each.kind: each for each in reversed(emitters) if each.kind not in (*known, Emitter.kind)}
@@ -90,7 +97,7 @@ def _release(release: Release) -> dict[str, Any]:
             place = {"species": release.species, "position": release.position, "count": release.count}
             return place | changes(release, Flock(release.species, release.position))
         case PlacedBoids():
-            headings = [float(str(each)) for each in release.headings]  # the shortest that gives the same float32
+            headings = [float(str(each)) for each in release.headings]  # the fewest digits for the same float32
             return {
                 "kind": "boids",
                 "species": release.species,
@@ -103,23 +110,27 @@ def _release(release: Release) -> dict[str, Any]:
     return {"kind": "remove", "ids": release.ids.tolist()}
 
 
-def _fits(build: Scenario) -> bool:
+def _releases_fit(build: Scenario) -> bool:
+    """Whether the build's releases are few enough to be listed in a file."""
+
     def listed(each: Release) -> int:
-        """A table takes about as much room as three boids."""
-        return 3 + len(
-            each.headings if isinstance(each, PlacedBoids) else each.ids if isinstance(each, RemovedBoids) else ()
-        )
+        """The room that a release takes, counted in boids. Its table alone takes about as much as three."""
+        if isinstance(each, PlacedBoids):
+            return 3 + len(each.headings)
+        if isinstance(each, RemovedBoids):
+            return 3 + len(each.ids)
+        return 3
 
     return sum(map(listed, build.releases)) <= MOST_LISTED
 
 
-def _written(value: object) -> str:
+def _toml_value(value: object) -> str:
     if isinstance(value, dict):
         return f"{{ {', '.join(tomli_w.dumps({key: item}).strip() for key, item in value.items())} }}"
     if isinstance(value, list | tuple):
-        items = [_written(each) for each in value]
-        if len(items) <= 2 * _ON_A_LINE:
+        items = [_toml_value(each) for each in value]
+        if len(items) <= 2 * _ITEMS_ON_A_LINE:
             return f"[{', '.join(items)}]"
-        lines = (", ".join(items[start : start + _ON_A_LINE]) for start in range(0, len(items), _ON_A_LINE))
+        lines = (", ".join(items[start : start + _ITEMS_ON_A_LINE]) for start in range(0, len(items), _ITEMS_ON_A_LINE))
         return "[\n" + "".join(f"  {line},\n" for line in lines) + "]"
     return tomli_w.dumps({"x": value}).removeprefix("x = ").rstrip("\n")

@@ -21,7 +21,7 @@ from game.storage.toml.tables import Table
 
 VERSION = 1
 SUFFIX = ".toml"
-PASTED = Path("Pasted world")  # stands for the file in messages, and is its title if it has none
+PASTED_WORLD = Path("Pasted world")  # the file name of pasted text in messages, and its title if it has none
 MAX_FLOCKS = 256
 MAX_RELEASES = 10_000
 
@@ -40,7 +40,10 @@ def names_bug_problem(what: PathLike) -> bool:
 
 
 def locate(what: PathLike, also: Iterable[str] = ()) -> Path:
-    """The file that a built-in name or a path stands for. A mistyped name is offered the nearest, or one of `also`."""
+    """The file that a built-in name or a path stands for.
+
+    For a mistyped name, the error suggests the most similar of the built-in names and the names in `also`.
+    """
     path = as_path(what)
     if isinstance(what, str):
         if (name := what.strip().lower()) in built_in():
@@ -58,7 +61,8 @@ def load(what: PathLike) -> Scenario:
 
 
 def pasted(text: str) -> Table:
-    return Table.parse(text.encode(errors="replace"), PASTED, VERSION)
+    """The top-level table of TOML text that comes from the clipboard."""
+    return Table.parse(text.encode(errors="replace"), PASTED_WORLD, VERSION)
 
 
 def from_text(text: str) -> Scenario:
@@ -79,7 +83,8 @@ def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
         boids = sum(flock.count for flock in flocks) if flocks and "boids" not in world else USUAL[dimensions][1]
         settings = world.settings(WorldSettings(boids=boids))
         title = top.text("title", "") or top.path.stem.capitalize()
-        about, hint = top.text("about", ""), top.text("hint", "")
+        about = top.text("about", "")
+        hint = top.text("hint", "")
         seed = check_seed(top.get("seed")) if "seed" in top else None
         kinds = entities.kinds_in(top.table("kinds"))
         ids, listed = entities.entities_in(top, dimensions, kinds, [each.name for each in species])
@@ -88,7 +93,10 @@ def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
 
 
 def _species(listed: Table) -> tuple[Species, ...]:
-    """The species, each with a colour and a shape of its own unless told otherwise. None means the usual three."""
+    """The species in the `[species]` table, or red, blue and green if it lists none.
+
+    Each gets a different colour and shape, unless the file gives them.
+    """
     shared = listed.table(EVERY_SPECIES)
     if not listed.content.keys() - {EVERY_SPECIES}:
         listed = Table(listed.path, _USUAL_SPECIES, listed.where)
@@ -106,8 +114,8 @@ def _species(listed: Table) -> tuple[Species, ...]:
             species.append(table.settings(shared.settings(plain, ["attraction"]), also=["hunts", "attraction"]))
     for each in species:
         for key, others in (("hunts", each.hunts), ("attraction", dict(each.attraction))):
-            if stranger := next((other for other in others if other not in names), None):
-                raise listed.table(each.name).error(unknown(f"species in {key}", stranger, names))
+            if undefined := next((other for other in others if other not in names), None):
+                raise listed.table(each.name).error(unknown(f"species in {key}", undefined, names))
     with listed.blamed():
         check_species(species)
     return tuple(species)
@@ -125,10 +133,12 @@ def _named(table: Table, species: tuple[Species, ...]) -> str:
 
 
 def _release(table: Table, species: tuple[Species, ...], dimensions: int) -> Release:
+    """Read one `[[releases]]` table: boids that are added or removed before the first tick."""
     match table.choice("kind", ("flock", "boids", "erase", "remove"), "flock"):
         case "boids":
             table.allow(["kind", "species", "positions", "headings"])
-            positions, headings = table.numbers("positions", dimensions), table.numbers("headings")
+            positions = table.numbers("positions", dimensions)
+            headings = table.numbers("headings")
             if len(positions) != len(headings) or (np.abs(positions - 0.5) > 0.5).any() or (abs(headings) > 1e3).any():
                 raise table.error("Give one heading in radians for each position, and coordinates from 0 to 1.")
             return PlacedBoids(_named(table, species), positions, headings.astype(np.float32))

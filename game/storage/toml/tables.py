@@ -14,7 +14,8 @@ from game.sim.base.units import Point
 from game.storage.paths import read_bytes, shown
 from game.storage.toml import parsing
 
-MAX_BYTES = 2**20
+MAX_TOML_BYTES = 2**20
+MAX_BYTES = MAX_TOML_BYTES  # SHIM
 MAX_TEXT = 400  # characters in a title or a description
 
 S = TypeVar("S", bound=Settings)
@@ -25,10 +26,14 @@ class FileError(InputError):
 
 
 class Table:
-    """`where` is the table's heading as it stands in messages; the file's top level has none."""
+    """One table of a TOML file, with methods that read and check its values.
+
+    `where` is the table's heading as it appears in error messages. It is empty for the file's top level.
+    """
 
     def __init__(self, path: Path, content: Mapping[str, Any], where: str = "") -> None:
-        self.path, self.where = path, where
+        self.path = path
+        self.where = where
         self.content: dict[str, Any] = {}
         for written, value in content.items():
             if (key := written.strip().lower()) in self.content:
@@ -37,14 +42,14 @@ class Table:
 
     @classmethod
     def read(cls, path: Path, version: int = 1) -> "Table":
-        """The top level of a file, without its `version`, which may be left out and must not be newer than this."""
-        return cls.parse(read_bytes(path, MAX_BYTES, "a TOML file"), path, version)
+        """Read a file's top level. Its `version` key is optional, must not be newer than `version`, and is removed."""
+        return cls.parse(read_bytes(path, MAX_TOML_BYTES, "a TOML file"), path, version)
 
     @classmethod
     def parse(cls, content: bytes, path: Path, version: int = 1) -> "Table":
         """As `read`, for content that may not come from a file. `path` names it in messages."""
-        if len(content) > MAX_BYTES:
-            raise cls(path, {}).error(f"It is too large: {len(content):,} bytes, and the most is {MAX_BYTES:,}.")
+        if len(content) > MAX_TOML_BYTES:
+            raise cls(path, {}).error(f"It is too large: {len(content):,} bytes, and the most is {MAX_TOML_BYTES:,}.")
         with cls(path, {}).blamed():
             top = cls(path, parsing.parse(content))
         if not top.content:
@@ -73,7 +78,7 @@ class Table:
             raise self.error(error) from error
 
     def allow(self, keys: Iterable[str]) -> None:
-        """Refuse any other key, offering the nearest of these."""
+        """Refuse any key that is not one of `keys`. The error suggests the most similar one."""
         known = list(keys)
         for key in self.content:
             if key not in known:
@@ -112,7 +117,8 @@ class Table:
 
     def choice(self, key: str, choices: Iterable[str], default: str | None = None) -> str:
         """One of `choices`, which are in lower case, written in any case."""
-        known, word = list(choices), self.text(key, default).lower()
+        known = list(choices)
+        word = self.text(key, default).lower()
         if word not in known:
             raise self.error(unknown(f"value for {key}", word, known))
         return word
@@ -126,23 +132,27 @@ class Table:
         return tuple(dict.fromkeys(name.strip().lower() for name in names))
 
     def whole(self, key: str, most: int, default: int | None = None) -> int:
+        """A whole number from 0 to `most`."""
         with self.blamed():
             return int(Setting(key, 0, "", 0, most).check(self.get(key, default)))
 
     def numbers(self, key: str, width: int = 0) -> NDArray[np.float64]:
-        """A list of finite numbers or, given a `width`, a list of lists of so many."""
+        """A list of finite numbers or, given a `width`, a list of lists that each have `width` numbers."""
         value = self.get(key)
         rows = value if width else [value]
-        sound = isinstance(rows, list) and all(
+        well_formed = isinstance(rows, list) and all(
             isinstance(row, list) and len(row) == (width or len(row)) for row in rows
         )
-        if not (sound and all(type(x) in (int, float) and abs(x) < 1e15 for row in rows for x in row)):
+        if not (well_formed and all(type(x) in (int, float) and abs(x) < 1e15 for row in rows for x in row)):
             each = f"lists of {width} numbers" if width else "numbers"
             raise self.error(f"{key} must be a list of {each}, not {brief(value)}.")
         return np.array(value, np.float64).reshape((-1, width) if width else -1)
 
     def point(self, key: str, dimensions: int = 2, beyond: float = 0) -> Point:
-        """A normalised position, which may lie `beyond` the unit square. In 3D the height may be left out."""
+        """A position with coordinates from 0 to 1, or at most `beyond` outside that range.
+
+        In 3D the height may be left out.
+        """
         value = self.get(key)
         numbers = value if isinstance(value, list) and all(type(x) in (int, float) for x in value) else []
         if 2 <= len(numbers) <= dimensions and all(-beyond <= x <= 1 + beyond for x in numbers):
@@ -152,7 +162,7 @@ class Table:
         raise self.error(f"{key} must be {count} numbers from 0 to 1, such as [0.5, 0.25], not {brief(value)}.{advice}")
 
     def settings(self, base: S, also: Iterable[str] = ()) -> S:
-        """`base` with the settings given here. The keys in `also` are allowed too, and left for the caller."""
+        """A copy of `base` with this table's settings. The keys in `also` are allowed too, and left for the caller."""
         self.allow([*also, *base.declared()])
         with self.blamed():
             return base.changed({key: value for key, value in self.content.items() if key in base.declared()})

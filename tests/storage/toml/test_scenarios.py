@@ -179,7 +179,7 @@ def test_a_decimal_comma_is_not_read_as_a_third_coordinate(written):
         (POND[:22], "cut short"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         ('[project]\nname = "other"', "Unknown key 'project'"),
-        (b"#\n" * tables.MAX_BYTES, "too large"),
+        (b"#\n" * tables.MAX_TOML_BYTES, "too large"),
         ("a." * 5000 + "a = 1", "longer than"),
         ("a = " + "[\n" * 5000, "nested"),
         ("".join(f"[species.s{k}]\n" for k in range(9)), "1 to 8 species"),
