@@ -1,4 +1,4 @@
-"""The public Python API. `game` offers its names."""
+"""The public Python API. Users reach these names through the top package, as in `game.create`."""
 
 from game.api.experiments import sweep
 from game.api.opening import create, load, play

@@ -14,13 +14,14 @@ from game.sim.model.species import Species
 
 
 def as_name(given: object) -> str:
+    """A name in the form that the simulation stores: trimmed, in lower case, and in Unicode form NFC."""
     if not isinstance(given, str):
         raise InputError(f"A name must be text, not {brief(given)}.")
     return unicodedata.normalize("NFC", given.strip().lower())
 
 
 def changed_species(species: Species, settings: dict[str, Any]) -> Species:
-    """With these settings, and perhaps another `name`, `hunts` and `attraction`."""
+    """A copy of `species` with `settings` applied. They may include `name`, `hunts` and `attraction`."""
     attraction = settings.pop("attraction", dict(species.attraction))
     if not isinstance(attraction, Mapping):
         raise InputError(f"attraction must map species to numbers, such as {{'red': 0.5}}, not {brief(attraction)}.")
@@ -33,6 +34,7 @@ def changed_species(species: Species, settings: dict[str, Any]) -> Species:
 
 
 def as_numbers(values: object, what: str) -> NDArray[np.float64]:
+    """`values` as an array of finite numbers. `what` names the argument in the error message."""
     try:
         array = np.asarray(values)
     except ValueError:  # rows of different lengths
@@ -49,6 +51,7 @@ def check_inside(positions: NDArray[np.float64]) -> None:
 
 
 def as_list(one_or_many: object) -> list[Any]:
+    """A list of the items of an iterable. Anything else, and also a string, becomes a list of one item."""
     return list(one_or_many) if np.iterable(one_or_many) and not isinstance(one_or_many, str) else [one_or_many]
 
 

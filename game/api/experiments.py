@@ -1,4 +1,8 @@
-"""Sweeps a scenario over settings and seeds."""
+"""Parameter sweeps: runs a scenario for every combination of some settings and seeds, and measures each run.
+
+`experiment_on` gathers what all the runs share, `plan` makes a `Trial` for each run, and `Trial.run` gives one row of
+results. `sweep` does all three.
+"""
 
 import contextlib
 import copy
@@ -35,11 +39,12 @@ from game.storage.rule_files import RuleCode
 from game.storage.toml import scenarios
 
 MAX_RUNS = 100_000
-SAMPLES = 50  # moments in the second half of a run over which polarisation and rotation are averaged
-SEEDS = Setting("seeds", 1, "How many seeds to run, counting from 0.", 1, MAX_RUNS)
+SAMPLES_PER_RUN = 50  # moments in the second half of a run over which polarisation and rotation are averaged
+SEED_COUNT = Setting("seeds", 1, "How many seeds to run, counting from 0.", 1, MAX_RUNS)
 
-Row = dict[str, Value | None]
-Measure = Callable[[World], object]
+ResultRow = dict[str, Value | None]
+Row = ResultRow  # SHIM
+MeasureFunction = Callable[[World], object]
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,13 @@ class Experiment:
 
     scenario: Scenario
     rules: tuple[Rule | RuleCode, ...] = ()
-    rule_values: dict[str, object] = field(default_factory=dict)  # their weights and settings
-    measure: Measure | None = None
+    rule_values: dict[str, object] = field(default_factory=dict)  # the rules' weights and settings, by name
+    measure: MeasureFunction | None = None
 
     def start(self, seed: int, values: Mapping[str, object]) -> Simulation:
-        """With its own copy of the rules, so that no run can affect another."""
+        """Start one run. It gets its own copy of the rules, so that no run can affect another."""
         fixed = {name: value for name, value in self.rule_values.items() if name not in values}
-        return worlds.start(self.scenario, seed, {**fixed, **values}, _fresh(self.rules))
+        return worlds.start(self.scenario, seed, {**fixed, **values}, _new_instances(self.rules))
 
 
 @dataclass(frozen=True)
@@ -66,38 +71,43 @@ class Trial:
     seed: int
     ticks: int
 
-    def run(self) -> Row:
-        """Its row. A new column goes after the older ones, and the user's own come last."""
+    def run(self) -> ResultRow:
+        """Run the trial and return its row of results.
+
+        The order of the columns is public, so add a new column after the existing ones. The user's own come last.
+        """
         world = World(self.experiment.start(self.seed, self.values))
-        world.simulation.timeline.spacing = self.ticks + 1  # it is not meant to be rewound, so it needs no keyframes
+        world.simulation.timeline.spacing = self.ticks + 1  # a trial is never rewound, so it needs no keyframes
         samples = []
-        for tick in sorted({self.ticks - k * self.ticks // (2 * SAMPLES) for k in range(SAMPLES)}):
+        for tick in sorted({self.ticks - k * self.ticks // (2 * SAMPLES_PER_RUN) for k in range(SAMPLES_PER_RUN)}):
             world.step(tick - world.tick)
-            samples.append(_order(world.simulation.state))
+            samples.append(_order_parameters(world.simulation.state))
         means = {name: round(statistics.fmean(each[name] for each in samples), DIGITS) for name in samples[0]}
-        state, counts = world.simulation.state, world.recorded.counts(world.simulation)
-        row: Row = {**self.values, "seed": self.seed, **figures(state, taken={*self.values, "first_extinction"})}
+        state = world.simulation.state
+        counts = world.recorded.counts(world.simulation)
+        row: ResultRow = {**self.values, "seed": self.seed, **figures(state, taken={*self.values, "first_extinction"})}
         row |= {name: means[name] for name in ("mean_polarisation", "mean_rotation")}
         row |= {"hash": world.state_hash(), "first_extinction": first_extinction(counts)}
         for k, (name, column) in enumerate(counts.items()):
             row[f"{name}.mean_count"] = round(float(column[(self.ticks + 1) // 2 :].mean()), DIGITS)
             row |= {key: means[key] for key in (f"{name}.mean_polarisation", f"{name}.mean_rotation")}
             row[f"{name}.flocks"] = measures.flock_count(measures.of_species(state, k))
-        return row | (_measured(self.experiment.measure, world, row) if self.experiment.measure else {})
+        return row | (_user_columns(self.experiment.measure, world, row) if self.experiment.measure else {})
 
 
-def _order(state: State) -> dict[str, float]:
-    """The polarisation and the rotation of all the boids and of each species, by the column of their mean."""
+def _order_parameters(state: State) -> dict[str, float]:
+    """The polarisation and rotation of all the boids and of each species, keyed by the column that holds their mean."""
     groups = {"": state} | {f"{each.name}.": measures.of_species(state, k) for k, each in enumerate(state.species)}
     kinds = {"mean_polarisation": measures.polarisation, "mean_rotation": measures.rotation}
     return {prefix + name: measure(group) for prefix, group in groups.items() for name, measure in kinds.items()}
 
 
-def _measured(measure: Measure, world: World, taken: Row) -> Row:
-    """A lone value is named after the function."""
-    result, own_name = measure(world), getattr(measure, "__name__", "")
+def _user_columns(measure: MeasureFunction, world: World, taken: ResultRow) -> ResultRow:
+    """Call the user's `measure`, and return its columns. A single value gets a column named after the function."""
+    result = measure(world)
+    own_name = getattr(measure, "__name__", "")
     given = result if isinstance(result, Mapping) else {own_name if own_name.isidentifier() else "measure": result}
-    row: Row = {}
+    row: ResultRow = {}
     for name, value in given.items():
         if name in taken:
             raise InputError(f"A sweep has a column {brief(name)} already. Give your measure another name.")
@@ -108,7 +118,8 @@ def _measured(measure: Measure, world: World, taken: Row) -> Row:
     return row
 
 
-def _fresh(rules: Iterable[Rule | RuleCode]) -> list[Rule]:
+def _new_instances(rules: Iterable[Rule | RuleCode]) -> list[Rule]:
+    """Rules that share no state with these: each file is run again, and each instance is copied."""
     return [rule for each in rules for rule in (each.rules() if isinstance(each, RuleCode) else [copy.deepcopy(each)])]
 
 
@@ -116,27 +127,31 @@ def experiment_on(
     what: PathLike,
     settings: Mapping[str, object],
     rules: Sequence[Rule | RuleCode] = (),
-    measure: Measure | None = None,
+    measure: MeasureFunction | None = None,
 ) -> Experiment:
-    """On a built-in scenario, the one in a file, or the build of a save, with these settings changed."""
-    path, made, saved = scenarios.locate(what), _fresh(rules), {}
+    """An experiment on a built-in scenario, a scenario file or a save's build, with `settings` changed."""
+    path = scenarios.locate(what)
+    instances = _new_instances(rules)
+    saved = {}
     if saves.is_save(path):
-        simulation = worlds.open_world(path, rules=made).simulation
-        scenario, saved = simulation.build(), _rule_values(simulation, made)
+        simulation = worlds.open_world(path, rules=instances).simulation
+        scenario = simulation.build()
+        saved = _rule_values(simulation, instances)
     else:
         scenario = scenarios.load(path)
-    own, others = worlds.split_values(scenario, settings, made)
+    own, others = worlds.split_values(scenario, settings, instances)
     kept = {name: value for name, value in saved.items() if name not in others}
     return Experiment(scenario.tuned(own), tuple(rules), kept | others, measure)
 
 
 def _rule_values(simulation: Simulation, rules: Sequence[Rule]) -> dict[str, object]:
     """The weights and settings that a save has for these rules, under the names that they get in a new world."""
-    state, saved_names = simulation.state, {id(rule): name for name, rule in simulation.rules.items()}
+    state = simulation.state
+    saved_names = {id(rule): name for name, rule in simulation.rules.items()}
     values: dict[str, object] = {}
     for name, rule in zip(custom_rules.names_for(rules), rules, strict=True):
         old = saved_names[id(rule)]
-        weights = state.custom_weights.get(old, [0.0] * len(state.species))  # or it has been removed
+        weights = state.custom_weights.get(old, [0.0] * len(state.species))  # 0 if the rule was removed
         values |= {f"{each.name}.{name}": weight for each, weight in zip(state.species, weights, strict=True)}
         for key, declared in custom_rules.settings_of(rule).items():
             value = declared.with_value(state.rule_settings.get(f"{old}.{key}", declared).value).value
@@ -145,12 +160,15 @@ def _rule_values(simulation: Simulation, rules: Sequence[Rule]) -> dict[str, obj
 
 
 def plan(experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: int, ticks: int) -> list[Trial]:
-    """Every combination of the values with every seed. Anything wrong is refused now, before any of them runs."""
+    """A trial for every combination of the values and every seed. Bad input is refused before any trial runs."""
     if not isinstance(vary, Mapping):
         raise InputError(f"vary must map settings to lists of values, such as {{'wander': [0, 1]}}, not {brief(vary)}.")
-    seed_count, tick_count = int(SEEDS.check(seeds)), worlds.check_ticks(ticks)
-    bare = dataclasses.replace(experiment, scenario=Scenario("", experiment.scenario.species).tuned({"boids": 0}))
-    state = bare.start(0, {}).state  # it has all the names, and is made at once
+    seed_count = int(SEED_COUNT.check(seeds))
+    tick_count = worlds.check_ticks(ticks)
+    without_boids = dataclasses.replace(
+        experiment, scenario=Scenario("", experiment.scenario.species).tuned({"boids": 0})
+    )
+    state = without_boids.start(0, {}).state  # quick to make, and enough to check the settings' names
     choices = {name: _checked_values(state, name, values) for name, values in vary.items()}
     runs = seed_count * math.prod(map(len, choices.values()))
     if runs > MAX_RUNS:
@@ -171,13 +189,16 @@ def _checked_values(state: State, name: str, values: Iterable[object]) -> list[V
 
 def run_trials(
     trials: Sequence[Trial],
-    submit: Callable[[Trial], Future[Row]],
-    rows: dict[int, Row],
+    submit: Callable[[Trial], Future[ResultRow]],
+    rows: dict[int, ResultRow],
     after_each: Callable[[], object] = lambda: None,
 ) -> None:
-    """Put each trial's row in `rows`, by its place. If this is cut short, `rows` still gets all that were finished."""
-    places: dict[Future[Row], int] = {}
-    finished: queue.SimpleQueue[Future[Row]] = queue.SimpleQueue()
+    """Submit every trial, and put each result in `rows` under the trial's index.
+
+    If an error or Ctrl+C interrupts this, `rows` still gets the results of all the trials that had finished.
+    """
+    places: dict[Future[ResultRow], int] = {}
+    finished: queue.SimpleQueue[Future[ResultRow]] = queue.SimpleQueue()
     try:
         for place, trial in enumerate(trials):
             future = submit(trial)
@@ -201,14 +222,30 @@ def sweep(
     ticks: int = 600,
     executor: Executor | None = None,
     rules: Iterable[Rule] = (),
-    measure: Measure | None = None,
+    measure: MeasureFunction | None = None,
     progress: bool = False,
     **settings: object,
-) -> list[Row]:
+) -> list[ResultRow]:
     """Run a scenario, or a save's build, for every combination of the values in `vary`, with `seeds` seeds from 0.
 
-    Returns a row for each run, in that order. Runs go to the `executor`, or without one are made here in turn. Each
-    gets a copy of the `rules`, at weight 1. `measure(world)` is called at its end, for a number or a dict of them.
+    Returns a dict of results for each run, in that order. The runs go to the `executor`. Without one, they run in this
+    process, one after another. Each run gets a copy of the `rules`, at weight 1. `measure(world)` is called at the end
+    of each run, and returns a number or a dict of numbers, which become extra columns.
+
+    In Vicsek's model, a flock lines up when the noise is low and stays disordered when it is high:
+
+    >>> import game
+    >>> rows = game.sweep("vicsek", {"wander": [0.5, 6]}, ticks=200, boids=100)
+    >>> [(row["wander"], row["polarisation"] > 0.5) for row in rows]
+    [(0.5, True), (6.0, False)]
+
+    A measure of your own gets a column that is named after the function:
+
+    >>> def population(world):
+    ...     return len(world.boids)
+    >>> rows = game.sweep("arena", {"boids": [30, 60]}, seeds=2, ticks=1, measure=population)
+    >>> [(row["seed"], row["population"]) for row in rows]
+    [(0, 30), (1, 30), (0, 60), (1, 60)]
     """
     if measure is not None and not callable(measure):
         raise InputError(f"measure must be a function that takes a world, not {brief(measure)}.")
@@ -216,13 +253,13 @@ def sweep(
         raise InputError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}.")
     trials = plan(experiment_on(what, settings, checked_rules(rules), measure), vary, seeds, ticks)
     accelerator.prepare()  # once here, rather than in every worker at the same time
-    rows: dict[int, Row] = {}
-    with bar(len(trials), "run", progress) as show, contextlib.ExitStack() as leaving:
+    rows: dict[int, ResultRow] = {}
+    with bar(len(trials), "run", progress) as show, contextlib.ExitStack() as cleanup:
 
-        def submit(trial: Trial) -> Future[Row]:
+        def submit(trial: Trial) -> Future[ResultRow]:
             assert executor is not None
             future = executor.submit(Trial.run, trial)
-            leaving.callback(future.cancel)  # the executor is the user's, and must not be left with unwanted work
+            cleanup.callback(future.cancel)  # leave no unwanted work in the user's executor
             return future
 
         if executor is None:

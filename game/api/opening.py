@@ -16,15 +16,43 @@ from game.storage.toml import scenarios
 
 
 def create(what: PathLike = "arena", seed: int | None = None, **settings: object) -> World:
-    """A new world from a built-in name or a scenario file. For one species' setting, pass `**{"red.agility": 0.3}`.
+    """Make a new world from a built-in scenario's name or a scenario file, with any settings changed.
 
-    Without a `seed` it has the file's own, or else 0.
+    >>> import game
+    >>> world = game.create("arena", seed=1, boids=30)
+    >>> world.counts()
+    {'red': 10, 'blue': 10, 'green': 10}
+
+    The same seed always gives the same world. Without a `seed`, the file's own seed is used, or else 0.
+
+    >>> game.create("arena", seed=1, boids=30).state_hash() == world.state_hash()
+    True
+
+    The name of one species' setting has a dot in it, so pass it in a dict:
+
+    >>> game.create("arena", boids=30, **{"red.agility": 0.25}).get("red.agility")
+    0.25
     """
     return World(worlds.start(scenarios.load(what), seed, settings))
 
 
 def load(path: PathLike, rules: Iterable[Rule] = ()) -> World:
-    """A saved world, given the `rules` that had been added to it. Warns if its past can no longer be replayed."""
+    """Open a saved world. `rules` must have an instance of each Python rule that had been added to it.
+
+    A save holds the world's past too, so a loaded world can be rewound. If the past can no longer be replayed, a
+    warning says so.
+
+    >>> import game
+    >>> world = game.create("arena", boids=30)
+    >>> world.step(20)
+    >>> world.save("run.flock")
+    >>> loaded = game.load("run.flock")
+    >>> loaded.tick, loaded.state_hash() == world.state_hash()
+    (20, True)
+    >>> loaded.seek(5)
+    >>> loaded.tick
+    5
+    """
     given = checked_rules(rules)
     accelerator.prepare()
     simulation, notice = saves.load(as_path(path), given)
@@ -34,16 +62,22 @@ def load(path: PathLike, rules: Iterable[Rule] = ()) -> World:
 
 
 def play(world: World) -> None:
-    """Open a world in the window, and return when that is closed. `world` is then as the player left it.
+    """Open a world in the window, and return when the window is closed. `world` is then as the player left it.
 
-    If a rule's error stopped the world, and it never went on, that error is raised.
+    If an error in a Python rule paused the world, and the world never ran again, that error is raised.
+
+    >>> import game
+    >>> world = game.create("empty")
+    >>> world.add_boids("red", [(0.4, 0.5), (0.6, 0.5)])
+    >>> game.play(world)  # doctest: +SKIP
+    >>> world.save("played.flock")  # with all that the player did
     """
     if not isinstance(world, World):
         raise InputError(f"play needs a World, from game.create or game.load, not {brief(world)}.")
     if rule_files.is_loading():
         return
     preflight.check(window=True)
-    from game.app import loop  # only now, so that the rest of the API needs no pygame
+    from game.app import loop  # imported late, so that the rest of the API needs no pygame
     from game.scenes.sandbox import SandboxScene
 
     scene = SandboxScene(world.simulation)

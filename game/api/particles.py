@@ -13,7 +13,10 @@ from game.sim.model.state import State
 
 
 class LiveParticles:
-    """A row for each of the `len(particles)` live particles, in no lasting order. Every array is a read-only copy."""
+    """The live particles, as read-only copies of arrays that have a row for each particle.
+
+    A particle's row may change from one tick to the next. `len(particles)` is the number of rows.
+    """
 
     def __init__(self, present: Callable[[], State]) -> None:
         self._present = present
@@ -37,12 +40,12 @@ class LiveParticles:
 
     @property
     def age(self) -> Scalars:
-        """Seconds since its birth."""
+        """Seconds since each particle was born."""
         return self._scalars(AGE)
 
     @property
     def lifetime(self) -> Scalars:
-        """The age at which it is retired."""
+        """The age, in seconds, at which each particle is retired."""
         return self._scalars(LIFETIME)
 
     @property
@@ -51,19 +54,19 @@ class LiveParticles:
 
     @property
     def size(self) -> NDArray[np.float64]:
-        """Its radius now, in world units."""
+        """Each particle's present radius, in world units."""
         return read_only(self._scalars(SIZE) * (1 + (self._from_emitter("growth") - 1) * self._life()))
 
     @property
     def colour(self) -> NDArray[np.uint8]:
-        """(n, 3) red, green and blue at its age, before the emitter's `hue_spread` is applied."""
+        """(n, 3) red, green and blue at each particle's present age, before the emitter's `hue_spread` is applied."""
         codes = [[getattr(each.emitter, f"{stage}colour")[1:] for each in self._state.sources] for stage in _STAGES]
         stages = np.array([list(bytes.fromhex("".join(stage))) for stage in codes]).reshape(3, -1, 3)
         return read_only(np.rint(_blend(stages[:, self._sources()], self._life()[:, None])).astype(np.uint8))
 
     @property
     def transparency(self) -> NDArray[np.float64]:
-        """At its age: 0 is solid and 1 invisible."""
+        """Each particle's present transparency: 0 is opaque and 1 is invisible."""
         stages = np.array([self._from_emitter(f"{stage}opacity") for stage in _STAGES])
         return read_only(1 - _blend(stages, self._life()))
 
@@ -79,22 +82,24 @@ class LiveParticles:
         return read_only(self._state.particles.live[row].copy())
 
     def _life(self) -> Scalars:
-        """The share of its lifetime that each has lived."""
+        """The fraction of its lifetime that each particle has lived, from 0 to 1."""
         life: Scalars = np.clip(self.age / self.lifetime, 0, 1)
         return life
 
     def _sources(self) -> NDArray[np.intp]:
+        """For each particle, the index in `State.sources` of the emitter that made it."""
         return self._scalars(STYLE).astype(np.intp) // 2
 
     def _from_emitter(self, name: str) -> NDArray[Any]:
+        """For each particle, its emitter's value of the setting `name`."""
         return np.array([getattr(source.emitter, name) for source in self._state.sources])[self._sources()]
 
 
-_STAGES = ("", "middle_", "end_")  # how an emitter's settings for birth, midlife and death begin
+_STAGES = ("", "middle_", "end_")  # the prefixes of an emitter's settings for birth, midlife and death
 
 
 def _blend(stages: NDArray[Any], life: Scalars) -> NDArray[np.float64]:
-    """Straight lines through the values at birth, midlife and death."""
+    """Interpolate linearly between the values at birth (`life` is 0), midlife (0.5) and death (1)."""
     birth, middle, end = stages.astype(np.float64)
     blended: NDArray[np.float64] = middle + np.where(life < 0.5, birth - middle, end - middle) * np.abs(2 * life - 1)
     return blended

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 
 @contextlib.contextmanager
 def bar(total: int, unit: str, shown: bool) -> Iterator[Callable[[int], object]]:
-    """Yields a function to tell how many are done. The bar is on standard error, which a notebook shows too."""
+    """Show a progress bar if `shown`. Yields a function to call with the number of units done so far.
+
+    The bar is written to standard error, which a notebook shows too.
+    """
     if not shown:
         yield lambda done: None
         return

@@ -12,12 +12,12 @@ from game.sim.model.state import State
 
 @dataclass(frozen=True)
 class Thing:
-    """One of `World.things`, as it was when that was read."""
+    """One item of `World.things`. It is a copy, so it does not follow later changes to the world."""
 
     kind: str
-    position: Point  # normalised; a wall's is its middle
+    position: Point  # from 0 to 1 on each axis; for a wall, its middle
     settings: Mapping[str, Value]
-    count: int  # what a drain has taken, or a nest released
+    count: int  # how many a drain has taken in, or a nest has released
 
 
 def things_in(state: State) -> Mapping[int, Thing]:

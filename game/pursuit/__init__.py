@@ -1,1 +1,1 @@
-"""The bug problem: a small float64 model of its own."""
+"""The bug problem (cyclic pursuit): a small float64 model that is separate from the boid simulation."""

@@ -14,13 +14,26 @@ class Pursuit:
     """Bugs on the corners of a regular polygon, each walking toward the next one counter-clockwise.
 
     Lengths are in units of an 800 × 800 canvas with (0, 0) at the top left. The polygon's radius is 360.
-    Without `bugs` there is one on every corner. For free play, `ahead` makes each chase the k-th bug ahead, and
-    `start` gives an (x, y) on the canvas for each.
+    Without `bugs` there is one bug on every corner. With `ahead=k`, each bug chases the k-th bug ahead of it.
+    `start` places the bugs freely, with an (x, y) on the canvas for each.
 
     >>> chase = Pursuit(sides=10, bugs=5, step=10)
     >>> chase.run()
     >>> chase.steps, chase.finished
     (64, True)
+
+    Calculus says that each of four bugs on a square walks the length of one side. Small steps come close to that:
+
+    >>> square = Pursuit(sides=4, step=1)
+    >>> square.run()
+    >>> round(square.theory_length), square.path_length
+    (509, 512.0)
+
+    A run can be wound back:
+
+    >>> square.seek(10)
+    >>> square.paths.shape  # the start and ten steps, four bugs, x and y
+    (11, 4, 2)
     """
 
     def __init__(
@@ -62,7 +75,7 @@ class Pursuit:
 
     @property
     def finished(self) -> bool:
-        """Whether the run is over: it has `closed`, or met the limit of 10,000 steps."""
+        """Whether the run is over: it has `closed`, or reached the limit of 10,000 steps."""
         return self._steps == self._course.last_step
 
     @property
@@ -87,7 +100,7 @@ class Pursuit:
 
     @property
     def gap(self) -> float:
-        """The widest distance from a bug to its target."""
+        """The largest distance from any bug to its target."""
         return self._course.gap(self._steps)
 
     @property

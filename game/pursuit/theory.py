@@ -1,4 +1,4 @@
-"""What calculus says of bugs that start evenly spaced and take infinitely small steps."""
+"""The exact solution of the bug problem, for bugs that start evenly spaced and take infinitely small steps."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,11 @@ from game.pursuit.course import RADIUS, Course, Points
 
 @dataclass(frozen=True)
 class Theory:
-    """By symmetry each bug keeps one angle to the circle through it, so its path is a logarithmic spiral."""
+    """The logarithmic spiral that each bug follows.
+
+    By symmetry the bugs always stand on one circle, and each walks at a constant angle to that circle. A curve with
+    this property is a logarithmic spiral.
+    """
 
     pitch: float  # that angle, in radians: π/n for n bugs, and kπ/n when each chases the k-th ahead
 
@@ -38,5 +42,8 @@ class Theory:
         return np.asarray(shares * np.exp(1j * np.log(shares) / math.tan(self.pitch)), np.complex128)
 
     def estimate(self, course: Course, steps: int) -> float:
-        """The run's own value for `length`. It stops short of the centre, so the spiral supplies the remainder."""
+        """The length of the whole path as this run measures it, to compare with `length`.
+
+        A run stops before the centre, so the spiral's length from there on is added to the distance walked.
+        """
         return course.walked(steps) + self.length(course.radius(steps))
