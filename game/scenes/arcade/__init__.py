@@ -1,1 +1,5 @@
-"""The games that are played in the sandbox: challenges and score attack."""
+"""The scenes of the games: challenges and score attack.
+
+Every game is played in one scene class, `game.GameScene`. What differs from game to game is in a `mode.GameMode`, and
+there is one module for each mode in `modes/`.
+"""

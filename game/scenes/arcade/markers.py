@@ -1,4 +1,4 @@
-"""Turns the zones of a challenge's goal into markers, and names what cannot be seen yet."""
+"""The markers of a challenge: the zones of its goal, and labels for fog and food that have not appeared yet."""
 
 from game.arcade.challenge import referee_in
 from game.arcade.goal import Zone
@@ -6,22 +6,24 @@ from game.render.appearance import species_colour
 from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix
 from game.render.view import Marker
 from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.entities import Effect
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
-INACTIVE = mix(FIELD, DIM, 0.8)
-NAMED_FOR = TICKS_PER_SECOND
-NAMES = {"cover": ("FOG", TEXT), "food": ("FOOD", ACCENT)}  # by an emitter's effect
+INACTIVE_ZONE = mix(FIELD, DIM, 0.8)
+LABEL_TICKS = TICKS_PER_SECOND  # how long fog and food are labelled at the start of a run
+EFFECT_LABELS: dict[str, tuple[str, Colour]] = {Effect.COVER: ("FOG", TEXT), Effect.FOOD: ("FOOD", ACCENT)}
 
 
 def markers_for(simulation: Simulation, colour_blind: bool = False) -> list[Marker]:
+    """A marker for each zone of the goal, such as a pen, a cup or a ring."""
     referee = referee_in(simulation.state)
     zones = referee.goal.zones(simulation.state, referee.progress, simulation.timeline.origin)
 
     def colour(zone: Zone) -> Colour:
         if zone.species is not None:
             return species_colour(simulation.state.species, zone.species, colour_blind)
-        return ACCENT if zone.active else INACTIVE
+        return ACCENT if zone.active else INACTIVE_ZONE
 
     return [
         Marker(zone.centre, zone.radius, colour(zone), zone.active, zone.label, zone.share, zone.facing)
@@ -30,6 +32,12 @@ def markers_for(simulation: Simulation, colour_blind: bool = False) -> list[Mark
 
 
 def opening_labels(state: State) -> list[Marker]:
-    """Fog and food are bare circles until their particles have come, which is when a player plans the way."""
-    named = [each for each in state.emitters if each.effect in NAMES] if state.tick < NAMED_FOR else []
-    return [Marker(each.position, each.radius, NAMES[each.effect][1], label=NAMES[each.effect][0]) for each in named]
+    """Label the emitters of fog and food. The player plans a route at the start, before their particles appear."""
+    if state.tick >= LABEL_TICKS:
+        return []
+    labels = []
+    for emitter in state.emitters:
+        if emitter.effect in EFFECT_LABELS:
+            label, colour = EFFECT_LABELS[emitter.effect]
+            labels.append(Marker(emitter.position, emitter.radius, colour, label=label))
+    return labels

@@ -17,51 +17,63 @@ from game.render.view import Pixel
 from game.sim.base.units import Point
 from game.sim.entities import Entity
 
-WORK_SLICE = 0.007  # seconds a frame
+FORECAST_SECONDS = 0.007  # the time that each frame may spend on the forecast
 DOT_GAP = 13  # points
 
 
 class PathPreview:
-    """A forecast is made a little in each frame, and the last whole one is shown meanwhile."""
+    """Dotted lines that show where the particles will go.
+
+    The forecast is spread over several frames. Until it is complete, the previous one is shown.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.paths: Paths = []
         self._made_for: tuple[Entity, ...] | None = None
         self._work: Iterator[Paths] | None = None
-        self._draft: Paths = []
+        self._unfinished: Paths = []
 
     def update(self, ghosts: Sequence[Entity]) -> None:
-        """`ghosts` are about to be placed, and count already."""
+        """Work on the forecast. `ghosts` are entities that are about to be placed, and it includes them."""
         state = self._workspace.state
         entities = (*state.entities.values(), *ghosts)
         if self._work is None and entities != self._made_for:
-            self._made_for, self._work = entities, forecasting(state, entities)
-        deadline = time.perf_counter() + WORK_SLICE
-        for self._draft in self._work or ():  # noqa: B020
+            self._made_for = entities
+            self._work = forecasting(state, entities)
+        deadline = time.perf_counter() + FORECAST_SECONDS
+        for paths in self._work or ():
+            self._unfinished = paths
             if time.perf_counter() > deadline:
                 return
-        self.paths, self._work = self._draft, None
+        self.paths = self._unfinished
+        self._work = None
 
     def draw(self, surface: pygame.Surface) -> None:
-        """A path that reaches the cup is gold."""
-        view, goal, ink = self._workspace.view, referee_in(self._workspace.state).goal, Strokes()
+        """Draw each path up to the cup. A path that reaches the cup is gold."""
+        view = self._workspace.view
+        goal = referee_in(self._workspace.state).goal
+        ink = Strokes()
         assert isinstance(goal, Fill)
         for path in self.paths:
             outside = list(itertools.takewhile(lambda place: math.dist(place, goal.places[0]) > goal.radius, path))
-            colour, last = ACCENT if len(outside) < len(path) else TEXT, (math.inf, math.inf)
+            colour = ACCENT if len(outside) < len(path) else TEXT
+            last_dot = math.inf, math.inf
             for spot in _on_screen(self._workspace, outside):
-                if math.dist(spot, last) >= DOT_GAP * view.scale:
-                    ink.disc(last := spot, 2 * view.scale, colour, 0.85)
+                if math.dist(spot, last_dot) >= DOT_GAP * view.scale:
+                    ink.disc(spot, 2 * view.scale, colour, 0.85)
+                    last_dot = spot
         ink.paint(surface)
 
 
 def draw_tracks(surface: pygame.Surface, workspace: Workspace) -> None:
-    """Where each bug has walked, and a faint line to the one that it follows."""
-    state, scale, ink = workspace.state, workspace.view.scale, Strokes()
+    """Draw where each bug has walked, and a faint line to the bug that it follows."""
+    state = workspace.state
     tracks = referee_in(state).progress.tracks
     if not tracks:
         return
+    scale = workspace.view.scale
+    ink = Strokes()
     bugs = _on_screen(workspace, [workspace.position_of(row) for row in range(len(state.boids))])
     ink.path([*bugs, *bugs[:1]], scale, TEXT, 0.25)
     for track, species in zip(tracks, state.boids.species.tolist(), strict=False):

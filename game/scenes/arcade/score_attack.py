@@ -1,4 +1,4 @@
-"""The way into score attack: its rules, and the choice of Onslaught, the seed of the day or Classic."""
+"""The first screen of score attack. It shows the rules, and offers Onslaught, the seed of the day and Classic."""
 
 import datetime
 
@@ -6,8 +6,8 @@ import pygame
 
 from game.render.palette import ACCENT
 from game.scenes.arcade.attack import cards
-from game.scenes.arcade.attack.classic import ClassicScene
-from game.scenes.arcade.attack.onslaught import OnslaughtScene
+from game.scenes.arcade.modes.classic import classic_scene
+from game.scenes.arcade.modes.onslaught import onslaught_scene
 from game.scenes.backdrop import Backdrop
 from game.scenes.scene import Exit, Scene
 from game.sim.base.units import TICKS_PER_SECOND
@@ -16,37 +16,40 @@ from game.ui import Button, Control, Dialog, Figure, Heading, Row
 
 
 class ScoreAttackScene(Scene):
-    """One card over a flock."""
+    """One card, with a flock flying behind it."""
 
     def enter(self) -> None:
         self._backdrop = Backdrop()
-        self._owed = 0.0  # ticks
+        self._blend = 0.0  # the fraction of a tick that has passed since the flock last moved
 
     def update(self, seconds: float) -> None:
-        """The flock flies on behind the card, which comes back if what it led to could not be opened."""
-        self._owed += min(seconds * TICKS_PER_SECOND * (0.5 if self.options.calm else 1), 1)
-        if self._owed >= 1:
-            self._owed -= 1
+        """Move the flock. Open the card, also when a button has closed it and its game then failed to open."""
+        self._blend += min(seconds * TICKS_PER_SECOND * (0.5 if self.options.calm else 1), 1)
+        if self._blend >= 1:
+            self._blend -= 1
             self._backdrop.tick(None)
         if not (self.ui.dialog or self._next):
             self.ui.open(self._card())
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
-        self._backdrop.draw(view, self._owed, self.options, 1)
+        self._backdrop.draw(view, self._blend, self.options, 1)
 
     def _card(self) -> Dialog:
-        scores, today = Scores.load(), seed_of(datetime.date.today())
+        scores = Scores.load()
+        today = seed_of(datetime.date.today())
         records = ("Best score", next(iter(scores.best), None)), ("Best on today's seed", scores.best_of_day(today))
         bests = [self._record(name, best) for name, best in records if best]
-        rows = [*cards.rules(self.ui.gamepad.in_use), *([Heading("Records"), *bests] if bests else [])]
+        rows = cards.rules(self.ui.gamepad.in_use)
+        if bests:
+            rows += [Heading("Records"), *bests]
         buttons = (
-            Button("Play", lambda: self.go(OnslaughtScene(origin=self)), "A new seed each game", selected=True),
+            Button("Play", lambda: self.go(onslaught_scene(back=self)), "A new seed each game", selected=True),
             Button(
                 "Seed of the day",
-                lambda: self.go(OnslaughtScene(today, daily=True, origin=self)),
+                lambda: self.go(onslaught_scene(today, daily=True, back=self)),
                 "The same waves for everybody today",
             ),
-            Button("Classic", lambda: self.go(ClassicScene(origin=self)), "The original game, with scores of its own"),
+            Button("Classic", lambda: self.go(classic_scene(back=self)), "The original game, with scores of its own"),
             Button("Menu", "back"),
         )
         return Dialog(
@@ -54,7 +57,5 @@ class ScoreAttackScene(Scene):
         )
 
     def _record(self, name: str, best: Score) -> Control:
-        watch = Button(
-            "Watch", lambda: self.go(OnslaughtScene(best=best, origin=self)), "Watch its replay", icon="play"
-        )
+        watch = Button("Watch", lambda: self.go(onslaught_scene(best=best, back=self)), "Watch its replay", icon="play")
         return Row(Figure(name, f"{best.score:,}", ACCENT), Row(Row(), watch))

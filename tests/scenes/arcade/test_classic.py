@@ -4,8 +4,8 @@ import pygame
 import pytest
 
 from game.arcade.score_attack import PREY
-from game.scenes.arcade.attack.classic import ClassicScene
 from game.scenes.arcade.game import AFTERMATH
+from game.scenes.arcade.modes.classic import classic_scene
 from game.scenes.common.time_controls import COUNT
 from game.storage.trophies import Trophies
 from tests.sandbox import (
@@ -16,13 +16,13 @@ from tests.sandbox import (
 
 @pytest.fixture
 def attack(play):  # noqa: F811
-    game = play(ClassicScene(seed=3))
+    game = play(classic_scene(seed=3))
     game.scene.playback.paused = False
     return game
 
 
 def test_score_attack_counts_down_and_allows_no_tricks_with_time(attack):
-    attack.run(COUNT * attack.scene.beat)
+    attack.run(COUNT * attack.scene.mode.countdown_beat)
     assert attack.state.tick == 0
     attack.run(10)
     attack.press(",", ".", "[", "ctrl+z")
@@ -35,18 +35,18 @@ def test_timed_play_pauses_when_the_window_loses_the_focus(attack):
 
 
 def test_a_score_is_kept_with_a_replay_that_ends_the_same_way_and_r_plays_again(attack):
-    while not (attack.scene.game.score or attack.ui.dialog):
+    while not (attack.scene.mode.game.score or attack.ui.dialog):
         boids = attack.state.boids
         prey = boids.position[boids.species == PREY]
         attack.move(attack.at(*prey[attack.state.space.distances(boids.position[0], prey).argmin()].tolist()))
         attack.run(10)
     assert to_the_end(attack) == "A new best!"
     (best,), ended = Trophies.load().scores, attack.state.tick - AFTERMATH
-    assert best.score == attack.scene.game.score > 0
+    assert best.score == attack.scene.mode.game.score > 0
     attack.press("r")
-    assert (attack.ui.dialog, attack.state.tick, attack.scene.game.score) == (None, 0, 0)
+    assert (attack.ui.dialog, attack.state.tick, attack.scene.mode.game.score) == (None, 0, 0)
     attack.click("Best scores")
     attack.click("Watch")
     assert to_the_end(attack) == "End of the replay"
-    assert (attack.scene.game.score, attack.state.tick - AFTERMATH) == (best.score, ended)
+    assert (attack.scene.mode.game.score, attack.state.tick - AFTERMATH) == (best.score, ended)
     assert Trophies.load().scores == [best]

@@ -6,9 +6,9 @@ WATCH = {
     "hindmost": "app.scene.state.boids.position[app.scene.state.boids.position[:, 0].argmin()].tolist()",
     "origin": "app.scene.workspace.view.camera.origin",
     "scale": "app.scene.workspace.view.camera.scale",
-    "pen": "app.scene.challenge.goal.places[0]",
+    "pen": "app.scene.mode.challenge.goal.places[0]",
     "stars": "app.scene.cards[0].stars",
-    "earned": "app.scene.referee.verdict.stars",
+    "earned": "app.scene.mode.referee.verdict.stars",
 }
 LEAD = 0.22  # world units that the lure is held ahead of the hindmost boid
 

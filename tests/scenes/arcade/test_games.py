@@ -6,7 +6,7 @@ import pytest
 
 from game.arcade.builds import build_of
 from game.arcade.challenge import Verdict
-from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.arcade.levels import LevelsScene
 from game.sim.build import ends_of
 from game.sim.entities import Fan, Portal, Wall
@@ -23,7 +23,7 @@ LEVELS = {each.name: each for each in challenges.built_in()}
 @pytest.fixture
 def level(play):  # noqa: F811
     def start(name):
-        game = play(ChallengeScene(LEVELS[name], LevelsScene()))
+        game = play(challenge_scene(LEVELS[name], LevelsScene()))
         game.click("Start")
         return game
 
@@ -43,10 +43,10 @@ def test_after_a_loss_the_solution_can_be_watched_and_earns_nothing(level):
     game = level("fog-run")
     assert to_the_end(game) == "Not this time"
     game.click("Watch solution")
-    assert to_the_end(game) == "That is one way" and game.scene.referee.verdict.stars == 3
+    assert to_the_end(game) == "That is one way" and game.scene.mode.referee.verdict.stars == 3
     assert Trophies.load().stars == {}
     game.click("My turn")
-    assert not game.scene.replay and game.state.tick == 0
+    assert not game.scene.mode.replay and game.state.tick == 0
 
 
 def test_a_tool_runs_out_with_a_message_and_a_retry_keeps_what_was_built(level):
@@ -56,7 +56,7 @@ def test_a_tool_runs_out_with_a_message_and_a_retry_keeps_what_was_built(level):
     assert "none left" in game.toasts()[-1]
     game.run(5)
     game.press("r")
-    placed = game.scene.referee.own_entities(game.state)
+    placed = game.scene.mode.referee.own_entities(game.state)
     assert game.state.tick == 0 and [type(each) for each in placed] == [Wall] * 3
 
 
@@ -70,7 +70,7 @@ def test_a_puzzle_can_be_rewound_and_a_flight_cannot(level):
 
 
 def built(game):
-    return game.scene.referee.own_entities(game.state)
+    return game.scene.mode.referee.own_entities(game.state)
 
 
 @pytest.mark.parametrize("name", ["updraft", "clean-water", "wormhole", "rendezvous", "sorting-office", "smokescreen"])
@@ -118,11 +118,11 @@ def test_a_failed_build_opens_no_card_and_is_still_there_after_the_solution(leve
     game.click(game.at(0.2, 0.7))
     game.run(400)
     mine = built(game)
-    assert not game.scene.referee.verdict.stars and not game.ui.dialog
+    assert not game.scene.mode.referee.verdict.stars and not game.ui.dialog
     game.click("Solution")
-    assert game.scene.replay and built(game) != mine
+    assert game.scene.mode.replay and built(game) != mine
     game.press("esc")
-    assert not game.scene.replay and built(game) == mine
+    assert not game.scene.mode.replay and built(game) == mine
 
 
 def test_a_failed_run_goes_back_to_where_the_hawks_sat_and_waits_for_a_change(level):
@@ -136,7 +136,7 @@ def test_a_failed_run_goes_back_to_where_the_hawks_sat_and_waits_for_a_change(le
 
 
 def test_the_briefing_gives_the_budget_and_esc_goes_back(play):  # noqa: F811
-    game = play(ChallengeScene(LEVELS["bank-shot"], levels := LevelsScene()))
+    game = play(challenge_scene(LEVELS["bank-shot"], levels := LevelsScene()))
     assert "You have 3 walls. A wall can span 16% of the field's width." in game.labels()
     game.press("esc")
     assert game.scene is levels
@@ -162,10 +162,10 @@ def test_a_damaged_trophies_file_is_mentioned(play, home):  # noqa: F811
 @pytest.mark.parametrize(("name", "word", "count"), [("fog-run", "FOG", 5), ("mother-goose", "FOOD", 6)])
 def test_fog_and_food_are_named_until_they_can_be_seen(level, name, word, count):
     scene = level(name).scene
-    assert [each.label for each in scene.markers()].count(word) == count
+    assert [each.label for each in scene.mode.markers()].count(word) == count
     while scene.state.tick < 60:
         scene.tick()
-    assert word not in [each.label for each in scene.markers()]
+    assert word not in [each.label for each in scene.mode.markers()]
 
 
 @pytest.mark.parametrize(

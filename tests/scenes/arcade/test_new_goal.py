@@ -1,12 +1,12 @@
 """A goal that is one new class can be read from a level file, shown, heard and won."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unittest import mock
 
 import pytest
 
 from game.arcade.goal import GOALS, Goal, Zone, within
-from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.arcade.levels import LevelsScene
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
@@ -36,7 +36,8 @@ def level_file(tmp_path):
             counted, needed, has_species, least_places = "Outside", 5, False, 1
 
             def measure(self, state, progress):
-                progress.done = int((~within(state, state.boids.position, self.places[0], self.clearance)).sum())
+                outside = ~within(state, state.boids.position, self.places[0], self.clearance)
+                return replace(progress, done=int(outside.sum()))
 
             def zones(self, state, progress, origin):
                 return [Zone(self.places[0], self.clearance, "KEEP OUT")]
@@ -49,7 +50,7 @@ def level_file(tmp_path):
 
 
 def test_a_new_goal_is_played_from_a_level_file(level_file, play):  # noqa: F811
-    game = play(ChallengeScene(challenges.load(level_file), LevelsScene()))
+    game = play(challenge_scene(challenges.load(level_file), LevelsScene()))
     game.click("Start")
     (marker,) = game.scene.highlights().markers
     assert (marker.centre, marker.radius, marker.label) == ((1.0, 0.5), 0.1, "KEEP OUT")

@@ -1,1 +1,1 @@
-"""The two games of score attack, and their cards."""
+"""Parts of the two score attack games: the score tables, the lives counter, and Onslaught's cards and effects."""

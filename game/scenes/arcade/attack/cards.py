@@ -11,6 +11,7 @@ from game.ui.widgets.pen import Pen, Ruler
 
 
 def rules(pad: bool) -> list[Control]:
+    """The rows that explain the game. With `pad`, they name a gamepad's buttons."""
     fling = "X or the left trigger" if pad else "X, J or a right click"
     return [
         Text("You lead Red. Blue that you catch join your flock. Green takes one of your lives.", TEXT, 14),
@@ -24,11 +25,13 @@ def rules(pad: bool) -> list[Control]:
     ]
 
 
-class _Upgrade(Control):
+class _UpgradePicture(Control):
     """The picture and the words above an upgrade's button."""
 
     def __init__(self, name: str, owned: int, take: Action) -> None:
-        self._perk, self._owned, self._take = UPGRADES[name], owned, take
+        self._upgrade = UPGRADES[name]
+        self._owned = owned
+        self._take = take
 
     def height(self, ruler: Ruler, width: float) -> float:
         return 138
@@ -36,8 +39,8 @@ class _Upgrade(Control):
     def paint(self, pen: Pen) -> None:
         middle = pen.area.centerx
         pen.box(pen.area, CONTROL if pen.hovered else FIELD, 10)
-        pen.icon(self._perk.icon, (middle, 36), ACCENT, 36)
-        for place, line in enumerate(pen.wrap(self._perk.about, pen.area.width - 20, 13)):
+        pen.icon(self._upgrade.icon, (middle, 36), ACCENT, 36)
+        for place, line in enumerate(pen.wrap(self._upgrade.about, pen.area.width - 20, 13)):
             pen.text(line, (middle, 76 + 18 * place), TEXT, 13, anchor="center")
         if self._owned:
             pen.text(f"taken ×{self._owned}", (middle, 124), DIM, 11, anchor="center")
@@ -47,8 +50,8 @@ class _Upgrade(Control):
 
 
 def upgrade_card(game: Onslaught, take: Callable[[str], object], on_escape: Action) -> Dialog:
-    """Its buttons answer to the keys of the first three tools."""
-    pictures = (_Upgrade(name, game.upgrades.count(name), functools.partial(take, name)) for name in game.offer)
+    """The card on which the player chooses an upgrade. Its buttons use the number keys of the first three tools."""
+    pictures = (_UpgradePicture(name, game.upgrades.count(name), functools.partial(take, name)) for name in game.offer)
     following = game.waves[game.coming[1]]
     rows = [Text(f"Next: {following.title}. {following.advice}.", DIM, 14, centred=True), Row(*pictures)]
     buttons = [

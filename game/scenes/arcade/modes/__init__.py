@@ -1,0 +1,1 @@
+"""One module for each kind of game: a live challenge, a building puzzle, Classic and Onslaught."""
