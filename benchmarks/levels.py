@@ -1,6 +1,6 @@
 """How forgiving the levels are: `python -m benchmarks.levels`, for all of them or for those named.
 
-A building puzzle's solution is tried with each piece moved, and a flight by a bot that reacts late.
+A building puzzle's solution is tried with each piece moved a little. A flying level is tried by a bot that reacts late.
 """
 
 import math
@@ -17,23 +17,24 @@ from game.storage.toml import challenges
 
 TRIES = 10
 SLIP = 4  # pixels
-VIEW = (1280, 636)  # what a window of 1280 × 720 has between its bars
+VIEW = (1280, 636)  # pixels between the top and bottom bars of a 1280 × 720 window
 LATE = TICKS_PER_SECOND // 4
 
 
 def slipped(level: Challenge, seed: int) -> Verdict:
-    """The end of the level's own build, with every piece moved by `SLIP` in a direction of its own."""
+    """The verdict on the level's own build, with every piece moved by `SLIP` in a random direction."""
     rng = random.Random(seed)
     slip = SLIP * max(extent / pixels for extent, pixels in zip(level.scenario.size, VIEW, strict=True))
     pieces = []
     for piece in build_of(level):
-        (x, y), angle = piece.position, rng.uniform(0, math.tau)
+        x, y = piece.position
+        angle = rng.uniform(0, math.tau)
         pieces.append(piece.moved_to((x + slip * math.cos(angle), y + slip * math.sin(angle))))
     return verdict_of(level.built_with(pieces))
 
 
 def flown_late(level: Challenge, style: float) -> Verdict:
-    """The end of a flight in which every order comes `LATE` ticks after the look that it answers."""
+    """The verdict on a flight in which every command is given `LATE` ticks after the bot chose it."""
     return verdict_of(attempt(level, SOLVERS[level.name], style, LATE))
 
 
@@ -43,9 +44,11 @@ def main(names: list[str]) -> None:
         if names and level.name not in names:
             continue
         if not level.goal.mode.acts_during_run:
-            how, verdicts = "moved", [slipped(level, seed) for seed in range(TRIES)]
+            how = "moved"
+            verdicts = [slipped(level, seed) for seed in range(TRIES)]
         elif level.is_flown:
-            how, verdicts = "late", [flown_late(level, style) for style in styles(TRIES)]
+            how = "late"
+            verdicts = [flown_late(level, style) for style in styles(TRIES)]
         else:
             continue
         marks = [each.mark for each in verdicts if each.stars]

@@ -1,4 +1,4 @@
-"""How score attack treats bots: `python -m benchmarks.score_attack [classic|onslaught|upgrades] [SEEDS] [SECONDS]`."""
+"""How bots do at score attack: `python -m benchmarks.score_attack [classic|onslaught|upgrades] [SEEDS] [SECONDS]`."""
 
 import statistics
 import sys
@@ -49,7 +49,7 @@ def onslaught(seeds: range, ticks: int = LIMIT) -> None:
 
 
 def upgrades(seeds: range, ticks: int = TRIAL) -> None:
-    """The good bot's score when it starts with one upgrade, twice over. None should be best in every seed."""
+    """The good bot's score when it starts with two of the same upgrade. None should be best in every seed."""
     print(f"| seed | {' | '.join(UPGRADES)} | best |\n{'|---' * (len(UPGRADES) + 2)}|")
     for seed in seeds:
         scores = {}

@@ -33,7 +33,7 @@ from game.sim.entities import (
 from game.sim.entities.entity import FARTHEST
 from game.sim.model.world_settings import MAX_EXTENT
 
-SLACK = 1 + 1e-6  # a wall that a tool has cut to length may be a rounding error too long
+SLACK = 1 + 1e-6  # a wall cut to the greatest length may exceed it by a rounding error
 ORIGIN = (0.0, 0.0)
 
 
@@ -63,14 +63,14 @@ class Budget(Settings, ABC):
 
     @abstractmethod
     def covers(self, command: Command) -> bool:
-        """Whether this is a use of the tool within its limits of size. The referee does the counting."""
+        """Whether the command uses this tool within its limits of size. The referee checks the number of uses."""
 
     @abstractmethod
     def in_words(self) -> str:
-        """What the player has, for the briefing."""
+        """The tool and its amount, as the briefing lists them."""
 
     def limit_in_words(self, width: float) -> str:
-        """Its greatest length, if it has one, as a share of the world's `width`."""
+        """A sentence that gives the tool's greatest length as a share of the world's `width`, or "" if it has none."""
         return ""
 
 
@@ -89,7 +89,7 @@ class FlyBudget(Budget):
 @stored("Placing")
 @dataclass(frozen=True)
 class PlaceBudget(Budget):
-    """Entities of one kind. Taking one away gives it back."""
+    """The player may place entities of one kind. Removing one returns it to the budget."""
 
     count: int = setting(1, "How many may stand at a time.", 1, 32)
     radius: float = setting(0.08, "The largest radius; for a wall, half its thickness.", 0.002, 5, unit="u")
@@ -102,16 +102,18 @@ class PlaceBudget(Budget):
 
     @property
     def template(self) -> Entity:
-        """The largest entity that it allows, at the origin."""
+        """The largest entity that the budget allows, at the origin."""
         return self.entity_type(ORIGIN).changed({"radius": self.radius})
 
     def covers(self, command: Command) -> bool:
         return isinstance(command, Place | Replace) and self.is_for(command.entity) and self.fits(command.entity)
 
     def is_for(self, entity: Entity) -> bool:
+        """Whether the entity counts against this budget, whatever its size."""
         return type(entity) is self.entity_type
 
     def fits(self, entity: Entity) -> bool:
+        """Whether the entity is within this budget's limits."""
         return entity.radius <= self.radius
 
     def in_words(self) -> str:
@@ -183,7 +185,7 @@ class GateBudget(WallBudget):
     """Straight gates that all let the same boids through."""
 
     radius: float = setting(0.006, "Half its thickness.", 0.002, 0.2, unit="u")
-    species: str = ""  # the one that passes. With none, a one-way gate passes all.
+    species: str = ""  # the species that may pass. A one-way gate with no species lets everything pass.
     one_way: bool = setting(False, "Whether it can be passed in one direction only.")
 
     per_species = True
@@ -205,13 +207,13 @@ class GateBudget(WallBudget):
 
     def in_words(self) -> str:
         gates = self._counted("one-way gate" if self.one_way else "gate")
-        return gates + f" for {self.species.capitalize()}" * bool(self.species)
+        return f"{gates} for {self.species.capitalize()}" if self.species else gates
 
 
 @stored("Porting")
 @dataclass(frozen=True)
 class PortalBudget(PlaceBudget):
-    """Pairs of mouths, which all turn by the same angle."""
+    """Portals that all turn a heading by the same angle."""
 
     radius: float = setting(0.04, "The largest radius of a mouth.", 0.005, 5, unit="u")
     length: float = setting(0.4, "The greatest distance between the mouths.", 0.01, MAX_EXTENT, unit="u")
@@ -256,7 +258,8 @@ class NestBudget(PlaceBudget):
     def in_words(self) -> str:
         if self.size == 1:
             return f"{self._counted(self.species)} to place"
-        return f"{super().in_words()} of {self.size} {self.species.capitalize()}{' each' * (self.count > 1)}"
+        nests = f"{super().in_words()} of {self.size} {self.species.capitalize()}"
+        return f"{nests} each" if self.count > 1 else nests
 
 
 @stored("Fogging")
@@ -290,15 +293,16 @@ class SpawnBudget(Budget):
         return isinstance(command, Spawn) and 0 <= command.count <= self.size
 
     def in_words(self) -> str:
-        return f"{self.count} flock{'s' * (self.count > 1)} of {self.size}, of any species"
+        flocks = "flocks" if self.count > 1 else "flock"
+        return f"{self.count} {flocks} of {self.size}, of any species"
 
 
 @stored("Tuning")
 @dataclass(frozen=True)
 class TuneBudget(Budget):
-    """One slider."""
+    """The player may change one setting with a slider."""
 
-    name: str = ""  # as for `Set`
+    name: str = ""  # the setting's name, as the `Set` command takes it
 
     low: float = setting(0.0, "The slider's lower end.", -FARTHEST, FARTHEST)
     high: float = setting(1.0, "Its upper end.", -FARTHEST, FARTHEST)

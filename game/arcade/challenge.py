@@ -1,4 +1,4 @@
-"""A challenge, and the referee that holds a player to its budget and gives the verdict."""
+"""A challenge, and the referee that keeps the player within its budget and decides the result."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ MOST_STARS = 3
 @stored("Verdict")
 @dataclass(frozen=True)
 class Verdict:
-    """How a run ended. Without a star it was lost."""
+    """How a run ended. A run with no stars was lost."""
 
     tick: int
     stars: int
@@ -38,20 +38,23 @@ class Verdict:
 @stored("Contest", progress="tally")
 @dataclass
 class ChallengeReferee(Referee):
-    """Once there is a verdict it stands, whatever happens next."""
+    """Checks each command against the budget, and measures the goal after each tick.
+
+    The first verdict is final, whatever happens in the world afterwards.
+    """
 
     goal: Goal
     tools: tuple[Budget, ...]
     thresholds: tuple[float, ...]  # the marks that earn one, two and three stars
     fixed: int  # entities with lower ids are the level's own
     progress: Progress = field(default_factory=Progress)
-    released: int = 0  # flocks
+    released: int = 0  # how many flocks the player has released
     used: list[str] = field(default_factory=list)  # the kinds of tool tried so far, and "boost"
     verdict: Verdict | None = None
-    rebuilt: bool = False  # a building puzzle was changed as it ran, so this run no longer counts
+    rebuilt: bool = False  # a building puzzle was changed while it ran, so this run no longer counts
 
     def own_entities(self, state: State) -> list[Entity]:
-        """What the player has placed."""
+        """The entities that the player has placed."""
         return [entity for id, entity in state.entities.items() if id >= self.fixed]
 
     def left(self, state: State, tool: Budget) -> int:
@@ -95,7 +98,7 @@ class ChallengeReferee(Referee):
         self.progress = self.goal.measure(state, self.progress)
 
     def mark(self, state: State) -> float:
-        """What the stars would go by if the goal were met now."""
+        """The mark that the run would score if the goal were met now."""
         if self.verdict:
             return self.verdict.mark
         parts = len(self.own_entities(state))
@@ -119,10 +122,16 @@ class ChallengeReferee(Referee):
         return None
 
     def _keep_pilot_on_side(self, state: State) -> None:
-        """A pilot who is caught carries on as the nearest of their own species, and one who is gone as the eldest."""
+        """Keep the player flying a boid of their own species.
+
+        If the pilot has been caught, control passes to the nearest boid of that species. If the pilot has been
+        removed from the world, it passes to the oldest.
+        """
         if not self.goal.species or not any(isinstance(tool, FlyBudget) for tool in self.tools):
             return
-        row, boids, own = state.pilot_row, state.boids, np.flatnonzero(self.goal.own(state))
+        row = state.pilot_row
+        boids = state.boids
+        own = np.flatnonzero(self.goal.own(state))
         if not len(own):
             return
         if state.pilot is None or row is None:
@@ -134,20 +143,23 @@ class ChallengeReferee(Referee):
 
 @dataclass(frozen=True)
 class Hint:
-    """A line of teaching. It is shown until a tool has been tried, or a share of the goal is done."""
+    """A line of advice that is shown during play."""
 
     text: str
-    until: str | float = 1.0
+    until: str | float = 1.0  # shown until this kind of tool has been tried, or this fraction of the goal is done
 
-    def is_heeded(self, referee: ChallengeReferee) -> bool:
+    def is_followed(self, referee: ChallengeReferee) -> bool:
+        """Whether the player has done what the hint says, so that it need not be shown any more."""
         if isinstance(self.until, str):
             return self.until in referee.used
         return referee.progress.done >= self.until * referee.goal.needed
 
+    is_heeded = is_followed  # SHIM
+
 
 @dataclass(frozen=True)
 class Challenge:
-    """A level. Its title and its brief are the scenario's `title` and `about`."""
+    """A level. Its title and its briefing are the scenario's `title` and `about`."""
 
     name: str
     scenario: Scenario
@@ -161,7 +173,7 @@ class Challenge:
 
     @property
     def is_flown(self) -> bool:
-        """Flying is a test of skill, so it cannot be rewound. The other levels are puzzles."""
+        """Whether the player flies a boid. Such a level tests skill, so unlike the others it cannot be rewound."""
         return any(isinstance(tool, FlyBudget) for tool in self.tools)
 
     def begin(self, rules_version: int = RULES_VERSION) -> Simulation:
@@ -174,31 +186,33 @@ class Challenge:
         return Simulation(self.scenario, origin=state)
 
     def built_with(self, entities: Iterable[Entity]) -> Simulation:
-        """A new attempt in which these stand from the start."""
+        """A new attempt in which these entities are placed from the start."""
         simulation = self.begin()
         for entity in entities:
             simulation.do(Place(entity))
         return simulation
 
-    def dressed(self, shape: str) -> Self:
-        """With another outline for the player's species, unless a second species has that one."""
+    def with_player_shape(self, shape: str) -> Self:
+        """The level with the player's species drawn in this shape, unless a species has that shape already."""
         species = self.scenario.species
         if not shape or any(each.shape == shape for each in species):
             return self
-        dressed = tuple(each.changed({"shape": shape}) if each.name == self.goal.species else each for each in species)
-        return dataclasses.replace(self, scenario=dataclasses.replace(self.scenario, species=dressed))
+        reshaped = tuple(each.changed({"shape": shape}) if each.name == self.goal.species else each for each in species)
+        return dataclasses.replace(self, scenario=dataclasses.replace(self.scenario, species=reshaped))
+
+    dressed = with_player_shape  # SHIM
 
     def can_show_solution(self) -> bool:
-        """Whether it has one that still fits. A level that was edited by hand since plays on without it."""
+        """Whether the level has a solution that still replays. Editing the file by hand can make it out of date."""
         return self.solution is not None and self.solution.fits(self.begin)
 
     def proved_by(self, win: Replay) -> Self:
-        """With this win as its solution. It may have been played under other marks for the stars."""
+        """The level with this win as its solution. The win may have been played with other star thresholds."""
         return dataclasses.replace(self, solution=dataclasses.replace(win, start=self.begin(win.rules).state_hash()))
 
 
 def players_build(simulation: Simulation) -> list[Entity]:
-    """What the player has built by the end of a run, wherever it has been rewound to."""
+    """The player's entities as they are at the end of the run's log, even if the run has been rewound."""
     state = serialise.copy(simulation.timeline.origin)
     for entry in simulation.timeline.log:
         if isinstance(entry.command, Place | Move | Replace | Remove):

@@ -1,16 +1,16 @@
-"""Where a build's streams will go, found by flying one particle from the middle of each."""
+"""Predicts where streams of particles will go, by simulating one particle from the centre of each emitter."""
 
 from collections.abc import Iterable, Iterator
 
 from game.sim.base.rng import Rng
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.editing.commands import Edit
-from game.sim.entities import Emitter, Entity
+from game.sim.entities import Effect, Emitter, Entity
 from game.sim.model.particle_pool import POSITION, STYLE, VELOCITY
 from game.sim.model.state import State
 from game.sim.tick import advance
 
-Paths = list[list[Point]]  # for each emitter whose particles boids ignore, a place for every tick of flight
+Paths = list[list[Point]]  # for each emitter whose particles boids ignore, its particle's position at each tick
 
 LONGEST = 5 * TICKS_PER_SECOND
 AT_REST = 1e-3  # world units a second
@@ -19,12 +19,17 @@ _ONE_PARTICLE = dict.fromkeys(_SPREADS, 0) | {"rate": 0.01, "burst": 1}
 
 
 def forecasting(like: State, entities: Iterable[Entity]) -> Iterator[Paths]:
-    """Fly them among these entities, in an empty world of this one's shape, and yield the paths after each tick."""
-    nobody = like.boids.only(like.boids.id < 0)
-    state = State(like.size, like.ground, like.settings, like.species, Rng(0), nobody, rules_version=like.rules_version)
-    kept = (each for each in entities if not isinstance(each, Emitter) or each.effect == "none")
-    thinned = (each.changed(_ONE_PARTICLE) if isinstance(each, Emitter) else each for each in kept)
-    Edit(dict(enumerate(thinned))).apply(state)
+    """Simulate the particles in a world shaped as `like`, with these entities and no boids.
+
+    The paths so far are yielded after each tick, so that the caller can spread the work over several frames.
+    """
+    no_boids = like.boids.only(like.boids.id < 0)
+    state = State(
+        like.size, like.ground, like.settings, like.species, Rng(0), no_boids, rules_version=like.rules_version
+    )
+    kept = (each for each in entities if not isinstance(each, Emitter) or each.effect == Effect.NONE)
+    single_shot = (each.changed(_ONE_PARTICLE) if isinstance(each, Emitter) else each for each in kept)
+    Edit(dict(enumerate(single_shot))).apply(state)
     paths: Paths = [[] for _ in state.sources]
     yield paths
     for _ in range(LONGEST):

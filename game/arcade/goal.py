@@ -1,4 +1,7 @@
-"""What a challenge asks for. Goals are judged inside the simulation, so a replay wins or loses as the run did."""
+"""The base class of goals: what a challenge asks the player to achieve.
+
+Goals are judged inside the simulation, so a replay wins or loses just as the recorded run did.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -17,7 +20,7 @@ from game.sim.model.species import index_of
 from game.sim.model.state import State
 
 MODE_SETTING = "by_parts"  # the name of the setting that chooses a goal's mode
-CHIME_NOTES = 9  # above the lowest
+CHIME_NOTES = 9  # how many notes the chime climbs as a goal goes from begun to met
 
 GOALS: dict[str, type["Goal"]] = {}  # by their `kind` in a level file
 
@@ -25,29 +28,29 @@ GOALS: dict[str, type["Goal"]] = {}  # by their `kind` in a level file
 @stored("Tally")
 @dataclass
 class Progress:
-    """How far a goal has come."""
+    """How much of a goal has been achieved."""
 
     done: int = 0  # out of `Goal.needed`
-    points: int = 0  # what earns the stars, for a goal that is not a race
+    points: int = 0  # for a goal that is scored by points
     since: int = 0  # the tick at which the last ring was passed
     through: list[int] = field(default_factory=list)  # the ids of the boids that have passed that ring
     tracks: list[list[Point]] = field(default_factory=list)  # where each bug has walked
 
 
 class Zone(NamedTuple):
-    """A circle, or in 3D a sphere or a hoop, that a goal wants shown."""
+    """A circle, or in 3D a sphere or a hoop, that is drawn in the world to show a goal's place."""
 
     centre: Point
     radius: float
     label: str = ""
-    share: float = 0.0  # of its rim that is drawn bold
-    active: bool = True  # or else it is a dim, bare ring
+    share: float = 0.0  # the fraction of its rim that is drawn bold
+    active: bool = True  # an inactive zone is drawn as a dim ring only
     facing: Point | None = None  # in 3D, makes it a hoop that is flown through in this direction
-    species: int | None = None  # whose colour it has
+    species: int | None = None  # the index of the species whose colour it has
 
 
-class Target(NamedTuple):
-    """Where a pilot in 3D is pointed."""
+class Destination(NamedTuple):
+    """Where the pilot should fly next. In 3D an arrow on the screen points to it."""
 
     position: Point
     is_prey: bool = False
@@ -63,16 +66,16 @@ class Goal(Settings, ABC):
     A subclass that names its `kind` can be used in a level file, where its settings are the keys of `[goal]`.
     """
 
-    species: str = ""  # the player's
-    places: tuple[Point, ...] = ()  # a pen, a cup or the rings
+    species: str = ""  # the name of the player's species
+    places: tuple[Point, ...] = ()  # the centres of the pens, the cup or the rings
 
     seconds: int = setting(60, "The time allowed.", 1, 600, unit="s")
     by_parts: bool = setting(False, "A building puzzle: what is built runs alone, and fewer parts earn more.")
 
-    counted: ClassVar[str]  # what `Progress.done` counts
+    counted: ClassVar[str]  # the label of what `Progress.done` counts
     points: ClassVar[str] = ""  # what `Progress.points` counts. Without points, the stars go by time or by parts.
-    counters: ClassVar[tuple[CounterName, ...]] = ("done",)  # in the top bar
-    has_species: ClassVar[bool] = True  # whether its file names the player's
+    counters: ClassVar[tuple[CounterName, ...]] = ("done",)  # shown in the top bar
+    has_species: ClassVar[bool] = True  # whether a level file must name the player's species
     least_places: ClassVar[int] = 0
     can_be_puzzle: ClassVar[bool] = True  # whether the level editor offers it as a building puzzle
 
@@ -109,7 +112,7 @@ class Goal(Settings, ABC):
     @property
     @abstractmethod
     def needed(self) -> int:
-        """The `Progress.done` that completes it."""
+        """The value of `Progress.done` at which the goal is met."""
 
     def act(self, state: State, progress: Progress) -> Progress:
         """Change the world as this goal requires, and return the progress with whatever the change has earned."""
@@ -123,15 +126,15 @@ class Goal(Settings, ABC):
         return progress.done >= self.needed
 
     def failure_reason(self, state: State) -> str:
-        """Why it can no longer be met, or nothing while it can."""
+        """Why the goal can no longer be met, or "" while it still can."""
         gone = self.species and not self.own(state).any() and not unhatched(state, self.species)
         return f"{self.species.capitalize()} died out." if gone else ""
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
-        """What to show in the world. `origin` is the state that the run began from."""
+        """The zones to draw in the world. `origin` is the state that the run began from."""
         return []
 
-    def target(self, state: State, progress: Progress) -> Target | None:
+    def target(self, state: State, progress: Progress) -> Destination | None:
         """Where the pilot should head."""
         return None
 
@@ -140,16 +143,17 @@ class Goal(Settings, ABC):
         return CHIME_NOTES * min(done, self.needed) // self.needed if done > before else None
 
     def own(self, state: State) -> Flags:
-        """Which boids are of the player's species."""
+        """A flag for each boid: whether it is of the player's species."""
         own: Flags = state.boids.species == index_of(self.species, state.species)
         return own
 
 
 def within(state: State, points: Vectors, centre: Point, radius: float) -> Flags:
+    """A flag for each point: whether it is closer to `centre` than `radius`."""
     return state.space.distances(centre, points) < np.float32(radius)
 
 
 def unhatched(state: State, species: str) -> int:
-    """How many of a species are still to come from nests."""
+    """How many boids of a species the nests have still to release."""
     nests = ((id, each) for id, each in state.family(Nest).items() if each.species == species)
     return sum(max(nest.limit - state.counters.get(id, 0), 0) for id, nest in nests)

@@ -1,4 +1,7 @@
-"""The kinds of goal that a level can have."""
+"""The kinds of goal that a level can have.
+
+The level editor shows the first line of each goal's docstring to the player.
+"""
 
 import itertools
 from dataclasses import dataclass, replace
@@ -6,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from game.arcade.goal import Goal, Progress, Target, Zone, unhatched, within
+from game.arcade.goal import Destination, Goal, Progress, Zone, unhatched, within
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Point, Vectors
@@ -17,16 +20,22 @@ from game.sim.model.species import index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
 
-RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # after the pilot, for the flock behind
-TOGETHER = 0.012  # world units within which bugs have met
-FOOTPRINT = 5  # ticks between the points of a bug's track
+RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # how long flockmates still score at a ring after the pilot has passed it
+MEETING_DISTANCE = 0.012  # world units; bugs that are this close together have met
+TRACK_INTERVAL = 5  # ticks between the points of a bug's track
 
 
 def _crosses(wall: Wall, points: Vectors, centre: Point) -> Flags:
-    """In 2D, whether the wall lies between each point and the centre."""
+    """In 2D, whether the wall lies between each point and the centre.
+
+    This is a segment intersection test by cross products. The point and the centre must be on opposite sides of the
+    wall's line, and the segment that joins them must cross that line between the wall's ends.
+    """
     x, y = (points.astype(np.float64) - wall.position).T
-    (centre_x, centre_y), (half_x, half_y) = np.subtract(centre, wall.position), wall.half
-    side, centre_side = half_x * y - half_y * x, half_x * centre_y - half_y * centre_x
+    centre_x, centre_y = np.subtract(centre, wall.position)
+    half_x, half_y = wall.half
+    side = half_x * y - half_y * x
+    centre_side = half_x * centre_y - half_y * centre_x
     crosses: Flags = (side * centre_side < 0) & (np.abs(x * centre_y - y * centre_x) <= np.abs(side - centre_side))
     return crosses
 
@@ -53,17 +62,21 @@ class Grow(Quota, kind="grow"):
         return replace(progress, done=int(np.count_nonzero(self.own(state))))
 
     def failure_reason(self, state: State) -> str:
-        counts, own = state.counts(), state.species[index_of(self.species, state.species)]
-        more = own.lives or any(counts[name] for name in own.hunts) or any(unhatched(state, name) for name in counts)
-        starved = counts[self.species] < self.count and not more
+        counts = state.counts()
+        own = state.species[index_of(self.species, state.species)]
+        can_grow = (
+            own.lives or any(counts[name] for name in own.hunts) or any(unhatched(state, name) for name in counts)
+        )
+        starved = counts[self.species] < self.count and not can_grow
         return super().failure_reason(state) or ("There is nothing left to catch." if starved else "")
 
-    def target(self, state: State, progress: Progress) -> Target | None:
-        others, row = np.flatnonzero(~self.own(state)), state.pilot_row
+    def target(self, state: State, progress: Progress) -> Destination | None:
+        others = np.flatnonzero(~self.own(state))
+        row = state.pilot_row
         if row is None or not len(others):
             return None
         nearest = others[state.distances_from(row)[others].argmin()]
-        return Target(tuple(state.boids.position[nearest].tolist()), is_prey=True)
+        return Destination(tuple(state.boids.position[nearest].tolist()), is_prey=True)
 
 
 @stored("Herd")
@@ -116,6 +129,7 @@ class Sort(Quota, kind="sort"):
         ]
 
     def _at_home(self, state: State) -> list[int]:
+        """For each pen, how many boids of its own species are inside, up to `count`."""
         boids = state.boids
         pens = (within(state, boids.position, place, self.radius) for place in self.places)
         return [min(int(np.count_nonzero(pen & (boids.species == k))), self.count) for k, pen in enumerate(pens)]
@@ -163,7 +177,7 @@ class Fill(Quota, kind="fill"):
         return [Zone(self.places[0], self.radius, f"{share:.0%}", share)]
 
     def chime(self, before: int, done: int) -> int | None:
-        """Once for each tenth of the cup."""
+        """A note is played only when another tenth of the cup has filled."""
         return super().chime(before, done) if 10 * done // self.needed > 10 * before // self.needed else None
 
 
@@ -198,12 +212,13 @@ class Race(Goal, kind="race"):
             for index, ring in enumerate(rings[progress.done :], progress.done)
         ]
 
-    def target(self, state: State, progress: Progress) -> Target | None:
-        return Target(self.places[progress.done]) if progress.done < self.needed else None
+    def target(self, state: State, progress: Progress) -> Destination | None:
+        return Destination(self.places[progress.done]) if progress.done < self.needed else None
 
     def _rings(self, origin: State) -> list[Zone]:
-        """Every ring, dim. In 3D each faces the way from the one before, and the first from where the pilot starts."""
-        rings, start = [], origin.boids.position[0].tolist() if len(origin.boids) else np.divide(origin.size, 2)
+        """Every ring, as an inactive zone. In 3D each faces along the line from the ring before, or from the start."""
+        rings = []
+        start = origin.boids.position[0].tolist() if len(origin.boids) else np.divide(origin.size, 2)
         for before, place in itertools.pairwise((tuple(start), *self.places)):
             way = np.subtract(place, before)
             facing = tuple((way / max(np.linalg.norm(way), 1e-9)).tolist()) if len(place) == 3 else None
@@ -269,6 +284,7 @@ class Survive(Goal, kind="survive"):
         return None
 
     def _numbers(self, state: State) -> dict[str, int]:
+        """The size of each species, with the boids that nests have still to release."""
         return {name: count + unhatched(state, name) for name, count in state.counts().items()}
 
 
@@ -298,7 +314,7 @@ class Meet(Goal, kind="meet"):
 
     def measure(self, state: State, progress: Progress) -> Progress:
         tracks = progress.tracks
-        if state.tick % FOOTPRINT == 1:
+        if state.tick % TRACK_INTERVAL == 1:
             tracks = [list(track) for track in tracks]
             tracks += [[] for _ in range(len(state.boids) - len(tracks))]
             for track, place in zip(tracks, state.boids.position.tolist(), strict=False):
@@ -313,7 +329,7 @@ class Meet(Goal, kind="meet"):
 
     def _have_met(self, state: State) -> bool:
         position = state.boids.position
-        return len(position) > 1 and bool(within(state, position, tuple(position[0].tolist()), TOGETHER).all())
+        return len(position) > 1 and bool(within(state, position, tuple(position[0].tolist()), MEETING_DISTANCE).all())
 
     def _on_mark(self, state: State) -> bool:
         return bool(within(state, state.boids.position[:1], self.places[0], self.radius).all())

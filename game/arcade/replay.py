@@ -1,4 +1,4 @@
-"""A run as nothing but what the player did: enough to play it again from the same start."""
+"""A replay stores only the player's commands. The simulation is deterministic, so they are enough to repeat a run."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,17 +25,20 @@ class Replay:
 
     @classmethod
     def of(cls, simulation: Simulation) -> Self:
-        """The run so far."""
+        """A replay of the simulation's run so far."""
         timeline = simulation.timeline
         moves = tuple((entry.tick, entry.command) for entry in timeline.log[: timeline.applied])
         return cls(timeline.origin.rules_version, serialise.digest(timeline.origin), simulation.tick, moves)
 
     def fits(self, begin: Callable[[int], Simulation]) -> bool:
-        """Whether `cue` would take it."""
+        """Whether `cue` would accept this replay: its rules are known, and it starts from the same state."""
         return 1 <= self.rules <= RULES_VERSION and begin(self.rules).state_hash() == self.start
 
     def cue(self, begin: Callable[[int], Simulation]) -> Simulation:
-        """A simulation whose future is this run. `begin` starts one under a given version of the rules."""
+        """A simulation at tick 0 that repeats this run as it is stepped.
+
+        `begin` must start a simulation under the version of the rules that it is given.
+        """
         if not 1 <= self.rules <= RULES_VERSION:
             raise InputError("This was recorded by a newer Flockyard. Update to replay it.")
         fresh = begin(self.rules)

@@ -1,10 +1,10 @@
-"""The small things that stars unlock. They change how a player's flock looks, and never what it does."""
+"""The cosmetic rewards that stars unlock. They change how a player's flock looks, and never what it does."""
 
 from typing import NamedTuple
 
 
 class Reward(NamedTuple):
-    stars: int  # in all the built-in levels together
+    stars: int  # needed to unlock it, counted over all the built-in levels
     name: str
     shape: str = ""  # of the player's species
     trail: float = 0.0  # seconds

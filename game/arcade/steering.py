@@ -1,4 +1,4 @@
-"""Orders for a pilot, made in the same way whether a person or a bot is flying."""
+"""Makes the `Steer` commands for a pilot, in the same way whether a person or a bot is flying."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,10 @@ from game.sim.model.state import State
 
 
 def steering(way: ArrayLike, boosting: bool = False) -> Steer:
-    """The command to head this way, rounded so that it is short to store and repeats when little has changed."""
+    """The command to fly in the direction `way`.
+
+    The direction is rounded, so that it is short to store and a tiny change of aim needs no new command.
+    """
     return Steer(tuple(round(x, 2) + 0.0 for x in unit(as_vectors(np.atleast_2d(way)))[0].tolist()), boosting)
 
 

@@ -17,7 +17,7 @@ TRIES = 30
 
 
 def solve(challenge: Challenge) -> Replay | None:
-    """The first run of the level's solver, or of its build, that earns every star, if there is one."""
+    """A replay of the first run of the level's solver or build that earns three stars, or None if no run does."""
     runs: Iterable[Simulation]
     if challenge.goal.mode.acts_during_run:
         runs = (attempt(challenge, SOLVERS[challenge.name], style) for style in styles(TRIES))

@@ -142,11 +142,11 @@ def test_the_forecast_is_the_parabola_of_the_throw():
 
 
 def test_a_reward_changes_no_result():
-    plain, dressed = (level.begin() for level in (LEVELS["the-hunt"], LEVELS["the-hunt"].dressed("star")))
-    for simulation in (plain, dressed):
+    plain, reshaped = (level.begin() for level in (LEVELS["the-hunt"], LEVELS["the-hunt"].with_player_shape("star")))
+    for simulation in (plain, reshaped):
         simulation.step(30)
-    assert [each.shape for each in dressed.state.species] == ["star", "diamond", "crescent"]
-    assert np.array_equal(plain.state.boids.position, dressed.state.boids.position)
+    assert [each.shape for each in reshaped.state.species] == ["star", "diamond", "crescent"]
+    assert np.array_equal(plain.state.boids.position, reshaped.state.boids.position)
 
 
 def test_one_build_survives_a_slip_and_one_flight_a_late_hand():

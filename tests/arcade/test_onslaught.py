@@ -16,6 +16,7 @@ from game.compute import accelerator
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import AddBoids, Set
+from game.sim.entities import Effect
 from game.storage.toml import waves
 
 WAVES = {wave.title: wave for wave in waves.built_in().waves}
@@ -70,7 +71,7 @@ def test_a_danger_takes_one_life_and_the_pilot_stays_red(danger):
     if danger == "hunter":
         put(run, "green")
     elif danger == "fire":
-        run.state.boids.position[0] = emitters(run.state, "fear")[0].position
+        run.state.boids.position[0] = emitters(run.state, Effect.FEAR)[0].position
     else:
         game.warnings.append(Mark("bolt", tuple(run.state.boids.position[0].tolist()), 1))
     run.step(10)

@@ -15,8 +15,8 @@ class Piece(NamedTuple):
 
     x: float  # in world units
     y: float
-    degrees: float = 0.0  # the way that a wall or a gate runs, a fan blows, or a portal's exit lies
-    tool: int = 0  # its place among the level's tools
+    degrees: float = 0.0  # the direction of a wall or a gate, of a fan's wind, or toward a portal's exit
+    tool: int = 0  # the index of its budget among the level's tools
 
     def made_with(self, budget: Budget) -> Entity:
         assert isinstance(budget, PlaceBudget)
@@ -30,8 +30,13 @@ class Piece(NamedTuple):
         return entity.moved_to((self.x, self.y))
 
     def _along(self, length: float) -> Point:
-        """Rounded, so that no maths library can differ, and so a little short."""
-        angle, length = math.radians(self.degrees), length - 0.001
+        """A vector of nearly this length in the piece's direction.
+
+        It is rounded, so that every maths library gives the same result. It is made a little short first, so that
+        rounding cannot take it over the budget.
+        """
+        angle = math.radians(self.degrees)
+        length -= 0.001
         return round(length * math.cos(angle), 3), round(length * math.sin(angle), 3)
 
 

@@ -1,4 +1,4 @@
-"""Simple pilots, which play by the same commands as a person."""
+"""A simple pilot that chases prey and flees from hunters."""
 
 import numpy as np
 
@@ -10,14 +10,15 @@ from game.sim.editing.commands import Steer
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
-DANGER = 0.11  # world units within which a hunter is fled from
-POUNCE = 0.12  # and within which prey is worth a boost
-FORESIGHT = 0.25  # seconds
+DANGER = 0.11  # world units; the bot flees from a hunter that is closer than this
+POUNCE = 0.12  # world units; the bot boosts toward prey that is closer than this
+FORESIGHT = 0.25  # seconds; the bot aims at where its prey will be this much later
 
 
 def chase_and_flee(state: State, spare: int = 0) -> Steer:
     """Flee the nearest hunter if it is close; otherwise chase the nearest prey, unless only `spare` are left."""
-    boids, row = state.boids, state.pilot_row
+    boids = state.boids
+    row = state.pilot_row
     assert row is not None
     own = state.species[boids.species[row]]
     offsets = as_vectors(state.space.offset(boids.position[row], boids.position))

@@ -25,16 +25,16 @@ from game.sim.simulation import Simulation
 Solver = Callable[[State, float], Command | None]
 
 GROUP = 0.2  # world units within which boids are herded as one
-GOLDEN = 0.618034
+GOLDEN = 0.618034  # the fractional part of the golden ratio
 
 
 def styles(count: int) -> list[float]:
-    """Styles that cover their range evenly, however many are tried."""
+    """Styles that cover 0 to 1 evenly, however many are tried: the golden-ratio low-discrepancy sequence."""
     return [(0.5 + number * GOLDEN) % 1 for number in range(count)]
 
 
 def attempt(challenge: Challenge, solver: Solver, style: float, delay: int = 0) -> Simulation:
-    """Play a challenge to its verdict. Each move is made `delay` ticks after the look that it answers."""
+    """Play a challenge to its verdict. Each move is made `delay` ticks after the solver chose it."""
     simulation = challenge.begin()
     due: dict[int, Command | None] = {}  # by tick
     while not referee_in(simulation.state).verdict:
@@ -60,9 +60,14 @@ def _rounded(point: ArrayLike) -> Point:
 
 
 def _herd(state: State, lead: float) -> Command:
-    """Hold a force this far ahead of the hindmost boid's group on its way to the pen, or behind them if negative."""
-    referee, position = referee_in(state), state.boids.position
-    (tool,), pen = referee.tools, referee.goal.places[0]
+    """Hold the force near the group of boids that is farthest from the pen.
+
+    The force is `lead` world units ahead of the group on its way to the pen, or behind the group if `lead` is negative.
+    """
+    referee = referee_in(state)
+    position = state.boids.position
+    (tool,) = referee.tools
+    pen = referee.goal.places[0]
     assert isinstance(tool, ForceBudget)
     hindmost = position[np.linalg.norm(position - pen, axis=1).argmax()]
     stragglers = position[np.linalg.norm(position - hindmost, axis=1) < GROUP].mean(axis=0)
@@ -80,7 +85,7 @@ def sheepdog(state: State, style: float) -> Command:
 
 
 def _head_for(state: State, place: ArrayLike, boosts: bool = False, style: float = 0.5) -> Steer:
-    """Boosting goes in bursts, and only on the straight."""
+    """Steer toward a place. With `boosts`, boost in bursts, and only while flying nearly straight at it."""
     assert state.pilot
     way = np.subtract(place, state.boids.position[state.pilot_row])
     fuelled = state.pilot.fuel > (0.1 if state.pilot.boosting else 0.3 + 0.4 * style)
@@ -124,7 +129,7 @@ def guide(*waypoints: Point) -> Solver:
 
 
 def forager(state: State, style: float) -> Steer | None:
-    """Make for where the food lies thick and near."""
+    """Head for food that is both dense and near."""
     food = state.particles.live[POSITION][:2].T
     if not len(food):
         return None
@@ -162,8 +167,10 @@ def tortoise(state: State, style: float) -> Set | None:
 
 def gamekeeper(state: State, style: float) -> Spawn | None:
     """When a species runs low, release more of it among its prey."""
-    referee, counts = referee_in(state), list(state.counts().values())
-    (tool,), rarest = referee.tools, counts.index(min(counts))
+    referee = referee_in(state)
+    counts = list(state.counts().values())
+    (tool,) = referee.tools
+    rarest = counts.index(min(counts))
     assert isinstance(tool, SpawnBudget)
     if state.tick % TICKS_PER_SECOND or min(counts) >= 25 + 20 * style or not referee.left(state, tool):
         return None

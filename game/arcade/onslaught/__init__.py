@@ -1,1 +1,1 @@
-"""The newer score attack: waves that differ, upgrades between them, and followers to fling."""
+"""Onslaught, a score attack with varied waves, upgrades between them, and followers that can be flung as darts."""

@@ -1,4 +1,4 @@
-"""What the referee does to the field: laying a ground, the weather, and moving the flock."""
+"""Queries and changes of the world that Onslaught's referee needs: the entities, the weather and the flock."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +9,20 @@ from game.sim.base.vectors import as_vectors, unit
 from game.sim.boids import spawning
 from game.sim.boids.spawning import evict
 from game.sim.editing import placement
-from game.sim.entities import Emitter, Entity, Force
+from game.sim.entities import Effect, Emitter, Entity, Force
 from game.sim.model.state import State
 
 Rows = NDArray[np.intp]
 
-GATES = tuple((x, y) for x in (0.06, 0.5, 0.94) for y in (0.12, 0.88))  # normalised
-LEASH, HOMING_SPEED = 0.1, 0.6  # a follower farther than this from the pilot hurries back
-FAN = 0.3  # how far the outermost darts are aimed aside, for each unit ahead
-EDGE = 0.06  # world units that whatever roams keeps from the edges
+ENTRY_POINTS = tuple((x, y) for x in (0.06, 0.5, 0.94) for y in (0.12, 0.88))  # normalised; where flocks come in
+STRAGGLER_DISTANCE = 0.1  # a follower farther than this from the pilot hurries back
+HOMING_SPEED = 0.6  # the speed at which it does so
+DART_SPREAD = 0.3  # how far the outermost darts are aimed aside, for each unit ahead
+ROAMING_MARGIN = 0.06  # world units from an edge at which a roaming fire or force turns back
 
 
 def rows_of(state: State, species: int) -> Rows:
-    """Those of a species, without the pilot."""
+    """The rows of the boids of a species, without the pilot."""
     assert state.pilot
     return np.flatnonzero((state.boids.species == species) & (state.boids.id != state.pilot.id))
 
@@ -30,15 +31,15 @@ def place_of(state: State, row: int) -> Point:
     return tuple(state.boids.position[row].tolist())
 
 
-def within(state: State, rows: Rows, centre: Point, radius: float) -> Rows:
-    """Those of the rows that are near a place, the nearest first."""
+def rows_near(state: State, rows: Rows, centre: Point, radius: float) -> Rows:
+    """The `rows` whose boids are within `radius` of `centre`, the nearest first."""
     gaps = state.space.distances(centre, state.boids.position[rows])
     order = np.argsort(gaps, kind="stable")
     return rows[order[gaps[order] < radius]]
 
 
 def touching(state: State, some: Rows, others: Rows, reach: float) -> list[list[int]]:
-    """Each pair of one of `some` and one of `others` that are within reach."""
+    """Every pair of rows, one from `some` and one from `others`, whose boids are closer than `reach`."""
     x, y = (axis[some][:, None] - axis[others] for axis in state.boids.position.T)
     i, j = np.nonzero(x * x + y * y < np.float32(reach * reach))
     pairs: list[list[int]] = np.array([some[i], others[j]]).T.tolist()
@@ -46,44 +47,47 @@ def touching(state: State, some: Rows, others: Rows, reach: float) -> list[list[
 
 
 def by_distance(state: State, places: list[Point], origin: Point, least: float) -> list[Point]:
-    """The places at least so far away, the nearest first. If there are none, the farthest."""
+    """The places at least `least` from `origin`, the nearest first. If there are none, only the farthest place."""
     ranked = sorted(zip(state.space.distances(origin, as_vectors(places)).tolist(), places, strict=True))
     return [place for gap, place in ranked if gap >= least] or [ranked[-1][1]]
 
 
-def gates(state: State) -> list[Point]:
-    return [placement.to_world(gate, state.space) for gate in GATES]
+def entry_points(state: State) -> list[Point]:
+    return [placement.to_world(point, state.space) for point in ENTRY_POINTS]
 
 
 def open_place(state: State, room: float) -> Point:
-    """A random place away from the edges, with room round it if any of a dozen tries has."""
+    """A random place away from the edges: the first of 12 tries with `room` clear round it, or else the first try."""
     tries = as_vectors((0.15 + 0.7 * state.rng.uniform(12, 2)) * np.array(state.size))
     return tuple(tries[(state.surfaces.clearance(tries) > room).argmax()].tolist())
 
 
-def emitters(state: State, effect: str) -> list[Emitter]:
+def emitters(state: State, effect: Effect) -> list[Emitter]:
     return [each for each in state.emitters if each.effect == effect]
 
 
-def lay(state: State, entities: tuple[Entity, ...]) -> None:
-    """Replace whatever stands on the field."""
+def replace_entities(state: State, entities: tuple[Entity, ...]) -> None:
+    """Remove every entity from the world, and place these, whose positions are normalised."""
     changes: dict[int, Entity | None] = dict.fromkeys(state.entities)
     for id, entity in enumerate(entities, state.next_entity):
         changes[id] = placement.in_world_units(entity, state.space)
     placement.put(state, changes)
 
 
-def blow(state: State, wave: Wave, way: int) -> None:
-    """Let fires and forces roam, bouncing off the edges, and the gale carry everybody."""
+def apply_weather(state: State, wave: Wave, way: int) -> None:
+    """Move the roaming fires and forces, which bounce off the edges, and let the gale carry every boid.
+
+    `way` is 1 for a gale that blows to the right, and -1 for one that blows to the left.
+    """
     if wave.roam:
         moved = {}
         for id, entity in state.entities.items():
-            if isinstance(entity, Force) or (isinstance(entity, Emitter) and entity.effect == "fear"):
+            if isinstance(entity, Force) or (isinstance(entity, Emitter) and entity.effect == Effect.FEAR):
                 position = []
                 for axis, (at, extent) in enumerate(zip(entity.position, state.size, strict=True)):
-                    bits = state.counters.get(id, id)  # one for each axis: which way it is going
-                    if at < EDGE or at > extent - EDGE:
-                        bits = bits & ~(1 << axis) | (at < EDGE) << axis
+                    bits = state.counters.get(id, id)  # a bit for each axis, set if the entity moves up that axis
+                    if at < ROAMING_MARGIN or at > extent - ROAMING_MARGIN:
+                        bits = bits & ~(1 << axis) | (at < ROAMING_MARGIN) << axis
                     state.counters[id] = bits
                     position.append(at + (1 if bits >> axis & 1 else -1) * wave.roam * DT * (1, 0.6)[axis])
                 moved[id] = entity.moved_to(tuple(position))
@@ -94,23 +98,26 @@ def blow(state: State, wave: Wave, way: int) -> None:
 
 
 def gather(state: State, pilot: int) -> None:
-    """Turn stragglers toward the pilot, and hurry them."""
-    boids, rows = state.boids, rows_of(state, FLOCK)
-    rows = rows[state.distances_from(pilot)[rows] > LEASH]
+    """Turn the followers that have fallen behind toward the pilot, and speed them up."""
+    boids = state.boids
+    rows = rows_of(state, FLOCK)
+    rows = rows[state.distances_from(pilot)[rows] > STRAGGLER_DISTANCE]
     home = unit(as_vectors(boids.position[pilot] - boids.position[rows]))
     boids.direction[rows] = unit(as_vectors(boids.direction[rows] + np.float32(0.4) * home))
     boids.speed[rows] = HOMING_SPEED
 
 
 def fling(state: State, pilot: int) -> None:
-    """Make darts of the followers, in a fan along the pilot's heading."""
-    boids, rows = state.boids, rows_of(state, FLOCK)
+    """Turn the followers into darts, which spread out round the pilot's heading."""
+    boids = state.boids
+    rows = rows_of(state, FLOCK)
     x, y = boids.direction[pilot].tolist()
-    aside = FAN * (2 * np.arange(len(rows)) + 1 - len(rows)) / len(rows)
+    aside = DART_SPREAD * (2 * np.arange(len(rows)) + 1 - len(rows)) / len(rows)
     boids.direction[rows] = boids.intended_direction[rows] = unit(
         as_vectors(np.array([x - y * aside, y + x * aside]).T)
     )
-    boids.species[rows], boids.speed[rows] = DARTS, state.species[DARTS].max_speed
+    boids.species[rows] = DARTS
+    boids.speed[rows] = state.species[DARTS].max_speed
 
 
 def release_toward(state: State, species: int, count: int, centre: Point, spread: float, target: Point) -> None:

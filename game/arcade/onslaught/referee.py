@@ -1,11 +1,24 @@
-"""The rules of Onslaught. The referee settles every touch itself, since each kind of boid has a reach of its own."""
+"""The rules of Onslaught. The referee works out every catch itself, since each kind of boid has its own reach."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from game.arcade.onslaught import field as ground
-from game.arcade.onslaught.field import place_of, rows_of, touching, within
+from game.arcade.onslaught.field import (
+    apply_weather,
+    by_distance,
+    emitters,
+    entry_points,
+    fling,
+    gather,
+    open_place,
+    place_of,
+    release_toward,
+    replace_entities,
+    rows_near,
+    rows_of,
+    touching,
+)
 from game.arcade.onslaught.upgrades import MOST_OF_EACH, PICKUPS, UPGRADES
 from game.arcade.onslaught.waves import DARTS, FLOCK, HUNTERS, PREY, Campaign, Wave
 from game.sim.base.errors import InputError
@@ -15,23 +28,33 @@ from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.boids import spawning
 from game.sim.editing.commands import Command, Steer, TakeControl
-from game.sim.entities import Entity
+from game.sim.entities import Effect, Entity
 from game.sim.model.state import Catches, Referee, State
 from game.sim.simulation import Simulation
 
 SECOND = TICKS_PER_SECOND
-LIVES, CATCH, CLEARED = 3, 10, 100  # the last is points for each number of the wave
-SHIELD, PICKUP_LASTS, PICKUP_EVERY = 3 * SECOND, 6 * SECOND, 8 * SECOND
-LEAD_IN, BREATHER, WARNING = 2 * SECOND, 80, 70  # ticks: before any danger, after a wave, and of a mark on the field
-FEWEST_FOLLOWERS, SCHOOL = 4, 10
-PICKUP_RADIUS, BOLT_RADIUS, GATE_RADIUS = 0.045, 0.11, 0.05
-MORE, FASTER = 0.15, 0.045  # the shares by which each wave adds to the hunters' number and speed
+LIVES = 3
+CATCH = 10  # points, multiplied by the combo
+CLEARED = 100  # points for surviving a wave, multiplied by the wave's number
+SHIELD = 3 * SECOND  # for how long the pilot cannot be hurt after losing a life
+PICKUP_LASTS = 6 * SECOND
+PICKUP_EVERY = 8 * SECOND
+LEAD_IN = 2 * SECOND  # the safe time at the start of a wave
+BREATHER = 80  # ticks from the end of a wave until upgrades are offered
+WARNING = 70  # ticks for which a pack or a lightning bolt is announced before it comes
+FEWEST_FOLLOWERS = 4  # at the start of a wave
+PREY_GROUP = 10  # how many prey arrive together
+PICKUP_RADIUS = 0.045
+BOLT_RADIUS = 0.11
+GATE_RADIUS = 0.05  # of the disc on which a flock is released
+PACK_GROWTH = 0.15  # the fraction that each wave adds to the size of a pack of hunters
+SPEED_GROWTH = 0.045  # the fraction that each wave adds to the hunters' top speed
 
 
 @stored("OnslaughtMark")
 @dataclass(frozen=True)
 class Mark:
-    """Something at a place: what has just happened, what is about to at `tick`, or a pickup that lasts till then."""
+    """An event that has just happened, a warning of one that comes at `tick`, or a pickup that lasts until `tick`."""
 
     kind: str
     position: Point
@@ -48,7 +71,7 @@ class Fling(Command):
         game = game_in(state)
         if not game.can_fling(state) or state.pilot_row is None:
             raise InputError("There is nobody ready to fling.")
-        ground.fling(state, state.pilot_row)
+        fling(state, state.pilot_row)
         game.flung_at = state.tick
 
 
@@ -83,20 +106,24 @@ def _retune(state: State, kind: int, **values: float) -> None:
 @stored("Onslaught")
 @dataclass
 class Onslaught(Referee):
-    """`plan` orders the waves, grounds and offers, so that one seed brings the same ones however it is played."""
+    """The state and the rules of one game.
+
+    `plan` is a separate random number generator that orders the waves, the grounds and the upgrades on offer. One
+    seed therefore brings the same ones however the game is played.
+    """
 
     waves: tuple[Wave, ...]
     grounds: tuple[tuple[Entity, ...], ...]
     plan: Rng
     coming: list[int] = field(default_factory=list)  # indices of waves; the first is the present one
-    number: int = 0
+    number: int = 0  # of the present wave, from 1
     score: int = 0
     catches: int = 0
     lives: int = LIVES
     combo: int = 0
     best_combo: int = 0
-    wounds: int = 0  # of a great hunter
-    wind: int = 1  # the way that a gale blows
+    wounds: int = 0  # the hits taken so far by a giant, which is a hunter that needs several
+    wind: int = 1  # 1 if a gale blows to the right, and -1 if to the left
     began_at: int = 0  # a tick, like the next four
     scored_at: int = 0
     flung_at: int = -60 * SECOND
@@ -106,7 +133,7 @@ class Onslaught(Referee):
     offer: list[str] = field(default_factory=list)
     warnings: list[Mark] = field(default_factory=list)  # of a "pack" or a "bolt"
     pickups: list[Mark] = field(default_factory=list)
-    events: list[Mark] = field(default_factory=list)  # those of the last tick
+    events: list[Mark] = field(default_factory=list)  # what happened in the last tick
 
     @property
     def is_over(self) -> bool:
@@ -134,11 +161,12 @@ class Onslaught(Referee):
 
     @property
     def reload(self) -> int:
+        """The ticks that must pass between two flings."""
         return (240, 180, 135, 100)[self.upgrades.count("reload")]
 
     @property
     def health(self) -> int:
-        """Of a great hunter."""
+        """How many hits it takes to down a giant hunter."""
         return self.wave.health + self.number
 
     def can_fling(self, state: State) -> bool:
@@ -150,7 +178,8 @@ class Onslaught(Referee):
 
     def grant(self, state: State, upgrade: str) -> None:
         self.upgrades.append(upgrade)
-        self.lives += upgrade == "life"
+        if upgrade == "life":
+            self.lives += 1
         if upgrade == "wings":
             own = state.species[FLOCK]
             _retune(state, FLOCK, max_speed=1.1 * own.max_speed, agility=own.agility + 0.03)
@@ -160,13 +189,18 @@ class Onslaught(Referee):
         if len(self.coming) < 2:
             bag = [1 + k for k in self._shuffled(len(self.waves) - 1)]
             self.coming += bag[::-1] if bag[0] == self.coming[0] else bag
-        self.number, self.began_at, self.offer, self.wounds = self.number + 1, state.tick, [], 0
-        self.scored_at, self.wind = state.tick + SECOND, 2 * self._shuffled(2)[0] - 1
-        wave, solids = self.wave, self.grounds[self._shuffled(len(self.grounds))[0]]
-        ground.lay(state, wave.entities if wave.open_ground else (*solids, *wave.entities))
+        self.number = self.number + 1
+        self.began_at = state.tick
+        self.offer = []
+        self.wounds = 0
+        self.scored_at = state.tick + SECOND
+        self.wind = 2 * self._shuffled(2)[0] - 1
+        wave = self.wave
+        solids = self.grounds[self._shuffled(len(self.grounds))[0]]
+        replace_entities(state, wave.entities if wave.open_ground else (*solids, *wave.entities))
         state.settings = state.settings.changed({"wind": 5 * self.wind * wave.gale})
         state.species = (*state.species[:HUNTERS], wave.hunter, state.species[DARTS])
-        _retune(state, HUNTERS, max_speed=min(wave.hunter.max_speed * (1 + FASTER * (self.number - 1)), 1))
+        _retune(state, HUNTERS, max_speed=min(wave.hunter.max_speed * (1 + SPEED_GROWTH * (self.number - 1)), 1))
         self._recruit(state, FEWEST_FOLLOWERS)
 
     def _shuffled(self, count: int) -> list[int]:
@@ -174,29 +208,34 @@ class Onslaught(Referee):
         return order
 
     def _recruit(self, state: State, wanted: int) -> None:
+        """Release followers at the pilot until there are `wanted`, darts included."""
         assert state.pilot_row is not None
         if (lacking := wanted - len(rows_of(state, FLOCK)) - len(rows_of(state, DARTS))) > 0:
             spawning.release(state, FLOCK, lacking, place_of(state, state.pilot_row), GATE_RADIUS, None)
 
     def judge(self, state: State, catches: Catches) -> None:
-        pilot, self.events = state.pilot_row, []
+        pilot = state.pilot_row
+        self.events = []
         if self.is_over or pilot is None:
             return
         if state.tick - self.flung_at == 34 + 8 * self.upgrades.count("darts"):
             state.boids.species[rows_of(state, DARTS)] = FLOCK
-        ground.gather(state, pilot)
-        here, gone = place_of(state, pilot), set[int]()
+        gather(state, pilot)
+        here = place_of(state, pilot)
+        gone = set[int]()  # the rows of the boids to remove at the end of this tick
         if state.tick < self.wave_ends:
             if state.tick - self.scored_at >= self.combo_lasts:
                 self.combo = 0
-            ground.blow(state, self.wave, self.wind)
+            apply_weather(state, self.wave, self.wind)
             self._hunt(state, pilot, gone)
             if state.tick - self.began_at >= LEAD_IN:
                 self._be_hunted(state, pilot, gone)
         elif state.tick == self.wave_ends:
             gone = {*rows_of(state, HUNTERS).tolist()}
             self.events += [Mark("left", place_of(state, row), state.tick) for row in sorted(gone)]
-            self.warnings, self.pickups, self.score = [], [], self.score + CLEARED * self.number
+            self.warnings = []
+            self.pickups = []
+            self.score = self.score + CLEARED * self.number
             self.events.append(Mark("cleared", here, state.tick, CLEARED * self.number))
         elif state.tick == self.wave_ends + BREATHER:
             names = [list(UPGRADES)[k] for k in self._shuffled(len(UPGRADES))]
@@ -205,31 +244,39 @@ class Onslaught(Referee):
             state.keep_boids(~np.isin(np.arange(len(state.boids)), sorted(gone)))
         if state.tick < self.wave_ends:
             self._collect(state, here)
-            self._send(state, here)
+            self._send_arrivals(state, here)
 
     def _award(self, state: State, kind: str, row: int, points: int) -> None:
-        self.combo, self.scored_at = min(self.combo + 1, self.top_combo), state.tick
+        self.combo = min(self.combo + 1, self.top_combo)
+        self.scored_at = state.tick
         self.best_combo = max(self.best_combo, self.combo)
         points *= self.combo * (2 if state.tick < self.double_ends else 1)
         self.score += points
         self.events.append(Mark(kind, place_of(state, row), state.tick, points))
 
     def _hunt(self, state: State, pilot: int, gone: set[int]) -> None:
-        """The pilot and the darts catch prey, one for each dart. A dart that strikes a hunter is lost."""
+        """Let the pilot and the darts catch prey. A dart catches at most one, and is lost if it strikes a hunter."""
         assert state.pilot
-        boids, darts, prey = state.boids, rows_of(state, DARTS), rows_of(state, PREY)
-        beak, point = 0.024 + 0.009 * self.upgrades.count("beak"), 0.018 + 0.004 * self.upgrades.count("darts")
-        for dart, hunter in touching(state, darts, rows_of(state, HUNTERS), max(point, self.wave.reach)):
+        boids = state.boids
+        darts = rows_of(state, DARTS)
+        prey = rows_of(state, PREY)
+        pilot_reach = 0.024 + 0.009 * self.upgrades.count("beak")
+        dart_reach = 0.018 + 0.004 * self.upgrades.count("darts")
+        for dart, hunter in touching(state, darts, rows_of(state, HUNTERS), max(dart_reach, self.wave.reach)):
             if not {dart, hunter} & gone:
                 gone.add(dart)
                 self._strike(state, hunter, gone)
         room = self.most_followers - len(darts) - len(rows_of(state, FLOCK))
-        for catcher, row in touching(state, np.array([pilot]), prey, beak) + touching(state, darts, prey, point):
+        by_pilot = touching(state, np.array([pilot]), prey, pilot_reach)
+        by_darts = touching(state, darts, prey, dart_reach)
+        for catcher, row in by_pilot + by_darts:
             spent = catcher != pilot and boids.species[catcher] != DARTS
             if not (spent or {catcher, row} & gone) and boids.species[row] == PREY:
                 self._award(state, "catch", row, CATCH)
-                boids.species[[catcher, row]], boids.caught_at[row] = FLOCK, state.tick
-                self.catches, room = self.catches + 1, room - 1
+                boids.species[[catcher, row]] = FLOCK
+                boids.caught_at[row] = state.tick
+                self.catches = self.catches + 1
+                room = room - 1
                 state.pilot.fuel = min(state.pilot.fuel + 0.08 * self.upgrades.count("lungs"), 1.0)
                 if room < 0:
                     gone.add(row)
@@ -244,9 +291,11 @@ class Onslaught(Referee):
             gone.add(hunter)
 
     def _be_hunted(self, state: State, pilot: int, gone: set[int]) -> None:
-        """Hunters, fire and lightning take followers and lives. The last two take hunters as well."""
-        boids, hunters = state.boids, rows_of(state, HUNTERS)
-        flock, harmed = np.flatnonzero(boids.species == FLOCK), []
+        """Let hunters, fire and lightning remove followers and hurt the pilot. Fire and lightning kill hunters too."""
+        boids = state.boids
+        hunters = rows_of(state, HUNTERS)
+        flock = np.flatnonzero(boids.species == FLOCK)
+        harmed = []
         for hunter, row in touching(state, hunters, flock, self.wave.reach):
             if hunter in gone:
                 continue
@@ -254,22 +303,26 @@ class Onslaught(Referee):
                 self._strike(state, hunter, gone)
             elif row == pilot or state.tick - boids.caught_at[hunter] > SECOND:
                 harmed.append(row)
-                boids.caught_at[hunter], boids.speed[hunter] = state.tick, 0  # it stops to eat
+                boids.caught_at[hunter] = state.tick
+                boids.speed[hunter] = 0  # it stops to eat
         bolts = [each for each in self.warnings if each.kind == "bolt" and each.tick == state.tick]
         self.events += bolts
-        fires = [(each.position, each.radius) for each in ground.emitters(state, "fear")]
+        fires = [(each.position, each.radius) for each in emitters(state, Effect.FEAR)]
         for centre, radius in fires + [(each.position, BOLT_RADIUS) for each in bolts]:
-            harmed += within(state, np.concatenate([flock, hunters]), centre, radius).tolist()
+            harmed += rows_near(state, np.concatenate([flock, hunters]), centre, radius).tolist()
         for row in sorted({*harmed} - gone - {pilot}):
             gone.add(row)
             self.events.append(
                 Mark("lost" if boids.species[row] == FLOCK else "left", place_of(state, row), state.tick)
             )
         if pilot in harmed and state.tick >= self.shield_ends:
-            self.lives, self.combo, self.shield_ends = self.lives - 1, 0, state.tick + SHIELD
+            self.lives = self.lives - 1
+            self.combo = 0
+            self.shield_ends = state.tick + SHIELD
             self.events.append(Mark("hurt", place_of(state, pilot), state.tick))
 
     def _collect(self, state: State, here: Point) -> None:
+        """Drop the pickups that have expired, and apply any that the pilot touches."""
         self.pickups = [each for each in self.pickups if each.tick > state.tick]
         for pickup in list(self.pickups):
             x, y = pickup.position[0] - here[0], pickup.position[1] - here[1]
@@ -285,31 +338,32 @@ class Onslaught(Referee):
                     self.flung_at = min(self.flung_at, state.tick - self.reload)
                     state.boids.species[rows_of(state, DARTS)] = FLOCK
 
-    def _send(self, state: State, here: Point) -> None:
-        """Bring in prey, pickups, and hunters and lightning after a warning."""
-        wave, age, due = self.wave, state.tick - self.began_at, state.tick + WARNING
+    def _send_arrivals(self, state: State, here: Point) -> None:
+        """Bring in prey and pickups, announce hunters and lightning, and release the packs that are due."""
+        wave = self.wave
+        age = state.tick - self.began_at
+        due = state.tick + WARNING
         giant = wave.health > 1
 
         def any_of(places: list[Point]) -> Point:
             return places[int(state.rng.uniform(1)[0] * len(places))]
 
         def is_time(seconds: float) -> bool:
+            """Whether to announce something that comes every `seconds`, or with 0 only once."""
             since = age + WARNING - LEAD_IN
             return since >= 0 and due < self.wave_ends and not (since % round(seconds * SECOND) if seconds else since)
 
-        def far_gate() -> Point:
-            return any_of(ground.by_distance(state, ground.gates(state), here, 0.4))
+        def far_entry() -> Point:
+            return any_of(by_distance(state, entry_points(state), here, 0.4))
 
-        if age % 20 == 0 and len(rows_of(state, PREY)) <= wave.prey - SCHOOL:
-            spawning.release(state, PREY, SCHOOL, far_gate(), GATE_RADIUS, None)
+        if age % 20 == 0 and len(rows_of(state, PREY)) <= wave.prey - PREY_GROUP:
+            spawning.release(state, PREY, PREY_GROUP, far_entry(), GATE_RADIUS, None)
         if age % PICKUP_EVERY == PICKUP_EVERY // 2:
             kind = list(PICKUPS)[int(state.rng.uniform(1)[0] * len(PICKUPS))]
-            self.pickups.append(Mark(kind, ground.open_place(state, PICKUP_RADIUS), state.tick + PICKUP_EVERY))
+            self.pickups.append(Mark(kind, open_place(state, PICKUP_RADIUS), state.tick + PICKUP_EVERY))
         if wave.pack and is_time(wave.every) and not (giant and len(rows_of(state, HUNTERS))):
-            fogs = [each.position for each in ground.emitters(state, "cover")]
-            self.warnings.append(
-                Mark("pack", ground.by_distance(state, fogs, here, 0.2)[0] if fogs else far_gate(), due)
-            )
+            fogs = [each.position for each in emitters(state, Effect.COVER)]
+            self.warnings.append(Mark("pack", by_distance(state, fogs, here, 0.2)[0] if fogs else far_entry(), due))
         if wave.lightning and is_time(wave.lightning):
             x, y = (0.2 * state.rng.signed(2)).tolist()
             self.warnings.append(
@@ -317,13 +371,13 @@ class Onslaught(Referee):
             )
         for warning in self.warnings:
             if warning.kind == "pack" and warning.tick == state.tick:
-                count = 1 if giant else round(wave.pack * (1 + MORE * (self.number - 1)))
-                ground.release_toward(state, HUNTERS, count, warning.position, GATE_RADIUS, here)
+                count = 1 if giant else round(wave.pack * (1 + PACK_GROWTH * (self.number - 1)))
+                release_toward(state, HUNTERS, count, warning.position, GATE_RADIUS, here)
         self.warnings = [each for each in self.warnings if each.tick > state.tick]
 
 
 def begin(campaign: Campaign, seed: int, rules_version: int = RULES_VERSION) -> Simulation:
-    """A new game, flown as the arena's first boid."""
+    """A new game, in which the player flies the arena's first boid."""
     state = campaign.arena.start(seed, rules_version)
     state.referee = game = Onslaught(campaign.waves, campaign.grounds, Rng(seed, drawn=2**40))
     TakeControl(0).apply(state)

@@ -1,9 +1,11 @@
-"""What a player can choose between waves, and pick up during them."""
+"""The upgrades that a player chooses between waves, and the pickups that appear during them."""
 
 from typing import NamedTuple
 
 
 class Perk(NamedTuple):
+    """How an upgrade or a pickup is shown to the player."""
+
     title: str
     about: str
     icon: str

@@ -1,4 +1,4 @@
-"""Waves and grounds as data. Their positions are normalised."""
+"""Onslaught's waves and grounds, as data. A ground is a layout of rocks and walls. Positions are normalised."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,13 @@ from game.sim.entities import Entity
 from game.sim.model.species import Species
 from game.sim.scenario import Scenario
 
-FLOCK, PREY, HUNTERS, DARTS = range(4)  # the species; a dart is a follower in mid-fling
+FLOCK, PREY, HUNTERS, DARTS = range(4)  # the species; a dart is a follower that has been flung and is still in flight
 
 
 @stored("Wave")
 @dataclass(frozen=True)
 class Wave(Settings):
-    """One kind of wave, as it is when it comes first. Later ones have more hunters, and faster."""
+    """One kind of wave, with its values for wave 1. Later in a game its hunters are more numerous and faster."""
 
     title: str
     advice: str
@@ -36,7 +36,10 @@ class Wave(Settings):
 
 @dataclass(frozen=True)
 class Campaign:
-    """The first wave opens every game. The others follow in a shuffled order, each on one of the grounds."""
+    """All the waves and grounds.
+
+    The first wave opens every game. The others follow in a shuffled order, each on one of the grounds.
+    """
 
     arena: Scenario
     waves: tuple[Wave, ...]

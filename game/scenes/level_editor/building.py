@@ -1,4 +1,4 @@
-"""The editor's world. It stands at its start, so whatever is done to it is part of the level."""
+"""The world inside the level editor. It stays at tick 0, so every change to it is part of the level."""
 
 import contextlib
 from collections.abc import Sequence
@@ -18,14 +18,14 @@ from game.ui import Control
 
 
 class NoChart(Chart):
-    """No time passes here, so there is nothing to plot."""
+    """An empty chart. No time passes in the editor, so there is nothing to plot."""
 
     def rows(self, offered: Sequence[object]) -> list[Control]:
         return []
 
 
 def building_tools(workspace: Workspace) -> list[Tool]:
-    """The sandbox's, except that forces stay where they are put."""
+    """The sandbox's tools, except that forces stay where they are put."""
 
     def staying(held: Hold) -> Tool:
         tool = ForceTool(workspace, FORCES[held.name.lower()])
@@ -40,16 +40,17 @@ def start(world: Scenario) -> Simulation:
 
 
 def at_its_start(simulation: Simulation) -> Simulation:
-    """A new run of the build. Flocks that were released later on are there from the start, so as not to be lost."""
-    fresh, timeline = Simulation(simulation.build(), simulation.seed), simulation.timeline
+    """A new run of the simulation's build. Flocks that were released during the old run are released at tick 0."""
+    fresh = Simulation(simulation.build(), simulation.seed)
+    timeline = simulation.timeline
     for entry in timeline.log[: timeline.applied]:
         if entry.tick and isinstance(entry.command, Spawn | AddBoids):
-            with contextlib.suppress(InputError):  # its species has gone since
+            with contextlib.suppress(InputError):  # the flock's species has since been removed
                 fresh.do(entry.command)
     return fresh
 
 
 def looks_alike(one: State, other: State) -> bool:
-    """Some edits show only in a new run, as the number of boids does."""
+    """Whether two states have the same size and boids. Some edits, such as the number of boids, need a new run."""
     same_boids = np.array_equal(one.boids.species, other.boids.species)
     return one.size == other.size and same_boids and np.allclose(one.boids.position, other.boids.position, atol=1e-4)

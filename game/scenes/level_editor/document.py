@@ -1,4 +1,4 @@
-"""The level that is open in the editor: its history, its solution, and the file in which it is kept."""
+"""The level that is open in the editor: its history, its solution, and the file in which it is saved."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +16,9 @@ DROPPED = "The level has changed, so your solution is dropped. Win it again, or 
 
 
 class Document:
-    """Edits replace `draft` as often as they like. `commit` makes them one step of the history, and writes the file.
+    """The open level, with its undo history.
+
+    Each edit replaces `draft`. `commit` turns all the edits since the last commit into one undo step, and saves.
 
     Time stands still in the editor, so a step is the whole level, world included, and one history serves for both.
     """
@@ -24,12 +26,12 @@ class Document:
     def __init__(self, draft: Draft, path: Path | None = None) -> None:
         self.draft = self.committed = draft
         self.path = path
-        self.problem = ""  # why the last change could not be kept
+        self.problem = ""  # why the last change could not be saved
         self.done: list[tuple[str, Draft]] = []  # what each step did, and the level before it
         self.undone: list[tuple[str, Draft]] = []
         self._label = self._saved_elsewhere = ""
-        self._idle_wins: dict[str, bool] = {}  # by the level's terms
-        self._filed_as = draft.title
+        self._wins_without_player: dict[str, bool] = {}  # by `Draft.terms`
+        self._title_of_file = draft.title
 
     @property
     def is_changed(self) -> bool:
@@ -37,11 +39,13 @@ class Document:
 
     def edit(self, label: str, draft: Draft) -> None:
         if draft is not self.draft:
-            self.draft, self._label = draft, label
+            self.draft = draft
+            self._label = label
 
     def commit(self) -> bool:
-        """Return whether the change cost the level its solution."""
-        before, draft = self.committed, self.draft
+        """Make the edits one undo step, and save. Return whether the change made the solution invalid."""
+        before = self.committed
+        draft = self.draft
         dropped = draft.solution is not None and draft.terms != before.terms
         if dropped:
             draft = replace(draft, solution=None, win=None)
@@ -49,7 +53,8 @@ class Document:
             draft = _proved(draft, draft.solution)
         self.draft = self.committed = draft
         if draft.text != before.text:
-            self.done, self.undone = [*self.done, (self._label, before)][-MOST_STEPS:], []
+            self.done = [*self.done, (self._label, before)][-MOST_STEPS:]
+            self.undone = []
             self.keep()
         return dropped
 
@@ -72,23 +77,23 @@ class Document:
     @property
     def wins_by_itself(self) -> bool:
         """Whether `checking` has found that doing nothing earns a star."""
-        return self.draft.solution is not None and self._idle_wins.get(self.committed.terms, False)
+        return self.draft.solution is not None and self._wins_without_player.get(self.committed.terms, False)
 
     def checking(self) -> Iterator[None]:
-        """Play a solved level unseen, a tick at a time: with its solution, and then with no player."""
+        """Play a solved level in the background, one tick for each `yield`: with its solution, then with no player."""
         yield from self._finding_win()
         draft = self.committed
-        if draft.solution and draft.terms not in self._idle_wins:
+        if draft.solution and draft.terms not in self._wins_without_player:
             run = draft.level.begin()
             while not (verdict := referee_in(run.state).verdict):
                 if self.draft.solution is None:
                     return
                 run.step()
                 yield
-            self._idle_wins[draft.terms] = verdict.stars > 0
+            self._wins_without_player[draft.terms] = verdict.stars > 0
 
     def _finding_win(self) -> Iterator[None]:
-        """Replay a solution that came from a file, which does not say how good it is."""
+        """Replay a solution that came from a file, to find its mark, which the file does not store."""
         solution = self.draft.solution
         if solution is None or self.draft.win is not None:
             return
@@ -104,23 +109,25 @@ class Document:
             self.draft = self.committed = replace(draft, win=verdict.mark, own_marks=own)
 
     def keep(self) -> None:
-        """Write it to the player's levels. A file that would not open again never replaces one that does."""
+        """Save the level among the player's levels, unless its text would fail to load again."""
         draft = self.draft
         try:
-            _ = draft.level
-            self.path, self.problem = own_levels.keep(draft.text, draft.title, self.path), ""
+            _ = draft.level  # raises `InputError` if the text does not load
+            self.path = own_levels.keep(draft.text, draft.title, self.path)
+            self.problem = ""
         except InputError as error:
             self.problem = str(error).replace(str(challenges.PASTED), "This level")
             return
-        if draft.title != self._filed_as:
-            self.path, self._filed_as = own_levels.retitled(self.path, draft.title), draft.title
+        if draft.title != self._title_of_file:
+            self.path = own_levels.retitled(self.path, draft.title)
+            self._title_of_file = draft.title
 
     def save_as(self, path: Path) -> None:
         atomic.write(path, self.draft.text)
         self._saved_elsewhere = self.draft.text
 
     def make_sure(self) -> None:
-        """Raise `InputError` if closing it now would lose a change."""
+        """Raise `InputError` if closing the level now would lose a change."""
         if self.problem and self.draft.text != self._saved_elsewhere:
             self.keep()
             if self.problem:
@@ -137,7 +144,11 @@ class Document:
 
 
 def _proved(draft: Draft, win: Replay) -> Draft:
-    """The marks are part of the state that a replay starts from, so it is stamped again whenever they change."""
+    """The draft with this win as its solution.
+
+    A replay stores the hash of its first state, which includes the star thresholds. So this must be called again
+    whenever the thresholds change.
+    """
     proved = replace(draft, solution=replace(draft, solution=None).level.proved_by(win).solution)
-    _ = proved.text  # which refuses a win that is too long for a file
+    _ = proved.text  # raises `InputError` if the win is too long for a file
     return proved

@@ -1,4 +1,4 @@
-"""A level while it is being made: a value that every edit replaces, and that always makes a file that can be read."""
+"""A level while it is being made. A draft is immutable: every edit makes a new one."""
 
 import functools
 import math
@@ -29,7 +29,11 @@ FIRST_COUNT = 30  # the most that a new goal asks to have brought to a place
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """The `world` has its seed, and the `goal` has no places: they are kept apart, so that another goal finds them."""
+    """Everything that is needed to write a level file that can be read back.
+
+    The seed is kept in `world`. The places are kept in `places` and not in `goal`, so that they survive a change to
+    another kind of goal.
+    """
 
     world: Scenario
     goal: Goal
@@ -38,13 +42,14 @@ class Draft:
     places: tuple[Point, ...] = ()  # normalised
     tools: tuple[Budget, ...] = ()
     hints: tuple[Hint, ...] = ()
-    own_marks: Marks | None = None  # unless they are left as suggested
+    own_marks: Marks | None = None  # the author's star thresholds, or None to use the suggested ones
     solution: Replay | None = None
     win: float | None = None  # the solution's mark, once that is known
 
     @classmethod
     def of(cls, level: Challenge) -> Self:
-        world, goal = replace(level.scenario, seed=level.seed), replace(level.goal, places=())
+        world = replace(level.scenario, seed=level.seed)
+        goal = replace(level.goal, places=())
         places = tuple(level_export.normalised(place, world.size) for place in level.goal.places)
         solution = level.solution if level.can_show_solution() else None
         own = level.thresholds if solution or level.thresholds != goal.scoring.suggested(level.tools, None) else None
@@ -52,7 +57,7 @@ class Draft:
 
     @classmethod
     def first(cls, world: Scenario, state: State) -> Self:
-        """A cup and walls for a world of particles, and a pen and a lure for any other."""
+        """The draft that a new level starts as: a cup and walls for a world of particles, or else a pen and a lure."""
         pours = state.sources and not len(state.boids)
         kind, tool = ("fill", "wall" if world.dimensions == 2 else "rock") if pours else ("herd", "lure")
         return cls(world, GOALS["grow"]()).with_goal(kind, state).with_tool(tool)
@@ -67,7 +72,7 @@ class Draft:
 
     @property
     def most_places(self) -> int:
-        """That the goal can use."""
+        """The greatest number of places that the goal can use."""
         if isinstance(self.goal, Race):
             return challenges.MAX_PLACES
         return len(self.world.species) if isinstance(self.goal, Sort) else self.goal.least_places
@@ -79,30 +84,32 @@ class Draft:
 
     @functools.cached_property
     def text(self) -> str:
-        """Its file."""
+        """The text of the level's file."""
         world = _with_a_first_boid(self.world) if self.tool("fly") else self.world
         world = replace(world, title=self.title, about=self.briefing, hint="")
-        goal, seed = self.placed_goal(world.size), world.seed or 0
+        goal = self.placed_goal(world.size)
+        seed = world.seed or 0
         return level_export.text(Challenge("", world, seed, goal, self.tools, self.marks, self.hints, self.solution))
 
     @functools.cached_property
     def terms(self) -> str:
-        """All that a solution depends on: the world, the goal and the budget."""
+        """The text of all that a solution depends on: the world, the goal and the budget."""
         return replace(self, title="", briefing="", hints=(), own_marks=(0,), solution=None).text
 
     @functools.cached_property
     def level(self) -> Challenge:
-        """What its file reads back as, which is all that is ever played."""
+        """The level as it is read back from `text`. Testing plays this, so the author plays what others will get."""
         return challenges.from_text(self.text)
 
     @functools.cached_property
     def advice(self) -> str:
-        """What stands in the way of a good level, if anything plainly does."""
+        """A sentence about the level's most obvious flaw, or "" if it has none."""
         try:
             state = self.level.begin().state
         except InputError as error:
             return str(error)
-        referee, species = referee_in(state), self.goal.species
+        referee = referee_in(state)
+        species = self.goal.species
         if species and not (state.counts()[species] or unhatched(state, species) or self.tool("nest")):
             return f"There is no {species.capitalize()} yet. Release some, under Build."
         if isinstance(self.goal, Fill) and not state.sources:
@@ -122,7 +129,7 @@ class Draft:
         return state.boids.row_of(0) is not None and bool(_with_a_first_boid(self.world).settings.boids)
 
     def with_goal(self, kind: str, state: State) -> Self:
-        """With another kind of goal, which starts out within reach of this world."""
+        """The draft with another kind of goal, whose first settings can be achieved in this world."""
         made = GOALS[kind]
         if type(self.goal) is made:
             return self
@@ -143,13 +150,13 @@ class Draft:
         return draft
 
     def next_place(self) -> Point:
-        """A free spot, on a round of the world."""
+        """A position for one more place. Successive places lie on a circle round the world's centre."""
         turn = 1.4 * len(self.places)
         place = round(0.5 + 0.28 * math.cos(turn), 2), round(0.5 + 0.28 * math.sin(turn), 2), 0.45
         return place[: self.world.dimensions]
 
     def with_tool(self, tool: str | Budget) -> Self:
-        """With one more budget, or the first budget of this kind."""
+        """The draft with one more budget. Given the name of a kind, it adds that kind's starting budget."""
         if len(self.tools) >= challenges.MAX_TOOLS:
             raise InputError(f"A level hands out at most {challenges.MAX_TOOLS} tools. Take one away first.")
         if isinstance(tool, str):
@@ -163,14 +170,14 @@ class Draft:
         return replace(self, tools=tuple(each for each in self.tools if each.kind != kind))
 
     def with_world(self, world: Scenario) -> Self:
-        """The goal and the tools follow a species that has been renamed."""
+        """The draft with a changed world. If a species was renamed, the goal and the tools take its new name."""
         old, new = ([each.name for each in one.species] for one in (self.world, world))
         names = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
         goal = replace(self.goal, species=names.get(self.goal.species, self.goal.species))
         return replace(self, world=world, goal=goal, tools=tuple(budgets.renamed(each, names) for each in self.tools))
 
     def mended(self, state: State) -> Self:
-        """Without whatever needs something that has gone: a species, the boid to fly, or a hint's tool."""
+        """The draft without references to things that are gone: a species, the boid to fly, or a hint's tool."""
         draft = self if self.can_fly(state) else self.without_tool("fly")
         if draft.most_places < draft.goal.least_places:
             draft = draft.with_goal("herd", state)
@@ -184,7 +191,7 @@ class Draft:
 
 
 def _with_a_first_boid(world: Scenario) -> Scenario:
-    """A file that hands out flying must start with boids, so a first flock released by hand becomes those."""
+    """A level with the fly tool must start with boids. If it has none, the first flock released becomes those boids."""
     first = next(iter(world.releases), None)
     if world.settings.boids or not isinstance(first, Flock):
         return world
@@ -192,7 +199,7 @@ def _with_a_first_boid(world: Scenario) -> Scenario:
 
 
 def _first_count(goal: Goal, state: State) -> int:
-    """More than the pen holds already or, for a goal with no place, more than the flock numbers."""
+    """A new goal's count: more than the pen holds already or, with no pen, more than the flock's size."""
     flock = state.counts()[goal.species]
     if not goal.places:
         return min(flock + max((len(state.boids) - flock) // 4, 1), MAX_BOIDS)
@@ -201,5 +208,5 @@ def _first_count(goal: Goal, state: State) -> int:
 
 
 def _first_species(state: State) -> str:
-    """That of the boid which a player would fly."""
+    """The species of the first boid, which is the one that a player would fly."""
     return state.species[int(state.boids.species[0]) if len(state.boids) else 0].name

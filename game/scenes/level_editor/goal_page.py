@@ -1,4 +1,4 @@
-"""The editor's page for the goal. Its rows come from the table of goals, and from each one's declarations."""
+"""The editor's page for the goal. Its rows come from the table of goals, and from the settings that each declares."""
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
@@ -20,8 +20,8 @@ LABELS = {
     "size": "Boids in each",
 }
 HEIGHT = Setting("height", 0.5, "How high it hangs, from the floor of the world to its ceiling.")
-WIDE_RANGE = 50  # times its low end; the slider of such a setting gives small values more room
-IN_A_ROW = 4  # species
+WIDE_RANGE = 50  # if high / low is at least this, the setting's slider is curved to give small values more room
+IN_A_ROW = 4  # species buttons
 
 
 def summary(kind: type) -> str:
@@ -44,7 +44,9 @@ def species_rows(names: Sequence[str], is_lit: Callable[[str], bool], choose: Ca
 
 class GoalPage:
     def __init__(self, places: Places) -> None:
-        self._places, self._document, self._workspace = places, places.document, places.workspace
+        self._places = places
+        self._document = places.document
+        self._workspace = places.workspace
 
     @property
     def draft(self) -> Draft:
@@ -57,8 +59,11 @@ class GoalPage:
         return Tab("Goal", self._rows, version)
 
     def _rows(self) -> list[Control]:
-        goal, kinds, names = self.draft.goal, list(GOALS), list(self._workspace.state.counts())
-        labels, tips = [kind.capitalize() for kind in kinds], [summary(kind) for kind in GOALS.values()]
+        goal = self.draft.goal
+        kinds = list(GOALS)
+        names = list(self._workspace.state.counts())
+        labels = [kind.capitalize() for kind in kinds]
+        tips = [summary(kind) for kind in GOALS.values()]
         rows: list[Control] = [
             Heading("The player must"),
             *choices(labels, lambda: kinds.index(self.draft.kind), lambda k: self._choose(kinds[k]), tips),
@@ -70,12 +75,17 @@ class GoalPage:
         settings = [each for each in goal.declared().values() if each.name != MODE_SETTING or goal.can_be_puzzle]
         rows += [Heading("Limits"), *limit_rows(settings, lambda name: self.draft.goal.values()[name], self._change)]
         advice = self._document.committed.advice
-        return [*rows, *self._place_rows(), *[Text(advice, WARNING)] * bool(advice)]
+        rows += self._place_rows()
+        if advice:
+            rows.append(Text(advice, WARNING))
+        return rows
 
     def _place_rows(self) -> list[Control]:
-        places, rows = self._places, list[Control]()
+        places = self._places
+        rows = list[Control]()
         if places.points and not self._workspace.flat:
-            label = f"Height of the {'chosen ' * (self.draft.most_places > 1)}{places.noun}"
+            which = f"chosen {places.noun}" if self.draft.most_places > 1 else places.noun
+            label = f"Height of the {which}"
             rows.append(Slider(HEIGHT, lambda: self.draft.places[places.chosen][2], self._raise, label=label))
         if self.draft.most_places > self.draft.goal.least_places:
             add = Button(f"Add {places.noun}", places.add, "Or click where it should be", "plus")
@@ -92,7 +102,7 @@ class GoalPage:
         self._document.edit("the species", replace(self.draft, goal=replace(self.draft.goal, species=name)))
 
     def _change(self, name: str, value: Value) -> None:
-        """Marks in seconds mean nothing in parts, so they start afresh with the way of scoring."""
+        """Change one setting of the goal. A new mode scores in another unit, so it resets the star thresholds."""
         own_marks = None if name == MODE_SETTING else self.draft.own_marks
         changed = replace(self.draft, goal=self.draft.goal.changed({name: value}), own_marks=own_marks)
         self._document.edit("changing the goal", changed)

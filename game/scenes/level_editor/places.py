@@ -1,4 +1,4 @@
-"""The mouse on a goal's pen, cup or rings: adding, moving, resizing and removing them."""
+"""The mouse tool that adds, moves, resizes and removes a goal's places: its pens, its cup or its rings."""
 
 import math
 from dataclasses import replace
@@ -15,13 +15,13 @@ from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.ui import Pointer
 
-DECIMALS = 3  # of a place, in a file that a person may read
-HANDLE = 2.5  # points of radius
+DECIMALS = 3  # places are rounded, so that a level file is easy to read
+HANDLE = 2.5  # the radius of the handle on a rim, in points
 NOUNS = {"herd": "pen", "sort": "pen", "meet": "mark", "fill": "cup", "race": "ring", "lead": "ring"}
 
 
 class Places(Tool):
-    """It changes the draft, and gives the world no command."""
+    """The tool for a goal's places. Unlike other tools it edits the draft, and sends no command to the world."""
 
     name = "Goal"
 
@@ -32,7 +32,7 @@ class Places(Tool):
 
     @property
     def points(self) -> tuple[Point, ...]:
-        """In world units."""
+        """The goal's places, in world units."""
         return self.document.draft.placed_goal(self.workspace.state.size).places
 
     @property
@@ -59,13 +59,14 @@ class Places(Tool):
 
     def press(self, pointer: Pointer) -> Drag:
         if (found := self.at(pointer.position)) is None:
-            return _OnNothing(self, pointer.position)
+            return _DragOnNothing(self, pointer.position)
         self._chosen, on_rim = found
-        return _Resize(self, pointer.position) if on_rim else _Move(self, pointer.position)
+        return _ResizePlace(self, pointer.position) if on_rim else _MovePlace(self, pointer.position)
 
     def at(self, pixel: Pixel) -> tuple[int, bool] | None:
-        """The place under a pixel, and whether it is its rim that is there."""
-        grip, hits = GRIP * self.workspace.view.scale, []
+        """The index of the place under a pixel, and whether the pixel is on its rim. None if there is no place."""
+        grip = GRIP * self.workspace.view.scale
+        hits = []
         for index, point in enumerate(self.points):
             if middle := self.workspace.view.to_screen(point):
                 distance = math.dist(middle, pixel)
@@ -79,7 +80,7 @@ class Places(Tool):
         return length * self.workspace.view.scale / unit if unit else 0.0
 
     def add(self, point: Point | None = None) -> None:
-        """One more, after the others. In 3D it is as high as the one before."""
+        """Add a place after the others. In 3D it is as high as the one before."""
         draft = self.document.draft
         if not self.has_room:
             raise InputError(f"This goal takes at most {draft.most_places} {self.noun}s here.")
@@ -99,22 +100,29 @@ class Places(Tool):
         self.document.edit(f"resizing the {self.noun}", replace(draft, goal=goal))
 
     def remove(self, index: int | None = None) -> None:
-        draft, index = self.document.draft, self.chosen if index is None else index
+        draft = self.document.draft
+        index = self.chosen if index is None else index
         if len(self.points) > draft.goal.least_places:
             places = (*draft.places[:index], *draft.places[index + 1 : len(self.points)])
             self.document.edit(f"removing a {self.noun}", replace(draft, places=places))
         elif self.points:
-            raise InputError(f"This goal needs its {self.noun}{'s' * (len(self.points) > 1)}.")
+            nouns = f"{self.noun}s" if len(self.points) > 1 else self.noun
+            raise InputError(f"This goal needs its {nouns}.")
 
     def markers(self, cursor: Pixel | None, in_hand: bool) -> tuple[Marker, ...]:
-        """The goal as a player will see it. `in_hand`, the chosen place has a handle, or in 3D a bold rim."""
-        workspace, hovered = self.workspace, self.at(cursor) if cursor and in_hand else None
+        """The goal as a player will see it.
+
+        `in_hand` says that this tool is in use. The chosen place then has a handle, or in 3D a bold rim.
+        """
+        workspace = self.workspace
+        hovered = self.at(cursor) if cursor and in_hand else None
         lit = self.points[hovered[0]] if hovered else None
         chosen = self.points[self.chosen] if in_hand and self.points else None
 
         def marker(zone: Zone) -> Marker:
             own = ACCENT if zone.species is None else workspace.colour_of(zone.species)
-            colour, bold = TEXT if zone.centre == lit else own, zone.centre == chosen and not workspace.flat
+            colour = TEXT if zone.centre == lit else own
+            bold = zone.centre == chosen and not workspace.flat
             return Marker(zone.centre, zone.radius, colour, True, zone.label, bold, zone.facing)
 
         shown = list(map(marker, self._zones()))
@@ -123,7 +131,8 @@ class Places(Tool):
         return tuple(shown)
 
     def _zones(self) -> list[Zone]:
-        state, draft = self.workspace.state, self.document.draft
+        state = self.workspace.state
+        draft = self.document.draft
         if len(state.boids) or not isinstance(draft.goal, Race):
             return draft.placed_goal(state.size).zones(state, Progress(), state)
         return [Zone(point, self.radius, str(number)) for number, point in enumerate(self.points, 1)]
@@ -133,11 +142,12 @@ class Places(Tool):
         return tuple(round(min(max(x / extent, 0.0), 1.0), DECIMALS) for x, extent in pairs)
 
 
-class _Move(Drag):
+class _MovePlace(Drag):
     """In 3D a place slides over the ground and keeps its height."""
 
     def __init__(self, places: Places, pixel: Pixel) -> None:
-        self._places, self._start = places, places.points[places.chosen]
+        self._places = places
+        self._start = places.points[places.chosen]
         workspace = places.workspace
         x, y = workspace.view.to_screen(workspace.ground_under(self._start)) or pixel
         self._grip = x - pixel[0], y - pixel[1]
@@ -147,9 +157,10 @@ class _Move(Drag):
         self._places.move((*under[:2], *self._start[2:]))
 
 
-class _Resize(Drag):
+class _ResizePlace(Drag):
     def __init__(self, places: Places, pixel: Pixel) -> None:
-        self._places, self._point = places, places.points[places.chosen]
+        self._places = places
+        self._point = places.points[places.chosen]
         self._middle = places.workspace.view.to_screen(self._point) or pixel
         self._radius_per_pixel = places.radius / math.dist(self._middle, pixel)
 
@@ -157,23 +168,28 @@ class _Resize(Drag):
         self._places.resize(self._radius_per_pixel * math.dist(self._middle, pixel))
 
 
-class _OnNothing(Drag):
+class _DragOnNothing(Drag):
     """A drag moves the camera, and a click adds a place, if the goal takes another."""
 
     def __init__(self, places: Places, pixel: Pixel) -> None:
-        self._places, self._pixel, self._moved = places, pixel, False
+        self._places = places
+        self._pixel = pixel
+        self._moved = False
 
     def move(self, pixel: Pixel) -> None:
         self._places.workspace.view.drag((pixel[0] - self._pixel[0], pixel[1] - self._pixel[1]))
-        self._pixel, self._moved = pixel, True
+        self._pixel = pixel
+        self._moved = True
 
     def end(self) -> None:
         if not self._moved and self._places.has_room:
             self._places.add(self._under(self._pixel))
 
     def _under(self, pixel: Pixel) -> Point:
-        """In 3D, the place that is seen at this pixel at the last ring's height, found by aiming again a few times."""
-        view, height, aim = self._places.workspace.view, self._places.points[-1][2:], pixel
+        """The world point at this pixel. In 3D it is at the last ring's height, found by fixed-point iteration."""
+        view = self._places.workspace.view
+        height = self._places.points[-1][2:]
+        aim = pixel
         for _ in range(4 * len(height)):
             x, y = view.to_screen((*view.to_world(aim)[:2], *height)) or pixel
             aim = aim[0] + pixel[0] - x, aim[1] + pixel[1] - y

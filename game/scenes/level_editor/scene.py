@@ -1,4 +1,4 @@
-"""The level editor: a world that stands at its start, a goal laid over it, and a way to test the two."""
+"""The level editor: a world that stays at tick 0, a goal drawn over it, and a button to test the level."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -33,11 +33,11 @@ from game.sim.simulation import Simulation
 from game.storage.toml import challenges, scenario_export
 from game.ui import Action, Button, IconButton, Layout, Pointer, Text, pick_file
 
-WORK_SLICE = 0.004  # seconds a frame, for playing the level unseen
+WORK_SLICE = 0.004  # seconds a frame, for playing the level in the background
 
 
 class LevelEditorScene(WorldScene):
-    """Makes a level of a world's build, and leaves that world as it is.
+    """Makes a level from a copy of a world's build. The original world is not changed.
 
     The window has two sides: "Level" for the goal, the tools and the words, and "Build" for the world itself.
     """
@@ -59,14 +59,14 @@ class LevelEditorScene(WorldScene):
         self.editing = Editing(self)
         self._toolboxes = Toolbox(self.workspace, lambda _: [self.places]), self.toolbox
         self.toolbox = self._toolboxes[0]
-        self._seen = self._stamp()
+        self._committed_version = self._world_version()
         self._preview = self.simulation.fork() if self.state.sources and not len(self.state.boids) else None
-        self._chore = self.document.checking()
+        self._background_check = self.document.checking()
         self._testing = self._just_won = False
 
     @classmethod
     def of_file(cls, path: Path, back: Scene | Exit) -> Self:
-        """Go on with one of the player's own levels."""
+        """Go on editing one of the player's own levels."""
         draft = Draft.of(challenges.load(path))
         return cls(start(draft.world), back, Document(draft, path))
 
@@ -102,16 +102,19 @@ class LevelEditorScene(WorldScene):
             "back": lambda: self.go(self._back),
             "open": lambda: pick_file(self.ui, "Open a save, a scenario or a level", OPENS, self.open_file),
             "pause": self._toggle_preview,
-            "undo": lambda: self._travel(undo=True),
-            "redo": lambda: self._travel(undo=False),
+            "undo": lambda: self._undo_or_redo(undo=True),
+            "redo": lambda: self._undo_or_redo(undo=False),
             "save": self._share.save_as,
         }
 
     def layout(self) -> Layout:
-        layout, document = super().layout(), self.document
+        layout = super().layout()
+        document = self.document
         sides = [
-            Button("Level", lambda: self._turn_to(0), "The goal, the tools and the words", selected=not self.building),
-            Button("Build", lambda: self._turn_to(1), "Change the world itself", selected=self.building),
+            Button(
+                "Level", lambda: self._show_side(0), "The goal, the tools and the words", selected=not self.building
+            ),
+            Button("Build", lambda: self._show_side(1), "Change the world itself", selected=self.building),
         ]
         controls = [
             IconButton("Undo", "undo", icon="undo", enabled=lambda: bool(document.done)),
@@ -139,7 +142,7 @@ class LevelEditorScene(WorldScene):
             return "Not saved: see Share"
         return ("Saved  ·  " if self.document.path else "") + ("Solved" if self.draft.solution else "Not yet won")
 
-    def _turn_to(self, side: int) -> None:
+    def _show_side(self, side: int) -> None:
         self.toolbox.let_go()
         self.workspace.select()
         self.toolbox = self._toolboxes[side]
@@ -163,10 +166,11 @@ class LevelEditorScene(WorldScene):
         super().update(seconds)
         if self.building:
             self.panel.update(self.ui)
-        work_for(WORK_SLICE, self._chore)
+        work_for(WORK_SLICE, self._background_check)
 
     def highlights(self) -> Highlights:
-        shown, entity = super().highlights(), self.workspace.selected_entity
+        shown = super().highlights()
+        entity = self.workspace.selected_entity
         aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
         markers = (*self.places.markers(self.ui.cursor, in_hand=not self.building), *shown.markers)
         inspection = self.panel.selection.inspection if self.building and not self._preview else None
@@ -174,12 +178,8 @@ class LevelEditorScene(WorldScene):
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
         """The preview is only shown. The tools go on working on the world at its start."""
-        camera, edited, highlights = self.workspace.view, self.simulation, self.highlights()
-        camera.simulation = self._preview or edited
-        try:
-            camera.draw(view, blend if self._preview else 1.0, highlights)
-        finally:
-            camera.simulation = edited
+        shown = self._preview or self.simulation
+        self.workspace.view.draw(view, shown.state, blend if self._preview else 1.0, self.highlights())
 
     def restart(self, seed: int | None = None) -> None:
         self.begin(self.simulation.restarted(seed))
@@ -194,15 +194,16 @@ class LevelEditorScene(WorldScene):
     def _build(self) -> Scenario:
         return replace(self.simulation.build(), seed=self.simulation.seed)
 
-    def _stamp(self) -> object:
+    def _world_version(self) -> object:
         return self.simulation, self.simulation.revision
 
     # The level.
 
     def _commit(self) -> None:
         """Make whatever the author has just done one step of the level's history."""
-        document, edits = self.document, self.workspace.edits.done
-        if self._stamp() != self._seen:
+        document = self.document
+        edits = self.workspace.edits.done
+        if self._world_version() != self._committed_version:
             world = self._build()
             document.edit(edits[-1].label if edits else "the new start", self.draft.with_world(world))
             if not looks_alike(self.state, (fresh := start(world)).state):
@@ -211,23 +212,26 @@ class LevelEditorScene(WorldScene):
                 self.workspace.select_many(selection)
             self._show_world()
         if document.is_changed:
-            problem, document.draft = document.problem, self.draft.mended(self.state)
+            problem = document.problem
+            document.draft = self.draft.mended(self.state)
             if document.commit():
                 self.ui.toast(DROPPED)
             if document.problem and not problem:
                 self.ui.toast(document.problem, bad=True)
 
     def _show_world(self) -> None:
-        self._seen, self._preview = self._stamp(), self._preview and self.simulation.fork()
+        self._committed_version = self._world_version()
+        self._preview = self._preview and self.simulation.fork()
 
-    def _travel(self, undo: bool) -> None:
+    def _undo_or_redo(self, undo: bool) -> None:
         self.toolbox.let_go()
         self._commit()
-        world, label = self.draft.world, self.document.undo() if undo else self.document.redo()
+        world = self.draft.world
+        label = self.document.undo() if undo else self.document.redo()
         if self.draft.world is not world:
             self.begin(start(self.draft.world))
             self._show_world()
-        self._chore = self.document.checking()
+        self._background_check = self.document.checking()
         done, verb = ("Undid", "undo") if undo else ("Redid", "redo")
         self.ui.toast(f"{done} {label}" if label else f"There is nothing to {verb}.")
 
@@ -244,12 +248,12 @@ class LevelEditorScene(WorldScene):
         taken = self.document.prove(win, verdict)
         self.ui.toast("This win is now the level's solution." if taken else "Your better win stays as the solution.")
         if taken and self.building:
-            self._turn_to(0)
+            self._show_side(0)
         self._just_won |= taken
-        self._chore = self.document.checking()
+        self._background_check = self.document.checking()
 
     def leave(self) -> None:
-        """A test comes back here, so it need not ask about a level that could not be kept."""
+        """Refuse to leave if that would lose an unsaved change. Leaving for a test loses nothing, as it comes back."""
         self._commit()
         if not self._testing:
             self.document.make_sure()

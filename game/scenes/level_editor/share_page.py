@@ -1,4 +1,4 @@
-"""The editor's last page: the solution, the marks for the stars, and passing the level on."""
+"""The editor's last page: the solution, the marks for the stars, and saving or copying the level."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +17,9 @@ STARS = ("One star", "Two stars", "Three stars")
 
 class SharePage:
     def __init__(self, document: Document, ui: Callable[[], Interface], watch: Action) -> None:
-        self._document, self._ui, self._watch = document, ui, watch
+        self._document = document
+        self._ui = ui
+        self._watch = watch
 
     @property
     def draft(self) -> Draft:
@@ -25,7 +27,8 @@ class SharePage:
 
     def tab(self) -> Tab:
         def version() -> object:
-            draft, document = self.draft, self._document
+            draft = self.draft
+            document = self._document
             return draft.goal, draft.tools, bool(draft.solution), draft.win, document.problem, document.wins_by_itself
 
         return Tab("Share", self._rows, version)
@@ -45,14 +48,17 @@ class SharePage:
         return "" if self.draft.solution else ", with no solution yet"
 
     def _rows(self) -> list[Control]:
-        draft, problem = self.draft, self._document.problem
-        watch = [Button("Watch solution", self._watch, icon="play")] * bool(draft.solution)
+        draft = self.draft
+        problem = self._document.problem
+        solution: list[Control] = [Text(self._proof, ACCENT if draft.solution else TEXT, lines=2)]
+        if self._document.wins_by_itself:
+            solution.append(Text("Doing nothing wins it too. Make it harder.", WARNING))
+        if draft.solution:
+            solution.append(Button("Watch solution", self._watch, icon="play"))
         suggest = Button("Suggest marks", self._suggest, "Go by your win", enabled=lambda: bool(self.draft.own_marks))
         return [
             Heading("Solution"),
-            Text(self._proof, ACCENT if draft.solution else TEXT, lines=2),
-            *[Text("Doing nothing wins it too. Make it harder.", WARNING)] * self._document.wins_by_itself,
-            *watch,
+            *solution,
             Heading("Stars"),
             *map(self._slider, range(len(STARS))),
             suggest,

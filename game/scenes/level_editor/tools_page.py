@@ -1,4 +1,4 @@
-"""The editor's page for the tools: a switch for each kind of budget, and under each that is on, its declarations."""
+"""The editor's page for the tools: a switch for each kind of budget, and the settings of each that is on."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -32,7 +32,9 @@ class _Indented(Row):
 
 class ToolsPage:
     def __init__(self, workspace: Workspace, document: Document, ui: Callable[[], Interface]) -> None:
-        self._workspace, self._document, self._ui = workspace, document, ui
+        self._workspace = workspace
+        self._document = document
+        self._ui = ui
 
     @property
     def draft(self) -> Draft:
@@ -101,7 +103,9 @@ class ToolsPage:
 
     def _pick(self, owner: str | None = None) -> None:
         """Ask which setting the player's slider changes: one of this species, or with "" one of the world."""
-        ui, tool, state = self._ui(), self.draft.tool("tune"), self._workspace.state
+        ui = self._ui()
+        tool = self.draft.tool("tune")
+        state = self._workspace.state
         assert isinstance(tool, TuneBudget)
         owner = tool.name.rpartition(".")[0] if owner is None else owner
         owners = [*state.counts(), ""]

@@ -18,7 +18,8 @@ SHARES = {0.25: "a quarter", 0.5: "half", 1.0: "all"}  # of the goal, after whic
 
 class WordsPage:
     def __init__(self, document: Document, ui: Callable[[], Interface]) -> None:
-        self._document, self._ui = document, ui
+        self._document = document
+        self._ui = ui
 
     @property
     def draft(self) -> Draft:
@@ -47,8 +48,9 @@ class WordsPage:
         return [*rows, Button("Add hint", partial(self._ask_for_hint, len(self.draft.hints)), icon="plus")]
 
     def _ask(self, title: str, about: str, words: str, take: Callable[[str], object]) -> None:
-        """A sentence needs a wider field than the side panel has. Even Esc keeps what was typed; undo drops it."""
-        ui, typed = self._ui(), words
+        """Ask for a sentence in a dialog, as the side panel is too narrow. Esc keeps what was typed; undo drops it."""
+        ui = self._ui()
+        typed = words
 
         def note(now: str) -> None:
             nonlocal typed
@@ -74,7 +76,8 @@ class WordsPage:
         self._ask("Hint", "One line, shown over the world during play.", words, partial(self._hint, index))
 
     def _ask_until(self, index: int) -> None:
-        ui, hint = self._ui(), self.draft.hints[index]
+        ui = self._ui()
+        hint = self.draft.hints[index]
         ends: list[str | float] = list(dict.fromkeys([*(tool.kind for tool in self.draft.tools), *SHARES, hint.until]))
 
         def take(chosen: int) -> None:
@@ -91,7 +94,7 @@ class WordsPage:
         self._document.edit("the briefing", replace(self.draft, briefing=words))
 
     def _hint(self, index: int, words: str) -> None:
-        """A new hint comes last, so the one before it must now end in time for it to be seen."""
+        """Reword, remove or add a hint. If the hint before a new one lasts to the end, it is made to end sooner."""
         draft = self.draft
         if index < len(draft.hints):
             self._put(index, replace(draft.hints[index], text=words))
@@ -101,7 +104,9 @@ class WordsPage:
             self._put(index, Hint(words))
 
     def _put(self, index: int, hint: Hint) -> None:
-        hints = (*self.draft.hints[:index], *[hint] * bool(hint.text), *self.draft.hints[index + 1 :])
+        """Put a hint at this index. A hint with no text removes the one that is there."""
+        replacement = [hint] if hint.text else []
+        hints = (*self.draft.hints[:index], *replacement, *self.draft.hints[index + 1 :])
         self._document.edit("the hint", replace(self.draft, hints=hints))
 
 

@@ -25,8 +25,10 @@ PASTED = Path("Pasted level")
 
 
 class Folder(NamedTuple):
+    """The levels that were read from one folder."""
+
     levels: tuple[Challenge, ...]
-    problems: tuple[str, ...]  # a message for each file that is not among them
+    problems: tuple[str, ...]  # a message for each file that could not be read
 
 
 def built_in() -> tuple[Challenge, ...]:
@@ -45,8 +47,9 @@ def score_attack_arena() -> Scenario:
 
 
 def load_folder(folder: Path) -> Folder:
-    """Every level in a folder, in the order of the files' names. A bad file costs only its own level."""
-    levels, problems = [], []
+    """Every level in a folder, in the order of the files' names. A bad file is reported and skipped."""
+    levels = []
+    problems = []
     for path in sorted(folder.glob(f"*{scenarios.SUFFIX}")):
         try:
             levels.append(load(path))
@@ -56,7 +59,7 @@ def load_folder(folder: Path) -> Folder:
 
 
 def is_level(what: Table | Path) -> bool:
-    """Whether a file has a goal. One that cannot be read is no level, so that whoever opens it next says why."""
+    """Whether a file has a goal. An unreadable file gives False, and the code that opens it next reports the error."""
     try:
         return "goal" in (what if isinstance(what, Table) else Table.read(what, scenarios.VERSION))
     except InputError:
@@ -68,7 +71,7 @@ def load(path: Path) -> Challenge:
 
 
 def from_text(text: str) -> Challenge:
-    """The level in text that was pasted. With no file to be named after, it goes by its title."""
+    """The level in text that was pasted. There is no file name, so the level's name is made from its title."""
     level = from_table(Table.parse(text.encode(errors="replace"), PASTED, scenarios.VERSION))
     return dataclasses.replace(level, name="-".join(level.scenario.title.lower().split()))
 
@@ -79,7 +82,7 @@ def name_of(path: Path) -> str:
 
 
 def stars_key(challenge: Challenge) -> str:
-    """What its stars are kept under. A player's level never shares them with a built-in one of the same name."""
+    """The key under which a level's stars are stored. A player's level never has the key of a built-in one."""
     return challenge.name if any(challenge is each for each in built_in()) else f"own/{challenge.name}"
 
 
@@ -116,7 +119,8 @@ def _goal(top: Table, scenario: Scenario) -> Goal:
         raise table.error(f"This kind of goal needs {needs}: add a [[places]] table with a position.")
     if kind is Sort and len(places) > len(scenario.species):
         raise table.error("There are more pens than species to sort into them.")
-    return table.settings(kind(species, tuple(places)), also=["kind", "stars", *["species"] * bool(species)])
+    other_keys = ["kind", "stars", "species"] if species else ["kind", "stars"]
+    return table.settings(kind(species, tuple(places)), also=other_keys)
 
 
 def _thresholds(table: Table, goal: Goal) -> tuple[float, ...]:

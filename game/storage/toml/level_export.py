@@ -27,7 +27,7 @@ def kind_of(goal: Goal) -> str:
 
 
 def normalised(place: Point, size: Point) -> Point:
-    """A place as its file has it."""
+    """A place as a level file gives it: each coordinate as a fraction of the world's size."""
     return tuple(round(min(max(x / extent, 0.0), 1.0), DIGITS) for x, extent in zip(place, size, strict=True))
 
 
@@ -49,7 +49,7 @@ def _blocks(level: Challenge) -> Iterator[str]:
 
 
 def _keys(record: Goal | Budget) -> dict[str, object]:
-    """The names that it holds, and its settings. One that is off, as it is by default, is left out."""
+    """The record's text fields and its settings. A setting that is off by default and still off is left out."""
     fields = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
     names = {key: value for key, value in fields.items() if isinstance(value, str) and value}
     return names | {key: value for key, value in record.values().items() if value or record.declared()[key].default}

@@ -1,4 +1,4 @@
-"""A level's solution as it stands in its file: a replay, packed into the short lines of a `[solution]` table."""
+"""Reads and writes a level's `[solution]` table: a replay as JSON, compressed with zlib and encoded in Base64."""
 
 import base64
 import json
@@ -11,7 +11,7 @@ from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.storage.toml.tables import MAX_BYTES, Table
 
-LINE = 100  # characters
+LINE = 100  # characters in each line of the encoded replay
 MOST_PACKED = 3 * MAX_BYTES // 4  # leaves a quarter of the file for the level itself
 MOST_UNPACKED = 16 * 2**20
 

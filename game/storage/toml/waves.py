@@ -16,7 +16,8 @@ def built_in() -> Campaign:
 
 
 def load(path: Path) -> Campaign:
-    arena, top = scenarios.load(asset("onslaught", "arena.toml")), Table.read(path)
+    arena = scenarios.load(asset("onslaught", "arena.toml"))
+    top = Table.read(path)
     top.allow(["waves", "grounds"])
 
     def entities_in(table: Table) -> tuple[Entity, ...]:
@@ -29,7 +30,8 @@ def load(path: Path) -> Campaign:
 
     for table in top.tables("grounds"):
         table.allow(entities.TABLES)
-    waves, grounds = tuple(map(wave, top.tables("waves"))), tuple(map(entities_in, top.tables("grounds")))
+    waves = tuple(map(wave, top.tables("waves")))
+    grounds = tuple(map(entities_in, top.tables("grounds")))
     if len(waves) < 2 or not grounds:
         raise top.error("It needs at least two [[waves]] and one [[grounds]].")
     return Campaign(arena, waves, grounds)
