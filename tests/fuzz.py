@@ -31,18 +31,22 @@ from game.storage.flock import container, saves
 from game.storage.toml import challenges, scenario_export, scenarios
 from tests.api.test_building import built
 
-MOST_SECONDS, MOST_MEGABYTES = 20, 700  # for one input, and for the whole process
-HEAVY = 3000  # boids; a sound world of more is opened, but not played
+MOST_SECONDS = 20  # for one input
+MOST_MEGABYTES = 700  # for the whole process
+MOST_BOIDS_PLAYED = 3000  # a valid world with more boids is opened, but not played
 TOKEN = re.compile(rb'-?\d+\.?\d*(?:e-?\d+)?|"[^"\n]*"|true|false|null|\[[^\[\]\n]*\]')
-RECORD, NUMBER = re.compile(rb'\[\{"is".*'), re.compile(rb"(?<=[ :,\[])-?\d+\.?\d*(?=[,\]}\n])")
+RECORD = re.compile(rb'\[\{"is".*')
+NUMBER = re.compile(rb"(?<=[ :,\[])-?\d+\.?\d*(?=[,\]}\n])")
 NUMBERS = b"0 0 1 1 2 3 7 -1 0.0 0.001 0.5 0.999999999 1.0 39 1000 200000 1073741823 1e-300"
 ODD = b'0 1 -1 2 3 0.5 1e9 -1e9 1e308 1e-320 nan inf 99999999999999999999 true null [] [[]] {} "" "x" "all" [0,0,0] [1]'
 
 
 def damaged(content, chance):
-    """With a value swapped for an odd one or for another of its own, or with lines or bytes moved."""
-    tokens, lines = list(TOKEN.finditer(content)), content.split(b"\n")
-    kind, at = chance.random(), chance.randrange(len(content))
+    """`content` with one random change: a value is replaced, a line is moved or dropped, or some bytes are spoiled."""
+    tokens = list(TOKEN.finditer(content))
+    lines = content.split(b"\n")
+    kind = chance.random()
+    at = chance.randrange(len(content))
     records = [each.span() for each in RECORD.finditer(content)] or [(0, len(content))]
     numbers = [each for span in records for each in NUMBER.finditer(content, *span)]
     if chance.random() < 0.6 and numbers:  # these get past the parser, to the checks behind it
@@ -61,7 +65,7 @@ def damaged(content, chance):
 
 
 def samples(folder):
-    """{kind of input: sound contents}, which between them use every kind of record and table."""
+    """Valid contents for each kind of input. Together they use every kind of record and table."""
     world = built()
     edits = UndoList(world.simulation)
     edits.do(Shift((1, 2), (0.01, 0.0)))
@@ -89,7 +93,7 @@ def read(kind, content, path):
 
 
 def play(simulation):
-    if len(simulation.state.boids) <= HEAVY:
+    if len(simulation.state.boids) <= MOST_BOIDS_PLAYED:
         simulation.step(2)
         markers = markers_for(simulation) if simulation.state.referee else []
         view_for(simulation).draw(pygame.Surface((160, 100), depth=32), 1.0, Highlights(markers=tuple(markers)))
@@ -100,7 +104,9 @@ def play(simulation):
 
 def fuzz(inputs, seed, folder, watch=contextlib.nullcontext):
     """Return how many of each kind were opened and refused."""
-    chance, sound, outcomes = random.Random(seed), samples(folder), collections.Counter()
+    chance = random.Random(seed)
+    sound = samples(folder)
+    outcomes = collections.Counter()
     for number in range(inputs):
         kind = list(sound)[number % len(sound)]
         content = chance.choice(sound[kind])

@@ -38,7 +38,8 @@ def run_example(name):
 def clockwise(world, species):
     """The mean share of their flight that goes round the middle."""
     outward = world.boids.location - [extent / 2 for extent in world.size]
-    (x, y), (across, down) = outward.T, world.boids.direction.T
+    x, y = outward.T
+    across, down = world.boids.direction.T
     return ((x * down - y * across) / (x * x + y * y) ** 0.5)[world.boids.species == species].mean()
 
 
@@ -46,7 +47,8 @@ def test_the_new_rule_sends_blue_round_the_middle_and_has_a_slider_in_the_window
     played = []
     monkeypatch.setattr(game, "play", played.append)
     run_example("docs/new-rule.md")
-    (world,), plain = played, game.create("arena", seed=1)
+    (world,) = played
+    plain = game.create("arena", seed=1)
     world.step(120)
     plain.step(120)
     assert clockwise(world, 1) > 0.7 > 0.4 > clockwise(plain, 1)
@@ -54,6 +56,7 @@ def test_the_new_rule_sends_blue_round_the_middle_and_has_a_slider_in_the_window
         assert "Orbit" in player.labels()
 
 
+@pytest.mark.slow
 def test_the_tutorials_file_sweeps_and_its_memory_and_chance_rewind(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")  # a worker starts sooner

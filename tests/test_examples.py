@@ -19,8 +19,10 @@ def world_of(name):
     return world
 
 
+@pytest.mark.slow
 def test_one_slider_gives_a_swarm_then_a_torus_then_a_parallel_flock():
-    world, seen = world_of("zones"), []
+    world = world_of("zones")
+    seen = []
     for width in (0, 0.025, 0.18):
         world.set("zones.orientation", width)
         world.step(400)
@@ -31,6 +33,7 @@ def test_one_slider_gives_a_swarm_then_a_torus_then_a_parallel_flock():
     assert parallel["polarisation"] > 0.85 and [each["flocks"] for each in seen] == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_ten_informed_boids_steer_a_hundred():
     names = runpy.run_path(EXAMPLES / "leaders.py")
     rows = game.sweep(names["SCENARIO"], {}, seeds=2, ticks=900, rules=[names["Leaders"]()], measure=names["accuracy"])
@@ -51,10 +54,13 @@ def test_each_works_with_the_rule_option_in_any_world(name, what):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_to_its_plots(monkeypatch, tmp_path):
     monkeypatch.setenv("MPLBACKEND", "agg")
     monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path))
-    plt, plots, names = pytest.importorskip("matplotlib.pyplot"), [], {}
+    plt = pytest.importorskip("matplotlib.pyplot")
+    plots = []
+    names = {}
     monkeypatch.setattr(plt, "show", lambda: plots.append(plt.gca()))
     for cell in json.loads((EXAMPLES / "notebook.ipynb").read_text(encoding="utf-8"))["cells"]:
         if cell["cell_type"] == "code":

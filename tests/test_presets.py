@@ -6,13 +6,17 @@ import pytest
 import game
 from game.sim.analysis import measures
 
-SETTLING, SAMPLES = 300, 300  # the order swings slowly near the transition, so its mean needs a long run
+SETTLING = 300
+SAMPLES = 300  # the order swings slowly near the transition, so its mean needs a long run
 
 
 def vicsek_model(noise, seed):
     """The mean polarisation of Vicsek's model, in units of the range, with nothing of the game in it."""
-    chance, count, side = np.random.default_rng(seed), 400, 10
-    place, heading = chance.uniform(0, side, (2, count)), chance.uniform(-np.pi, np.pi, count)
+    chance = np.random.default_rng(seed)
+    count = 400
+    side = 10
+    place = chance.uniform(0, side, (2, count))
+    heading = chance.uniform(-np.pi, np.pi, count)
     orders = []
     for _ in range(SETTLING + 10 * SAMPLES):
         x, y = (np.abs(axis[:, None] - axis) for axis in place.astype(np.float32))
@@ -25,7 +29,8 @@ def vicsek_model(noise, seed):
 
 
 def vicsek_preset(noise, seed):
-    world, orders = game.create("vicsek", seed, wander=noise), []
+    world = game.create("vicsek", seed, wander=noise)
+    orders = []
     world.step(SETTLING)
     for _ in range(SAMPLES):
         world.step(10)
@@ -41,11 +46,13 @@ def test_the_vicsek_preset_has_the_classic_proportions():
     assert np.allclose(world.boids.speed / 60 / reach, 0.03)
 
 
+@pytest.mark.slow
 def test_vicsek_is_ordered_at_low_noise_and_disordered_at_high():
     assert vicsek_preset(0.5, seed=0) > 0.95
     assert vicsek_preset(5, seed=0) < 0.15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", [1.5, 2.5, 3.5])
 def test_vicsek_agrees_with_a_separate_model_in_between(noise):
     assert vicsek_preset(noise, seed=1) == pytest.approx(vicsek_model(noise, seed=1), abs=0.05)
@@ -76,8 +83,10 @@ def test_the_falcons_never_take_over_the_murmuration():
     assert before["starling"] > 100 * before["falcon"] > 0
 
 
+@pytest.mark.slow
 def test_wolves_boom_on_the_sheep_and_then_starve():
-    world, counts = game.create("wolves", 1, boids=600), []
+    world = game.create("wolves", 1, boids=600)
+    counts = []
     for _ in range(30):
         world.step(60)
         counts.append(list(world.counts().values()))

@@ -43,43 +43,52 @@ EXTREMES = [
 
 def run_and_draw(scene, changes):
     """Start the scene with these changes, and require finite state inside the world and a fully painted frame."""
-    entities, scenario = dict(ENTITIES), scenarios.load(scene).tuned({"boids": 40})
+    entities = dict(ENTITIES)
+    scenario = scenarios.load(scene).tuned({"boids": 40})
     for owner, name, value in changes:
         if owner in entities:
             entities[owner] = entities[owner].changed({name: value})
         else:
             scenario = scenario.tuned({name: value})
     simulation = Simulation(dataclasses.replace(scenario, entities=tuple(entities.values())))
-    view, unpainted, surface = view_for(simulation), (255, 0, 254), pygame.Surface((160, 120), depth=32)
+    view = view_for(simulation)
+    unpainted = (255, 0, 254)
+    surface = pygame.Surface((160, 120), depth=32)
     for _ in range(2):
         simulation.step(2)
         surface.fill(unpainted)
         view.draw(surface, 0.5)
-    arrays, state = [], simulation.state
+    arrays = []
+    state = simulation.state
     serialise.encode(state, arrays)
     assert all(np.isfinite(array).all() for array in arrays), changes
     assert ((state.boids.position >= 0) & (state.boids.position < state.size)).all(), changes
     assert not (pygame.surfarray.array3d(surface) == unpainted).all(axis=2).any(), changes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["arena", "skywar"])
 def test_every_setting_at_each_extreme_gives_finite_state_and_a_frame(scene):
     for change in EXTREMES:
         run_and_draw(scene, [change])
 
 
+@pytest.mark.parametrize("mixes", [1, pytest.param(12, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("scene", ["arena", "skywar"])
-def test_so_do_random_mixes_of_extremes(backend, scene):
-    chance, light = random.Random(9), [change for change in EXTREMES if change[1] not in ("boids", "stars")]
-    for _ in range(12):
+def test_random_mixes_of_extremes_give_finite_state_and_a_frame(backend, scene, mixes):
+    chance = random.Random(9)
+    light = [change for change in EXTREMES if change[1] not in ("boids", "stars")]
+    for _ in range(mixes):
         run_and_draw(scene, chance.sample(light, 40))
 
 
+@pytest.mark.slow
 def test_a_monkey_at_the_controls_breaks_nothing(tmp_path):
     visits = rampage(600, seed=1, folder=tmp_path, per_visit=45)
     assert visits.total() >= 600 and {"MenuScene", "BugScene", "SandboxScene"} <= set(visits)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="folders are made read-only in a Linux way")
 def test_the_game_runs_from_a_read_only_folder_with_a_read_only_home(tmp_path):
     locked = tmp_path / "locked"
@@ -88,9 +97,10 @@ def test_the_game_runs_from_a_read_only_folder_with_a_read_only_home(tmp_path):
     # root ignores permissions unless it gives that right up
     humble = ["setpriv", "--bounding-set", "-dac_override", "--inh-caps", "-dac_override"] if os.geteuid() == 0 else []
     script = (
-        "import json, os, pathlib; from game.compute import accelerator; from game.sim.space import spatial_hash\n"
+        "import json, os, pathlib; from game.compute import accelerator\n"
+        "from game.sim.neighbours import spatial_hash\n"
         "from game.sim.base import kernels\n"
-        "assert not os.access('.', os.W_OK)\n"
+        "assert kernels.KERNELS and not os.access('.', os.W_OK)\n"
         "accelerator.prepare(); compiled = accelerator.backend(); accelerator.switch_to('numpy')\n"
         "from tests.driver import Driver\n"
         "with Driver() as game:\n"

@@ -165,10 +165,9 @@ def plan(experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: in
         raise InputError(f"vary must map settings to lists of values, such as {{'wander': [0, 1]}}, not {brief(vary)}.")
     seed_count = int(SEED_COUNT.check(seeds))
     tick_count = worlds.check_ticks(ticks)
-    without_boids = dataclasses.replace(
-        experiment, scenario=Scenario("", experiment.scenario.species).tuned({"boids": 0})
-    )
-    state = without_boids.start(0, {}).state  # quick to make, and enough to check the settings' names
+    # A world without boids is quick to make, and has all the settings that the values are checked against.
+    empty = Scenario("", experiment.scenario.species).tuned({"boids": 0})
+    state = dataclasses.replace(experiment, scenario=empty).start(0, {}).state
     choices = {name: _checked_values(state, name, values) for name, values in vary.items()}
     runs = seed_count * math.prod(map(len, choices.values()))
     if runs > MAX_RUNS:

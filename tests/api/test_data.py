@@ -57,6 +57,7 @@ ACTIONS = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=40, deadline=None)
 @given(st.lists(ACTIONS, max_size=12))
 def test_history_is_what_seeking_each_tick_finds(tmp_path_factory, actions):
@@ -126,6 +127,7 @@ def test_a_picture_shows_a_boid_where_it_is_and_changes_nothing():
     assert (Image.open(io.BytesIO(world._repr_png_())).width, world.state_hash()) == (640, before)
 
 
+@pytest.mark.slow
 def test_a_picture_needs_no_display_and_prints_nothing():
     script = (
         "import os, game; [os.environ.pop(name, 0) for name in ('DISPLAY', 'SDL_VIDEODRIVER')];"
@@ -144,7 +146,16 @@ def test_long_calls_show_progress_only_when_asked(capsys, progress):
     assert (out, [each in err for each in ("7/7", "100/100", "2/2")]) == ("", [progress] * 3)
 
 
-def test_a_sweep_gives_each_run_its_own_rule_on_any_executor(monkeypatch):
+def two_threads():
+    return ThreadPoolExecutor(2)
+
+
+def another_process():
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+@pytest.mark.parametrize("make_executor", [two_threads, pytest.param(another_process, marks=pytest.mark.slow)])
+def test_a_sweep_gives_each_run_its_own_rule_on_any_executor(monkeypatch, make_executor):
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")  # workers start sooner
     experiment = ("arena", {"turn.sharpness": [0, 1], "red.turn": [3]}, 1, 5)
     options = {"rules": [rule := Turn()], "measure": top_speed, "boids": 30, "turn": 2}
@@ -155,9 +166,8 @@ def test_a_sweep_gives_each_run_its_own_rule_on_any_executor(monkeypatch):
     world.set("red.turn", 3)
     world.step(5)
     assert (rows[1]["hash"], rows[1]["top_speed"], rule.calls) == (world.state_hash(), top_speed(world), [])
-    for executor in (ThreadPoolExecutor(2), ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))):
-        with executor:
-            assert game.sweep(*experiment, executor, **options) == rows
+    with make_executor() as executor:
+        assert game.sweep(*experiment, executor, **options) == rows
 
 
 def test_a_save_is_swept_with_the_weights_and_settings_of_its_rules(tmp_path):

@@ -49,6 +49,7 @@ def test_known_runs_take_their_known_number_of_steps(inputs, steps):
     assert chase.steps == steps
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", range(1, 11))
 def test_every_allowed_combination_ends_when_the_law_of_cosines_says(step):
     for sides in range(3, 51):

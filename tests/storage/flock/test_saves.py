@@ -55,6 +55,7 @@ def repack(path, stream):
     path.write_bytes(struct.pack("<8sIQ", container.MAGIC, 1, len(stream)) + zlib.compress(stream, 1))
 
 
+@pytest.mark.slow
 def test_every_world_carries_on_and_replays_in_a_new_process_on_the_other_back_end(tmp_path, backend, needs_numba):
     for name in WORLDS:
         played(name, range(3)).save(tmp_path / name)
@@ -182,7 +183,7 @@ def mutated(stream, chance):
     return stream[: value.start()] + chance.choice(others.split()) + stream[value.end() :]
 
 
-@pytest.mark.parametrize("name", ["arena", "terrarium"])
+@pytest.mark.parametrize("name", ["arena", pytest.param("terrarium", marks=pytest.mark.slow)])
 def test_a_mutated_save_gives_a_world_or_an_input_error(path, name):
     world = game.create(name, boids=8)
     for number in range(ACTS):

@@ -213,6 +213,7 @@ _LINES = POND.splitlines()
 _line = st.integers(0, len(_LINES) - 1)
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), database=None)
 @given(
     values=st.dictionaries(_line, st.sampled_from(_ODD_VALUES), max_size=2),
