@@ -1,4 +1,4 @@
-"""A build: the description of a world before it starts, and how a seed turns that into a state."""
+"""A scenario, or build: the description of a world before it starts, and how a seed turns that into a state."""
 
 import dataclasses
 import itertools
@@ -26,7 +26,7 @@ from game.sim.model.species import Species, check_species, index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import WorldSettings
 
-# By dimensions: a world's usual size, and the number of boids above which it grows to keep their density.
+# For 2D and 3D: a world's usual size, and the number of boids above which it grows to keep their density.
 USUAL = {2: ((1.5, 1.0), 600), 3: ((2.0, 2.0, 1.0), 500)}
 SMALLEST_EXTENT = 0.05
 
@@ -34,7 +34,7 @@ SMALLEST_EXTENT = 0.05
 @stored("Scenario", entities="things")
 @dataclass(frozen=True)
 class Scenario:
-    """Without flocks, the boids are scattered evenly and divided among the species by their `share`."""
+    """A world before it starts. With no `flocks`, boids are scattered evenly, and each species gets its `share`."""
 
     title: str
     species: tuple[Species, ...]
@@ -45,9 +45,9 @@ class Scenario:
     about: str = ""
     hint: str = ""
     seed: int | None = None  # used unless another is given
-    ids: tuple[int, ...] = ()  # of the entities, unless they simply count from 0
-    releases: tuple[Release, ...] = ()  # after the flocks, and on top of the world's `boids`
-    kinds: tuple[Emitter, ...] = ()  # of emitter, beside the built-in ones
+    ids: tuple[int, ...] = ()  # the entities' ids; empty if they simply count from 0
+    releases: tuple[Release, ...] = ()  # applied after the flocks, in addition to the setting `boids`
+    kinds: tuple[Emitter, ...] = ()  # this world's own kinds of emitter, besides the built-in ones
 
     def __post_init__(self) -> None:
         check_species(self.species)
@@ -60,7 +60,7 @@ class Scenario:
             raise InputError("No two things may have the same id.")
 
     def tuned(self, values: Mapping[str, object]) -> Self:
-        """With these settings changed, in order. Names are as for `tuning`."""
+        """A copy with these settings changed, in order. editing/tuning.py explains the names, such as `red.agility`."""
         settings, species = self.settings, self.species
         for name, value in values.items():
             settings, species = tuning.tuned(settings, species, name, value)
@@ -77,9 +77,9 @@ class Scenario:
 
     @property
     def growth(self) -> float:
-        """How many times wider than usual the world is, to make room for its boids. Giving any extent fixes it at 1."""
+        """How many times wider than usual the world is, to make room for its boids. It is 1 if any size is given."""
         crowding = 1 if any(self._given_size) else max(1, self.settings.boids / USUAL[self.dimensions][1])
-        return round(math.pow(crowding, 1 / self.dimensions), 3)  # rounded, so that no maths library can differ
+        return round(math.pow(crowding, 1 / self.dimensions), 3)  # rounded, because maths libraries differ in `pow`
 
     @property
     def size(self) -> Point:
@@ -87,15 +87,17 @@ class Scenario:
         return tuple(max(given, SMALLEST_EXTENT) if given else usual * self.growth for given, usual in extents)
 
     def placed(self, space: Space) -> dict[int, Entity]:
-        """Its entities in world units, by id."""
+        """The entities in world units, by id."""
         pairs = zip(self.ids or itertools.count(), self.entities, strict=False)
         return {id: placement.in_world_units(entity.grown(self.growth), space) for id, entity in pairs}
 
     def start(self, seed: int, rules_version: int = RULES_VERSION) -> State:
         """The world at tick 0."""
-        rng, nowhere = Rng(check_seed(seed)), zeros(0, self.dimensions)
-        ground, nobody = self.settings.ground * self.size[-1], Population.newborn(0, 0, 0, nowhere, nowhere, rng)
-        state = State(self.size, ground, self.settings, self.species, rng, nobody, rules_version=rules_version)
+        rng = Rng(check_seed(seed))
+        no_vectors = zeros(0, self.dimensions)
+        ground = self.settings.ground * self.size[-1]
+        no_boids = Population.newborn(0, 0, 0, no_vectors, no_vectors, rng)
+        state = State(self.size, ground, self.settings, self.species, rng, no_boids, rules_version=rules_version)
         Edit(dict(sorted(self.placed(state.space).items()))).apply(state)
         if self.flocks:
             counts = divide(self.settings.boids, [each.count for each in self.flocks])
@@ -106,7 +108,8 @@ class Scenario:
                 spawning.scatter(state, species, count)
         for release in self.releases:
             self._command_for(release, state.space).apply(state)
-        state.flocks, state.releases = self.flocks, self.releases
+        state.flocks = self.flocks
+        state.releases = self.releases
         return state
 
     def _command_for(self, release: Release, space: Space) -> Command:
@@ -125,7 +128,11 @@ class Scenario:
 
 
 def divide(total: int, shares: Sequence[float]) -> list[int]:
-    """Whole parts of `total` in proportion to `shares`, each within one of exact. No shares at all count as equal."""
+    """Split `total` into whole numbers in proportion to `shares`. If every share is 0, they count as equal.
+
+    This is the largest remainder method (Hamilton's method): round every part down, and then give what is left over to
+    the parts that lost the most.
+    """
     weights = shares if any(shares) else [1] * len(shares)
     exact = [total * (weight / math.fsum(weights)) for weight in weights]
     parts = [int(each) for each in exact]

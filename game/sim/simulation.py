@@ -14,28 +14,28 @@ from game.sim.boids.rules import Rule
 from game.sim.build import build_of, release_of
 from game.sim.editing.commands import AddRule, Command, Place, Remove, RemoveRule
 from game.sim.model.state import State
-from game.sim.neighbours.neighbours import NeighbourPass
+from game.sim.neighbours.fast_sums import NeighbourPass
 from game.sim.neighbours.sense import Sensed, find_neighbours, sense
 from game.sim.scenario import Scenario
 from game.sim.tick import advance
 from game.sim.timeline import LogEntry, Timeline
 
 Seek = Generator[float, None, None]
-WORTH_LOOKING_AHEAD = 2000  # boids
+MIN_BOIDS_TO_PREFETCH = 2000  # with fewer, the neighbour pass is too short to be worth starting early
 
 
 @dataclass(eq=False)
 class Lineage:
-    """What the runs of one world share, through resets and undo."""
+    """The identity of a world. All its runs share one `Lineage`, through resets and undo."""
 
-    edits: int = 0  # how often a player has changed it
+    edits: int = 0  # how many times a player has changed the world
 
 
 class Simulation:
-    """One run. `state` is replaced by a seek, so read it from here each time rather than keeping it.
+    """One run of a world. A seek replaces `state`, so read it from here each time, and do not keep it.
 
-    A tick or a command happens whole or not at all. One that is cut short, as by Ctrl+C, leaves a state that is never
-    handed out: the next look at `state` replays the run up to the moment before.
+    A tick or a command happens completely or not at all. If one is interrupted, as by Ctrl+C, the half-changed state is
+    never handed out: the next read of `state` replays the run up to the moment before the interruption.
     """
 
     def __init__(self, scenario: Scenario, seed: int = 0, origin: State | None = None) -> None:
@@ -46,14 +46,15 @@ class Simulation:
         self.rules: dict[str, Rule] = {}  # users' rules, by name
         self.replaced_rules: dict[tuple[str, int], Rule] = {}  # by name and edition, for replaying the past
         self.revision = 0  # rises whenever the state changes in any way
-        self._neighbours: NeighbourPass | None = None  # of the present state, if they have been looked for
-        self._writing_since: tuple[int, int] | None = None  # the tick and the place in the log, while the state changes
-        self._holding: int | None = None  # the id of the force that a player has in hand
+        self._neighbours: NeighbourPass | None = None  # the neighbour pass of the present state, once it is made
+        # While the state is being changed: the tick and the position in the log to go back to if that is interrupted.
+        self._writing_since: tuple[int, int] | None = None
+        self._holding: int | None = None  # the id of the force that the player is holding
 
     @property
     def state(self) -> State:
         if self._writing_since is not None:
-            for _ in self._travel(*self._writing_since):
+            for _ in self._go_to(*self._writing_since):
                 pass
         return self._state
 
@@ -67,7 +68,7 @@ class Simulation:
 
     @property
     def has_future(self) -> bool:
-        """Whether it has been rewound, so that a command would replace what came after."""
+        """Whether the run has been rewound, so that a new command would replace what came after this tick."""
         return self.tick < self.timeline.end or self.timeline.applied < len(self.timeline.log)
 
     def state_hash(self) -> str:
@@ -78,26 +79,29 @@ class Simulation:
         return build_of(self.state, self.scenario)
 
     def restarted(self, seed: int | None = None, build: Scenario | None = None) -> "Simulation":
-        """A new run of the build, or of another, with the same users' rules and under the newest rules version."""
-        lineage, build, state = Lineage() if build else self.lineage, build or self.build(), self.state
+        """A new run of this build, or of another. It has the same users' rules, and the newest `RULES_VERSION`."""
+        lineage = Lineage() if build else self.lineage
+        build = build or self.build()
+        state = self.state
         origin = build.start(self.seed if seed is None else seed)
         for name, weights in state.custom_weights.items():
             origin.custom_weights[name] = (*weights, *[1.0] * len(build.species))[: len(build.species)]
         origin.rule_settings = dict(state.rule_settings)
         fresh = Simulation(build, origin=origin)
-        fresh.rules, fresh.lineage = self.rules, lineage
+        fresh.rules = self.rules
+        fresh.lineage = lineage
         return fresh
 
     def fork(self) -> "Simulation":
-        """A twin that goes its own way from here. They share the keyframes so far."""
+        """An independent copy of the run. The two share the keyframes made so far, which never change."""
         state = serialise.copy(self.state)
         twin = copy.copy(self)
         twin.timeline = self.timeline.fork()
-        twin._become(state, self.timeline.applied)
+        twin._set_state(state, self.timeline.applied)
         return twin
 
     def neighbours(self) -> NeighbourPass:
-        """The pass that the next tick will use, so that a look at what the boids sense costs little."""
+        """The neighbour pass of the present state. The next tick reuses it, so asking for it costs little."""
         state = self.state
         self._neighbours = self._neighbours or find_neighbours(state)
         return self._neighbours
@@ -105,28 +109,30 @@ class Simulation:
     def sensed(self) -> Sensed:
         return sense(self.state, self.neighbours())
 
-    def look_ahead(self) -> None:
-        """Let idle cores start on what the next tick will need, as while a frame is drawn. It changes no result."""
-        if self._neighbours is None and len(self.state.boids) >= WORTH_LOOKING_AHEAD:
+    def prefetch_neighbours(self) -> None:
+        """Let idle cores start the next tick's neighbour pass, as while a frame is drawn. No result changes."""
+        if self._neighbours is None and len(self.state.boids) >= MIN_BOIDS_TO_PREFETCH:
             self.neighbours().begin()
 
+    look_ahead = prefetch_neighbours  # SHIM
+
     def step(self, ticks: int = 1) -> None:
-        """Advance. After a seek back, this replays whatever was done the first time."""
+        """Advance by some ticks. After a seek back, this also replays the commands that were given the first time."""
         custom_rules.refuse_changes_to(self.state)
-        self._replay(self.timeline.applied_by(self.tick))  # in case the last step was cut short before this
+        self._replay(self.timeline.applied_by(self.tick))  # in case the last step was interrupted before its commands
         for _ in range(ticks):
             if not self.has_future:
-                self._end_lost_holds()
+                self._remove_abandoned_forces()
             self._advance()
             self._replay(self.timeline.applied_by(self.tick))
 
     def do(self, command: Command, same_gesture: bool = False) -> None:
-        """Carry out and log a command. With `same_gesture` the log shows it as one with the command before."""
+        """Carry out a command and log it. With `same_gesture` it is part of the same gesture as the command before."""
         custom_rules.refuse_changes_to(self.state)
         self._apply_and_log(command, same_gesture)
         if isinstance(command, Place) and self._state.next_entity - 1 in self._state.held:
             self._holding = self._state.next_entity - 1
-        self._end_lost_holds()
+        self._remove_abandoned_forces()
 
     def add_rule(self, rule: Rule, weights: Sequence[float]) -> str:
         """Add a user's rule with a weight for each species, and return its name."""
@@ -142,34 +148,36 @@ class Simulation:
         self.do(RemoveRule(name))
 
     def rules_now(self) -> dict[str, Rule]:
-        """Users' rules as they were written at the present tick."""
+        """Users' rules, each with the code that it had at the present tick."""
         editions = self.state.rule_editions
         return {name: self.replaced_rules.get((name, editions.get(name, 0)), rule) for name, rule in self.rules.items()}
 
     def seek(self, tick: int) -> None:
-        """Go to any tick of the timeline, as it was once everything done during that tick had been done."""
+        """Go to any tick of the timeline. The state then includes all the commands given during that tick."""
         for _ in self.seeking(tick):
             pass
 
     def seeking(self, tick: int) -> Seek:
-        """`seek` a tick at a time, yielding the share done. Closing it early puts everything back as it was."""
+        """Do a `seek` one tick at a time, yielding the share done. Closing the generator early undoes the seek."""
         custom_rules.refuse_changes_to(self.state)
         first, last = self.timeline.start, self.timeline.end
         if isinstance(tick, bool) or not isinstance(tick, int | np.integer) or not first <= tick <= last:
             raise InputError(f"The tick to go to must be a whole number from {first} to {last}, not {brief(tick)}.")
-        return self._travel(int(tick), self.timeline.applied_by(tick))
+        return self._go_to(int(tick), self.timeline.applied_by(tick))
 
     def resume(self, log: Sequence[LogEntry], present: State, applied: int, end: int) -> None:
-        """Take up a stored run whose origin this simulation was made with."""
-        self.timeline.log, self.timeline.end = list(log), end
-        self._become(present, applied)
+        """Continue a saved run. This simulation must have been made with that run's first state as its `origin`."""
+        self.timeline.log = list(log)
+        self.timeline.end = end
+        self._set_state(present, applied)
         self.timeline.keep(present)
 
     def _install(self, name: str, rule: Rule, weights: tuple[float, ...]) -> None:
         before = self.rules, self.replaced_rules
         edition = sum(each == name for each, _ in self.replaced_rules)
         if name in self.rules:
-            self.replaced_rules, edition = {**self.replaced_rules, (name, edition): self.rules[name]}, edition + 1
+            self.replaced_rules = {**self.replaced_rules, (name, edition): self.rules[name]}
+            edition = edition + 1
         self.rules = {**self.rules, name: rule}
         try:
             self.do(AddRule(name, weights, custom_rules.settings_of(rule), edition))
@@ -177,8 +185,8 @@ class Simulation:
             self.rules, self.replaced_rules = before
             raise
 
-    def _end_lost_holds(self) -> None:
-        """Take away the held forces that are in nobody's hand, as after a rewind into the middle of a hold."""
+    def _remove_abandoned_forces(self) -> None:
+        """Remove the held forces that the player is no longer holding, as after a rewind into the middle of a hold."""
         for id in self._state.held:
             if id != self._holding:
                 self._apply_and_log(Remove(id), same_gesture=True)
@@ -202,15 +210,17 @@ class Simulation:
             self._writing_since = None
 
     def _apply_and_log(self, command: Command, same_gesture: bool) -> None:
-        state, timeline = self._state, self.timeline
+        state = self._state
+        timeline = self.timeline
         self._apply(command)
         last = timeline.log[timeline.applied - 1].gesture if timeline.applied else 0
         timeline.append(LogEntry(state.tick, last if same_gesture else last + 1, command), state)
         self._writing_since = None
 
     def _apply(self, command: Command) -> None:
-        """The caller ends the writing, once the log agrees with the state."""
-        state, referee = self._state, self._state.referee
+        """Apply a command. The caller must clear `_writing_since` once the log agrees with the state."""
+        state = self._state
+        referee = self._state.referee
         if isinstance(command, AddRule) and command.name not in self.rules:
             raise InputError(f"The rule {brief(command.name)} is missing.")
         if referee is not None:
@@ -218,7 +228,7 @@ class Simulation:
         self._begin_writing()
         try:
             command.apply(state)
-        except InputError:  # it has changed nothing
+        except InputError:  # a command that refuses has changed nothing
             self._writing_since = None
             raise
         if not state.tick and (release := release_of(command, state.size, self.scenario.growth)):
@@ -226,15 +236,18 @@ class Simulation:
         if referee is not None:
             referee.record(state, command)
 
-    def _travel(self, tick: int, applied: int) -> Seek:
-        timeline, torn = self.timeline, self._writing_since
-        keyframe, present = timeline.latest_before(tick, applied), (self._state, timeline.applied)
+    def _go_to(self, tick: int, applied: int) -> Seek:
+        """Replay to a tick and a position in the log: from a keyframe, or from the present if that is nearer."""
+        timeline = self.timeline
+        interrupted_at = self._writing_since
+        keyframe = timeline.latest_before(tick, applied)
+        present = (self._state, timeline.applied)
         here = self._state.tick, timeline.applied
-        on_the_way = not torn and (keyframe.state.tick, keyframe.applied) <= here <= (tick, applied)
+        on_the_way = not interrupted_at and (keyframe.state.tick, keyframe.applied) <= here <= (tick, applied)
         with contextlib.ExitStack() as if_cut_short:
-            if_cut_short.callback(self._become, *present, torn)
+            if_cut_short.callback(self._set_state, *present, interrupted_at)
             state, done = present if on_the_way else (keyframe.state, keyframe.applied)
-            self._become(serialise.copy(state), done)
+            self._set_state(serialise.copy(state), done)
             self._replay(applied)
             while self._state.tick < tick:
                 yield (self._state.tick - state.tick) / (tick - state.tick)
@@ -242,7 +255,9 @@ class Simulation:
                 self._replay(applied)
             if_cut_short.pop_all()
 
-    def _become(self, state: State, applied: int, writing_since: tuple[int, int] | None = None) -> None:
+    def _set_state(self, state: State, applied: int, writing_since: tuple[int, int] | None = None) -> None:
         self._neighbours = self._holding = None
         self.revision += 1
-        self._state, self.timeline.applied, self._writing_since = state, applied, writing_since
+        self._state = state
+        self.timeline.applied = applied
+        self._writing_since = writing_since

@@ -11,7 +11,7 @@ from game.sim.boids.steering import steer
 from game.sim.contact.openings import Openings, openings_of
 from game.sim.entities import Drain, Portal
 from game.sim.model.state import NO_CATCHES, State
-from game.sim.neighbours.neighbours import NeighbourPass
+from game.sim.neighbours.fast_sums import NeighbourPass
 from game.sim.neighbours.sense import find_neighbours, sense
 from game.sim.particles.emission import emit, retire
 from game.sim.particles.integration import integrate
@@ -21,38 +21,45 @@ from game.sim.particles.passage import carry_particles, courses_of
 def advance(
     state: State, custom_rules: Mapping[str, Rule], neighbours: NeighbourPass | None, before_writing: Callable[[], None]
 ) -> None:
-    """All boids sense the same instant and move together; the particles follow.
+    """Advance the world by one tick. All the boids sense the same instant and move together. Then the particles move.
 
-    `neighbours` may have been found already. Users' rules run before anything is written, so their errors harm nothing.
+    `neighbours` is the neighbour pass of this state, if the caller has started it already. `before_writing` is called
+    just before the state first changes. Users' rules run before that, so an error in one leaves the world as it was.
     """
-    catches, mouths = NO_CATCHES, openings_of(state.space, state.family(Drain), state.family(Portal))
+    catches = NO_CATCHES
+    openings = openings_of(state.space, state.family(Drain), state.family(Portal))
+
+    # The boids sense, steer and move. Then catches, deaths and births are settled.
     if len(state.boids):
         perception, eaten, eaters = sense(state, neighbours or find_neighbours(state))
         steering, memories = steer(state, perception, custom_rules)
         before_writing()
-        state.boids.extra |= memories
+        state.boids.extra |= memories  # what users' rules remember for the next tick
         move(state, steering, perception.obstacle_push)
-        doomed = carry_boids(state, mouths) if mouths else None
-        catches = live(state, perception, eaters, doomed)
-        if len(eaten):
+        drained = carry_boids(state, openings) if openings else None
+        catches = live(state, perception, eaters, drained)
+        if len(eaten):  # particles of food that a boid has reached
             state.particles.remove(eaten)
             state.eaten += len(eaten)
     else:
         before_writing()
-    hatch(state)
+    hatch(state)  # nests release new boids
+
+    # Emitters give birth to particles, the particles move, and those at the end of their lifetime are removed.
     if state.sources:
         emit(state)
-        _move_particles(state, mouths)
+        _move_particles(state, openings)
         retire(state)
+
     state.tick += 1
-    if state.referee is not None:
+    if state.referee is not None:  # a level's goal, or a game's scoring
         state.referee.judge(state, catches)
 
 
-def _move_particles(state: State, mouths: Openings | None) -> None:
-    if mouths is None:
+def _move_particles(state: State, openings: Openings | None) -> None:
+    if openings is None:
         integrate(state)
     else:
         before = courses_of(state)
         integrate(state)
-        carry_particles(state, mouths, before)
+        carry_particles(state, openings, before)

@@ -1,4 +1,4 @@
-"""A run's past: the log of commands, and keyframes to replay it from, within a fixed budget of memory."""
+"""A run's past: the log of commands, and keyframes (copies of the state) to replay it from, in limited memory."""
 
 import bisect
 import copy
@@ -10,9 +10,9 @@ from game.sim.base.serialise import stored
 from game.sim.editing.commands import Command
 from game.sim.model.state import State
 
-KEYFRAME_BUDGET = 160 * 2**20  # bytes; when they are used up, every other keyframe goes and the spacing doubles
+KEYFRAME_BUDGET = 160 * 2**20  # bytes; past this, every second keyframe is dropped and their spacing doubles
 MAX_LOG = 100_000  # commands, of under 800 bytes each; past this the oldest part of the run is forgotten
-FIRST_SPACING = 30  # ticks
+FIRST_SPACING = 30  # ticks between keyframes, at the start of a run
 
 
 @stored("Entry")
@@ -31,12 +31,12 @@ class Keyframe:
 
 
 class Timeline:
-    """Keyframes are in order, and the first is the origin: nothing earlier can be reached."""
+    """The log and the keyframes, both in order. The first keyframe is the origin: nothing earlier can be reached."""
 
     def __init__(self, origin: State) -> None:
         self.log: list[LogEntry] = []
         self.keyframes: list[Keyframe] = []
-        self.applied = 0  # entries of the log that the present state includes; the rest are its future
+        self.applied = 0  # how many entries of the log the present state includes; the rest are in its future
         self.end = origin.tick  # the furthest tick that has been reached
         self.spacing = FIRST_SPACING
         self.keep(origin)
@@ -51,7 +51,8 @@ class Timeline:
 
     def fork(self) -> Self:
         twin = copy.copy(self)
-        twin.log, twin.keyframes = list(self.log), list(self.keyframes)
+        twin.log = list(self.log)
+        twin.keyframes = list(self.keyframes)
         return twin
 
     def keep(self, state: State) -> None:
@@ -63,9 +64,9 @@ class Timeline:
         new = Keyframe(state, self.applied, serialise.nbytes(state))
         kept = [*self.keyframes[:place], new, *self.keyframes[place:]]
         while sum(each.nbytes for each in kept) > KEYFRAME_BUDGET and len(kept) > 2:
-            self.spacing *= 2  # the second keyframe is spared: a save checks its replay against that one
+            self.spacing *= 2  # the second keyframe is always kept, because a save checks its replay against it
             kept[2:] = [each for each in kept[2:] if each.state.tick % self.spacing == 0]
-        # Copying a large world takes longer than a frame, so it waits until there is room and the copy is sure to stay.
+        # Copying a large world takes longer than a frame, so copy it only now that the keyframe is sure to be kept.
         self.keyframes = [each for each in kept if each is not new]
         if len(self.keyframes) < len(kept):
             bisect.insort(self.keyframes, replace(new, state=serialise.copy(state)), key=_moment)
@@ -89,7 +90,7 @@ class Timeline:
         self.end = tick
 
     def append(self, entry: LogEntry, state: State) -> None:
-        """Log a command that has just been applied to `state`. That starts a new future."""
+        """Log a command that has just been applied to `state`. After a rewind, this discards the old future."""
         self.drop_future(entry.tick)
         self.log.append(entry)
         self.applied += 1

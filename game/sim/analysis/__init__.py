@@ -1,1 +1,1 @@
-"""Figures about a world, which never feed back into it."""
+"""Measurements of a world. They are only shown or exported, and never affect the simulation."""

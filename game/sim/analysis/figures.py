@@ -14,9 +14,10 @@ _OTHER_COLUMNS = ("tick", "seconds", "seed", "hash", "particles", "catches", "po
 
 
 def species_column(name: str, taken: Container[str] = ()) -> str:
-    """The heading of a species' count: its name, unless another column could have that.
+    """The heading of the column for a species' count: the species' name, unless another column could have that name.
 
-    Only the first release's settings are ruled out in advance, so that a new one changes no heading.
+    Of the settings' names, only those of the first release are always avoided, so that a new setting changes no
+    heading.
     """
     clashes = name.removeprefix("mean_") in _OTHER_COLUMNS or name in RESERVED_NAMES or name in taken
     return f"{name}.count" if clashes else name

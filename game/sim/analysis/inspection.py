@@ -1,4 +1,4 @@
-"""Why one boid turns: whom it sees, and what each rule asks of it."""
+"""Explains why one boid turns: which boids it senses, and what each rule asks of it."""
 
 from dataclasses import dataclass
 
@@ -6,22 +6,22 @@ import numpy as np
 
 from game.sim.base.units import Indices, Point
 from game.sim.base.vec3 import load_all
-from game.sim.boids.steering import heeded_rules
+from game.sim.boids.steering import active_rules
+from game.sim.neighbours.fast_formulas import is_in_sight, sensor_of, sensor_table, sight
 from game.sim.neighbours.sense import tags_by_row
-from game.sim.neighbours.sensor import IN_SIGHT, sensor_of, sensor_table, sight
 from game.sim.simulation import Simulation
 
 
 @dataclass(frozen=True)
 class Inspection:
-    """The other boids are given as rows."""
+    """What one boid senses and how it steers. The other boids are given by their rows."""
 
     row: int
-    flockmates: Indices  # all that it senses
-    in_view: Indices  # those of them that it aligns with
+    flockmates: Indices  # all the flockmates that it senses
+    in_view: Indices  # the flockmates that it aligns with
     prey: Indices
     threats: Indices
-    steering: dict[str, Point]  # the weighted vector of each rule that has anything to say
+    steering: dict[str, Point]  # the weighted vector of each rule, unless that is zero
 
 
 def inspect(simulation: Simulation, row: int) -> Inspection:
@@ -32,11 +32,11 @@ def inspect(simulation: Simulation, row: int) -> Inspection:
     _, noticed, ahead = sight(offset, load_all(boids.direction[row, :, None]), sensor)
     noticed[row] = False
     rows = np.flatnonzero(noticed).astype(np.int32)
-    tags = tags_by_row(simulation.neighbours().scan)
+    tags = tags_by_row(simulation.neighbours().job)
     mates, prey, threats = (rows[tags[rows] & mask != 0] for mask in (sensor.mates, sensor.prey, sensor.threats))
-    if not tags[row] >> IN_SIGHT:
+    if not is_in_sight(tags)[row]:
         prey = threats = rows[:0]
-    rules = heeded_rules(state, simulation.sensed().perception, simulation.rules_now(), {})
+    rules = active_rules(state, simulation.sensed().perception, simulation.rules_now(), {})
     own = {name: vectors[row] * weights.take(row, mode="clip") for name, vectors, weights in rules}
     steering = {name: tuple(vector.tolist()) for name, vector in own.items() if vector.any()}
     return Inspection(row, mates, mates[ahead[mates]], prey, threats, steering)

@@ -1,1 +1,1 @@
-"""What everything else stands on: errors, units, settings, arithmetic, chance and serialising."""
+"""What the rest of the simulation is built on: errors, units, settings, vectors, random numbers and serialising."""

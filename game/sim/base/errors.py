@@ -5,7 +5,16 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """A setting, name, file or argument that Flockyard cannot use. The message names the cause."""
+    """A setting, name, file or argument that Flockyard cannot use. The message names the cause.
+
+    >>> import game
+    >>> world = game.create("empty")
+    >>> try:
+    ...     world.set("cohesion", 99)
+    ... except game.InputError as error:
+    ...     print(error)
+    cohesion must be a number from 0 to 5, not 99.
+    """
 
 
 def brief(value: object) -> str:
@@ -18,7 +27,7 @@ def brief(value: object) -> str:
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
-    """The error for a name that is not among `known`: it offers the nearest one and lists them all."""
+    """The error for a name that is not among `known`. It suggests the most similar name, and lists them all."""
     names = list(known)
     nearest = difflib.get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.5)
     guess = f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -1,8 +1,13 @@
-"""Marks the few hot loops for numba, without importing it. `game.compute` does the compiling.
+"""Marks the few loops that need to be fast, so that numba can compile them. `game.compute` does the compiling.
 
-A `@kernel` is a loop that only ever runs compiled; its caller asks `fast()` and has a numpy path beside it.
-A `@formula` is arithmetic that both paths share: numpy runs it on whole arrays, a kernel on one element at a time.
-That is how the two back ends come to give the same bits.
+The game has two back ends: numba, which compiles Python loops to machine code, and numpy, which works without numba.
+
+- A `@kernel` is a loop that only ever runs compiled. Its caller asks `fast()` first, and uses numpy if that is false.
+- A `@formula` is arithmetic that both back ends share. numpy runs it on whole arrays, and a kernel runs it on one
+  element at a time. That is why the two back ends give the same bits.
+
+A `flat` argument is true in a 2D world. A loop *vectorises* if the compiler can make it work on several numbers at
+once, with SIMD instructions. This module does not import numba.
 """
 
 from collections.abc import Callable
@@ -11,7 +16,7 @@ from typing import Annotated, Any, Concatenate, Generic, NamedTuple, ParamSpec, 
 import numpy as np
 from numpy.typing import NDArray
 
-# A kernel's annotations are its numba signature, so nothing is ever compiled late, in the middle of play.
+# A kernel's annotations are its numba signature, so it can be compiled before play starts.
 # The digit is the number of axes. Arrays must be C-contiguous and writable. Scalars: int, float, bool, np.float32.
 # A `NamedTuple` of any of these gives a name to arguments that belong together.
 Floats1: TypeAlias = Annotated[NDArray[np.float32], "float32", 1]
@@ -43,7 +48,7 @@ class Engine(NamedTuple):
     """What compiles and runs the kernels."""
 
     compile: Callable[[Callable[..., Any]], Callable[..., Any]]
-    catch_up: Callable[[], None]  # compiles the kernels that were imported late, or else switches kernels off
+    catch_up: Callable[[], None]  # compiles the kernels that were imported late; if that fails, switches kernels off
     share: Callable[[Callable[[int], object], range, int], None]  # see `kernel.split`
     begin: Callable[[Callable[[int], object], range, int], Callable[[], None]]  # see `kernel.begin`
     threads: int
@@ -54,14 +59,14 @@ _fast = False
 
 
 def fast() -> bool:
-    """Whether to call kernels. It can turn true at any moment, when the window's compiling ends."""
+    """Whether to call kernels. This can become true at any moment, because the window compiles in the background."""
     if _fast and KERNELS and KERNELS[-1].compiled is None:
-        _running().catch_up()  # now, while the caller can still take its numpy path
+        _running().catch_up()  # compile now, so that the caller can still use numpy if that fails
     return _fast
 
 
 def use(engine: Engine | None) -> None:
-    """Switch the kernels on, or off with None. Work that has already chosen them can still finish."""
+    """Switch the kernels on, or off with None. Code that has already been told `fast()` can still call them."""
     global _engine, _fast
     _engine = engine or _engine
     _fast = engine is not None
@@ -77,7 +82,7 @@ def threads() -> int:
 
 
 class kernel(Generic[P, R]):
-    """Decorates a loop that numba compiles. It releases the GIL, so that `split` can run it on several cores."""
+    """Decorates a loop that numba compiles. It releases Python's global lock (the GIL), so several cores can run it."""
 
     def __init__(self, source: Callable[P, R]) -> None:
         self.source = source
@@ -100,36 +105,36 @@ class kernel(Generic[P, R]):
     def begin(
         self: "kernel[Concatenate[int, int, Q], R]", parts: int, *args: Q.args, **kwargs: Q.kwargs
     ) -> Callable[[], None]:
-        """Start a `split` on the other cores, and return the function that joins in and finishes it."""
+        """Start a `split` on the other cores. Return a function that helps with the rest and waits until it is done."""
         compiled = self._ready()
         return _running().begin(lambda part: compiled(part, parts, *args, **kwargs), range(parts), threads())
 
 
 def parts_for(items: int, worth: int, per_thread: int = 1) -> int:
-    """How many parts to split `items` into, when a part is only worth a thread from `worth` items up.
+    """How many parts to split `items` into, so that each part has at least `worth` items.
 
-    Several `per_thread` even out work that is uneven.
+    If some items take longer than others, several parts `per_thread` spread the work more evenly.
     """
     return max(1, min(items // worth, per_thread * threads()))
 
 
 def formula(function: F) -> F:
-    """Let kernels call this plain function, inlined; there it cannot allocate. It stays callable from Python."""
+    """Let kernels call this function as well as Python. In a kernel it is inlined, and cannot allocate arrays."""
     FORMULAS.append(function)
     return function
 
 
 @formula
 def share_of(items: int, part: int, parts: int) -> tuple[Numeric, Numeric]:
-    """The first item of one part, and the end. They are unsigned, which spares numba's test for negative indices."""
+    """The range [first, end) of the items of one part. Both are unsigned, so numba skips its test for negatives."""
     return np.uint64(items * part // parts), np.uint64(items * (part + 1) // parts)
 
 
 def select(condition: Numeric, yes: Numeric, no: Numeric) -> Numeric:
-    """A formula's `yes if condition else no`."""
+    """`yes if condition else no`, in a form that works on arrays as well as on single numbers."""
     return np.where(condition, yes, no)
 
 
 def anywhere(condition: Numeric) -> bool:
-    """A formula's test of whether any lane needs the work that follows."""
+    """Whether a condition holds for any element. A formula uses this to skip work that no element needs."""
     return bool(np.any(condition))

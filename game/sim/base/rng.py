@@ -1,4 +1,4 @@
-"""A world's one source of chance."""
+"""A world's random number generator. Its seed decides every number, so a run can be repeated exactly."""
 
 import math
 from dataclasses import dataclass
@@ -25,7 +25,11 @@ def check_seed(seed: object) -> int:
 @stored("Dice")
 @dataclass
 class Rng:
-    """A seeded PCG64 stream. Only its raw bits are used: numpy keeps those the same in every release."""
+    """Random numbers from PCG64, a permuted congruential generator (Melissa O'Neill, 2014).
+
+    Only the generator's raw bits are used, because numpy keeps those the same in every release. PCG can jump ahead, so
+    the seed and the count of words drawn are enough to save and restore it.
+    """
 
     seed: int
     drawn: int = 0  # 64-bit words used so far
@@ -34,7 +38,7 @@ class Rng:
         self._bits = np.random.PCG64(check_seed(self.seed)).advance(self.drawn)
 
     def uniform(self, *shape: int) -> Scalars:
-        """Numbers in [0, 1), 24 bits each and two to a word."""
+        """Numbers in [0, 1). Each has 24 random bits, and one 64-bit word gives two of them."""
         count = math.prod(shape)
         words = self._bits.random_raw((count + 1) // 2).astype("<u8", copy=False)
         self.drawn += len(words)
@@ -46,7 +50,10 @@ class Rng:
         return 2 * self.uniform(*shape) - 1
 
     def directions(self, count: int, dimensions: int) -> Vectors:
-        """Unit vectors, even over the circle or the sphere."""
+        """Unit vectors, spread evenly over the circle or the sphere.
+
+        On a sphere, an even height and an even angle give an even spread (Archimedes' hat-box theorem).
+        """
         sin, cos = sin_cos(PI * self.signed(count))
         if dimensions == 2:
             return as_vectors(np.array([cos, sin]).T)
@@ -55,6 +62,10 @@ class Rng:
         return as_vectors(np.array([cos * level, sin * level, up]).T)
 
     def in_ball(self, count: int, dimensions: int) -> Vectors:
-        """Points even over the unit disk or ball. The largest of d uniform numbers is spread like a d-th root."""
+        """Points spread evenly over the unit disk or ball.
+
+        In d dimensions the radius must be the d-th root of a uniform number. The largest of d uniform numbers has the
+        same distribution, and needs no root.
+        """
         radius: Scalars = self.uniform(dimensions, count).max(axis=0)
         return self.directions(count, dimensions) * radius[:, None]

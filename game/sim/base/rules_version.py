@@ -1,9 +1,10 @@
-"""The versions of the rules. A world keeps the one that it began under, so its past replays as it was played.
+"""The versions of the simulation's behaviour. A world keeps the version that it began with, so it replays exactly.
 
-A correction that changes results raises `RULES_VERSION`, and applies behind one condition that is named here.
+A correction that changes results must raise `RULES_VERSION`. It then applies only where a function of this module says
+so.
 """
 
-RULES_VERSION = 2  # that of every new run
+RULES_VERSION = 2  # the version of every new run
 
 
 def walls_are_sealed(version: int) -> bool:
@@ -12,10 +13,10 @@ def walls_are_sealed(version: int) -> bool:
 
 
 def boids_leave_corners(version: int) -> bool:
-    """A boid that flies into a corner turns round, where the two sides would each steer it into the other."""
+    """A boid that flies into a corner turns back. Without this, each side would steer it into the other."""
     return version >= 2
 
 
 def pilots_are_fended_off(version: int) -> bool:
-    """A pilot is turned gently from whatever solid it is about to hit."""
+    """A boid that a player is flying is turned gently away from an obstacle that it is about to hit."""
     return version >= 2

@@ -1,8 +1,9 @@
-"""Copies, hashes, encodes and decodes the simulation's dataclasses, going by their fields and type hints alone.
+"""Copies, hashes, encodes and decodes the simulation's dataclasses, using only their fields and type hints.
 
-An encoded record is JSON data, with its arrays set aside in a list. It holds tags, never Python names, so a class or a
-field can be renamed. A new field needs a default that gives the old behaviour, and is left out while it has that
-value, so it changes no old hash.
+An instance of such a dataclass is a *record*. Once encoded it is JSON data, and its arrays are in a separate list. The
+data names classes and fields by fixed *tags*, never by their Python names, so the code can rename them. A new field
+needs a default that gives the old behaviour. The field is left out while it has that value, so old hashes stay the
+same.
 """
 
 import dataclasses
@@ -25,40 +26,45 @@ T = TypeVar("T")
 Arrays = list[NDArray[Any]]
 
 LARGEST_INTEGER = 2**63 - 1
-UNHASHED = {"hashed": False}  # the metadata of a field that is stored, but is no part of a `digest`
+UNHASHED = {"hashed": False}  # the metadata of a field that is stored, but is left out of a `digest`
 _ALWAYS = object()  # in place of a default: the field is never left out
 
 
 class StoredField(NamedTuple):
     name: str
     tag: str
-    left_out_at: object
+    left_out_at: object  # the value at which the field is not written
     hashed: bool
 
 
-class Layout(NamedTuple):
+class RecordFormat(NamedTuple):
     """How one class of record is stored."""
 
     tag: str
     fields: tuple[StoredField, ...]
 
 
-LAYOUTS: dict[type, Layout] = {}
+RECORD_FORMATS: dict[type, RecordFormat] = {}
+LAYOUTS = RECORD_FORMATS  # SHIM
 _CLASSES: dict[str, type] = {}  # by tag
 
 
 def stored(tag: str, **renamed: str) -> Callable[[type[T]], type[T]]:
-    """Let a dataclass be stored under this tag. A field's tag is its first name; once `renamed`, give `new="first"`."""
+    """Decorate a dataclass so that it can be stored under this tag.
+
+    A field's tag is the name that it had when it was first released. After renaming a field, pass
+    `new_name="first_name"`.
+    """
 
     def register(kind: type[T]) -> type[T]:
         assert _CLASSES.setdefault(tag, kind) is kind, f"two records are tagged {tag}"
         fields = {renamed.get(field.name, field.name): field for field in dataclasses.fields(cast(Any, kind))}
         first = version_1.FIELDS.get(tag, "").split()
-        layout = [StoredField(fields[each].name, each, _ALWAYS, True) for each in first]
+        stored_fields = [StoredField(fields[each].name, each, _ALWAYS, True) for each in first]
         for each in sorted(fields.keys() - {*first}):
             field = fields[each]
-            layout.append(StoredField(field.name, each, _default(field), field.metadata != UNHASHED))
-        LAYOUTS[kind] = Layout(tag, tuple(layout))
+            stored_fields.append(StoredField(field.name, each, _default(field), field.metadata != UNHASHED))
+        RECORD_FORMATS[kind] = RecordFormat(tag, tuple(stored_fields))
         return kind
 
     return register
@@ -80,7 +86,7 @@ def _fields(record: object) -> dict[str, Any]:
 
 
 def copy(value: T) -> T:
-    """A deep copy that shares whatever is frozen."""
+    """A deep copy. Frozen dataclasses cannot change, so they are shared and not copied."""
     result: object = value
     if isinstance(value, np.ndarray):
         result = value.copy(order="K")
@@ -94,7 +100,7 @@ def copy(value: T) -> T:
 
 
 def nbytes(value: object) -> int:
-    """Roughly how many bytes a copy takes, leaving out what `copy` shares but for the arrays in it."""
+    """Roughly how many bytes a copy takes. Arrays count in full, even those in records that `copy` shares."""
     if isinstance(value, np.ndarray):
         return value.nbytes + 150
     if isinstance(value, list | dict):
@@ -105,12 +111,12 @@ def nbytes(value: object) -> int:
 
 
 def encode(value: object, arrays: Arrays, for_hash: bool = False) -> Any:
-    """JSON data for `value`. Each array is appended to `arrays`, and stands in the data as its index there."""
+    """JSON data for `value`. Each array is appended to `arrays`, and the data holds its index in that list."""
     if isinstance(value, np.ndarray):
         arrays.append(value)
         return len(arrays) - 1
     if dataclasses.is_dataclass(value):
-        tag, fields = LAYOUTS[type(value)]
+        tag, fields = RECORD_FORMATS[type(value)]
         data = {"is": tag}
         for field in fields:
             item = getattr(value, field.name)
@@ -126,7 +132,7 @@ def encode(value: object, arrays: Arrays, for_hash: bool = False) -> Any:
 
 
 def digest(value: object) -> str:
-    """Hex text that changes with any bit of `value`."""
+    """The SHA-256 hash of `value`, in hexadecimal. It changes if any bit of `value` does."""
     arrays: Arrays = []
     sha = hashlib.sha256(json.dumps(encode(value, arrays, for_hash=True)).encode())
     for array in arrays:
@@ -177,9 +183,9 @@ def _decode_record(base: type, data: dict[str, Any], arrays: Sequence[NDArray[An
     kind = _CLASSES.get(tag) if isinstance(tag, str) else None
     if kind is None or not issubclass(kind, base):
         raise InputError(f"Expected a kind of {base.__name__}, not {brief(tag)}.")
-    names = {field.tag: field.name for field in LAYOUTS[kind].fields}
-    if strangers := data.keys() - {"is", *names}:
-        raise InputError(f"{tag} has no field {brief(min(strangers))}.")
+    names = {field.tag: field.name for field in RECORD_FORMATS[kind].fields}
+    if unknown_tags := data.keys() - {"is", *names}:
+        raise InputError(f"{tag} has no field {brief(min(unknown_tags))}.")
     values = {names[key]: decode(_hints(kind)[names[key]], item, arrays) for key, item in data.items() if key != "is"}
     try:
         return kind(**values)

@@ -32,7 +32,7 @@ _SWITCH_WORDS = {
 
 @dataclass(frozen=True)
 class Setting:
-    """One declaration. Its kind follows from the default: a switch, a number, a choice or a `#RRGGBB` colour."""
+    """The declaration of one setting. Its default decides its kind: switch, number, choice or `#RRGGBB` colour."""
 
     name: str
     default: Value
@@ -40,12 +40,12 @@ class Setting:
     low: float = 0
     high: float = 1
     unit: str = ""
-    group: str = ""  # the heading it stands under in a panel
+    group: str = ""  # the heading that a panel shows it under
     live: bool = True  # False: it takes effect at the next reset
     choices: tuple[str, ...] = ()
-    curved: bool = False  # a wide range, so a slider gives its low end more room
-    only_in: int | None = None  # the number of dimensions in which it means anything
-    caption: str = ""  # what a player reads, where the name would puzzle
+    curved: bool = False  # its range is wide, so its slider gives more room to the low values
+    only_in: int | None = None  # 2 or 3, if it only applies to worlds with that many dimensions
+    caption: str = ""  # the label that a player sees, if the name would be unclear
     advanced: bool = False  # seldom used, so a panel folds it away
 
     @property
@@ -62,7 +62,7 @@ class Setting:
 
     @property
     def allowed(self) -> str:
-        """The values it takes, in words."""
+        """The values that the setting takes, in words."""
         span = f"from {self.low:.10g} to {self.high:.10g}"
         return {
             "switch": "true or false",

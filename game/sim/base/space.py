@@ -1,4 +1,9 @@
-"""The shape of a world: its size, which axes wrap, and its ground."""
+"""The shape of a world: its size, which axes wrap round, and its ground.
+
+On an axis that wraps, whatever leaves by one edge comes back at the other (periodic boundaries). The *seam* is where
+those two edges meet, and the axis' length is its *period*. Offsets are measured the short way, which may be across the
+seam. Physicists call this the minimum-image convention.
+"""
 
 import functools
 from dataclasses import dataclass
@@ -30,13 +35,18 @@ class Space:
 
     @property
     def wraps(self) -> tuple[bool, ...]:
-        """Per axis. The upright axis never wraps where there is a ground."""
-        upright = self.wrapping and self.dimensions == 2 and not self.ground
-        return (*[self.wrapping] * (self.dimensions - 1), upright)
+        """Whether each axis wraps. The vertical axis never does if there is a ground, or in 3D."""
+        if self.dimensions == 2:
+            return self.wrapping, self.wrapping and not self.ground
+        return self.wrapping, self.wrapping, False
 
     @functools.cached_property
     def box(self) -> Doubles2:
-        """(3, 3), for formulas: per axis the last position inside, and the period and its inverse (0 if none)."""
+        """The space as a (3, 3) array for formulas, with a column for each axis.
+
+        The rows are the last position inside the world, the period, and 1 / period. The last two are 0 if the axis does
+        not wrap.
+        """
         box = np.zeros((3, 3))
         for axis, (extent, wraps) in enumerate(zip(self.size, self.wraps, strict=True)):
             box[:, axis] = extent * (1 - 2**-22), wraps * extent, wraps / extent
@@ -55,7 +65,7 @@ class Space:
         return shortest
 
     def distances(self, origin: ArrayLike, points: Vectors) -> Scalars:
-        """From one point to each of many, the short way."""
+        """The distance from one point to each of many, the short way."""
         return length(as_vectors(self.offset(origin, points)))
 
     def confined(self, points: ArrayLike) -> Vectors:
@@ -72,7 +82,10 @@ class Space:
 
 @formula
 def hills(u: Numeric, v: Numeric) -> Vec3:
-    """The rolling ground over the unit square, which it tiles: its height in (0, 1), and its slopes along u and v."""
+    """The hills of a 3D world at (u, v) in the unit square: the height in (0, 1), and the slopes along u and v.
+
+    They are a sum of waves, so opposite edges of the square match.
+    """
     a, a_slope = wave(u + 0.1)
     b, b_slope = wave(v + 0.35)
     c, c_slope = wave(2 * u + v + 0.2)

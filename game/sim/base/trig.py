@@ -1,4 +1,8 @@
-"""Trigonometry from polynomials, good to about 1e-7. numpy's own changes its last bits with the processor."""
+"""Trigonometry from polynomials, accurate to about 1e-7.
+
+numpy's own functions give different last bits on different processors, and a run would then not replay exactly. These
+use only arithmetic and square roots, which are the same everywhere. The polynomials are evaluated by Horner's method.
+"""
 
 import math
 
@@ -11,7 +15,11 @@ PI = math.pi
 
 @formula
 def sin_cos(angle: Numeric) -> tuple[Numeric, Numeric]:
-    """Taylor series of the half angle, after reduction to [-π, π], and then the double-angle rule."""
+    """The sine and the cosine of an angle in radians.
+
+    Reduce the angle to [-π, π] and halve it, so that the Taylor series of sine and cosine need few terms. The
+    double-angle formulas then give the results for the whole angle.
+    """
     x = 0.5 * angle - PI * np.rint(angle * (0.5 / PI))
     q = x * x
     sin = x * (1 + q * (-1 / 6 + q * (1 / 120 + q * (-1 / 5040 + q * (1 / 362880 + q * (-1 / 39916800))))))
@@ -22,7 +30,12 @@ def sin_cos(angle: Numeric) -> tuple[Numeric, Numeric]:
 
 @formula
 def atan2(y: Numeric, x: Numeric) -> Numeric:
-    """The angle of (x, y) in [-π, π]. Halving it twice leaves a tangent of at most tan(π/8) for a short series."""
+    """The angle of (x, y), in [-π, π].
+
+    The half-angle formula, used twice, gives the tangent of a quarter of the angle, which is at most tan(π/8). For so
+    small a tangent, Gregory's series for the arctangent needs few terms. Its last coefficient is 1/19 here, and not
+    1/17, which makes up for the terms that are left out.
+    """
     across, ahead = np.abs(y), np.abs(x)
     half = across / (ahead + np.sqrt(x * x + y * y) + 1e-30)
     t = half / (1 + np.sqrt(1 + half * half))
@@ -35,6 +48,6 @@ def atan2(y: Numeric, x: Numeric) -> Numeric:
 
 @formula
 def wave(turns: Numeric) -> tuple[Numeric, Numeric]:
-    """A cheap stand-in for sin(2π × turns), made of parabolas, and its slope per turn."""
+    """A cheap approximation of sin(2π × turns), made of parabolas, and its slope per turn."""
     phase = turns - np.rint(turns)
     return phase * (8 - 16 * np.abs(phase)), 8 - 32 * np.abs(phase)

@@ -58,36 +58,42 @@ def smaller(a: Numeric, b: Numeric) -> Numeric:
 
 @formula
 def in_row(table: NDArray[Any], row: int, first: int = 0) -> Vec3:
-    """Three numbers that stand side by side in a table."""
+    """The vector in three neighbouring columns of a table's row, starting at column `first`."""
     return table[row, first], table[row, first + 1], table[row, first + 2]
 
 
 @formula
+def column(axes: Floats2, i: Numeric, flat: bool) -> Vec3:
+    """Column `i` of a (3, n) array, or of a (2, n) one if `flat`. Unlike `load`, it stays in float32."""
+    return axes[0, i], axes[1, i], np.float32(0) if flat else axes[2, i]
+
+
+@formula
 def load(axes: Floats2, i: int, flat: bool) -> Vec3:
-    """In a kernel: column `i` of a (3, n) array, or of a (2, n) one if `flat`, in float64."""
+    """For kernels: column `i` of a (3, n) array, or of a (2, n) one if `flat`, in float64."""
     return np.float64(axes[0, i]), np.float64(axes[1, i]), 0.0 if flat else np.float64(axes[2, i])
 
 
 @formula
 def store(axes: Floats2, i: int, flat: bool, value: Vec3) -> None:
-    """In a kernel: the reverse of `load`. Adding zero turns -0.0 into 0.0, the one way the back ends could differ."""
+    """For kernels: the reverse of `load`. Adding zero turns -0.0 into 0.0, so both back ends store the same bits."""
     axes[0, i], axes[1, i] = value[0] + 0.0, value[1] + 0.0
     if not flat:
         axes[2, i] = value[2] + 0.0
 
 
 def load_all(axes: NDArray[Any]) -> Vec3:
-    """numpy's `load`: every column at once."""
+    """The numpy form of `load`: every column at once."""
     x, y, *z = axes.astype(np.float64)
     return x, y, z[0] if z else np.zeros_like(x)
 
 
 def store_all(axes: Floats2, value: Vec3, columns: Any = slice(None)) -> None:
-    """numpy's `store`."""
+    """The numpy form of `store`."""
     for axis, component in zip(axes, value, strict=False):
         axis[columns] = component + 0.0
 
 
-def pick(value: Vec3, lanes: Any) -> Vec3:
-    """Some lanes of a vector of arrays."""
-    return value[0][lanes], value[1][lanes], value[2][lanes]
+def pick(value: Vec3, chosen: Any) -> Vec3:
+    """The chosen elements of a vector whose components are arrays."""
+    return value[0][chosen], value[1][chosen], value[2][chosen]

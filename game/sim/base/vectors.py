@@ -9,7 +9,7 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Ints1, ReadOnlyFloats2, kernel
 from game.sim.base.units import Indices, Scalars, Vectors
 
-TINY = 1e-15  # a length that counts as none; its square is still an ordinary float32
+TINY = 1e-15  # a length that counts as zero; its square is still large enough for a normal float32
 
 
 def as_vectors(rows: ArrayLike) -> Vectors:
@@ -21,7 +21,7 @@ def zeros(count: int, dimensions: int) -> Vectors:
 
 
 def dot(first: Vectors, second: Vectors) -> Scalars:
-    """Row by row. Written out, because `sum` and `einsum` are free to add in any order."""
+    """The dot product of each pair of rows. `sum` and `einsum` may add in any order, which would change the bits."""
     products = (first * second).T
     total: Scalars = products[0] + products[1]
     return total + products[2] if len(products) == 3 else total
@@ -63,7 +63,7 @@ def limited(vectors: Vectors) -> Vectors:
 
 
 def add_scaled(total: Vectors, vectors: Vectors, factors: Scalars) -> None:
-    """Add each vector to the total, times its own factor or the only one."""
+    """`total += vectors × factors`. There is a factor for each vector, or a single factor for all."""
     if kernels.fast() and vectors.shape == total.shape and vectors.dtype == factors.dtype == np.float32:
         _add_each(total.T, np.ascontiguousarray(vectors.T), factors)
     else:
@@ -78,7 +78,7 @@ def _add_each(total: Floats2, axes: ReadOnlyFloats2, factors: Floats1) -> None:
 
 
 def look_up(table: Scalars, indices: Indices) -> Scalars:
-    """`table[indices]`, at which numpy is slow when the indices have 32 bits."""
+    """`table[indices]`, but faster: numpy is slow at this when the indices have 32 bits."""
     if not kernels.fast():
         return table.take(indices, mode="clip")
     values = np.empty(len(indices), np.float32)

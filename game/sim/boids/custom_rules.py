@@ -1,4 +1,4 @@
-"""Calls users' rules: gives each its settings, its memory and its chance, checks its answer, and names its errors."""
+"""Runs users' rules. It gives each its settings, memory and random numbers, checks its result, and reports errors."""
 
 import contextvars
 import dataclasses
@@ -23,8 +23,9 @@ from game.sim.model.population import KNOWN, MEMORY
 from game.sim.model.state import RuleSetting, State
 from game.sim.neighbours.perception import Perception
 
-LONGEST = 1e6  # a longer steering vector could overflow when it is squared
-# A rule cannot be named after a setting of the first release. It may hide a later one, so that its name never changes.
+MAX_STEERING = 1e6  # a longer steering vector could overflow when it is squared
+# A rule cannot have the name of a setting of the first release. It may have the name of a later setting, and then
+# hides it, so that a new release never changes a rule's name.
 RESERVED_NAMES = {*version_1.FIELDS["Species"].split()[2:], *version_1.FIELDS["WorldSettings"].split()}
 
 D = TypeVar("D", bound="_Declared")
@@ -32,7 +33,7 @@ D = TypeVar("D", bound="_Declared")
 
 @dataclass
 class _Call:
-    """One rule at work on one state. The same instance may be at work in other worlds, on other threads."""
+    """One call of a rule on one state. The same rule object may be running in other worlds, on other threads."""
 
     name: str
     state: State
@@ -43,10 +44,11 @@ _call: contextvars.ContextVar[_Call | None] = contextvars.ContextVar("call", def
 
 
 class _Declared:
-    """An attribute of a rule whose value belongs to the world."""
+    """A descriptor: an attribute of a rule whose value is kept in the world's state, and not in the rule."""
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.attribute, self.name = name, name.lower()
+        self.attribute = name
+        self.name = name.lower()
 
 
 class _Setting(_Declared):
@@ -54,12 +56,13 @@ class _Setting(_Declared):
         self.declared = declared
 
     def __get__(self, rule: object, owner: type) -> object:
-        call, first = _call.get(), self.on(rule)
+        call = _call.get()
+        first = self.on(rule)
         current = call.state.rule_settings.get(f"{call.name}.{self.name}", first) if call else first
         return current.typed(current.value)
 
     def __set__(self, rule: object, value: object) -> None:
-        """Before the rule is added, this sets the value that it starts with."""
+        """Set the starting value. This is for use before the rule is added to a world."""
         if _call.get():
             raise InputError(f"{CHANGES_NOTHING} That goes for its own setting {brief(self.attribute)} too.")
         vars(rule)[self.attribute] = self.declared.with_value(float(self.declared.declaration(self.name).check(value)))
@@ -71,14 +74,16 @@ class _Setting(_Declared):
 
 class _Memory(_Declared):
     def __init__(self, initial: float, vector: bool) -> None:
-        self.initial, self.vector = initial, vector
+        self.initial = initial
+        self.vector = vector
 
     def __get__(self, rule: object, owner: type) -> object:
         if rule is None:
             return self
         call = self._call()
         if self not in call.memories:
-            boids, (*axes, known) = call.state.boids, self._columns(call)
+            boids = call.state.boids
+            *axes, known = self._columns(call)
             values = [np.where(boids.column(known) == 1, boids.column(name), np.float32(self.initial)) for name in axes]
             call.memories[self] = np.column_stack(values) if self.vector else values[0]
         return call.memories[self]
@@ -87,9 +92,10 @@ class _Memory(_Declared):
         self._call().memories[self] = value
 
     def stored(self, call: _Call) -> dict[str, Scalars]:
-        """The extra columns that keep what the rule has left in it."""
+        """The values that the rule has left in this memory, as extra columns of the `Population`."""
         count, dimensions = call.state.boids.position.shape
-        values, what = call.memories[self], f"The memory {self.attribute} of the rule {call.name}"
+        values = call.memories[self]
+        what = f"The memory {self.attribute} of the rule {call.name}"
         shape = (count, dimensions) if self.vector else (count,)
         values = _checked(what, "hold", np.full(shape, values) if np.ndim(values) == 0 else values, shape, 1e30)
         arrays = [*values.reshape(count, -1).T.astype(np.float32, order="C"), np.ones(count, np.float32)]
@@ -107,9 +113,25 @@ class _Memory(_Declared):
 
 
 def setting(default: float, low: float = 0.0, high: float = 1.0, help: str = "") -> Any:
-    """In a rule's class: a number with a slider, which is set, swept, rewound and saved as `rule_name.attribute`.
+    """Declare a setting in a rule's class: a number that gets a slider, and can be set, swept, rewound and saved.
 
-    It is whole if all three numbers are integers, and a switch if the default is True or False.
+    Its name is `rule_name.attribute`. It is a whole number if all three numbers are integers, and a switch if the
+    default is True or False.
+
+    >>> import game
+    >>> class Hurry(game.Rule):
+    ...     effort = game.setting(0.5, low=0, high=1, help="How hard the boids press on.")
+    ...
+    ...     def apply(self, boids, perception):
+    ...         return self.effort * boids.direction
+    >>> world = game.create("empty")
+    >>> world.add_rule(Hurry())
+    'hurry'
+    >>> world.get("hurry.effort")
+    0.5
+    >>> world.set("hurry.effort", 0.8)
+    >>> world.get("hurry.effort")
+    0.8
     """
     if not all(isinstance(each, numbers.Real) and abs(float(each)) <= 1e12 for each in (default, low, high)):
         raise InputError(f"game.setting needs three numbers (default, low, high), not {brief((default, low, high))}.")
@@ -119,9 +141,25 @@ def setting(default: float, low: float = 0.0, high: float = 1.0, help: str = "")
 
 
 def memory(initial: float = 0.0, vector: bool = False) -> Any:
-    """In a rule's class: a number for each boid, or a vector, that lasts from tick to tick, rewinds and is saved.
+    """Declare a memory in a rule's class: a number or a vector for each boid, which lasts from tick to tick.
 
-    `apply` reads it as an array, and changes it in place or by assignment. A new boid starts with `initial`.
+    It is rewound and saved with the world. `apply` reads it as an array, and changes it in place or by assignment. A
+    new boid starts with `initial`.
+
+    >>> import game
+    >>> class Lonely(game.Rule):
+    ...     ticks_alone = game.memory(0)
+    ...
+    ...     def apply(self, boids, perception):
+    ...         self.ticks_alone += perception.flockmates == 0
+    ...         return 0 * boids.direction
+    >>> world = game.create("empty")
+    >>> world.add_boids("red", [(0.5, 0.5), (0.5, 0.52), (0.9, 0.9)])
+    >>> world.add_rule(Lonely())
+    'lonely'
+    >>> world.step(3)
+    >>> world.boids.table()["lonely.ticks_alone"].tolist()
+    [0.0, 0.0, 3.0]
     """
     if not isinstance(initial, numbers.Real) or not abs(float(initial)) <= 1e30:
         raise InputError(f"game.memory needs a finite number to start from, not {brief(initial)}.")
@@ -140,7 +178,7 @@ def name_for(rule: Rule, taken: Iterable[str]) -> str:
 
 
 def names_for(rules: Iterable[Rule]) -> list[str]:
-    """The names that these get when they are added to a new world, in order."""
+    """The names that these rules get when they are added to a new world, in order."""
     names: list[str] = []
     for rule in rules:
         names.append(name_for(rule, names))
@@ -148,18 +186,21 @@ def names_for(rules: Iterable[Rule]) -> list[str]:
 
 
 def refuse_changes_to(state: State) -> None:
-    """Raise `InputError` if a rule is at work on this state."""
+    """Raise `InputError` if a user's rule is running on this state, because a rule must not change the world."""
     if (call := _call.get()) and call.state is state:
         raise InputError(f"{CHANGES_NOTHING} The rule {call.name} tried to.")
 
 
 def call(name: str, rule: Rule, state: State, perception: Perception) -> tuple[Vectors, dict[str, Scalars]]:
-    """The rule's vectors, and the columns that it wants remembered. Its errors pass through, for `failure_of`."""
+    """Run a user's rule, and return its vectors and the columns that it wants to remember.
+
+    An error from the rule is raised again, with a note that `failure_of` can read.
+    """
     token = _call.set(this := _Call(name, state))
     try:
         entropy = state.rng.seed, state.tick, zlib.crc32(name.encode())
         answer = rule.apply(Boids(lambda: state), dataclasses.replace(perception, _entropy=entropy))
-        vectors = _checked(f"The rule {name}", "return", answer, state.boids.position.shape, LONGEST)
+        vectors = _checked(f"The rule {name}", "return", answer, state.boids.position.shape, MAX_STEERING)
         return as_vectors(vectors), {key: array for each in this.memories for key, array in each.stored(this).items()}
     except Exception as error:
         if type(error) is ValueError and "read-only" in str(error):
@@ -185,13 +226,13 @@ class Failure:
 
 
 def failure_of(error: BaseException) -> Failure | None:
-    """What to tell the author, if this error came from a user's rule."""
+    """What to tell the rule's author, or None if this error did not come from a user's rule."""
     failure: Failure | None = getattr(error, "flockyard_failure", None)
     return failure
 
 
 def _blamed(error: Exception, name: str, rule: Rule) -> Exception:
-    """The error keeps its type, for a script that expects it, and notes the last line reached in the rule's file."""
+    """Note on the error the last line reached in the rule's file. It keeps its type, so a script can catch it."""
     code = getattr(rule.apply, "__code__", None)
     file, first = (code.co_filename, code.co_firstlineno) if code else (type(rule).__module__, 0)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
@@ -206,7 +247,7 @@ def _declared(rule: Rule, kind: type[D]) -> Iterator[D]:
 
 
 def _checked(who: str, verb: str, given: object, shape: tuple[int, ...], largest: float) -> NDArray[np.float64]:
-    """A user's numbers, or an `InputError` before they can do any harm."""
+    """Return a user's numbers as an array. Raise `InputError` if their shape is wrong or any is NaN or too large."""
     try:
         array = np.asarray(given, np.float64)
     except (TypeError, ValueError) as error:

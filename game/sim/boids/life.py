@@ -1,4 +1,4 @@
-"""Catches, deaths and births. They are decided together at the end of a tick, and then the rows close up."""
+"""Catches, deaths and births. They are decided together at the end of a tick, and then the dead are removed."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,23 +11,24 @@ from game.sim.model.state import MAX_ID, Catches, State
 from game.sim.model.world_settings import MAX_BOIDS
 from game.sim.neighbours.perception import Perception
 
-NEST = 0.012  # world units from its parent within which a child is born
+BIRTH_RADIUS = 0.012  # a child is born within this many world units of its parent
 
 Rows = NDArray[np.intp]
 
 
-def live(state: State, perception: Perception, eaters: Rows, doomed: Flags | None = None) -> Catches:
-    """Settle the tick's catches, deaths and births. `eaters` have found food, and the `doomed` go in any case.
+def live(state: State, perception: Perception, eaters: Rows, drained: Flags | None = None) -> Catches:
+    """Settle the tick's catches, deaths and births.
 
-    The catches that are returned are those whose two boids are both still there, by their new rows.
+    `eaters` are the rows of the boids that have eaten food. `drained` flags the boids that went down a drain, which are
+    always removed. Returns the catches in which both boids are still alive, by their rows after the removal.
     """
     catches = _catch(state, perception)
     if not any(each.lives for each in state.species):
         _convert(state, catches.caught, catches.catchers)
-        return catches if doomed is None else _bury(state, doomed, catches)
+        return catches if drained is None else _remove_dead(state, drained, catches)
     boids = state.boids
     boids.extra[AGE] = boids.column(AGE) + 1
-    dead = np.zeros(len(boids), np.bool_) if doomed is None else doomed.copy()
+    dead = np.zeros(len(boids), np.bool_) if drained is None else drained.copy()
     eats = np.array([each.on_catch == "eat" for each in state.species])[boids.species[catches.catchers]]
     dead[catches.caught[eats]] = True
     room = _room(state, perception.flockmates)
@@ -38,14 +39,14 @@ def live(state: State, perception: Perception, eaters: Rows, doomed: Flags | Non
         breeders = np.concatenate([breeders, fed])
     children = _children(state, breeders[~dead[breeders]], len(boids) - int(np.count_nonzero(dead)))
     _convert(state, catches.caught[~eats], catches.catchers[~eats])
-    catches = _bury(state, dead, catches)
+    catches = _remove_dead(state, dead, catches)
     if children:
         state.boids = state.boids.joined(children)
     return catches
 
 
 def _catch(state: State, perception: Perception) -> Catches:
-    """A touch is a catch, as far as the hunter's luck holds. A boid that is caught still makes its own catch."""
+    """Turn each touch into a catch, with the hunter's `catch_chance`. A caught boid still makes its own catch."""
     caught = np.flatnonzero(perception.caught_by >= 0).astype(np.int32)
     if any(each.catch_chance < 1 for each in state.species):
         caught = caught[state.rng.uniform(len(caught)) < state.trait("catch_chance")[perception.caught_by[caught]]]
@@ -54,7 +55,7 @@ def _catch(state: State, perception: Perception) -> Catches:
 
 
 def _convert(state: State, caught: Indices, catchers: Indices) -> None:
-    """Each takes the species of its catcher, and so its inherited weights."""
+    """Give each caught boid the species of its catcher, and the catcher's inherited weights."""
     boids = state.boids
     for column in (boids.species, *(array for name, array in boids.extra.items() if name.startswith(GENE))):
         column[caught] = column[catchers]
@@ -62,20 +63,26 @@ def _convert(state: State, caught: Indices, catchers: Indices) -> None:
 
 
 def _room(state: State, flockmates: Indices) -> Scalars:
-    """From 1 for a boid on its own to 0 for one with as many flockmates as its species' capacity."""
+    """Each boid's room to breed: 1 when it is alone, falling to 0 when its flockmates reach the species' capacity.
+
+    This is the factor 1 − N/K of logistic growth (Verhulst, 1838), with N counted among the boid's neighbours.
+    """
     share = state.per_boid([1 / each.capacity if each.capacity else 0 for each in state.species])
     room: Scalars = 1 - flockmates.astype(np.float32) * share
-    return np.where(room > 1e-4, room, 0)  # at the capacity itself, whatever the rounding
+    return np.where(room > 1e-4, room, 0)  # exactly 0 at the capacity, in spite of rounding errors
 
 
 def _growth(rate: float) -> float:
-    """exp(rate × DT) − 1, as a series, which gives the same bits everywhere."""
+    """exp(rate × DT) − 1, from its Taylor series. Unlike `math.exp`, this gives the same bits on every machine."""
     x = rate * DT
     return x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4)))
 
 
 def _die_and_breed(state: State, room: Scalars, dead: Flags) -> Rows:
-    """Mark those that die of age, and return those of the others that breed. One random number decides both."""
+    """Mark in `dead` the boids that die in this tick, and return the rows of those that breed.
+
+    One random number for each boid decides both, so no boid does both.
+    """
     if not any(each.birth_rate or each.death_rate for each in state.species):
         return np.zeros(0, np.intp)
     chance = state.rng.uniform(len(dead))
@@ -86,18 +93,22 @@ def _die_and_breed(state: State, room: Scalars, dead: Flags) -> Rows:
 
 
 def _children(state: State, parents: Rows, survivors: int) -> Population | None:
-    """A child beside each parent, or for an even choice of them if the world has no room for all."""
+    """A child beside each parent. If the world has no room for all, evenly spaced parents are chosen."""
     room = max(min(MAX_BOIDS - survivors, MAX_ID - state.next_boid), 0)
     if len(parents) > room:
-        state.full_at, parents = state.tick, parents[np.arange(room) * len(parents) // max(room, 1)]
+        state.full_at = state.tick
+        parents = parents[np.arange(room) * len(parents) // max(room, 1)]
     if not len(parents):
         return None
-    boids, count = state.boids, len(parents)
-    position = spawning.beside(state, boids.position[parents], NEST)
+    boids = state.boids
+    count = len(parents)
+    position = spawning.beside(state, boids.position[parents], BIRTH_RADIUS)
     children = Population.newborn(state.next_boid, 0, 0, position, spawning.random_directions(state, count), state.rng)
     state.next_boid += count
-    children.species, children.flock = boids.species[parents], boids.flock[parents]
-    children.speed, children.intended_speed = boids.speed[parents], boids.intended_speed[parents]
+    children.species = boids.species[parents]
+    children.flock = boids.flock[parents]
+    children.speed = boids.speed[parents]
+    children.intended_speed = boids.intended_speed[parents]
     children.extra[GENERATION] = boids.column(GENERATION)[parents] + 1
     mutation = state.trait("mutation")[parents]
     for rule in GENES:
@@ -109,9 +120,11 @@ def _children(state: State, parents: Rows, survivors: int) -> Population | None:
     return children
 
 
-def _bury(state: State, dead: Flags, catches: Catches) -> Catches:
+def _remove_dead(state: State, dead: Flags, catches: Catches) -> Catches:
+    """Remove the dead boids. Return the catches in which both boids survive, by their new rows."""
     if not dead.any():
         return catches
     state.keep_boids(~dead)
-    row_after, lasts = np.cumsum(~dead, dtype=np.int32) - 1, ~(dead[catches.caught] | dead[catches.catchers])
-    return Catches(row_after[catches.caught[lasts]], row_after[catches.catchers[lasts]])
+    row_after = np.cumsum(~dead, dtype=np.int32) - 1
+    both_alive = ~(dead[catches.caught] | dead[catches.catchers])
+    return Catches(row_after[catches.caught[both_alive]], row_after[catches.catchers[both_alive]])

@@ -1,4 +1,16 @@
-"""The motion model: from the sum of a boid's rules to its intentions, and from those to its next position."""
+"""How a boid moves, given its steering vector, which is the weighted sum of its rules. In each tick it does this:
+
+1. Change speed (speed.py). The longer the steering vector, the faster the boid wants to fly.
+2. Turn. Its intended direction is that of the steering vector, plus a random angle (`wander`), like the noise in
+   Vicsek's model (1995). It turns through a share (`agility`) of the angle to that direction.
+3. Travel: position += direction × speed × DT, which is one step of Euler's method. If it hits an obstacle, it slides
+   along it.
+
+In 3D it also banks into its turns, as Reynolds' boids do (1987).
+
+Read `move`, `_turn_with_numpy` and `_travel_with_numpy`. The kernel `_move_each` is their fast form, and must give the
+same bits.
+"""
 
 from typing import NamedTuple
 
@@ -18,17 +30,20 @@ from game.sim.contact.proximity import map_cell
 from game.sim.contact.surfaces import Solids
 from game.sim.model.state import State
 
-MARGINS = {2: 0.004, 3: 0.012}  # by dimensions: world units that a boid's centre keeps from anything solid
-BANK_PER_TURN = 22.0  # radians of roll for each radian a tick of turning
+MARGINS = {2: 0.004, 3: 0.012}  # in 2D and in 3D: how far a boid's centre stays from any obstacle, in world units
+BANK_PER_TURN = 22.0  # radians of roll for a turn of one radian per tick
 MAX_BANK = 1.2  # radians
 ROLL_RATE = 0.12  # the share of the remaining roll made each tick
-WORTH_A_THREAD = 6000  # boids
-BLOCK = 200  # boids that a kernel takes through all its steps together, while they are in the cache
-NO_PULL = (0.0, 0.0, 0.0)
+BOIDS_PER_MOVE_THREAD = 6000  # with fewer boids than this, one more thread costs more than it saves
+BOIDS_PER_BLOCK = 200  # the kernel takes this many through all the steps while they are in the processor's cache
+NO_ACCELERATION = (0.0, 0.0, 0.0)
 
 
 class _Turns(NamedTuple):
-    """The job of turning. Vectors are (dimensions, n), and are not changed in place, which would not vectorise."""
+    """The input and output of turning. Vectors are (dimensions, n).
+
+    The results go into new arrays, because a loop that changed them in place would not vectorise.
+    """
 
     steering: Floats2
     noise: Floats1
@@ -40,7 +55,7 @@ class _Turns(NamedTuple):
 
 
 class _Journeys(NamedTuple):
-    """The job of travelling: columns of the `Population`, and what stands in the way."""
+    """The input and output of travelling: columns of the `Population`, and the obstacles in the way."""
 
     position: Floats2
     step: Floats2
@@ -48,23 +63,28 @@ class _Journeys(NamedTuple):
     speed: Floats1
     species: Ints1
     margin: float
-    keys: Ints1  # to the gates, by species
+    keys: Ints1  # for each species, which gates let it through
     solids: Solids
 
 
 def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
     """Change speed, turn and travel for one tick."""
-    boids, noise = state.boids, state.trait("wander")
+    boids = state.boids
+    noise = state.trait("wander")
     if any(each.wander for each in state.species):
         noise *= state.rng.uniform(len(boids)) - 0.5
     speeds = speeds_of(state)
     change_pilots_speed(speeds, fly_pilot(state, steering, noise, obstacle_push))
-    intended, before = boids.intended_direction, boids.direction
-    boids.intended_direction, boids.direction = np.empty_like(intended), np.empty_like(before)
-    old, new = (intended.T, before.T), (boids.intended_direction.T, boids.direction.T)
-    turns, journeys = _Turns(steering.T, noise, state.trait("agility"), *old, *new), _journeys_of(state)
+    intended = boids.intended_direction
+    before = boids.direction
+    boids.intended_direction = np.empty_like(intended)
+    boids.direction = np.empty_like(before)
+    old = (intended.T, before.T)
+    new = (boids.intended_direction.T, boids.direction.T)
+    turns = _Turns(steering.T, noise, state.trait("agility"), *old, *new)
+    journeys = _journeys_of(state)
     if kernels.fast():
-        _move_each.split(kernels.parts_for(len(boids), WORTH_A_THREAD), speeds, turns, journeys)
+        _move_each.split(kernels.parts_for(len(boids), BOIDS_PER_MOVE_THREAD), speeds, turns, journeys)
     else:
         change_speeds_with_numpy(speeds, steering)
         _turn_with_numpy(turns)
@@ -76,12 +96,14 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
 
 @kernel
 def _move_each(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
-    """All three in one, since waking a thread costs as much as a short job."""
-    (first, last), flat = share_of(len(turns.noise), part, parts), len(turns.steering) == 2
-    stages, traits = np.empty((11, BLOCK)), np.empty((TRAITS, BLOCK), np.float32)  # what is handed from loop to loop
-    for start in range(first, last, np.uint64(BLOCK)):
-        rows = np.uint64(start), min(np.uint64(start) + np.uint64(BLOCK), last)
-        if flat:  # the loops only vectorise where this is a constant
+    """Change speed, turn and travel in one kernel, because waking a thread costs as much as a short job."""
+    first, last = share_of(len(turns.noise), part, parts)
+    flat = len(turns.steering) == 2
+    stages = np.empty((11, BOIDS_PER_BLOCK))
+    traits = np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)  # scratch space, like `stages`
+    for start in range(first, last, np.uint64(BOIDS_PER_BLOCK)):
+        rows = np.uint64(start), min(np.uint64(start) + np.uint64(BOIDS_PER_BLOCK), last)
+        if flat:  # the loops only vectorise if `flat` is a constant
             _move_block(rows, speeds, turns, journeys, (stages, traits), True)
         else:
             _move_block(rows, speeds, turns, journeys, (stages, traits), False)
@@ -98,7 +120,10 @@ def _move_block(
 
 @formula
 def _intention(steering: Vec3, previous: Vec3, sin: Numeric, cos: Numeric) -> Vec3:
-    """The direction of `steering`, or the previous intention if that is zero, turned by an angle over the ground."""
+    """The intended direction: that of `steering`, or `previous` if there is no steering.
+
+    It is then rotated horizontally by the wander angle, whose sine and cosine are given.
+    """
     x, y, z = choose(dot(steering, steering) > 0, steering, previous)
     aim = x * cos - y * sin, x * sin + y * cos, z
     return scale(aim, 1 / np.sqrt(dot(aim, aim)))
@@ -106,7 +131,7 @@ def _intention(steering: Vec3, previous: Vec3, sin: Numeric, cos: Numeric) -> Ve
 
 @formula
 def _bearing(facing: Vec3, aim: Vec3) -> tuple[Vec3, Numeric, Numeric]:
-    """The part of `aim` that lies aside, the length of that, and how far `aim` lies ahead."""
+    """Split `aim` into its part at right angles to `facing`, that part's length, and its length along `facing`."""
     ahead = dot(facing, aim)
     aside = along(aim, facing, -ahead / dot(facing, facing))
     return aside, np.sqrt(dot(aside, aside)), ahead
@@ -120,16 +145,20 @@ def _angle_to_turn(gap: Numeric, ahead: Numeric, agility: Numeric) -> Numeric:
 
 @formula
 def _turned(facing: Vec3, aside: Vec3, gap: Numeric, sin: Numeric, cos: Numeric) -> Vec3:
-    """Rotate `facing` to that side. Blending it with the aim would never make a U-turn."""
+    """Rotate `facing` toward `aside`, by the angle whose sine and cosine are given.
+
+    A rotation is needed because a blend of the two directions could never make a U-turn.
+    """
     upright = np.abs(facing[2]) > 0.9
-    any_side = choose(upright, (facing[2], 0.0, -facing[0]), (-facing[1], facing[0], 0.0))  # if the aim is dead astern
+    any_side = choose(upright, (facing[2], 0.0, -facing[0]), (-facing[1], facing[0], 0.0))  # if the aim is right behind
     side = choose(gap > 1e-6, aside, any_side)
     turned = along(scale(facing, cos), side, sin / np.sqrt(dot(side, side)))
     return choose(sin == 0, scale(facing, cos), scale(turned, 1 / np.sqrt(dot(turned, turned))))
 
 
 def _turn_with_numpy(turns: _Turns) -> None:
-    facing, wander = load_all(turns.direction), sin_cos(turns.noise.astype(np.float64))
+    facing = load_all(turns.direction)
+    wander = sin_cos(turns.noise.astype(np.float64))
     aim = _intention(load_all(turns.steering), load_all(turns.intended), *wander)
     aside, gap, ahead = _bearing(facing, aim)
     sin, cos = sin_cos(_angle_to_turn(gap, ahead, turns.agility.astype(np.float64)))
@@ -139,14 +168,19 @@ def _turn_with_numpy(turns: _Turns) -> None:
 
 @formula
 def _turn(rows: Numeric, turns: _Turns, stages: Numeric, flat: bool) -> None:
-    """A loop for each step. In one long loop the processor would mostly wait for the result before."""
+    """For kernels: the fast form of `_turn_with_numpy`.
+
+    Each step has its own loop. In one long loop, the processor would spend most of its time waiting for the previous
+    result.
+    """
     first, count = rows[0], rows[1] - rows[0]
     sin, cos, gap, ahead, angle = stages[0], stages[1], stages[2], stages[3], stages[4]
     aim, aside = stages[5:8], stages[8:]
     for k in range(count):
         sin[k], cos[k] = sin_cos(np.float64(turns.noise[first + k]))
     for k in range(count):
-        steering, previous = load(turns.steering, first + k, flat), load(turns.intended, first + k, flat)
+        steering = load(turns.steering, first + k, flat)
+        previous = load(turns.intended, first + k, flat)
         aim[0, k], aim[1, k], aim[2, k] = _intention(steering, previous, sin[k], cos[k])
     for k in range(count):
         store(turns.new_intended, first + k, flat, load(aim, k, flat))
@@ -163,7 +197,8 @@ def _turn(rows: Numeric, turns: _Turns, stages: Numeric, flat: bool) -> None:
 
 
 def _journeys_of(state: State) -> _Journeys:
-    boids, margin = state.boids, MARGINS[state.space.dimensions]
+    boids = state.boids
+    margin = MARGINS[state.space.dimensions]
     columns = boids.position.T, boids.step.T, boids.direction.T, boids.speed, boids.species
     return _Journeys(*columns, margin, *state.derived(_in_the_way))
 
@@ -174,10 +209,13 @@ def _in_the_way(state: State) -> tuple[Ints1, Solids]:
 
 
 def _travel_with_numpy(journeys: _Journeys) -> None:
-    """A rule can be outvoted, so what is solid also stops a boid outright, and it slides along."""
+    """Move every boid. Other rules can outweigh `Avoid`, so an obstacle also stops a boid, which slides along it."""
     position, step, direction, speed, species, margin, keys, solids = journeys
-    here, pace, none = load_all(position), speed.astype(np.float64), np.zeros(len(speed))
-    velocity, cell = scale(load_all(direction), pace), map_cell(here, solids.nearby.grid)
+    here = load_all(position)
+    pace = speed.astype(np.float64)
+    none = np.zeros(len(speed))
+    velocity = scale(load_all(direction), pace)
+    cell = map_cell(here, solids.nearby.grid)
     flight = Flight(here, velocity, (none, none, none), none + DT, cell, margin + DT * pace)
     there = move_and_slide_all(flight, Material(margin, none, none, keys.take(species)), solids)[0]
     store_all(step, subtract(there, here))
@@ -186,18 +224,26 @@ def _travel_with_numpy(journeys: _Journeys) -> None:
 
 @formula
 def _travel(rows: Numeric, journeys: _Journeys, stages: Numeric, flat: bool) -> None:
-    """All fly straight on, in loops that vectorise. The few that might hit something are then put right."""
+    """For kernels: the fast form of `_travel_with_numpy`.
+
+    Every boid first flies straight on, in loops that vectorise. The few that may have hit something are then corrected.
+    """
     position, step, _, speed, species, margin, keys, solids = journeys
-    first, count, there, cells = rows[0], rows[1] - rows[0], stages[:3], stages[3]
+    first = rows[0]
+    count = rows[1] - rows[0]
+    there = stages[:3]
+    cells = stages[3]
     for k in range(count):
-        here, velocity = load(position, first + k, flat), _velocity(journeys, first + k, flat)
-        there[0, k], there[1, k], there[2, k] = move_freely(here, velocity, NO_PULL, DT)[0]
+        here = load(position, first + k, flat)
+        velocity = _velocity(journeys, first + k, flat)
+        there[0, k], there[1, k], there[2, k] = move_freely(here, velocity, NO_ACCELERATION, DT)[0]
         cells[k] = np.int32(map_cell(here, solids.nearby.grid))
     for k in range(count):
         i = first + k
-        cell, travel = np.uint32(np.int32(cells[k])), margin + DT * speed[i]
+        cell = np.uint32(np.int32(cells[k]))
+        travel = margin + DT * speed[i]
         if travel >= solids.nearby.room[cell]:
-            flight = Flight(load(position, i, flat), _velocity(journeys, i, flat), NO_PULL, DT, cell, travel)
+            flight = Flight(load(position, i, flat), _velocity(journeys, i, flat), NO_ACCELERATION, DT, cell, travel)
             material = Material(margin, 0.0, 0.0, keys[species[i]])
             there[0, k], there[1, k], there[2, k] = move_and_slide(flight, material, solids)[0]
     for axis in range(len(step)):

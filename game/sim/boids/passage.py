@@ -9,18 +9,20 @@ from game.sim.contact.openings import Openings
 from game.sim.model.state import State
 
 
-def carry_boids(state: State, mouths: Openings) -> Flags:
-    """Once they have moved: carry those that entered a portal, and flag those that entered a drain."""
-    boids, doomed = state.boids, np.zeros(len(state.boids), np.bool_)
+def carry_boids(state: State, openings: Openings) -> Flags:
+    """Call after the boids have moved. Carry those that entered a portal, and flag those that entered a drain."""
+    boids = state.boids
+    drained = np.zeros(len(state.boids), np.bool_)
     starts = boids.position - boids.step
-    entries = mouths.entered(starts, boids.step)
-    drained = mouths.drain(entries, state.counters)
-    doomed[entries.rows[drained]] = True
-    if not drained.all():
-        rows, entrances, _ = entries.only(~drained)
-        places, can = mouths.exits(entrances, starts[rows], boids.step[rows], state.surfaces, MARGINS[2])
-        rows, entrances = rows[can], entrances[can]
-        boids.position[rows], boids.step[rows] = places[can], 0  # so that it is not drawn on its way there
+    entries = openings.entered(starts, boids.step)
+    into_drain = openings.drain(entries, state.counters)
+    drained[entries.rows[into_drain]] = True
+    if not into_drain.all():
+        rows, entrances, _ = entries.only(~into_drain)
+        places, can_exit = openings.exits(entrances, starts[rows], boids.step[rows], state.surfaces, MARGINS[2])
+        rows, entrances = rows[can_exit], entrances[can_exit]
+        boids.position[rows] = places[can_exit]
+        boids.step[rows] = 0  # so that the jump is not drawn as a flight
         for direction in (boids.direction, boids.intended_direction):
-            direction[rows] = unit(mouths.turned(entrances, direction[rows]))
-    return doomed
+            direction[rows] = unit(openings.turned(entrances, direction[rows]))
+    return drained

@@ -1,4 +1,12 @@
-"""The rules that boids steer by. Each gives one vector a boid; their weighted sum is where the boid wants to go."""
+"""The steering rules. Each gives a vector for every boid, and their weighted sum is where the boid wants to go.
+
+Cohesion, alignment and separation are the three rules of Craig Reynolds' boids ("Flocks, Herds, and Schools: A
+Distributed Behavioral Model", 1987). Several of the others are simple forms of behaviours in his "Steering Behaviors
+for Autonomous Characters" (1999), whose names are given below.
+
+The rules are short because the sums over the neighbours are already in the `Perception`. neighbours/reference.py shows
+how one boid works those out, and steering.py adds up the rules.
+"""
 
 from abc import ABC, abstractmethod
 
@@ -9,7 +17,23 @@ from game.sim.neighbours.perception import Perception
 
 
 class Rule(ABC):
-    """A reason to steer. Subclass this, write `apply`, and hand an instance to `World.add_rule`."""
+    """A reason to steer. Subclass this, write `apply`, and pass an instance to `World.add_rule`.
+
+    This rule turns a boid that flies to the right until it flies down the screen:
+
+    >>> import game
+    >>> import numpy as np
+    >>> class FlyDown(game.Rule):
+    ...     def apply(self, boids, perception):
+    ...         return np.tile([0.0, 1.0], (len(boids), 1))
+    >>> world = game.create("empty")
+    >>> world.add_boids("red", [(0.5, 0.5)], headings=0.0)
+    >>> world.add_rule(FlyDown(), weight=2)
+    'fly_down'
+    >>> world.step(60)
+    >>> round(float(np.degrees(world.boids.heading[0])))
+    90
+    """
 
     @abstractmethod
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
@@ -17,42 +41,42 @@ class Rule(ABC):
 
 
 class Cohesion(Rule):
-    """Steer toward the centre of the flockmates in range."""
+    """Steer toward the centre of the flockmates in range (Reynolds' "flock centering")."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return unit(perception.to_flock_centre)
 
 
 class Alignment(Rule):
-    """Steer the way that the flockmates in view are heading."""
+    """Steer the way that the flockmates in view are heading (Reynolds' "velocity matching")."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return unit(perception.flock_heading)
 
 
 class Separation(Rule):
-    """Steer away from flockmates that come too close, harder the closer they are."""
+    """Steer away from flockmates that are too close, harder the closer they are (Reynolds' "collision avoidance")."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return limited(perception.crowding)
 
 
 class Chase(Rule):
-    """Steer toward prey, above all the nearest."""
+    """Steer toward prey, above all the nearest (Reynolds' "seek")."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return unit(perception.prey_pull)
 
 
 class Evade(Rule):
-    """Steer away from hunters and fire, harder the closer they are."""
+    """Steer away from hunters and fire, harder the closer they are (Reynolds' "flee")."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return limited(4 * perception.threat_push)
 
 
 class Avoid(Rule):
-    """Steer round what is solid."""
+    """Steer around obstacles, walls and the ground (Reynolds' "obstacle avoidance")."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return perception.obstacle_push
@@ -73,14 +97,14 @@ class Drift(Rule):
 
 
 class Follow(Rule):
-    """Go where the player's boid leads."""
+    """Follow the flockmate that a player is flying (Reynolds' "leader following")."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return perception.lead
 
 
 class Level(Rule):
-    """Pull out of a climb or a dive. In 2D there are none."""
+    """Pull out of a climb or a dive. In 2D this does nothing."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         push = zeros(*perception.crowding.shape)
@@ -89,13 +113,13 @@ class Level(Rule):
 
 
 class Affinity(Rule):
-    """Steer toward the species that attract it, and away from those that repel it."""
+    """Steer toward the species that attract the boid, and away from those that repel it, as in Particle Life."""
 
     def apply(self, boids: Boids, perception: Perception) -> Vectors:
         return perception.attraction
 
 
-# Each is weighed by the `Species` setting of the same name, so every species has a rule set of its own.
+# A rule's weight is the `Species` setting of the same name, so every species has its own mix of rules.
 RULES: dict[str, Rule] = {
     "cohesion": Cohesion(),
     "alignment": Alignment(),

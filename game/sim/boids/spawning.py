@@ -1,4 +1,4 @@
-"""Puts boids into a world, clear of whatever is solid."""
+"""Puts boids into a world, outside every obstacle and wall."""
 
 import math
 
@@ -19,7 +19,8 @@ from game.sim.model.species import index_of
 from game.sim.model.state import MAX_ID, State
 from game.sim.model.world_settings import MAX_BOIDS
 
-TRIES = 60  # a boid that finds no clear place in this many stays where it is: the world is all but filled
+# A boid that finds no clear place in this many tries stays where it is, since obstacles fill nearly all the world.
+PLACEMENT_TRIES = 60
 
 
 def check_room(state: State, count: int) -> None:
@@ -30,20 +31,21 @@ def check_room(state: State, count: int) -> None:
 
 
 def directions_of(headings: Scalars, dimensions: int) -> Vectors:
-    """Level unit vectors with these headings, in radians."""
+    """Horizontal unit vectors with these headings, in radians."""
     direction = zeros(len(headings), dimensions)
     direction[:, 1], direction[:, 0] = sin_cos(headings.astype(np.float64))
     return unit(direction)
 
 
 def random_directions(state: State, count: int) -> Vectors:
-    """Level, so that planes do not start in a dive."""
+    """Random unit vectors. In 3D they are horizontal, so that planes do not start in a dive."""
     return directions_of(np.pi * state.rng.signed(count), state.space.dimensions)
 
 
 def add_boids(state: State, species: int, position: Vectors, direction: Vectors) -> None:
     """Append one flock of boids, each at a random speed between its own limits."""
-    count, first = len(position), len(state.boids)
+    count = len(position)
+    first = len(state.boids)
     inside = state.space.confined(position)
     state.boids = state.boids.joined(
         Population.newborn(state.next_boid, species, state.next_flock, inside, direction, state.rng)
@@ -51,17 +53,17 @@ def add_boids(state: State, species: int, position: Vectors, direction: Vectors)
     state.next_boid += count
     state.next_flock += 1
     slowest, fastest = (limit[first:] for limit in speed_range(state))
-    state.boids.speed[first:] = state.boids.intended_speed[first:] = slowest + (fastest - slowest) * state.rng.uniform(
-        count
-    )
+    speed = slowest + (fastest - slowest) * state.rng.uniform(count)
+    state.boids.speed[first:] = speed
+    state.boids.intended_speed[first:] = speed
     evict(state, first)
 
 
 def scatter(state: State, species: int, count: int) -> None:
-    """Add boids evenly over all the open space, heading anywhere."""
+    """Add boids with random headings, spread evenly over the open space by rejection sampling."""
     position = zeros(count, state.space.dimensions)
     blocked = np.arange(count)
-    for _ in range(TRIES):
+    for _ in range(PLACEMENT_TRIES):
         position[blocked] = state.rng.uniform(len(blocked), state.space.dimensions) * np.array(state.size)
         blocked = blocked[within(state.surfaces, position[blocked], MARGINS[state.space.dimensions], NO_KEY)]
         if not len(blocked):
@@ -83,7 +85,7 @@ def release(state: State, species: int, count: int, centre: Point, spread: float
 
 
 def hatch(state: State) -> None:
-    """Let every nest release the boids that fall due in this tick, as far as its limit and the world's allow."""
+    """Let every nest release the boids that are due in this tick, within its own limit and the world's."""
     for id, nest in state.family(Nest).items():
         before, after = (math.ceil(tick * nest.rate / TICKS_PER_SECOND) for tick in (state.tick, state.tick + 1))
         given = state.counters.get(id, 0)
@@ -98,42 +100,50 @@ def hatch(state: State) -> None:
 
 
 def beside(state: State, origins: Vectors, spread: float) -> Vectors:
-    """For each origin a random place within `spread`, neither inside a solid nor beyond one; if need be, the origin."""
+    """A random place within `spread` of each origin, not inside or behind an obstacle. Failing that, the origin."""
     places = state.space.confined(origins + spread * state.rng.in_ball(*origins.shape))
     return kept_in_sight(state.surfaces, origins, places, NO_KEY, MARGINS[state.space.dimensions])
 
 
 def gate_keys(state: State) -> Indices:
-    """Each boid's key to the gates."""
+    """Each boid's key, which says which gates let its species through."""
     return state.surfaces.keys(each.name for each in state.species).take(state.boids.species)
 
 
 def evict(state: State, first: int = 0) -> None:
     """Move every boid from row `first` on out of anything solid: straight out, or else to a clear place nearby."""
-    position, surfaces, dimensions = state.boids.position, state.surfaces, state.space.dimensions
+    position = state.boids.position
+    surfaces = state.surfaces
+    dimensions = state.space.dimensions
     if not len(surfaces.table):
         return
-    margin, keys, sealed = MARGINS[dimensions], gate_keys(state), walls_are_sealed(state.rules_version)
+    margin = MARGINS[dimensions]
+    keys = gate_keys(state)
+    sealed = walls_are_sealed(state.rules_version)
     near = first + np.flatnonzero(within(surfaces, position[first:], 0.9 * margin, keys[first:]))
     if not len(near):
         return
-    trapped = near[:0]  # those whose way out leads through a wall
+    trapped = near[:0]  # the rows of the boids whose way out leads through a wall
     if sealed:
         straight_out = pushed_out(surfaces, position[near], margin, keys[near])
         beyond = barred(surfaces, position[near], straight_out, keys[near])
-        trapped, near = near[beyond], near[~beyond]
+        trapped = near[beyond]
+        near = near[~beyond]
     stuck = near[within(surfaces, position[near], 0, keys[near])]
-    for attempt in range(TRIES):
+    for attempt in range(PLACEMENT_TRIES):
         if not len(stuck):
             break
         guess = position[stuck]
         if attempt:
-            reach = max(state.size) * attempt * attempt / (TRIES * TRIES / 4)
+            reach = max(state.size) * attempt * attempt / (PLACEMENT_TRIES * PLACEMENT_TRIES / 4)
             guess = state.space.confined(guess + reach * state.rng.in_ball(len(stuck), dimensions))
         guess = pushed_out(surfaces, guess, margin, keys[stuck])
         clear = ~within(surfaces, guess, 0, keys[stuck])
         beyond = clear & barred(surfaces, position[stuck], guess, keys[stuck]) if sealed else np.zeros_like(clear)
         moved = clear & ~beyond
-        position[stuck[moved]], state.boids.step[stuck[moved]] = guess[moved], 0
-        trapped, stuck = np.concatenate([trapped, stuck[beyond]]), stuck[~clear]
-    position[trapped], state.boids.step[trapped] = squeezed_out(surfaces, position[trapped], margin, keys[trapped]), 0
+        position[stuck[moved]] = guess[moved]
+        state.boids.step[stuck[moved]] = 0
+        trapped = np.concatenate([trapped, stuck[beyond]])
+        stuck = stuck[~clear]
+    position[trapped] = squeezed_out(surfaces, position[trapped], margin, keys[trapped])
+    state.boids.step[trapped] = 0

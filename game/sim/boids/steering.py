@@ -1,4 +1,8 @@
-"""Weighs the rules of each species, its own and a user's, and adds them up."""
+"""Adds up the rules, both built-in and users', each multiplied by its weight.
+
+A weighted sum is the simplest way to combine steering behaviours (Reynolds, 1999). `steer` is the form of
+`Boid.steering` (neighbours/reference.py) for all the boids at once.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,24 +17,30 @@ from game.sim.model.population import GENE
 from game.sim.model.state import State
 from game.sim.neighbours.perception import Perception
 
-Memories = dict[str, Scalars]  # extra columns of the population
+Memories = dict[str, Scalars]  # what users' rules remember, as extra columns of the `Population`
 
 
 def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> tuple[Vectors, Memories]:
-    """The weighted sum of all the rules, and what users' rules want remembered. The state is left as it is."""
-    total, memories = zeros(*state.boids.position.shape), Memories()
-    for _, vectors, weights in heeded_rules(state, perception, custom, memories):
+    """The weighted sum of all the rules, and what users' rules want to remember. The state is not changed."""
+    total = zeros(*state.boids.position.shape)
+    memories = Memories()
+    for _, vectors, weights in active_rules(state, perception, custom, memories):
         add_scaled(total, vectors, weights)
     return total, memories
 
 
-def heeded_rules(
+def active_rules(
     state: State, perception: Perception, custom: Mapping[str, Rule], memories: Memories
 ) -> Iterator[tuple[str, Vectors, Scalars]]:
-    """Every rule that any boid heeds: its name, its vectors, and its weight for each boid or one for all."""
-    boids, idle = Boids(lambda: state), idle_rules(state)
+    """Run each rule that has a weight for any boid, and yield its name, its vectors and its weights.
+
+    There is a weight for each boid, or a single weight if all are equal. What users' rules remember is added to
+    `memories`.
+    """
+    boids = Boids(lambda: state)
+    idle = idle_rules(state)
     for name, weights in state.derived(_weights).items():
-        if GENE + name in state.boids.extra:
+        if GENE + name in state.boids.extra:  # the boids have inherited weights of their own for this rule
             yield name, RULES[name].apply(boids, perception), state.weights(name)
         elif any(weights) and name not in idle:
             yield name, RULES[name].apply(boids, perception), _for_each(weights, state)
@@ -42,7 +52,7 @@ def heeded_rules(
 
 
 def idle_rules(state: State) -> list[str]:
-    """Those that have nothing to respond to in this world now, and so need not be asked."""
+    """The names of the rules that have nothing to respond to in this world at present, and so can be skipped."""
     causes = {
         "affinity": any(each.attraction for each in state.species),
         "forage": state.sources,
@@ -58,4 +68,5 @@ def _weights(state: State) -> dict[str, list[float]]:
 
 
 def _for_each(weights: Sequence[float], state: State) -> Scalars:
+    """Turn a weight for each species into a weight for each boid, or into a single weight if all are equal."""
     return np.array(weights[:1], np.float32) if len(set(weights)) == 1 else state.per_boid(weights)

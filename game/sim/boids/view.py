@@ -19,7 +19,7 @@ CHANGES_NOTHING = "A rule steers by what it returns, and cannot change the world
 
 
 class _ReadOnly(InputError, AttributeError):
-    """What setting a property raises, with a clearer message."""
+    """Raised when a property of `Boids` is assigned to. It has a clearer message than Python's own error."""
 
 
 def heading_of(direction: Vectors) -> NDArray[np.float64]:
@@ -33,7 +33,22 @@ def _copy(array: NDArray[Any]) -> NDArray[Any]:
 
 
 class Boids:
-    """A row for each of the `len(boids)` boids. Every array is a read-only copy; vectors are (n, 2) or (n, 3)."""
+    """The boids of a world, as arrays with a row for each boid. `World.boids` is one, and a rule's `apply` gets one.
+
+    Every array is a read-only copy. Vectors have the shape (n, 2), or (n, 3) in 3D.
+
+    >>> import game
+    >>> world = game.create("empty")
+    >>> world.add_boids("red", [(0.25, 0.5), (0.75, 0.5)])
+    >>> world.add_boids("blue", [(0.5, 0.25)])
+    >>> boids = world.boids
+    >>> len(boids)
+    3
+    >>> boids.species.tolist()
+    [0, 0, 1]
+    >>> boids.position[boids.species == 0].tolist()
+    [[0.25, 0.5], [0.75, 0.5]]
+    """
 
     _present: Callable[[], State]
 
@@ -54,7 +69,7 @@ class Boids:
 
     @property
     def id(self) -> Indices:
-        """A number that stays with a boid for life. It rises with the row."""
+        """A number that stays with a boid for life. Later rows have higher ids."""
         return _copy(self._state.boids.id)
 
     @property
@@ -64,12 +79,12 @@ class Boids:
 
     @property
     def location(self) -> Vectors:
-        """The position in world units, in which circles are round and directions true."""
+        """The position in world units. These are the same on every axis, so use this for distances and angles."""
         return _copy(self._state.boids.position)
 
     @property
     def direction(self) -> Vectors:
-        """The way that it flies, as a unit vector."""
+        """The way that each boid flies, as a unit vector."""
         return _copy(self._state.boids.direction)
 
     @property
@@ -79,58 +94,59 @@ class Boids:
 
     @property
     def speed(self) -> Scalars:
-        """World units a second."""
+        """In world units per second."""
         return _copy(self._state.boids.speed)
 
     @property
     def species(self) -> Indices:
-        """An index into `World.counts()`."""
+        """The index of each boid's species, in the order of `World.counts()`."""
         return _copy(self._state.boids.species)
 
     @property
     def intended_heading(self) -> NDArray[np.float64]:
-        """The heading that it is turning toward."""
+        """The heading that each boid is turning toward."""
         return read_only(heading_of(self._state.boids.intended_direction))
 
     @property
     def intended_speed(self) -> Scalars:
-        """The speed that it is changing toward."""
+        """The speed that each boid is speeding up or slowing down to."""
         return _copy(self._state.boids.intended_speed)
 
     @property
     def min_speed(self) -> Scalars:
-        """Its own least speed."""
+        """Each boid's own minimum speed."""
         return read_only(speed_range(self._state)[0])
 
     @property
     def max_speed(self) -> Scalars:
-        """Its own greatest speed."""
+        """Each boid's own maximum speed."""
         return read_only(speed_range(self._state)[1])
 
     @property
     def agility(self) -> Scalars:
-        """The share of the remaining turn that it makes each tick."""
+        """The share of the remaining turn that a boid makes in each tick."""
         return read_only(self._state.trait("agility"))
 
     @property
     def acceleration(self) -> Scalars:
-        """The share of the remaining change of speed that it makes each tick."""
+        """The share of the remaining change of speed that a boid makes in each tick."""
         return read_only(self._state.trait("acceleration"))
 
     @property
     def sensing_range(self) -> Scalars:
-        """World units."""
+        """How far each boid senses, in world units."""
         return read_only(self._state.trait("sensing_range"))
 
     def gene(self, rule: str) -> Scalars:
-        """Its own inherited weight for `cohesion`, `alignment`, `separation`, `chase` or `evade`."""
+        """Each boid's own inherited weight for `cohesion`, `alignment`, `separation`, `chase` or `evade`."""
         if rule not in GENES:
             raise unknown("gene", rule, GENES)
         return read_only(self._state.weights(rule))
 
     def table(self) -> dict[str, NDArray[Any]]:
-        """A copy of all of this by column, fit for `pandas.DataFrame`. `species` is a name, and `age` in seconds."""
-        state, boids = self._state, self._state.boids
+        """A copy of the boids' data by column, for `pandas.DataFrame`. `species` is a name, and `age` is in seconds."""
+        state = self._state
+        boids = self._state.boids
         columns = {"id": self.id, "species": np.array([each.name for each in state.species])[boids.species]}
         columns |= dict(zip("xyz", self.position.T, strict=False)) | {"heading": self.heading, "speed": self.speed}
         if AGE in boids.extra:

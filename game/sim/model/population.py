@@ -1,4 +1,4 @@
-"""Every boid of a world, as one struct of arrays."""
+"""Every boid of a world, as a structure of arrays: one array for each property, with a row for each boid."""
 
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -12,10 +12,12 @@ from game.sim.base.units import Flags, Indices, Scalars, Vectors
 from game.sim.base.vectors import as_vectors, zeros
 
 NEVER = -(2**30)  # a tick long before the start
-# Extra columns. The age is in ticks. A gene, named after its rule, is what a boid adds to its species' weight.
-AGE, GENERATION, GENE = "age", "generation", "gene."
+# The names of extra columns.
+AGE = "age"  # in ticks
+GENERATION = "generation"
+GENE = "gene."  # followed by a rule's name; the column is what each boid adds to its species' weight for that rule
 MEMORY = "memory."  # followed by the names of a user's rule and of what it remembers
-KNOWN = "_known"  # ends the name of the column that is 1 for the boids that a memory has a value for
+KNOWN = "_known"  # the last part of the name of a memory's column that is 1 for each boid that has a value
 
 
 @stored("Population", min_speed_factor="slow_luck", max_speed_factor="fast_luck")
@@ -23,18 +25,18 @@ KNOWN = "_known"  # ends the name of the column that is 1 for the boids that a m
 class Population:
     """One row for each boid, in the order that they were added. Lengths are in world units."""
 
-    id: Indices  # rises with the row, and stays with the boid when others are erased
+    id: Indices  # higher in later rows; a boid keeps its id when others are erased, although its row changes
     species: Indices
     flock: Indices  # the flock that it started in
     position: Vectors
-    step: Vectors  # how far it moved in the last tick; drawing goes back along this
+    step: Vectors  # its movement in the last tick; drawing uses this to place it between two ticks
     direction: Vectors  # unit length
     speed: Scalars
     intended_direction: Vectors
     intended_speed: Scalars
-    min_speed_factor: Scalars  # in [0, 1): where its own minimum speed lies
-    max_speed_factor: Scalars  # and its own maximum
-    energy: Scalars  # 1 is rested
+    min_speed_factor: Scalars  # in [0, 1): how far its own minimum speed lies above that of its species
+    max_speed_factor: Scalars  # in [0, 1): how far its own maximum speed lies below that of its species
+    energy: Scalars  # from 0 (exhausted) to 1 (rested)
     winded: Flags  # it ran out of energy, and has not yet recovered
     caught_at: Indices  # the tick of its last conversion
     bank: Scalars  # in 3D, its roll in radians; positive while its heading increases
@@ -46,7 +48,7 @@ class Population:
             setattr(self, name, np.asfortranarray(array))
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Those that every world has."""
+        """The columns that every world has, by name. The extra columns are left out."""
         return {name: array for name, array in vars(self).items() if name != "extra"}
 
     def column(self, name: str) -> Scalars:
@@ -63,7 +65,7 @@ class Population:
 
     @classmethod
     def newborn(cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, rng: Rng) -> Self:
-        """New boids, at a standstill until `speed.speed_range` can say how fast they fly."""
+        """New boids. Their speed is 0 until the caller sets it, from `boids.speed.speed_range`."""
         count, dimensions = position.shape
         min_speed_factor, max_speed_factor = rng.uniform(2, count)
         return cls(
@@ -92,7 +94,7 @@ class Population:
         return type(self)(**columns, extra=extra)
 
     def only(self, rows: Any) -> Self:
-        """These rows, given as flags or as indices."""
+        """A population of the chosen rows. `rows` is an array of booleans or of indices."""
         rows = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
         columns = {name: array.T.take(rows, axis=-1).T for name, array in self.columns().items()}
         return type(self)(**columns, extra={name: array.take(rows) for name, array in self.extra.items()})

@@ -1,4 +1,4 @@
-"""How a build says which boids a run starts with. Positions are normalised."""
+"""Releases: the parts of a build that say which boids a run starts with. Positions are normalised to [0, 1)."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
 
 @dataclass(frozen=True, eq=False)
 class Release(Settings):
-    """Something done to the boids before the first tick, which Reset does again."""
+    """Boids added or removed before the first tick. Reset adds or removes them again."""
 
 
 @stored("Flock")
@@ -57,6 +57,6 @@ class ErasedArea(Release):
 @stored("RemovedBoids")
 @dataclass(frozen=True, eq=False)
 class RemovedBoids(Release):
-    """Some of the boids released so far, which are numbered from 0."""
+    """Boids that are removed, by id. The boids released so far have ids that count from 0."""
 
     ids: Indices

@@ -36,11 +36,11 @@ def _weight(default: float, help: str, group: str, **details: Any) -> float:
 @stored("Species")
 @dataclass(frozen=True)
 class Species(Settings):
-    """The weights are named after the rules that they weigh."""
+    """The settings that all the boids of a species share. Each weight has the name of its rule in boids/rules.py."""
 
     name: str
     hunts: tuple[str, ...] = ()
-    attraction: tuple[tuple[str, float], ...] = ()  # to each species named, from -1 to 1; itself may be among them
+    attraction: tuple[tuple[str, float], ...] = ()  # (species, strength from -1 to 1); it may name itself
 
     cohesion: float = _weight(0.2, "Steer toward the centre of the flockmates in range.", "Flock")
     alignment: float = _weight(0.5, "Steer the way that the flockmates in view are heading.", "Flock")
@@ -203,7 +203,8 @@ class Species(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        name, pulls = self.name, {other: _ATTRACTION.check(pull) for other, pull in self.attraction}
+        name = self.name
+        pulls = {other: _ATTRACTION.check(pull) for other, pull in self.attraction}
         object.__setattr__(self, "attraction", tuple(sorted(pair for pair in pulls.items() if pair[1])))
         if not re.fullmatch(r"[^.]{1,24}", name) or not is_printable(name) or name != name.strip().lower():
             raise InputError(
@@ -214,19 +215,20 @@ class Species(Settings):
 
     @property
     def lives(self) -> bool:
-        """Whether it breeds, dies or kills."""
+        """Whether its boids breed, die or kill, so that the number of boids can change."""
         return bool(self.birth_rate or self.death_rate or self.offspring) or self.on_catch == "eat"
 
     def with_species_renamed(self, old: str, new: str | None) -> Self:
-        """As it is once a species that it may name has a `new` name, or with None is gone."""
+        """A copy that refers to the species `old` as `new`. If `new` is None, it no longer refers to it."""
         hunts = tuple(name for prey in self.hunts if (name := new if prey == old else prey))
         pulls = tuple((name, pull) for other, pull in self.attraction if (name := new if other == old else other))
         return dataclasses.replace(self, hunts=hunts, attraction=pulls)
 
 
 def new_species(name: str, others: Sequence[Species]) -> Species:
-    """A species with a colour and a shape that the others do not have, as far as there are any left."""
-    colours, shapes = {each.colour for each in others}, {each.shape for each in others}
+    """A species with a colour and a shape that the others do not have, if any are left."""
+    colours = {each.colour for each in others}
+    shapes = {each.shape for each in others}
     colour = COLOURS.get(name) or next((each for each in COLOURS.values() if each not in colours), Species.colour)
     return Species(name, colour=colour, shape=next((each for each in SHAPES if each not in shapes), SHAPES[0]))
 

@@ -1,4 +1,4 @@
-"""What each boid knows of its surroundings at one instant."""
+"""`Perception`: what each boid senses at one instant. `sense.py` fills it in, and the steering rules read it."""
 
 import functools
 import math
@@ -8,45 +8,67 @@ import numpy as np
 
 from game.sim.base.units import Indices, Point, Vectors
 from game.sim.base.vectors import read_only, zeros
-from game.sim.neighbours.queries import Pairs, Points, nearest, pairs
+from game.sim.neighbours.fast_queries import Pairs, Positions, nearest, pairs
 
 
 @dataclass(frozen=True)
 class Perception:
-    """A read-only row for each boid. Vectors are relative to the boid, and zero where there is nothing to sense."""
+    """What the boids sense, as read-only arrays with a row for each boid. A rule's `apply` is given one.
 
-    flockmates: Indices  # how many of its own species it senses
-    to_flock_centre: Vectors  # the offset to their mean position, in world units
-    flock_heading: Vectors  # the mean direction of those in its field of view; its length shows how well they agree
-    crowding: Vectors  # away from flockmates in its personal space; each adds up to 1, the more the nearer
-    prey_pull: Vectors  # toward the prey in range; each adds up to 1, the more the nearer
-    threat_push: Vectors  # away from hunters and fire in range, likewise
-    food_pull: Vectors  # toward the food in range, likewise
-    obstacle_push: Vectors  # the way round whatever solid lies ahead in range, longer the more urgent
+    Vectors are relative to the boid, and are zero where there is nothing to sense. Here the first two boids are
+    flockmates, and the third is out of their range:
+
+    >>> import game
+    >>> class Report(game.Rule):
+    ...     def apply(self, boids, perception):
+    ...         print("flockmates:", perception.flockmates)
+    ...         print("to the centre:", perception.to_flock_centre[0].round(3))
+    ...         i, j, offset, distance = perception.pairs(0.1)
+    ...         print("pairs:", i, j)
+    ...         return 0 * boids.direction
+    >>> world = game.create("empty")
+    >>> world.add_boids("red", [(0.5, 0.5), (0.5, 0.55), (0.9, 0.9)])
+    >>> world.add_rule(Report())
+    'report'
+    >>> world.step()
+    flockmates: [1 1 0]
+    to the centre: [0.   0.05]
+    pairs: [0 1] [1 0]
+    """
+
+    flockmates: Indices  # how many boids of its own species it senses
+    to_flock_centre: Vectors  # the offset to the flockmates' mean position, in world units
+    flock_heading: Vectors  # the mean direction of the flockmates in view; the better they agree, the longer it is
+    # The next four are sums. Each thing sensed adds a vector of length 0 to 1, which is longer the nearer the thing is.
+    crowding: Vectors  # away from the flockmates in its personal space
+    prey_pull: Vectors  # toward the prey in range
+    threat_push: Vectors  # away from the hunters and fire in range
+    food_pull: Vectors  # toward the food in range
+    obstacle_push: Vectors  # the way around the obstacles in range; the more urgent, the longer it is
     force: Vectors  # the wind and the lures, scares and vortices together, in world units per second squared
-    lead: Vectors  # the way shown by a flockmate whom a player is flying
+    lead: Vectors  # the way to follow the pilot, which is a flockmate that a player is flying
     caught_by: Indices  # the row of the boid that catches it in this tick, or -1
     attraction: Vectors = field(default_factory=lambda: zeros(0, 2))  # toward the species that attract it
     tick: int = 0
     world_size: Point = ()  # in world units
-    _points: Points | None = None
-    _entropy: tuple[int, ...] = ()  # the seed, the tick and the rule
+    _points: Positions | None = None
+    _entropy: tuple[int, ...] = ()  # what `random` is seeded with: the world's seed, the tick and the rule's name
 
     def __post_init__(self) -> None:
         arrays = vars(self)
         arrays |= {name: read_only(array) for name, array in arrays.items() if isinstance(array, np.ndarray)}
 
     def pairs(self, radius: float) -> Pairs:
-        """(i, j, offset, distance) for every two boids of any species within `radius`, both ways round, by rising i."""
+        """(i, j, offset, distance) for every two boids of any species within `radius`, in both orders, sorted by i."""
         assert self._points is not None
         return pairs(self._points, radius)
 
     def nearest(self, k: int, within: float = math.inf) -> Pairs:
-        """As `pairs`, but at most `k` for each i, the nearest first. Of equals the lower row comes first."""
+        """Like `pairs`, but only the `k` nearest for each i, nearest first. In a tie the lower row comes first."""
         assert self._points is not None
         return nearest(self._points, k, within)
 
     @functools.cached_property
     def random(self) -> np.random.Generator:
-        """A rule's own chance. It follows from the seed and the tick, so a rewind or a save draws the same again."""
+        """Random numbers for this rule. They depend on the seed and the tick, so a replay draws the same ones."""
         return np.random.default_rng(self._entropy)

@@ -1,4 +1,11 @@
-"""Fills in the `Perception` of every boid."""
+"""Works out what every boid senses in one tick, and returns it as a `Perception`.
+
+This is the game's form of `Boid.sense` in reference.py, which is the easier one to read. It has two steps:
+
+1. `find_neighbours` sorts the boids into the spatial hash.
+2. `sense` runs the *neighbour pass* (fast_sums.py), which adds up each boid's flockmates, prey and hunters. It also
+   senses obstacles, forces, the pilot, and particles of food, fire and fog.
+"""
 
 from typing import NamedTuple
 
@@ -8,24 +15,28 @@ from numpy.typing import NDArray
 from game.sim.base.units import Flags, Indices, Vectors
 from game.sim.base.vec3 import load_all, store_all
 from game.sim.base.vectors import as_vectors, length, zeros
+from game.sim.entities import Effect
 from game.sim.entities.force import force_table, pull_at
 from game.sim.model.particle_pool import POSITION, STYLE
 from game.sim.model.state import CALL, State
-from game.sim.neighbours.attraction import attraction
+from game.sim.neighbours.fast_attraction import attraction
+from game.sim.neighbours.fast_formulas import SensorTable, boid_tags, hide, is_in_sight, sensor_table
+from game.sim.neighbours.fast_queries import Positions
+from game.sim.neighbours.fast_sums import NeighbourPass, Sums
+from game.sim.neighbours.fast_sums_numpy import SensingJob, sort_points
 from game.sim.neighbours.look_ahead import obstacle_push
-from game.sim.neighbours.neighbours import NeighbourPass, Sums
 from game.sim.neighbours.perception import Perception
-from game.sim.neighbours.queries import Points
-from game.sim.neighbours.scan import Scan, sort_points
-from game.sim.neighbours.sensor import IN_PLAY, IN_SIGHT, SensorTable, sensor_table
 from game.sim.neighbours.spatial_hash import Grid
 
-BITE = 0.012  # world units within which a boid eats a particle of food
-FOOD, FIRE = 1, 2  # the tags of particles
-_NONE = np.zeros(0, np.intp)
+BITE_RADIUS = 0.012  # world units within which a boid eats a particle of food
+FOOD_TAG, FIRE_TAG = 1, 2  # what a particle is to a boid, in a neighbour pass over particles
+SAMPLE_STEP = 7919  # a prime: how far the sample of a dense crowd moves on in each tick (see `fast_hash.gather`)
+_NO_INDICES = np.zeros(0, np.intp)
 
 
 class Sensed(NamedTuple):
+    """The result of `sense`."""
+
     perception: Perception
     eaten: NDArray[np.intp]  # the particles of food that a boid has reached
     eaters: NDArray[np.intp]  # for each of those, the row of the boid that gets it
@@ -33,51 +44,60 @@ class Sensed(NamedTuple):
 
 def grid_of(state: State) -> Grid:
     """The grid through which this world's boids find their neighbours."""
-    reach = max(state.settings.catch_radius, BITE, *(each.sensing_range for each in state.species))
+    reach = max(state.settings.catch_radius, BITE_RADIUS, *(each.sensing_range for each in state.species))
     return Grid.covering(state.space, reach, len(state.boids))
 
 
 def find_neighbours(state: State) -> NeighbourPass:
-    """Sort the boids into the spatial hash, ready for the pass in which they sense each other."""
-    boids, sensors = state.boids, state.derived(_sensors)
-    tags = (_in_play(state) * np.int32(1 << IN_PLAY) + (1 + (1 << IN_SIGHT))) << boids.species
+    """Sort the boids into the spatial hash, and prepare the neighbour pass. The pass has not run yet."""
+    boids = state.boids
+    sensors = state.derived(_sensors)
+    tags = boid_tags(boids.species, _in_play(state))
     points = sort_points(grid_of(state), boids.position, boids.direction, tags)
-    species, phase = boids.species.take(points.hash.rows), state.tick * 7919
-    scan = Scan(points, species, sensors, points, True, state.space.seam, phase)
-    if (covered := _covered(state, scan)) is not None:
-        points.tags[covered[points.hash.rows]] &= (1 << IN_SIGHT) - 1
-    return NeighbourPass(scan)
+    species = boids.species.take(points.hash.rows)
+    sample_offset = state.tick * SAMPLE_STEP
+    job = SensingJob(
+        points, species, sensors, others=points, themselves=True, seam=state.space.seam, sample_offset=sample_offset
+    )
+    if (covered := _covered(state, job)) is not None:
+        hide(points.tags, covered[points.hash.rows])
+    return NeighbourPass(job)
 
 
 def _sensors(state: State) -> SensorTable:
     return sensor_table(state.species, state.settings.catch_radius)
 
 
-def tags_by_row(scan: Scan) -> Indices:
-    tags = np.empty_like(scan.boids.tags)
-    tags[scan.boids.hash.rows] = scan.boids.tags
+def tags_by_row(job: SensingJob) -> Indices:
+    """The boids' tags (see fast_formulas.py), in the order of their rows."""
+    tags = np.empty_like(job.boids.tags)
+    tags[job.boids.hash.rows] = job.boids.tags
     return tags
 
 
 def sense(state: State, neighbours: NeighbourPass) -> Sensed:
-    """What the boids make of their neighbours, of particles, of what is solid and of forces."""
-    neighbours.begin()  # what needs none of its sums is done meanwhile
-    boids, nothing = state.boids, zeros(*state.boids.position.shape)
-    push, ranges = obstacle_push(state, neighbours.scan.sensors), state.trait("sensing_range")
+    """Everything that the boids sense: their neighbours, particles, obstacles and forces."""
+    neighbours.begin()  # other cores start on the pass, while this one does the work that does not need its sums
+    boids = state.boids
+    nothing = zeros(*state.boids.position.shape)
+    push = obstacle_push(state, neighbours.job.sensors)
+    ranges = state.trait("sensing_range")
     force = _force(state) if state.forces or state.settings.wind else nothing
-    recovering = _in_play(state).astype(np.int32) - 1  # all bits for those that cannot be caught yet
-    food, fire, eaten, eaters = _sense_particles(state, neighbours.scan) or (nothing, None, _NONE, _NONE)
+    in_play = _in_play(state)
+    food, fire, eaten, eaters = _sense_particles(state, neighbours.job) or (nothing, None, _NO_INDICES, _NO_INDICES)
+
     near = neighbours.sums
     prey, threats = near.prey, near.threats
-    if any(source.emitter.effect == "cover" for source in state.sources):
-        in_sight = (tags_by_row(neighbours.scan) >> IN_SIGHT != 0)[:, None]
+    if any(source.emitter.effect == Effect.COVER for source in state.sources):
+        in_sight = is_in_sight(tags_by_row(neighbours.job))[:, None]  # a boid in fog senses no prey and no hunters
         prey, threats = prey * in_sight, threats * in_sight
     attracted = any(each.attraction for each in state.species)
-    if any(each.count_self for each in state.species):
+    if any(each.count_self for each in state.species):  # these boids count their own direction in the flock's heading
         own = state.trait("count_self")
         heading = near.heading + boids.direction * own[:, None]
         near = near._replace(heading=heading, mates_in_view=near.mates_in_view + (own > 0))
     centre, heading = near.means(ranges)
+
     perception = Perception(
         flockmates=near.mates,
         to_flock_centre=centre,
@@ -89,39 +109,46 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         obstacle_push=push,
         force=force,
         lead=_lead(state) if state.pilot else nothing,
-        caught_by=near.toucher | recovering,
-        attraction=attraction(neighbours.scan, state.species) if attracted else nothing,
+        caught_by=np.where(in_play, near.toucher, np.int32(-1)),
+        attraction=attraction(neighbours.job, state.species) if attracted else nothing,
         tick=state.tick,
         world_size=state.size,
-        _points=Points(state.space, boids.position),
+        _points=Positions(state.space, boids.position),
     )
     return Sensed(perception, eaten, eaters)
 
 
 def _in_play(state: State) -> Flags:
-    """Which boids have recovered from their last conversion."""
+    """Which boids can catch and be caught. A boid that has just been converted must rest first."""
     return state.boids.caught_at <= state.tick - state.recovery_ticks
 
 
 def _sense_particles(
-    state: State, among_boids: Scan
+    state: State, boids_job: SensingJob
 ) -> tuple[Vectors, Vectors, NDArray[np.intp], NDArray[np.intp]] | None:
-    """The pull of food, the push of fire, what is eaten and by whom. Food counts as prey, and fire as a threat."""
-    if not (found := _among_particles(state, among_boids, {"food": FOOD, "fear": FIRE}, BITE)):
+    """The pull of food, the push of fire, the particles eaten, and the rows of the boids that eat them.
+
+    The neighbour pass treats food as prey, and fire as a threat. The result is None if no emitter gives off either.
+    """
+    if not (found := _among_particles(state, boids_job, {Effect.FOOD: FOOD_TAG, Effect.FEAR: FIRE_TAG}, BITE_RADIUS)):
         return None
-    near, notable = found
+    near, particle_indices = found
     touching = np.flatnonzero(near.toucher >= 0)
     eaten, first = np.unique(near.toucher[touching], return_index=True)
-    return near.prey, near.threats, notable[eaten], touching[first]
+    return near.prey, near.threats, particle_indices[eaten], touching[first]
 
 
-def _covered(state: State, among_boids: Scan) -> Flags | None:
-    """Which boids are in fog: on the disk of an emitter of cover, or within the birth size of one of its particles."""
-    fogs = [source for source in state.sources if source.emitter.effect == "cover"]
+def _covered(state: State, boids_job: SensingJob) -> Flags | None:
+    """Which boids are hidden in fog, or None if the world has no fog.
+
+    A boid is hidden if it is on the disk of a fog emitter, or nearer to a particle of fog than that particle's size at
+    birth.
+    """
+    fogs = [source for source in state.sources if source.emitter.effect == Effect.COVER]
     if not fogs:
         return None
     puff = min(max(each.emitter.size for each in fogs), max(each.sensing_range for each in state.species))
-    found = _among_particles(state, among_boids, {"cover": FOOD}, puff)
+    found = _among_particles(state, boids_job, {Effect.COVER: FOOD_TAG}, puff)
     assert found is not None
     covered: Flags = found[0].toucher >= 0
     for emitter in (each.emitter for each in fogs if each.id in state.entities and each.emitter.rate):
@@ -130,31 +157,37 @@ def _covered(state: State, among_boids: Scan) -> Flags | None:
 
 
 def _among_particles(
-    state: State, among_boids: Scan, tags: dict[str, int], touch: float
+    state: State, boids_job: SensingJob, tags: dict[str, int], touch: float
 ) -> tuple[Sums, NDArray[np.intp]] | None:
-    """The same pass over the particles that have these effects, and which particles those are. `FOOD` is touched."""
+    """Run a neighbour pass over the particles whose effect is in `tags`. Return its sums and those particles' indices.
+
+    A boid touches the particles tagged `FOOD_TAG` that are nearer than `touch`.
+    """
     by_source = [tags.get(source.emitter.effect, 0) for source in state.sources]
     if not any(by_source):
         return None
     live = state.particles.live
     tag = np.repeat(np.array(by_source, np.int32), 2).take(live[STYLE].astype(np.intp))
-    notable = np.flatnonzero(tag)
-    position = live[POSITION][: state.space.dimensions].take(notable, axis=1).T
-    particles = sort_points(grid_of(state), position, position, tag[notable])
-    masks = np.repeat(np.array([[0], [FOOD], [FIRE], [FOOD]], np.int32), len(state.species), axis=1)
+    particle_indices = np.flatnonzero(tag)
+    position = live[POSITION][: state.space.dimensions].take(particle_indices, axis=1).T
+    particles = sort_points(grid_of(state), position, position, tag[particle_indices])
+    masks = np.repeat(np.array([[0], [FOOD_TAG], [FIRE_TAG], [FOOD_TAG]], np.int32), len(state.species), axis=1)
     sensors = sensor_table(state.species, touch)._replace(masks=masks)
-    return NeighbourPass(among_boids._replace(sensors=sensors, others=particles, themselves=False)).sums, notable
+    return NeighbourPass(boids_job._replace(sensors=sensors, others=particles, themselves=False)).sums, particle_indices
 
 
 def _force(state: State) -> Vectors:
-    force, here = zeros(*state.boids.position.shape), load_all(state.boids.position.T)
+    """The acceleration that the wind and the forces (lures, scares, vortices and fans) give each boid."""
+    force = zeros(*state.boids.position.shape)
+    here = load_all(state.boids.position.T)
     store_all(force.T, pull_at(here, state.settings.wind, force_table(state.forces), state.space.box))
     return force
 
 
 def _lead(state: State) -> Vectors:
-    """For the pilot's flockmates within its call: its direction, plus a pull toward it that grows with distance."""
-    boids, row = state.boids, state.pilot_row
+    """How the flockmates near the pilot follow it: its direction, plus a pull toward it that grows with distance."""
+    boids = state.boids
+    row = state.pilot_row
     way = zeros(*boids.position.shape)
     if row is not None:
         mates = np.flatnonzero(boids.species == boids.species[row])

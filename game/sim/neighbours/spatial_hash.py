@@ -1,182 +1,136 @@
-"""The uniform grid that answers "who may be near me?", in two or three dimensions."""
+"""The spatial hash: finds the points near a point without testing every point in the world.
 
-import functools
+Each boid needs to know which others are within its sensing range. To test every pair of n boids takes about n² tests,
+which is 100 million in each tick for 10,000 boids. Nearly all of those pairs are far apart. A spatial hash skips them:
+
+1. Cut the world into a grid of equal cells, each at least as wide as the sensing range.
+2. Put every point into a list for the cell that it lies in. A dictionary (a hash table) maps each cell to its list.
+3. To find the neighbours of a point, take the lists of its own cell and of the 8 cells around it (26 in 3D). These
+   points are the *candidates*. Any other point is more than a cell's width away, so it cannot be in range.
+4. Measure the distance to each candidate, and keep those that are in range.
+
+    +-----+-----+-----+-----+-----+
+    |     |     |   b |     |     |     To find the neighbours of P, search the 3 × 3 cells on the left.
+    +-----+-----+-----+-----+-----+
+    |     |  P a|     |     |  c  |     a is a candidate, and is in range.
+    +-----+-----+-----+-----+-----+     b is a candidate, but turns out to be too far away.
+    |     |     |     |   d |     |     c and d are never looked at.
+    +-----+-----+-----+-----+-----+
+
+The cost of a search now depends on how crowded the place is, and not on how many points the world holds. Boids move,
+so the hash is built again in every tick, which takes one step for each point.
+
+Here a world of 10 × 10 is cut into 4 × 4 cells. Points are known by their index in the list:
+
+>>> points = [(1.0, 1.0), (2.0, 1.0), (4.5, 4.5), (9.5, 1.0)]
+>>> spatial_hash = SpatialHash(Space(size=(10, 10), wrapping=False), points, max_radius=2)
+>>> spatial_hash.cells
+{(0, 0): [0, 1], (1, 1): [2], (3, 0): [3]}
+>>> spatial_hash.candidates((0.5, 1.0))
+[0, 1, 2]
+>>> spatial_hash.neighbours((0.5, 1.0), radius=2)
+[0, 1]
+
+In a world that wraps round, the last column of cells lies next to the first, so point 3 is near as well:
+
+>>> SpatialHash(Space(size=(10, 10), wrapping=True), points, max_radius=2).neighbours((0.5, 1.0), radius=2)
+[0, 1, 3]
+
+The method is also called a uniform grid, or cell lists (Allen and Tildesley, "Computer Simulation of Liquids", 1987).
+Reynolds used it for flocks as "bin-lattice spatial subdivision" ("Interaction with Groups of Autonomous Characters",
+2000). `reference.py` shows a boid using it. The game itself uses this `Grid` with `fast_hash.py`, the fast form of
+`SpatialHash`.
+"""
+
+import importlib  # SHIM
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Ints1, Ints2, Numeric, formula, kernel
 from game.sim.base.space import Space
-from game.sim.base.units import Indices, Vectors
-from game.sim.base.vec3 import smaller
+from game.sim.base.units import Point
 
-# Sensing is exact while a cell and the cells round it hold no more than this. Past it, an even stride through them
-# stands for the rest: otherwise a lure that draws everyone to one spot would make the cost quadratic.
-MAX_CANDIDATES = 512
-CELLS_PER_POINT = 3  # at the most
+# Empty cells take memory in the fast form. So a grid has at most this many cells for each point...
+MAX_CELLS_PER_POINT = 3
+SMALL_GRID = 1024  # ...unless it has no more than this many cells in all.
+
+Cell = tuple[int, ...]  # a cell's index along each axis: (column, row), and a layer too in 3D
 
 
 @dataclass(frozen=True)
 class Grid:
-    """How a space is cut into cells. Cells are numbered along x first."""
+    """How a space is cut into equal cells."""
 
     space: Space
-    shape: tuple[int, ...]
+    shape: tuple[int, ...]  # the number of cells along each axis
 
     @classmethod
     def covering(cls, space: Space, reach: float, count: int) -> Self:
-        """Cells at least `reach` wide, and few enough that memory follows the `count` of points, not the volume."""
-        side, most = reach * 1.001, max(CELLS_PER_POINT * count, 1024)  # the side has room for rounding
-        while math.prod(shape := tuple(max(1, int(extent / side)) for extent in space.size)) > most:
-            side *= 1.25
-        return cls(space, shape)
+        """A grid for `count` points, whose cells are at least `reach` wide."""
+        max_cells = max(MAX_CELLS_PER_POINT * count, SMALL_GRID)
+        width = reach * 1.001  # a little extra, so that a rounding error cannot hide a neighbour
+        while True:
+            shape = tuple(max(1, int(extent / width)) for extent in space.size)
+            if math.prod(shape) <= max_cells:
+                return cls(space, shape)
+            width *= 1.25  # wider cells find the same neighbours, from more candidates
 
-    def cells_of(self, points: Vectors) -> Indices:
-        cells = np.zeros(len(points), np.int32)
-        for axis in reversed(range(len(self.shape))):
-            across, coordinates = np.int32(self.shape[axis]), np.ascontiguousarray(points[:, axis])
-            density = np.float32(self.shape[axis] / self.space.size[axis])
-            if kernels.fast():
-                _subdivide_each(cells, coordinates, density, int(across))
+    def cell_of(self, point: Point) -> Cell:
+        """The cell in which a point of the world lies."""
+        cell = []
+        for coordinate, extent, cells in zip(point, self.space.size, self.shape, strict=True):
+            index = int(coordinate / extent * cells)
+            cell.append(min(index, cells - 1))  # a point on the far edge belongs to the last cell
+        return tuple(cell)
+
+    def cells_around(self, cell: Cell) -> list[Cell]:
+        """A cell and all the cells that touch it, each listed once."""
+        indices_by_axis = []
+        for index, cells, wraps in zip(cell, self.shape, self.space.wraps, strict=True):
+            nearby = (index - 1, index, index + 1)
+            if wraps:
+                # With only one or two cells along this axis, the same cell lies on both sides. A set keeps it once.
+                indices_by_axis.append({each % cells for each in nearby})
             else:
-                cells = _subdivided(cells, coordinates, density, across)
-        return cells
+                indices_by_axis.append({each for each in nearby if 0 <= each < cells})
+        return sorted(itertools.product(*indices_by_axis))
 
-    @property
-    def runs(self) -> Ints2:
-        """(cells, 2 × runs): each cell's neighbourhood as ranges [first, end) of cells. No cell is in it twice."""
-        return _runs(self.shape, self.space.wraps)
+    def cells_of(self, points: Any) -> Any:  # SHIM
+        return importlib.import_module("game.sim.neighbours.fast_hash").cells_of(self, points)  # SHIM
 
-
-@formula
-def _subdivided(cell: Numeric, coordinate: Numeric, density: np.float32, across: Numeric) -> Numeric:
-    """The number of a cell once one more axis is taken into account."""
-    return cell * across + smaller(np.int32(coordinate * density), np.int32(across - 1))
+    @property  # SHIM
+    def runs(self) -> Any:  # SHIM
+        return importlib.import_module("game.sim.neighbours.fast_hash").runs_of(self)  # SHIM
 
 
-@kernel
-def _subdivide_each(cells: Ints1, coordinates: Floats1, density: np.float32, across: int) -> None:
-    for i in range(len(cells)):
-        cells[i] = _subdivided(cells[i], coordinates[i], density, np.int32(across))
+class SpatialHash:
+    """Points of a world, sorted into the cells of a grid. It can be searched up to a distance of `max_radius`."""
 
+    def __init__(self, space: Space, points: Sequence[Point], max_radius: float) -> None:
+        self.space = space
+        self.points = points
+        self.max_radius = max_radius
+        self.grid = Grid.covering(space, max_radius, len(points))
+        self.cells: dict[Cell, list[int]] = {}  # the indices of the points in each cell that has any
+        for index, point in enumerate(points):
+            self.cells.setdefault(self.grid.cell_of(point), []).append(index)
 
-@functools.lru_cache(2)
-def _runs(shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Ints2:
-    x, *others = np.unravel_index(np.arange(math.prod(shape)), shape, order="F")
-    width = shape[0]
-    spans = [(np.maximum(x - 1, 0), np.minimum(x + 2, width))]
-    if wraps[0] and width > 2:  # with one or two cells, the first span already has them all
-        across_seam = np.where(x == 0, width - 1, 0)
-        spans.append((across_seam, across_seam + ((x == 0) | (x == width - 1))))
-    columns = []
-    for shifts in itertools.product((-1, 0, 1), repeat=len(others)):
-        line, exists = 0 * x, x >= 0
-        for axis in reversed(range(len(others))):
-            index, cells = others[axis] + shifts[axis], shape[axis + 1]
-            exists = exists & ((wraps[axis + 1] and cells > 2) | ((index >= 0) & (index < cells)))
-            line = line * cells + index % cells
-        columns += [((line * width + limit) * exists).astype(np.int32) for span in spans for limit in span]
-    return np.stack(columns, axis=1)
+    def candidates(self, point: Point) -> list[int]:
+        """The indices of the points that may be near `point`: those in its cell and in the cells around that."""
+        found: list[int] = []
+        for cell in self.grid.cells_around(self.grid.cell_of(point)):
+            found += self.cells.get(cell, [])
+        return found
 
-
-class SpatialHash(NamedTuple):
-    """Points sorted into the cells of a grid. A place in that order is called a slot."""
-
-    rows: Ints1  # the row in each slot
-    cells: Ints1  # and its cell
-    slots: Ints1  # the slot of each row
-    starts: Ints1  # cell c holds the slots [starts[c], starts[c + 1])
-    runs: Ints2  # as `Grid.runs`
-
-
-def spatial_hash(grid: Grid, points: Vectors) -> SpatialHash:
-    cells, starts = grid.cells_of(points), np.zeros(math.prod(grid.shape) + 1, np.int32)
-    hash = SpatialHash(np.empty_like(cells), np.empty_like(cells), np.empty_like(cells), starts, grid.runs)
-    if kernels.fast():
-        _counting_sort(cells, hash)
-    else:
-        starts[1:] = np.cumsum(np.bincount(cells, minlength=len(starts) - 1))
-        hash.rows[:] = np.argsort(cells, kind="stable")
-        hash.cells[:] = cells.take(hash.rows)
-        hash.slots[hash.rows] = np.arange(len(cells))
-    return hash
-
-
-def candidates(hash: SpatialHash, cells: Indices, phase: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """numpy's `gather`: how many candidates each of `cells` has, and all their slots end to end."""
-    visited, visit = np.unique(cells, return_inverse=True)
-    limits = hash.starts[hash.runs[visited]].astype(np.intp)
-    firsts, lengths = limits[:, ::2], limits[:, 1::2] - limits[:, ::2]
-    everyone = ranges(firsts.ravel(), lengths.ravel())
-    totals = lengths.sum(axis=1)
-    counts = np.minimum(totals, MAX_CANDIDATES)
-    total = np.repeat(totals, counts)
-    stride = (ranges(0 * counts, counts) * total + phase % total) // np.repeat(counts, counts)
-    taken = everyone[np.repeat(np.cumsum(totals) - totals, counts) + stride]
-    return counts[visit], taken[ranges((np.cumsum(counts) - counts)[visit], counts[visit])]
-
-
-def ranges(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
-    """`range(first, first + length)` for each pair, end to end."""
-    shifts: NDArray[np.intp] = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
-    shifts += np.arange(len(shifts))
-    return shifts
-
-
-@kernel
-def _counting_sort(cells: Ints1, hash: SpatialHash) -> None:
-    starts = hash.starts
-    for cell in cells:
-        starts[np.uint32(cell + 1)] += 1
-    for cell in range(1, len(starts)):
-        starts[cell] += starts[cell - 1]
-    free = starts.copy()
-    for row in range(len(cells)):
-        cell = np.uint32(cells[row])
-        slot = np.uint32(free[cell])
-        hash.rows[slot], hash.cells[slot], hash.slots[row] = row, cell, slot
-        free[cell] += 1
-
-
-@formula
-def slots_of_run(hash: SpatialHash, cell: Numeric, run: int) -> tuple[Numeric, Numeric]:
-    """In a kernel: the first slot of one run of cells round a cell, and how many slots it has."""
-    limits = hash.runs[np.uint32(cell)]
-    first = hash.starts[np.uint32(limits[np.uint64(2 * run)])]
-    return first, hash.starts[np.uint32(limits[np.uint64(2 * run + 1)])] - first
-
-
-@formula
-def crowd_round(hash: SpatialHash, cell: Numeric) -> int:
-    """In a kernel: how many points a cell and the cells round it hold."""
-    total = 0
-    for run in range(hash.runs.shape[1] // 2):
-        total += slots_of_run(hash, cell, run)[1]
-    return total
-
-
-@formula
-def gather(hash: SpatialHash, cell: Numeric, phase: int, slots: Ints1) -> int:
-    """In a kernel: write the slots of a cell's candidates into `slots`, and return how many there are.
-
-    `phase` shifts the stride from tick to tick, so that in a crowd nobody goes unseen for long.
-    """
-    total = crowd_round(hash, cell)
-    count, passed, stride = 0, 0, phase % total if total > MAX_CANDIDATES else 0
-    for run in range(hash.runs.shape[1] // 2):
-        first, length = slots_of_run(hash, cell, run)
-        if total <= MAX_CANDIDATES:
-            for k in range(length):
-                slots[np.uint64(count + k)] = first + k
-            count += length
-        else:
-            while stride // MAX_CANDIDATES < passed + length:
-                slots[count] = first + stride // MAX_CANDIDATES - passed
-                count, stride = count + 1, stride + total
-            passed += length
-    return count
+    def neighbours(self, point: Point, radius: float) -> list[int]:
+        """The indices of the points that are nearer to `point` than `radius`. A point at that very place is one."""
+        if radius > self.max_radius:
+            raise ValueError(f"The cells are only wide enough for a radius of {self.max_radius:g}, not {radius:g}.")
+        found = []
+        for index in self.candidates(point):
+            offset = self.space.offset(point, self.points[index])  # the short way, if the world wraps round
+            if math.hypot(*offset) < radius:
+                found.append(index)
+        return found

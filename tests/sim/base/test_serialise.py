@@ -19,7 +19,7 @@ RELEASED = json.loads(Path(__file__).with_name("released_records.json").read_tex
 
 @pytest.fixture(autouse=True)
 def scratch_registry(monkeypatch):
-    monkeypatch.setattr(serialise, "LAYOUTS", dict(serialise.LAYOUTS))
+    monkeypatch.setattr(serialise, "RECORD_FORMATS", dict(serialise.RECORD_FORMATS))
     monkeypatch.setattr(serialise, "_CLASSES", dict(serialise._CLASSES))
 
 
@@ -60,10 +60,10 @@ def test_the_rules_version_is_stored_but_not_hashed():
 def defaults_by_tag():
     """{record: {field: its default, if that is plain data}}. A release adds its new ones to `released_records.json`."""
     found = {}
-    for kind, layout in serialise.LAYOUTS.items():
+    for kind, record_format in serialise.RECORD_FORMATS.items():
         defaults = {field.name: field.default for field in dataclasses.fields(kind)}
         plain = {name: value for name, value in defaults.items() if isinstance(value, int | float | str)}
-        found[layout.tag] = {field.tag: plain.get(field.name) for field in layout.fields}
+        found[record_format.tag] = {field.tag: plain.get(field.name) for field in record_format.fields}
     return found
 
 

@@ -1,4 +1,9 @@
-"""The one pass over the spatial hash that sums up what every boid senses, on either back end."""
+"""Tuned code: the fast form of `Boid.sense` in reference.py, for all the boids at once.
+
+The *neighbour pass* visits every boid's neighbours once, and adds up everything that the built-in rules need. This file
+starts the pass and hands out its results. The loop itself is in fast_sums_kernel.py for numba, and in
+fast_sums_numpy.py for numpy.
+"""
 
 import functools
 from collections.abc import Callable
@@ -9,28 +14,28 @@ import numpy as np
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, kernel
 from game.sim.base.units import Indices, Scalars, Vectors
-from game.sim.neighbours.scan import COUNTS, TOUCHER, VECTORS, Scan, sum_with_numpy
-from game.sim.neighbours.scan_kernel import Totals, sum_neighbours, unpack
-from game.sim.neighbours.sensor import FIXED_ONE, IN_VIEW
+from game.sim.neighbours.fast_formulas import FIXED_ONE, IN_VIEW
+from game.sim.neighbours.fast_sums_kernel import Totals, sum_neighbours, unpack
+from game.sim.neighbours.fast_sums_numpy import COUNTS, TOUCHER, VECTORS, SensingJob, sum_with_numpy
 
-WORTH_A_THREAD = 400  # boids
-RUN = 200  # boids that a thread takes at a time
+BOIDS_PER_SUM_THREAD = 400  # with fewer boids than this, one more thread costs more than it saves
+BOIDS_PER_CHUNK = 200  # how many boids a thread takes at a time
 
 
 class Sums(NamedTuple):
-    """What a pass found, by row. The five vectors are in the order in which `sensor`'s formulas give them."""
+    """The results of a neighbour pass, by row. The five vectors are in the order that fast_formulas.py gives them."""
 
-    mates: Indices
+    mates: Indices  # the number of flockmates
     mates_in_view: Indices
-    toucher: Indices  # the row of the nearest, or -1
-    centre: Vectors  # in units of the boid's own range
-    heading: Vectors
-    crowding: Vectors
-    prey: Vectors
-    threats: Vectors
+    toucher: Indices  # the row of the nearest hunter (or particle) that touches the boid, or -1
+    centre: Vectors  # the sum of the offsets to the flockmates, divided by the boid's sensing range
+    heading: Vectors  # the sum of the directions of the flockmates in view
+    crowding: Vectors  # as `Perception.crowding`
+    prey: Vectors  # as `Perception.prey_pull`
+    threats: Vectors  # as `Perception.threat_push`
 
     def means(self, ranges: Scalars) -> tuple[Vectors, Vectors]:
-        """The flock's centre, in world units, and its heading. With no flockmate they are zero."""
+        """The mean offset to the flockmates, in world units, and their mean direction. Zero if there are none."""
         if not kernels.fast():
             mates, in_view = (np.maximum(each, 1).astype(np.float32) for each in (self.mates, self.mates_in_view))
             return self.centre * (ranges / mates)[:, None], self.heading / in_view[:, None]
@@ -48,13 +53,13 @@ def _average(centre: Floats2, heading: Floats2, mates: Ints1, in_view: Ints1, ra
 
 
 class NeighbourPass:
-    """A scan that is done when its `sums` are first read."""
+    """One pass over every boid's neighbours. The work is finished when `sums` is first read."""
 
-    def __init__(self, scan: Scan) -> None:
-        self.scan = scan
-        dimensions, count = scan.boids.position.shape
+    def __init__(self, job: SensingJob) -> None:
+        self.job = job
+        dimensions, count = job.boids.position.shape
         self._totals = Totals(
-            taken=np.zeros(1 + count // RUN, np.bool_),
+            taken=np.zeros(1 + count // BOIDS_PER_CHUNK, np.bool_),
             by_slot=np.empty((count, VECTORS + 5 * dimensions), np.int32),
             whole=np.empty((3, count), np.int32),
             vectors=np.empty((5 * dimensions, count), np.float32),
@@ -63,21 +68,22 @@ class NeighbourPass:
         self._finish: Callable[[], None] | None = None
 
     def begin(self) -> None:
-        """Let the other cores make a start on it, unless they have."""
+        """Start the pass on the other cores, if it has not started yet, and return at once."""
         if kernels.fast() and not self._finish:
-            parts = kernels.parts_for(len(self.scan.species), WORTH_A_THREAD)
-            self._finish = sum_neighbours.begin(parts, self.scan, self._totals)
+            parts = kernels.parts_for(len(self.job.species), BOIDS_PER_SUM_THREAD)
+            self._finish = sum_neighbours.begin(parts, self.job, self._totals)
 
     @functools.cached_property
     def sums(self) -> Sums:
-        (_, _, whole, vectors, unpacked), slots = self._totals, self.scan.boids.hash.slots
+        _, _, whole, vectors, unpacked = self._totals
+        slots = self.job.boids.hash.slots
         self.begin()
         if self._finish:
             self._finish()
             if not unpacked[0]:
                 unpack.split(kernels.parts_for(len(slots), 8000), slots, self._totals)
         else:
-            by_row = sum_with_numpy(self.scan).take(slots, axis=1)
+            by_row = sum_with_numpy(self.job).take(slots, axis=1)
             whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]
             vectors[:] = by_row[VECTORS:].astype(np.float32) / FIXED_ONE
         return Sums(*whole, *vectors.reshape(5, len(vectors) // 5, len(slots)).transpose(0, 2, 1))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from game.sim.analysis.inspection import inspect
 from game.sim.entities import Obstacle
+from game.sim.neighbours.fast_hash import MAX_CANDIDATES
 from game.sim.neighbours.sense import grid_of
-from game.sim.neighbours.spatial_hash import MAX_CANDIDATES
 from tests.sim.worlds import add, world
 
 NAMES = ("red", "blue", "green")

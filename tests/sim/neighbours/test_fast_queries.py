@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import game
 from game.compute import accelerator
 from game.sim.base.space import Space
-from game.sim.neighbours import queries
+from game.sim.neighbours import fast_queries
 
 WORLDS = {
     "seed": st.integers(0, 2**32),
@@ -25,7 +25,7 @@ EXAMPLES = settings(max_examples=100, derandomize=True, deadline=None, suppress_
 def on_a_lattice(seed, size, wrapping, count):
     """Sixty-fourths are exact in float32, so ties are true ties, and many points share a place."""
     steps = np.random.default_rng(seed).integers(0, np.array(size) * 64, (count, len(size)))
-    return queries.Points(Space(tuple(size), wrapping), np.asfortranarray(steps / 64, np.float32))
+    return fast_queries.Positions(Space(tuple(size), wrapping), np.asfortranarray(steps / 64, np.float32))
 
 
 def brute_force(points, radius):
@@ -47,7 +47,7 @@ def listed(points, found):
 @given(**WORLDS)
 def test_pairs_are_those_of_brute_force(backend, seed, size, wrapping, count, radius):
     points = on_a_lattice(seed, size, wrapping, count)
-    found = queries.pairs(points, radius)
+    found = fast_queries.pairs(points, radius)
     assert sorted(listed(points, found)) == brute_force(points, radius) and (np.diff(found.i) >= 0).all()
 
 
@@ -57,7 +57,7 @@ def test_the_nearest_are_those_of_brute_force_in_its_order(backend, seed, size, 
     points = on_a_lattice(seed, size, wrapping, count)
     everyone = brute_force(points, radius)
     expected = [pair for i in range(count) for pair in [each for each in everyone if each[0] == i][:k]]
-    assert listed(points, queries.nearest(points, k, radius)) == expected
+    assert listed(points, fast_queries.nearest(points, k, radius)) == expected
 
 
 @pytest.mark.parametrize("name", ["arena", "terrarium"])
@@ -74,7 +74,7 @@ def test_both_back_ends_give_the_same_arrays_and_never_sample(name, needs_numba)
 
 def test_what_would_not_fit_in_memory_and_bad_arguments_are_refused(backend, monkeypatch):
     perception = game.create("arena", boids=200).simulation.sensed().perception
-    monkeypatch.setattr(queries, "MAX_PAIRS", 1000)
+    monkeypatch.setattr(fast_queries, "MAX_PAIRS", 1000)
     for ask, cause in [
         (lambda: perception.pairs(1), "more than 1,000 pairs"),
         (lambda: perception.nearest(7), "more than 1,000 pairs"),
@@ -84,6 +84,6 @@ def test_what_would_not_fit_in_memory_and_bad_arguments_are_refused(backend, mon
     ]:
         with pytest.raises(game.InputError, match=cause):
             ask()
-    monkeypatch.setattr(queries, "MAX_COMPARISONS", 1000)
+    monkeypatch.setattr(fast_queries, "MAX_COMPARISONS", 1000)
     with pytest.raises(game.InputError, match="so dense"):
         perception.pairs(0.2)
