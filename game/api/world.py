@@ -29,7 +29,7 @@ from game.sim.build import DIGITS
 from game.sim.editing import placement, tuning
 from game.sim.editing.commands import AddBoids, Place, Remove, RemoveBoids, Replace, Set
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies
-from game.sim.entities import FORCES, PARTS, Emitter, Entity, Gate, Nest, Obstacle, Portal, Wall
+from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
 from game.sim.model.species import index_of, new_species
 from game.sim.simulation import Simulation
 from game.storage import worlds
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 
 INLINE_SIDE = 640  # pixels, in a notebook
 
-W = TypeVar("W", bound=Wall)
+W = TypeVar("W", bound=Barrier)
 
 
 class World:
@@ -204,16 +204,14 @@ class World:
         kinds, name = {**PARTS, **FORCES}, as_name(kind)
         if name not in kinds:
             raise unknown("kind of part", kind, kinds)
-        if (end is None) == (name in ("gate", "portal")):
-            raise InputError("A gate and a portal need an `end` as well as a position, and nothing else has one.")
         part: Entity = kinds[name](self._in_world(position))
-        if end is not None and name == "gate":
-            passes = tuple(as_list(settings.pop("passes", ())))
-            part = dataclasses.replace(self._wall(Gate, position, end), passes=passes)
+        if (end is None) != (len(part.anchors()) == 1):
+            raise InputError("A gate and a portal need an `end` as well as a position, and nothing else has one.")
+        if end is not None and isinstance(part, Barrier):
+            part = self._wall(type(part), position, end)
         elif end is not None:
-            part = Portal(part.position, exit=self._in_world(end))
-        elif name == "nest":
-            part = Nest(part.position, species=as_name(settings.pop("species", next(iter(self.counts())))))
+            part = part.with_anchor(1, self._in_world(end))
+        part = dataclasses.replace(part, **self._take_species_of(part, settings))
         return self._place(part.changed(settings))
 
     def add_obstacle(self, position: Sequence[float], radius: float = Obstacle.radius) -> int:
@@ -269,6 +267,15 @@ class World:
             raise InputError(f"A position must be one point, such as (0.5, 0.25), not {brief(position)}.")
         check_inside(point)
         return placement.to_world(tuple(point.tolist()), self.simulation.state.space)
+
+    def _take_species_of(self, part: Entity, settings: dict[str, object]) -> dict[str, Any]:
+        """Take out of `settings` the keywords that name species, if this part has fields for them."""
+        fields: dict[str, Any] = {}
+        if hasattr(part, "passes"):
+            fields["passes"] = tuple(as_list(settings.pop("passes", ())))
+        if hasattr(part, "species"):
+            fields["species"] = as_name(settings.pop("species", next(iter(self.counts()))))
+        return fields
 
     def _wall(self, kind: type[W], start: Sequence[float], end: Sequence[float]) -> W:
         """Measured as a scenario file's is, so that a reset puts it back to the last bit."""

@@ -1,17 +1,16 @@
 """What the editing keys and buttons do to the selection."""
 
-import dataclasses
 import functools
 from dataclasses import dataclass
 
 import numpy as np
 
-from game.editing.tools.arrangement import Arrangement, can_turn, grip_of
+from game.editing.arrangement import Arrangement, can_turn, grip_of
 from game.editing.workspace import ANGLE_STEP
 from game.scenes.common.world import WorldScene
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
-from game.sim.entities import Entity, Wall
+from game.sim.entities import Entity
 from game.storage.toml import clipping
 from game.ui import Action
 from game.ui.input import clipboard
@@ -133,12 +132,9 @@ class Editing:
             copies = things.shifted(steps * step * level).inside(space, ends=whole).put_down(space)
             if not self._has_twin(copies[0], step / 4):
                 break
-        old = sorted({each.stroke for each in copies if isinstance(each, Wall)} - {0})
-        strokes = dict(zip(old, workspace.unused_strokes(), strict=False))
-        renumbered = [
-            dataclasses.replace(each, stroke=strokes.get(each.stroke, 0)) if isinstance(each, Wall) else each
-            for each in copies
-        ]
+        old = sorted({each.stroke_id for each in copies} - {0})
+        new = dict(zip(old, workspace.unused_strokes(), strict=False))
+        renumbered = [each.with_stroke_id(new.get(each.stroke_id, 0)) for each in copies]
         workspace.select_many(workspace.place_many(renumbered))
 
     def _has_twin(self, entity: Entity, within: float) -> bool:

@@ -13,7 +13,7 @@ from game.render.views import view_for
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.sim.editing.commands import Command, Edit, EraseBoids, Place, Remove, Replace
-from game.sim.entities import Emitter, Entity, Wall
+from game.sim.entities import Emitter, Entity
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 from game.sim.undo import UndoList
@@ -137,7 +137,7 @@ class Workspace:
 
     def _strokes(self) -> dict[int, int]:
         """By the id of each piece."""
-        return {id: each.stroke for id, each in self.state.entities.items() if isinstance(each, Wall) and each.stroke}
+        return {id: each.stroke_id for id, each in self.state.entities.items() if each.stroke_id}
 
     def load(self, simulation: Simulation) -> None:
         """Take up another run, with nothing to undo."""

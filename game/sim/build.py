@@ -2,13 +2,12 @@
 
 import dataclasses
 import math
-from typing import Any
 
 import numpy as np
 
 from game.sim.base.units import Point
 from game.sim.editing.commands import AddBoids, Command, EraseBoids, RemoveBoids, Spawn
-from game.sim.entities import Entity, Wall
+from game.sim.entities import Barrier, Entity
 from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_EXTENT
@@ -74,23 +73,21 @@ def release_of(command: Command, size: Point, growth: float) -> Release | None:
     return None
 
 
-def ends_of(wall: Wall) -> tuple[Point, Point]:
-    pairs = list(zip(wall.position, wall.axis, strict=False))
-    return _rounded(tuple(x - half for x, half in pairs)), _rounded(tuple(x + half for x, half in pairs))
+def ends_of(barrier: Barrier) -> tuple[Point, Point]:
+    """Its start and its end, rounded as a file holds them."""
+    start, end = barrier.anchors()
+    return _rounded(start), _rounded(end)
 
 
 def _normalised(entity: Entity, size: Point, growth: float) -> Entity:
     small = entity.stretched(tuple(1 / extent for extent in size)).grown(1 / growth)
-    points: dict[str, Any] = {name: _rounded(getattr(small, name)) for name in small.points if name != "half"}
     radius = small.radius if growth == 1 else round(small.radius, DIGITS)
-    return dataclasses.replace(small, **points).changed({"radius": radius})
+    return small.with_places(_rounded).changed({"radius": radius})
 
 
 def _by_its_ends(entity: Entity) -> Entity:
-    if not isinstance(entity, Wall):
-        return entity
-    line = Wall.between(*ends_of(entity))
-    return dataclasses.replace(entity, position=line.position, half=line.half)
+    """A file gives a wall by its two ends. Rebuild it from those, so that the build and its file agree to the bit."""
+    return entity.with_ends(*ends_of(entity)) if isinstance(entity, Barrier) else entity
 
 
 def _name(command: Spawn | AddBoids) -> str:

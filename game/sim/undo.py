@@ -24,7 +24,7 @@ from game.sim.editing.commands import (
     TakeControl,
 )
 from game.sim.editing.species_commands import RemoveSpecies, Retune
-from game.sim.entities import Entity, Wall
+from game.sim.entities import Entity
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
@@ -178,7 +178,7 @@ def _describe(step: Step, state: State) -> str:
         ("moving" if moved else "changing", [after[id] for id in changed]),
     ):
         kinds = {each.kind_name for each in entities}
-        strokes = [each.stroke for each in entities if isinstance(each, Wall) and each.stroke]
+        strokes = [each.stroke_id for each in entities if each.stroke_id]
         if count := len(entities) - len(strokes) + len(set(strokes)):  # a drawn wall is one thing
             return f"{verb} the {kinds.pop()}" if count == 1 else f"{verb} {count} things"
     return step.tuning.difference_from(state)

@@ -1,30 +1,43 @@
 """The drags that resize, aim and reshape one entity, and the handles that begin them."""
 
-import dataclasses
 import math
+from typing import Self
 
-from game.editing.tools.arrangement import places_of
+import numpy as np
+
 from game.editing.tools.tool import Drag, DragPath
 from game.editing.workspace import Workspace
 from game.render.view import Pixel
 from game.sim.base.units import Point
-from game.sim.entities import Emitter, Entity, Fan, Portal, Wall
-from game.sim.entities.emitter import TOP_SPEED
+from game.sim.entities import Emitter, Entity
+from game.sim.entities.emitter_settings import TOP_SPEED
 
 GRIP = 9  # points from a handle within which a press takes hold of it
 AIM_SECONDS = 0.25  # an emitter's arrow is as long as its particles would fly in this time
 
 
 def round_size(entity: Entity, radius: float) -> float:
-    """A radius that this entity can have, to three figures."""
+    """Round a radius to three figures, and bring it within the range that this entity allows."""
     declared = entity.declared()["radius"]
     return min(max(float(f"{radius:.3g}"), declared.low), declared.high)
 
 
-def arrow_of(emitter: Emitter) -> tuple[Point, Point]:
-    """From an emitter to the tip by which it is aimed."""
-    way = zip(emitter.position, emitter.axes()[0], strict=False)
-    return emitter.position, tuple(x + float(ahead) * emitter.speed * AIM_SECONDS for x, ahead in way)
+def arrow_of(entity: Entity | None) -> tuple[Point, Point] | None:
+    """The start and the tip of the arrow by which an emitter is aimed. Other things have no arrow."""
+    if not isinstance(entity, Emitter):
+        return None
+    way = zip(entity.position, entity.axes()[0], strict=False)
+    return entity.position, tuple(x + float(ahead) * entity.speed * AIM_SECONDS for x, ahead in way)
+
+
+def is_aimed_by_its_rim(entity: Entity) -> bool:
+    """Whether the handle on its rim also sets its direction, as a fan's does."""
+    return "direction" in entity.declared() and arrow_of(entity) is None
+
+
+def has_loose_ends(entity: Entity) -> bool:
+    """Whether its anchors are separate places, as a portal's mouths are. A drag then moves only the nearest one."""
+    return len(entity.places()) > 1
 
 
 class EntityDrag(Drag):
@@ -80,11 +93,16 @@ class Resize(Drag):
 
 
 class Stretch(Resize):
-    """Sizes an entity that was just placed at `pixel`. It waits for a real drag, lest a shaky click leave a speck."""
+    """Sizes an entity that was just placed at `pixel`.
+
+    It ignores small movements, or a shaky click would leave a tiny thing.
+    """
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
         super().__init__(workspace, id, pixel)
-        self._middle, self._slack, self._begun = pixel, 0.0, False
+        self._middle = pixel
+        self._slack = 0.0
+        self._begun = False
 
     def move(self, pixel: Pixel) -> None:
         self._begun |= math.dist(self._middle, pixel) > 2 * GRIP * self._workspace.view.scale
@@ -92,14 +110,16 @@ class Stretch(Resize):
             super().move(pixel)
 
 
-class _AimFan(EntityDrag):
-    """A fan's handle is downwind on its rim, so it sets both the direction and the reach."""
+class _AimByRim(EntityDrag):
+    """Drags the handle that lies ahead of an entity on its rim, which sets both its direction and its radius."""
 
-    def __init__(self, workspace: Workspace, id: int, fan: Fan, pixel: Pixel) -> None:
-        angle, (x, y) = math.radians(fan.direction), fan.position
-        tip = x + fan.radius * math.cos(angle), y + fan.radius * math.sin(angle)
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
+        entity = workspace.state.entities[id]
+        angle = math.radians(float(entity.values()["direction"]))
+        x, y = entity.position
+        tip = x + entity.radius * math.cos(angle), y + entity.radius * math.sin(angle)
         super().__init__(workspace, id, tip, pixel)
-        self._path = DragPath(workspace, fan.position)
+        self._path = DragPath(workspace, entity.position)
         self._path.end = tip
 
     def move(self, pixel: Pixel) -> None:
@@ -109,42 +129,34 @@ class _AimFan(EntityDrag):
         self.workspace.tune(self.id, {"direction": self.workspace.bearing(x, y), "radius": reach})
 
 
-class _WallEnd(EntityDrag):
-    """Moves the start of a wall or, if `end` is 1, its end. The other stays."""
+class AnchorDrag(EntityDrag):
+    """Moves one anchor of an entity, such as an end of a wall or a mouth of a portal. The other stays."""
 
-    def __init__(self, workspace: Workspace, id: int, end: int, pixel: Pixel) -> None:
-        self._end = end
-        self._ends = [tuple(each) for each in places_of([workspace.state.entities[id]], ends=True).tolist()]
-        super().__init__(workspace, id, self._ends[end], pixel)
-        self._path = DragPath(workspace, self._ends[end])
+    def __init__(self, workspace: Workspace, id: int, index: int, pixel: Pixel) -> None:
+        anchor = workspace.state.entities[id].anchors()[index]
+        super().__init__(workspace, id, anchor, pixel)
+        self._index = index
+        self._path = DragPath(workspace, anchor)
+
+    @classmethod
+    def nearest(cls, workspace: Workspace, id: int, pixel: Pixel) -> Self:
+        """The drag of the anchor that is nearest to a pixel."""
+        place = workspace.view.to_world(pixel)
+        offsets = workspace.state.space.offset(place, workspace.state.entities[id].anchors())
+        return cls(workspace, id, int(np.linalg.norm(offsets, axis=1).argmin()), pixel)
 
     def move(self, pixel: Pixel) -> None:
-        assert isinstance(self.entity, Wall)
         self._path.extend(self.held_at(pixel))
-        self._ends[self._end] = self.workspace.snapped(self._path.end)
-        line = Wall.between(*self._ends)
-        if any(line.half):
-            self.workspace.edit({self.id: dataclasses.replace(self.entity, position=line.position, half=line.half)})
-
-
-class MouthDrag(EntityDrag):
-    """Moves the mouth of a portal that is nearer the press, and leaves the other."""
-
-    def __init__(self, workspace: Workspace, id: int, portal: Portal, pixel: Pixel) -> None:
-        place, space = workspace.view.to_world(pixel), workspace.state.space
-        self._exit = math.hypot(*space.offset(place, portal.exit)) < math.hypot(*space.offset(place, portal.position))
-        self._portal = portal
-        super().__init__(workspace, id, portal.exit if self._exit else portal.position, pixel)
-
-    def move(self, pixel: Pixel) -> None:
-        place, portal = self.workspace.point_at(self.held_at(pixel)), self._portal
-        moved = dataclasses.replace(portal, exit=place) if self._exit else dataclasses.replace(portal, position=place)
-        self.workspace.edit({self.id: moved})
+        moved = self.entity.with_anchor(self._index, self.workspace.snapped(self._path.end))
+        if has_loose_ends(moved) or len(set(moved.anchors())) > 1:  # a wall must keep some length
+            self.workspace.edit({self.id: moved})
 
 
 def take_handle(workspace: Workspace, pixel: Pixel) -> Drag | None:
-    """The drag of the selected entity's handle or arrow tip, if one is nearer to the pixel than its middle is."""
-    id, entity, view = workspace.entity, workspace.selected_entity, workspace.view
+    """Begin dragging a handle of the selected entity, if one is at this pixel and nearer than its middle."""
+    id = workspace.entity
+    entity = workspace.selected_entity
+    view = workspace.view
     if id is None or entity is None:
         return None
 
@@ -153,11 +165,10 @@ def take_handle(workspace: Workspace, pixel: Pixel) -> Drag | None:
 
     reach = min(GRIP * view.scale, distance(view.to_screen(entity.position)))
     if distance(view.handle_of(entity)) < reach:
-        return _AimFan(workspace, id, entity, pixel) if isinstance(entity, Fan) else Resize(workspace, id, pixel)
-    if isinstance(entity, Wall) and workspace.flat:
-        for end, place in enumerate(places_of([entity], ends=True).tolist()):
-            if distance(view.to_screen(place)) < reach:
-                return _WallEnd(workspace, id, end, pixel)
-    if isinstance(entity, Emitter) and distance(view.to_screen(tip := arrow_of(entity)[1])) < reach:
-        return Aim(workspace, id, tip, pixel)
+        return (_AimByRim if is_aimed_by_its_rim(entity) else Resize)(workspace, id, pixel)
+    for index, anchor in enumerate(entity.anchors()):
+        if workspace.flat and anchor not in entity.places() and distance(view.to_screen(anchor)) < reach:
+            return AnchorDrag(workspace, id, index, pixel)
+    if (arrow := arrow_of(entity)) and distance(view.to_screen(arrow[1])) < reach:
+        return Aim(workspace, id, arrow[1], pixel)
     return None

@@ -4,34 +4,96 @@ import dataclasses
 import functools
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from game.editing.tools.handles import GRIP, round_size
 from game.editing.tools.placing import FORCE_NAMES, ForceTool, Placer
 from game.editing.tools.tool import Drag, DragPath, Tool
-from game.editing.tools.walls import THICKNESS, wall_between
+from game.editing.tools.walls import THICKNESS, within_reach
 from game.editing.workspace import Workspace
 from game.render.view import Highlights, Pixel
 from game.sim.base.units import Point
-from game.sim.entities import PARTS, Drain, Entity, Fan, Force, Gate, Nest, Portal
+from game.sim.entities import PARTS, Barrier, Drain, Entity, Fan, Force, Gate, Nest, Portal
 from game.ui.input.pointer import Pointer
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
 
-# Points on screen, for a part that is placed by a click.
-RADII: dict[type[Entity], float] = {Fan: 120, Drain: 26, Portal: 26, Gate: THICKNESS / 2, Nest: 26}
-SPAN = 130  # the length of a gate, and from mouth to mouth
+SPAN = 130  # points on screen: the length of a gate that is placed by a click, and the gap between a portal's mouths
+_ORIGIN = (0.0, 0.0)
 
-TIPS: dict[type[Entity], str] = {
-    Fan: "Blows boids and particles one way",
-    Drain: "Removes and counts whatever enters it",
-    Portal: "What enters one mouth comes out of the other",
-    Gate: "A wall that lets some through, or one way only",
-    Nest: "Releases boids of one species",
-}
-DRAGS: dict[type[Entity], str] = {
-    Fan: "Click to place a fan, drag to aim it",
-    Portal: "Drag from one mouth to the other",
-    Gate: "Drag to draw a gate",
+
+class Placing:
+    """How the mouse places one kind of part. This is the way for a plain disc, such as a drain."""
+
+    hint = ""  # for the bottom bar, if a drag does more than size the part
+    drag_sizes_it = True  # in the sandbox; a level fixes the size
+
+    def clicked(self, part: Entity, workspace: Workspace) -> Entity:
+        """The part as a click leaves it. It has already been moved to the click."""
+        return part
+
+    def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
+        """The part as a drag leaves it, given the part that a click at `start` would leave."""
+        return part.moved_to(workspace.snapped(end))
+
+
+class _Aimed(Placing):
+    hint = "Click to place a {kind}, drag to aim it"
+
+    def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
+        return part.changed({"direction": workspace.bearing(end[0] - start[0], end[1] - start[1])})
+
+
+class _TwoMouths(Placing):
+    hint = "Drag from one mouth to the other"
+    drag_sizes_it = False
+
+    def clicked(self, part: Entity, workspace: Workspace) -> Entity:
+        """The second mouth lies toward the middle of the world."""
+        x, y = part.position
+        gap = max(workspace.length_of(SPAN, part.position), 3 * part.radius)
+        return part.with_anchor(1, workspace.snapped((x + math.copysign(gap, workspace.state.size[0] / 2 - x), y)))
+
+    def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
+        place = workspace.snapped(end)
+        return part.with_anchor(1, place) if math.dist(start, place) >= 2 * part.radius else part
+
+
+class _Line(Placing):
+    hint = "Drag to draw a {kind}"
+    drag_sizes_it = False
+
+    def clicked(self, part: Entity, workspace: Workspace) -> Entity:
+        """It stands upright, unless a level has given it a length."""
+        assert isinstance(part, Barrier)
+        if any(part.half):
+            return part
+        x, y = part.position
+        reach = workspace.length_of(SPAN, part.position) / 2
+        return dataclasses.replace(part, half=(0.0, y - workspace.snapped((x, y + reach))[1] or -reach))
+
+    def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
+        assert isinstance(part, Barrier)
+        place = workspace.snapped(end)
+        return part if place == start else part.with_ends(start, within_reach(start, place, longest))
+
+
+class PartEntry(NamedTuple):
+    template: Entity  # what the sandbox places
+    radius: float  # points on screen, when it is placed by a click
+    placing: Placing
+    tip: str
+
+
+# A row for each kind of part, in the order of the Parts tool's buttons.
+PART_TOOLS: dict[type[Entity], PartEntry] = {
+    Fan: PartEntry(Fan(_ORIGIN), 120, _Aimed(), "Blows boids and particles one way"),
+    Drain: PartEntry(Drain(_ORIGIN), 26, Placing(), "Removes and counts whatever enters it"),
+    Portal: PartEntry(Portal(_ORIGIN), 26, _TwoMouths(), "What enters one mouth comes out of the other"),
+    Gate: PartEntry(
+        Gate(_ORIGIN, one_way=True), THICKNESS / 2, _Line(), "A wall that lets some through, or one way only"
+    ),
+    Nest: PartEntry(Nest(_ORIGIN), 26, Placing(), "Releases boids of one species"),
 }
 
 
@@ -44,7 +106,7 @@ class _Laying(Drag):
         self._part = tool.make(self._path.start)
 
     def move(self, pixel: Pixel) -> None:
-        """It takes a real drag, lest a shaky click leave a speck."""
+        """Small movements are ignored, or a shaky click would leave a tiny part."""
         tool, path = self._tool, self._path
         path.extend(pixel)
         far = math.dist(pixel, self._pressed_at) > 2 * GRIP * tool.workspace.view.scale
@@ -60,18 +122,21 @@ class _Laying(Drag):
 class PartTool(Placer):
     """Places copies of a `template`, whose own position does not matter, and moves those that are there.
 
-    A drag aims a fan, takes a portal's second mouth along, or draws a gate no longer than the template. Nothing else
-    about it can be changed, which suits a level.
+    A drag aims a fan, places a portal's second mouth, or draws a gate no longer than the template.
+    Nothing else can be changed, so a level can hand this tool out.
     """
 
     def __init__(self, workspace: Workspace, template: Entity) -> None:
         super().__init__(workspace)
-        self._template, self.family = template, type(template)
-        self.name, self.tip = template.kind_name.capitalize(), TIPS[type(template)]
-        self._longest = 2 * math.hypot(*template.half) if isinstance(template, Gate) else 0.0
+        self._template = template
+        self._entry = PART_TOOLS[type(template)]
+        self._longest = 2 * math.hypot(*template.half) if isinstance(template, Barrier) else 0.0
+        self.family = type(template)
+        self.name = template.kind_name.capitalize()
+        self.tip = self._entry.tip
 
     def hint(self) -> str:
-        return DRAGS.get(type(self._template), f"Click to place a {self._template.kind_name}")
+        return (self._entry.placing.hint or "Click to place a {kind}").format(kind=self._template.kind_name)
 
     def begin(self, pixel: Pixel) -> Drag:
         return _Laying(self, pixel)
@@ -80,40 +145,21 @@ class PartTool(Placer):
         self.workspace.place(part)
 
     def make(self, point: Point) -> Entity:
-        """As a click leaves it: a gate upright, and a portal's second mouth toward the middle of the world."""
-        part, (x, y), workspace = self._template.moved_to(point), point, self.workspace
-        span = workspace.length_of(SPAN, point)
-        if isinstance(part, Portal):
-            step = math.copysign(max(span, 3 * part.radius), workspace.state.size[0] / 2 - x)
-            return dataclasses.replace(part, exit=workspace.snapped((x + step, y)))
-        if isinstance(part, Gate) and not self._longest:
-            return dataclasses.replace(part, half=(0.0, y - workspace.snapped((x, y + span / 2))[1] or -span / 2))
-        return part
+        return self._entry.placing.clicked(self._template.moved_to(point), self.workspace)
 
     def dragged(self, start: Point, end: Point) -> Entity:
-        part, place = self.make(start), self.workspace.snapped(end)
-        match part:
-            case Fan():
-                return part.changed({"direction": self.workspace.bearing(end[0] - start[0], end[1] - start[1])})
-            case Portal() if math.dist(start, place) >= 2 * part.radius:
-                return dataclasses.replace(part, exit=place)
-            case Gate() if place != start:
-                line = wall_between(start, place, self._longest)
-                return dataclasses.replace(part, position=line.position, half=line.half)
-            case Drain() | Nest():
-                return part.moved_to(place)
-        return part
+        return self._entry.placing.dragged(self.make(start), start, end, self.workspace, self._longest)
 
 
 class _FreePart(PartTool):
-    """In the sandbox a part suits the zoom, a drag sizes it too, and it is selected so that it can be tuned at once."""
+    """The sandbox's form of the tool. A new part is sized to suit the zoom, or by a drag, and is then selected."""
 
     def __init__(self, workspace: Workspace, template: Entity) -> None:
         super().__init__(workspace, template)
         self.family = tuple(PARTS.values())
 
     def hint(self) -> str:
-        return super().hint() + ("" if type(self._template) in DRAGS else ", drag to size it")
+        return super().hint() + ("" if self._entry.placing.hint else ", drag to size it")
 
     def lay(self, part: Entity) -> None:
         self.workspace.select(entity=self.workspace.place(part))
@@ -124,13 +170,12 @@ class _FreePart(PartTool):
         return super().grab(id, pixel)
 
     def make(self, point: Point) -> Entity:
-        part = self.sized(super().make(point), RADII[type(self._template)])
-        first = self.workspace.state.species[0].name
-        return dataclasses.replace(part, species=first) if isinstance(part, Nest) else part
+        part = self.sized(super().make(point), self._entry.radius)
+        return part.with_species_renamed("", self.workspace.state.species[0].name) or part  # a template names none
 
     def dragged(self, start: Point, end: Point) -> Entity:
         part = super().dragged(start, end)
-        if isinstance(part, Portal | Gate):
+        if not self._entry.placing.drag_sizes_it:
             return part
         return part.moved_to(start).changed({"radius": round_size(part, math.dist(start, end))})
 
@@ -143,8 +188,7 @@ class PartsTool(Tool):
 
     def __init__(self, workspace: Workspace, forces: Sequence[type[Force]] = ()) -> None:
         super().__init__(workspace)
-        origin = (0.0, 0.0)
-        templates = Fan(origin), Drain(origin), Portal(origin), Gate(origin, one_way=True), Nest(origin)
+        templates = (each.template for each in PART_TOOLS.values())
         self._tools: dict[str, Tool] = {each.kind_name.capitalize(): _FreePart(workspace, each) for each in templates}
         self._tools |= {FORCE_NAMES[kind]: ForceTool(workspace, kind) for kind in forces}
         self.kind = next(iter(self._tools))

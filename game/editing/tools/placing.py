@@ -10,7 +10,7 @@ from game.editing.workspace import Workspace
 from game.render.view import Highlights, Pixel
 from game.sim.base.units import Point
 from game.sim.editing.commands import Move, Remove
-from game.sim.entities import Emitter, Entity, Force, Lure, Obstacle, Scare, Vortex
+from game.sim.entities import Effect, Emitter, Entity, Force, ForceField, Lure, Obstacle, Scare, Vortex
 from game.storage.toml.entities import emitter_kinds
 from game.ui.input.pointer import Pointer
 from game.ui.widgets.buttons import Button
@@ -21,7 +21,11 @@ ROCK_RADIUS, FORCE_RADIUS, HELD_RADIUS = 32, 150, 220
 HELD_STRENGTH = 3.0
 KINDS_ON_A_PAGE = 5  # of those that are not built in, whose names may be long
 
-EFFECT_TIPS = {"fear": "Boids flee from it", "food": "Boids gather and eat it", "cover": "Boids hide in it"}
+EFFECT_TIPS: dict[str, str] = {
+    Effect.FEAR: "Boids flee from it",
+    Effect.FOOD: "Boids gather and eat it",
+    Effect.COVER: "Boids hide in it",
+}
 FORCE_NAMES: dict[type[Force], str] = {Lure: "Attractor", Scare: "Repeller", Vortex: "Vortex"}  # among particles
 FORCE_VERBS: dict[type[Force], str] = {Lure: "draws in", Scare: "drives away", Vortex: "whirls"}
 
@@ -39,11 +43,11 @@ class Placer(Tool):
         raise NotImplementedError
 
     def shape(self, id: int, pixel: Pixel) -> Drag:
-        """What dragging on does to the entity that was just placed."""
+        """The drag that follows the press which placed this entity."""
         return (MoveDrag if self._radius else Stretch)(self.workspace, id, pixel)
 
     def sized(self, entity: Entity, points: float) -> Entity:
-        """With the tool's own radius or, given none, one that is `points` long on screen."""
+        """Give an entity the tool's own radius or, if the tool has none, a radius `points` long on screen."""
         radius = self._radius or round_size(entity, self.workspace.length_of(points, entity.position))
         return entity.changed({"radius": radius})
 
@@ -57,7 +61,7 @@ class Placer(Tool):
         return self.begin(pixel)
 
     def begin(self, pixel: Pixel) -> Drag:
-        """Start on a new one."""
+        """Place a new entity, and return the drag that shapes it."""
         return self.shape(self.workspace.place(self.make(self.workspace.point_at(pixel))), pixel)
 
     def grab(self, id: int, pixel: Pixel) -> Drag:
@@ -90,7 +94,7 @@ class Rock(Placer):
 class ForceTool(Placer):
     """Places a force that stays. Given a `radius`, it cannot be dragged to another reach."""
 
-    family = Force
+    family = ForceField
     reach = FORCE_RADIUS
 
     def __init__(
@@ -169,7 +173,7 @@ class EmitterTool(Placer):
 
     @property
     def kind(self) -> str:
-        """The chosen one, or the first if that has been forgotten."""
+        """The chosen kind, or the first kind if the chosen one no longer exists."""
         return self._chosen if self._chosen in self.kinds else self.kinds[0]
 
     @kind.setter
@@ -190,13 +194,13 @@ class EmitterTool(Placer):
         page, pages = self._pages()
         turn = functools.partial(setattr, self, "kind", pages[(page + 1) % len(pages)][0])
         more = Button(f"{page + 1}/{len(pages)}", turn, "More kinds: yours and this world's, then the built-in ones")
-        return [*map(button, pages[page]), *[more] * (len(pages) > 1)]
+        return [*map(button, pages[page]), *([more] if len(pages) > 1 else [])]
 
     def options_key(self) -> object:
         return self._pages()
 
     def _pages(self) -> tuple[int, list[list[str]]]:
-        """The one that is open, and all of them. The built-in kinds have the first to themselves."""
+        """The index of the open page, and the kinds on each page. The first page has only the built-in kinds."""
         kinds, built_in, chosen = self.kinds, len(emitter_kinds()), self.kind
         later = range(built_in, len(kinds), KINDS_ON_A_PAGE)
         pages = [kinds[:built_in], *(kinds[start : start + KINDS_ON_A_PAGE] for start in later)]
@@ -210,7 +214,7 @@ class EmitterTool(Placer):
             self.kind = other.kind
 
     def make(self, point: Point) -> Entity:
-        """It stands on the ground rather than in it, where its particles could not get out."""
+        """An emitter is put on top of the floor. Inside the floor, its particles could not get out."""
         emitter, space = self.workspace.emitter_kinds()[self.kind], self.workspace.state.space
         if self.workspace.flat and space.ground:
             point = point[0], min(point[1], space.size[1] - space.ground - emitter.radius)

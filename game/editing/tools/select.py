@@ -5,15 +5,22 @@ from collections.abc import Callable, Collection
 import numpy as np
 import pygame
 
-from game.editing.tools.arrangement import grip_of, kept_inside, places_of
-from game.editing.tools.handles import EntityDrag, MouthDrag, take_handle
+from game.editing.arrangement import grip_of, kept_inside, places_of
+from game.editing.tools.handles import (
+    AnchorDrag,
+    EntityDrag,
+    arrow_of,
+    has_loose_ends,
+    is_aimed_by_its_rim,
+    take_handle,
+)
 from game.editing.tools.tool import Drag, Tool
 from game.editing.workspace import Workspace
 from game.render.flat import FlatView
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.sim.base.units import Point
 from game.sim.editing.commands import Move, Shift
-from game.sim.entities import Emitter, Fan, Portal
+from game.sim.entities import Entity
 from game.ui.input.pointer import Pointer
 
 
@@ -33,7 +40,7 @@ class MoveDrag(EntityDrag):
             self.move_to(self.level_with(start, place))
 
     def level_with(self, start: Point, place: Point) -> Point:
-        """The place, as high above the ground as `start` is."""
+        """Raise `place` to be as high above the ground as `start` is."""
         x, y, *ground = self.workspace.ground_under(place)
         return (x, y, ground[0] + start[2] - self.workspace.ground_under(start)[2]) if ground else (x, y)
 
@@ -43,7 +50,7 @@ class MoveDrag(EntityDrag):
 
 
 class _GroupDrag(MoveDrag):
-    """Moves several by the one that is held. They stop together at an edge, so that they keep their shape."""
+    """Moves several entities along with the one that is held. They all stop when one reaches an edge."""
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel, ids: Collection[int]) -> None:
         super().__init__(workspace, id, pixel)
@@ -63,20 +70,19 @@ class _GroupDrag(MoveDrag):
             workspace.edit({id: group[id].moved_to(place) for id, place in places.items()})
 
     def end(self) -> None:
-        """A mere click on one of a selection selects it alone."""
+        """A click without a drag selects only the entity that was clicked."""
         if not self._moved and self.id in self.workspace.selection:
             self.workspace.select(entity=self.id)
 
 
 def grab(workspace: Workspace, id: int, pixel: Pixel) -> Drag:
     """The drag that moves an entity: with the selection if it is among that, else with the rest of its stroke."""
-    ids, entity = (
-        workspace.selection if id in workspace.selection else workspace.stroke_of(id),
-        workspace.state.entities[id],
-    )
+    ids = workspace.selection if id in workspace.selection else workspace.stroke_of(id)
     if len(ids) > 1:
         return _GroupDrag(workspace, id, pixel, ids)
-    return MouthDrag(workspace, id, entity, pixel) if isinstance(entity, Portal) else MoveDrag(workspace, id, pixel)
+    if has_loose_ends(workspace.state.entities[id]):
+        return AnchorDrag.nearest(workspace, id, pixel)
+    return MoveDrag(workspace, id, pixel)
 
 
 class _Orbit(Drag):
@@ -124,31 +130,34 @@ class _Box(Drag):
         return Highlights(box=(self._start, self._corner), selected=self._touched) if self._corner else NO_HIGHLIGHTS
 
 
+def _hint_for(entity: Entity) -> str:
+    if arrow_of(entity):
+        return "Drag it, its arrow's tip or its handle"
+    if is_aimed_by_its_rim(entity):
+        return "Drag it, or its handle to aim it"
+    if has_loose_ends(entity):
+        return "Drag either mouth; its handle resizes both"
+    return "Drag it, or its handle to resize it"
+
+
 class Select(Tool):
     name = "Select"
     tip = "Inspect a boid, or select things to move, turn, copy and tune them"
 
     def hint(self) -> str:
         workspace = self.workspace
-        match workspace.selected_entity:
-            case Emitter():
-                return "Drag it, its arrow's tip or its handle"
-            case Fan():
-                return "Drag it, or its handle to aim it"
-            case Portal():
-                return "Drag either mouth; its handle resizes both"
-            case None if workspace.selection:
-                return "Drag to move; Q and E turn; Shift+click adds"
-            case None if workspace.boid is not None:
-                return "F follows it, P flies it"
-            case None if len(workspace.state.boids):
-                return "Click a boid to see why it turns"
-            case None:
-                return f"Click anything, or {'' if workspace.flat else 'Shift+'}drag a box"
-        return "Drag it, or its handle to resize it"
+        if entity := workspace.selected_entity:
+            return _hint_for(entity)
+        if workspace.selection:
+            return "Drag to move; Q and E turn; Shift+click adds"
+        if workspace.boid is not None:
+            return "F follows it, P flies it"
+        if len(workspace.state.boids):
+            return "Click a boid to see why it turns"
+        return f"Click anything, or {'' if workspace.flat else 'Shift+'}drag a box"
 
     def press(self, pointer: Pointer) -> Drag:
-        """Take a handle before an entity, and an entity before a boid. But a boid may be in front of an entity."""
+        """A press takes a handle first, then an entity, then a boid. In 3D a boid in front of an entity wins."""
         workspace, pixel = self.workspace, pointer.position
         entity, boid, selection = workspace.entity_at(pixel), workspace.view.boid_at(pixel), workspace.selection
         if pointer.shift:

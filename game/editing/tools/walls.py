@@ -12,19 +12,23 @@ from game.editing.tools.tool import Drag, DragPath, Tool, points_along
 from game.editing.workspace import Workspace
 from game.render.view import NO_HIGHLIGHTS, Highlights, Marker, Pixel
 from game.sim.base.units import Point
-from game.sim.entities import Wall
+from game.sim.entities import Barrier, Wall
 from game.ui.input.pointer import Pointer
 
 THICKNESS, TOLERANCE, SHORTEST = 8, 4, 6  # points on screen
 STRIDE = 60  # points; a longer jump of the pointer could be taken for the short way across a seam
 
 
-def wall_between(start: Point, end: Point, longest: float | None) -> Wall:
-    """Cut short at the end, if it would be longer than `longest`."""
+def within_reach(start: Point, end: Point, longest: float | None) -> Point:
+    """`end`, pulled back toward `start` if it is farther away than `longest`."""
     if longest and (length := math.dist(start, end)) > longest:
         share = longest / length * (1 - 1e-9)  # so that rounding cannot take it over the limit
-        end = tuple(a + (b - a) * share for a, b in zip(start, end, strict=True))
-    return Wall.between(start, end)
+        return tuple(a + (b - a) * share for a, b in zip(start, end, strict=True))
+    return end
+
+
+def wall_between(start: Point, end: Point, longest: float | None) -> Wall:
+    return Wall.between(start, within_reach(start, end, longest))
 
 
 class _Stroke(Drag):
@@ -52,7 +56,7 @@ class _Stroke(Drag):
         self._line.append(self._snapped_end())
 
     def _snapped_end(self) -> Point:
-        """While snapping it is on the grid or, with Shift, at a multiple of 15°."""
+        """The end of the line. While snapping it is on the grid or, with Shift, at a multiple of 15°."""
         workspace, path = self._workspace, self._path
         if not (workspace.snapping and self._shift):
             return workspace.snapped(path.end)
@@ -100,7 +104,7 @@ class WallTool(Tool):
         return "Drag to draw a wall" + ("" if self._longest else "; Shift keeps it straight")
 
     def press(self, pointer: Pointer) -> Drag:
-        if self._longest and (id := self.workspace.entity_at(pointer.position, Wall)) is not None:
+        if self._longest and (id := self.workspace.entity_at(pointer.position, Barrier)) is not None:
             return MoveDrag(self.workspace, id, pointer.position)
         self.check_budget()
         return _Stroke(self.workspace, pointer.position, pointer.shift, self._longest)

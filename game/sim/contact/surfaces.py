@@ -15,7 +15,8 @@ from game.sim.base.units import Point, Vectors
 from game.sim.base.vec3 import Vec3, along, choose, dot, in_row, load_all, scale, subtract
 from game.sim.contact.proximity import Proximity, cell_centres, proximity_map
 from game.sim.entities import Gate, Obstacle
-from game.sim.entities.obstacle import capsule_gap, padded, passing_distance
+from game.sim.entities.capsule import capsule_gap, passing_distance
+from game.sim.entities.obstacle import padded
 
 KIND, ORIGIN, VECTOR, LENGTH = 0, 1, 4, 7  # the columns of the table; the second and third are three wide
 ROD, PLANE, HILLS = 0.0, 1.0, 2.0  # the kinds

@@ -1,16 +1,16 @@
 """Puts entities into a world, takes them out, and converts their coordinates."""
 
 import collections
-import dataclasses
 from collections.abc import Mapping
 
 from game.sim.base.errors import InputError
 from game.sim.base.space import Space
 from game.sim.base.units import Point
 from game.sim.boids.spawning import evict
-from game.sim.entities import Emitter, Entity, Obstacle, Portal, Wall
+from game.sim.entities import Emitter, Entity, Obstacle
+from game.sim.entities.emitter import Source
 from game.sim.model.species import index_of
-from game.sim.model.state import Source, State
+from game.sim.model.state import State
 from game.sim.particles.emission import evict_particles
 
 
@@ -29,7 +29,7 @@ def to_world(position: Point, space: Space) -> Point:
 
 
 def in_world_units(entity: Entity, space: Space) -> Entity:
-    """An entity that was described in normalised coordinates."""
+    """Convert an entity from normalised coordinates to world units."""
     return entity.stretched(space.size).moved_to(to_world(entity.position, space))
 
 
@@ -57,21 +57,19 @@ def put(state: State, changes: Mapping[int, Entity | None]) -> None:
 
 
 def _fitted(state: State, entity: Entity) -> Entity:
-    """An entity, brought inside the world."""
+    """Check that an entity suits this world, and return it with all its places inside the world."""
     if entity.flat_only and state.space.dimensions == 3:
         raise InputError(f"A {entity.kind_name} works only in a 2D world.")
     check_dimensions(entity.position, state.space)
     for name in entity.species_named:
         index_of(name, state.species)
-    if isinstance(entity, Wall) and any(
-        abs(x) > 2 * extent for x, extent in zip(entity.half, state.size, strict=False)
-    ):
-        raise InputError("A wall can be at most four times as long as the world.")
+    entity.check_fits(state.size)
     if (inside := _inside(entity.position, state.space)) != entity.position:
         entity = entity.moved_to(inside)
-    if isinstance(entity, Portal):
-        check_dimensions(entity.exit, state.space)
-        return dataclasses.replace(entity, exit=_inside(entity.exit, state.space))
+    for place in entity.places()[1:]:
+        check_dimensions(place, state.space)
+    if len(entity.places()) > 1:
+        return entity.with_places(lambda place: _inside(place, state.space))
     return entity
 
 

@@ -1,12 +1,26 @@
-"""The things that can be placed in a world, with a module for each kind."""
+"""The things that can be placed in a world, with a module for each kind. `entity.py` has what they all share.
 
-from game.sim.entities.emitter import Effect, Emitter
+To add a kind of part, write its module and list it in `PARTS`. Files, saves, the API and the side panel then know it.
+docs/architecture.md names the three other places: what it does in a tick, its painter, and its tool.
+"""
+
+from game.sim.entities.drain import Drain
+from game.sim.entities.emitter import Emitter
+from game.sim.entities.emitter_settings import Effect
 from game.sim.entities.entity import Entity
-from game.sim.entities.force import FORCES, Force, Lure, Scare, Vortex
-from game.sim.entities.obstacle import Obstacle, Wall
-from game.sim.entities.parts import PARTS, Drain, Fan, Gate, Nest, Portal
+from game.sim.entities.fan import Fan
+from game.sim.entities.force import Force, ForceField, Lure, Scare, Vortex
+from game.sim.entities.gate import Gate
+from game.sim.entities.nest import Nest
+from game.sim.entities.obstacle import Obstacle
+from game.sim.entities.portal import Portal
+from game.sim.entities.wall import Barrier, Wall
+
+# By the name that files and the API use.
+FORCES: dict[str, type[Force]] = {"lure": Lure, "scare": Scare, "vortex": Vortex}
+PARTS: dict[str, type[Entity]] = {"fan": Fan, "drain": Drain, "portal": Portal, "gate": Gate, "nest": Nest}
 
 __all__ = [
-    "FORCES", "PARTS", "Drain", "Effect", "Emitter", "Entity", "Fan", "Force", "Gate", "Lure", "Nest", "Obstacle",
-    "Portal", "Scare", "Vortex", "Wall",
+    "FORCES", "PARTS", "Barrier", "Drain", "Effect", "Emitter", "Entity", "Fan", "Force", "ForceField", "Gate", "Lure",
+    "Nest", "Obstacle", "Portal", "Scare", "Vortex", "Wall",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Pushes and pulls from the surroundings. They accelerate particles, and the `Drift` rule lets them steer boids."""
+"""The forces: lures, scares and vortices. They accelerate particles, and the rule `Drift` lets them steer boids."""
 
 import math
 from collections.abc import Iterable
@@ -16,24 +16,25 @@ from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, subtract
 from game.sim.entities.entity import Entity
 from game.sim.entities.obstacle import padded
 
-CORE = 0.02  # world units; inside this a force eases off, so that nothing is flung from its very centre
+CORE = 0.02  # world units. A force weakens within this distance, so that nothing is flung out of its centre.
 INVERSE_SQUARE, INWARD, AROUND, WIND = 3, 4, 5, 6  # the columns of a force's row, after its position
 
 
 @dataclass(frozen=True)
-class Force(Entity):
-    """A force round a point, which fades to nothing at its radius. Gravity and wind are world settings."""
+class ForceField(Entity):
+    """What forces and fans share: an acceleration within a disc, strongest in the middle and zero at the rim.
+
+    Gravity and the wind act everywhere, so they are settings of the world instead.
+    """
 
     radius: float = setting(0.3, "How far it reaches.", 0.02, 50, unit="u", group="Force", curved=True)
     strength: float = setting(
         2.0, "How strong it is. A negative strength reverses it.", -10, 10, unit="u/s²", group="Force"
     )
-    held: bool = False  # it lasts only while a player holds it, and is no part of the build
+    held: bool = False  # True if it lasts only while a player holds the button down. Then it is not part of the build.
 
-    plural = "forces"
-    most = 32
-    inward: ClassVar[float] = 0.0
-    around: ClassVar[float] = 0.0
+    inward: ClassVar[float] = 0.0  # the pull toward its centre, as a multiple of its strength
+    around: ClassVar[float] = 0.0  # the push round its centre, likewise
 
     @property
     def wind(self) -> Point:
@@ -42,6 +43,14 @@ class Force(Entity):
 
     def distance_from(self, offset: Point) -> float:
         return math.hypot(*offset) - CORE
+
+
+@dataclass(frozen=True)
+class Force(ForceField):
+    """A force that acts toward its centre, away from it, or round it."""
+
+    plural = "forces"
+    most = 32
 
 
 @stored("Lure")
@@ -63,16 +72,13 @@ class Scare(Force):
 @stored("Vortex")
 @dataclass(frozen=True)
 class Vortex(Force):
-    """Whirls round the upright axis, and draws in enough to hold what it whirls."""
+    """Whirls things round the upright axis. It also attracts them, or they would fly off."""
 
     inward = 0.9
     around = 0.5
 
 
-FORCES: dict[str, type[Force]] = {"lure": Lure, "scare": Scare, "vortex": Vortex}
-
-
-def force_table(forces: Iterable[Force]) -> Doubles2:
+def force_table(forces: Iterable[ForceField]) -> Doubles2:
     """For `pull_at`, a row for each force: x, y, z, 1 / radius², inward strength, strength around, wind x, y."""
     rows = [
         (*padded(f.position), 1 / (f.radius * f.radius), f.inward * f.strength, f.around * f.strength, *f.wind)
@@ -83,14 +89,14 @@ def force_table(forces: Iterable[Force]) -> Doubles2:
 
 @formula
 def pull_at(point: Vec3, wind: float, forces: Doubles2, box: Doubles2) -> Vec3:
-    """The wind and all the forces together, as the acceleration of a unit mass."""
+    """The acceleration of a unit mass at a point, from the wind and all the forces together."""
     none: Numeric = 0.0 * point[0]
     total = (none + wind, none, none)
     for k in range(len(forces)):
         inward = shortest(subtract(in_row(forces, k), point), box)
         square = dot(inward, inward)
         fade = larger(1 - square * forces[k, INVERSE_SQUARE], 0.0)
-        if forces[k, WIND] or forces[k, WIND + 1]:
+        if forces[k, WIND] or forces[k, WIND + 1]:  # a fan
             total = along(total, (forces[k, WIND], forces[k, WIND + 1], 0.0), fade)
         else:
             fade = fade / np.sqrt(square + CORE * CORE)

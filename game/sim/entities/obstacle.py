@@ -1,54 +1,47 @@
-"""Solid things: discs, which are rocks in 3D, and walls."""
+"""The obstacle: a solid thing, and how a boid steers round it.
+
+This is obstacle avoidance, from Reynolds' "Steering Behaviors for Autonomous Characters" (1999).
+In each tick, for each obstacle within its sensing range, a boid does this:
+
+1. It measures the gap to the obstacle's surface, and the direction that points straight out of the surface.
+2. If it is flying toward the surface, it swerves along the surface. The nearer and the more head-on, the harder.
+3. If it is very near, it is also pushed straight out, whichever way it is flying.
+
+`Obstacle.push_on` is these steps for one boid. `neighbours/look_ahead.py` is their fast form for all boids, and the
+rule `Avoid` steers by the sum of the pushes. A boid that hits an obstacle all the same slides along it: see
+`contact/collisions.py`.
+"""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from game.sim.base.kernels import Numeric, anywhere, formula, select
+from game.sim.base.kernels import Numeric, formula
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import Point
-from game.sim.base.vec3 import Vec3, along, choose, dot, larger, scale, smaller
-from game.sim.entities.entity import Entity, as_point
+from game.sim.base.vec3 import Vec3, along, dot, larger, scale
+from game.sim.entities.capsule import capsule_gap
+from game.sim.entities.entity import Entity
 
 
 def padded(point: Point) -> Vec3:
-    """A point of two or three coordinates as three."""
+    """A point of two or three coordinates as three. In 2D the third is 0."""
     return point[0], point[1], point[2] if len(point) == 3 else 0.0
-
-
-@formula
-def capsule_gap(offset: Vec3, half: Vec3, radius: Numeric) -> tuple[Numeric, Vec3]:
-    """Signed distance and outward normal at `offset` from the middle of a rod that reaches `half` either way."""
-    span = dot(half, half)
-    if anywhere(span > 0):
-        offset = along(offset, half, -smaller(larger(dot(offset, half) / select(span > 0, span, 1.0), -1.0), 1.0))
-    distance = np.sqrt(dot(offset, offset))
-    outward = scale(offset, 1 / larger(distance, 1e-12))
-    if anywhere(distance <= 1e-12):  # on its very axis
-        sideways = np.sqrt(half[0] * half[0] + half[1] * half[1])
-        across = (-half[1] / larger(sideways, 1e-300), half[0] / larger(sideways, 1e-300), 0.0)
-        outward = choose(distance > 1e-12, outward, choose(sideways > 0, across, (1.0, 0.0, 0.0)))
-    return distance - radius, outward
-
-
-@formula
-def passing_distance(offset: Vec3, step: Vec3, half: Vec3) -> Numeric:
-    """How near the axis of a rod a point comes, which starts at `offset` from its middle and moves by `step`."""
-    travel, span, slant = larger(dot(step, step), 1e-30), larger(dot(half, half), 1e-30), dot(step, half)
-    ahead, aside = -dot(offset, step), dot(offset, half)
-    share = smaller(larger((ahead * span + slant * aside) / larger(travel * span - slant * slant, 1e-60), 0.0), 1.0)
-    place = smaller(larger((aside + share * slant) / span, -1.0), 1.0)  # on the rod, from -1 to 1
-    share = smaller(larger((ahead + place * slant) / travel, 0.0), 1.0)
-    apart = along(along(offset, step, share), half, -place)
-    return np.sqrt(dot(apart, apart))
 
 
 @stored("Obstacle")
 @dataclass(frozen=True)
 class Obstacle(Entity):
-    """A disc, or a ball in 3D. Boids steer round it and particles bounce off it."""
+    """A rock: a disc, or a ball in 3D. Boids steer round it and particles bounce off it.
+
+    A boid that flies to the right, a little below the rock's centre, is pushed back and further down:
+
+    >>> rock = Obstacle((0.5, 0.5), radius=0.1)
+    >>> x, y, _ = rock.push_on((0.38, 0.52), facing=(1.0, 0.0), sensing_range=0.07)
+    >>> print(x < 0, y > 0)
+    True True
+    """
 
     radius: float = setting(0.08, "Its radius.", 0.002, 5, unit="u", group="Obstacle", curved=True)
 
@@ -61,7 +54,7 @@ class Obstacle(Entity):
 
     @property
     def axis(self) -> Vec3:
-        """From its middle to one end. Every obstacle is a rod with round ends, and a disc is one of no length."""
+        """The vector from its middle to one end. A rock has no length, but a wall has."""
         return 0.0, 0.0, 0.0
 
     def signed_distance(self, offset: Vec3) -> tuple[Numeric, Vec3]:
@@ -71,27 +64,25 @@ class Obstacle(Entity):
     def distance_from(self, offset: Point) -> float:
         return float(self.signed_distance(padded(offset))[0])
 
+    def push_on(self, position: Point, facing: Point, sensing_range: float) -> Vec3:
+        """How it pushes one boid that sees it. `facing` is the unit vector along which the boid flies."""
+        offset = tuple(np.subtract(position, self.position))
+        gap, outward = self.signed_distance(padded(offset))
+        return avoiding_push(padded(facing), outward, closeness_of(gap, sensing_range))
 
-@stored("Wall")
-@dataclass(frozen=True)
-class Wall(Obstacle):
-    """A straight wall. Its position is its middle."""
 
-    radius: float = setting(0.006, "Half its thickness.", 0.0005, 0.2, unit="u", group="Wall", curved=True)
-    half: Point = (0.0, 0.0)  # from its middle to one end
-    stroke: int = 0  # the pieces of one drawn line share a number, and are selected together; 0 is on its own
+@formula
+def closeness_of(gap: Numeric, sensing_range: Numeric) -> Numeric:
+    """1 at the surface, falling evenly to 0 at the limit of the boid's sensing range."""
+    return larger(1 - larger(gap, 0.0) / sensing_range, 0.0)
 
-    points = ("position", "half")
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "half", as_point(self.half, "A wall's extent"))
-
-    @classmethod
-    def between(cls, start: Point, end: Point) -> Self:
-        middle = tuple((a + b) / 2 for a, b in zip(start, end, strict=True))
-        return cls(middle, half=tuple((b - a) / 2 for a, b in zip(start, end, strict=True)))
-
-    @property
-    def axis(self) -> Vec3:
-        return padded(self.half)
+@formula
+def avoiding_push(facing: Vec3, outward: Vec3, closeness: Numeric) -> Vec3:
+    """The push from one surface, whose normal is `outward`, on a boid that flies along `facing`."""
+    head_on = -dot(facing, outward)  # 1 when flying straight at the surface, and below 0 when flying away
+    along_surface = along(facing, outward, head_on)  # the boid's direction, less the part that leads into the surface
+    # Make that a unit vector, and lean it outward. The small number prevents a division by zero when dead ahead.
+    swerve = along(outward, along_surface, 1 / np.sqrt(dot(along_surface, along_surface) + 1e-4))
+    urgency = closeness * larger(head_on, 0.0)
+    return along(scale(swerve, urgency), outward, closeness * closeness * closeness)

@@ -16,14 +16,15 @@ from game.sim.base.space import Space
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Indices, Point, Scalars
 from game.sim.base.vectors import look_up
 from game.sim.contact.surfaces import Surfaces, surfaces_of
-from game.sim.entities import Emitter, Entity, Force, Obstacle
+from game.sim.entities import Emitter, Entity, ForceField, Obstacle
+from game.sim.entities.emitter import Source
 from game.sim.model.particle_pool import Particles
 from game.sim.model.population import GENE, NEVER, Population
 from game.sim.model.releases import Flock, Release
 from game.sim.model.species import MAX_WEIGHT, Species
 from game.sim.model.world_settings import WorldSettings
 
-CALL = 2.5  # flockmates heed the pilot within this many times their sensing range
+CALL = 2.5  # flockmates follow the pilot within this many times their sensing range
 
 MAX_ID = 2**30  # of boids and of entities; ids are stored in 32 bits
 _RULE_TYPES: dict[str, type[int] | type[float]] = {"number": float, "whole": int, "switch": bool}
@@ -32,17 +33,6 @@ R = TypeVar("R")
 Details = TypeVarTuple("Details")
 
 _space = functools.lru_cache(8)(Space)
-
-
-@stored("Source")
-@dataclass
-class Source:
-    """An emitter at work. It outlives the emitter's removal for as long as any of its particles do."""
-
-    id: int
-    emitter: Emitter
-    came_from: Point  # where the emitter was at the last tick
-    owed: float = 0.999999  # the fraction of a burst that is due; it starts high so that the first comes at once
 
 
 @stored("Pilot")
@@ -82,7 +72,7 @@ class RuleSetting:
         )
 
     def with_value(self, value: float) -> Self:
-        """With the nearest value that it can have."""
+        """A copy with this value, brought within its range."""
         return dataclasses.replace(self, value=float(self.typed(min(max(value, self.low), self.high))))
 
 
@@ -114,7 +104,7 @@ class Referee:
 @stored("State", rng="dice", entities="things", next_entity="next_thing")
 @dataclass
 class State:
-    """Every field is plain data, so `records` can copy, hash and store it without a list of what to keep."""
+    """Every field is plain data, so `serialise` can copy, hash and store it without a list of what to keep."""
 
     size: Point
     ground: float
@@ -123,7 +113,7 @@ class State:
     rng: Rng
     boids: Population
     particles: Particles = field(default_factory=Particles)
-    entities: dict[int, Entity] = field(default_factory=dict)  # by id; an edit replaces the whole dict
+    entities: dict[int, Entity] = field(default_factory=dict)  # by id. An edit replaces the whole dict: see `derived`.
     sources: list[Source] = field(default_factory=list)
     custom_weights: dict[str, tuple[float, ...]] = field(default_factory=dict)  # per species, by the rule's name
     pilot: Pilot | None = None
@@ -144,7 +134,7 @@ class State:
     releases: tuple[Release, ...] = field(default=(), metadata=UNHASHED)
     # The scenario's flocks, which follow the changes to its species. None, in an early save, is the scenario's own.
     flocks: tuple[Flock, ...] | None = field(default=None, metadata=UNHASHED)
-    # Unhashed, so that a run which no later correction touches keeps its hash.
+    # Left out of the hash, so that a run keeps its hash as long as no correction of the rules affects it.
     rules_version: int = field(default=1, metadata=UNHASHED)
 
     def __post_init__(self) -> None:
@@ -152,7 +142,10 @@ class State:
         self._derived_from: tuple[object, ...] = (None, None, None)
 
     def derived(self, make: Callable[["State", *Details], R], *details: *Details) -> R:
-        """`make(self, *details)`, worked out once after each edit. It must not read the boids, particles or tick."""
+        """The result of `make(self, *details)`, cached until the species, the settings or the entities change.
+
+        `make` must not read the boids, the particles or the tick, since a change to those does not clear the cache.
+        """
         species, settings, entities = self._derived_from
         if not (species is self.species and settings is self.settings and entities is self.entities):
             self._derived, self._derived_from = {}, (self.species, self.settings, self.entities)
@@ -174,8 +167,9 @@ class State:
         return tuple(self.family(Obstacle).values())
 
     @property
-    def forces(self) -> tuple[Force, ...]:
-        return tuple(self.family(Force).values())
+    def forces(self) -> tuple[ForceField, ...]:
+        """The lures, scares, vortices and fans."""
+        return tuple(self.family(ForceField).values())
 
     @property
     def emitters(self) -> tuple[Emitter, ...]:
@@ -184,7 +178,7 @@ class State:
     @property
     def held(self) -> list[int]:
         """The ids of the forces that last only while a player holds them."""
-        return [id for id, force in self.family(Force).items() if force.held]
+        return [id for id, force in self.family(ForceField).items() if force.held]
 
     @property
     def built_entities(self) -> dict[int, Entity]:
@@ -198,12 +192,12 @@ class State:
 
     @property
     def pool_is_full(self) -> bool:
-        """Whether emitters have lately had to share what room there is."""
+        """Whether the limit on particles has stopped a birth in the last second."""
         return self.tick - self.starved_at < TICKS_PER_SECOND
 
     @property
     def is_full(self) -> bool:
-        """Whether a birth has lately been stopped by the limit on boids."""
+        """Whether the limit on boids has stopped a birth in the last second."""
         return self.tick - self.full_at < TICKS_PER_SECOND
 
     @property

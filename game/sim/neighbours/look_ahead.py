@@ -1,4 +1,7 @@
-"""Looks ahead for solid things, and finds the way round them."""
+"""Tuned obstacle avoidance for all boids. For each solid in range, it is the fast form of `Obstacle.push_on`.
+
+It adds what that plain form leaves out: the world's edges and ground, gates, the field of view, and corners.
+"""
 
 from typing import NamedTuple
 
@@ -11,7 +14,6 @@ from game.sim.base.units import Vectors
 from game.sim.base.vec3 import (
     Vec3,
     add,
-    along,
     choose,
     cross,
     dot,
@@ -26,10 +28,12 @@ from game.sim.base.vec3 import (
 from game.sim.base.vectors import zeros
 from game.sim.contact.proximity import bits_of, first_of, map_cell
 from game.sim.contact.surfaces import Solids, gap_to, stops
+from game.sim.entities.obstacle import avoiding_push, closeness_of
 from game.sim.model.state import State
 from game.sim.neighbours.sensor import Sensor, SensorTable, sensor_of
 
-# By dimensions: a boid this near two surfaces that hem it in is cornered. Any more would turn it back from narrow gaps.
+# By dimensions, in world units: a boid that is this near to two surfaces which block its way is in a corner.
+# With a larger distance, boids would turn back from narrow gaps that they could pass.
 CORNER = {2: 0.006, 3: 0.018}
 WAY_OUT = 2.0  # the length of a cornered boid's push
 WORTH_A_THREAD = {2: 8000, 3: 2000}  # boids, by dimensions: far more of them are near the ground than near a rock
@@ -70,11 +74,14 @@ def _surroundings(state: State) -> _Surroundings:
 
 @formula
 def _way_round(here: Vec3, facing: Vec3, sensor: Sensor, key: Numeric, cell: Numeric, around: _Surroundings) -> Vec3:
-    """Flying at a surface turns a boid along it, the sooner the more head-on. Being very near pushes it off too.
+    """The sum of the pushes on one boid from the surfaces that the proximity map lists for its cell.
 
-    In a corner each side would turn it into the other, so there it is turned round instead.
+    In a corner each side would turn the boid into the other, so there it is pushed straight out of the corner instead.
     """
-    solids, total, side, way_out = around.solids, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    solids = around.solids
+    total = (0.0, 0.0, 0.0)
+    side = (0.0, 0.0, 0.0)  # the normal of the surface that it touches most head-on
+    way_out = (0.0, 0.0, 0.0)  # of a corner; zero while it is in none
     for word in range(len(solids.nearby.masks)):
         bits = bits_of(solids.nearby, cell, word)
         while anywhere(bits != 0):
@@ -86,13 +93,13 @@ def _way_round(here: Vec3, facing: Vec3, sensor: Sensor, key: Numeric, cell: Num
             if anywhere(solids.locks[k] != 0):
                 noticed = noticed & stops(solids, k, key, outward)
             if anywhere(noticed):
-                closeness = select(noticed, larger(1 - larger(gap, 0.0) / sensor.sensing_range, 0.0), 0.0)
-                total = add(total, _push(facing, outward, closing, closeness))
+                closeness = select(noticed, closeness_of(gap, sensor.sensing_range), 0.0)
+                total = add(total, avoiding_push(facing, outward, closeness))
                 touches = noticed & (larger(gap, 0.0) < around.corner)
                 if anywhere(touches):
                     way_out = choose(touches & _hemmed_in(facing, side, outward), add(side, outward), way_out)
                     steeper = (dot(side, side) == 0) | (closing > -dot(facing, side))
-                    side = choose(touches & steeper, outward, side)  # the most head-on so far
+                    side = choose(touches & steeper, outward, side)
     square = dot(way_out, way_out)
     if anywhere(square > 0):
         return choose(square > 0, scale(way_out, WAY_OUT / np.sqrt(larger(square, 1e-30))), total)
@@ -100,15 +107,11 @@ def _way_round(here: Vec3, facing: Vec3, sensor: Sensor, key: Numeric, cell: Num
 
 
 @formula
-def _push(facing: Vec3, outward: Vec3, closing: Numeric, closeness: Numeric) -> Vec3:
-    sideways = along(facing, outward, closing)
-    swerve = along(outward, sideways, 1 / np.sqrt(dot(sideways, sideways) + 1e-4))
-    return along(scale(swerve, closeness * larger(closing, 0.0)), outward, closeness * closeness * closeness)
-
-
-@formula
 def _hemmed_in(facing: Vec3, one: Vec3, other: Vec3) -> Numeric:
-    """Whether sliding along either of two surfaces with these normals leads into the other, not along the crease."""
+    """Whether two surfaces with these normals trap a boid: sliding along either one leads into the other.
+
+    In 3D it is not trapped if it flies along the crease where they meet.
+    """
     at_one, at_other, alike, crease = -dot(facing, one), -dot(facing, other), dot(one, other), cross(one, other)
     lengthwise = dot(facing, crease)
     meet = (alike < 0.98) & (alike > -0.9999) & (at_one * alike < at_other) & (at_other * alike < at_one)

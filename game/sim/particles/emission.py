@@ -1,23 +1,28 @@
-"""Decides each tick how many particles every emitter gives off, and retires those whose time is up."""
+"""Runs all the emitters of a world, and shares the pool's room among them. `entities/emitter.py` has one emitter."""
 
 import math
 
 import numpy as np
 
+from game.sim.base import kernels
 from game.sim.base.rules_version import walls_are_sealed
-from game.sim.base.units import DT, TICKS_PER_SECOND, Point, Scalars
+from game.sim.base.units import TICKS_PER_SECOND, Point, Scalars
 from game.sim.base.vectors import as_vectors
 from game.sim.contact.clearance import barred, freed, kept_in_sight, within
 from game.sim.contact.surfaces import ANYONE, Surfaces
 from game.sim.entities import Emitter
+from game.sim.entities.emitter import Source, retire_expired
 from game.sim.model.particle_pool import MAX_PARTICLES, STYLE
-from game.sim.model.state import Source, State
-from game.sim.particles.birth import explode, give_birth
+from game.sim.model.state import State
+from game.sim.particles import birth_kernel
 from game.sim.particles.integration import MARGIN
 
 
 def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:
-    """Share out `free`: the modest get all that they want, and the rest equal parts. `turn` rotates the remainder."""
+    """Share out `free` places by max-min fairness: small wants are met in full, and large ones get equal parts.
+
+    `turn` changes who gets the places that do not divide evenly.
+    """
     shares = [0] * len(wanted)
     queue = sorted(range(len(wanted)), key=lambda k: (min(wanted[k], free), (k + turn) % len(wanted)))
     for served, k in enumerate(queue):
@@ -29,7 +34,7 @@ def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:
 def emit(state: State) -> None:
     """Let every emitter give off the particles that fall due in this tick."""
     running = [(index, source) for index, source in enumerate(state.sources) if source.id in state.entities]
-    due = [_fall_due(source) for _, source in running]
+    due = [source.births_due() for _, source in running]
     wanted = [len(moments) * source.emitter.burst for moments, (_, source) in zip(due, running, strict=True)]
     shares = fair_shares(wanted, MAX_PARTICLES - len(state.particles), state.tick)
     if shares != wanted:
@@ -45,9 +50,11 @@ def emit(state: State) -> None:
 
 def _births(state: State, source: Source, moments: Scalars, surfaces: Surfaces | None) -> Scalars:
     """A source's new particles. With `surfaces`, they are all on the emitter's own side of every barrier."""
-    emitter, space = source.emitter, state.space
+    emitter = source.emitter
+    space = state.space
+    give_birth = birth_kernel.give_birth if kernels.fast() else Emitter.give_birth
     came_from: Point = source.came_from
-    if came_from != emitter.position:  # the short way, which may begin beyond a seam
+    if came_from != emitter.position:  # it was dragged. Take the short way, which may cross a seam.
         came_from = tuple((emitter.position - space.offset(came_from, emitter.position)).tolist())
     reach = emitter.radius + math.fsum(abs(a - b) for a, b in zip(came_from, emitter.position, strict=True))
     if surfaces is None or not surfaces.has_barrier_near(emitter.position, reach):
@@ -62,42 +69,30 @@ def _births(state: State, source: Source, moments: Scalars, surfaces: Surfaces |
 
 
 def evict_particles(state: State) -> None:
-    """Move the particles out of an obstacle that has just come down on them, and through no wall."""
+    """Move the particles out of an obstacle that has just been put on top of them, without crossing a wall."""
     if walls_are_sealed(state.rules_version) and len(state.particles):
         position = state.particles.live[: state.space.dimensions].T
         stuck = np.flatnonzero(within(state.surfaces, position, MARGIN / 2, ANYONE))
         position[stuck] = freed(state.surfaces, position[stuck], MARGIN, ANYONE)
 
 
-def _fall_due(source: Source) -> Scalars:
-    """The moments of this tick, from 0 to 1, at which a burst is due. Fractions carry over, so any rate is met."""
-    per_tick = source.emitter.rate * DT / source.emitter.burst
-    owed, count = source.owed, int(source.owed + per_tick)
-    source.owed += per_tick - count
-    return np.minimum((np.arange(1, count + 1) - owed) / max(per_tick, 1e-30), 1).astype(np.float32)
-
-
 def retire(state: State) -> None:
-    """Remove the particles that have lived their time. Rockets among them burst into stars."""
-    live, dead = state.particles.live, state.particles.expired()
-    if len(dead):
-        launchers = [(index, source.emitter) for index, source in enumerate(state.sources) if source.emitter.stars]
-        bursts = [(index, emitter, live[:, dead[live[STYLE, dead] == 2 * index]]) for index, emitter in launchers]
-        state.particles.remove(dead)
-        _burst(state, bursts)
+    """Retire the particles that have lived their time. The rockets among them burst into stars."""
+    if rockets := retire_expired(state.particles, state.sources):
+        _explode(state, rockets)
     if state.tick % TICKS_PER_SECOND == 0:
         _free_spent_sources(state)
 
 
-def _burst(state: State, bursts: list[tuple[int, Emitter, Scalars]]) -> None:
-    wanted = [emitter.stars * rockets.shape[1] for _, emitter, rockets in bursts]
+def _explode(state: State, rockets: dict[int, Scalars]) -> None:
+    wanted = [state.sources[index].emitter.stars * each.shape[1] for index, each in rockets.items()]
     room = MAX_PARTICLES - len(state.particles)
     if sum(wanted) > room:
         state.starved_at = state.tick
-        room //= 2  # stars come first, so they must leave some for the emitters
-    for (index, emitter, rockets), share in zip(bursts, fair_shares(wanted, room, state.tick), strict=True):
+        room //= 2  # stars are born before the next tick's particles, so they must leave room for those
+    for index, share in zip(rockets, fair_shares(wanted, room, state.tick), strict=True):
         if share:
-            stars = explode(emitter, rockets, share, state.rng)
+            stars = state.sources[index].emitter.explode(rockets[index], share, state.rng)
             stars[STYLE] = 2 * index + 1
             state.particles.add(stars)
 
@@ -109,5 +104,6 @@ def _free_spent_sources(state: State) -> None:
         style = state.particles.live[STYLE].astype(np.intp)
         kept = np.bincount(style, minlength=2 * len(removed)).reshape(-1, 2).any(axis=1) | ~np.array(removed)
         if not kept.all():
+            # A particle's style holds the index of its source, so close up those indices too.
             state.particles.live[STYLE] = (2 * np.cumsum(kept)[:, None] - [2, 1]).ravel()[style]
             state.sources = [source for source, keep in zip(state.sources, kept, strict=True) if keep]

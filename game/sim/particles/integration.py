@@ -14,7 +14,7 @@ from game.sim.base.vec3 import Vec3, along, cross, larger, load_all, scale, smal
 from game.sim.contact.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
 from game.sim.contact.proximity import map_cell
 from game.sim.contact.surfaces import ANYONE, Solids
-from game.sim.entities.emitter import TOP_SPEED
+from game.sim.entities.emitter_settings import TOP_SPEED
 from game.sim.entities.force import force_table, pull_at
 from game.sim.model.particle_pool import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.model.state import State

@@ -12,7 +12,7 @@ from game.sim.base import serialise
 from game.sim.base.units import Point
 from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing.commands import AddRule, Edit
-from game.sim.entities import FORCES, PARTS, Emitter, Entity, Obstacle, Wall
+from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
 from game.sim.entities.entity import FARTHEST
 from game.sim.model import particle_pool
 from game.sim.model.population import NEVER
@@ -83,7 +83,7 @@ def rules_added(log: Sequence[LogEntry], rules: Collection[str]) -> Iterator[str
 
 
 def _within(values: NDArray[Any] | Sequence[float], low: float, high: float) -> bool:
-    """False for NaN too."""
+    """Whether all the values lie from `low` to `high`. NaN does not."""
     array = np.asarray(values)
     return not array.size or bool(low <= array.min() and array.max() <= high)
 
@@ -95,7 +95,8 @@ def _inside(axes: NDArray[Any] | Point, size: Point) -> bool:
 
 def _is_sound(entity: Entity, dimensions: int | None = None) -> bool:
     most = 2 if entity.flat_only else dimensions or 3
-    return type(entity) in _ENTITIES and all(len(getattr(entity, name)) <= most for name in entity.points)
+    points = (getattr(entity, name) for name in entity.place_fields + entity.vector_fields)
+    return type(entity) in _ENTITIES and all(len(point) <= most for point in points)
 
 
 def _check_releases(state: State, scenario: Scenario) -> None:
@@ -142,7 +143,7 @@ def _check_entities(state: State) -> None:
         require(placed and _is_sound(entity, len(state.size)), "an obstacle, force or emitter")
         known = set(entity.species_named) <= state.counts().keys()
         require(known and not (entity.flat_only and len(state.size) == 3), "a part")
-        if isinstance(entity, Wall):
+        if isinstance(entity, Barrier):
             require(all(abs(x) <= 2 * extent for x, extent in zip(entity.half, state.size, strict=False)), "a wall")
     families = collections.Counter(entity.plural for entity in state.entities.values())
     require(all(families[entity.plural] <= entity.most for entity in state.entities.values()), "the number of things")
@@ -175,7 +176,7 @@ def _check_particles(state: State) -> None:
 
 
 def _check_players(state: State) -> None:
-    """The pilot, and the referee, whose kinds are too many to list: it is tried on a copy instead."""
+    """Check the pilot and the referee. There are many kinds of referee, so it is checked by letting it judge a copy."""
     if (pilot := state.pilot) is not None:
         steered = len(pilot.direction) == len(state.size) and _within(pilot.direction, -FARTHEST, FARTHEST)
         require(steered and 0 <= pilot.id < state.next_boid and state.pilot_row is not None, "the pilot")

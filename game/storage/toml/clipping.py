@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.sim.entities import Emitter, Entity, Portal
+from game.sim.entities import Emitter, Entity
 from game.sim.entities.entity import FARTHEST
 from game.storage.toml import entities
 from game.storage.toml.kinds import kind_block
@@ -24,14 +24,15 @@ def is_clipping(text: str) -> bool:
 
 
 def to_text(things: Sequence[Entity]) -> str:
-    """Their places are given from 0 to 1 in a square of side `span`, which starts at the first of them on each axis.
+    """The text for the clipboard. Places run from 0 to 1 across a square of side `span` that holds all the things.
 
-    In 3D that leaves out the third axis, which is the height above the ground.
+    In 3D the third coordinate counts from the ground, not from the lowest thing.
     """
-    places = np.array([each.position for each in things] + [each.exit for each in things if isinstance(each, Portal)])
-    corner, dimensions = places.min(axis=0), places.shape[1]
+    places = np.array([place for each in things for place in each.places()])
+    corner = places.min(axis=0)
+    dimensions = places.shape[1]
     corner[2:] = np.minimum(corner[2:], 0)
-    longest = max(abs(x) for each in things for x in getattr(each, "half", (0,)))
+    longest = max((abs(x) for each in things for name in each.vector_fields for x in getattr(each, name)), default=0)
     span = 2 ** math.ceil(math.log2(max(1.01 * (places - corner).max(), longest, 1)))  # dividing by it is exact
     built_in = entities.emitter_kinds()
     emitters = [each for each in things if isinstance(each, Emitter)]
@@ -44,9 +45,8 @@ def to_text(things: Sequence[Entity]) -> str:
     ]
     for each in things:
         placed = each.moved_to(tuple(each.position - corner)).stretched((1 / span,) * dimensions)
+        placed = placed.with_places(lambda place: tuple(max(x, 0.0) for x in place))  # rounding may leave one below 0
         keys = entities.keys_of(placed, built_in | own)
-        if isinstance(placed, Portal):  # carrying it along may have left it a rounding error below 0
-            keys["exit"] = tuple(max(x, 0.0) for x in placed.exit)
         blocks.append(block(f"[[{entities.table_of(each)}]]", keys))
     return "\n".join(blocks)
 

@@ -2,13 +2,13 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from game.sim.base.errors import brief, is_printable, unknown
 from game.sim.base.settings import Settings
 from game.sim.build import ends_of
-from game.sim.entities import FORCES, PARTS, Emitter, Entity, Force, Gate, Nest, Obstacle, Wall
+from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Force, Obstacle, Wall
 from game.sim.model.state import MAX_ID
 from game.storage.assets import asset
 from game.storage.toml.tables import Table
@@ -18,6 +18,16 @@ MOST_KINDS = 100
 WALL_OVERHANG = 2  # worlds; a wall that crosses a seam has an end outside the unit square
 _MOST = {"obstacles": Obstacle.most, "walls": Obstacle.most, "forces": Force.most, "emitters": Emitter.most}
 _ORIGIN = (0.0, 0.0)
+_ENDS = ("start", "end")  # the keys that place a wall or a gate
+_TABLES_OF_ONE_KIND = ("obstacles", "walls")  # these need no `kind`
+
+# How to read each field that is neither a place nor a setting, given the table and the names of the world's species.
+_Reader = Callable[[Table, Sequence[str]], object]
+_OTHER_FIELDS: dict[str, _Reader] = {
+    "stroke": lambda table, species: table.whole("stroke", MAX_ID, 0),
+    "passes": lambda table, species: table.names("passes"),
+    "species": lambda table, species: table.choice("species", species, species[0] if len(species) == 1 else None),
+}
 
 
 @functools.cache
@@ -73,24 +83,29 @@ def _entity(name: str, table: Table, dimensions: int, kinds: Mapping[str, Emitte
         plain = (Wall if name == "walls" else Obstacle)(_ORIGIN)
     if plain.flat_only and dimensions != 2:
         raise table.error(f"A {plain.kind_name} works in 2D only.")
-    fields: dict[str, Any] = {}
-    if isinstance(plain, Wall):
-        start, end = (table.point(key, dimensions, WALL_OVERHANG) for key in ("start", "end"))
-        if len(start) != len(end):
-            raise table.error("start and end must have the same number of coordinates.")
-        line = Wall.between(start, end)
-        fields |= {"position": line.position, "half": line.half, "stroke": table.whole("stroke", MAX_ID, 0)}
-    else:
-        fields |= {key: table.point(key, dimensions, WALL_OVERHANG * (key != "position")) for key in plain.points}
-    if isinstance(plain, Gate):
-        fields["passes"] = table.names("passes")
-    if isinstance(plain, Nest):
-        fields["species"] = table.choice("species", species, species[0] if len(species) == 1 else None)
-    keys = ["start", "end", *list(fields)[2:]] if isinstance(plain, Wall) else list(fields)
-    entity = dataclasses.replace(table.settings(plain, [*["kind"] * (name not in TABLES[:2]), *keys, "id"]), **fields)
+    keys, placed = _read_place(table, plain, dimensions)
+    fields: dict[str, Any] = {name: read(table, species) for name, read in _other_fields(plain).items()}
+    kind = [] if name in _TABLES_OF_ONE_KIND else ["kind"]
+    entity = dataclasses.replace(table.settings(placed, [*kind, *keys, *fields, "id"]), **fields)
     if stranger := next((each for each in entity.species_named if each not in species), None):
         raise table.error(unknown("species", stranger, species))
     return entity
+
+
+def _read_place(table: Table, plain: Entity, dimensions: int) -> tuple[Sequence[str], Entity]:
+    """The keys that say where an entity is, and `plain` moved there."""
+    if isinstance(plain, Barrier):
+        start, end = (table.point(key, dimensions, WALL_OVERHANG) for key in _ENDS)
+        if len(start) != len(end):
+            raise table.error("start and end must have the same number of coordinates.")
+        return _ENDS, plain.with_ends(start, end)
+    for index, key in enumerate(plain.place_fields):
+        plain = plain.with_anchor(index, table.point(key, dimensions, 0 if key == "position" else WALL_OVERHANG))
+    return plain.place_fields, plain
+
+
+def _other_fields(entity: Entity) -> dict[str, _Reader]:
+    return {name: read for name, read in _OTHER_FIELDS.items() if hasattr(entity, name)}
 
 
 def _emitter(table: Table, kinds: Mapping[str, Emitter]) -> Emitter:
@@ -98,26 +113,23 @@ def _emitter(table: Table, kinds: Mapping[str, Emitter]) -> Emitter:
 
 
 def table_of(entity: Entity) -> str:
-    """Which of `TABLES` it is listed under."""
+    """The one of `TABLES` that an entity is listed under."""
     return "parts" if type(entity) in PARTS.values() else "walls" if isinstance(entity, Wall) else entity.plural
 
 
 def keys_of(entity: Entity, kinds: Mapping[str, Emitter]) -> dict[str, Any]:
-    """What its table holds: where it is, and the settings in which it differs from its kind."""
+    """What an entity's table holds: where it is, and the settings in which it differs from its kind."""
     plain = kinds.get(entity.kind, Emitter(_ORIGIN)) if isinstance(entity, Emitter) else type(entity)(_ORIGIN)
-    named = entity.kind in kinds if isinstance(entity, Emitter) else table_of(entity) not in TABLES[:2]
+    named = entity.kind in kinds if isinstance(entity, Emitter) else table_of(entity) not in _TABLES_OF_ONE_KIND
     keys: dict[str, Any] = {"kind": entity.kind_name} if named else {}
-    if isinstance(entity, Wall):
-        keys |= dict(zip(("start", "end"), ends_of(entity), strict=True))
-        keys |= {"stroke": entity.stroke} if entity.stroke else {}
+    if isinstance(entity, Barrier):
+        keys |= dict(zip(_ENDS, ends_of(entity), strict=True))
     else:
-        keys |= {key: getattr(entity, key) for key in entity.points}
-    if isinstance(entity, Gate):
-        keys["passes"] = entity.passes
-    if isinstance(entity, Nest):
-        keys["species"] = entity.species
+        keys |= dict(zip(entity.place_fields, entity.places(), strict=True))
+    keys |= {name: getattr(entity, name) for name in _other_fields(entity) if getattr(entity, name) != 0}
     return keys | changes(entity, plain)
 
 
 def changes(settings: Settings, plain: Settings) -> dict[str, Any]:
+    """The values in which `settings` differ from `plain`."""
     return {name: value for name, value in settings.values().items() if value != getattr(plain, name)}

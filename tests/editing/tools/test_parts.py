@@ -136,7 +136,10 @@ def test_a_budgeted_part_keeps_to_its_template_and_to_the_commands_a_referee_all
     game.drag(game.at(*only(game).position), game.at(0.5, 0.6))
     part = only(game)
     assert part.position == approx((0.5, 0.6), abs=2 * PIXEL)
-    assert dataclasses.replace(part, **{name: getattr(template, name) for name in part.points}) == template
+    assert (
+        dataclasses.replace(part, **{name: getattr(template, name) for name in part.place_fields + part.vector_fields})
+        == template
+    )
     assert math.hypot(*getattr(part, "half", ())) <= 0.1
     game.click(game.at(0.5, 0.6), button=3)
     assert not game.state.entities

@@ -4,16 +4,16 @@ import collections
 import dataclasses
 import functools
 from collections.abc import Callable, Collection
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from game.editing.arrangement import can_turn
 from game.editing.tools import Workspace
-from game.editing.tools.arrangement import can_turn
 from game.render.palette import TEXT, WARNING
 from game.scenes.common.panel.inspector import Inspector, normalised
 from game.scenes.common.panel.species.page import applicable
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.errors import InputError
-from game.sim.entities import Drain, Emitter, Entity, Gate, Nest, Obstacle, Wall
+from game.sim.entities import Barrier, Emitter, Entity, Gate, Obstacle
 from game.storage.toml.kinds import kind_name
 from game.ui import (
     Button,
@@ -44,8 +44,8 @@ def name_of(entity: Entity) -> str:
 
 def _things(entities: Collection[Entity]) -> list[Entity]:
     """What a player would count: a drawn wall is one, however many pieces it has."""
-    by_stroke = {each.stroke: each for each in entities if isinstance(each, Wall) and each.stroke}
-    return [*by_stroke.values(), *(each for each in entities if not (isinstance(each, Wall) and each.stroke))]
+    by_stroke = {each.stroke_id: each for each in entities if each.stroke_id}
+    return [*by_stroke.values(), *(each for each in entities if not each.stroke_id)]
 
 
 def _in_words(gate: Gate) -> str:
@@ -56,7 +56,7 @@ def _in_words(gate: Gate) -> str:
 
 
 class SelectionPage:
-    """A change to a setting goes to everything that is selected."""
+    """The page's rows. A change to a setting goes to everything that is selected."""
 
     def __init__(self, workspace: Workspace, ui: Callable[[], Interface]) -> None:
         self._workspace, self._ui = workspace, ui
@@ -133,7 +133,7 @@ class SelectionPage:
         return rows
 
     def _live(self, id: int, first: E) -> Callable[[], E]:
-        """Gives an entity as it is now. A slider that is being held may outlive it."""
+        """A function that gives an entity as it is now. If it is removed while a slider is held, that is `first`."""
 
         def entity() -> E:
             found = self._workspace.state.entities.get(id)
@@ -154,36 +154,30 @@ class SelectionPage:
             self._change(type(first), lambda each: each.changed({name: value}))
 
         headings = isinstance(first, Emitter)
-        labels = {"radius": "Half its thickness"} if isinstance(first, Wall) else {}
+        labels = {"radius": "Half its thickness"} if isinstance(first, Barrier) else {}
         return [
             *setting_rows(settings, lambda name: getattr(entity(), name), change, workspace.gesture, headings, labels),
             defaults_button(settings, change, lambda name: usual.values()[name], workspace.gesture),
         ]
 
     def _own_rows(self, id: int, first: Entity) -> list[Control]:
-        """What only one kind of thing has, and no setting declares."""
+        """The rows for what no setting declares: a count, the species that it names, and an emitter's kind."""
         workspace = self._workspace
 
         def counted() -> str:
             return f"{sum(workspace.state.counters.get(each, 0) for each in workspace.selection):,}"
 
-        match first:
-            case Gate():
-                return self._gate_rows(self._live(id, first))
-            case Nest():
-                return [Figure("Released", counted), *self._nest_rows(self._live(id, first))]
-            case Drain():
-                return [Figure("Taken", counted, tip="Boids and particles, since the run began")]
-            case Emitter() if workspace.entity is not None:
-                keep = Button(
-                    "Keep as a kind",
-                    functools.partial(self._ask_name, id, first),
-                    "Add it to the Emitter tool, in every world",
-                )
-                return [
-                    Row(keep, *([self._forget_button(first.kind)] if first.kind in workspace.kept_kinds.kinds else []))
-                ]
-        return []
+        rows: list[Control] = [Figure(first.count_label, counted, tip=first.count_help)] if first.count_label else []
+        if isinstance(first, Gate):
+            rows += self._gate_rows(self._live(id, first))
+        if hasattr(first, "species"):
+            rows += self._species_rows(self._live(id, first))
+        if isinstance(first, Emitter) and workspace.entity is not None:
+            ask = functools.partial(self._ask_name, id, first)
+            keep = Button("Keep as a kind", ask, "Add it to the Emitter tool, in every world")
+            forget = [self._forget_button(first.kind)] if first.kind in workspace.kept_kinds.kinds else []
+            rows.append(Row(keep, *forget))
+        return rows
 
     def _gate_rows(self, gate: Callable[[], Gate]) -> list[Control]:
         def toggle(name: str) -> None:
@@ -208,14 +202,15 @@ class SelectionPage:
             Button("Flip", flip, "Point it the other way", enabled=lambda: gate().one_way),
         ]
 
-    def _nest_rows(self, nest: Callable[[], Nest]) -> list[Control]:
+    def _species_rows(self, entity: Callable[[], Any]) -> list[Control]:
+        """Buttons that choose the species of a part that has one, such as a nest."""
         names = [each.name for each in self._workspace.state.species]
 
         def chosen() -> int:
-            return names.index(nest().species) if nest().species in names else -1
+            return names.index(entity().species) if entity().species in names else -1
 
         def choose(index: int) -> None:
-            self._change(Nest, lambda each: dataclasses.replace(each, species=names[index]))
+            self._change(type(entity()), lambda each: dataclasses.replace(each, species=names[index]))
 
         return choices([name.capitalize() for name in names], chosen, choose, ["The species it releases"] * len(names))
 
