@@ -1,4 +1,4 @@
-"""A world as users' programs see it: a thin face over the simulation, with every argument checked."""
+"""`World`, the simulation as a script sees it. It checks every argument, then passes the work to `Simulation`."""
 
 import contextlib
 import dataclasses
@@ -47,9 +47,27 @@ W = TypeVar("W", bound=Barrier)
 
 
 class World:
-    """A running world, from `create` or `load`. Bad input raises `InputError` and leaves it as it was.
+    """A running world, made by `create` or `load`. Time passes only when you call `step`.
 
-    Positions are normalised to [0, 1). Other lengths are in world units, and speeds in world units a second.
+    Positions are normalised: each coordinate is in [0, 1), from the top left. Other lengths are in world units, and
+    speeds are in world units a second.
+
+    Red hunts blue, and a boid that is caught joins the species of its catcher:
+
+    >>> import game
+    >>> world = game.create("empty")
+    >>> world.add_boids("red", [(0.5, 0.5)])
+    >>> world.add_boids("blue", [(0.501, 0.5)])
+    >>> world.step()
+    >>> world.counts()
+    {'red': 2, 'blue': 0, 'green': 0}
+
+    Bad input raises `InputError`, and leaves the world as it was:
+
+    >>> world.add_boids("red", [(1.5, 0.5)])
+    Traceback (most recent call last):
+    ...
+    game.sim.base.errors.InputError: Positions are normalised: each coordinate must be from 0 to 1, not 1.5.
     """
 
     def __init__(self, simulation: Simulation) -> None:
@@ -60,8 +78,9 @@ class World:
         return f"<World at tick {self.tick}: {self.counts()}, {len(self.particles)} particles>"
 
     def _repr_png_(self) -> bytes:
-        """How a notebook shows it."""
-        picture, file = self.picture(), io.BytesIO()
+        """A small picture of the world, which a notebook shows in place of text."""
+        picture = self.picture()
+        file = io.BytesIO()
         picture.thumbnail((INLINE_SIDE, INLINE_SIDE))
         picture.save(file, "PNG")
         return file.getvalue()
@@ -73,16 +92,17 @@ class World:
 
     @property
     def size(self) -> Point:
-        """The extent along each axis, in world units."""
+        """The world's extent along each axis, in world units."""
         return self.simulation.state.size
 
     @property
     def boids(self) -> Boids:
-        """A live view: it follows every step, seek and reset. The arrays taken from it are copies."""
+        """A live view of the boids, which follows every step, seek and reset. The arrays taken from it are copies."""
         return Boids(lambda: self.simulation.state)
 
     @property
     def particles(self) -> LiveParticles:
+        """A live view of the particles. The arrays taken from it are read-only copies."""
         return LiveParticles(lambda: self.simulation.state)
 
     @property
@@ -95,19 +115,37 @@ class World:
         return self.simulation.state.counts()
 
     def state_hash(self) -> str:
-        """Hex text that covers all simulated state, and is the same on every computer and back end."""
+        """A hash of all the simulated state, as hex text. It is the same on every computer and back end."""
         return self.simulation.state_hash()
 
     def measures(self, species: str | None = None) -> dict[str, Value]:
-        """A row of `run --csv`. For one species: its `count`, `polarisation`, `rotation` and `flocks`."""
+        """The world's measures now, as in one row of `run --csv`.
+
+        For one species, they are its `count`, `polarisation`, `rotation` and `flocks`. Polarisation is 1 when all the
+        boids fly the same way, and 0 when their directions cancel out:
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.add_boids("red", [(0.2, 0.2), (0.2, 0.8)], headings=0.0)
+        >>> world.measures("red")["polarisation"]
+        1.0
+        """
         state = self.simulation.state
         accelerator.prepare()
         return figures(state) if species is None else species_figures(state, index_of(species, state.species))
 
     def history(self) -> dict[str, NDArray[Any]]:
-        """`tick`, `seconds`, each species' count, `particles` and `catches`, for every tick up to this one.
+        """Arrays of `tick`, `seconds`, each species' count, `particles` and `catches`, for every tick up to this one.
 
-        Ticks that were not run by `step`, such as those of a loaded world, are replayed the first time.
+        Ticks that were not run by `step`, such as those of a loaded world, are replayed at the first call.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.step(2)
+        >>> world.add_boids("red", [(0.5, 0.5)])
+        >>> world.step()
+        >>> world.history()["red"].tolist()  # at ticks 0, 1, 2 and 3
+        [0, 0, 1, 1]
         """
         accelerator.prepare()
         return self.recorded.table(self.simulation)
@@ -115,16 +153,26 @@ class World:
     def picture(self) -> "Image":
         """The world as the window would show it, as a PIL image. It needs no display."""
         preflight.check(window=True)
-        from game.app.offscreen import OffscreenRecorder  # only now, so that the rest of the API needs no pygame
+        from game.app.offscreen import OffscreenRecorder  # imported late, so that the rest of the API needs no pygame
 
         accelerator.prepare()
         return OffscreenRecorder(self.simulation).picture()
 
     def step(self, ticks: int = 1, progress: bool = False) -> None:
-        """Advance, with a bar if `progress`. After a `seek` back, this replays what was done the first time."""
-        count, simulation = worlds.check_ticks(ticks), self.simulation
+        """Advance by `ticks` ticks of 1/60 s each. `progress` shows a progress bar.
+
+        After a `seek` back, this replays the changes that were made the first time.
+
+        >>> import game
+        >>> world = game.create("arena", boids=30)
+        >>> world.step(60)  # one second
+        >>> world.tick
+        60
+        """
+        count = worlds.check_ticks(ticks)
+        simulation = self.simulation
         accelerator.prepare()
-        simulation.step(0)  # completes a tick that was interrupted, before that is noted
+        simulation.step(0)  # finish any tick that was interrupted, before the history records it
         with bar(count, "tick", progress) as show:
             for done in range(count):
                 self.recorded.note(simulation)
@@ -132,7 +180,17 @@ class World:
                 show(done + 1)
 
     def seek(self, tick: int, progress: bool = False) -> None:
-        """Go to any tick that this world has been through. Changing it there starts a new future."""
+        """Go to any tick that this world has been through. A change made there replaces all that came after it.
+
+        >>> import game
+        >>> world = game.create("arena", boids=30)
+        >>> world.step(20)
+        >>> first_time = world.state_hash()
+        >>> world.seek(5)
+        >>> world.step(15)
+        >>> world.state_hash() == first_time
+        True
+        """
         accelerator.prepare()
         with contextlib.closing(self.simulation.seeking(tick)) as shares, bar(100, "%", progress) as show:
             for share in shares:
@@ -140,7 +198,17 @@ class World:
             show(100)
 
     def reset(self, seed: int | None = None) -> None:
-        """Start a new run of the same build: species, settings, things, and the boids added before the first tick."""
+        """Start a new run of the same build: species, settings, things, and the boids added before the first tick.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.add_boids("red", [(0.2, 0.2)])  # before the first tick, so a part of the build
+        >>> world.step()
+        >>> world.add_boids("blue", [(0.8, 0.8)])  # only a part of this run
+        >>> world.reset()
+        >>> world.tick, world.counts()
+        (0, {'red': 1, 'blue': 0, 'green': 0})
+        """
         custom_rules.refuse_changes_to(self.simulation.state)
         self.simulation = self.simulation.restarted(seed)
 
@@ -155,30 +223,69 @@ class World:
         return values[0]
 
     def set(self, name: str, value: object) -> None:
-        """Change a setting from now on. Without a species, a species' setting changes for all of them."""
+        """Change a setting from now on. If a species' setting names no species, it changes for all of them.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.set("agility", 0.25)
+        >>> world.set("red.agility", 0.5)
+        >>> world.get("red.agility"), world.get("blue.agility")
+        (0.5, 0.25)
+        """
         self.simulation.do(Set(name, worlds.live_value(self.simulation.state, name, value)))
 
     def add_boids(self, species: str, positions: ArrayLike, headings: ArrayLike = 0.0) -> None:
-        """Append boids at (n, 2) or (n, 3) `positions`, with a heading in radians for each or one for all."""
+        """Add boids at `positions`, which is shaped (n, 2), or (n, 3) in 3D.
+
+        `headings` is in radians, with one for each boid or one for all. 0 is to the right, and π/2 is down.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.add_boids("red", [(0.25, 0.5), (0.75, 0.5)], headings=[0.0, 3.14])
+        >>> world.step(5)
+        >>> left, right = world.boids.position[:, 0]
+        >>> bool(0.25 < left < right < 0.75)  # they have flown toward each other
+        True
+        """
         dimensions = len(self.size)
-        places, angles = as_numbers(positions, "Positions"), as_numbers(headings, "Headings")
-        places = places.reshape(0, dimensions) if places.shape == (0,) else places
+        places = as_numbers(positions, "Positions")
+        angles = as_numbers(headings, "Headings")
+        if places.shape == (0,):  # an empty list
+            places = places.reshape(0, dimensions)
         if places.ndim != 2 or places.shape[1] != dimensions:
             raise InputError(f"Positions must have the shape (n, {dimensions}), not {places.shape}.")
         check_inside(places)
-        angles = np.full(len(places), angles) if angles.ndim == 0 else angles
+        if angles.ndim == 0:  # one heading for all
+            angles = np.full(len(places), angles)
         angles = np.where(np.abs(angles) <= np.pi, angles, np.remainder(angles, 2 * np.pi))
         self.simulation.do(AddBoids(species, as_vectors(places * self.size), angles.astype(np.float32)))
 
     def remove_boids(self, mask: ArrayLike) -> None:
-        """Remove the boids whose flag is set. `mask` has one for each row of `boids`."""
-        ids, flags = self.simulation.state.boids.id, np.array(as_list(mask), object)
+        """Remove the boids for which `mask` is true. The mask has a flag for each row of `boids`.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.add_boids("red", [(0.1, 0.5), (0.2, 0.5), (0.9, 0.5)])
+        >>> world.remove_boids(world.boids.position[:, 0] < 0.5)  # the left half of the world
+        >>> len(world.boids)
+        1
+        """
+        ids = self.simulation.state.boids.id
+        flags = np.array(as_list(mask), object)
         if flags.shape != ids.shape or not all(isinstance(flag, bool | np.bool_) for flag in flags):
             raise InputError(f"The mask must hold True or False for each of the {len(ids):,} boids, not {brief(mask)}.")
         self.simulation.do(RemoveBoids(ids[flags.astype(np.bool_)]))
 
     def add_species(self, name: str, **settings: object) -> None:
-        """Add a species, with `hunts`, `attraction` and any species setting. It has no boids until some are added."""
+        """Add a species, with `hunts`, `attraction` and any species setting. It has no boids until some are added.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.add_species("hawk", hunts=["red", "blue"])
+        >>> world.add_boids("hawk", [(0.5, 0.5)])
+        >>> world.counts()
+        {'red': 0, 'blue': 0, 'green': 0, 'hawk': 1}
+        """
         plain = new_species(as_name(name), self.simulation.state.species)
         self.simulation.do(AddSpecies(changed_species(plain, settings)))
 
@@ -201,11 +308,13 @@ class World:
         self, kind: str, position: Sequence[float], end: Sequence[float] | None = None, **settings: object
     ) -> int:
         """Add a part or a force, and return its id. A gate runs from `position` to `end`, and a portal leads there."""
-        kinds, name = {**PARTS, **FORCES}, as_name(kind)
+        kinds = {**PARTS, **FORCES}
+        name = as_name(kind)
         if name not in kinds:
             raise unknown("kind of part", kind, kinds)
         part: Entity = kinds[name](self._in_world(position))
-        if (end is None) != (len(part.anchors()) == 1):
+        needs_end = len(part.anchors()) != 1
+        if needs_end != (end is not None):
             raise InputError("A gate and a portal need an `end` as well as a position, and nothing else has one.")
         if end is not None and isinstance(part, Barrier):
             part = self._wall(type(part), position, end)
@@ -215,12 +324,31 @@ class World:
         return self._place(part.changed(settings))
 
     def add_obstacle(self, position: Sequence[float], radius: float = Obstacle.radius) -> int:
-        """Add a disc, or a ball in 3D, and return its id."""
+        """Add a rock (a disc, or a ball in 3D), and return its id.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> rock = world.add_obstacle((0.25, 0.5), radius=0.1)
+        >>> world.things[rock].position
+        (0.25, 0.5)
+        >>> world.remove(rock)
+        >>> len(world.things)
+        0
+        """
         return self._place(Obstacle(self._in_world(position), radius))
 
     def add_emitter(self, kind: str, position: Sequence[float], **settings: object) -> int:
-        """Add an emitter of a ready-made kind, with any of its settings changed, and return its id."""
-        kinds, name = emitter_kinds(self.simulation.scenario.kinds), as_name(kind)
+        """Add an emitter of a ready-made kind, with any of its settings changed, and return its id.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> fountain = world.add_emitter("fountain", (0.5, 0.9), rate=120)  # particles a second
+        >>> world.step(30)  # half a second
+        >>> len(world.particles)
+        60
+        """
+        kinds = emitter_kinds(self.simulation.scenario.kinds)
+        name = as_name(kind)
         if name not in kinds:
             raise unknown("kind of emitter", kind, kinds)
         return self._place(kinds[name].changed(settings).moved_to(self._in_world(position)))
@@ -234,12 +362,24 @@ class World:
         self.simulation.do(Replace(int(emitter), moved.changed(settings)))
 
     def remove(self, id: int) -> None:
-        """Take away one of the `things`. An emitter's particles live out their lives."""
+        """Remove one of the `things`. An emitter's particles stay until their lifetimes end."""
         self._entity(id)
         self.simulation.do(Remove(int(id)))
 
     def add_rule(self, rule: Rule, weight: float = 1.0, species: Iterable[str] | None = None) -> str:
-        """Let these species, or all, steer by a rule too. Returns the name of its weight, for `set` and `get`."""
+        """Add a steering rule to these species, or to all. Returns the name of its weight, for `set` and `get`.
+
+        >>> import game
+        >>> class GoRight(game.Rule):
+        ...     def apply(self, boids, perception):
+        ...         return [(1.0, 0.0)] * len(boids)  # a steering vector for each boid
+        >>> world = game.create("arena", boids=30)
+        >>> world.add_rule(GoRight(), weight=2, species=["red"])
+        'go_right'
+        >>> world.step()
+        >>> world.get("red.go_right"), world.get("blue.go_right")
+        (2.0, 0.0)
+        """
         everyone = self.simulation.state.species
         checked = float(tuning.rule_weight("weight").check(weight))
         names = self.counts() if species is None else as_list(species)
@@ -252,7 +392,10 @@ class World:
         self.simulation.remove_rule(as_name(name))
 
     def export(self, path: PathLike) -> None:
-        """Write the build and its seed as a scenario file, which runs as after `reset`. Warns of what is left out."""
+        """Write the build and its seed as a scenario file. Warns about anything that such a file cannot hold.
+
+        The file runs as this world would after a `reset`.
+        """
         scenario_export.write(self.simulation, as_path(path))
         if omitted := scenario_export.omissions(self.simulation):
             warnings.warn(f"A scenario file cannot hold {' or '.join(omitted)}.", stacklevel=2)
@@ -262,6 +405,7 @@ class World:
         saves.save(self.simulation, as_path(path))
 
     def _in_world(self, position: Sequence[float]) -> Point:
+        """Check a normalised position, and convert it to world units."""
         point = as_numbers(position, "A position")
         if point.ndim != 1:
             raise InputError(f"A position must be one point, such as (0.5, 0.25), not {brief(position)}.")
@@ -278,7 +422,11 @@ class World:
         return fields
 
     def _wall(self, kind: type[W], start: Sequence[float], end: Sequence[float]) -> W:
-        """Measured as a scenario file's is, so that a reset puts it back to the last bit."""
+        """A wall or a gate between two normalised points.
+
+        The ends are rounded and scaled just as a scenario file's are, so that a reset rebuilds it with identical
+        numbers.
+        """
         ends = [self._in_world(start), self._in_world(end)]
         if ends[0] == ends[1]:
             raise InputError("A wall needs two different ends.")
@@ -286,6 +434,7 @@ class World:
         return kind.between(*normalised).stretched(self.size)
 
     def _place(self, entity: Entity) -> int:
+        """Add an entity to the world, and return its id."""
         id = self.simulation.state.next_entity
         self.simulation.do(Place(entity))
         return id
