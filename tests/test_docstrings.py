@@ -10,6 +10,7 @@ import tokenize
 
 import pytest
 
+import game
 from tests.commands import ROOT
 
 SOURCES = {
@@ -28,6 +29,13 @@ def test_the_examples_of_a_module_run(name, tmp_path, monkeypatch):
     results = doctest.testmod(importlib.import_module(name), verbose=False)
     assert results.attempted > 0
     assert results.failed == 0
+
+
+@pytest.mark.parametrize("name", game.__all__)
+def test_a_public_name_has_an_example(name):
+    public = getattr(game, name)
+    assert doctest.DocTestParser().get_examples(public.__doc__)
+    assert public.__module__ in MODULES_WITH_EXAMPLES  # so the test above runs it
 
 
 def comments_and_docstrings(source):

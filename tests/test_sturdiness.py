@@ -98,7 +98,7 @@ def test_the_game_runs_from_a_read_only_folder_with_a_read_only_home(tmp_path):
     humble = ["setpriv", "--bounding-set", "-dac_override", "--inh-caps", "-dac_override"] if os.geteuid() == 0 else []
     script = (
         "import json, os, pathlib; from game.compute import accelerator\n"
-        "from game.sim.neighbours import spatial_hash\n"
+        "from game.sim.neighbours import fast_hash\n"
         "from game.sim.base import kernels\n"
         "assert kernels.KERNELS and not os.access('.', os.W_OK)\n"
         "accelerator.prepare(); compiled = accelerator.backend(); accelerator.switch_to('numpy')\n"
