@@ -1,6 +1,6 @@
 """Checks the version of Python, and that the packages the game needs are installed.
 
-It imports none of them until it knows they are there, and it must itself load on an old Python.
+This module imports no package until it knows that it is installed, and must itself load on an old Python.
 """
 
 import importlib.util
@@ -13,11 +13,11 @@ _WINDOW_PACKAGES = {"pygame": "pygame-ce", "pygame_gui": "pygame_gui"}
 
 
 class SetupError(Exception):
-    """Something is wrong with the installation. The message gives the cure."""
+    """Something is wrong with the installation. The message says how to fix it."""
 
 
 def check_python() -> None:
-    """Exit with one line on a Python that would otherwise fail somewhere in the imports."""
+    """Exit with a one-line message if Python is too old. Otherwise an import would fail with a confusing error."""
     if sys.version_info < OLDEST_PYTHON:
         needed, found = (".".join(map(str, version[:2])) for version in (OLDEST_PYTHON, sys.version_info))
         print(f"flockyard: Flockyard needs Python {needed} or newer, and this is Python {found}.", file=sys.stderr)

@@ -15,7 +15,11 @@ from game.sim.base.errors import InputError, unknown
 from game.storage.paths import as_path, shown
 from game.version import __version__
 
-RULE_FAILED, BAD_INPUT, SIGNALLED, CLOSED_PIPE = 1, 2, 128, 141  # exit codes; a signal's number is added to the third
+# Exit codes.
+RULE_FAILED = 1
+BAD_INPUT = 2
+SIGNALLED = 128  # plus the signal's number
+CLOSED_PIPE = 141
 
 COMMANDS = {
     "play": "open a built-in scene, a scenario file or a save in the window",
@@ -29,7 +33,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """One line, like every other refusal."""
+        """Report a bad argument in one line, like all other bad input. argparse would print the whole usage."""
         raise InputError(f"{message[:1].upper()}{message[1:500].rstrip('.')}. See '{self.prog} --help'.")
 
 
@@ -57,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
-    """Only the chosen command is imported, and only once the packages that it needs are known to be there."""
+    """Import and run the chosen command, after checking that the packages that it needs are installed."""
     if words and words[0].startswith("-"):
         _overview().parse_args(words)
     name, *rest = words or ["play"]
@@ -65,13 +69,14 @@ def _run(words: Sequence[str]) -> int:
         if any(mark in name for mark in "./\\"):
             raise InputError(f"A file needs a command before it, as in: flockyard play {shown(as_path(name))}")
         raise unknown("command", name, COMMANDS)
-    # numpy reads this as it loads. A fresh huge page can take so long to come that a large keyframe stalls its frame.
+    # Turn off numpy's use of huge memory pages, before it loads. The system can take so long to supply one that saving
+    # a large keyframe stalls the game.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     preflight.check(window=name in ("play", "bench"))
     command = importlib.import_module(f"game.cli.{name}")
     parser = _Parser(f"flockyard {name}", description=command.__doc__, allow_abbrev=False)
     command.add_arguments(parser)
-    with contextlib.nullcontext() if name == "play" else terminal.stoppable():  # the window answers signals itself
+    with contextlib.nullcontext() if name == "play" else terminal.stoppable():  # the window handles signals itself
         return command.run(parser.parse_args(rest)) or 0
 
 

@@ -19,7 +19,7 @@ WHAT = "A built-in name (see 'flockyard list'), a scenario file or a save."
 
 
 def add_world_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
-    """WHAT, `--seed` and `--set`."""
+    """Add the arguments that choose a world: WHAT, `--seed` and `--set`."""
     parser.add_argument("what", metavar="WHAT", nargs="?" if optional else None, help=WHAT)
     text = "The same seed gives the same run."
     parser.add_argument("--seed", type=_reporting(check_seed), metavar="N", help=text)
@@ -36,7 +36,7 @@ def add_output(parser: argparse.ArgumentParser, option: str, text: str, required
 
 
 def values_of(pairs: Iterable[str], option: str = "--set") -> dict[str, str]:
-    """`NAME=VALUE` words by name, in the order that they take effect."""
+    """Turn `NAME=VALUE` words into a dictionary, in the order that they take effect. A repeated name's last counts."""
     values: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = pair.rpartition("=")
@@ -48,7 +48,7 @@ def values_of(pairs: Iterable[str], option: str = "--set") -> dict[str, str]:
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
-    """An argument's type."""
+    """An argparse `type` that accepts a whole number from `low` to `high`."""
     return _reporting(lambda text: int(Setting("it", 0, "", low, high).check(text)))
 
 
@@ -57,7 +57,7 @@ def output_path(text: str) -> Path:
 
 
 def _reporting(convert: Callable[[str], T]) -> Callable[[str], T]:
-    """argparse would swap the message of a `ValueError` for one of its own."""
+    """Wrap an argparse `type` so that its error message is kept. argparse would replace that of a `ValueError`."""
 
     def converted(text: str) -> T:
         try:
@@ -70,8 +70,8 @@ def _reporting(convert: Callable[[str], T]) -> Callable[[str], T]:
 
 def progress(total: int, unit: str, always: bool = False) -> "tqdm[NoReturn]":
     """A bar on standard error. Unless `always`, it appears only on a terminal, and only if the work takes a while."""
-    from tqdm import tqdm  # a tenth of a second that opening the window can do without
+    from tqdm import tqdm  # imported here because it takes 0.1 s, and the window does not need it
 
     if always:
-        return tqdm(total=total, unit=unit, mininterval=0.25 if total > 100 else 0)  # each of a few long steps shows
+        return tqdm(total=total, unit=unit, mininterval=0.25 if total > 100 else 0)  # with few steps, show every one
     return tqdm(total=total, unit=unit, delay=1, leave=False, disable=None)

@@ -1,4 +1,4 @@
-"""The files that a command writes. None may be one of its inputs, and one that fails costs no finished work."""
+"""The files that a command writes. No output may replace an input, and a failed write must not lose finished work."""
 
 import contextlib
 import os
@@ -15,12 +15,17 @@ from game.storage.paths import shown
 
 
 class Outputs:
-    """A context manager for the work. Bad paths are refused as it is made, and files that failed as it ends."""
+    """A context manager round a command's work.
+
+    The constructor refuses bad paths, before any work is done. Files that could not be written are reported together
+    when the block ends.
+    """
 
     def __init__(self, paths: Iterable[Path | None], inputs: Iterable[Path] = (), quiet: bool = False) -> None:
         self._quiet = quiet
         self._failures: list[WriteError] = []
-        read, written = {_file_id(path): path for path in inputs}, set()
+        read = {_file_id(path): path for path in inputs}
+        written = set()
         for path in filter(None, paths):
             if (id := _file_id(path)) and id in read:
                 raise InputError(f"Writing {shown(path)} would replace the input {shown(read[id])}. Give another name.")
@@ -47,7 +52,7 @@ class Outputs:
             self._say(f"Wrote {shown(path)}")
 
     def write(self, path: Path | None, write: Callable[[Path], object], what: str = "") -> None:
-        """Write a finished result, if it was asked for. If its folder fails, it goes among the user's documents."""
+        """Write a finished result, if it was asked for. If that fails, write it to the user's documents folder."""
         if path is None:
             return
         try:
@@ -72,7 +77,7 @@ def _rescued(path: Path, write: Callable[[Path], object], failure: WriteError) -
 
 
 def _file_id(path: Path) -> object:
-    """The same for every name of a file that exists, through links and in any letter case. Otherwise None."""
+    """A value that is equal for all the names of one file, through links and in any case. None if there is no file."""
     try:
         facts = os.stat(os.path.realpath(path))
     except (OSError, ValueError):
@@ -81,5 +86,6 @@ def _file_id(path: Path) -> object:
 
 
 def _future_name(path: Path) -> object:
+    """Like `_file_id`, for a file that does not exist yet."""
     real = Path(os.path.realpath(path))
     return _file_id(real.parent), real.name.casefold() if atomic.ignores_case(path) else real.name

@@ -17,14 +17,14 @@ def add_rule_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def rule_files(arguments: argparse.Namespace) -> list[RuleFile]:
-    """A file that is named twice counts once."""
+    """The files given with `--rule`. A file that is named twice counts once."""
     files = (RuleFile(path) for path in arguments.rule)
     return list({os.path.realpath(file.path): file for file in files}.values())
 
 
 @contextlib.contextmanager
 def explaining_failures() -> Iterator[None]:
-    """Turn a rule's error into `RuleFailed`. That is only text, so it can always come back from a worker."""
+    """Turn a rule's error into `RuleFailed`. That holds only text, so a worker process can always send it back."""
     try:
         yield
     except Exception as error:

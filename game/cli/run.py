@@ -82,7 +82,7 @@ def _recorder(simulation: Simulation) -> "OffscreenRecorder":
 
 
 def _ticks(simulation: Simulation, count: int, recorder: "OffscreenRecorder | None") -> Generator[int, None, None]:
-    """Run, stopping at the start and after every tick to yield how many are done."""
+    """Run `count` ticks. Yield the number that are done, once at the start and again after each tick."""
     with progress(count, "tick", always=bool(recorder and recorder.is_recording)) as bar:
         for done in range(count + 1):
             if done:
@@ -94,7 +94,8 @@ def _ticks(simulation: Simulation, count: int, recorder: "OffscreenRecorder | No
 
 
 def _report(simulation: Simulation, as_json: bool) -> None:
-    state, hash = simulation.state, simulation.state_hash()
+    state = simulation.state
+    hash = simulation.state_hash()
     if as_json:
         print(
             json.dumps({"tick": state.tick, "counts": state.counts(), "particles": len(state.particles), "hash": hash})

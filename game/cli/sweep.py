@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 @explaining_failures()
 def run(arguments: argparse.Namespace) -> None:
-    """Whatever stops the sweep, the rows that were finished are written."""
+    """Run the sweep. The finished rows are written even if it is stopped or fails."""
     files = rule_files(arguments)
     inputs = [scenarios.locate(arguments.what), *(each.path for each in files)]
     outputs = Outputs([arguments.csv, arguments.png], inputs)
@@ -85,7 +85,7 @@ def _cores() -> int:
 
 @contextlib.contextmanager
 def _pool(workers: int) -> Iterator[Callable[[Trial], Future[Row]]]:
-    """Yields a way to hand a trial to the workers. If the block fails, they are ended in the middle of their runs.
+    """Yield a function that gives a trial to the worker processes. If the block fails, the workers are killed.
 
     The waiting runs then fail by themselves. Cancelling them as well makes some Pythons print a traceback.
     """
@@ -94,7 +94,8 @@ def _pool(workers: int) -> Iterator[Callable[[Trial], Future[Row]]]:
         with _terminal_signals_blocked():
             return pool.submit(_work, trial)
 
-    others, context = set(multiprocessing.active_children()), multiprocessing.get_context("spawn")
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
     with _terminal_signals_blocked():
         pool = ProcessPoolExecutor(workers, context, _start_worker, (accelerator.backend(),))
     with pool:
@@ -108,7 +109,7 @@ def _pool(workers: int) -> Iterator[Callable[[Trial], Future[Row]]]:
 
 @contextlib.contextmanager
 def _terminal_signals_blocked() -> Iterator[None]:
-    """Processes that start in the block inherit this, and so leave Ctrl+C and a closed terminal to this one."""
+    """Block the signals for Ctrl+C and a closed terminal. Workers that start meanwhile inherit the block."""
     with contextlib.ExitStack() as stack:
         if sys.platform != "win32":
             before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
@@ -119,7 +120,7 @@ def _terminal_signals_blocked() -> Iterator[None]:
 def _start_worker(backend: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    if backend == "numba":  # if that failed in the parent, it has said so, and the workers need not
+    if backend == "numba":  # if numba failed in the parent, the workers do not try it and report it again
         accelerator.prepare()
     accelerator.switch_to(accelerator.backend(), count=1)  # each core has a worker already
 
@@ -130,7 +131,7 @@ def _work(trial: Trial) -> Row:
 
 
 def _end_with_parent() -> None:
-    """A sweep that is killed outright has no chance to end its workers, and they would wait for it for ever."""
+    """End this worker when its parent ends. A parent that is killed cannot do so, and the worker would wait forever."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

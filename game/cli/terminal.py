@@ -1,4 +1,4 @@
-"""A command's dealings with whatever started it: streams that can fail, and signals that ask it to stop."""
+"""Handles the terminal for a command: output streams that can fail, and signals that ask the command to stop."""
 
 import contextlib
 import errno
@@ -16,7 +16,7 @@ STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREA
 
 
 class OutputFailed(Exception):
-    """Standard output took no more. The message is empty for a closed pipe, as from `head`, which needs no word."""
+    """Writing to standard output failed. For a closed pipe, as with `| head`, the message is empty: that is normal."""
 
     def __init__(self, error: OSError) -> None:
         self.closed_pipe = error.errno in (errno.EPIPE, errno.EINVAL)  # the second is what Windows gives
@@ -37,10 +37,11 @@ class Stopped(KeyboardInterrupt):
 
 
 class _Guarded:
-    """Stands in for a standard stream. Once that has failed, it discards what it is given."""
+    """Wraps standard output or standard error. Once the stream has failed, anything more is discarded."""
 
     def __init__(self, stream: TextIO, essential: bool) -> None:
-        self._stream, self._essential = stream, essential
+        self._stream = stream
+        self._essential = essential
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -60,14 +61,14 @@ class _Guarded:
             yield
         except OSError as error:
             with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:
-                os.dup2(nowhere.fileno(), self._stream.fileno())  # or Python would fail again as it exits
+                os.dup2(nowhere.fileno(), self._stream.fileno())  # otherwise Python would fail again as it exits
             if self._essential:
                 raise OutputFailed(error) from error
 
 
 @contextlib.contextmanager
 def guarded_streams() -> Iterator[None]:
-    """A failure of standard output becomes `OutputFailed`. One of standard error is no reason to stop the work."""
+    """In the block, a failed write to standard output raises `OutputFailed`. One to standard error is ignored."""
     with open(os.devnull, "w", encoding="utf-8") as nowhere:
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(errors="replace")  # units and users' names may be beyond an old console's code page

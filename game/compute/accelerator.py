@@ -34,7 +34,7 @@ _exiting = threading.Event()
 
 
 def backend() -> str:
-    """The back end at work now."""
+    """The name of the back end that is in use now."""
     return "numba" if kernels.fast() else "numpy"
 
 
@@ -60,9 +60,10 @@ def failure() -> str | None:
 
 
 def keep_freed_memory() -> None:
-    """For a process that is the game's own: spare its frames from paging their temporary arrays in afresh.
+    """Make glibc keep the memory of freed arrays, so that each frame does not have to get it from the system again.
 
-    glibc hands freed memory back to the system until it has seen a larger block freed, so one is freed here.
+    glibc returns a large block to the system as soon as it is freed, unless it has already seen a larger one freed. So
+    this allocates and frees one of 30 MB. It affects the whole process, so only the window calls it, never the API.
     """
     np.empty(30 * 2**20, np.uint8)
 
@@ -71,16 +72,16 @@ def prepare() -> None:
     """Compile now, so that no tick pays for it. Only the first call to this or `prepare_in_background` counts."""
     global _chosen
     if not _chosen and wanted() == "numba":
-        with _or_else_numpy(refuse=_forced() == "numba"):
+        with _falling_back_on_numpy(refuse=_forced() == "numba"):
             _announce_compiling()
             switch_to("numba")
     _chosen = True
 
 
 def prepare_in_background() -> None:
-    """Play on numpy while another process compiles, then change over. Both give the same bits, so nobody notices.
+    """Run on numpy while another process compiles, and then switch to numba. Both give exactly the same results.
 
-    The caller decides what is compiled: every kernel that it has imported.
+    The kernels that are compiled are those that have been imported by now.
     """
     global _chosen
     _chosen = True
@@ -88,23 +89,24 @@ def prepare_in_background() -> None:
         return
     kernels.use(None)
     modules = sorted({each.source.__module__ for each in kernels.KERNELS} - {"__main__"})
-    with _or_else_numpy():
+    with _falling_back_on_numpy():
         # -P keeps the current folder off the path, where a `random.py` would be taken for Python's own.
         command = [sys.executable, "-P", "-c", _FILL_CACHE, str(Path(__file__).parents[2]), str(cache.folder())]
         child = start_apart([*command, *modules], subprocess.DEVNULL, subprocess.DEVNULL, stderr=subprocess.PIPE)
         atexit.register(child.kill)
-        atexit.register(_exiting.set)  # this runs first, so the kill is not taken for a failure
+        atexit.register(_exiting.set)  # this runs first, so that the kill is not reported as a failure
         threading.Thread(target=_switch_after, args=[child], daemon=True).start()
 
 
 def _switch_after(child: "subprocess.Popen[bytes]") -> None:
-    last_words = child.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+    """Wait for the compiling process to end, and then switch to numba if it succeeded."""
+    last_error = child.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
     if _exiting.is_set():
         return
     if child.returncode:
-        _give_up(last_words or f"the compiler ended with code {child.returncode}")
+        _give_up(last_error or f"the compiler ended with code {child.returncode}")
     else:
-        with _or_else_numpy():
+        with _falling_back_on_numpy():
             switch_to("numba")
 
 
@@ -139,21 +141,26 @@ def _compile_all() -> None:
 
 
 def _catch_up() -> None:
-    with _or_else_numpy(refuse=_forced() == "numba"):
+    """Compile the kernels that have been imported since the switch to numba."""
+    with _falling_back_on_numpy(refuse=_forced() == "numba"):
         _announce_compiling()
         _compile_all()
 
 
 def _announce_compiling() -> None:
-    """Only to someone at a terminal, and only if there will be a wait."""
+    """Say that kernels are being compiled, but only on a terminal, and only if some are not in the cache."""
     waiting = (each.source for each in kernels.KERNELS if not each.compiled)
     if sys.stderr and sys.stderr.isatty() and not all(map(compiler.is_cached, waiting)):
         print("Compiling the fast routines. This can take up to a minute, and is done only once.", file=sys.stderr)
 
 
 @contextlib.contextmanager
-def _or_else_numpy(refuse: bool = False) -> Iterator[None]:
-    """numba fails in many ways: a numpy too new for it, a blocked or damaged library, a kernel that it rejects."""
+def _falling_back_on_numpy(refuse: bool = False) -> Iterator[None]:
+    """If the block fails, fall back on numpy. With `refuse`, raise an `InputError` instead.
+
+    Every error is caught, because numba fails in many ways: a numpy that is too new for it, a blocked or damaged
+    library, or a kernel that it rejects.
+    """
     try:
         yield
     except Exception as error:

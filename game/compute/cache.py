@@ -1,4 +1,4 @@
-"""Where compiled kernels are kept: a folder for each, named by its fingerprint, until it has long gone unused."""
+"""The disk cache of compiled kernels. Each kernel has a folder, named by its fingerprint."""
 
 import atexit
 import contextlib
@@ -16,7 +16,7 @@ _folder: Path | None = None
 
 
 def folder() -> Path:
-    """In the user's cache folder if that can be written to, else a temporary one."""
+    """The cache's folder. It is in the user's cache folder if that can be written to, and otherwise is temporary."""
     global _folder
     if _folder is None:
         home = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("flockyard", appauthor=False)
@@ -32,13 +32,13 @@ def folder() -> Path:
 
 
 def use(path: Path) -> None:
-    """Share another process's folder."""
+    """Use this folder for the cache, so as to share it with another process."""
     global _folder
     _folder = path
 
 
 def prune() -> None:
-    """Remove what older versions of the code left behind."""
+    """Remove the kernels that have not been used for a long time, such as those of older versions of the code."""
     with contextlib.suppress(OSError):
         for entry in folder().iterdir():
             if time.time() - entry.stat().st_mtime > KEPT_FOR:

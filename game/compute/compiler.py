@@ -23,7 +23,7 @@ _SCALARS = {int: "int64", float: "float64", bool: "boolean", np.float32: "float3
 _KERNEL_OPTIONS = {"nogil": True, "error_model": "numpy"}
 # Without _nrt=False, every array passed to a formula is reference-counted on every call.
 _FORMULA_OPTIONS = {"forceinline": True, "error_model": "numpy", "_nrt": False}
-_FOR_ONE_LANE: dict[Function, Function] = {
+_SCALAR_FORMS: dict[Function, Function] = {
     kernels.select: lambda condition, yes, no: yes if condition else no,
     kernels.anywhere: lambda condition: condition,
 }
@@ -34,7 +34,7 @@ _registered: set[Function] = set()
 
 
 def compiled(source: Function) -> Function:
-    """A damaged or unwritable cache costs time and nothing else."""
+    """Compile a kernel, or load it from the cache. If the cache is damaged or read-only, compile without it."""
     hints = typing.get_type_hints(source, include_extras=True)
     with _lock:
         numba = _numba()
@@ -43,7 +43,8 @@ def compiled(source: Function) -> Function:
             _registered.add(formula)
         signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
         jit: Callable[..., Callable[[Function], Function]] = functools.partial(numba.njit, signature, **_KERNEL_OPTIONS)
-        usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.CacheLocator"
+        usual = numba.config.CACHE_LOCATOR_CLASSES
+        numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.CacheLocator"
         try:
             return jit(cache=True)(source)
         except Exception:
@@ -59,15 +60,16 @@ def is_cached(source: Function) -> bool:
 
 
 def cores() -> int:
-    """As many as this process may use, or as `NUMBA_NUM_THREADS` says."""
+    """The number of cores that this process may use, unless `NUMBA_NUM_THREADS` gives another number."""
     return int(_numba().config.NUMBA_NUM_THREADS)
 
 
 class CacheLocator:
-    """Tells numba to keep a kernel under its fingerprint, where it would go by its file's path and contents."""
+    """Tells numba to cache a kernel under its fingerprint. By default numba goes by the source file alone."""
 
     def __init__(self, source: Function, file: str) -> None:
-        self._folder, self._py_file = _entry(source), file  # numba names the file in its warnings
+        self._folder = _entry(source)
+        self._py_file = file  # numba names the file in its warnings
 
     @classmethod
     def from_function(cls, source: Function, file: str) -> Self:
@@ -78,7 +80,7 @@ class CacheLocator:
     def ensure_cache_path(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with contextlib.suppress(OSError):
-            os.utime(self._folder)  # it is in use, and so is not pruned
+            os.utime(self._folder)  # marks the folder as in use, so that `cache.prune` keeps it
 
     def get_cache_path(self) -> str:
         return str(self._folder)
@@ -96,12 +98,12 @@ def _entry(source: Function) -> Path:
 
 @functools.cache
 def _circumstances() -> object:
-    """What decides a kernel's machine code, apart from its own source."""
+    """Everything that affects a kernel's machine code, apart from its own source: versions, processor and options."""
     numba = _numba()
     versions = sys.version, np.__version__, numba.__version__, sys.modules["llvmlite"].__version__
     processor = numba.core.registry.cpu_target.target_context.codegen().magic_tuple()
     settings = [getattr(numba.config, name, None) for name in _NUMBA_SETTINGS]
-    built_ins = [fingerprint(each, None) for each in _FOR_ONE_LANE.values()]
+    built_ins = [fingerprint(each, None) for each in _SCALAR_FORMS.values()]
     return versions, processor, settings, built_ins, _SCALARS, _KERNEL_OPTIONS, _FORMULA_OPTIONS
 
 
@@ -110,7 +112,7 @@ def _numba() -> Any:
     """Import numba, and teach it what `select` and `anywhere` mean for single numbers."""
     import numba.extending
 
-    for function, meaning in _FOR_ONE_LANE.items():
+    for function, meaning in _SCALAR_FORMS.items():
         numba.extending.overload(function, strict=False, jit_options={"forceinline": True})(_always(meaning))
     return numba
 

@@ -1,7 +1,7 @@
-"""A digest of everything that a kernel is made from.
+"""A kernel's fingerprint is a hash of everything that it is made from. It is the kernel's key in the cache.
 
 numba's own cache looks at the kernel's file alone, so it goes stale when a formula or a constant changes in another.
-File names, line numbers, comments and docstrings are left out, so every copy of the same code has the same digest.
+File names, line numbers, comments and docstrings are left out, so every copy of the same code has the same hash.
 """
 
 import enum
@@ -18,7 +18,7 @@ from game.sim.base import kernels
 
 
 def fingerprint(source: Callable[..., Any], circumstances: object) -> str:
-    """It covers the signature, the code of every formula reached, and the value of every constant that those name."""
+    """Hash a kernel's signature, its code, the code of every formula that it calls, and the constants that they use."""
     hints = typing.get_type_hints(source, include_extras=True).values()
     facts = [repr(circumstances), *map(_describe_hint, hints), *_describe_function(source, set())]
     return hashlib.sha256("\0".join(facts).encode()).hexdigest()[:16]
@@ -56,7 +56,10 @@ def _code_blocks(code: CodeType) -> Iterator[CodeType]:
 
 
 def _describe(value: Any, names: list[str], seen: set[object]) -> Iterator[str]:
-    """`names` are those that the code uses: any of them may be an attribute that it reads from a module or a class."""
+    """Describe a value that a kernel uses.
+
+    `names` are all the names in the kernel's code. Of a module or a class, only attributes with those names count.
+    """
     if isinstance(value, FunctionType) and value in kernels.FORMULAS:
         yield from _describe_function(value, seen)
     elif isinstance(value, ModuleType | type):

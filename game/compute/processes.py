@@ -11,7 +11,7 @@ Stream = int | IO[bytes]
 
 
 def start_apart(command: Sequence[str], stdin: Stream, stdout: Stream, stderr: Stream) -> "subprocess.Popen[bytes]":
-    """Ctrl+C in the terminal does not reach it, and it gives way to the game when there are few cores."""
+    """Start a program at low priority, so that it does not slow the game, and out of reach of the terminal's Ctrl+C."""
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS

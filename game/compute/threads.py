@@ -1,7 +1,8 @@
 """Shares the parts of a kernel among threads.
 
-A thread pool stands in for numba's `parallel=True`, which compiles slowly, dies in forked children and aborts when two
-Python threads enter it. The caller always takes parts too, so a pool that is busy or slow to wake holds nothing up.
+A thread pool is used in place of numba's `parallel=True`, which compiles slowly, crashes in forked processes and aborts
+when two Python threads enter it. The calling thread works on the parts too, so a pool that is busy or slow to wake
+delays nothing.
 """
 
 import collections
@@ -18,7 +19,7 @@ Work = Callable[[int], object]  # does the part with this number
 
 
 def share(work: Work, parts: Sequence[int], threads: int) -> None:
-    """Do each part once, on up to `threads` threads. However this ends, no thread is still at work afterwards."""
+    """Do each part once, on up to `threads` threads. No thread is still working afterwards, even after an error."""
     if min(len(parts), threads) < 2:
         _take_parts(work, iter(parts))
     else:
@@ -27,9 +28,9 @@ def share(work: Work, parts: Sequence[int], threads: int) -> None:
 
 
 def begin(work: Work, parts: Sequence[int], threads: int) -> Callable[[], None]:
-    """Let the pool start on the parts, and return the function that finishes them. Dropping that calls the job off."""
+    """Start the pool on the parts, and return a function that finishes them. Discarding that function cancels them."""
     if min(len(parts), threads) < 2:
-        return functools.partial(share, work, parts, 1)  # which starts afresh if Ctrl+C has cut it short
+        return functools.partial(share, work, parts, 1)  # if Ctrl+C interrupts this, calling it again starts over
     with deferring(signal.SIGINT):
         job = _Job(work, parts, threads)
     weakref.finalize(job, _exhaust, job.todo)
@@ -37,10 +38,12 @@ def begin(work: Work, parts: Sequence[int], threads: int) -> Callable[[], None]:
 
 
 class _Job:
-    """Parts on which the pool has been set to work."""
+    """The parts of one call to a kernel, and the pool's threads that are working on them."""
 
     def __init__(self, work: Work, parts: Sequence[int], threads: int) -> None:
-        self._work, self.todo, self._futures = work, iter(parts), []
+        self._work = work
+        self.todo = iter(parts)
+        self._futures = []
         with contextlib.suppress(RuntimeError):  # once Python has begun to exit, the caller works alone
             for _ in range(min(len(parts), threads) - 1):
                 self._futures.append(_pool(threads - 1).submit(_take_parts, work, self.todo))
@@ -62,7 +65,7 @@ def _take_parts(work: Work, todo: Iterator[int]) -> None:
 
 @contextlib.contextmanager
 def deferring(number: int) -> Iterator[None]:
-    """Hold a signal back until the block ends. Ctrl+C could cut a wait short, or leave one of a pool's locks held."""
+    """Delay a signal until the block ends. Otherwise Ctrl+C could interrupt a wait, or leave a pool's lock held."""
     handler = signal.getsignal(number) if threading.current_thread() is threading.main_thread() else None
     if not callable(handler):
         yield
@@ -78,6 +81,7 @@ def deferring(number: int) -> Iterator[None]:
 
 
 def _exhaust(todo: Iterator[int]) -> None:
+    """Discard the parts that are left, so that no thread starts another."""
     collections.deque(todo, maxlen=0)
 
 
