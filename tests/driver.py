@@ -1,5 +1,8 @@
 """Plays the game in this process with real pygame events, finding controls by their labels."""
 
+import functools
+import gc
+
 import pygame
 
 from game.app.loop import App
@@ -21,14 +24,28 @@ def key_event(chord, kind=pygame.KEYDOWN):
     return pygame.Event(kind, key=pygame.key.key_code(name), scancode=scancode, mod=mod, unicode=typed)
 
 
+@functools.cache
+def _freeze_long_lived_objects():
+    """Once in a process, tell the garbage collector to skip the objects that exist now.
+
+    Most belong to pytest, numba and the imported modules. Every change of scene runs a full collection, and would
+    spend most of its time looking through them.
+    """
+    gc.collect()
+    gc.freeze()
+
+
 def reachable_controls(ui):
     """(panel, element) for each labelled control that no modal dialog covers, topmost first."""
-    pairs = [(panel, each) for panel in reversed(ui.reachable) for each in panel.elements if each.control.label]
+    pairs = [(panel, each) for panel in reversed(ui.router.reachable) for each in panel.elements if each.control.label]
     return sorted(pairs, key=lambda pair: not pair[1].control.takes_focus)
 
 
 class Driver:
-    """A player. Input takes no game time: only `frames` lets any pass. A target is a label or a window position."""
+    """A scripted player. A `target` is a control's label or a window position.
+
+    Input takes no game time. Only `frames` lets time pass.
+    """
 
     def __init__(self, scene=None, size=(1280, 720)):
         self.app = App(scene, size, headless=True)
@@ -39,6 +56,7 @@ class Driver:
 
     def __exit__(self, *error):
         self.app.close()
+        _freeze_long_lived_objects()  # not at the start, or this scene could never be collected
 
     @property
     def scene(self):
@@ -153,9 +171,9 @@ class Driver:
         self.send(pygame.Event(pygame.DROPFILE, file=str(path)))
 
     def resize(self, width, height):
-        self.app.window.minimum_size = (1, 1)
-        self.app.window.size = (width, height)
+        self.app.shell.window.minimum_size = (1, 1)
+        self.app.shell.window.size = (width, height)
         self.send()
 
     def screenshot(self, path):
-        pygame.image.save(self.app.screen, str(path))
+        pygame.image.save(self.app.shell.screen, str(path))

@@ -21,9 +21,9 @@ def describe(app, watch):
         controls.setdefault(element.control.label, {"rect": list(element.rect), "panel": list(panel.rect)})
     state = {
         "scene": type(app.scene).__name__,
-        "handle": app.window.handle,
-        "window": list(app.window.position),
-        "size": list(app.screen.size),
+        "handle": app.shell.window.handle,
+        "window": list(app.shell.window.position),
+        "size": list(app.shell.screen.size),
         "view": list(app.ui.view),
         "paused": app.scene.playback.paused,
         "dialog": app.ui.dialog and app.ui.dialog.title,

@@ -1,4 +1,7 @@
-"""Takes pictures and recordings of the window. A frame pays for one copy; threads and an encoder do the rest."""
+"""Takes pictures and videos of the window.
+
+The game loop only copies the pixels. Other threads, and an encoder in another process, compress and write them.
+"""
 
 import math
 import os
@@ -19,18 +22,19 @@ from game.storage import video
 from game.storage.home import captures
 from game.ui import Interface
 
-LONGEST = {"gif": 60, "mp4": 1800}  # seconds, after which a recording stops by itself
-LARGEST = (1920, 1200)  # pixels; a larger window is recorded smaller
+LONGEST_RECORDING = {"gif": 60, "mp4": 1800}  # seconds, after which a recording stops by itself
+LARGEST_RECORDING = (1920, 1200)  # pixels; a larger window is recorded smaller
 SPARE_FRAMES = 8  # how far the encoder may fall behind before frames are skipped
 
 
 class VideoRecording:
-    """Keeps to real time: when a frame has to be skipped, the next one is shown for longer."""
+    """A video being recorded. It keeps to real time: when a frame has to be skipped, the next is shown for longer."""
 
     def __init__(self, path: Path, kind: str, size: video.Size) -> None:
-        self.path, self.kind = path, kind
+        self.path = path
+        self.kind = kind
         self.seconds = 0.0
-        shrink = math.ceil(max(side / most for side, most in zip(size, LARGEST, strict=True)))
+        shrink = math.ceil(max(side / most for side, most in zip(size, LARGEST_RECORDING, strict=True)))
         self._size = size[0] // shrink, size[1] // shrink
         self._frames = self._skipped = 0
         self._spare: queue.SimpleQueue[pygame.Surface] = queue.SimpleQueue()
@@ -58,7 +62,7 @@ class VideoRecording:
         self._waiting.put(None)
 
     def write(self) -> None:
-        """Hand the frames to the encoder until `stop`. This is the whole job of a thread."""
+        """Pass the frames to the encoder until `stop` is called. This runs in a thread of its own."""
         frame = pygame.Surface(self._size, depth=32)
         with video.writing(self.path, self.kind, self._size, make_folder=True) as writer:
             for frame, repeats in iter(self._waiting.get, None):
@@ -88,7 +92,7 @@ class Capture:
         self._picture_wanted = True
 
     def toggle_recording(self, size: video.Size, kind: str) -> None:
-        """Start a "gif", an "mp4", or for "best" whichever can be made; or stop the one that is running."""
+        """Stop recording, or else start. `kind` is "gif", "mp4", or "best" for an MP4 if possible and else a GIF."""
         if self.recording:
             self.recording.stop()
             self.recording = None
@@ -111,7 +115,9 @@ class Capture:
         """Call once in each frame, with the part of it that pictures and recordings show."""
         if self._picture_wanted:
             self._picture_wanted = False
-            path, pixels, size = self._fresh_path("png"), pygame.image.tobytes(frame, "BGRA"), frame.size
+            path = self._fresh_path("png")
+            pixels = pygame.image.tobytes(frame, "BGRA")
+            size = frame.size
             self._start(path, lambda: video.write_png(path, pixels, size, make_folder=True))
         if self.recording:
             self.recording.offer(frame, seconds)
@@ -120,9 +126,9 @@ class Capture:
         """Call with each finished frame. The indicator is drawn last, so it is in no picture and no video."""
         if recording := self.recording:
             self._draw_indicator(screen, recording)
-            if recording.seconds >= LONGEST[recording.kind]:
+            if recording.seconds >= LONGEST_RECORDING[recording.kind]:
                 self.toggle_recording(screen.size, recording.kind)
-        for message, bad in self._news():
+        for message, bad in self._finished_messages():
             self._ui.toast(message, bad)
 
     def finish(self) -> list[str]:
@@ -132,11 +138,12 @@ class Capture:
             self.recording = None
         for writer in self._writers.values():
             writer.join()
-        return [message for message, _ in self._news()]
+        return [message for message, _ in self._finished_messages()]
 
     def _fresh_path(self, kind: str) -> Path:
         stem = time.strftime("flockyard-%Y-%m-%d-%H%M%S")
-        path, number = captures() / f"{stem}.{kind}", 1
+        path = captures() / f"{stem}.{kind}"
+        number = 1
         while path in self._writers or os.path.lexists(path):
             number += 1
             path = path.with_stem(f"{stem}-{number}")
@@ -154,21 +161,23 @@ class Capture:
         self._writers[path] = threading.Thread(target=work)
         self._writers[path].start()
 
-    def _news(self) -> list[tuple[str, bool]]:
+    def _finished_messages(self) -> list[tuple[str, bool]]:
         """A message for each file that has been finished or has failed, and whether it is a bad one."""
-        news = []
+        messages = []
         while not self._finished.empty():
             path, error = self._finished.get()
             del self._writers[path]
             if self.recording and self.recording.path == path:
                 self.recording = None
-            news.append((str(error or f"Saved {path.name} in {path.parent}"), error is not None))
-        return news
+            messages.append((str(error or f"Saved {path.name} in {path.parent}"), error is not None))
+        return messages
 
     def _draw_indicator(self, screen: pygame.Surface, recording: VideoRecording) -> None:
-        """In the corner of the view, which is painted anew in every frame."""
-        scale, (minutes, seconds) = self._ui.scale, divmod(int(recording.seconds), 60)
-        words, size = f"Recording {recording.kind.upper()}  {minutes}:{seconds:02}", round(13 * scale)
+        """Draw the recording's length in a corner of the view. The world is painted over it again in every frame."""
+        scale = self._ui.scale
+        minutes, seconds = divmod(int(recording.seconds), 60)
+        words = f"Recording {recording.kind.upper()}  {minutes}:{seconds:02}"
+        size = round(13 * scale)
         plate = pygame.Rect(0, 0, text.width(words, size) + round(42 * scale), round(28 * scale))
         plate.topright = self._ui.view.inflate(-20 * scale, -20 * scale).topright
         rounded_box(screen, plate, mix(PANEL, WARNING, 0.15), plate.height // 2)

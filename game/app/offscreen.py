@@ -12,7 +12,7 @@ from game.sim.base.units import DT, TICKS_PER_SECOND
 from game.sim.simulation import Simulation
 from game.storage import video
 
-LONGER_SIDE = 1280  # pixels
+PICTURE_LONGER_SIDE = 1280  # pixels
 TRAIL_TICKS = 30  # how long before a picture the view starts to note where the boids have been
 
 
@@ -26,7 +26,7 @@ class OffscreenRecorder:
 
     @contextlib.contextmanager
     def recording(self, path: Path, kind: str) -> Iterator[None]:
-        """The video is finished if the block ends well, and otherwise thrown away."""
+        """Record a video during the block. If the block raises an error, the video is thrown away."""
         with video.writing(path, kind, self._surface.size) as writer:
             self._writers.append(writer)
             yield
@@ -61,8 +61,8 @@ class OffscreenRecorder:
 
 
 def _frame_size(simulation: Simulation) -> video.Size:
-    """A 2D world fills its frame, unless it is very long and thin. Both sides are even, as MP4 needs."""
+    """The picture's size. It has a 2D world's shape, unless that is very long and thin. MP4 needs even sides."""
     size = simulation.state.size
     aspect = min(max(size[0] / size[1], 0.5), 3) if len(size) == 2 else 16 / 9
-    height = min(LONGER_SIDE / aspect, 0.75 * LONGER_SIDE)
+    height = min(PICTURE_LONGER_SIDE / aspect, 0.75 * PICTURE_LONGER_SIDE)
     return 2 * round(height * aspect / 2), 2 * round(height / 2)

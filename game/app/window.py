@@ -16,7 +16,7 @@ from game.ui.widgets.pen import SMALLEST_WINDOW
 DEFAULT_SIZE = (1280, 720)
 _TITLE_BAR = 80  # pixels of the desktop's height to leave for it and for a task bar
 HINTS = {
-    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # or Windows stretches the picture at 125 to 200%
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # otherwise Windows stretches the picture at 125 to 200%
     "SDL_MAC_CTRL_CLICK_EMULATE_RIGHT_CLICK": "1",
     "SDL_IME_SHOW_UI": "1",  # an input method's list of candidates
     "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": "0",  # a pad plays only the game that is in front
@@ -24,7 +24,7 @@ HINTS = {
 
 
 def open_window(size: tuple[int, int] | None, headless: bool) -> pygame.Window:
-    """A resizable window. Unless a size is given, it suits the desktop and is never larger than it."""
+    """Open a resizable window, no larger than the desktop. If no size is given, choose one that suits the desktop."""
     if headless and not pygame.display.get_init():
         os.environ["SDL_VIDEODRIVER"] = "dummy"
     _start_display()
@@ -43,7 +43,10 @@ def open_window(size: tuple[int, int] | None, headless: bool) -> pygame.Window:
 
 
 def size_for(desktop: tuple[int, int], scale: float = 1.0) -> tuple[int, int]:
-    """1280×720 times the desktop's scale, which on one of 1440 lines counts as at least 1.5, or as much as fits."""
+    """The default window size: 1280×720 times the desktop's scale, or as much of that as fits.
+
+    On a large desktop (2400×1440 or more) the scale counts as at least 1.5.
+    """
     factor = max(scale, 1.5 if desktop[1] >= 1440 and desktop[0] >= 2400 else 1)
     width, height = (round(factor * each) for each in DEFAULT_SIZE)
     room = max(desktop[1] - round(_TITLE_BAR * scale), SMALLEST_WINDOW[1])
@@ -51,7 +54,7 @@ def size_for(desktop: tuple[int, int], scale: float = 1.0) -> tuple[int, int]:
 
 
 def desktop_scale() -> float:
-    """How much Windows enlarges things. Other systems give sizes in their own points."""
+    """The display scaling that is set in Windows. Other systems report sizes already scaled, so there it is 1."""
     if sys.platform == "win32":
         with contextlib.suppress(AttributeError, OSError):  # before Windows 10
             return max(float(ctypes.windll.user32.GetDpiForSystem()) / 96, 1.0)
@@ -59,7 +62,7 @@ def desktop_scale() -> float:
 
 
 def frames_per_second(display: int) -> int:
-    """The refresh rate of one of the displays, within reason. Some drivers report none."""
+    """A display's refresh rate, kept between 30 and 144. It is taken as 60 if the driver reports none."""
     rates = pygame.display.get_desktop_refresh_rates()
     return min(max(rates[display] if display < len(rates) and rates[display] else 60, 30), 144)
 

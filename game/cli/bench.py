@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from game.app.loop import App
+from game.app.window import DEFAULT_SIZE
 from game.cli.options import add_world_arguments, values_of, whole_number
 from game.compute import accelerator
 from game.scenes.sandbox import SandboxScene
@@ -20,23 +21,22 @@ from game.sim.base.units import DT
 from game.storage.worlds import open_world
 from game.ui.widgets.pen import SMALLEST_WINDOW
 
-SIZE = (1280, 720)
-LARGEST = (7680, 4320)
-SETTLING = 600  # ticks
-WARMING = 30  # the last of those are whole frames, so that trails and caches are full
+LARGEST_WINDOW = (7680, 4320)
+SETTLING = 600  # ticks to run before timing starts
+WARMING = 30  # this many of the last of those ticks are also drawn, so that trails and caches are full
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_world_arguments(parser)
     text = "How many frames to time. Default: %(default)s."
     parser.add_argument("--frames", type=whole_number(1, 1_000_000), default=600, metavar="N", help=text)
-    text = f"The size of the window, in pixels. Default: {SIZE[0]}x{SIZE[1]}."
-    parser.add_argument("--size", type=_size, default=SIZE, metavar="WxH", help=text)
+    text = f"The size of the window, in pixels. Default: {DEFAULT_SIZE[0]}x{DEFAULT_SIZE[1]}."
+    parser.add_argument("--size", type=_size, default=DEFAULT_SIZE, metavar="WxH", help=text)
     parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
 
 
 def _size(text: str) -> tuple[int, int]:
-    (narrowest, lowest), (widest, highest) = SMALLEST_WINDOW, LARGEST
+    (narrowest, lowest), (widest, highest) = SMALLEST_WINDOW, LARGEST_WINDOW
     if match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text):
         width, height = map(int, match.groups())
         if narrowest <= width <= widest and lowest <= height <= highest:
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Print the median frame, its 99th percentile, and the median of each of its parts, in milliseconds."""
     scene = SandboxScene(open_world(arguments.what, arguments.seed, values_of(arguments.set)).simulation)
     accelerator.prepare()
-    with _borrowed_home():
+    with _temporary_home():
         times = 1000 * np.array(_timed_frames(scene, arguments.frames, arguments.size))
     frame, tick, draw, ui = np.median(times, axis=0).tolist()
     milliseconds = {
@@ -85,8 +85,11 @@ def _timed_frames(scene: SandboxScene, frames: int, size: tuple[int, int]) -> li
 
 
 @contextlib.contextmanager
-def _borrowed_home() -> Iterator[None]:
-    """Autosave stays on, but must not replace the player's own; nor may their preferences change what is measured."""
+def _temporary_home() -> Iterator[None]:
+    """Use a temporary home folder in the block.
+
+    Autosave stays on, but must not replace the player's own save. Their preferences must not affect the timings.
+    """
     own = os.environ.get("FLOCKYARD_HOME")
     with tempfile.TemporaryDirectory(prefix="flockyard-") as folder:
         os.environ["FLOCKYARD_HOME"] = folder

@@ -2,7 +2,7 @@
 
 import argparse
 
-from game.app import loop
+from game.app import launch
 from game.cli.options import add_world_arguments, values_of
 from game.cli.rules import add_rule_argument, explaining_failures, rule_files
 from game.scenes import catalogue
@@ -18,7 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.what is not None:
         with explaining_failures():  # opening a save replays a little of it
             scene = catalogue.scene_for(arguments.what, arguments.seed, values_of(arguments.set), rule_files(arguments))
-        return loop.run(scene)
+        return launch.run(scene)
     if arguments.set or arguments.rule or arguments.seed is not None:
         raise InputError("--rule, --seed and --set need a scene to apply to, as in 'flockyard play arena --seed 7'.")
-    return loop.run()
+    return launch.run()

@@ -11,11 +11,12 @@ from game.ui.widgets.dialogs import Dialog, confirm, progress
 from game.ui.widgets.forms import defaults_button, setting_rows, transport
 from game.ui.widgets.layout import Layout, Tab
 from game.ui.widgets.readouts import Canvas, Counter, Figure, Heading, Meter, Text
-from game.ui.widgets.sliders import Entry, Scrub, Slider
+from game.ui.widgets.sliders import Scrub, Slider, TextField
 
 __all__ = [
-    "KEYS", "Action", "Button", "Canvas", "Clickable", "Control", "Counter", "Dialog", "Element", "Entry", "Figure",
-    "Heading", "IconButton", "Interface", "Layout", "Live", "Meter", "Playback", "Pointer", "Row", "Scrub", "Slider",
-    "Switch", "Tab", "Text", "choices", "confirm", "defaults_button", "pick_file", "progress", "setting_rows",
+    "KEYS", "Action", "Button", "Canvas", "Clickable", "Control", "Counter", "Dialog", "Element", "Figure", "Heading",
+    "IconButton", "Interface", "Layout", "Live", "Meter", "Playback", "Pointer", "Row", "Scrub", "Slider", "Switch",
+    "Tab", "Text", "TextField", "choices", "confirm", "defaults_button", "pick_file", "progress", "setting_rows",
     "transport",
 ]  # fmt: skip
+Entry = TextField  # SHIM

@@ -17,10 +17,11 @@ from game.ui.widgets.control import Control, Element
 from game.ui.widgets.dialogs import Dialog, confirm
 from game.ui.widgets.pen import Pen, Ruler
 from game.ui.widgets.readouts import Text
-from game.ui.widgets.sliders import Entry
+from game.ui.widgets.sliders import TextField
 
-MOST_ENTRIES = 20_000  # of one folder; any other can still be typed
-_LINES, _LINE = 10, 26
+MOST_ENTRIES = 20_000  # listed for one folder; the name of any other file can still be typed
+_LINES = 10  # that are in sight at once
+_LINE_HEIGHT = 26  # the height of one, in points
 _PARENT = ".."
 
 
@@ -32,7 +33,7 @@ def pick_file(
     save_as: str = "",
     folder: Path | None = None,
 ) -> None:
-    """Ask for a file to open or, given a name to `save_as`, for one to write.
+    """Ask for a file to open. If `save_as` suggests a name, ask for a file to write instead.
 
     If `on_pick` raises an `InputError`, the picker comes back so that the player can choose again.
     """
@@ -40,13 +41,13 @@ def pick_file(
     usable = (
         each for each in (folder, Picker.last_folder) if each and os.path.isdir(each) and os.access(each, os.R_OK)
     )
-    with ui.reporting():  # a path can still be typed
+    with ui.reporting():  # if the folder cannot be listed, the player can still type a path
         picker.enter(next(usable, None) or documents())
     ui.open(picker.dialog)
 
 
 class Picker(Control):
-    """The list of a folder's entries, and the dialog round it. A click chooses a line, and a second one takes it."""
+    """The list of a folder's entries, and the dialog round it. A click selects a line, and another click opens it."""
 
     last_folder: Path | None = None
     takes_focus = True
@@ -67,7 +68,7 @@ class Picker(Control):
         rows = [
             Text(self._where, lines=1),
             self,
-            Entry("Name", lambda: self.name, self._rename, "A name or a whole path; ~ is your home", self._submit),
+            TextField("Name", lambda: self.name, self._rename, "A name or a whole path; ~ is your home", self._submit),
             Row(
                 Button("Save" if save_as else "Open", self._submit, selected=True),
                 Button("Cancel", ui.close, key="Esc"),
@@ -84,13 +85,15 @@ class Picker(Control):
         except OSError as error:
             raise InputError(f"Cannot look in {shown(folder)}: {error.strerror}.") from error
         wanted = [(file, name) for file, name in found if name[0] != "." and (not file or self._suits(name))]
-        self.entries = [(False, _PARENT)] * (folder.parent != folder) + sorted(
-            wanted, key=lambda e: (e[0], e[1].lower())
-        )
-        self.folder, self._chosen, self._top = folder, -1, 0
+        self.entries = sorted(wanted, key=lambda entry: (entry[0], entry[1].lower()))
+        if folder.parent != folder:
+            self.entries.insert(0, (False, _PARENT))
+        self.folder = folder
+        self._chosen = -1
+        self._top = 0
 
     def height(self, ruler: Ruler, width: float) -> float:
-        return _LINES * _LINE + 8
+        return _LINES * _LINE_HEIGHT + 8
 
     def state(self) -> object:
         return self.folder, len(self.entries), self._chosen, int(self._top)
@@ -99,7 +102,7 @@ class Picker(Control):
         pen.box(pen.area, FIELD, outline=RAISED if pen.focused else None)
         top = int(self._top)
         for line, (is_file, name) in enumerate(self.entries[top : top + _LINES]):
-            area = pygame.FRect(4, 4 + line * _LINE, pen.area.width - 16, _LINE)
+            area = pygame.FRect(4, 4 + line * _LINE_HEIGHT, pen.area.width - 16, _LINE_HEIGHT)
             chosen = top + line == self._chosen
             if chosen:
                 pen.box(area, CONTROL, 5)
@@ -113,14 +116,14 @@ class Picker(Control):
             pen.text(nothing, (pen.area.centerx, pen.area.bottom - 18), DIM, 13, anchor="center")
 
     def press(self, element: Element, at: pygame.Vector2) -> None:
-        index = int(self._top) + int(pygame.math.clamp((at.y - 4) // _LINE, 0, _LINES - 1))
+        index = int(self._top) + int(pygame.math.clamp((at.y - 4) // _LINE_HEIGHT, 0, _LINES - 1))
         if index == self._chosen:
             self.activate(element)
         elif index < len(self.entries):
             self._choose(index)
 
     def release(self, element: Element, inside: bool) -> None:
-        """The press has done it all."""
+        """Do nothing: `press` has already handled the click."""
 
     def activate(self, element: Element) -> None:
         if self._chosen >= 0:
@@ -147,7 +150,8 @@ class Picker(Control):
         return name.lower().endswith(self._suffixes)
 
     def _rename(self, name: str) -> None:
-        self.name, self._chosen = name, -1
+        self.name = name
+        self._chosen = -1
 
     def _choose(self, index: int) -> None:
         self._chosen = index
@@ -156,7 +160,7 @@ class Picker(Control):
             self.name = name
 
     def _submit(self) -> None:
-        """Go into the chosen or typed folder, or hand over the file."""
+        """Go into the chosen or typed folder, or pass the file to `on_pick`."""
         if self._chosen >= 0 and not self.entries[self._chosen][0]:
             self.enter(self.folder / self.entries[self._chosen][1])
             return

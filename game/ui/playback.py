@@ -31,5 +31,5 @@ class Playback:
         self.speed = 1.0
 
     def actions(self) -> dict[str, Callable[[], object]]:
-        """Its share of a scene's actions, by their names in the key table."""
+        """The actions that pause and change speed, by their names in the key table."""
         return {"pause": self.toggle, "slower": self.slower, "faster": self.faster}

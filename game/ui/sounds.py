@@ -12,8 +12,8 @@ import pygame
 from numpy.typing import NDArray
 
 RATE = 44_100  # samples a second
-PENTATONIC = (0, 2, 4, 7, 9)  # semitones; any of its notes sound well together, so a flurry of catches is a tune
-ATTACK = 0.004  # seconds; a note that began at full height would crackle
+PENTATONIC = (0, 2, 4, 7, 9)  # semitones; these notes all sound good together, so many catches make a tune
+ATTACK = 0.004  # seconds for a note to reach full volume; a sudden start would crackle
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,11 @@ class Tune:
 
     notes: tuple[int, ...]  # semitones from concert A
     beat: float  # seconds from one note to the next
-    ring: float  # seconds for which each sounds
-    level: float
+    ring: float  # seconds for which each note sounds
+    level: float  # the peak volume, from 0 to 1
     rest: float  # the least time between two playings, in seconds
-    edge: float = 0.15  # how much overtone
-    bend: float = 0.0  # the share by which each note's pitch slides while it sounds
+    edge: float = 0.15  # the strength of the third harmonic, which makes a note harsher
+    bend: float = 0.0  # the fraction by which each note's pitch slides while it sounds
 
 
 TUNES = {
@@ -48,7 +48,7 @@ TUNES = {
 
 
 def synthesise(tune: Tune, step: int = 0) -> NDArray[np.int16]:
-    """Mono samples of a tune, raised by so many steps of the pentatonic scale."""
+    """Mono samples of a tune, raised by `step` steps of the pentatonic scale. This is additive synthesis."""
     octave, degree = divmod(step, len(PENTATONIC))
     age = np.arange(round(tune.ring * RATE)) / RATE
     envelope = np.minimum(age / ATTACK, 1) * (1 - age / tune.ring) ** 3
@@ -63,17 +63,20 @@ def synthesise(tune: Tune, step: int = 0) -> NDArray[np.int16]:
 
 
 class Speaker:
-    """`volume` gives the present one, from 0 to 1. The sound card is not touched until something is to be heard."""
+    """Plays the tunes. `volume` returns the current volume, from 0 to 1. The sound card is opened at first use."""
 
     def __init__(self, volume: Callable[[], float] = lambda: 0, clock: Callable[[], float] = time.monotonic) -> None:
-        self._volume, self._clock = volume, clock
+        self._volume = volume
+        self._clock = clock
         self._works: bool | None = None  # unknown until it has been tried
         self._sounds: dict[tuple[str, int], pygame.Sound] = {}
         self._last: dict[str, float] = {}
 
     def play(self, name: str, step: int = 0) -> bool:
         """Start one of `TUNES`, unless it was played a moment ago. Return whether it sounds."""
-        tune, now, volume = TUNES[name], self._clock(), self._volume()
+        tune = TUNES[name]
+        now = self._clock()
+        volume = self._volume()
         if not volume or now - self._last.get(name, -math.inf) < tune.rest:
             return False
         if self._works is None:
@@ -88,9 +91,9 @@ class Speaker:
 
 
 def _open_mixer() -> bool:
-    """Ask for exactly the format of the samples, which SDL then converts for the card."""
+    """Open the sound card, and return whether that worked. SDL converts our sample format to the card's."""
     try:
-        with _hushed():
+        with _stderr_silenced():
             pygame.mixer.init(RATE, size=-16, channels=1, buffer=512, allowedchanges=0)
     except (pygame.error, NotImplementedError):  # the second is from a pygame built without its mixer
         return False
@@ -98,8 +101,8 @@ def _open_mixer() -> bool:
 
 
 @contextlib.contextmanager
-def _hushed() -> Iterator[None]:
-    """ALSA writes its complaints about a missing card straight to the standard error's file descriptor."""
+def _stderr_silenced() -> Iterator[None]:
+    """Silence standard error's file descriptor, to which ALSA writes directly when there is no sound card."""
     with contextlib.ExitStack() as restore:
         with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:  # there may be no console at all
             original = os.dup(2)

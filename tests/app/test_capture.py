@@ -107,7 +107,7 @@ def test_a_recording_keeps_to_real_time_through_a_resize_and_a_stalled_encoder(h
     gate, add = threading.Event(), video.VideoWriter.add
     monkeypatch.setattr(video.VideoWriter, "add", lambda writer, frame: gate.wait(60) and add(writer, frame))
     with Driver(Slide(), size=(961, 601)) as player:
-        player.app.preferences.change("record_as", kind)
+        player.app.shell.preferences.change("record_as", kind)
         player.press("f9")
         player.frames(30)
         player.resize(1281, 801)
@@ -120,13 +120,13 @@ def test_a_recording_keeps_to_real_time_through_a_resize_and_a_stalled_encoder(h
 
 def test_the_indicator_shows_while_recording_but_is_not_in_the_video(home, monkeypatch):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
-    monkeypatch.setitem(capture.LONGEST, "gif", 0.25)
+    monkeypatch.setitem(capture.LONGEST_RECORDING, "gif", 0.25)
     with Driver(Slide()) as player:
         corner = player.ui.view.right - 30, player.ui.view.top + 13
         player.press("f9")
-        assert player.app.screen.get_at(corner)[:3] != (0, 0, 60)
+        assert player.app.shell.screen.get_at(corner)[:3] != (0, 0, 60)
         player.frames(20)
-        assert player.app.screen.get_at(corner)[:3] == (0, 0, 60)
+        assert player.app.shell.screen.get_at(corner)[:3] == (0, 0, 60)
     frames, _ = decoded(*(home / "captures").glob("*.gif"))
     assert np.allclose(frames[:, :40, -150:], (0, 0, 60), atol=4)
 
@@ -136,6 +136,6 @@ def test_a_folder_that_cannot_be_written_stops_the_recording_with_a_message(home
     (home / "captures").write_text("a file in the way")
     with Driver(Slide()) as player:
         player.press("f9")
-        while player.app.capture.recording:
+        while player.app.shell.capture.recording:
             player.send()
         assert "Cannot write" in player.toasts()[0]

@@ -11,7 +11,7 @@ import pytest
 
 import game as flockyard
 from game import preflight
-from game.app import loop
+from game.app import launch, loop
 from game.app.window import size_for
 from game.compute import accelerator
 from game.scenes.catalogue import ENTRIES
@@ -29,7 +29,7 @@ def test_a_scene_is_left_once_whether_for_the_menu_or_for_good():
         game.scene.go(second)
         game.frames()
         game.send(pygame.Event(pygame.WINDOWCLOSE), pygame.Event(pygame.QUIT))
-        assert not game.app.running
+        assert not game.app.scenes.running
     assert (first.left, second.left) == (1, 1)
 
 
@@ -77,7 +77,7 @@ def test_an_unexpected_error_saves_the_world_and_a_log_and_says_where(home, tmp_
 
     monkeypatch.setattr(accelerator, "prepare_in_background", lambda: None)
     scene = Breaks()
-    assert loop.run(scene) == 1
+    assert launch.run(scene) == 1
     said = capsys.readouterr().err
     assert str(tmp_path / "rescued.flock") in said
     assert str(home / "crash.log") in said

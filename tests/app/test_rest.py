@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from game.app import window
-from game.app.loop import REST_AFTER
+from game.app.pacing import IDLE_AFTER
 from tests.sandbox import play  # noqa: F401 (a fixture)
 
 
@@ -17,21 +17,21 @@ def game(play):  # noqa: F811
 
 
 def test_it_rests_only_while_paused_and_untouched_and_wakes_at_any_input(game):
-    game.frames(2, REST_AFTER)
-    assert game.app.at_rest
+    game.frames(2, IDLE_AFTER)
+    assert game.app.pacer.is_idle
     game.move(game.in_view())
-    assert not game.app.at_rest
+    assert not game.app.pacer.is_idle
     game.hold(".")
-    game.frames(2, REST_AFTER)
-    assert not game.app.at_rest
+    game.frames(2, IDLE_AFTER)
+    assert not game.app.pacer.is_idle
     game.release(".")
     game.press("space")
-    game.frames(2, REST_AFTER)
-    assert not game.app.at_rest
+    game.frames(2, IDLE_AFTER)
+    assert not game.app.pacer.is_idle
 
 
 def test_the_time_spent_at_rest_is_not_played_on_waking(game):
-    game.frames(2, REST_AFTER)
+    game.frames(2, IDLE_AFTER)
     game.send(pygame.Event(pygame.KEYDOWN, key=pygame.K_SPACE, scancode=0, mod=0, unicode=" "), seconds=0.4)
     assert game.state.tick == 1
 
@@ -54,11 +54,11 @@ def test_the_frame_rate_is_that_of_the_windows_own_display(monkeypatch, display,
 
 @pytest.mark.parametrize("interface", [False, True])
 def test_a_picture_shows_the_world_alone_unless_the_interface_is_asked_for(game, home, interface):
-    game.app.preferences.change("capture_interface", interface)
+    game.app.shell.preferences.change("capture_interface", interface)
     game.take("Rock")
     game.move(game.in_view(0.2, 0.2))
     game.press("f12")
-    game.app.capture.finish()
+    game.app.shell.capture.finish()
     (path,) = (home / "captures").iterdir()
     alone = pygame.Surface(game.ui.view.size, depth=32)
     game.view.draw(alone)

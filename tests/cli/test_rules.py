@@ -64,7 +64,7 @@ def test_a_rule_file_is_never_an_output_and_a_broken_one_is_refused(rule, tmp_pa
 
 def test_play_opens_the_world_with_the_rule(rule, monkeypatch):
     opened = []
-    monkeypatch.setattr("game.app.loop.run", opened.append)
+    monkeypatch.setattr("game.app.launch.run", opened.append)
     assert flockyard("play", "arena", "--rule", rule, "--set", "turn=2").returncode == 0
     assert opened[0].simulation.state.custom_weights == {"turn": (2, 2, 2)}
     assert_refused(flockyard("play", "--rule", rule), "need a scene")

@@ -97,7 +97,7 @@ class Workbench(Scene):
     def _world(self):
         boids = Knobs.declared()["boids"]
         return [
-            ui.Entry("Seed", lambda: self.seed, self._set_seed),
+            ui.TextField("Seed", lambda: self.seed, self._set_seed),
             ui.Figure(f"Tool {TOOLS[self.tool]}", lambda: str(self.ticks)),
             ui.Slider(boids, lambda: self.knobs.boids, functools.partial(self._set, "boids"), values=(2, 5, 600)),
         ]

@@ -1,1 +1,1 @@
-"""The keyboard and the mouse."""
+"""Input from the keyboard, the mouse and gamepads."""

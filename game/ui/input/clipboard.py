@@ -1,4 +1,4 @@
-"""Text on the system's clipboard. With no real display, SDL keeps one within the process."""
+"""Text on the system's clipboard. With no real display, SDL keeps a clipboard within the process."""
 
 import pygame
 

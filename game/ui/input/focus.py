@@ -12,7 +12,10 @@ ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), 
 
 
 class Focus:
-    """The control that Enter would work. When that is built again, the focus goes to whatever takes its place."""
+    """Tracks the control that Enter would activate, among those of some panels.
+
+    When the panels are rebuilt, the focus moves to the nearest control with the same label, or else to the nearest.
+    """
 
     def __init__(self) -> None:
         self.panels: Sequence[Panel] = ()
@@ -20,30 +23,34 @@ class Focus:
 
     @property
     def element(self) -> Element | None:
-        stops, last = self._stops(), self._last
-        if not stops:
+        focusable = self._focusable()
+        last = self._last
+        if not focusable:
             return None
         if last is None:
-            self._last = stops[0]
-        elif last not in stops:
-            alike = [each for each in stops if each.control.label == last.control.label]
+            self._last = focusable[0]
+        elif last not in focusable:
+            alike = [each for each in focusable if each.control.label == last.control.label]
             self._last = min(
-                alike or stops, key=lambda each: pygame.Vector2(each.rect.center).distance_to(last.rect.center)
+                alike or focusable, key=lambda each: pygame.Vector2(each.rect.center).distance_to(last.rect.center)
             )
         return self._last
 
     def move_to(self, element: Element | None) -> None:
-        if element in self._stops():
+        if element in self._focusable():
             self._last = element
 
-    def step(self, way: int) -> None:
-        """Go on to the next control, or with −1 back."""
+    def step(self, direction: int) -> None:
+        """Move to the next control (1) or the one before (−1)."""
         if element := self.element:
-            stops = self._stops()
-            self._go(stops[(stops.index(element) + way) % len(stops)])
+            focusable = self._focusable()
+            self._go(focusable[(focusable.index(element) + direction) % len(focusable)])
 
     def take(self, event: pygame.Event, every_key: bool) -> bool:
-        """Offer it a key press. Without `every_key` it leaves Space and Tab alone, for they are hotkeys too."""
+        """Offer the focus a key press, and return whether it was used.
+
+        Space and Tab are hotkeys too, so they are used only if `every_key` is set.
+        """
         element = self.element
         if element is None or event.mod & (COMMAND | pygame.KMOD_ALT):
             return False
@@ -58,7 +65,7 @@ class Focus:
             return False
         return True
 
-    def _stops(self) -> list[Element]:
+    def _focusable(self) -> list[Element]:
         return [each for panel in self.panels for each in panel.elements if each.control.takes_focus]
 
     def _go(self, element: Element) -> None:
@@ -68,22 +75,22 @@ class Focus:
                 panel.reveal(element)
 
     def _move(self, element: Element, across: int, down: int) -> None:
-        """Work the control, or else go to its neighbour, or else scroll to what takes no focus."""
-        way = pygame.Vector2(across, down)
+        """Act on an arrow key: adjust the control, or else move to a neighbour, or else scroll to show more rows."""
+        direction = pygame.Vector2(across, down)
         own = next(panel for panel in self.panels if element in panel.elements)
         if element.control.nudge(element, across, down):
             self._go(element)
-        elif neighbour := self._neighbour(element, way, own.elements if down else ()):
+        elif neighbour := self._neighbour(element, direction, own.elements if down else ()):
             self._go(neighbour)
         elif own.scroll(-down):
             pass
-        elif neighbour := self._neighbour(element, way, self._stops()):
+        elif neighbour := self._neighbour(element, direction, self._focusable()):
             self._go(neighbour)
         else:
             for panel in self.panels:
                 panel.scroll(-down)
 
-    def _neighbour(self, origin: Element, way: pygame.Vector2, among: Sequence[Element]) -> Element | None:
+    def _neighbour(self, origin: Element, direction: pygame.Vector2, among: Sequence[Element]) -> Element | None:
         """The nearest control in that direction, preferring those in line with this one."""
         start = origin.rect
 
@@ -91,8 +98,10 @@ class Focus:
             nearest = pygame.Rect(start.center, (0, 0)).clamp(element.rect).topleft
             return pygame.Vector2(nearest) - start.center
 
-        reach = abs(way.dot(start.size)) / 2 - 1
+        reach = abs(direction.dot(start.size)) / 2 - 1
         ahead = [
-            each for each in among if each.control.takes_focus and each is not origin and gap(each).dot(way) > reach
+            each
+            for each in among
+            if each.control.takes_focus and each is not origin and gap(each).dot(direction) > reach
         ]
-        return min(ahead, key=lambda each: gap(each).dot(way) + 3 * abs(gap(each).cross(way)), default=None)
+        return min(ahead, key=lambda each: gap(each).dot(direction) + 3 * abs(gap(each).cross(direction)), default=None)

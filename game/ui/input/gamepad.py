@@ -4,15 +4,20 @@ import contextlib
 import math
 
 import pygame
-from pygame._sdl2 import controller  # the documented home of the mapping, despite its name
+from pygame._sdl2 import controller  # documented by pygame, although the name looks private
 
 DEAD_ZONE = 0.2  # of the stick's travel
-PUSH, LET_GO = 0.6, 0.4  # where the stick starts and stops counting as an arrow key
-EVENTS = range(pygame.JOYAXISMOTION, pygame.FINGERDOWN)  # every kind that joysticks and controllers send
+# The stick starts to count as an arrow key at PRESS_AT, and stops at RELEASE_AT. The gap (hysteresis) prevents flicker.
+PRESS_AT = 0.6
+RELEASE_AT = 0.4
+GAMEPAD_EVENTS = range(pygame.JOYAXISMOTION, pygame.FINGERDOWN)  # every kind that joysticks and controllers send
 
-_LEFT, _RIGHT = (pygame.K_LEFT, pygame.KSCAN_LEFT), (pygame.K_RIGHT, pygame.KSCAN_RIGHT)
-_UP, _DOWN = (pygame.K_UP, pygame.KSCAN_UP), (pygame.K_DOWN, pygame.KSCAN_DOWN)
-_PAUSE, _FLING = (pygame.K_SPACE, pygame.KSCAN_SPACE), (pygame.K_x, pygame.KSCAN_X)
+_LEFT = (pygame.K_LEFT, pygame.KSCAN_LEFT)
+_RIGHT = (pygame.K_RIGHT, pygame.KSCAN_RIGHT)
+_UP = (pygame.K_UP, pygame.KSCAN_UP)
+_DOWN = (pygame.K_DOWN, pygame.KSCAN_DOWN)
+_PAUSE = (pygame.K_SPACE, pygame.KSCAN_SPACE)
+_FLING = (pygame.K_x, pygame.KSCAN_X)
 _KEYS = {
     pygame.CONTROLLER_BUTTON_DPAD_LEFT: _LEFT,
     pygame.CONTROLLER_BUTTON_DPAD_RIGHT: _RIGHT,
@@ -29,16 +34,16 @@ _BOOSTERS = (pygame.CONTROLLER_BUTTON_A, pygame.CONTROLLER_BUTTON_RIGHTSHOULDER)
 
 
 def start() -> None:
-    """Have SDL announce each pad, now and whenever one is plugged in. The game plays on where it cannot."""
+    """Ask SDL to report each pad, now and whenever one is plugged in. If SDL cannot, the game runs without pads."""
     with contextlib.suppress(pygame.error):
         controller.init()
 
 
 class Gamepad:
-    """All the pads as one, known from events alone."""
+    """The state of all the pads, merged as if they were one. It is learned from events, and never polled."""
 
     def __init__(self) -> None:
-        self._pads: list[controller.Controller] = []  # only an open one sends events
+        self._pads: list[controller.Controller] = []  # a pad sends events only while it is kept open
         self._buttons: set[tuple[int, int]] = set()  # (pad, button)
         self._axes: dict[tuple[int, int], float] = {}  # by (pad, axis), from −1 to 1
         self._arrow: tuple[int, int] | None = None  # the key that the stick is holding
@@ -47,12 +52,12 @@ class Gamepad:
 
     @property
     def in_use(self) -> bool:
-        """Whether one is in a player's hands, so that hints should name its buttons."""
+        """Whether the player has used a pad, so that hints should name its buttons."""
         return bool(self._used)
 
     @property
     def stick(self) -> tuple[float, float]:
-        """Right and down. Its length grows from 0, at the edge of the dead zone, to 1."""
+        """The left stick as (right, down). Its length grows from 0, at the edge of the dead zone, to 1."""
         x, y = self._axis(pygame.CONTROLLER_AXIS_LEFTX), self._axis(pygame.CONTROLLER_AXIS_LEFTY)
         length = math.hypot(x, y)
         gain = min((length - DEAD_ZONE) / (1 - DEAD_ZONE), 1) / length if length > DEAD_ZONE else 0.0
@@ -61,12 +66,12 @@ class Gamepad:
     @property
     def boost(self) -> bool:
         pressed = any(button in _BOOSTERS for _, button in self._buttons)
-        return pressed or self._axis(pygame.CONTROLLER_AXIS_TRIGGERRIGHT) > LET_GO
+        return pressed or self._axis(pygame.CONTROLLER_AXIS_TRIGGERRIGHT) > RELEASE_AT
 
     def take(self, event: pygame.Event, steering: bool) -> list[pygame.Event]:
-        """Note one of `EVENTS`, and return the keys that it moves.
+        """Record one of `GAMEPAD_EVENTS`, and return the key presses and releases that it stands for.
 
-        While `steering`, the stick is no arrow key, and pulling out a pad that has been used presses pause.
+        While `steering`, the stick does not act as arrow keys, and unplugging a pad that was in use pauses the game.
         """
         tapped = []
         if event.type == pygame.CONTROLLERDEVICEADDED:
@@ -87,27 +92,32 @@ class Gamepad:
         if event.type == pygame.CONTROLLERBUTTONDOWN or (event.type == pygame.CONTROLLERAXISMOTION and any(self.stick)):
             self._used.add(event.instance_id)
         self._follow_stick()
-        before, self._keys = self._keys, {_KEYS[button] for _, button in self._buttons if button in _KEYS}
+        before = self._keys
+        self._keys = {_KEYS[button] for _, button in self._buttons if button in _KEYS}
         if self._arrow and not steering:
             self._keys.add(self._arrow)
-        if self._axis(pygame.CONTROLLER_AXIS_TRIGGERLEFT) > LET_GO:
+        if self._axis(pygame.CONTROLLER_AXIS_TRIGGERLEFT) > RELEASE_AT:
             self._keys.add(_FLING)
-        released, pressed = before - self._keys, {*(self._keys - before), *tapped}
+        released = before - self._keys
+        pressed = {*(self._keys - before), *tapped}
         return [
             pygame.Event(kind, key=key, scancode=scancode, mod=0, unicode="", pad=True)
             for kind, keys in ((pygame.KEYUP, released), (pygame.KEYDOWN, pressed), (pygame.KEYUP, {*tapped}))
             for key, scancode in keys
         ]
 
-    def let_go(self) -> None:
-        self._buttons, self._axes, self._arrow, self._keys = set(), {}, None, set()
+    def release_all(self) -> None:
+        self._buttons = set()
+        self._axes = {}
+        self._arrow = None
+        self._keys = set()
 
     def _axis(self, wanted: int) -> float:
         return max((value for (_, axis), value in self._axes.items() if axis == wanted), key=abs, default=0.0)
 
     def _follow_stick(self) -> None:
         x, y = self.stick
-        if math.hypot(x, y) < LET_GO:
+        if math.hypot(x, y) < RELEASE_AT:
             self._arrow = None
-        elif math.hypot(x, y) > PUSH and not self._arrow:
+        elif math.hypot(x, y) > PRESS_AT and not self._arrow:
             self._arrow = (_RIGHT if x > 0 else _LEFT) if abs(x) > abs(y) else _DOWN if y > 0 else _UP

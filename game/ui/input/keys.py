@@ -1,4 +1,7 @@
-"""The one table of keys, which feeds the handler, the tooltips, the help overlay and the docs."""
+"""The table of hotkeys, and the state of the keyboard.
+
+The key handler, the tooltips, the help card and the docs all read the one table, so they cannot disagree.
+"""
 
 import string
 import sys
@@ -7,17 +10,21 @@ from dataclasses import dataclass
 
 import pygame
 
-REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 1 / 30  # seconds
+REPEAT_DELAY = 0.35  # seconds
+REPEAT_INTERVAL = 1 / 30  # seconds
 
 
 @dataclass(frozen=True)
 class Key:
-    """A hotkey. Where its first chord is missing from a laptop's keyboard, or is the system's, there is a second."""
+    """A hotkey. A chord is a key with its modifiers, such as Ctrl+S.
+
+    A hotkey has a second chord where laptops lack the first, or where the operating system takes it.
+    """
 
     chords: str  # with spaces between them
     help: str
-    repeats: bool = False  # it fires again and again while held
-    anywhere: bool = False  # it works under a dialog too
+    repeats: bool = False  # the action repeats while the key is held
+    anywhere: bool = False  # the key also works while a modal dialog is open
 
     @property
     def label(self) -> str:
@@ -80,7 +87,7 @@ COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 _ALT = pygame.KMOD_ALT | pygame.KMOD_MODE  # the second is AltGr
 _SIGNS = {".": "PERIOD", ",": "COMMA", "[": "LEFTBRACKET", "]": "RIGHTBRACKET"}
 _BY_CHORD = {chord: name for name, key in KEYS.items() for chord in key.chords.split()}
-_AT_POSITION = {  # what a US keyboard has there
+_AT_POSITION = {  # by scancode: the character that a US keyboard has in that position
     getattr(pygame, f"KSCAN_{_SIGNS.get(each, each)}"): each
     for each in (*string.ascii_uppercase, *string.digits, *_SIGNS)
 }
@@ -98,7 +105,7 @@ def is_command(event: pygame.Event) -> bool:
 
 
 def name_of(event: pygame.Event) -> str:
-    """What the table calls a key. One of another alphabet goes by its position, and so do the digits."""
+    """The key's name in the table. Digits, and letters that are not Latin, are named by their keyboard position."""
     sign = chr(event.key).upper() if 0 < event.key < 128 else ""
     placed = _AT_POSITION.get(event.scancode, "")
     if event.key in _NAMED:
@@ -107,9 +114,10 @@ def name_of(event: pygame.Event) -> str:
 
 
 def action_for(event: pygame.Event, boosting: bool = False) -> str | None:
-    """The name of the action that a key press stands for. While `boosting`, Shift spoils no key."""
-    name, shift = name_of(event), bool(event.mod & pygame.KMOD_SHIFT)
-    if event.mod & _ALT:  # which many layouts need for brackets
+    """The name of the action that a key press stands for. While `boosting`, a held Shift is ignored."""
+    name = name_of(event)
+    shift = bool(event.mod & pygame.KMOD_SHIFT)
+    if event.mod & _ALT:  # many layouts need Alt or AltGr to type brackets
         typed = event.unicode in _SIGNS and ord(event.unicode) != event.key
         return _BY_CHORD[event.unicode] if typed else None
     if event.mod & COMMAND:
@@ -124,12 +132,12 @@ def action_for(event: pygame.Event, boosting: bool = False) -> str | None:
 
 
 def as_printed(words: str) -> str:
-    """Names of keys as this machine's keyboard has them."""
+    """Rename keys to match what is printed on the keyboard: a Mac has Cmd and Option."""
     return words.replace("Ctrl+", "Cmd+").replace("Alt+", "Option+") if sys.platform == "darwin" else words
 
 
 def key_lines(names: list[str]) -> list[tuple[str, str]]:
-    """(keys, what they do) for these actions in the table's order, with the tools on one line."""
+    """The help's lines of (keys, what they do) for these actions, in the table's order. The tools share one line."""
     labels: dict[str, list[str]] = {}
     for name, key in KEYS.items():
         if name in names:
@@ -138,13 +146,14 @@ def key_lines(names: list[str]) -> list[tuple[str, str]]:
 
 
 class Keyboard:
-    """Which keys are down, known from events alone, and the one that is repeating."""
+    """Tracks which keys are down and which one is repeating. It learns this from events, and never polls SDL."""
 
     def __init__(self) -> None:
         self._down: set[int] = set()  # scancodes
         self._repeating: tuple[int, Callable[[], object]] | None = None  # scancode, what it does
         self._until_repeat = 0.0
-        self._steering_for = 0.0  # seconds
+        self._steering_for = 0.0  # seconds for which the steering keys stay reserved for the scene
+        self._gesture: Callable[[bool], object] | None = None  # to be ended when the repeating key is released
 
     @property
     def shift(self) -> bool:
@@ -160,22 +169,42 @@ class Keyboard:
 
     @property
     def steering(self) -> bool:
-        """Whether a scene has lately asked about the steering keys."""
+        """Whether a scene has recently asked about the steering keys."""
         return self._steering_for > 0
 
-    def held(self, name: str) -> bool:
+    def note_steering(self) -> None:
+        """Reserve the steering keys for the scene, for the next quarter of a second."""
         self._steering_for = 0.25
+
+    def held(self, name: str) -> bool:
+        """Whether one of the keys for this name in `STEERING` is down. Asking reserves those keys for steering."""
+        self.note_steering()
         return not self._down.isdisjoint(STEERING[name])
 
     def press(self, event: pygame.Event) -> bool:
-        """Note a key going down. True if a scene is steering by it: on Colemak, "down" would otherwise reset."""
+        """Record that a key went down, and return whether a scene is steering with it.
+
+        Such a key must not also act as a hotkey. On the Colemak layout, the key that steers down is R, for Reset.
+        """
         if event.mod & COMMAND and event.scancode != pygame.KSCAN_RALT:
             return False
         self._down.add(event.scancode)
         return self.steering and any(event.scancode in codes for codes in STEERING.values())
 
     def repeat(self, event: pygame.Event, action: Callable[[], object]) -> None:
-        self._repeating, self._until_repeat = (event.scancode, action), REPEAT_DELAY
+        self._repeating = (event.scancode, action)
+        self._until_repeat = REPEAT_DELAY
+
+    def hold_gesture(self, gesture: Callable[[bool], object]) -> None:
+        """If a key is repeating, join all its repeats into one gesture, so that one Undo takes them all back."""
+        if self.repeating and not self._gesture:
+            self._gesture = gesture
+            gesture(True)
+
+    def end_gesture_if_released(self) -> None:
+        if (gesture := self._gesture) and not self.repeating:
+            self._gesture = None
+            gesture(False)
 
     def release(self, event: pygame.Event) -> None:
         self._down.discard(event.scancode)
@@ -187,7 +216,7 @@ class Keyboard:
         self._repeating = None
 
     def update(self, seconds: float) -> Callable[[], object] | None:
-        """Let time pass, and return what is to be repeated now, if anything."""
+        """Let time pass, and return the action to repeat now, if any."""
         self._steering_for -= min(seconds, 0.1)
         self._until_repeat -= min(seconds, 0.1)
         if self._repeating is None or self._until_repeat > 0:

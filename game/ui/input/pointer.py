@@ -7,13 +7,14 @@ from typing import Literal, Protocol
 
 import pygame
 
+from game.ui.dialog_stack import DialogStack
 from game.ui.input.keys import Keyboard
 from game.ui.widgets.control import Element, Host
 from game.ui.widgets.panels import Panel
 
 Kind = Literal["press", "drag", "release", "pan", "remove", "wheel", "hover"]
 NOWHERE = (-1, -1)
-PAN_STEP = 30  # points a notch
+PAN_STEP = 30  # points for each notch of the wheel
 CLICK_SLACK = 4  # points that the pointer may slip in a click
 
 
@@ -41,7 +42,10 @@ class Pointer:
 
 
 def merge_motion(events: list[pygame.Event]) -> list[pygame.Event]:
-    """Keep the last of each run of mouse movements, with the `path` of them all: a fast mouse sends hundreds."""
+    """Merge each run of mouse movements into its last event, because a fast mouse sends hundreds in a frame.
+
+    The merged event gets a `path` with all the positions.
+    """
     merged = []
     for moving, group in itertools.groupby(events, lambda event: event.type == pygame.MOUSEMOTION):
         run = list(group)
@@ -52,7 +56,7 @@ def merge_motion(events: list[pygame.Event]) -> list[pygame.Event]:
 
 
 def in_pixels(event: pygame.Event) -> pygame.Event:
-    """On a Retina screen the mouse is reported in the system's points, which are larger than the window's pixels."""
+    """Convert an event's position to pixels. A Retina screen reports it in the system's points, which are larger."""
     window = getattr(event, "window", None)
     if not hasattr(event, "pos") or window is None or (density := window.get_surface().width / window.size[0]) == 1:
         return event
@@ -60,23 +64,22 @@ def in_pixels(event: pygame.Event) -> pygame.Event:
     return pygame.Event(event.type, event.dict | {"pos": path[-1], "path": path})
 
 
-class Screen(Host, Protocol):
+class RouterHost(Host, Protocol):
     """What the router needs from the interface."""
 
+    dialogs: DialogStack
     keyboard: Keyboard
 
     @property
     def view(self) -> pygame.Rect: ...
     @property
     def panels(self) -> Sequence[Panel]: ...
-    @property
-    def reachable(self) -> Sequence[Panel]: ...
 
 
-class Router:
-    """Whatever is under the pointer when a button goes down owns that button until it comes up."""
+class MouseRouter:
+    """Mouse capture: whatever is under the pointer when a button goes down gets the mouse until the button comes up."""
 
-    def __init__(self, ui: Screen) -> None:
+    def __init__(self, ui: RouterHost) -> None:
         self._ui = ui
         self.position = NOWHERE  # window pixels
         self.hovered: Element | None = None
@@ -88,11 +91,18 @@ class Router:
         self._still_since: tuple[int, int] | None = None  # where the camera button went down, until it moves away
 
     @property
+    def reachable(self) -> Sequence[Panel]:
+        """The panels that no modal dialog covers."""
+        dialog_focus = self._ui.dialogs.top_focus
+        return dialog_focus.panels if dialog_focus and self._ui.blocked else self._ui.panels
+
+    @property
     def busy(self) -> bool:
+        """Whether a mouse button is being held on a control or on the world."""
         return bool(self._held or self._using_tool or self._camera_button)
 
     def handle(self, event: pygame.Event) -> None:
-        """Route a button or the wheel. Buttons 4 and 5, which a wheel sends besides its own event, are ignored."""
+        """Route a button or the wheel. A wheel also sends presses of buttons 4 and 5, which are ignored."""
         if event.type == pygame.MOUSEWHEEL:
             self._turn(event.x, event.y)  # not `precise_y`: pygame drops the events in which it is below a notch
         elif event.type == pygame.MOUSEBUTTONDOWN:
@@ -100,9 +110,10 @@ class Router:
         elif event.type == pygame.MOUSEBUTTONUP:
             self._release(event.button)
 
-    def look(self) -> Panel | None:
-        """Work out what is under the pointer, and return its panel."""
-        found, element = None, None
+    def hit_test(self) -> Panel | None:
+        """Find what is under the pointer: set `hovered` and `over_world`, and return the panel, if any."""
+        found = None
+        element = None
         for panel in reversed(self._ui.panels):
             if panel.rect.collidepoint(self.position):
                 element = panel.element_at(self.position)
@@ -114,19 +125,21 @@ class Router:
         self._ui.manager.pointer = self.position if self._held or not self.busy else NOWHERE
         return found
 
-    def let_go(self) -> None:
+    def release_all(self) -> None:
         """End every gesture without a click, as when the window loses the focus."""
         self._camera_button = 0
         self._release_left(click=False)
 
     def move_to(self, position: tuple[int, int], path: Sequence[tuple[int, int]] = ()) -> None:
-        """Follow the pointer, dragging whatever it holds."""
-        before, self.position = self.position, position
-        self.look()
+        """Record the pointer's new position, and drag whatever it is holding."""
+        before = self.position
+        self.position = position
+        self.hit_test()
         if position == before and len(path) < 2:
             return
         if self._camera_button:
-            start, slack = self._still_since or before, CLICK_SLACK * self._ui.ruler.scale
+            start = self._still_since or before
+            slack = CLICK_SLACK * self._ui.ruler.scale
             if not self._still_since or pygame.Vector2(start).distance_to(position) > slack:
                 self._still_since = None
                 self._send("pan", start)
@@ -140,19 +153,22 @@ class Router:
     def _press(self, button: int) -> None:
         if button == pygame.BUTTON_LEFT:
             self._release_left(click=False)  # in case the last release was never reported
-            self.look()
+            self.hit_test()
             if self.hovered:
-                self._held, self.hovered.held = self.hovered, True
-                self._held.update()  # it may only just have been built, or scrolled into sight
+                self._held = self.hovered
+                self.hovered.held = True
+                self._held.update()  # it has no widgets yet if it has only just been built or scrolled into sight
                 self._tell_widgets(pygame.MOUSEBUTTONDOWN, self.position)
                 self._held.control.press(self._held, self._held.local(self.position))
             elif self.over_world and self._ui.keyboard.alt:
-                self._camera_button, self._still_since = button, None
+                self._camera_button = button
+                self._still_since = None
             elif self.over_world:
                 self._using_tool = True
                 self._send("press")
         elif button in (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT) and self.over_world and not self._held:
-            self._camera_button, self._still_since = button, self.position
+            self._camera_button = button
+            self._still_since = self.position
 
     def _release(self, button: int) -> None:
         if button == pygame.BUTTON_LEFT:
@@ -165,9 +181,11 @@ class Router:
     def _release_left(self, click: bool) -> None:
         if self._camera_button == pygame.BUTTON_LEFT:
             self._camera_button = 0
-        held, self._held = self._held, None
-        using_tool, self._using_tool = self._using_tool, False
-        click = click and any(held in panel.elements for panel in self._ui.reachable)
+        held = self._held
+        self._held = None
+        using_tool = self._using_tool
+        self._using_tool = False
+        click = click and any(held in panel.elements for panel in self.reachable)
         self._tell_widgets(pygame.MOUSEBUTTONUP, self.position if click else NOWHERE)
         if held:
             held.held = False
@@ -179,11 +197,13 @@ class Router:
         self._ui.manager.process_events(pygame.Event(kind, pos=position, button=pygame.BUTTON_LEFT))
 
     def _turn(self, across: int, notches: int) -> None:
-        panel, (x, y) = self.look(), self.position
+        panel = self.hit_test()
+        x, y = self.position
         if self._held:
             return
         if self.over_world:
-            step, down = self._ui.ruler.pixels(PAN_STEP), notches * self._ui.keyboard.alt
+            step = self._ui.ruler.pixels(PAN_STEP)
+            down = notches if self._ui.keyboard.alt else 0
             if across or down:
                 self._send("pan", (x + across * step, y - down * step))
             if notches and not down:
@@ -194,7 +214,8 @@ class Router:
     def _send(
         self, kind: Kind, since: tuple[int, int] | None = None, wheel: float = 0.0, path: Sequence[tuple[int, int]] = ()
     ) -> None:
-        (x, y), view = self.position, self._ui.view
+        x, y = self.position
+        view = self._ui.view
         delta = (x - since[0], y - since[1]) if since else (0, 0)
         passed = tuple((x - view.x, y - view.y) for x, y in path)
         self.on_world(Pointer(kind, (x - view.x, y - view.y), delta, wheel, self._ui.keyboard.shift, passed))

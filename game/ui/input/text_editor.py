@@ -1,4 +1,4 @@
-"""The one text field, which opens over a control while its value is typed."""
+"""The text editor: a single line that opens over a control while the player types its value."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,12 +20,12 @@ _TAKEN = (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN)
 
 
 def _typable(character: str) -> bool:
-    """What cannot be seen is refused, unless spelling needs it."""
+    """Whether the editor accepts a character. Invisible ones are refused, unless some language needs them to spell."""
     return text.can_show(character) and not "\ufe00" <= character <= "\ufe0f"  # variation selectors
 
 
-class _Field(UITextEntryLine):
-    """Takes any alphabet, and drops what cannot be shown, whether it is typed or pasted."""
+class _TextLine(UITextEntryLine):
+    """pygame_gui's text line, for any alphabet. It drops characters that cannot be shown, whether typed or pasted."""
 
     def rebuild(self) -> None:
         self.font = stock.font(self.ui_theme.get_font(self.combined_element_ids).get_point_size(), False)
@@ -51,8 +51,8 @@ class _Edit:
     on_enter: Callable[[], object] | None
 
 
-class Editor:
-    """Takes the keys while open. Enter, Up, Down or a click elsewhere accepts the text, and Esc drops it."""
+class TextEditor:
+    """Gets all the keys while it is open. Enter, Tab, Up, Down or a click elsewhere accepts the text. Esc cancels."""
 
     def __init__(self, manager: Manager) -> None:
         self._manager = manager
@@ -74,7 +74,7 @@ class Editor:
         self.cancel()
         ruler = owner.ui.ruler
         words = "".join(filter(_typable, words[:LONGEST_ENTRY]))
-        field: UITextEntryLine = _Field(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
+        field: UITextEntryLine = _TextLine(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
         field.change_layer(Layer.EDITOR)
         field.set_text_length_limit(LONGEST_ENTRY)
         self._manager.set_focus_set(field)
@@ -92,12 +92,12 @@ class Editor:
             self._edit = None
 
     def update(self, reachable: Sequence[Panel]) -> None:
-        """Drop the text if its control has gone."""
+        """Cancel the edit if its control is gone, or is covered by a modal dialog."""
         if self._edit and not any(self._edit.owner in panel.elements for panel in reachable):
             self.cancel()
 
     def take(self, event: pygame.Event, over_world: bool) -> bool:
-        """Offer it an event, and learn whether the event is used up."""
+        """Offer the editor an event. Return True if the event was used, and should go no further."""
         edit = self._edit
         if edit is None:
             return False
@@ -115,7 +115,7 @@ class Editor:
             event.type == pygame.MOUSEBUTTONDOWN and not edit.field.rect.collidepoint(event.pos)
         ):
             self._accept(edit)
-            return over_world  # a click on another control counts; one on the world does not
+            return over_world  # a click on another control goes on to that control; a click on the world stops here
         elif event.type in _TAKEN:
             self._manager.process_events(event)
         return event.type in _TAKEN

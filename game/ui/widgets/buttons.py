@@ -52,9 +52,9 @@ class Clickable(Control):
 
 
 class Button(Clickable):
-    """A `UIButton`."""
+    """A push button, drawn by pygame_gui's `UIButton`."""
 
-    styles = ("", "@selected")  # as a rule, and when it is selected
+    styles = ("", "@selected")  # the theme's style when not selected, and when selected
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
         if squeeze and now(self.icon):
@@ -62,18 +62,22 @@ class Button(Clickable):
         return max(ruler.measure(self.label, *font_of("@selected")) + (14 if squeeze else 22), 40 if squeeze else 56)
 
     def show(self, element: Element) -> None:
-        """The icon and the label if it is wide, else the label if that fits, else the icon."""
-        style, words, icon = self.styles[bool(now(self.selected))], self.label, now(self.icon)
-        width, room = element.ui.ruler.measure(words, *font_of(style, "button")), element.size.x - 6
+        """Show the icon and the label if both fit well, else the label if it fits, else the icon."""
+        style = self.styles[bool(now(self.selected))]
+        words = self.label
+        icon = now(self.icon)
+        width = element.ui.ruler.measure(words, *font_of(style, "button"))
+        room = element.size.x - 6
         if icon and (width > room or room < 28):
             words = ""
         elif room <= max(width + 34, 90):
             icon = ""
-        press, margin = lambda: self.activate(element), 0 if self.styles[0] else 6
+        press = functools.partial(self.activate, element)
+        margin = 0 if self.styles[0] else 6
         element.button(words, element.area, style, press, icon, bool(now(self.enabled)), margin)
 
     def release(self, element: Element, inside: bool) -> None:
-        """The widget itself reports a click."""
+        """Do nothing: the `UIButton` reports the click."""
 
 
 class IconButton(Button):
@@ -111,7 +115,7 @@ def choices(
     tips: Sequence[str] = (),
     per_row: int = 4,
 ) -> list[Control]:
-    """Evenly filled rows of buttons, of which the one whose index `get` gives is lit."""
+    """Radio buttons, spread evenly over rows. `get` returns the index of the selected one."""
 
     def button(index: int) -> Button:
         tip = tips[index] if tips else ""
@@ -142,7 +146,8 @@ class Switch(Control):
         return bool(self._get())
 
     def show(self, element: Element) -> None:
-        on, (right, y) = self.state(), element.area.midright
+        on = self.state()
+        right, y = element.area.midright
         element.label(self.label, (0, y), colour=ACCENT if element.focused else None, room=right - 40)
         element.button("", (right - 34, y - 9, 34, 18), "@on" if on else "@off")
         knob = (right - (15 if on else 31), y - 6, 12, 12)

@@ -12,7 +12,7 @@ from game.sim.base.settings import Setting
 from game.ui.widgets.control import Control, Element
 from game.ui.widgets.panels import Fold
 from game.ui.widgets.pen import Pen
-from game.ui.widgets.sliders import Entry, Gesture, Slider, one_gesture
+from game.ui.widgets.sliders import Gesture, Slider, TextField, one_gesture
 
 _CHANNELS = (
     Setting("hue", 0, "Where it lies in the rainbow.", 0, 360, "°"),
@@ -28,7 +28,7 @@ def _code(channels: list[float]) -> str:
 
 
 class ColourPicker(Fold):
-    """A click on the code types one, and a click elsewhere on the row unfolds it."""
+    """A row that shows a colour. A click on the hex code edits it, and a click elsewhere opens the sliders."""
 
     def __init__(
         self,
@@ -39,17 +39,25 @@ class ColourPicker(Fold):
         gesture: Gesture | None,
     ) -> None:
         super().__init__(setting.name, len(_CHANNELS) + 1)
-        self._setting, self._label, self.tip = setting, label, setting.help
-        self._get, self._set, self.gesture = get, set, gesture
+        self._setting = setting
+        self._label = label
+        self.tip = setting.help
+        self._get = get
+        self._set = set
+        self.gesture = gesture
         self._channels = [0.0, 0.0, 0.0]
         self._on_code = False
 
     def rows(self) -> list[Control]:
-        """Itself, and what it folds away."""
-        return [self, *(_Channel(self, index) for index in range(3)), Entry("Hex", self._get, self._enter)]
+        """This row, followed by the rows that it shows and hides."""
+        return [self, *(_Channel(self, index) for index in range(3)), TextField("Hex", self._get, self._enter)]
 
     def channels(self) -> list[float]:
-        """They are kept while they give the colour, since a grey has no hue to read back, nor black a saturation."""
+        """The hue, saturation and brightness.
+
+        The last values are kept for as long as they give the current colour. They cannot always be worked out from it:
+        grey has no hue, and black has no saturation.
+        """
         if _code(self._channels) != self._get():
             shares = colorsys.rgb_to_hsv(*(each / 255 for each in rgb(self._get())))
             self._channels = [share * each.high for share, each in zip(shares, _CHANNELS, strict=True)]
@@ -91,12 +99,13 @@ class ColourPicker(Fold):
 
 
 class _Channel(Slider):
-    """Its line shows the colours that it would give."""
+    """The slider for hue, saturation or brightness. Its track shows the colours that it would give."""
 
     def __init__(self, picker: ColourPicker, index: int) -> None:
         change = functools.partial(picker.change, index)
         super().__init__(_CHANNELS[index], lambda: round(picker.channels()[index]), change, picker.gesture)
-        self._picker, self._index = picker, index
+        self._picker = picker
+        self._index = index
 
     def state(self) -> object:
         return tuple(self._picker.channels())

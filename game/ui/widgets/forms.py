@@ -1,4 +1,4 @@
-"""Ready-made runs of controls: the rows for declared settings, and the transport buttons."""
+"""Ready-made groups of controls: the rows for declared settings, and the play, step and speed buttons."""
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
@@ -31,7 +31,7 @@ def setting_rows(
     """A control for each setting, gathered under its group. The advanced ones come last, behind a "More" row.
 
     `get` and `set` take a setting's name; `labels` renames some, and `at_zero` says what 0 means for some. The window
-    remembers whether "More" is open under the name `fold`. A choice whose value is None has none of its buttons lit.
+    remembers whether "More" is open under the name `fold`. A choice whose value is None has no button selected.
     """
 
     def grouped(some: Iterable[Setting]) -> list[Control]:
@@ -44,9 +44,13 @@ def setting_rows(
         return [row for rows in groups.values() for row in rows]
 
     declared = list(settings)
-    usual, advanced = (each for each in declared if not each.advanced), [each for each in declared if each.advanced]
+    usual = [each for each in declared if not each.advanced]
+    advanced = [each for each in declared if each.advanced]
     folded = grouped(advanced)
-    return [*grouped(usual), *([Fold(fold or f"from {advanced[0].name}", len(folded))] if folded else []), *folded]
+    rows = grouped(usual)
+    if folded:
+        rows += [Fold(fold or f"from {advanced[0].name}", len(folded)), *folded]
+    return rows
 
 
 def _rows_for(
@@ -88,7 +92,7 @@ def defaults_button(
     default: Callable[[str], Value] | None = None,
     gesture: Gesture | None = None,
 ) -> Button:
-    """Puts the settings back to their declared defaults, or to those that `default` gives, as one gesture."""
+    """A button that restores the declared defaults, or those that `default` gives, as one gesture."""
     declared = list(settings)
 
     def restore() -> None:
@@ -105,15 +109,14 @@ class _SpeedButton(Button):
 
 
 def transport(playback: Playback, back: bool = True) -> list[Control]:
-    """The top bar's buttons for time. The scene binds "step", "reset" and, with `back`, "step_back"."""
+    """The top bar's play, step and speed buttons. The scene must bind "step", "reset" and, if `back`, "step_back"."""
     pause = Button(
         lambda: "Play" if playback.paused else "Pause",
         "pause",
         icon=lambda: "play" if playback.paused else "pause",
         selected=lambda: playback.paused,
     )
-    return [
-        *([IconButton("Step back", "step_back", icon="step_back")] if back else []),
+    buttons: list[Control] = [
         pause,
         Button("Step", "step", icon="step"),
         Button("Reset", "reset", icon="reset"),
@@ -121,3 +124,6 @@ def transport(playback: Playback, back: bool = True) -> list[Control]:
         _SpeedButton(lambda: playback.speed_label, playback.normal_speed, "Back to normal speed"),
         IconButton("Faster", "faster", icon="plus"),
     ]
+    if back:
+        buttons.insert(0, IconButton("Step back", "step_back", icon="step_back"))
+    return buttons

@@ -11,7 +11,7 @@ import pygame
 from game.render.boxes import OVERSAMPLING
 from game.render.palette import ACCENT, PANEL, Colour, rgb
 
-GRID = 16  # an icon is designed on a square of this many units
+ICON_GRID = 16  # an icon is designed on a square of this many units
 Outline = Sequence[float]  # x, y, x, y…
 
 
@@ -90,8 +90,8 @@ DESIGNS = {
 
 @functools.lru_cache(maxsize=256)
 def icon(name: str, size: int, colour: Colour) -> pygame.Surface:
-    """One of `DESIGNS` on a clear square of `size` pixels. It is cached and shared."""
-    unit = size * OVERSAMPLING / GRID
+    """One of `DESIGNS` on a transparent square of `size` pixels. The surface is cached, so do not draw on it."""
+    unit = size * OVERSAMPLING / ICON_GRID
     large = pygame.Surface((size * OVERSAMPLING,) * 2, pygame.SRCALPHA)
     large.fill((*colour, 0))
 

@@ -10,10 +10,14 @@ from game.render.palette import ACCENT
 from game.ui.widgets.buttons import Button, IconButton, Row
 from game.ui.widgets.control import SMALLEST_TYPE, Control, Element, Host, Live, now
 from game.ui.widgets.manager import font_of
-from game.ui.widgets.panels import CONTROL_HEIGHT, MARGIN, Column, Layer, Panel
+from game.ui.widgets.panels import CONTROL_HEIGHT, PANEL_MARGIN, Column, Layer, Panel
 from game.ui.widgets.pen import GAP, Ruler
 
-TOP_BAR, BOTTOM_BAR, TOOL_BAR, SIDE_PANEL = 44, 36, 40, 296  # points
+# Heights of the bars, and the width of the side panel, in points.
+TOP_BAR = 44
+BOTTOM_BAR = 36
+TOOL_BAR = 40
+SIDE_PANEL = 296
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Tab:
     name: str
     rows: Callable[[], Sequence[Control]]
     version: Callable[[], object] = lambda: None
-    as_wide_as: str = ""  # a tab whose name changes keeps the room of these words, so that the others stay put
+    as_wide_as: str = ""  # if the name can change, the tab is as wide as this text, so that other tabs do not move
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class _Title(Control):
 
 
 class _TabButton(Button):
-    """As wide as its `words`, plus an equal share of what is left over."""
+    """A tab's button. It is as wide as its `words`, plus an equal share of the spare room."""
 
     stretches = True
     words = ""
@@ -70,7 +74,7 @@ class _Space(Row):
 
 @dataclass(eq=False)
 class _Hint(Control):
-    """The scene's line of advice, which gives way to the shell's own notice when there is one."""
+    """The scene's line of advice. While the shell has a notice, that is shown in its place."""
 
     hint: Live[str]
     notice: Callable[[], str]
@@ -87,9 +91,11 @@ class _Hint(Control):
         return self.label
 
     def show(self, element: Element) -> None:
-        """One line if it fits, else two smaller ones. The tooltip has whatever even they cannot hold."""
+        """Show one line if the text fits, else two smaller ones. The tooltip always has the whole text."""
         self.tip = self.label
-        ruler, (right, y), room = element.ui.ruler, element.area.midright, element.size.x - 12
+        ruler = element.ui.ruler
+        right, y = element.area.midright
+        room = element.size.x - 12
         font = ruler.fit(self.label, room, font_of("@note"), SMALLEST_TYPE)
         first, *rest = ruler.wrap(self.label, room, *font)
         colour = ACCENT if self.notice() else None
@@ -97,8 +103,8 @@ class _Hint(Control):
             element.label(line, (right - 6, y + shift), "@note", colour, "midright", room, font)
 
 
-class Frame:
-    """The panels round the world. It remembers the open tab and how far each page is scrolled."""
+class PanelFrame:
+    """The bars and panels round the world. It remembers the open tab, and how far each page is scrolled."""
 
     def __init__(self, ui: Host) -> None:
         self._ui = ui
@@ -114,18 +120,26 @@ class Frame:
 
     @property
     def panels(self) -> list[Panel]:
-        """From the lowest to the highest."""
+        """The frame's panels, from the lowest to the highest."""
         return [panel for panel in (self.board, *self._bars, self._page) if panel]
 
-    @property
-    def docked(self) -> list[pygame.Rect]:
-        """The panels beside the view, as opposed to those that float over it."""
-        return [bar.rect for bar in self._bars if not self.view.collidepoint(bar.area.center)]
+    def docked_parts(self, rects: Sequence[pygame.Rect]) -> list[pygame.Rect]:
+        """The parts of these rectangles that lie on the bars beside the view, not on those that float over it.
+
+        The world is painted over the view only. The opaque bars beside it keep their pixels from frame to frame, so
+        only the parts that have changed need to be drawn again.
+        """
+        docked = [bar.rect for bar in self._bars if not self.view.collidepoint(bar.area.center)]
+        return [part for rect in rects for bar in docked if (part := rect.clip(bar))]
+
+    def show_tab(self, name: str) -> None:
+        self.tab = name
 
     def build(self) -> None:
-        """Lay everything out afresh for the window's present size."""
+        """Lay everything out again for the window's current size."""
         self.close()
-        layout, window = self.layout, self._ui.area
+        layout = self.layout
+        window = self._ui.area
         self.view = window.copy()
         if self.hidden:
             corner = self._bar(pygame.FRect(window.right - 38, 8, 30, CONTROL_HEIGHT), "")
@@ -159,7 +173,8 @@ class Frame:
         self._close_page()
         for panel in self.panels:
             panel.close()
-        self.board, self._bars = None, []
+        self.board = None
+        self._bars = []
 
     def _close_page(self) -> None:
         if self._page:
@@ -173,18 +188,19 @@ class Frame:
 
     def _build_side(self, window: pygame.FRect) -> None:
         def button(tab: Tab) -> Button:
-            turn = functools.partial(setattr, self, "tab", tab.name)
-            made = _TabButton(tab.name, turn, selected=lambda: self.tab == tab.name)
+            show = functools.partial(self.show_tab, tab.name)
+            made = _TabButton(tab.name, show, selected=lambda: self.tab == tab.name)
             made.words = tab.as_wide_as or tab.name
             return made
 
         self.view.width -= SIDE_PANEL
         side = self._bar(pygame.FRect(self.view.right, 0, SIDE_PANEL, window.height), "@bar")
-        area = pygame.FRect(side.area.x + MARGIN, 8, SIDE_PANEL - 2 * MARGIN, CONTROL_HEIGHT)
+        area = pygame.FRect(side.area.x + PANEL_MARGIN, 8, SIDE_PANEL - 2 * PANEL_MARGIN, CONTROL_HEIGHT)
         side.line_up([button(tab) for tab in self.layout.tabs], area, gap=4)
 
     def _build_bars(self) -> None:
-        layout, view = self.layout, self.view
+        layout = self.layout
+        view = self.view
         top = self._bar(pygame.FRect(0, 0, view.width, TOP_BAR), "@bar")
         left = Button("Menu", "back", icon="menu"), _Title(layout.title), *layout.status
         top.line_up([*left, _Space(), *layout.controls], top.area.inflate(-20, 0), gap=5)

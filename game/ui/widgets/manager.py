@@ -30,7 +30,7 @@ def font_of(style: str, otherwise: str = "label") -> tuple[float, bool]:
 
 
 def _scaled(entry: Any, scale: float, name: str = "") -> Any:
-    """Part of the theme in pixels, since pygame_gui has no scale of its own."""
+    """Convert part of the theme from points to pixels, since pygame_gui has no scale of its own."""
     if isinstance(entry, dict):
         return {key: _scaled(value, scale, key) for key, value in entry.items()}
     if name not in _LENGTHS:
@@ -39,7 +39,7 @@ def _scaled(entry: Any, scale: float, name: str = "") -> Any:
 
 
 class _Theme(UIAppearanceTheme):
-    """The same theme, without two costs that would add up to a third of a change of tab."""
+    """pygame_gui's theme, with two slow steps removed. Together they took a third of the time to change tab."""
 
     def __init__(self, manager: UIManager, entries: Any) -> None:
         super().__init__(manager.resource_loader, manager.get_locale())
@@ -47,26 +47,26 @@ class _Theme(UIAppearanceTheme):
         self._ids: dict[str, list[str]] = {}
 
     def build_all_combined_ids(self, *ids: Any) -> list[str]:
-        """The entries that apply to a widget. pygame_gui looks them up by a key that is megabytes long."""
+        """The theme entries that apply to a widget, cached here because pygame_gui's cache key is megabytes long."""
         if (key := repr(ids)) not in self._ids:
             first, *others = super().build_all_combined_ids(*ids)
             self._ids[key] = [first, *(each for each in others if each in theme())]
         return self._ids[key]
 
     def update_caching(self, time_delta: float) -> None:
-        """Leave the shapes in their dictionary. Packing them into an atlas takes longer with each one."""
+        """Do nothing. pygame_gui would pack the cached shapes into an atlas, which gets slower with each shape."""
 
 
 class Manager(UIManager):
-    """It is told where the pointer is, so that nothing lights up under a drag that belongs to the world."""
+    """A manager that is told where the pointer is, so that a drag on the world highlights no widget that it crosses."""
 
     def __init__(self, size: tuple[int, int], scale: float) -> None:
         super().__init__(size, _scaled(theme(), scale), enable_live_theme_updates=False)
-        i18n.load_path.clear()  # or every label is looked up on disk, as the key of a translation
+        i18n.load_path.clear()  # otherwise the text of every label is looked up on disk, for a translation
         self.pointer = (-1, -1)
 
     def rescale(self, scale: float) -> None:
-        """Take a new theme for the widgets that are built from now on."""
+        """Load a theme at the new scale, for the widgets that are built from now on."""
         self.ui_theme = self.create_new_theme(_scaled(theme(), scale))
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:

@@ -1,4 +1,4 @@
-"""Words that float over everything for a while: toasts and tooltips."""
+"""Notes float over everything for a while. They are toasts (short messages) and tooltips."""
 
 import math
 from dataclasses import dataclass
@@ -7,16 +7,17 @@ import pygame
 
 from game.render.palette import TEXT
 from game.ui.widgets.control import Element, Host
-from game.ui.widgets.layout import TOOL_BAR, Frame
+from game.ui.widgets.layout import TOOL_BAR, PanelFrame
 from game.ui.widgets.panels import Layer, Panel
 from game.ui.widgets.pen import GAP, LINE_HEIGHT
 from game.ui.widgets.readouts import Text
 
 TIP_DELAY = 0.45  # seconds
 MOST_TOASTS = 3
-MOST_LINES = 8
-CARD_HEIGHT = 100  # points; a control that is taller has room for its own tip
-_SIZE, _PADDING = 13, 9
+MOST_NOTE_LINES = 8
+CARD_HEIGHT = 100  # points; a taller control is a card, and its tooltip is shown inside it
+_SIZE = 13
+_PADDING = 9
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Toast:
 class Notes:
     """Shows the newest few toasts above the tool bar, and the tip of the control that the pointer rests on."""
 
-    def __init__(self, ui: Host, frame: Frame) -> None:
+    def __init__(self, ui: Host, frame: PanelFrame) -> None:
         self._ui = ui
         self.frame = frame
         self.toasts: list[Toast] = []
@@ -41,7 +42,7 @@ class Notes:
         self._resting_since = 0.0
 
     def toast(self, message: str, bad: bool) -> None:
-        """Show a message for long enough to read it. One that is already up stays longer, and is not doubled."""
+        """Show a message for long enough to read it. A message that is already up is not shown twice."""
         until = self._ui.clock + min(2.5 + len(message) / 18, 12)
         if self.toasts and self.toasts[-1].message == message:
             self.toasts[-1].until = until
@@ -51,14 +52,17 @@ class Notes:
         self.build()
 
     def clear(self) -> None:
-        """Take every note away, as before a picture. The tip stays away until the pointer moves to another control."""
+        """Remove every note, as before a screenshot. The tooltip returns when the pointer moves to another control."""
         if self._tip_panel:
             self._tip_panel.close()
-        self.toasts, self._tip_panel, self.tip, self._resting_since = [], None, "", math.inf
+        self.toasts = []
+        self._tip_panel = None
+        self.tip = ""
+        self._resting_since = math.inf
         self.build()
 
     def build(self) -> None:
-        """Stack the toasts, with the newest lowest. While a card is up they stand at the foot, off its buttons."""
+        """Stack the toasts, newest lowest. With a modal dialog open they go at the very bottom, off its buttons."""
         for panel in self._toast_panels:
             panel.close()
         self._toast_panels = []
@@ -72,22 +76,28 @@ class Notes:
             bottom = area.top - GAP
 
     def update(self, element: Element | None) -> None:
-        """Let the toasts age, and follow the control that the pointer rests on."""
+        """Remove old toasts. Show the tooltip of `element` once the pointer or the focus has rested on it."""
         ui = self._ui
         if any(each.until < ui.clock for each in self.toasts) or (self.toasts and self._under_card != ui.blocked):
             self.toasts = [each for each in self.toasts if each.until >= ui.clock]
             self.build()
         if element is not self._resting_on:
-            self._resting_on, self._resting_since = element, ui.clock
+            self._resting_on = element
+            self._resting_since = ui.clock
             if self._tip_panel:
                 self._tip_panel.close()
-            self._tip_panel, self.tip = None, ""
+            self._tip_panel = None
+            self.tip = ""
         elif element and element.control.tip and not self.tip and ui.clock - self._resting_since > TIP_DELAY:
             self._show_tip(element)
 
     def _show_tip(self, element: Element) -> None:
-        """Over its own card if it fits, or beside the side panel, so as to cover no neighbour; else below or above."""
-        ui, self.tip = self._ui, element.control.tip
+        """Show a tooltip where it hides no other control: inside a card if it fits, or to the left of the side panel.
+
+        Any other tooltip goes below its control, or above it if there is no room below.
+        """
+        ui = self._ui
+        self.tip = element.control.tip
         area = self._area_for(self.tip, 280)
         owner = pygame.FRect([value / ui.ruler.scale for value in element.rect])
         caption = self._area_for(self.tip, owner.width - 2 * _PADDING - 12) if owner.height > CARD_HEIGHT else None
@@ -102,7 +112,7 @@ class Notes:
         self._tip_panel = self._bubble(self.tip, area.clamp(ui.area.inflate(-8, -8)), "@tip")
 
     def _area_for(self, words: str, room: float) -> pygame.FRect:
-        lines = self._ui.ruler.wrap(words, room, _SIZE)[:MOST_LINES]
+        lines = self._ui.ruler.wrap(words, room, _SIZE)[:MOST_NOTE_LINES]
         width = max(self._ui.ruler.measure(line, _SIZE) for line in lines) + 2 * _PADDING + 4
         return pygame.FRect(0, 0, width, len(lines) * _SIZE * LINE_HEIGHT + 2 * _PADDING - 4)
 

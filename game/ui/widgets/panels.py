@@ -12,13 +12,13 @@ from game.ui.widgets import stock
 from game.ui.widgets.control import Control, Element, Host
 from game.ui.widgets.pen import GAP, Ruler
 
-MARGIN = 12  # points between a panel's edge and its controls
+PANEL_MARGIN = 12  # points between a panel's edge and its controls
 CONTROL_HEIGHT = 28
-WHEEL_STEP = 48  # points a notch
+WHEEL_STEP = 48  # points for each notch of the wheel
 
 
 class Layer(enum.IntEnum):
-    """What is drawn over what. A panel's widgets are a layer or two above it."""
+    """The drawing order: a higher layer covers a lower one. A panel's widgets are a layer or two above it."""
 
     PANEL = 2
     PAGE = 5
@@ -28,9 +28,10 @@ class Layer(enum.IntEnum):
 
 
 class Panel:
-    """A rectangle of the window, in points: a `UIPanel` in a style of the theme, or without one a clear container.
+    """A rectangle of the window that holds controls. Its `area` is in points.
 
-    If it is `solid`, the pointer cannot reach what lies beneath.
+    With a `style` from the theme it has a background, and without one it is transparent. If it is `solid`, the pointer
+    cannot reach what lies beneath.
     """
 
     def __init__(self, ui: Host, area: pygame.FRect, layer: int, style: str = "", solid: bool = True) -> None:
@@ -40,11 +41,11 @@ class Panel:
         self.solid = solid
         self.elements: list[Element] = []
         self.widget = (
-            stock.Plate(self.rect, {"manager": ui.manager}, style, layer, ui.ruler.scale, solid)
+            stock.Background(self.rect, {"manager": ui.manager}, style, layer, ui.ruler.scale, solid)
             if style
             else UIContainer(self.rect, ui.manager, starting_height=layer)
         )
-        self._site = {"manager": ui.manager, "container": self.widget, "parent_element": self.widget}
+        self._placement = {"manager": ui.manager, "container": self.widget, "parent_element": self.widget}
         ui.dirty = True
 
     def put(self, control: Control, area: pygame.FRect) -> None:
@@ -52,13 +53,14 @@ class Panel:
         for part, place in control.parts(area):
             rect = self.ui.ruler.rect(place).move(-self.rect.x, -self.rect.y)
             if rect.width > 0 and rect.height > 0:
-                self.elements.append(Element(self.ui, part, rect, self._site))
+                self.elements.append(Element(self.ui, part, rect, self._placement))
 
     def update(self, hovered: Element | None = None, focused: Element | None = None) -> None:
-        """Show what has changed."""
+        """Poll the controls that are due, and update the widgets of those that have changed."""
         for each in self.elements:
             if each.is_due():
-                each.hovered, each.focused = each is hovered, each is focused
+                each.hovered = each is hovered
+                each.focused = each is focused
                 each.update(self.rect.colliderect(each.rect))
 
     def line_up(self, controls: Sequence[Control], area: pygame.FRect, gap: float = GAP) -> None:
@@ -80,14 +82,14 @@ class Panel:
         return next((each for each in self.elements if each.rect.collidepoint(position)), None)
 
     def scroll(self, notches: float) -> bool:
-        """The wheel turned over it. Return whether it moved."""
+        """Scroll by some notches of the wheel, and return whether the panel moved."""
         return False
 
     def reveal(self, element: Element) -> None:
-        """Bring one of its elements into sight."""
+        """Scroll so that one of the panel's elements is in sight."""
 
     def refold(self) -> None:
-        """Follow the folds that have opened or closed."""
+        """Lay the panel out again if a `Fold` has opened or closed."""
 
     def close(self) -> None:
         self.widget.kill()  # type: ignore[no-untyped-call]
@@ -95,7 +97,7 @@ class Panel:
 
 
 class Fold(Control):
-    """A row that shows or hides the `count` rows after it in a column. The window remembers which, by its `name`."""
+    """A row that shows or hides the `count` rows after it in a column. Open folds are remembered by `name`."""
 
     takes_focus = True
     is_open = False
@@ -103,7 +105,8 @@ class Fold(Control):
     tip = "Settings that are seldom needed"
 
     def __init__(self, name: str, count: int) -> None:
-        self.name, self.count = name, count
+        self.name = name
+        self.count = count
 
     def height(self, ruler: Ruler, width: float) -> float:
         return 24
@@ -113,7 +116,8 @@ class Fold(Control):
         self.show_chevron(element, element.label(self.label, element.area.midleft, "@name", colour) + 12)
 
     def show_chevron(self, element: Element, x: float) -> None:
-        icon, colour = "chevron_up" if self.is_open else "chevron", TEXT if element.hovered else DIM
+        icon = "chevron_up" if self.is_open else "chevron"
+        colour = TEXT if element.hovered else DIM
         element.picture(lambda pen: pen.icon(icon, (7, 7), colour, 14), (x - 7, element.area.centery - 6, 14, 14))
 
     def activate(self, element: Element) -> None:
@@ -122,7 +126,8 @@ class Fold(Control):
 
 def unfolded(ui: Host, rows: Iterable[Control]) -> list[Control]:
     """The rows that no closed fold hides."""
-    shown, hidden = [], 0
+    shown = []
+    hidden = 0
     for row in rows:
         if hidden:
             hidden -= 1
@@ -135,8 +140,8 @@ def unfolded(ui: Host, rows: Iterable[Control]) -> list[Control]:
 
 
 def stack_height(rows: Sequence[Control], ruler: Ruler, width: float) -> float:
-    """The points that a column of this width needs to show all its rows."""
-    return sum(row.height(ruler, width - 2 * MARGIN) + GAP for row in rows)
+    """The height in points that a column of this width needs to show all its rows."""
+    return sum(row.height(ruler, width - 2 * PANEL_MARGIN) + GAP for row in rows)
 
 
 class Column(Panel):
@@ -148,27 +153,35 @@ class Column(Panel):
         self._lay_out(offset)
 
     def _lay_out(self, offset: float) -> None:
-        ui, area, rows = self.ui, self.area, unfolded(self.ui, self._rows)
+        ui = self.ui
+        area = self.area
+        rows = unfolded(self.ui, self._rows)
         self._open_folds = set(ui.open_folds)
         self.length = stack_height(rows, ui.ruler, area.width)
         self.offset = 0.0  # points scrolled
         sheet = pygame.Rect(0, 0, self.rect.width, max(ui.ruler.pixels(self.length), self.rect.height))
         self._sheet = UIContainer(sheet, ui.manager, starting_height=0, container=self.widget)
-        fixed, self._site = self._site, {**self._site, "container": self._sheet}
-        y, width = area.y, area.width - 2 * MARGIN
+        fixed = self._placement
+        self._placement = {**self._placement, "container": self._sheet}
+        y = area.y
+        width = area.width - 2 * PANEL_MARGIN
         for row in rows:
             height = row.height(ui.ruler, width)
-            self.put(row, pygame.FRect(area.x + MARGIN, y, width, height))
+            self.put(row, pygame.FRect(area.x + PANEL_MARGIN, y, width, height))
             y += height + GAP
-        self._site = fixed
+        self._placement = fixed
         if self.length > area.height + 1:
-            self.put(_ScrollBar(self), pygame.FRect(area.right - MARGIN + 1, area.y, MARGIN - 1, area.height))
+            self.put(
+                _ScrollBar(self), pygame.FRect(area.right - PANEL_MARGIN + 1, area.y, PANEL_MARGIN - 1, area.height)
+            )
         self.scroll_to(offset)
 
     def refold(self) -> None:
-        """If a fold has opened or closed, lay the rows out again, with some of what it has opened in sight."""
+        """If a fold has opened or closed, lay the rows out again, and scroll to show the first new rows."""
         if self._open_folds != self.ui.open_folds:
-            opened, self.elements, self.ui.dirty = self.ui.open_folds - self._open_folds, [], True
+            opened = self.ui.open_folds - self._open_folds
+            self.elements = []
+            self.ui.dirty = True
             self.widget.get_container().clear()
             self._lay_out(self.offset)
             for place, each in enumerate(self.elements):
@@ -188,7 +201,8 @@ class Column(Panel):
     def scroll_to(self, offset: float) -> None:
         offset = max(min(offset, self.length - self.area.height), 0)
         if offset != self.offset:
-            self.offset, self.ui.dirty = offset, True
+            self.offset = offset
+            self.ui.dirty = True
             self._sheet.set_relative_position((0, -self.ui.ruler.pixels(offset)))
 
 
@@ -201,12 +215,15 @@ class _ScrollBar(Control):
         return self.column.offset
 
     def show(self, element: Element) -> None:
-        look = stock.Look(share=self.column.offset / self.column.length, span=element.size.y / self.column.length)
-        element.add(stock.ScrollBar, (3, 0, 4, element.size.y), look)
+        appearance = stock.Appearance(
+            share=self.column.offset / self.column.length, span=element.size.y / self.column.length
+        )
+        element.add(stock.ScrollBar, (3, 0, 4, element.size.y), appearance)
 
     def press(self, element: Element, at: pygame.Vector2) -> None:
         shrink = element.size.y / self.column.length
-        grip, thumb = at.y - self.column.offset * shrink, element.size.y * shrink
+        grip = at.y - self.column.offset * shrink
+        thumb = element.size.y * shrink
         self._grip = grip if 0 <= grip <= thumb else thumb / 2
         self.drag(element, at)
 

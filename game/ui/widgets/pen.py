@@ -13,13 +13,17 @@ from game.ui.widgets.icons import icon
 SMALLEST_WINDOW = (960, 600)  # pixels; every layout also fits in this many points
 TYPE_SIZE = 14
 LINE_HEIGHT = 1.42  # of the type size
-CORNER = 7
+CORNER_RADIUS = 7
 GAP = 6
 
 
 @functools.lru_cache(maxsize=1)
 def scale_for(size: tuple[int, int], preferred: float) -> float:
-    """Pixels per point. It grows a little more slowly than the window, in steps, so that cached pictures last."""
+    """Pixels per point, for a window of this size.
+
+    The scale grows a little more slowly than the window. It changes in steps of 0.05, so that cached pictures can be
+    reused while the window is resized.
+    """
     fit = min(size[0] / 1280, size[1] / 720)
     largest = min(size[0] / SMALLEST_WINDOW[0], size[1] / SMALLEST_WINDOW[1])
     return max(int(20 * min(max(0.25 + 0.75 * fit, 0.9) * preferred, largest) + 1e-9) / 20, 0.5)
@@ -35,7 +39,7 @@ class Ruler:
         return round(points * self.scale)
 
     def rect(self, area: RectLike) -> pygame.Rect:
-        """Edges are rounded, not sizes, so that areas which touch still do."""
+        """Convert an area to pixels. Its edges are rounded, not its size, so areas that touch still touch."""
         box = pygame.FRect(area)
         left, top = self.pixels(box.left), self.pixels(box.top)
         return pygame.Rect(left, top, self.pixels(box.right) - left, self.pixels(box.bottom) - top)
@@ -55,7 +59,7 @@ class Ruler:
 
 
 class Pen(Ruler):
-    """Paints one control's picture, and knows how the player is touching that control."""
+    """Paints one control's picture, in points. It also says whether that control is hovered or focused."""
 
     def __init__(self, surface: pygame.Surface, scale: float, hovered: bool = False, focused: bool = False) -> None:
         super().__init__(scale)
@@ -64,12 +68,14 @@ class Pen(Ruler):
         self.hovered = hovered
         self.focused = focused
 
-    def box(self, area: RectLike, colour: Colour, corner: float = CORNER, outline: Colour | None = None) -> None:
-        box, radius = self.rect(area), self.pixels(corner)
+    def box(self, area: RectLike, colour: Colour, corner: float = CORNER_RADIUS, outline: Colour | None = None) -> None:
+        box = self.rect(area)
+        radius = self.pixels(corner)
         if outline:
             rounded_box(self.surface, box, outline, radius)
             line = max(self.pixels(1), 1)
-            box, radius = box.inflate(-2 * line, -2 * line), radius - line
+            box = box.inflate(-2 * line, -2 * line)
+            radius = radius - line
         rounded_box(self.surface, box, colour, radius)
 
     def dot(self, centre: Point, radius: float, colour: Colour) -> None:

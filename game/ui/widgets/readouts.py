@@ -32,7 +32,7 @@ class Heading(Control):
 
 @dataclass(eq=False)
 class Text(Control):
-    """A paragraph. It is as tall as its first words need, unless `lines` reserves room for later ones."""
+    """A paragraph. Its height fits the text that it starts with, unless `lines` reserves a number of lines."""
 
     text: Live[str]
     colour: Live[Colour] = DIM
@@ -55,7 +55,8 @@ class Text(Control):
         return self.label, now(self.colour)
 
     def show(self, element: Element) -> None:
-        step, area = self.size * LINE_HEIGHT, element.area
+        step = self.size * LINE_HEIGHT
+        area = element.area
         most = max(math.floor(area.height / step + 0.2), 1)
         lines = element.ui.ruler.wrap(self.label, area.width + 1, self.size, self.bold)
         if len(lines) > most:
@@ -95,14 +96,14 @@ class Figure(Control):
 
 @dataclass(eq=False)
 class Counter(Control):
-    """A large figure for the top bar, with room for `digits` of it. A crowded bar keeps its glyph, not its name."""
+    """A large number for the top bar, with room for `digits` digits. In a crowded bar a glyph replaces its name."""
 
     name: str
     value: Live[str | int]
     colour: Live[Colour] = TEXT
     glyph: Callable[[pygame.Surface, pygame.Rect], None] | None = None
     digits: int = 5
-    in_step = True
+    polled_together = True
 
     def __post_init__(self) -> None:
         self.tip = self.name
@@ -113,18 +114,21 @@ class Counter(Control):
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
         name = 0 if squeeze >= 2 and self.glyph else ruler.measure(self.name, *font_of("@name")) + 7
-        return 24 * bool(self.glyph) + name + ruler.measure("0" * self.digits, *font_of("@count")) + 2
+        glyph = 24 if self.glyph else 0
+        return glyph + name + ruler.measure("0" * self.digits, *font_of("@count")) + 2
 
     def state(self) -> object:
         return now(self.value), now(self.colour)
 
     def show(self, element: Element) -> None:
-        ruler, y = element.ui.ruler, element.area.centery
-        x = 24.0 * bool(self.glyph)
+        ruler = element.ui.ruler
+        y = element.area.centery
+        x = 24.0 if self.glyph else 0.0
         self.show_glyph(element, 20)
         if not self.glyph or element.size.x >= self.width(ruler, 0) - 2:
             x += element.label(self.name, (x, y), "@name") + 7
-        figure, room = str(now(self.value)), element.size.x - x
+        figure = str(now(self.value))
+        room = element.size.x - x
         font = ruler.fit(figure, room, font_of("@count"), SMALLEST_TYPE)
         element.label(figure, (x, y - 0.5), "@count", now(self.colour), room=room, font=font)
 
@@ -161,7 +165,7 @@ class Canvas(Control):
 
 @dataclass(eq=False)
 class Meter(Control):
-    """A bar filled to a share from 0 to 1."""
+    """A bar filled to a fraction from 0 to 1."""
 
     share: Live[float]
     colour: Live[Colour] = ACCENT
@@ -174,4 +178,6 @@ class Meter(Control):
 
     def show(self, element: Element) -> None:
         share, colour = self.state()
-        element.add(stock.Bar, (0, element.area.centery - 4, element.size.x, 8), stock.Look(colour=colour, share=share))
+        element.add(
+            stock.Bar, (0, element.area.centery - 4, element.size.x, 8), stock.Appearance(colour=colour, share=share)
+        )

@@ -1,4 +1,4 @@
-"""Controls that hold a value: sliders, the scrub bar and typed entries."""
+"""Controls that hold a value: sliders, the scrub bar and text fields."""
 
 import contextlib
 import math
@@ -16,8 +16,9 @@ from game.ui.widgets.control import Control, Element, Live, now
 from game.ui.widgets.manager import font_of
 from game.ui.widgets.pen import Ruler
 
-Gesture = Callable[[bool], object]  # told True before a run of changes that belong together, and False after it
-HANDLE = 7  # radius, points
+# A gesture is a run of changes that one Undo takes back. This is called with True before it, and with False after it.
+Gesture = Callable[[bool], object]
+HANDLE_RADIUS = 7  # radius, points
 NUDGES = 20  # presses of an arrow key from one end of a track to the other
 CURVE = 3  # the power that gives the low end of a `curved` range more room
 WORLD_UNITS = {"u": "world units", "u/s": "world units a second", "u/s²": "world units a second squared"}
@@ -37,18 +38,24 @@ def one_gesture(gesture: Gesture | None) -> Iterator[None]:
 
 
 def tip_for(setting: Setting) -> str:
-    """A setting's help, with its range if it has one, and when it acts."""
+    """A setting's tooltip: its help, its range if it is a number, and a note if it waits for the next reset."""
     unit = WORLD_UNITS.get(setting.unit, setting.unit)
     span = f"From {setting.low:,.10g} to {setting.high:,.10g} {unit}".strip() + ". Click the value to type one."
-    lines = setting.help, span * (setting.kind in ("whole", "number")), AT_RESET * (not setting.live)
+    lines = [setting.help]
+    if setting.kind in ("whole", "number"):
+        lines.append(span)
+    if not setting.live:
+        lines.append(AT_RESET)
     return "\n".join(line for line in lines if line)
 
 
 class Track(Control):
-    """A `UIHorizontalSlider`. A press on the line jumps there; one on the handle changes nothing until it moves.
+    """A line with a handle: the base of the sliders. It is drawn by pygame_gui's `UIHorizontalSlider`.
 
-    The value is read from the pointer, not from the widget, which rounds it at a touch, ignores presses on the line,
-    and dies if its page is built again in mid-drag.
+    A press on the line moves the handle there. A press on the handle changes nothing until the pointer moves.
+
+    The value is worked out from the pointer, not read from the widget. The widget rounds the value as soon as it is
+    touched, ignores presses on the line, and is destroyed if its page is rebuilt during a drag.
     """
 
     takes_focus = True
@@ -60,23 +67,25 @@ class Track(Control):
         raise NotImplementedError
 
     def move_to(self, share: float) -> bool:
-        """Take the value at this place, and return whether it is another."""
+        """Set the value for this place on the track, from 0 to 1, and return whether the value changed."""
         raise NotImplementedError
 
     def press(self, element: Element, at: pygame.Vector2) -> None:
         if self.gesture:
             self.gesture(True)
         self._grip = self._handle_x(element.size.x) - at.x
-        if abs(self._grip) > HANDLE:
+        if abs(self._grip) > HANDLE_RADIUS:
             self._grip = 0
             self.drag(element, at)
 
     def drag(self, element: Element, at: pygame.Vector2) -> None:
         if self._grip is not None:
-            self.move_to(pygame.math.clamp((at.x + self._grip - HANDLE) / max(element.size.x - 2 * HANDLE, 1), 0, 1))
+            travel = max(element.size.x - 2 * HANDLE_RADIUS, 1)
+            self.move_to(pygame.math.clamp((at.x + self._grip - HANDLE_RADIUS) / travel, 0, 1))
 
     def release(self, element: Element, inside: bool) -> None:
-        dragged, self._grip = self._grip is not None, None
+        dragged = self._grip is not None
+        self._grip = None
         if dragged and self.gesture:
             self.gesture(False)
 
@@ -84,7 +93,7 @@ class Track(Control):
         if across:
             start = self.share()
             with one_gesture(self.gesture):
-                for step in range(1, NUDGES + 1):  # a short range rounds a small step away
+                for step in range(1, NUDGES + 1):  # on a short range, a small step may round to the same value
                     if self.move_to(pygame.math.clamp(start + across * step / NUDGES, 0, 1)):
                         break
         return bool(across)
@@ -94,14 +103,14 @@ class Track(Control):
 
     def show_track(self, element: Element, y: float) -> None:
         self.show_line(element, pygame.FRect(0, y - 2.5, element.size.x, 5))
-        look = stock.Look(share=pygame.math.clamp(self.share(), 0, 1))
-        element.add(stock.Handle, (0, y - HANDLE, element.size.x, 2 * HANDLE), look)
+        appearance = stock.Appearance(share=pygame.math.clamp(self.share(), 0, 1))
+        element.add(stock.Handle, (0, y - HANDLE_RADIUS, element.size.x, 2 * HANDLE_RADIUS), appearance)
 
     def show_line(self, element: Element, line: pygame.FRect) -> None:
-        element.add(stock.Bar, line, stock.Look(share=self._handle_x(line.width) / line.width))
+        element.add(stock.Bar, line, stock.Appearance(share=self._handle_x(line.width) / line.width))
 
     def _handle_x(self, width: float) -> float:
-        return HANDLE + pygame.math.clamp(self.share(), 0, 1) * (width - 2 * HANDLE)
+        return HANDLE_RADIUS + pygame.math.clamp(self.share(), 0, 1) * (width - 2 * HANDLE_RADIUS)
 
 
 class Scrub(Track):
@@ -156,7 +165,7 @@ class Slider(Track):
         at_zero: str = "",
     ) -> None:
         self.setting = setting
-        self._at_zero = at_zero  # what 0 means, where it is no amount
+        self._at_zero = at_zero  # the text to show for 0, where 0 has a special meaning
         self._get, self._set = get, set
         self._values = values
         self._label = label or setting.label
@@ -167,14 +176,16 @@ class Slider(Track):
         return 36
 
     def share(self) -> float:
-        value, low, high = float(self._get()), self.setting.low, self.setting.high
+        value = float(self._get())
+        low = self.setting.low
+        high = self.setting.high
         if values := now(self._values):
             return min(range(len(values)), key=lambda index: abs(values[index] - value)) / max(len(values) - 1, 1)
         share = max(value - low, 0) / (high - low or 1)
         return math.pow(share, 1 / CURVE) if self.setting.curved else share
 
     def move_to(self, share: float) -> bool:
-        """Take the round figure nearest to this place on the track."""
+        """Set the value to the round number that is nearest to this place on the track."""
         low, high = self.setting.low, self.setting.high
         if values := now(self._values):
             return self._change(values[round(share * (len(values) - 1))])
@@ -186,7 +197,8 @@ class Slider(Track):
 
     def shown(self) -> str:
         """The value and its unit, as the player reads them. World units are left to the tooltip."""
-        value, unit = self._get(), "" if self.setting.unit in WORLD_UNITS else self.setting.unit
+        value = self._get()
+        unit = "" if self.setting.unit in WORLD_UNITS else self.setting.unit
         if self._at_zero and not value:
             return self._at_zero
         if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
@@ -199,7 +211,8 @@ class Slider(Track):
         return self._get(), super().state()
 
     def show(self, element: Element) -> None:
-        shown, right = self.shown(), element.size.x
+        shown = self.shown()
+        right = element.size.x
         width = element.ui.ruler.measure(shown, *font_of("@note"))
         if element.hovered and not element.held:  # shows that the value can be clicked
             element.button(shown, (right - width - 10, 0, width + 10, 19), "@value")
@@ -223,7 +236,7 @@ class Slider(Track):
         element.ui.edit(element, (element.size.x - 90, -3, 90, 24), words, self._enter, None)
 
     def _enter(self, words: str) -> None:
-        """Take a typed value. A comma is a decimal point, except between the thousands of a large number."""
+        """Set a typed value. A comma is a decimal point, except between the thousands of a large number."""
         words = words.strip().removesuffix(self.setting.unit).strip()
         thousands = self.setting.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", words)
         value = self.setting.check(words.replace(",", "" if thousands else "."))
@@ -240,8 +253,11 @@ class Slider(Track):
         return changed
 
 
-class Entry(Control):
-    """A line of text to type. `set` may refuse it with an `InputError`; `on_enter` runs after it if Enter ended it."""
+class TextField(Control):
+    """A labelled line of text that the player can edit.
+
+    `set` may refuse the text with an `InputError`. If the player ended with Enter, `on_enter` is called afterwards.
+    """
 
     takes_focus = True
 

@@ -38,29 +38,33 @@ def test_the_stick_moves_the_focus_once_for_each_push(game):
 def test_the_pad_reaches_the_controls_round_the_world(game):
     for name in ("DPAD_RIGHT", "DPAD_RIGHT", "A"):
         button(game, name)
-    assert game.ui.tab == "World"
+    assert game.ui.frame.tab == "World"
 
 
 @pytest.mark.parametrize(
     ("leaning", "stick"), [((0.1, -0.15), (0, 0)), ((0.6, 0), (0.5, 0)), ((-1, 1), (-math.sqrt(0.5), math.sqrt(0.5)))]
 )
 def test_the_stick_steers_outside_its_dead_zone(game, leaning, stick):
-    assert game.ui.stick == (0, 0)
+    assert game.ui.steering.stick == (0, 0)
     lean(game, *leaning)
-    assert game.ui.stick == pytest.approx(stick, abs=1e-3)
-    assert (game.ui.focused, game.ui.held("right")) == (None, False)
+    assert game.ui.steering.stick == pytest.approx(stick, abs=1e-3)
+    assert (game.ui.focused, game.ui.steering.held("right")) == (None, False)
 
 
 def test_a_pad_that_is_pulled_out_lets_go(game):
-    assert not game.ui.held("boost")
+    assert not game.ui.steering.held("boost")
     lean(game, 1, 0)
     for name in ("A", "DPAD_UP"):
         button(game, name, pygame.CONTROLLERBUTTONDOWN)
-    assert (game.ui.held("boost"), game.ui.held("up")) == (True, True)
+    assert (game.ui.steering.held("boost"), game.ui.steering.held("up")) == (True, True)
     game.send(pygame.Event(pygame.CONTROLLERDEVICEREMOVED, instance_id=3))
-    assert (game.ui.held("boost"), game.ui.held("up"), game.ui.stick) == (False, False, (0, 0))
+    assert (game.ui.steering.held("boost"), game.ui.steering.held("up"), game.ui.steering.stick) == (
+        False,
+        False,
+        (0, 0),
+    )
 
 
 def test_a_pad_that_has_gone_before_it_is_opened_does_no_harm(game):
     game.send(pygame.Event(pygame.CONTROLLERDEVICEADDED, device_index=9))
-    assert (game.toasts(), game.ui.stick) == ([], (0, 0))
+    assert (game.toasts(), game.ui.steering.stick) == ([], (0, 0))

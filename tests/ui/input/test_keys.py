@@ -27,7 +27,7 @@ def test_a_chord_that_is_not_in_the_table_does_nothing(game, chord):
 
 
 def test_shift_spoils_no_key_while_it_boosts(game):
-    game.ui.held("boost")
+    game.ui.steering.held("boost")
     game.press("shift+space")
     assert game.scene.playback.paused
 
@@ -169,9 +169,9 @@ def test_a_held_step_key_repeats_until_it_is_let_go(game):
 
 def test_a_steering_key_is_no_hotkey_while_a_scene_steers(game):
     colemak_r = pygame.Event(pygame.KEYDOWN, key=pygame.K_r, scancode=pygame.KSCAN_S, mod=0, unicode="r")
-    assert not game.ui.held("down")
+    assert not game.ui.steering.held("down")
     game.send(colemak_r)
-    assert game.ui.held("down")
+    assert game.ui.steering.held("down")
     assert game.scene.fired == []
 
 

@@ -80,7 +80,7 @@ def test_a_drag_has_the_whole_path_of_the_mouse(game):
 
 
 def test_a_retina_screen_reports_the_mouse_in_points(game):
-    window = SimpleNamespace(size=(640, 360), get_surface=lambda: game.app.screen)
+    window = SimpleNamespace(size=(640, 360), get_surface=lambda: game.app.shell.screen)
     x, y = game.place("Reset")
     for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
         game.send(pygame.Event(kind, pos=(x // 2, y // 2), button=1, window=window))
@@ -90,10 +90,10 @@ def test_a_retina_screen_reports_the_mouse_in_points(game):
 def test_losing_the_focus_ends_a_drag_and_lets_go_of_the_keys(game):
     game.down(game.in_view())
     game.hold("w")
-    assert game.ui.held("up")
+    assert game.ui.steering.held("up")
     game.send(pygame.Event(pygame.WINDOWFOCUSLOST))
     assert kinds(game) == ["press", "release"]
-    assert not game.ui.held("up")
+    assert not game.ui.steering.held("up")
 
 
 def test_a_button_let_go_elsewhere_does_nothing(game):

@@ -103,7 +103,7 @@ def test_the_colour_picker_reaches_pure_red_and_keeps_its_hue_through_black(game
 
 def test_a_row_follows_a_change_made_elsewhere(game):
     def picture():
-        return game.app.screen.subsurface(game.find("Cohesion").rect).copy().get_buffer().raw
+        return game.app.shell.screen.subsurface(game.find("Cohesion").rect).copy().get_buffer().raw
 
     before = picture()
     game.scene.knobs = Knobs(cohesion=2)

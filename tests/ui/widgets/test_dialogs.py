@@ -31,7 +31,7 @@ def test_any_text_can_be_shown(game):
     game.ui.toast(words)
     game.ui.open(ui.Dialog(words, [ui.Text(words[:3000]), ui.Figure(words, "\u200b")], [ui.Button(words, print)]))
     game.frames()
-    assert all(game.app.screen.get_rect().contains(panel.rect) for panel in game.ui.panels)
+    assert all(game.app.shell.screen.get_rect().contains(panel.rect) for panel in game.ui.panels)
 
 
 @pytest.fixture

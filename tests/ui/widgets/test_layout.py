@@ -25,9 +25,9 @@ def test_every_control_can_be_reached_after_a_resize(game, size, preferred):
             if not panel.rect.contains(element.rect):
                 game.wheel(panel.rect.center, 1 if element.rect.top < panel.rect.top else -1)
         game.ui.router.position = element.rect.center
-        game.ui.router.look()
+        game.ui.router.hit_test()
         assert game.ui.router.hovered is element
-        assert game.app.screen.get_rect().contains(element.rect)
+        assert game.app.shell.screen.get_rect().contains(element.rect)
     for panel in game.ui.panels:
         assert not any(a.rect.colliderect(b.rect) for a, b in itertools.combinations(panel.elements, 2))
     game.click("Reset")
@@ -43,7 +43,7 @@ def test_the_interface_grows_with_the_window(game):
 def test_tab_gives_the_world_the_whole_window_and_a_button_brings_the_panels_back(game):
     view = game.ui.view
     game.press("tab")
-    assert (game.ui.view, game.labels()) == (game.app.screen.get_rect(), ["Panels"])
+    assert (game.ui.view, game.labels()) == (game.app.shell.screen.get_rect(), ["Panels"])
     game.click("Panels")
     assert game.ui.view == view
 
@@ -105,7 +105,7 @@ def test_drawing_only_what_changed_gives_the_same_picture_as_drawing_everything(
         chance.choice(doings)()
         game.frames(chance.choice([1, 7, 45]))
         game.ui.dirty = False
-        whole = pygame.Surface(game.app.screen.size, 0, game.app.screen)
+        whole = pygame.Surface(game.app.shell.screen.size, 0, game.app.shell.screen)
         game.scene.draw(whole.subsurface(game.ui.view), 1)
         game.ui.manager.draw_ui(whole)
-        assert pygame.image.tobytes(whole, "RGB") == pygame.image.tobytes(game.app.screen, "RGB")
+        assert pygame.image.tobytes(whole, "RGB") == pygame.image.tobytes(game.app.shell.screen, "RGB")

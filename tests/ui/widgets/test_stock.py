@@ -31,7 +31,7 @@ def test_a_button_takes_its_colour_from_the_theme(game, monkeypatch):
     monkeypatch.setitem(manager.theme()["defaults"]["colours"], "normal_bg", "#123456")
     game.resize(1920, 1080)
     button = game.find("Reset").rect
-    assert game.app.screen.get_at((button.centerx, button.top + 2))[:3] == (0x12, 0x34, 0x56)
+    assert game.app.shell.screen.get_at((button.centerx, button.top + 2))[:3] == (0x12, 0x34, 0x56)
 
 
 def test_the_theme_has_the_palette_of_what_is_painted():

@@ -1,0 +1,3 @@
+"""SHIM"""
+
+from game.ui.input.text_editor import LONGEST_ENTRY as LONGEST_ENTRY  # SHIM
