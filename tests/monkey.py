@@ -1,4 +1,4 @@
-"""A seeded monkey at the controls. For a long run: `python -m tests.monkey EVENTS [SEED]`."""
+"""Monkey testing: seeded random input in every scene. For a long run: `python -m tests.monkey EVENTS [SEED]`."""
 
 import collections
 import contextlib
@@ -16,7 +16,8 @@ import pygame
 from game.compute import accelerator
 from game.scenes import catalogue
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.level_editor import LevelEditorScene, MyLevelsScene
+from game.scenes.level_editor.my_levels import MyLevelsScene
+from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.menu import MenuScene
 from game.scenes.sandbox.my_worlds import MyWorldsScene
 from game.scenes.scene import Exit
@@ -68,7 +69,8 @@ def fenced_into(folder):
 
 class Monkey:
     def __init__(self, game, seed):
-        self.game, self.chance = game, random.Random(seed)
+        self.game = game
+        self.chance = random.Random(seed)
         self.visits = collections.Counter()  # actions by the class of the scene that got them
         self.replays = 0
 
@@ -77,7 +79,7 @@ class Monkey:
         return self.chance.randrange(-20, width + 20), self.chance.randrange(-20, height + 20)
 
     def somewhere(self):
-        """Half of the time, on a control."""
+        """A random place in the window, which half of the time is on a control."""
         controls = [each for each in reachable_controls(self.game.ui) if each[1].control.label not in ("Menu", "Quit")]
         if not controls or self.chance.random() < 0.5:
             return self.anywhere()
@@ -87,7 +89,8 @@ class Monkey:
         return rect.x + self.chance.random() * rect.width, rect.y + self.chance.random() * rect.height
 
     def act(self):
-        game, choice = self.game, self.chance.choice
+        game = self.game
+        choice = self.chance.choice
         button = choice([1, 1, 1, 1, 2, 3])
         actions = [
             (30, lambda: game.click(self.somewhere(), button)),
@@ -102,9 +105,9 @@ class Monkey:
             (1, lambda: game.resize(*choice(SIZES))),
             (1, lambda: game.send(pygame.Event(pygame.WINDOWFOCUSLOST))),
         ]
-        weights, deeds = zip(*actions, strict=True)
+        weights, moves = zip(*actions, strict=True)
         self.visits[type(game.scene).__name__] += 1
-        self.chance.choices(deeds, weights)[0]()
+        self.chance.choices(moves, weights)[0]()
         game.frames(choice([0, 1, 1, 2]))
 
     def check_finite(self):
@@ -113,7 +116,7 @@ class Monkey:
         assert all(np.isfinite(array).all() for array in arrays)
 
     def check_replay(self):
-        """Whatever was done, the log leads from the origin to the present."""
+        """Replaying the log from the first state must give the present state."""
         simulation = getattr(self.game.scene, "simulation", None)
         if simulation is not None and not self.game.ui.is_busy:
             timeline = simulation.timeline
@@ -124,7 +127,7 @@ class Monkey:
             self.replays += 1
 
     def leave(self):
-        """Nothing is stuck if Esc, and Quit where that pauses, lead back to the menu."""
+        """Check that the game is not stuck: Esc, and Quit on a pause card, must lead back to the menu."""
         for button in (1, 2, 3):
             self.game.up((0, 0), button)
         for _ in range(12):
@@ -153,7 +156,9 @@ class Monkey:
 def rampage(events, seed, folder, per_visit, report=lambda monkey: None):
     """Make at least this many actions, going round all the scenes; return how many each kind of scene got."""
     with fenced_into(folder), Driver() as game, mock.patch.object(game.app, "quit"):
-        monkey, draw, frames = Monkey(game, seed), game.app._draw_world, itertools.count()
+        monkey = Monkey(game, seed)
+        draw = game.app._draw_world
+        frames = itertools.count()
         game.app._draw_world = lambda seconds: next(frames) % DRAWN or draw(seconds)
         while monkey.visits.total() < events:
             for make in scene_makers(monkey.chance):
@@ -163,7 +168,7 @@ def rampage(events, seed, folder, per_visit, report=lambda monkey: None):
     return monkey.visits
 
 
-def _tell(monkey):
+def _print_progress(monkey):
     print(
         f"{monkey.visits.total():,} actions and {monkey.replays} replays with no fault:", {**monkey.visits}, flush=True
     )
@@ -173,4 +178,10 @@ if __name__ == "__main__":
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
     accelerator.prepare()
     with tempfile.TemporaryDirectory() as scratch:
-        rampage(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0, Path(scratch), per_visit=200, report=_tell)
+        rampage(
+            int(sys.argv[1]),
+            int(sys.argv[2]) if sys.argv[2:] else 0,
+            Path(scratch),
+            per_visit=200,
+            report=_print_progress,
+        )

@@ -5,7 +5,7 @@ import contextlib
 import pygame
 import pytest
 
-from game.scenes.sandbox import open_scene
+from game.scenes.sandbox.opening import open_scene
 from game.scenes.scene import Scene
 from tests.driver import Driver, key_event
 

@@ -1,4 +1,8 @@
-"""Every scene that the menu offers, and how a name or a file becomes a scene."""
+"""Every scene that the menu offers, and how a name or a file becomes a scene.
+
+The arena, the particles and the terrarium are scenario files, which game/scenes/sandbox/scene.py plays. `ENTRIES`, at
+the end of this module, names the file of each.
+"""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
@@ -7,10 +11,10 @@ from pathlib import Path
 
 from game.render.palette import Colour, rgb
 from game.scenes.arcade.score_attack import ScoreAttackScene
-from game.scenes.bugs import BugScene
-from game.scenes.level_editor import AllLevelsScene, LevelEditorScene, open_level
-from game.scenes.sandbox import open_scene
-from game.scenes.sandbox.opening import open_scenario
+from game.scenes.bugs.scene import BugScene
+from game.scenes.level_editor.my_levels import AllLevelsScene, open_level
+from game.scenes.level_editor.scene import LevelEditorScene
+from game.scenes.sandbox.opening import open_scenario, open_scene
 from game.scenes.scene import Catalogue, Scene
 from game.sim.base.errors import InputError
 from game.storage.rule_files import RuleFile
@@ -50,7 +54,7 @@ CATALOGUE = Catalogue(scene_for, scene_for_text, LevelEditorScene)
 
 @dataclass(frozen=True)
 class MenuEntry:
-    """One line of the menu. `icon` is a name in `game.ui.icons.DESIGNS`."""
+    """One line of the menu. `icon` is a name in `game.ui.widgets.icons.DESIGNS`."""
 
     title: str
     blurb: str
@@ -64,9 +68,13 @@ def _opens(name: str) -> Callable[[], Scene]:
 
 
 ENTRIES = [
+    # The sandbox scene plays assets/scenarios/arena.toml.
     MenuEntry("Boids arena", "Three species, each hunting the next", "flock", rgb("#FF5468"), _opens("arena")),
+    # The bug problem has a scene of its own, in game/scenes/bugs/scene.py.
     MenuEntry("Bug problem", "Each bug walks toward the next one", "spiral", rgb("#C792FF"), _opens("bugs")),
+    # The sandbox scene plays assets/scenarios/particles.toml.
     MenuEntry("Particles", "Fountains, fire, smoke and fireworks", "sparks", rgb("#FF9F45"), _opens("particles")),
+    # The sandbox scene plays assets/scenarios/terrarium.toml.
     MenuEntry("Terrarium", "Flocks of paper planes, in 3D", "plane", rgb("#4A9EFF"), _opens("terrarium")),
     MenuEntry("Challenges", "Short levels, with three stars in each", "star", rgb("#FFC857"), AllLevelsScene),
     MenuEntry("Score attack", "Lead a flock through endless waves", "bolt", rgb("#96F582"), ScoreAttackScene),

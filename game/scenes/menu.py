@@ -1,27 +1,46 @@
-"""The menu: the title, a live flock behind it, and a way into every scene."""
+"""The menu: the title, a live flock behind it, a way into every scene, and the Options dialog."""
 
 import functools
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 
 import pygame
 
 from game.render.palette import ACCENT, FIELD, PANEL, mix
-from game.scenes.backdrop import Backdrop
 from game.scenes.catalogue import ENTRIES, MenuEntry
-from game.scenes.options import open_options
+from game.scenes.common.backdrop import Backdrop
+from game.scenes.common.open_dialog import pick_file_to_open
 from game.scenes.sandbox.my_worlds import MyWorldsScene
 from game.scenes.sandbox.opening import open_entry
 from game.scenes.sandbox.presets import PresetsScene
 from game.scenes.scene import Exit, Scene
-from game.storage.flock import saves, shelf
-from game.storage.toml import scenarios
-from game.ui import Action, Button, Control, Element, Layout, Row, confirm, pick_file
+from game.storage.flock import shelf
+from game.storage.preferences import Options, Preferences
+from game.ui import (
+    Action,
+    Button,
+    Control,
+    Dialog,
+    Element,
+    Interface,
+    Layout,
+    Row,
+    confirm,
+    defaults_button,
+    setting_rows,
+)
 from game.ui.input import clipboard
 from game.ui.widgets.icons import emblem
 from game.ui.widgets.pen import GAP, Pen
 
-COLUMN = 400  # points
-_LOGO, _SMALL_BUTTONS = 108, 34
+COLUMN = 400  # points of width for the column of tiles
+_LOGO = 108  # points of height
+_SMALL_BUTTONS = 34  # points of height
+_OPTION_LABELS = {
+    "calm": "Reduced flashing and motion",
+    "colour_blind": "Colour-blind palette",
+    "retina": "Retina (at the next start)",
+}
 
 
 class Logo(Control):
@@ -42,7 +61,8 @@ class Tile(Button):
         self._entry = entry
 
     def show(self, element: Element) -> None:
-        y, side = element.area.centery, element.size.y - 16
+        y = element.area.centery
+        side = element.size.y - 16
         element.button(
             "", element.area, "@focused_tile" if element.focused else "@tile", lambda: self.activate(element)
         )
@@ -62,23 +82,45 @@ def _margin(window: pygame.FRect) -> float:
     return max(window.width * 0.065, 40)
 
 
-class MenuScene(Scene):
-    """Worked by the mouse, or by the arrow keys and Enter."""
+def open_options(ui: Interface, preferences: Preferences) -> None:
+    """Open the Options dialog. Each change takes effect at once, and all are saved when the dialog closes."""
+    declared = [each for each in Options.declared().values() if each.name != "retina" or sys.platform == "darwin"]
+    rows = setting_rows(
+        declared, lambda name: getattr(preferences.options, name), preferences.change, labels=_OPTION_LABELS
+    )
+    rows.append(defaults_button(declared, preferences.change))
+    done = Button("Done", preferences.save, selected=True, key="Esc")
+    ui.open(Dialog("Options", rows, [done], on_escape=preferences.save))
 
-    def __init__(self, left: Scene | None = None) -> None:
-        """`left` is the scene that Continue goes back to. Without one it opens the newest world on the shelf."""
+
+class MenuScene(Scene):
+    """The first screen. The player chooses with the mouse, or with the arrow keys and Enter."""
+
+    def __init__(self, previous: Scene | None = None) -> None:
+        """Continue goes back to the `previous` scene. Without one, it opens the newest world on the shelf."""
         super().__init__()
-        self._left = left
+        self._previous = previous
 
     def enter(self) -> None:
         self.backdrop = Backdrop()
-        left, kept = self._left, shelf.entries()[:1]
-        resume = (lambda: left) if left and left.can_continue() else (lambda: open_entry(kept[0])) if kept else None
-        first = [MenuEntry("Continue", "The world as you left it", "play", ACCENT, resume)] if resume else []
-        self._entries = [*first, *ENTRIES]
+        self._entries = list(ENTRIES)
+        if resume := self._way_to_continue():
+            self._entries.insert(0, MenuEntry("Continue", "The world as you left it", "play", ACCENT, resume))
+
+    def _way_to_continue(self) -> Callable[[], Scene] | None:
+        """A function that gives the scene for Continue, or None if there is no world to go back to."""
+        previous = self._previous
+        if previous and previous.can_continue():
+            return lambda: previous
+        saved = shelf.entries()
+        return functools.partial(open_entry, saved[0]) if saved else None
 
     def actions(self) -> dict[str, Action]:
-        return {"open": self._pick_file, "paste": lambda: self.open_text(clipboard.get()), "back": self._ask_to_quit}
+        return {
+            "open": lambda: pick_file_to_open(self.ui, self.open_file),
+            "paste": lambda: self.open_text(clipboard.get()),
+            "back": self._ask_to_quit,
+        }
 
     def tick(self) -> None:
         self.backdrop.tick(self.ui.cursor)
@@ -115,9 +157,6 @@ class MenuScene(Scene):
 
     def _play(self, entry: MenuEntry) -> None:
         self.go(entry.make())
-
-    def _pick_file(self) -> None:
-        pick_file(self.ui, "Open a save, a scenario or a level", (saves.SUFFIX, scenarios.SUFFIX), self.open_file)
 
     def _ask_to_quit(self) -> None:
         """Esc also leaves every other scene, so one press too many must not close the game."""

@@ -1,4 +1,4 @@
-"""What every scene is: the hooks that the window's loop calls."""
+"""The base class of every scene: the methods that the window's loop calls."""
 
 import enum
 from collections.abc import Callable
@@ -15,14 +15,17 @@ from game.ui import Action, Interface, Layout, Playback, Pointer
 
 
 class Exit(enum.Enum):
-    """Ways out of a scene that it cannot name as scenes, since the menu is what imports it."""
+    """Where a scene may go besides to another scene. The menu imports every scene, so no scene can import the menu."""
 
     MENU = enum.auto()
     QUIT = enum.auto()
 
 
 class Catalogue(NamedTuple):
-    """The ways from any scene to others. The module that knows them imports every scene, so it is handed in."""
+    """Functions with which any scene can open another.
+
+    They are defined in `catalogue.py`. That module imports every scene, so the loop passes them in to avoid a cycle.
+    """
 
     for_file: Callable[[Path], "Scene"]
     for_text: Callable[[str], "Scene"]
@@ -52,19 +55,20 @@ class Scene:
         self._next = next
 
     def successor(self) -> "Scene | Exit | None":
-        """The scene to change to, if any. It is handed over once, so that a scene can be entered again."""
-        following, self._next = self._next, None
+        """The scene to change to, if any. It is returned only once, so that a scene can be entered again."""
+        following = self._next
+        self._next = None
         return following
 
     def enter(self) -> None:
         """The scene is about to be shown."""
 
     def actions(self) -> dict[str, Action]:
-        """What its hotkeys and buttons do, by their names in the key table."""
+        """What the scene's hotkeys and buttons do, by their names in the key table."""
         return {"back": lambda: self.go(Exit.MENU)}
 
     def layout(self) -> Layout:
-        """Its controls. Like `actions`, this is asked for after `enter` and after each `ui.refresh()`."""
+        """The scene's controls. Like `actions`, this is asked for after `enter` and after each `ui.refresh()`."""
         return Layout()
 
     def tick(self) -> None:
@@ -94,17 +98,17 @@ class Scene:
         self.ui.toast(str(failure), bad=True)
 
     def unmended_error(self) -> Exception | None:
-        """That of a user's rule, if the world has not gone on since."""
+        """The error that a user's rule raised, if the world has not run a tick since."""
         return None
 
     def focus_lost(self) -> None:
-        """The player turned to another window."""
+        """The player has switched to another window."""
 
     def leave(self) -> None:
-        """The scene is being replaced, or the game is closing. An `InputError` lets the player stay."""
+        """The scene is being replaced, or the game is closing. Raise `InputError` to ask the player first."""
 
     def can_continue(self) -> bool:
-        """Whether the menu's Continue may come back to this very scene, once it has been left."""
+        """Whether the menu's Continue may come back to this scene object, once it has been left."""
         return False
 
     def rescue(self) -> Path | None:

@@ -1,14 +1,22 @@
-"""Every kind of file opens in its own scene, from anywhere."""
+"""Every kind of file opens in its own scene, from anywhere, and the map of the scenes names real files."""
+
+import inspect
+import re
 
 import pytest
 
 import game
+from game import scenes
+from game.scenes import catalogue
 from game.scenes.arcade.challenge import ChallengeScene
-from game.scenes.bugs import BugScene
+from game.scenes.bugs.scene import BugScene
 from game.scenes.catalogue import scene_for
-from game.scenes.level_editor import LevelEditorScene, MyLevelsScene
-from game.storage.toml import bug_problem
+from game.scenes.level_editor.my_levels import MyLevelsScene
+from game.scenes.level_editor.scene import LevelEditorScene
+from game.scenes.sandbox.scene import SandboxScene
+from game.storage.toml import bug_problem, scenarios
 from game.ui.input import clipboard
+from tests.commands import ROOT
 from tests.sandbox import play  # noqa: F401 (a fixture)
 
 LEVEL = """seed = 4
@@ -19,6 +27,24 @@ kind = "grow"
 species = "red"
 stars = [60, 30, 15]
 """
+
+
+@pytest.mark.parametrize("module", [scenes, catalogue], ids=["package", "catalogue"])
+def test_the_files_that_a_reader_is_sent_to_exist(module):
+    named = re.findall(r"\b(?:assets|game)/[\w/]+\.\w+", inspect.getsource(module))
+    assert "game/scenes/bugs/scene.py" in named
+    assert [name for name in named if not (ROOT / name).is_file()] == []
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("Boids arena", "arena"), ("Particles", "particles"), ("Terrarium", "terrarium")]
+)
+def test_a_menu_entry_plays_the_scenario_file_that_is_named_for_it(title, name):
+    file = f"assets/scenarios/{name}.toml"
+    assert file in scenes.__doc__ and file in inspect.getsource(catalogue)
+    scene = next(entry for entry in catalogue.ENTRIES if entry.title == title).make()
+    assert isinstance(scene, SandboxScene)
+    assert scene.simulation.scenario.about == scenarios.load(ROOT / file).about
 
 
 @pytest.mark.parametrize("how", ["play", "drop", "paste"])

@@ -1,4 +1,4 @@
-"""The menu, the flock behind it and the gallery of presets."""
+"""The menu, the flock behind it and the Presets screen."""
 
 import itertools
 
@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 import pytest
 
-from game.scenes import backdrop
 from game.scenes.catalogue import ENTRIES
+from game.scenes.common import backdrop
 from game.scenes.common.cards import card as card_module
 from game.scenes.common.cards import grid
 from game.scenes.menu import MenuScene

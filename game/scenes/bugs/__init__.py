@@ -1,5 +1,3 @@
-"""The scene of the bug problem."""
+"""The bug problem's screen: `scene.py` handles input and drawing, `lab.py` is its state, `panel.py` its figures."""
 
-from game.scenes.bugs.scene import BugScene
-
-__all__ = ["BugScene"]
+from game.scenes.bugs.scene import BugScene as BugScene  # SHIM

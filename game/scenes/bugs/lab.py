@@ -1,13 +1,16 @@
-"""The state of the bug scene: the inputs chosen, the run on show, and how far along it is."""
+"""The state of the bug scene: the inputs chosen, the run being shown, and how far along it is."""
 
 from game.pursuit.course import REACH, STEP_LIMIT, Course, Points, PursuitSettings, on_canvas, read_start
 
 SPEED = 2  # canvas units a tick. Bugs walk at one speed whatever their step, so that runs can be compared by eye.
-WIDE_RING = 30  # canvas units: a final radius from which the stop needs explaining
+WIDE_RING = 30  # canvas units; if the bugs stop at least this far from the centre, the caption explains why
 
 
 class Lab:
-    """New inputs act at once at either end of a run. In the middle of one they wait for `reset`."""
+    """The inputs, the run that is shown (its `course`), and how far the bugs have walked along it.
+
+    New inputs take effect at once at the start or the end of a run. In the middle of a run they wait for `reset`.
+    """
 
     def __init__(self, inputs: PursuitSettings, start: Points | None = None) -> None:
         self.inputs = inputs
@@ -24,7 +27,7 @@ class Lab:
 
     @property
     def waiting(self) -> bool:
-        """Whether the inputs differ from those of the run on show."""
+        """Whether the inputs differ from those of the run being shown."""
         return self.inputs != self.course.settings
 
     def progress(self, blend: float) -> float:
@@ -52,20 +55,22 @@ class Lab:
     def move_start(self, bug: int, place: complex) -> None:
         start = self.course.points[0].copy()
         start[bug] = place
-        # The places go through a file's coordinates now, so that saving them will not change their last bits.
+        # Convert to a file's coordinates and back now, so that saving and loading will not round the places again.
         self._show(self.course.settings, read_start(on_canvas(start), len(start)))
 
     def open(self, inputs: PursuitSettings, start: Points | None) -> None:
-        """Stand at the start of another run."""
-        self.inputs, self.course = inputs, Course(inputs, start)
+        """Go to the start of another run."""
+        self.inputs = inputs
+        self.course = Course(inputs, start)
         self.seek(0)
 
     def return_to_corners(self) -> None:
         self._show(self.inputs, None)
 
     def caption(self) -> str:
-        """What the viewer should know just now, or nothing."""
-        course, settings = self.course, self.course.settings
+        """The line to show over the picture, which may be empty."""
+        course = self.course
+        settings = course.settings
         if self.waiting:
             return "Reset (R) starts a run with the new inputs."
         if not self.finished:
@@ -78,13 +83,13 @@ class Lab:
         return f"Finished: each bug is within {reach} of its target."
 
     def _adopt_inputs(self) -> None:
-        """Walk the inputs' run. Bugs that were dragged stay where they were put, unless the line-up has changed."""
+        """Switch to the run for the new inputs. Dragged bugs keep their starts, unless the sides or the bugs change."""
         old, new = self.course.settings, self.inputs
         keep = not self.course.regular and (old.sides, old.bugs) == (new.sides, new.bugs)
         self._show(new, self.course.points[0] if keep else None)
 
     def _show(self, settings: PursuitSettings, start: Points | None) -> None:
-        """Change runs. A finished picture stays finished, so that it can be reshaped by hand."""
+        """Switch to another run. A finished picture stays finished, so that it can be reshaped by hand."""
         at_end = self.finished and self.steps > 0
         self.course = Course(settings, start)
         self.seek(self.course.last_step if at_end else 0)

@@ -1,4 +1,4 @@
-"""The panel rows that pose the bug problem, and those that set its figures beside the theory."""
+"""The side panel's rows for the bug problem: its inputs, and the run's figures compared with the theory."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,14 +13,14 @@ from game.render.palette import ACCENT, DIM, TEXT
 from game.scenes.bugs.lab import Lab
 from game.ui import Button, Canvas, Control, Figure, Heading, Slider, Text
 
-CHART_POINTS = 60  # across a whole run
+CHART_POINTS = 60  # points on the chart's line for a whole run
 FORMULA_SIZE = 20  # points, to be read from the back of a room
 
 
 def problem_rows(lab: Lab, revealed: bool, switch: Control) -> list[Control]:
     """The inputs, the run's figures and, if `revealed` by the `switch`, the theory's.
 
-    They hold until that, or `Theory.of` the course, changes.
+    The rows must be built again when `revealed` or `Theory.of(lab.course)` changes.
     """
     theory = Theory.of(lab.course)
     if theory is None:
@@ -100,8 +100,10 @@ def _chart_gap(lab: Lab, revealed: bool, surface: pygame.Surface, scale: float) 
     steps = np.linspace(0, lab.steps, CHART_POINTS).round().astype(int).tolist()
     gaps = np.array([course.gap(each) for each in steps])
     series = [Series(gaps, ACCENT, np.array([course.walked(each) for each in steps]), label="Gap")]
-    length = course.walked((course.last_step if revealed else lab.steps) or 1)  # the axis would give the answer away
+    # While the theory is hidden, the axis ends at the present step. The full length would give the answer away.
+    length = course.walked((course.last_step if revealed else lab.steps) or 1)
     if revealed and (theory := Theory.of(course)):
-        length, ends = max(length, theory.length()), np.array([0, theory.length()])
+        length = max(length, theory.length())
+        ends = np.array([0, theory.length()])
         series.insert(0, Series(np.array([theory.gap(end) for end in ends]), DIM, ends, dashed=True, label="Theory"))
     line_chart(surface, surface.get_rect(), series, (0, length), (0, gaps.max() or 1), scale, "Walked", axes=True)

@@ -1,4 +1,4 @@
-"""The bug problem's scene: wires the lab to its picture, the pointer and the panels."""
+"""The bug problem's scene: connects the `Lab` to its picture, the pointer and the panels."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -41,7 +41,7 @@ from game.ui import (
 )
 from game.ui.input.pointer import Pointer
 
-GRIP = 20  # pixels from a bug within which a press takes hold of it
+GRIP = 20  # pixels from a bug within which a press grabs it
 WHEEL_ZOOM = 1.25  # for each notch
 GESTURES = (
     ("Drag a bug", "Start it somewhere else"),
@@ -52,7 +52,10 @@ GESTURES = (
 
 
 class BugScene(Scene):
-    """It opens paused, so that a class can guess first. `values` are settings of the run or of its look."""
+    """The bug problem: bugs start on a polygon, and each walks toward the next one.
+
+    The scene opens paused, so that a class can guess first. `values` are settings of the run or of how it is drawn.
+    """
 
     def __init__(self, values: Mapping[str, object] | None = None) -> None:
         super().__init__()
@@ -131,7 +134,8 @@ class BugScene(Scene):
             super().open_file(path)
             return
         self.lab.open(*bug_problem.load_start(path))
-        self.playback.paused, self._held = True, None
+        self.playback.paused = True
+        self._held = None
         self._see_all()
 
     def point(self, pointer: Pointer) -> None:
@@ -140,7 +144,7 @@ class BugScene(Scene):
         if pointer.kind == "wheel":
             self._zoom(WHEEL_ZOOM**pointer.wheel, pixel)
         elif pointer.kind == "press":
-            self._take_hold(pixel)
+            self._grab_bug(pixel)
         elif pointer.kind == "release":
             self._held = None
         elif pointer.kind == "drag" and self._held:
@@ -149,7 +153,7 @@ class BugScene(Scene):
         elif pointer.kind in ("drag", "pan"):
             self.view = self.view.panned(complex(*pointer.delta))
 
-    def _take_hold(self, pixel: complex) -> None:
+    def _grab_bug(self, pixel: complex) -> None:
         def within_grip(points: Points) -> tuple[int, complex] | None:
             offsets = self.view.to_pixels(points) - pixel
             bug = int(np.abs(offsets).argmin())
@@ -178,11 +182,11 @@ class BugScene(Scene):
     def _zoom(self, factor: float, pixel: complex | None = None) -> None:
         """Zoom about a pixel. Near the point where the bugs end, or with no pixel, zoom about that point.
 
-        A hand that misses the heart of the whirl by three pixels would otherwise lose it at 200×.
+        Without this, a pointer that is three pixels off would push the centre out of the view at 200×.
         """
-        heart = complex(self.view.to_pixels(self.lab.course.points[-1]).mean())
-        if pixel is None or abs(pixel - heart) <= GRIP * self.ui.scale:
-            pixel = heart
+        centre = complex(self.view.to_pixels(self.lab.course.points[-1]).mean())
+        if pixel is None or abs(pixel - centre) <= GRIP * self.ui.scale:
+            pixel = centre
         self.view = self.view.zoomed(factor, pixel)
 
     def _see_all(self) -> None:
@@ -239,7 +243,9 @@ class BugScene(Scene):
 
     def _export(self, suffix: str) -> None:
         """Ask where to write this kind of file, and write it."""
-        course, steps, view = self.lab.course, self.lab.steps, replace(self.view, size=WHOLE_CANVAS.size)
+        course = self.lab.course
+        steps = self.lab.steps
+        view = replace(self.view, size=WHOLE_CANVAS.size)
 
         def write(path: Path) -> None:
             picture = {".png": png, ".svg": svg}.get(suffix)

@@ -19,15 +19,15 @@ from game.ui.widgets.pen import Ruler
 
 Glyph = Callable[[pygame.Surface, pygame.Rect], None]
 
-MOST_IN_A_LINE = 4  # species; more than that stand in two lines
+MOST_IN_A_LINE = 4  # species; with more, the counters are shown in two lines
 RECOUNT = 30  # ticks between counts of the flocks
-MOST_DIGITS = 5  # that are made room for as a world grows; a longer figure is written smaller
+MOST_DIGITS = 5  # a counter widens up to this many digits as a world grows; a longer figure is written smaller
 BIRTHS_NOTICE = f"At the limit of {MAX_BOIDS:,} boids: births have stopped"
 POOL_NOTICE = f"At the limit of {MAX_PARTICLES:,} particles: emitters share"
 
 
-class _Small(Counter):
-    """Half as high, with a glyph and no name."""
+class _SmallCounter(Counter):
+    """A counter of half the height, with an icon and no name."""
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
         return 16 + ruler.measure("0" * self.digits, *font_of("@small_count"))
@@ -49,24 +49,24 @@ class _Stack(Row):
 
 
 def digits_of(workspace: Workspace) -> int:
-    """How many figures a species' count may need. It never falls during a run, so a swing changes no layout."""
+    """The digits that a species' count may need. It never falls during a run, so the layout stays steady."""
     state = workspace.state
     return min(max(len(str(state.next_boid)), 3), max(len(str(state.settings.boids)), MOST_DIGITS))
 
 
 def species_counters(workspace: Workspace) -> list[Control]:
-    """A counter for each species, with its shape. That of the most numerous says when the world is full."""
-    cast = workspace.state.species
-    kind = Counter if len(cast) <= MOST_IN_A_LINE else _Small
+    """A counter for each species, with its shape. In a full world, the largest species' counter says "At limit"."""
+    species = workspace.state.species
+    kind = Counter if len(species) <= MOST_IN_A_LINE else _SmallCounter
 
     def counter(k: int) -> Counter:
         def own_colour() -> Colour:
-            """It may be asked once more after its species has gone."""
+            """This may be called once more after the species has been removed."""
             return workspace.colour_of(k) if k < len(workspace.state.species) else DIM
 
         def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
             if workspace.flat:
-                draw_icon(surface, area, cast[k].shape, own_colour())
+                draw_icon(surface, area, species[k].shape, own_colour())
             else:
                 _icon("plane", own_colour())(surface, area)
 
@@ -76,18 +76,18 @@ def species_counters(workspace: Workspace) -> list[Control]:
         def count() -> int | str:
             return "At limit" if at_limit() else int(np.count_nonzero(workspace.state.boids.species == k))
 
-        name = cast[k].name.capitalize()
+        name = species[k].name.capitalize()
         made = kind(name, count, lambda: WARNING if at_limit() else own_colour(), glyph, digits_of(workspace))
-        made.tip = f"{name}. Births stop at {MAX_BOIDS:,} boids in all" if cast[k].lives else name
+        made.tip = f"{name}. Births stop at {MAX_BOIDS:,} boids in all" if species[k].lives else name
         return made
 
-    counters = [counter(k) for k in range(len(cast))]
-    return list(counters) if kind is Counter else [_Stack(*counters[k : k + 2]) for k in range(0, len(cast), 2)]
+    counters = [counter(k) for k in range(len(species))]
+    return list(counters) if kind is Counter else [_Stack(*counters[k : k + 2]) for k in range(0, len(species), 2)]
 
 
 def particle_counters(workspace: Workspace) -> list[Control]:
-    """Live particles and emitters. Beside species they are small, to leave room."""
-    kind = _Small if workspace.state.next_boid else Counter
+    """Counters of the live particles and the emitters. They are small if there are boids too, to leave room."""
+    kind = _SmallCounter if workspace.state.next_boid else Counter
 
     def live() -> str:
         return "At limit" if workspace.state.pool_is_full else f"{len(workspace.state.particles):,}"
@@ -100,14 +100,17 @@ def particle_counters(workspace: Workspace) -> list[Control]:
 
 def flock_counter(workspace: Workspace) -> Control:
     """The number of flocks. Counting takes a pass over all neighbours, so it is done twice a second."""
-    counted_at, flocks = None, 0
+    counted_at = None
+    flocks = 0
 
     def count() -> int:
         nonlocal counted_at, flocks
         state = workspace.state
-        moment = (state.tick + RECOUNT // 2) // RECOUNT, len(state.boids)  # between keyframes, so as not to add up
+        # Count halfway between keyframes, so that one frame never pays for both.
+        moment = (state.tick + RECOUNT // 2) // RECOUNT, len(state.boids)
         if moment != counted_at:
-            counted_at, flocks = moment, flock_count(state)
+            counted_at = moment
+            flocks = flock_count(state)
         return flocks
 
     return Counter("Flocks", count, TEXT, _icon("flock"), 3)

@@ -1,4 +1,4 @@
-"""The seeds of runs for which the player gives none."""
+"""Random seeds, for runs that the player has not given a seed."""
 
 import random
 

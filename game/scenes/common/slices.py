@@ -5,6 +5,6 @@ from collections.abc import Iterable
 
 
 def work_for(seconds: float, work: Iterable[object]) -> bool:
-    """Take steps until the time is up, and at least one. Return whether it was stopped before its end."""
+    """Take steps of `work`, at least one, until the time is up. Return True if time ran out, False if the work did."""
     deadline = time.perf_counter() + seconds
     return any(time.perf_counter() > deadline for _ in work)

@@ -1,19 +1,19 @@
-"""A mode's say over time: `Rewind` for free play, puzzles and replays, or `RealTime` for a test of skill."""
+"""How the player controls time: `Rewind` in free play, puzzles and replays, or `RealTime` in a test of skill."""
 
 import math
 from collections.abc import Callable
 
-from game.editing.tools import Workspace
+from game.editing.tools import Toolbox, Workspace
 from game.render.hud import Hud
 from game.scenes.common.slices import work_for
-from game.scenes.common.world import WorldScene
+from game.scenes.common.world import WorldScene  # SHIM
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Seek
-from game.ui import Action, Button, Control, Playback, Scrub, Text, progress, transport
+from game.ui import Action, Button, Control, Interface, Playback, Scrub, Text, progress, transport
 from game.ui.widgets.pen import Ruler
 
 COUNT = 3  # the number that a countdown starts from
-QUICK_BEAT = TICKS_PER_SECOND // 3  # ticks for each number after a pause
+QUICK_BEAT = TICKS_PER_SECOND // 3  # ticks for each number of the countdown after a pause
 SCRUB_SLICE = 0.025  # seconds that one move of the scrub bar may spend on replaying
 
 
@@ -34,25 +34,31 @@ class Clock(Text):
 
 
 class TimeControls:
-    """The keys and controls that a scene's time answers to. Any time can be paused."""
+    """The keys and controls for a scene's time. This base class can only pause.
+
+    `ui` is a function, because a scene is given its interface only after it has been made.
+    """
 
     countdown = 0  # ticks until the run may start
 
-    def __init__(self, scene: WorldScene) -> None:
-        self._scene, self._workspace, self._playback = scene, scene.workspace, scene.playback
+    def __init__(self, workspace: Workspace, playback: Playback, ui: Callable[[], Interface]) -> None:
+        self._workspace = workspace
+        self._playback = playback
+        self._ui = ui
 
     def buttons(self) -> list[Control]:
-        """For the top bar."""
+        """The controls for the top bar."""
         return transport(self._playback, back=False)[:1]
 
     def bottom(self) -> list[Control]:
+        """The controls for the bottom bar."""
         return [Clock(self._workspace, self._playback)]
 
     def actions(self) -> dict[str, Action]:
         return {"pause": self._playback.toggle}
 
     def undo_actions(self) -> dict[str, Action]:
-        """For a mode in which the player makes edits."""
+        """Undo and redo, for a mode in which the player makes edits."""
         return {}
 
     def start(self) -> None:
@@ -65,14 +71,14 @@ class TimeControls:
         """Spend one tick of the `countdown`."""
 
     def draw(self, hud: Hud) -> None:
-        """Say over the world why it stands still."""
+        """If the world is standing still, draw the reason over it."""
 
 
-class RealTime(TimeControls):
+class NewRealTime(TimeControls):
     """Starts after a countdown, with `beat` ticks for each number, and runs at one speed."""
 
-    def __init__(self, scene: WorldScene, beat: int) -> None:
-        super().__init__(scene)
+    def __init__(self, workspace: Workspace, playback: Playback, ui: Callable[[], Interface], beat: int) -> None:
+        super().__init__(workspace, playback, ui)
         self._beat = self._first_beat = beat
 
     def buttons(self) -> list[Control]:
@@ -84,14 +90,15 @@ class RealTime(TimeControls):
 
     def resume(self) -> None:
         if not self.countdown:
-            self._beat, self.countdown = QUICK_BEAT, COUNT * QUICK_BEAT
+            self._beat = QUICK_BEAT
+            self.countdown = COUNT * QUICK_BEAT
 
     def count_down(self) -> None:
         if self.countdown % self._beat == 0:
-            self._scene.ui.speaker.play("count")
+            self._ui().speaker.play("count")
         self.countdown -= 1
         if not self.countdown:
-            self._scene.ui.speaker.play("go")
+            self._ui().speaker.play("go")
 
     def draw(self, hud: Hud) -> None:
         if self._playback.paused:
@@ -100,11 +107,25 @@ class RealTime(TimeControls):
             hud.countdown(math.ceil(self.countdown / self._beat), self.countdown / (COUNT * self._beat))
 
 
-class Rewind(TimeControls):
-    """Any speed, single steps both ways, the scrub bar and undo. It seeks without freezing the window."""
+class NewRewind(TimeControls):
+    """Offers any speed, single steps both ways, the scrub bar and undo. A long seek does not freeze the window.
 
-    _wanted: int | None = None  # while the scrub bar is held: the tick under its handle
-    _was_paused = False
+    `play_tick` plays one tick as the scene would, with the player's input and the sounds.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        playback: Playback,
+        ui: Callable[[], Interface],
+        toolbox: Toolbox,
+        play_tick: Callable[[], object],
+    ) -> None:
+        super().__init__(workspace, playback, ui)
+        self._toolbox = toolbox
+        self._play_tick = play_tick
+        self._wanted: int | None = None  # while the scrub bar is held: the tick under its handle
+        self._was_paused = False
 
     def buttons(self) -> list[Control]:
         return transport(self._playback)
@@ -128,7 +149,7 @@ class Rewind(TimeControls):
 
     def step(self) -> None:
         self._playback.paused = True
-        self._scene.tick()
+        self._play_tick()
 
     def step_back(self) -> None:
         self._playback.paused = True
@@ -140,30 +161,34 @@ class Rewind(TimeControls):
 
     def go_to(self, tick: int) -> None:
         self._before_seek()
-        seek = self._watched(self._workspace.simulation.seeking(tick))
-        progress(self._scene.ui, f"Going to {clock_time(tick)}", seek)
+        seek = self._observed(self._workspace.simulation.seeking(tick))
+        progress(self._ui(), f"Going to {clock_time(tick)}", seek)
 
     def undo(self) -> None:
-        self._take_step(self._workspace.undo, "Undid", "undo")
+        self._undo_or_redo(self._workspace.undo, "Undid", "undo")
 
     def redo(self) -> None:
-        self._take_step(self._workspace.redo, "Redid", "redo")
+        self._undo_or_redo(self._workspace.redo, "Redid", "redo")
 
-    def _take_step(self, move: Callable[[], str | None], done: str, verb: str) -> None:
-        """Say what changed, and the time too if the step had to return to an earlier run."""
+    def _undo_or_redo(self, move: Callable[[], str | None], done: str, verb: str) -> None:
+        """Make the `move`, and say what changed. If that returned to another run at another time, say the time too."""
         self._before_seek()
-        left = self._workspace.simulation
-        label, simulation = move(), self._workspace.simulation
-        if simulation is not left:
-            self._scene.run_changed()
-        moved = f": back at {clock_time(simulation.tick)}" * (abs(simulation.tick - left.tick) > TICKS_PER_SECOND)
-        self._scene.ui.toast(f"{done} {label}{moved}" if label else f"There is nothing to {verb}.")
+        before = self._workspace.simulation
+        label = move()
+        simulation = self._workspace.simulation
+        if simulation is not before:
+            self._workspace.on_new_run()
+        jumped = abs(simulation.tick - before.tick) > TICKS_PER_SECOND
+        moved = f": back at {clock_time(simulation.tick)}" if jumped else ""
+        self._ui().toast(f"{done} {label}{moved}" if label else f"There is nothing to {verb}.")
 
     def _hold_bar(self, held: bool) -> None:
-        """Time stands still while the bar is held. Letting go finishes a seek that was too long to follow the hand."""
-        wanted, self._wanted = self._wanted, None
+        """Pause while the scrub bar is held. On release, finish any seek that was too slow to keep up with the drag."""
+        wanted = self._wanted
+        self._wanted = None
         if held:
-            self._was_paused, self._playback.paused = self._playback.paused, True
+            self._was_paused = self._playback.paused
+            self._playback.paused = True
             return
         self._playback.paused = self._was_paused
         timeline = self._workspace.simulation.timeline
@@ -173,18 +198,20 @@ class Rewind(TimeControls):
     def _scrub_to(self, tick: int) -> None:
         """Show that tick if it is quickly reached, and otherwise the keyframe before it."""
         self._before_seek()
-        self._wanted, simulation = tick, self._workspace.simulation
-        seek = self._watched(simulation.seeking(tick))
+        self._wanted = tick
+        simulation = self._workspace.simulation
+        seek = self._observed(simulation.seeking(tick))
         if work_for(SCRUB_SLICE, seek):
             seek.close()
             simulation.seek(simulation.timeline.latest_before(tick, simulation.timeline.applied_by(tick)).state.tick)
 
     def _before_seek(self) -> None:
-        self._scene.toolbox.let_go()
+        self._toolbox.let_go()
         for observer in self._workspace.observers:
             observer.forget_lost_future()
 
-    def _watched(self, seek: Seek) -> Seek:
+    def _observed(self, seek: Seek) -> Seek:
+        """The same seek, with the workspace's observers told of each step, so that the chart records it."""
         try:
             for share in seek:
                 for observer in self._workspace.observers:
@@ -192,3 +219,17 @@ class Rewind(TimeControls):
                 yield share
         finally:
             seek.close()
+
+
+# SHIM begins
+class RealTime(NewRealTime):
+    def __init__(self, scene: WorldScene, beat: int) -> None:
+        super().__init__(scene.workspace, scene.playback, lambda: scene.ui, beat)
+
+
+class Rewind(NewRewind):
+    def __init__(self, scene: WorldScene) -> None:
+        super().__init__(scene.workspace, scene.playback, lambda: scene.ui, scene.toolbox, scene.tick)
+
+
+# SHIM ends

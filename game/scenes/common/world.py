@@ -1,4 +1,4 @@
-"""The least that a scene with a world has. A mode adds the pieces that it wants: time controls, pages, files."""
+"""The base class of scenes that show a world. A subclass adds what it needs, such as time controls or a side panel."""
 
 import dataclasses
 
@@ -16,7 +16,7 @@ from game.ui import Action, Layout, Pointer
 
 
 class WorldScene(Scene):
-    """Shows a workspace, and hands the mouse to its tools, or to its pilot while there is one."""
+    """Shows a workspace, and passes mouse input to the tools, or to the pilot controls while a boid is being flown."""
 
     def __init__(self, simulation: Simulation, make_tools: ToolMaker) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class WorldScene(Scene):
         return self.workspace.state
 
     def begin(self, simulation: Simulation, label: str = "") -> None:
-        """Take up another run of the same kind. Given a `label`, that is an edit, and can be undone."""
+        """Switch to another run of the same kind. Given a `label`, that is an edit, and can be undone."""
         self.toolbox.let_go()
         if label:
             self.workspace.replace(simulation, label)
@@ -51,7 +51,8 @@ class WorldScene(Scene):
         return {**super().actions(), **self.toolbox.actions(), "home": self.workspace.view.fit}
 
     def layout(self) -> Layout:
-        self._laid_out_for, tool = self.layout_key(), self.toolbox.tool
+        self._laid_out_for = self.layout_key()
+        tool = self.toolbox.tool
         return Layout(
             title=self.simulation.scenario.title or "Untitled",
             tools=self.toolbox.buttons(),
@@ -61,7 +62,7 @@ class WorldScene(Scene):
         )
 
     def layout_key(self) -> object:
-        """What the layout depends on, beyond the figures that its controls read for themselves."""
+        """The layout is built again when this value changes. Figures that controls read each frame are not in it."""
         tool = self.toolbox.tool
         return self.toolbox.chosen, tool.options_key() if tool else None, bool(self.state.pilot)
 
@@ -73,7 +74,7 @@ class WorldScene(Scene):
             self.toolbox.point(pointer)
 
     def apply_input(self) -> None:
-        """Give the commands of whatever the player is holding down. Call it before a tick that they play."""
+        """Issue the commands for the keys and buttons that the player is holding. Call this before each live tick."""
         self.toolbox.tick()
         self.pilot.steer(self.ui)
 
@@ -83,7 +84,7 @@ class WorldScene(Scene):
             self.ui.refresh()
 
     def highlights(self) -> Highlights:
-        """What is pointed out in the world."""
+        """What the view should highlight in the world, such as the selection."""
         workspace = self.workspace
         shown = self.toolbox.highlights(None if self.state.pilot else self.ui.cursor)
         selected = shown.selected | workspace.selection

@@ -87,16 +87,15 @@ class MyLevelsScene(CardGridScene):
         }
 
     def layout(self) -> Layout:
-        newer = self.page - 1
-        older = self.page + 1
+        def page_button(label: str, page: int, icon: str) -> IconButton:
+            return IconButton(label, partial(self._show, page), f"{label} levels", icon, enabled=self.has_page(page))
+
         paging: list[Control] = []
         if self.page_count > 1:
             paging = [
-                IconButton(
-                    "Newer", partial(self._show, newer), "Newer levels", "step_back", enabled=self.has_page(newer)
-                ),
+                page_button("Newer", self.page - 1, "step_back"),
                 Text(f"Page {self.page + 1} of {self.page_count}"),
-                IconButton("Older", partial(self._show, older), "Older levels", "step", enabled=self.has_page(older)),
+                page_button("Older", self.page + 1, "step"),
             ]
         controls: list[Control] = []
         if own_levels.deleted():

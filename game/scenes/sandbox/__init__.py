@@ -1,6 +1,7 @@
-"""The one scene that plays every world: the arena, particles, the terrarium, presets and files."""
+"""Free play. One scene, in `scene.py`, plays every world: the arena, the particles, the terrarium, presets and files.
 
-from game.scenes.sandbox.opening import open_scene
-from game.scenes.sandbox.scene import SandboxScene
+`presets.py` and `my_worlds.py` are the two screens from which the player picks a world for it.
+"""
 
-__all__ = ["SandboxScene", "open_scene"]
+from game.scenes.sandbox.opening import open_scene as open_scene  # SHIM
+from game.scenes.sandbox.scene import SandboxScene as SandboxScene  # SHIM

@@ -1,4 +1,4 @@
-"""The File tab: saving, opening, sharing, and going back."""
+"""The File tab: saving, opening, sharing, and going back to the world as it was opened."""
 
 import dataclasses
 import re
@@ -9,55 +9,66 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.scenes.common.chart import Chart
-from game.scenes.common.world import WorldScene
-from game.scenes.sandbox.keeper import Keeper
+from game.editing.tools import Workspace
+from game.scenes.common.chart.recording import ChartRecording
+from game.scenes.common.open_dialog import pick_file_to_open
 from game.sim.base.errors import InputError
 from game.sim.boids.view import Boids
 from game.storage import spreadsheet
 from game.storage.flock import saves, shelf
 from game.storage.paths import shown
 from game.storage.toml import scenario_export, scenarios
-from game.ui import Action, Button, Control, Heading, Row, Text, pick_file
+from game.ui import Action, Button, Control, Heading, Interface, Row, Text, pick_file
 from game.ui.input import clipboard
 
-OPENS = (saves.SUFFIX, scenarios.SUFFIX)
+OPENS = (saves.SUFFIX, scenarios.SUFFIX)  # SHIM
 NO_PAST = "A rule was reloaded during this run, so the save holds this moment and not its past."
 
 
-class Files:
-    """The picker asks before it overwrites, and stays open after an error, which leaves the world as it was."""
+class FileTab:
+    """The buttons of the File tab, and what they do. `path` is the file that the world came from, if any.
 
-    def __init__(self, scene: WorldScene, chart: Chart, keeper: Keeper, path: Path | None) -> None:
-        self._scene, self._chart, self._keeper = scene, chart, keeper
+    The file picker asks before it overwrites. After an error it stays open, and the world is left as it was.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        ui: Callable[[], Interface],
+        recording: ChartRecording,
+        on_saved: Callable[[str], object],
+        path: Path | None,
+    ) -> None:
+        self._workspace = workspace
+        self._ui = ui
+        self._recording = recording
+        self._on_saved = on_saved  # called with the world's title, after it has been saved or exported
         self._path = path  # the file last opened or saved, whose folder is offered next
 
     def save(self) -> None:
         def write(path: Path) -> None:
-            saves.save(self._scene.simulation, path)
-            if not saves.keeps_past(self._scene.simulation):
-                self._scene.ui.toast(NO_PAST)
+            saves.save(self._workspace.simulation, path)
+            if not saves.keeps_past(self._workspace.simulation):
+                self._ui().toast(NO_PAST)
 
         self._write_world("Save the run", saves.SUFFIX, write)
 
     def export(self) -> None:
         def write(path: Path) -> None:
-            scenario_export.write(self._scene.simulation, path)
+            scenario_export.write(self._workspace.simulation, path)
             self._warn_of_omissions()
 
         self._write_world("Export a scenario", scenarios.SUFFIX, write)
 
     def copy_as_text(self) -> None:
-        clipboard.put(scenario_export.text(self._scene.simulation))
-        self._scene.ui.toast("Copied. Pasting it into Flockyard opens this world")
+        clipboard.put(scenario_export.text(self._workspace.simulation))
+        self._ui().toast("Copied. Pasting it into Flockyard opens this world")
         self._warn_of_omissions()
 
-    def open(self) -> None:
-        pick_file(
-            self._scene.ui, "Open a save, a scenario or a level", OPENS, self._scene.open_file, folder=self._folder
-        )
+    def open(self, open_file: Callable[[Path], None]) -> None:
+        pick_file_to_open(self._ui(), open_file, self._folder)
 
-    def rows(self, clear: Action) -> list[Control]:
+    def rows(self, clear: Action, make_level: Action) -> list[Control]:
         export_chart = Button("Chart as CSV", self._export_chart, "What the chart has recorded, for a spreadsheet")
         return [
             Heading("Keep"),
@@ -70,7 +81,7 @@ class Files:
             ),
             Row(Button("Picture", "picture", icon="camera"), Button("Record", "record", icon="record")),
             Row(export_chart, Button("Boids as CSV", self._export_boids, "A row for each boid, for a spreadsheet")),
-            Button("Make a level", self._make_level, "Give this world a goal and a budget, for others to play", "star"),
+            Button("Make a level", make_level, "Give this world a goal and a budget, for others to play", "star"),
             Heading("Go back"),
             Row(
                 Button("Clear", clear, "Go back to the world as it was opened. Undo brings your work back", "trash"),
@@ -84,22 +95,18 @@ class Files:
 
     @property
     def _stem(self) -> str:
-        """The title, as a file's name on any system."""
-        return re.sub(r'[<>:"/\\|?*]', " ", self._scene.simulation.scenario.title)[:40].strip(" .~") or "World"
+        """The world's title, made into a file name that is valid on every system."""
+        return re.sub(r'[<>:"/\\|?*]', " ", self._workspace.simulation.scenario.title)[:40].strip(" .~") or "World"
 
     def _warn_of_omissions(self) -> None:
-        if omitted := scenario_export.omissions(self._scene.simulation):
-            self._scene.ui.toast(f"A scenario cannot hold {' or '.join(omitted)}.", bad=True)
-
-    def _make_level(self) -> None:
-        scene = self._scene
-        scene.go(scene.catalogue.level_editor(scene.simulation, scene))
+        if omitted := scenario_export.omissions(self._workspace.simulation):
+            self._ui().toast(f"A scenario cannot hold {' or '.join(omitted)}.", bad=True)
 
     def _export_chart(self) -> None:
-        self._write_table("chart", self._chart.table())
+        self._write_table("chart", self._recording.table())
 
     def _export_boids(self) -> None:
-        columns = {name: _cells(array) for name, array in Boids(lambda: self._scene.state).table().items()}
+        columns = {name: _csv_values(array) for name, array in Boids(lambda: self._workspace.state).table().items()}
         self._write_table(
             "boids", [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         )
@@ -108,14 +115,14 @@ class Files:
         if not rows:
             raise InputError(f"There is nothing to export of the {what} yet.")
         name = f"{self._stem} {what}.csv"
-        self._ask(f"Export the {what}", name, lambda path: spreadsheet.write(path, rows, byte_order_mark=True))
+        self._ask_where(f"Export the {what}", name, lambda path: spreadsheet.write(path, rows, byte_order_mark=True))
 
     def _write_world(self, title: str, suffix: str, write: Callable[[Path], object]) -> None:
-        """The world takes the file's name as its title, unless that is the name that it was offered."""
+        """Ask for a file and write to it. If the player changes the suggested name, that becomes the world's title."""
         offered = self._stem
 
         def write_named(path: Path) -> None:
-            simulation = self._scene.simulation
+            simulation = self._workspace.simulation
             before = simulation.scenario
             name = before.title if path.stem == offered else shelf.check_name(path.stem[: shelf.LONGEST_NAME])
             simulation.scenario = dataclasses.replace(before, title=name)
@@ -124,20 +131,20 @@ class Files:
             except InputError:
                 simulation.scenario = before
                 raise
-            self._keeper.saved_as(name)
-            self._scene.ui.refresh()
+            self._on_saved(name)
+            self._ui().refresh()
 
-        self._ask(title, offered + suffix, write_named)
+        self._ask_where(title, offered + suffix, write_named)
 
-    def _ask(self, title: str, name: str, write: Callable[[Path], object]) -> None:
+    def _ask_where(self, title: str, name: str, write: Callable[[Path], object]) -> None:
         def take(path: Path) -> None:
             write(path)
             self._path = path
-            self._scene.ui.toast(f"Saved {shown(path)}")
+            self._ui().toast(f"Saved {shown(path)}")
 
-        pick_file(self._scene.ui, title, (Path(name).suffix,), take, save_as=name, folder=self._folder)
+        pick_file(self._ui(), title, (Path(name).suffix,), take, save_as=name, folder=self._folder)
 
 
-def _cells(column: NDArray[Any]) -> list[Any]:
-    """Boids are kept in float32, so a number gets no more digits than that has: 0.1, not 0.10000000149."""
+def _csv_values(column: NDArray[Any]) -> list[Any]:
+    """Boids are stored as float32, so write only the digits that a float32 has: 0.1, not 0.10000000149."""
     return list((column.astype(np.float32).astype(str).astype(float) if column.dtype.kind == "f" else column).tolist())

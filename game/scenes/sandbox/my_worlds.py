@@ -9,7 +9,7 @@ import pygame
 from game.scenes.common.cards.card import Card, PictureSteps
 from game.scenes.common.cards.grid import CardGridScene
 from game.scenes.common.cards.layouts import Cell, Pages
-from game.scenes.sandbox.keeper import picture_of
+from game.scenes.sandbox.autosave import picture_of
 from game.scenes.sandbox.opening import open_entry
 from game.sim.base.errors import InputError
 from game.storage.flock import saves, shelf

@@ -1,4 +1,4 @@
-"""How a name, a file, pasted text or a world on the shelf becomes a sandbox."""
+"""How a name, a file, pasted text or a world on the shelf becomes a sandbox scene."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -15,8 +15,9 @@ from game.storage.rule_files import RuleFile
 from game.storage.toml import scenarios
 from game.storage.worlds import open_world
 
-# A world of particles opens in full swing: after this many ticks, or fewer if so many particles would hold it up.
-HEAD_START, HEAD_START_PARTICLES = 150, 20_000
+# A world of particles is run for a moment before it is shown, so that it does not open empty.
+HEAD_START = 150  # ticks
+HEAD_START_PARTICLES = 20_000  # the head start ends early at this many particles, so that opening stays quick
 
 
 def open_scene(
@@ -32,26 +33,31 @@ def open_scene(
     rules = [rule for file in rule_files for rule in file.load()]
     simulation, notice = open_world(what, seed, values or {}, rules, missing_ok=True)
     own_path = None if asset() in path.parents else path.absolute()
-    return SandboxScene(_under_way(simulation), [notice], own_path, rule_files=rule_files)
+    return SandboxScene(_with_head_start(simulation), [notice], own_path, rule_files=rule_files)
 
 
 def open_scenario(scenario: Scenario) -> SandboxScene:
-    return SandboxScene(_under_way(Simulation(scenario, other_seed(0) if scenario.seed is None else scenario.seed)))
+    return SandboxScene(
+        _with_head_start(Simulation(scenario, other_seed(0) if scenario.seed is None else scenario.seed))
+    )
 
 
 def open_entry(entry: shelf.ShelfEntry) -> SandboxScene:
-    """A world that cannot be opened whole leaves its entry as it is, and gets another if it is changed."""
+    """The scene for a world on the shelf.
+
+    If part of the world cannot be loaded, its entry is left untouched, and any changes are saved to a new entry.
+    """
     simulation, notice = saves.load(entry.path, missing_ok=True)
     if not entry.record_path.exists():
         entry = dataclasses.replace(entry, title=simulation.scenario.title or entry.title)
     if entry.named:
         simulation.scenario = dataclasses.replace(simulation.scenario, title=entry.title)
     scene = SandboxScene(simulation, [notice], entry=None if notice else entry)
-    scene.keeper.restore_view(entry.view)
+    scene.autosave.restore_view(entry.view)
     return scene
 
 
-def _under_way(simulation: Simulation) -> Simulation:
+def _with_head_start(simulation: Simulation) -> Simulation:
     if is_playground(simulation.scenario) and not simulation.tick:
         while simulation.tick < HEAD_START and len(simulation.state.particles) < HEAD_START_PARTICLES:
             simulation.step()

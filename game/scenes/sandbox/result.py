@@ -1,4 +1,4 @@
-"""The banner that names the last species standing, or says that none is."""
+"""The banner that names the last surviving species, or says that all have died out."""
 
 from game.editing.tools import Workspace
 from game.scenes.common.time_controls import clock_time
@@ -9,7 +9,7 @@ NOBODY = -1
 
 
 def survivor(state: State) -> int | None:
-    """The one species that hunting has left, `NOBODY` if all have died, or None while the matter is open."""
+    """The index of the only species left after hunting, `NOBODY` if all have died, or None if it is undecided."""
     species = state.boids.species
     if not len(species):
         mortal = any(each.death_rate or each.on_catch == "eat" for each in state.species)
@@ -19,7 +19,7 @@ def survivor(state: State) -> int | None:
 
 
 class ResultBanner:
-    """It is up while one species is left, or none. A rewind, a reset or a new flock takes it away again."""
+    """A banner that is shown while one species is left, or none. A rewind, a reset or a new flock closes it."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -30,27 +30,30 @@ class ResultBanner:
         if (left := survivor(self._workspace.state)) != self._survivor:
             if self._dialog:
                 ui.close(self._dialog)
-            self._survivor, self._dialog = left, None if left is None else self._naming(left)
+            self._survivor = left
+            self._dialog = None if left is None else self._dialog_for(left)
             if self._dialog:
                 ui.open(self._dialog)
                 if self._dialog.title.endswith(" wins"):
                     ui.speaker.play("win")
 
-    def _naming(self, left: int) -> Dialog:
+    def _dialog_for(self, left: int) -> Dialog:
         title, words = self._wording(left)
         buttons = [Button("Play again", "new_seed", selected=True), Button("Keep watching", lambda: None, key="Esc")]
         colour = Dialog.colour if left == NOBODY else self._workspace.colour_of(left)
         return Dialog(title, [Text(words, centred=True)], buttons, modal=False, colour=colour)
 
     def _wording(self, left: int) -> tuple[str, str]:
+        """The banner's title, and the line below it."""
         state = self._workspace.state
         if left == NOBODY:
             return "All have died out", "Rewind, and try more births or fewer deaths"
-        own, catches = state.species[left], f"{state.catches:,} catch{'es' * (state.catches != 1)}"
+        own = state.species[left]
+        catches = "1 catch" if state.catches == 1 else f"{state.catches:,} catches"
         name = own.name.capitalize()
         if own.hunts and own.death_rate > own.birth_rate:
             return f"Only {name} is left", f"After {catches} it has no prey, and its deaths go on"
-        if any(each.lives for each in state.species):  # the eaten leave no record of when they went
+        if any(each.lives for each in state.species):  # an eaten boid leaves no record of when it was caught
             return f"{name} wins", f"The last species alive, after {catches}"
         last_catch = clock_time(max(int(state.boids.caught_at.max()), 0))
         return f"{name} wins", f"The last species standing, after {catches} in {last_catch}"

@@ -10,16 +10,16 @@ from game.editing.selection_actions import Editing
 from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
 from game.scenes.common import counters
-from game.scenes.common.chart import Chart
+from game.scenes.common.chart.view import Chart
 from game.scenes.common.panel.side_panel import SidePanel
 from game.scenes.common.seeds import other_seed
-from game.scenes.common.time_controls import Rewind
+from game.scenes.common.time_controls import NewRewind
 from game.scenes.common.toolsets import is_playground, tools_for
 from game.scenes.common.world import WorldScene
-from game.scenes.sandbox.files import Files
-from game.scenes.sandbox.keeper import Keeper
+from game.scenes.sandbox.autosave import AutosaveScheduler
+from game.scenes.sandbox.files import FileTab
 from game.scenes.sandbox.result import ResultBanner
-from game.scenes.sandbox.rules import Rules
+from game.scenes.sandbox.rules import UserRules
 from game.sim.base.errors import InputError
 from game.sim.boids.custom_rules import Failure
 from game.sim.editing.commands import Spawn
@@ -33,7 +33,7 @@ LOST_FLOCKS = "Boids released after the start belong to that run. To keep them, 
 
 
 class SandboxScene(WorldScene):
-    """Plays any world.
+    """Plays any world: the arena, the particles, the terrarium, a preset, or a player's own file.
 
     `notices` are shown on entering. The world came from the file at `path`, or from `entry` on the shelf.
     """
@@ -48,19 +48,19 @@ class SandboxScene(WorldScene):
     ) -> None:
         super().__init__(simulation, tools_for)
         workspace = self.workspace
-        self.time = Rewind(self)
+        self.time = NewRewind(workspace, self.playback, lambda: self.ui, self.toolbox, self.tick)
         self.chart = Chart(workspace)
-        workspace.observers.append(self.chart)
-        self.keeper = Keeper(self, self.chart, entry)
-        self.rules = Rules(self, rule_files)
+        workspace.observers.append(self.chart.recording)
+        self.autosave = AutosaveScheduler(workspace, self.playback, self.chart, entry)
+        self.rules = UserRules(workspace, self.playback, lambda: self.ui, self.begin, rule_files)
         self.editing = Editing(self)
-        self._files = Files(self, self.chart, self.keeper, path)
+        self._files = FileTab(workspace, lambda: self.ui, self.chart.recording, self.autosave.saved_as, path)
         files = Tab("File", self._file_rows, lambda: list(self.state.custom_weights))
         self.panel = SidePanel(workspace, self.chart, self.restart, files)
         self._banner = ResultBanner(workspace)
         self._notices = [each for each in notices if each]
         if is_playground(simulation.scenario):
-            self.toolbox.chosen = 1
+            self.toolbox.chosen = 1  # the emitter tool
 
     def actions(self) -> dict[str, Action]:
         return {
@@ -68,7 +68,7 @@ class SandboxScene(WorldScene):
             **self.time.actions(),
             **self.time.undo_actions(),
             "save": self._files.save,
-            "open": self._files.open,
+            "open": lambda: self._files.open(self.open_file),
             "reset": self.restart,
             "new_seed": lambda: self.restart(other_seed(self.simulation.seed)),
             "follow": self._toggle_following,
@@ -105,19 +105,24 @@ class SandboxScene(WorldScene):
 
     def hint(self) -> str:
         state = self.state
-        limit = counters.BIRTHS_NOTICE if state.is_full else counters.POOL_NOTICE if state.pool_is_full else ""
-        return limit if limit and not state.pilot else super().hint()
+        if not state.pilot:
+            if state.is_full:
+                return counters.BIRTHS_NOTICE
+            if state.pool_is_full:
+                return counters.POOL_NOTICE
+        return super().hint()
 
     def enter(self) -> None:
         while self._notices:
             self.ui.toast(self._notices.pop(0))
 
     def tick(self) -> None:
-        """Each species makes its catches on a note of its own."""
+        """Play one tick, with a sound for any catch. Each species' catches sound at a different pitch."""
         self.apply_input()
         catches = self.state.catches
         self.workspace.step()
-        self.rules.error, boids = None, self.state.boids
+        self.rules.error = None  # the tick went through, so any error has been fixed
+        boids = self.state.boids
         if len(caught := np.flatnonzero(boids.caught_at == self.state.tick)):
             self.ui.speaker.play("hurt" if self.state.pilot_row in caught else "catch", int(boids.species[caught[0]]))
         elif self.state.catches > catches:
@@ -126,12 +131,13 @@ class SandboxScene(WorldScene):
     def update(self, seconds: float) -> None:
         self.rules.update(seconds)
         super().update(seconds)
-        self.keeper.update(seconds)
+        self.autosave.update(seconds)
         self.panel.update(self.ui)
         self._banner.update(self.ui)
 
     def highlights(self) -> Highlights:
-        shown, entity = super().highlights(), self.workspace.selected_entity
+        shown = super().highlights()
+        entity = self.workspace.selected_entity
         aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
         return dataclasses.replace(shown, inspection=self.panel.selection.inspection, aim=aim)
 
@@ -148,7 +154,7 @@ class SandboxScene(WorldScene):
         opened = self.workspace.opened.fork()
         opened.lineage = Lineage()  # so that what was built stays on the shelf as it is
         self.begin(opened, "clearing")
-        self.rules.follow_files()
+        self.rules.apply_reloads()
         self.ui.toast("Back to the world as it was opened. Undo brings your work back")
 
     def rule_failed(self, error: Exception, failure: Failure) -> None:
@@ -158,34 +164,42 @@ class SandboxScene(WorldScene):
         return self.rules.error
 
     def leave(self) -> None:
-        self.keeper.leave()
+        self.autosave.leave()
 
     def can_continue(self) -> bool:
-        """Rules are code, which only this scene holds."""
-        return bool(self.simulation.rules) or self.keeper.is_kept
+        """A save cannot hold users' rules, because they are code, so a world with any must come back to this scene."""
+        return bool(self.simulation.rules) or self.autosave.is_on_shelf
 
     def rescue(self) -> Path | None:
         return autosave.rescue(self.simulation)
 
     def _file_rows(self) -> list[Control]:
-        return [*self._files.rows(self.clear), *self.rules.rows()]
+        return [*self._files.rows(self.clear, self._make_level), *self.rules.rows()]
+
+    def _make_level(self) -> None:
+        self.go(self.catalogue.level_editor(self.simulation, self))
 
     def _counters(self) -> list[Control]:
-        workspace, state = self.workspace, self.state
-        return [
-            *(counters.species_counters(workspace) if state.next_boid or not state.sources else []),
-            *([] if workspace.flat else [counters.flock_counter(workspace)]),
-            *(counters.particle_counters(workspace) if state.sources else []),
-        ]
+        workspace = self.workspace
+        state = self.state
+        shown: list[Control] = []
+        if state.next_boid or not state.sources:
+            shown += counters.species_counters(workspace)
+        if not workspace.flat:
+            shown.append(counters.flock_counter(workspace))
+        if state.sources:
+            shown += counters.particle_counters(workspace)
+        return shown
 
     def _toggle_flight(self) -> None:
-        """Fly the selected boid, or let go."""
+        """Start flying the selected boid, or stop flying."""
         self.toolbox.let_go()
         self.pilot.take(None if self.state.pilot else self._pick_boid())
 
     def _pick_boid(self) -> int:
-        """The id of the selected boid. With none selected, the one nearest the middle of the view is."""
-        workspace, boids = self.workspace, self.state.boids
+        """The id of the selected boid. If there is none, select the boid nearest the middle of the view."""
+        workspace = self.workspace
+        boids = self.state.boids
         if not len(boids):
             raise InputError("There are no boids here. Release some first.")
         if workspace.boid is not None and workspace.row is not None:

@@ -7,7 +7,8 @@ import pygame
 import pytest
 
 from game.app.loop import report_crash
-from game.scenes.sandbox import SandboxScene, open_scene
+from game.scenes.sandbox.opening import open_scene
+from game.scenes.sandbox.scene import SandboxScene
 from game.storage.flock import saves, shelf
 from game.storage.toml import scenarios
 from game.ui.picker import Picker
@@ -127,13 +128,23 @@ def test_a_world_copied_as_text_opens_when_pasted_and_runs_as_its_reset(game):
     assert game.simulation.state_hash() == expected
 
 
-@pytest.mark.parametrize(("button", "columns"), [("Chart as CSV", "tick"), ("Boids as CSV", "id,species,x,y")])
-def test_tables_are_exported_with_a_byte_order_mark(game, tmp_path, button, columns):
+@pytest.mark.parametrize(
+    ("button", "columns", "first_column"),
+    [
+        ("Chart as CSV", "tick,seconds", [7, 22, 37]),
+        ("Boids as CSV", "id,species,x,y", list(range(30))),
+    ],
+)
+def test_tables_are_exported_with_a_byte_order_mark(game, tmp_path, button, columns, first_column):
+    """There is a row for each boid. The chart has one in every 15 ticks: ticks 7, 22 and 37 of these 40."""
+    game.run(20)
     game.click("File")
     game.click(button)
     name_the_file(game, tmp_path / "table")
     text = (tmp_path / "table.csv").read_text(encoding="utf-8")
-    assert text.startswith(f"\ufeff{columns}") and (text.count("\n") == 31 or columns == "tick")
+    assert text.startswith(f"\ufeff{columns}")
+    assert [int(row.split(",")[0]) for row in text.splitlines()[1:]] == first_column
+    assert text.count("\n") == 1 + len(first_column)
     assert not re.search(r"[1-9]\d{9}", text)  # a float32 has nine digits at the most
 
 

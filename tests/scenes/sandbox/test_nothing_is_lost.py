@@ -118,13 +118,13 @@ def test_a_glance_at_another_world_replaces_nothing_and_continue_can_still_undo(
 def test_continue_comes_back_tomorrow_paused_with_its_camera_and_chart(game):
     game.wheel(game.at(0.3, 0.3), 5)
     game.frames(90)
-    left = game.simulation.state_hash(), game.view.pose, game.scene.chart.table()
+    left = game.simulation.state_hash(), game.view.pose, game.scene.chart.recording.table()
     game.send(pygame.Event(pygame.QUIT))
     with Player() as again:
         again.click("Continue")
         again.frames(2)
         assert again.scene.playback.paused and again.view.pose == pytest.approx(left[1])
-        assert (again.simulation.state_hash(), again.scene.chart.table()[: len(left[2])]) == (
+        assert (again.simulation.state_hash(), again.scene.chart.recording.table()[: len(left[2])]) == (
             left[0],
             left[2],
         ) and left[2]

@@ -40,7 +40,9 @@ class _RuleBar(Control):
         return round(self.pull(), 2)
 
     def show(self, element: Element) -> None:
-        pull, colour, (right, y) = self.state(), rule_colour(self.name), element.area.midright
+        pull = self.state()
+        colour = rule_colour(self.name)
+        right, y = element.area.midright
         element.picture(lambda pen: pen.dot((4, 4), 4, colour), (1, y - 4, 8, 8))
         element.label(self.label, (16, y), "@note", TEXT if pull else DIM, room=84)
         element.add(stock.Bar, (104, y - 2.5, right - 144, 5), stock.Look(colour=colour, share=min(pull / FULL_BAR, 1)))
@@ -48,6 +50,7 @@ class _RuleBar(Control):
 
 
 def normalised(position: Point, workspace: Workspace) -> str:
+    """A position as text, with each coordinate as a share of the world's size."""
     shares = (min(x / extent, 0.999) for x, extent in zip(position, workspace.state.size, strict=True))
     return ", ".join(f"{share:.3f}" for share in shares)
 
@@ -57,7 +60,11 @@ def _heading(directions: Vectors, row: int) -> float:
 
 
 class Inspector:
-    """It also keeps the `inspection` that the view draws, made anew only when the world or the selection changes."""
+    """The page about the selected boid.
+
+    It also holds the `inspection` that the view draws, which is worked out again only when the world or the selection
+    changes.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -65,15 +72,17 @@ class Inspector:
         self._inspected: object = None
 
     def update(self) -> None:
-        simulation, row = self._workspace.simulation, self._workspace.row
+        simulation = self._workspace.simulation
+        row = self._workspace.row
         if (moment := (id(simulation), simulation.revision, row)) != self._inspected:
-            self._inspected, self.inspection = moment, None  # and it stays None if a user's rule fails
+            self._inspected = moment
+            self.inspection = None  # it stays None if a user's rule fails
             if row is not None:
                 self.inspection = inspect(simulation, row)
 
     def version(self) -> object:
-        """What its rows depend on."""
-        return self._rules(), self._lives(), list(self._workspace.state.boids.remembered())
+        """The rows are built again when this value changes."""
+        return self._rules(), self._has_life_cycle(), list(self._workspace.state.boids.remembered())
 
     def rows(self) -> list[Control]:
         workspace = self._workspace
@@ -95,7 +104,7 @@ class Inspector:
             ),
             Heading("Why it turns"),
             *(_RuleBar(rule, functools.partial(pull, rule)) for rule in self._rules()),
-            *(self._life_rows() if self._lives() else ()),
+            *(self._life_rows() if self._has_life_cycle() else ()),
             *self._memory_rows(),
             *self._motion_rows(),
             *self._sense_rows(),
@@ -110,16 +119,16 @@ class Inspector:
         return self._workspace.state.species[self._species]
 
     def _rules(self) -> list[str]:
-        """Users' rules, and then those of the built-in ones that have anything to respond to here."""
+        """Users' rules, and then the built-in rules that have any effect in this world."""
         state = self._workspace.state
         idle = idle_rules(state)
         return [*state.custom_weights, *(name for name in Species.declared() if name in RULES and name not in idle)]
 
-    def _lives(self) -> bool:
+    def _has_life_cycle(self) -> bool:
         return any(each.lives for each in self._workspace.state.species)
 
     def _figure(self, name: str, read: Callable[[int], object], colour: Colour = TEXT, tip: str = "") -> Figure:
-        """`read` is given the boid's row, which changes as others die."""
+        """A live figure about the boid. `read` is given the boid's row, which changes as other boids die."""
         return Figure(name, lambda: "" if (row := self._workspace.row) is None else str(read(row)), colour, tip)
 
     def _life_rows(self) -> list[Control]:
@@ -128,7 +137,7 @@ class Inspector:
         def weight(rule: str, row: int) -> str:
             own = float(workspace.state.weights(rule)[row])
             drift = own - float(getattr(self._own, rule))
-            return f"{own:.2f}" + f" ({drift:+.2f})" * (abs(drift) >= 0.005)
+            return f"{own:.2f} ({drift:+.2f})" if abs(drift) >= 0.005 else f"{own:.2f}"
 
         tip = "Its own weight, and in brackets how far that is from its species' setting"
         return [
@@ -148,7 +157,8 @@ class Inspector:
         return [Heading("It remembers"), *rows] if rows else []
 
     def _motion_rows(self) -> list[Control]:
-        workspace, figure = self._workspace, self._figure
+        workspace = self._workspace
+        figure = self._figure
 
         def headings(row: int) -> tuple[float, float]:
             boids = workspace.state.boids

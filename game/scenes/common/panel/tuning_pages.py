@@ -4,11 +4,11 @@ import functools
 from collections.abc import Callable
 
 from game.editing.tools import Workspace
-from game.scenes.common.chart import Chart
-from game.scenes.common.panel.species.measures import PARTICLES
+from game.scenes.common.chart.measures import PARTICLES
+from game.scenes.common.chart.view import Chart
 from game.scenes.common.panel.species.page import SpeciesPage, applicable, restore_button, tune
-from game.scenes.common.panel.species.relevance import matters
 from game.scenes.common.panel.species.roster import Roster
+from game.scenes.common.relevance import matters
 from game.sim.base.rng import check_seed
 from game.sim.base.settings import Setting
 from game.sim.entities import Emitter
@@ -19,17 +19,19 @@ AT_ZERO = {"width": "Automatic", "height": "Automatic", "depth": "Automatic", "g
 
 
 class TuningPages:
-    """Every row comes from a declaration, and every change is a logged command."""
+    """The Species (or Scene) tab and the World tab. Their rows are made from the declarations of the settings."""
 
     def __init__(self, workspace: Workspace, chart: Chart, restart: Callable[[int | None], object]) -> None:
-        self.workspace, self._chart, self._restart = workspace, chart, restart
+        self.workspace = workspace
+        self._chart = chart
+        self._restart = restart
         self._roster = Roster(workspace)
         self._species = SpeciesPage(self._roster, chart)
 
     def tabs(self) -> list[Tab]:
         state = self.workspace.state
-        of_boids = state.next_boid or not state.sources
-        first = self._species.tab() if of_boids else Tab("Scene", self._emitter_rows, self._emitters)
+        has_boids = state.next_boid or not state.sources
+        first = self._species.tab() if has_boids else Tab("Scene", self._emitter_rows, self._emitters)
         return [first, Tab("World", self._world_rows, lambda: (self._world_settings(), self._about))]
 
     def _rows_for(self, settings: list[Setting]) -> list[Control]:
@@ -46,12 +48,13 @@ class TuningPages:
         ]
 
     def _emitter_rows(self) -> list[Control]:
-        workspace, declared = self.workspace, WorldSettings.declared()
+        workspace = self.workspace
+        declared = WorldSettings.declared()
         buttons = [
             Button(kind.capitalize(), functools.partial(workspace.select, entity=id), "Select it, to tune it")
             for id, kind in self._emitters()
         ]
-        cells = [*buttons, *(Control() for _ in range(-len(buttons) % 3))]
+        cells = [*buttons, *(Control() for _ in range(-len(buttons) % 3))]  # blanks fill up the last row
         return [
             *self._chart.rows([PARTICLES]),
             *self._rows_for([declared["gravity"], declared["wind"]]),
@@ -77,5 +80,5 @@ class TuningPages:
             restore_button(workspace, lambda: self._roster.first_build.settings.values()),
         ]
 
-    def _reseed(self, words: str) -> None:
-        self._restart(check_seed(words))
+    def _reseed(self, text: str) -> None:
+        self._restart(check_seed(text))

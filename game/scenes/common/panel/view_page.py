@@ -4,7 +4,7 @@ from game.editing.tools import Workspace
 from game.render.life.colour_scale import title_of
 from game.render.view import Display
 from game.scenes.common.panel.species.page import applicable
-from game.scenes.common.panel.species.relevance import evolves, matters
+from game.scenes.common.relevance import evolves, matters
 from game.sim.model.population import AGE, GENERATION, MEMORY
 from game.sim.model.species import GENES
 from game.sim.model.state import State
@@ -15,7 +15,7 @@ TIPS = {"species": "In the colour of its species", "flock": "By the flock that i
 
 
 def colourings(state: State) -> list[str]:
-    """What the boids of this world can be told apart by."""
+    """The properties by which the boids of this world can be coloured."""
     return [
         "species",
         "flock",
@@ -27,22 +27,28 @@ def colourings(state: State) -> list[str]:
 
 
 def view_tab(workspace: Workspace) -> Tab:
-    """Its rows follow the world: a rule that is reloaded may remember something new."""
-    return Tab("View", lambda: _view_rows(workspace), lambda: (colourings(workspace.state), _idle(workspace.state)))
+    """The View tab. Its rows change with the world: a reloaded rule, for example, may remember a new value."""
+
+    def version() -> object:
+        return colourings(workspace.state), _unused_settings(workspace.state)
+
+    return Tab("View", lambda: _view_rows(workspace), version)
 
 
-def _idle(state: State) -> list[str]:
+def _unused_settings(state: State) -> list[str]:
     """The settings that would change nothing here."""
     causes = {"seam": state.space.wrapping, "glow": state.sources}
     return [name for name, cause in causes.items() if not cause]
 
 
 def _view_rows(workspace: Workspace) -> list[Control]:
-    """The camera's buttons and the view's settings. None of them is a command."""
-    view, settings = workspace.view, applicable(Display.declared().values(), workspace)
-    shown = [each for each in settings if each.name not in ("colour_by", *_idle(workspace.state))]
-    labels = [title_of(each) for each in colourings(workspace.state)]
-    ways, roomy = colourings(workspace.state), max(map(len, labels)) > 12
+    """The camera's buttons and the view's settings. They do not change the world, so they are not logged."""
+    view = workspace.view
+    settings = applicable(Display.declared().values(), workspace)
+    shown = [each for each in settings if each.name not in ("colour_by", *_unused_settings(workspace.state))]
+    ways = colourings(workspace.state)
+    labels = [title_of(each) for each in ways]
+    long_labels = max(map(len, labels)) > 12
     tips = [TIPS.get(way, f"By each boid's own {label.lower()}") for way, label in zip(ways, labels, strict=True)]
 
     def chosen() -> int:
@@ -62,7 +68,7 @@ def _view_rows(workspace: Workspace) -> list[Control]:
             Button("Zoom out", lambda: zoom(-ZOOM_STEP), "The wheel zooms too", "minus"),
         ),
         Heading("Colour by"),
-        *choices(labels, chosen, lambda index: change("colour_by", ways[index]), tips, 2 if roomy else 3),
+        *choices(labels, chosen, lambda index: change("colour_by", ways[index]), tips, 2 if long_labels else 3),
         Heading("Show"),
         *setting_rows(shown, lambda name: getattr(view.display, name), change),
         defaults_button(settings, change),

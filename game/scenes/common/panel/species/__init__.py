@@ -1,1 +1,1 @@
-"""The Species tab: what is measured and charted, the settings that apply, and the editor of species."""
+"""The Species tab: the settings that apply to each species, and the species editor."""

@@ -1,4 +1,4 @@
-"""The species editor: a page on which species are added, renamed, dressed and removed, and set on one another."""
+"""The species editor: add, rename and remove species, and set their look, their prey and their attractions."""
 
 import dataclasses
 import functools
@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, FIELD, TEXT
-from game.scenes.common.panel.species.grids import AttractionCell, FoodWeb, Grid, HuntCell, paint_cell
+from game.scenes.common.panel.species.grids import AttractionCell, FoodWeb, HuntCell, PairGrid, paint_cell
 from game.scenes.common.panel.species.roster import Roster
 from game.sim.base.settings import Setting
 from game.sim.model.species import MAX_SPECIES, SHAPES, Species
@@ -21,8 +21,8 @@ def surprise_button(roster: Roster) -> Button:
     return Button("Surprise me", roster.surprise, "Make a random world. Undo brings this one back", "dice")
 
 
-class _Shape(Clickable):
-    """A button that shows one of the outlines."""
+class _ShapeButton(Clickable):
+    """A button that shows one of the shapes that a species can have."""
 
     def paint(self, pen: Pen) -> None:
         lit = now(self.selected)
@@ -31,7 +31,7 @@ class _Shape(Clickable):
 
 
 class _PairSlider(Slider):
-    """The attraction of a pair that may change, which its label names."""
+    """A slider for the attraction of the chosen pair of species. `pair` is a list that the grid changes in place."""
 
     def __init__(self, roster: Roster, pair: list[str]) -> None:
         def attract(pull: float) -> None:
@@ -45,19 +45,20 @@ class _PairSlider(Slider):
 
 
 @dataclasses.dataclass
-class Editor:
-    """`close` goes back to the settings."""
+class SpeciesEditor:
+    """The page that Edit species opens in the Species tab. `close` goes back to the settings."""
 
     roster: Roster
     close: Callable[[], object]
     grid: int = 0  # 0 for hunting and 1 for attraction
-    pair: list[str] = dataclasses.field(default_factory=list)  # whose attraction the slider holds, and to whom
+    pair: list[str] = dataclasses.field(default_factory=list)  # the two species whose attraction the slider sets
 
     def version(self) -> object:
         return self.roster.names, self.roster.index, self.grid, bool(self.roster.workspace.state.settings.catch_radius)
 
     def rows(self) -> list[Control]:
-        roster, names = self.roster, self.roster.names
+        roster = self.roster
+        names = roster.names
         name = names[roster.index or 0]
         add_tip = f"A new species, with a flock. A world holds up to {MAX_SPECIES}"
         remove_tip = f"Remove {name.capitalize()} and all its boids"
@@ -76,13 +77,14 @@ class Editor:
                 lambda: roster.index or 0,
                 lambda index: setattr(roster, "chosen", names[index]),
             ),
-            *self._looks(roster.named(name)),
+            *self._appearance_rows(roster.named(name)),
             *choices(["Who hunts whom", "Attraction"], lambda: self.grid, functools.partial(setattr, self, "grid")),
-            *(self._attraction() if self.grid else self._hunting()),
+            *(self._attraction_rows() if self.grid else self._hunting_rows()),
         ]
 
-    def _looks(self, first: Species) -> list[Control]:
-        roster, name = self.roster, first.name
+    def _appearance_rows(self, first: Species) -> list[Control]:
+        roster = self.roster
+        name = first.name
 
         def get(key: str) -> object:
             return getattr(roster.named(name) if name in roster.names else first, key)
@@ -90,9 +92,9 @@ class Editor:
         def change(key: str, value: object) -> None:
             roster.change(name, **{key: value})
 
-        def shape(each: str) -> _Shape:
+        def shape(each: str) -> _ShapeButton:
             label = each.capitalize()
-            return _Shape(label, lambda: change("shape", each), label, selected=lambda: get("shape") == each)
+            return _ShapeButton(label, lambda: change("shape", each), label, selected=lambda: get("shape") == each)
 
         return [
             Entry("Name", name.capitalize, functools.partial(roster.rename, name), "Click to rename it"),
@@ -100,24 +102,24 @@ class Editor:
             *([Row(*map(shape, SHAPES))] if roster.workspace.flat else []),
         ]
 
-    def _hunting(self) -> list[Control]:
+    def _hunting_rows(self) -> list[Control]:
         roster = self.roster
         if len(roster.names) == 1:
             return [Text("Add a second species, and one can hunt the other.")]
         harmless = not roster.workspace.state.settings.catch_radius
         return [
             Text("Click a cell: its row hunts its column."),
-            Grid(roster, lambda hunter, prey: None if hunter == prey else HuntCell(roster, hunter, prey)),
+            PairGrid(roster, lambda hunter, prey: None if hunter == prey else HuntCell(roster, hunter, prey)),
             FoodWeb(roster),
             *([Text("Nobody is caught while Catch radius, under World, is 0.")] if harmless else []),
         ]
 
-    def _attraction(self) -> list[Control]:
+    def _attraction_rows(self) -> list[Control]:
         roster = self.roster
         if not self.pair or not set(self.pair) <= set(roster.names):
             self.pair = [roster.names[0], roster.names[0]]
         return [
             Text("Click or drag a cell: its row is drawn to its column, or below 0 driven off."),
-            Grid(roster, lambda name, other: AttractionCell(roster, (name, other), self.pair)),
+            PairGrid(roster, lambda name, other: AttractionCell(roster, (name, other), self.pair)),
             _PairSlider(roster, self.pair),
         ]

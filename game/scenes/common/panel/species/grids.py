@@ -1,4 +1,4 @@
-"""The editor's pictures: a grid with a cell for each ordered pair of species, and the food web."""
+"""The species editor's pictures: a grid with a cell for each ordered pair of species, and the food web."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -14,21 +14,23 @@ from game.ui import Clickable, Control, Element
 from game.ui.widgets.pen import Pen, Ruler
 from game.ui.widgets.sliders import one_gesture
 
-NAMES = 76  # points for the names at the left of a grid
-DRAWN_TO, DRIVEN_OFF = rgb("#3FE0D0"), rgb("#FF9A4D")  # told apart with any colour vision
-PULLS = (0.0, 0.5, 1.0, -1.0, -0.5)  # what clicks on a cell step through
+NAME_WIDTH = 76  # points for the names at the left of a grid
+# These two colours can be told apart with any kind of colour blindness.
+ATTRACTED = rgb("#3FE0D0")
+REPELLED = rgb("#FF9A4D")
+PULLS = (0.0, 0.5, 1.0, -1.0, -0.5)  # the attractions that clicks on a cell step through
 FULL_DRAG = 60  # points of drag that change an attraction by 1
 
 
-def look_of(roster: Roster, name: str) -> tuple[str, Colour]:
-    """A species' outline and colour. A control may outlive its species by a moment."""
+def shape_and_colour(roster: Roster, name: str) -> tuple[str, Colour]:
+    """How a species is drawn. A control may still ask just after its species has been removed."""
     if name not in roster.names:
         return "ring", DIM
     return roster.named(name).shape, roster.workspace.colour_of(roster.names.index(name))
 
 
 def draw_badge(pen: Pen, roster: Roster, name: str, centre: tuple[float, float], size: float = 16) -> None:
-    shape, colour = look_of(roster, name)
+    shape, colour = shape_and_colour(roster, name)
     if roster.workspace.flat:
         draw_icon(pen.surface, pen.rect(pygame.FRect(0, 0, size, size).move_to(center=centre)), shape, colour)
     else:
@@ -39,11 +41,13 @@ class _Header(Control):
     """A species' badge above its column, or its badge and name beside its row."""
 
     def __init__(self, roster: Roster, name: str, beside: bool) -> None:
-        self._roster, self._name, self._beside = roster, name, beside
+        self._roster = roster
+        self._name = name
+        self._beside = beside
         self.tip = name.capitalize()
 
     def state(self) -> object:
-        return look_of(self._roster, self._name)
+        return shape_and_colour(self._roster, self._name)
 
     def paint(self, pen: Pen) -> None:
         x, y = pen.area.center
@@ -52,43 +56,49 @@ class _Header(Control):
             pen.text(self._name.capitalize(), (20, y), size=12, room=pen.area.width - 22)
 
 
-class Grid(Control):
+class PairGrid(Control):
     """A row and a column for each species. `cell(row, column)` makes a control, or None to leave a blank."""
 
     def __init__(self, roster: Roster, cell: Callable[[str, str], Control | None]) -> None:
-        self._roster, self._names, self._cell = roster, roster.names, cell
-        self._pitch = 30 if len(self._names) <= 5 else 21
+        self._roster = roster
+        self._names = roster.names
+        self._cell = cell
+        self._row_height = 30 if len(self._names) <= 5 else 21
 
     def height(self, ruler: Ruler, width: float) -> float:
-        return 20 + self._pitch * len(self._names)
+        return 20 + self._row_height * len(self._names)
 
     def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
-        across = min((area.width - NAMES + 2) / len(self._names), 66)
+        across = min((area.width - NAME_WIDTH + 2) / len(self._names), 66)
         for k, name in enumerate(self._names):
-            top, height = area.y + 20 + k * self._pitch, self._pitch - 2
-            yield _Header(self._roster, name, False), pygame.FRect(area.x + NAMES + k * across, area.y, across - 2, 18)
-            yield _Header(self._roster, name, True), pygame.FRect(area.x, top, NAMES, height)
+            top = area.y + 20 + k * self._row_height
+            height = self._row_height - 2
+            above = pygame.FRect(area.x + NAME_WIDTH + k * across, area.y, across - 2, 18)
+            yield _Header(self._roster, name, beside=False), above
+            yield _Header(self._roster, name, beside=True), pygame.FRect(area.x, top, NAME_WIDTH, height)
             for column, other in enumerate(self._names):
                 if cell := self._cell(name, other):
-                    yield cell, pygame.FRect(area.x + NAMES + column * across, top, across - 2, height)
+                    yield cell, pygame.FRect(area.x + NAME_WIDTH + column * across, top, across - 2, height)
 
 
 def paint_cell(pen: Pen, colour: Colour | None, outline: Colour | None = None) -> None:
-    """Filled with a colour, or else like a button."""
+    """Paint a cell's background in `colour`, or like a plain button if that is None."""
     face = (mix(colour, TEXT, 0.2) if pen.hovered else colour) if colour else RAISED if pen.hovered else CONTROL
     pen.box(pen.area, face, 5, (TEXT if colour else ACCENT) if pen.focused else outline)
 
 
 class HuntCell(Clickable):
-    """Lit in the hunter's colour while it hunts this prey."""
+    """A cell that switches one hunt on and off. While it is on, the cell has the hunter's colour."""
 
     def __init__(self, roster: Roster, hunter: str, prey: str) -> None:
         label = f"{hunter.capitalize()} hunts {prey.capitalize()}"
         super().__init__(label, lambda: roster.toggle_hunt(hunter, prey), label)
-        self._roster, self._hunter, self._prey = roster, hunter, prey
+        self._roster = roster
+        self._hunter = hunter
+        self._prey = prey
 
     def state(self) -> Colour | None:
-        return look_of(self._roster, self._hunter)[1] if self._roster.hunts(self._hunter, self._prey) else None
+        return shape_and_colour(self._roster, self._hunter)[1] if self._roster.hunts(self._hunter, self._prey) else None
 
     def paint(self, pen: Pen) -> None:
         paint_cell(pen, colour := self.state())
@@ -97,14 +107,21 @@ class HuntCell(Clickable):
 
 
 class AttractionCell(Clickable):
-    """A click steps through a few values, and a drag right or up raises it. Either makes its pair the chosen one."""
+    """A cell for the attraction of one species to another.
+
+    A click steps through `PULLS`, and a drag to the right or upward raises the value. Both make this the chosen pair.
+    """
 
     def __init__(self, roster: Roster, pair: tuple[str, str], chosen: list[str]) -> None:
         name, other = (each.capitalize() for each in pair)
         tip = f"How strongly {name} is drawn to {other}, or below 0 driven off. Click, or drag"
         super().__init__(f"{name} to {other}", self._step, tip)
-        self._roster, self._pair, self._chosen = roster, pair, chosen
-        self._start, self._first, self._dragged = pygame.Vector2(), 0.0, False
+        self._roster = roster
+        self._pair = pair
+        self._chosen = chosen
+        self._pressed_at = pygame.Vector2()
+        self._pull_at_press = 0.0
+        self._dragged = False
 
     @property
     def pull(self) -> float:
@@ -117,15 +134,17 @@ class AttractionCell(Clickable):
             self._roster.attract(*self._pair, PULLS[(PULLS.index(nearest) + 1) % len(PULLS)])
 
     def press(self, element: Element, at: pygame.Vector2) -> None:
-        self._start, self._first, self._dragged = at, self.pull, False
+        self._pressed_at = at
+        self._pull_at_press = self.pull
+        self._dragged = False
         self._chosen[:] = self._pair
         self._roster.workspace.gesture(True)
 
     def drag(self, element: Element, at: pygame.Vector2) -> None:
-        across, down = at - self._start
+        across, down = at - self._pressed_at
         self._dragged |= math.hypot(across, down) > 4
         if self._dragged:
-            pull = pygame.math.clamp(self._first + (across - down) / FULL_DRAG, -1, 1)
+            pull = pygame.math.clamp(self._pull_at_press + (across - down) / FULL_DRAG, -1, 1)
             self._roster.attract(*self._pair, round(20 * pull) / 20)
 
     def release(self, element: Element, inside: bool) -> None:
@@ -137,7 +156,7 @@ class AttractionCell(Clickable):
 
     def paint(self, pen: Pen) -> None:
         pull = self.pull
-        colour = mix(CONTROL, DRAWN_TO if pull > 0 else DRIVEN_OFF, 0.15 + 0.85 * abs(pull)) if pull else None
+        colour = mix(CONTROL, ATTRACTED if pull > 0 else REPELLED, 0.15 + 0.85 * abs(pull)) if pull else None
         paint_cell(pen, colour, TEXT if tuple(self._chosen) == self._pair else None)
         if pull:
             roomy = pen.area.width > 34
@@ -158,10 +177,12 @@ class FoodWeb(Control):
         return 108
 
     def state(self) -> object:
-        return [(look_of(self._roster, each.name), each.hunts) for each in self._roster.species]
+        return [(shape_and_colour(self._roster, each.name), each.hunts) for each in self._roster.species]
 
     def paint(self, pen: Pen) -> None:
-        roster, area, scale = self._roster, pen.area, pen.scale
+        roster = self._roster
+        area = pen.area
+        scale = pen.scale
         turn = math.tau / len(roster.names)
         ways = [pygame.Vector2(0, -1).rotate_rad(turn * (k - 0.5)) for k in range(len(roster.names))]
         middle = (min(way.y for way in ways) + max(way.y for way in ways)) / 2
@@ -174,14 +195,15 @@ class FoodWeb(Control):
             for prey in hunter.hunts:
                 start, end = ([scale * each for each in places[name]] for name in (hunter.name, prey))
                 angle = math.atan2(end[1] - start[1], end[0] - start[0])
-                aside = 0.28 * roster.hunts(prey, hunter.name)  # two that hunt each other keep to their own sides
+                # If two species hunt each other, move both arrows aside so that they do not overlap.
+                aside = 0.28 if roster.hunts(prey, hunter.name) else 0.0
                 ends = toward(start, angle + aside, 13 * scale), toward(end, angle + math.pi - aside, 13 * scale)
-                ink.arrow(*ends, 1.7 * scale, look_of(roster, hunter.name)[1])
-        well = direct_surface(pen.surface.get_size())  # strokes need an opaque surface
-        well.fill(FIELD)
-        ink.paint(well)
+                ink.arrow(*ends, 1.7 * scale, shape_and_colour(roster, hunter.name)[1])
+        canvas = direct_surface(pen.surface.get_size())  # strokes need an opaque surface
+        canvas.fill(FIELD)
+        ink.paint(canvas)
         pen.box(area, FIELD)
         inside = pen.rect(area.inflate(-8, -8))
-        pen.surface.blit(well, inside, inside)
+        pen.surface.blit(canvas, inside, inside)
         for name, place in places.items():
             draw_badge(pen, roster, name, place, 18)

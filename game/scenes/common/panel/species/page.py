@@ -1,15 +1,15 @@
-"""The Species tab: the chart, and the settings that apply to one species or to all. The editor is a click deeper."""
+"""The Species tab: the chart, and the settings that apply to one species or to all."""
 
 import functools
 import statistics
 from collections.abc import Callable, Iterable, Mapping
 
 from game.editing.tools import Workspace
-from game.scenes.common.chart import Chart
-from game.scenes.common.panel.species.editor import Editor, surprise_button
-from game.scenes.common.panel.species.measures import telling
-from game.scenes.common.panel.species.relevance import matters_to
+from game.scenes.common.chart.measures import relevant_measures
+from game.scenes.common.chart.view import Chart
+from game.scenes.common.panel.species.editor import SpeciesEditor, surprise_button
 from game.scenes.common.panel.species.roster import Roster
+from game.scenes.common.relevance import matters_to
 from game.sim.base.settings import Setting, Value
 from game.sim.editing import tuning
 from game.sim.editing.commands import Set
@@ -18,13 +18,14 @@ from game.ui import Button, Control, Row, Slider, Tab, Text, choices, setting_ro
 from game.ui.widgets.sliders import Gesture, one_gesture
 
 GROUPS = ("Your rules", "Flock", "Hunt", "Life", "Body", "Senses", "Surroundings", "Identity")
-# These come and go with the settings before them. Standing last, they never push a slider from under the pointer.
+# These settings appear and disappear as others change. They come last in their group, so that they never push a
+# slider away from under the pointer.
 DEPENDENT = ("offspring", "capacity", "mutation")
 AT_ZERO = {"capacity": "No limit", "stamina": "Never tires"}
 
 
 def applicable(settings: Iterable[Setting], workspace: Workspace) -> list[Setting]:
-    """Those that mean something in this world's number of dimensions."""
+    """The settings that mean something in this world's number of dimensions."""
     return [each for each in settings if each.only_in in (None, len(workspace.state.size))]
 
 
@@ -44,7 +45,7 @@ def restore_button(workspace: Workspace, defaults: Callable[[], Mapping[str, Val
 
 
 class _SpanSlider(Slider):
-    """A slider for several species at once. While they differ it stands at their mean, and shows their range."""
+    """A slider for several species at once. If their values differ, it stands at the mean, and shows the range."""
 
     def __init__(
         self, setting: Setting, values: Callable[[], list[Value]], set: Callable[[Value], object], gesture: Gesture
@@ -65,33 +66,50 @@ class _SpanSlider(Slider):
 
 
 class SpeciesPage:
-    """Every row comes from a declaration, and every change is a logged command."""
+    """The Species tab. Its rows are made from the declarations of the settings, and each change is a command."""
 
     def __init__(self, roster: Roster, chart: Chart) -> None:
-        self._roster, self._workspace, self._chart = roster, roster.workspace, chart
-        self._editor: Editor | None = None
-        self._first_weights: dict[tuple[str, str], float] = {}  # of users' rules, by rule and species
+        self._roster = roster
+        self._workspace = roster.workspace
+        self._chart = chart
+        self._editor: SpeciesEditor | None = None
+        self._first_weights: dict[tuple[str, str], float] = {}  # users' rules' weights, by rule and species
 
     def tab(self) -> Tab:
         return Tab("Species", lambda: self._editor.rows() if self._editor else self._rows(), self._version)
 
     def _version(self) -> object:
-        """Asked in every frame, which is also when the weight of a rule that has just come is noted."""
-        roster, state = self._roster, self._workspace.state
+        """The rows are built again when this value changes.
+
+        It is read in every frame, so it also records the first weight of a newly added rule, for Defaults.
+        """
+        roster = self._roster
+        state = self._workspace.state
         for rule, weights in state.custom_weights.items():
             for name, weight in zip(roster.names, weights, strict=True):
                 self._first_weights.setdefault((rule, name), weight)
         if self._editor:
             return self._editor.version()
-        return roster.names, roster.index, self._settings(), telling(state), self._chart.in_phase, self._relations()
+        return (
+            roster.names,
+            roster.index,
+            self._settings(),
+            relevant_measures(state),
+            self._chart.shows_phase_plot,
+            self._relations(),
+        )
 
     @property
-    def _owners(self) -> list[Species]:
+    def _tuned_species(self) -> list[Species]:
+        """The chosen species, or all of them."""
         roster = self._roster
         return list(roster.species) if roster.index is None else [roster.species[roster.index]]
 
     def _declared(self) -> list[Setting]:
-        """A user's rule hides a setting of the same name. The editor has the colour and the shape."""
+        """Every setting that the tab can show, with those of users' rules first.
+
+        A user's rule hides a setting of the same name. The colour and the shape are in the species editor.
+        """
         state = self._workspace.state
         rules = [
             setting
@@ -103,32 +121,40 @@ class SpeciesPage:
         ]
         hidden = {*state.custom_weights, "colour", "shape"}
         own = applicable((each for each in Species.declared().values() if each.name not in hidden), self._workspace)
-        return [*rules, *sorted(own, key=_place)]
+        return [*rules, *sorted(own, key=_sort_key)]
 
     def _settings(self) -> list[Setting]:
-        owners, state = self._owners, self._workspace.state
+        tuned = self._tuned_species
+        state = self._workspace.state
         return [
             each
             for each in self._declared()
-            if each.group == GROUPS[0] or any(matters_to(owner, each.name, state) for owner in owners)
+            if each.group == GROUPS[0] or any(matters_to(species, each.name, state) for species in tuned)
         ]
 
     def _rows(self) -> list[Control]:
-        roster, workspace, settings = self._roster, self._workspace, self._settings()
-        names, chosen, fallback = roster.names, roster.index, {each.name: each.default for each in settings}
+        roster = self._roster
+        workspace = self._workspace
+        settings = self._settings()
+        names = roster.names
+        chosen = roster.index
+        fallback = {each.name: each.default for each in settings}
 
         def address(key: str) -> str:
             return key if chosen is None or "." in key else f"{names[chosen]}.{key}"
 
         def values(key: str) -> list[Value]:
-            """Those of the species to which it matters. A slider that is held may outlive its species or its rule."""
+            """The setting's value in each tuned species that it affects.
+
+            A slider that is being dragged may still ask after its species or its rule has been removed.
+            """
             state = workspace.state
             if key in state.rule_settings:
                 return tuning.values_of(state, key)
             if key not in state.custom_weights and key not in Species.declared():
                 return [fallback[key]]
-            owners = [each for each in self._owners if matters_to(each, key, state)] or self._owners
-            return [tuning.values_of(state, f"{each.name}.{key}")[0] for each in owners]
+            affected = [each for each in self._tuned_species if matters_to(each, key, state)] or self._tuned_species
+            return [tuning.values_of(state, f"{each.name}.{key}")[0] for each in affected]
 
         def shared(key: str) -> Value | None:
             first, *rest = values(key)
@@ -145,7 +171,7 @@ class SpeciesPage:
         rows = setting_rows(settings, shared, change, workspace.gesture, fold="species")
         edit_tip = "Add, rename and remove species, and choose who hunts whom"
         return [
-            *self._chart.rows(telling(workspace.state)),
+            *self._chart.rows(relevant_measures(workspace.state)),
             Row(Button("Edit species", self._open_editor, edit_tip, "pencil"), surprise_button(roster)),
             *self._chooser(),
             *([Text(line)] if (line := self._relations()) else []),
@@ -154,7 +180,8 @@ class SpeciesPage:
         ]
 
     def _chooser(self) -> list[Control]:
-        roster, options = self._roster, [None, *self._roster.names]
+        roster = self._roster
+        options = [None, *roster.names]
         labels = [(name or "All").capitalize() for name in options]
         buttons = choices(
             labels,
@@ -165,28 +192,29 @@ class SpeciesPage:
         return buttons if len(roster.names) > 1 else []
 
     def _open_editor(self) -> None:
-        self._editor = Editor(self._roster, functools.partial(setattr, self, "_editor", None))
+        self._editor = SpeciesEditor(self._roster, functools.partial(setattr, self, "_editor", None))
 
     def _relations(self) -> str:
         """Whom the chosen species hunts and flees, in words."""
         if self._roster.index is None:
             return ""
-        [own] = self._owners
+        [own] = self._tuned_species
         hunters = [each.name for each in self._roster.species if own.name in each.hunts]
         parts = (("Hunts", own.hunts), ("Flees", hunters))
         return " ".join(f"{verb} {', '.join(map(str.capitalize, names))}." for verb, names in parts if names)
 
     def _defaults(self) -> dict[str, Value]:
-        state, defaults = self._workspace.state, {}
+        state = self._workspace.state
+        defaults = {}
         for setting in self._declared():
             if (key := setting.name) in state.rule_settings:
                 defaults[key] = setting.default
                 continue
-            for name in (each.name for each in self._owners):
+            for name in (each.name for each in self._tuned_species):
                 first = self._first_weights if key in state.custom_weights else None
                 defaults[f"{name}.{key}"] = first[key, name] if first else getattr(self._roster.first_of(name), key)
         return defaults
 
 
-def _place(setting: Setting) -> tuple[int, int]:
+def _sort_key(setting: Setting) -> tuple[int, int]:
     return GROUPS.index(setting.group), DEPENDENT.index(setting.name) if setting.name in DEPENDENT else -1

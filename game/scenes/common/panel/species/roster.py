@@ -16,20 +16,20 @@ from game.sim.scenario import Scenario
 from game.sim.surprise import mutate, surprise
 from game.ui.widgets.sliders import one_gesture
 
-Origin = tuple[str, int | None]  # a scenario's description and seed, which outlast tuning and resets
+Origin = tuple[str, int | None]  # a scenario's description and seed, which stay the same through tuning and resets
 
-SMALLEST_FLOCK = 40  # of a new species
+SMALLEST_FLOCK = 40  # the fewest boids that a new species starts with
 GOLDEN_ANGLE = 2.4  # radians; flocks released this far apart round the middle never land on one another
 
 
 class Roster:
-    """It also knows how the world and each species began, for Defaults."""
+    """Adds, removes and changes species. It also remembers how the world and each species began, for Defaults."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.chosen: str | None = None  # the name of the species being tuned, or None for all
         self._surprises: dict[Origin, Scenario] = {}
-        self._began_as: dict[tuple[Origin, str], Species] = {}  # of those added or renamed here
+        self._began_as: dict[tuple[Origin, str], Species] = {}  # the first form of added or renamed species
 
     @property
     def species(self) -> tuple[Species, ...]:
@@ -41,7 +41,7 @@ class Roster:
 
     @property
     def index(self) -> int | None:
-        """Of the chosen species, while there is one of its name."""
+        """The index of the chosen species, or None if all are chosen or it no longer exists."""
         return self.names.index(self.chosen) if self.chosen in self.names else None
 
     def named(self, name: str) -> Species:
@@ -63,8 +63,12 @@ class Roster:
         return next(own, None) or self._began_as.get((self._origin, name)) or Species(name)
 
     def add(self) -> None:
-        """Add and choose a species with the body and senses of the first, which suit the world, and release a flock."""
-        workspace, state = self.workspace, self.workspace.state
+        """Add a species, choose it, and release a flock of it.
+
+        It copies the body and senses of the first species, because those are known to suit this world.
+        """
+        workspace = self.workspace
+        state = workspace.state
         taken = {*self.names, *state.custom_weights, *(each.name for each in self.first_build.species)}
         colours = {each.colour for each in self.species}
         unused = (name for name, code in COLOURS.items() if code not in colours)
@@ -77,11 +81,13 @@ class Roster:
         with one_gesture(workspace.gesture):
             workspace.do(AddSpecies(species))
             if count:
-                workspace.do(Spawn(name, self._landing_place(), count, round(spread, 3)))
-        self._began_as[self._origin, name], self.chosen = species, name
+                workspace.do(Spawn(name, self._release_place(), count, round(spread, 3)))
+        self._began_as[self._origin, name] = species
+        self.chosen = name
 
-    def _landing_place(self) -> Point:
-        workspace, angle = self.workspace, GOLDEN_ANGLE * len(self.species)
+    def _release_place(self) -> Point:
+        workspace = self.workspace
+        angle = GOLDEN_ANGLE * len(self.species)
         width, depth = workspace.state.size[:2]
         place = round(width * (0.5 + 0.28 * math.cos(angle)), 3), round(depth * (0.5 + 0.22 * math.sin(angle)), 3)
         return workspace.at_flying_height(workspace.ground_under(place))
@@ -92,9 +98,11 @@ class Roster:
         self.chosen = self.names[max(place - 1, 0)]
 
     def rename(self, name: str, words: str) -> None:
-        new, first = words.strip().lower(), self.first_of(name)
+        new = words.strip().lower()
+        first = self.first_of(name)
         self.change(name, name=new)
-        self._began_as[self._origin, new], self.chosen = first, new
+        self._began_as[self._origin, new] = first
+        self.chosen = new
 
     def change(self, species: str, **fields: Any) -> None:
         old = self.named(species)
@@ -115,7 +123,7 @@ class Roster:
         self.change(name, attraction=tuple((dict(self.named(name).attraction) | {to: pull}).items()))
 
     def surprise(self) -> None:
-        """Take up a random world."""
+        """Replace the world with a random one."""
         simulation = self.workspace.simulation
         seed = other_seed(simulation.seed)
         build = surprise(simulation.build(), seed)

@@ -1,4 +1,4 @@
-"""The figures that the chart can record, and which of them say anything about a world."""
+"""The measures that the chart can record, and which of them are useful in a given world."""
 
 import functools
 from collections.abc import Callable, Mapping
@@ -6,45 +6,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.scenes.common.panel.species.relevance import evolves, has_catches, matters
+from game.scenes.common.relevance import evolves, has_catches, matters
 from game.sim.analysis import measures
 from game.sim.model.species import GENES
 from game.sim.model.state import State
 
-Figures = Mapping[str, float]  # by species, or under WHOLE
-WHOLE = ""
+Figures = Mapping[str, float]  # by the name of each species, or one figure under the key WHOLE_WORLD
+WHOLE_WORLD = ""
 
 
 @dataclass(frozen=True)
 class Measure:
+    """One quantity that the chart can show. `read` takes its figures from a state."""
+
     label: str
     tip: str
     read: Callable[[State], Figures]
-    top: float | None = None  # of the chart, if it is fixed
+    top: float | None = None  # the top of the vertical axis, if that is fixed
     by_species: bool = False
 
     @property
     def key(self) -> str:
-        """Its name where it is stored or exported."""
+        """The measure's name in saved files and in exports."""
         return self.label.lower().replace(" ", "_")
 
 
-def _of_all(label: str, tip: str, read: Callable[[State], float], top: float | None = None) -> Measure:
-    return Measure(label, tip, lambda state: {WHOLE: read(state)}, top)
+def _of_whole_world(label: str, tip: str, read: Callable[[State], float], top: float | None = None) -> Measure:
+    return Measure(label, tip, lambda state: {WHOLE_WORLD: read(state)}, top)
 
 
 def _mean_weights(rule: str, state: State) -> Figures:
-    """Of the species that have any boids."""
+    """The mean weight of a rule in each species that has any boids."""
     sums = np.bincount(state.boids.species, state.weights(rule), len(state.species)).tolist()
     return {name: total / count for (name, count), total in zip(state.counts().items(), sums, strict=True) if count}
 
 
 POPULATION = Measure("Population", "How many there are of each species", State.counts, by_species=True)
-CATCHES = _of_all("Catches", "Catches a second", lambda state: state.catches)
-POLARISATION = _of_all("Polarisation", "1 when all fly one way", measures.polarisation, 1)
-ROTATION = _of_all("Rotation", "1 for a ring that turns one way", measures.rotation, 1)
-FLOCKS = _of_all("Flocks", "Connected groups of one species", measures.flock_count)
-PARTICLES = _of_all("Particles", "Live particles", lambda state: len(state.particles))
+CATCHES = _of_whole_world("Catches", "Catches a second", lambda state: state.catches)
+POLARISATION = _of_whole_world("Polarisation", "1 when all fly one way", measures.polarisation, 1)
+ROTATION = _of_whole_world("Rotation", "1 for a ring that turns one way", measures.rotation, 1)
+FLOCKS = _of_whole_world("Flocks", "Connected groups of one species", measures.flock_count)
+PARTICLES = _of_whole_world("Particles", "Live particles", lambda state: len(state.particles))
 TRAITS = {
     rule: Measure(
         f"Mean {rule}",
@@ -58,24 +60,27 @@ OF_BOIDS = (POPULATION, CATCHES, POLARISATION, ROTATION, FLOCKS)
 MEASURES = {each.key: each for each in (*OF_BOIDS, PARTICLES, *TRAITS.values())}
 
 
-def telling(state: State) -> list[Measure]:
+def relevant_measures(state: State) -> list[Measure]:
     """The measures of boids that can change in this world."""
     traits = [each for rule, each in TRAITS.items() if matters(rule, state)] if evolves(state) else []
     return [*(each for each in OF_BOIDS if each is not CATCHES or has_catches(state)), *traits]
 
 
-def usual(state: State) -> Measure:
-    """The one to show first: the population, unless that would be a flat line."""
+def default_measure(state: State) -> Measure:
+    """The measure to show first: the population, unless that would be a flat line."""
     return POPULATION if has_catches(state) or any(each.lives for each in state.species) else POLARISATION
 
 
-def cheap(state: State) -> list[Measure]:
-    """Those that are recorded whether or not they are shown."""
+def cheap_measures(state: State) -> list[Measure]:
+    """The measures that are cheap enough to record whether or not they are shown."""
     return [POPULATION, CATCHES, PARTICLES, *(TRAITS.values() if evolves(state) else ())]
 
 
 def phase_axes(state: State) -> list[int]:
-    """The species of a phase plot: all of three, else some prey and its hunter, or none if there are no catches."""
+    """The indices of the species on the axes of a phase plot, or none if the world has no catches.
+
+    A world of three species plots all three. Any other plots the first hunter against its first prey.
+    """
     if not has_catches(state):
         return []
     names = [each.name for each in state.species]

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from game.render.view import Display
-from game.scenes.common import chart
-from game.scenes.sandbox import SandboxScene
+from game.scenes.common.chart import recording
+from game.scenes.sandbox.scene import SandboxScene
 from game.sim.analysis import measures
 from game.sim.boids.rules import Rule
 from game.sim.editing.commands import AddBoids, Place
@@ -244,7 +244,7 @@ def test_the_chart_shows_the_whole_past_of_a_measure_chosen_late(play, label, re
     game.run(150)
     game.click(label)
     game.run(30)
-    ticks, lines = game.scene.chart.lines()
+    ticks, lines = game.scene.chart.recording.lines()
     assert (ticks[0] < 15, ticks[-1] > 165, max(np.diff(ticks)) < 45) == (True, True, True)
     replay = Simulation(game.simulation.scenario, 1)
     for tick, *figures in zip(ticks, *lines, strict=True):
@@ -258,28 +258,28 @@ def test_the_chart_of_catches_is_their_rate(play):
     game.run(127 - 60)
     before = game.state.catches
     game.run(60)
-    assert game.scene.chart.lines()[1][0][-1] == game.state.catches - before > 0
+    assert game.scene.chart.recording.lines()[1][0][-1] == game.state.catches - before > 0
 
 
 def test_the_chart_follows_a_rewind_and_forgets_a_future_that_is_replaced(play):
     game = play("arena", boids=30)
     game.run(120)
     game.slide("Timeline", 0.25)
-    assert game.scene.chart.lines()[0][-1] <= game.state.tick < 40
+    assert game.scene.chart.recording.lines()[0][-1] <= game.state.tick < 40
     game.take("Spawn")
     game.click(game.at(0.2, 0.2))
     fork = game.state.tick
     game.simulation.step(100)  # unseen by the chart, which must not fill the gap with what it had before
-    ticks, lines = game.scene.chart.lines()
+    ticks, lines = game.scene.chart.recording.lines()
     assert max(ticks) <= fork
     assert set(np.sum(lines, axis=0)) == {30}
 
 
 def test_the_chart_keeps_a_bounded_number_of_samples(play, monkeypatch):
-    monkeypatch.setattr(chart, "MOST_SAMPLES", 8)
+    monkeypatch.setattr(recording, "MOST_SAMPLES", 8)
     game = play()
     game.run(2000)
-    ticks, _ = game.scene.chart.lines()
+    ticks, _ = game.scene.chart.recording.lines()
     assert 4 <= len(ticks) <= 9
     assert (ticks[0] < 500, ticks[-1] > 1500) == (True, True)
 

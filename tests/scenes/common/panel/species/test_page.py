@@ -7,8 +7,8 @@ import pytest
 
 import game as api
 from game.scenes.common import counters
-from game.scenes.common.chart import Chart
-from game.scenes.sandbox import SandboxScene
+from game.scenes.common.chart.view import Chart
+from game.scenes.sandbox.scene import SandboxScene
 from game.sim.boids import life
 from game.sim.editing.commands import AddBoids, RemoveBoids, Set
 from game.sim.simulation import Simulation
@@ -124,12 +124,12 @@ def test_the_view_offers_a_seam_and_ages_only_where_there_are_any(play, values, 
 def test_the_chart_keeps_each_line_with_its_species(play):
     game = play("arena", boids=60, catch_radius=0, **{"green.death_rate": 1})
     game.run(60)
-    red, _, green = game.scene.chart.lines()[1]
+    red, _, green = game.scene.chart.recording.lines()[1]
     for label in ("Edit species", "Blue", "Remove", "Green"):
         game.click(label)
     game.enter("Name", "moss")
     game.click("Add species")
-    assert game.scene.chart.lines()[1] == [red, green, [0] * len(red)]
+    assert game.scene.chart.recording.lines()[1] == [red, green, [0] * len(red)]
     assert green != red
 
 
@@ -139,8 +139,8 @@ def test_the_chart_of_a_trait_is_each_species_mean(play):
     game.run(67)
     boids, weights = game.state.boids, game.state.weights("evade")
     means = [weights[boids.species == k].mean() for k in range(3)]
-    assert [line[-1] for line in game.scene.chart.lines()[1]] == pytest.approx(means)
-    assert game.scene.chart.table()[-1]["blue.mean_evade"] == pytest.approx(means[1])
+    assert [line[-1] for line in game.scene.chart.recording.lines()[1]] == pytest.approx(means)
+    assert game.scene.chart.recording.table()[-1]["blue.mean_evade"] == pytest.approx(means[1])
 
 
 def test_the_chart_comes_back_from_its_memento_and_its_table_is_the_run(play):
@@ -149,9 +149,13 @@ def test_the_chart_comes_back_from_its_memento_and_its_table_is_the_run(play):
     game.click("Chart")
     chart, other = game.scene.chart, Chart(game.scene.workspace)
     other.restore(json.loads(json.dumps(chart.memento(), allow_nan=False)))
-    assert (other.in_phase, other.lines(), other.table()) == (True, chart.lines(), chart.table())
-    assert chart.table()[-1].items() >= ({"tick": 67, "seconds": 1.117} | game.state.counts()).items()
-    assert len({tuple(row) for row in chart.table()}) == 1
+    assert (other.shows_phase_plot, other.recording.lines(), other.recording.table()) == (
+        True,
+        chart.recording.lines(),
+        chart.recording.table(),
+    )
+    assert chart.recording.table()[-1].items() >= ({"tick": 67, "seconds": 1.117} | game.state.counts()).items()
+    assert len({tuple(row) for row in chart.recording.table()}) == 1
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
-"""Which settings make any difference in a world as it stands, so that a panel can leave the others out."""
+"""Which settings make any difference in the present world, so that a panel can leave the others out."""
 
+from game.sim.entities import Effect
 from game.sim.model.population import GENE
 from game.sim.model.species import Species
 from game.sim.model.state import State
@@ -22,15 +23,15 @@ def matters_to(species: Species, name: str, state: State) -> bool:
         case "chase":
             return bool(species.hunts)
         case "evade":
-            return any(species.name in each.hunts for each in state.species) or _emits(state, "fear")
+            return any(species.name in each.hunts for each in state.species) or _emits(state, Effect.FEAR)
         case "on_catch" | "catch_chance":
             return catches
         case "affinity":
             return bool(species.attraction)
         case "forage":
-            return _emits(state, "food")
+            return _emits(state, Effect.FOOD)
         case "offspring":
-            return (catches and species.on_catch == "eat") or _emits(state, "food")
+            return (catches and species.on_catch == "eat") or _emits(state, Effect.FOOD)
         case "capacity" | "mutation":
             return bool(species.birth_rate or species.offspring)
         case "share":
@@ -50,5 +51,5 @@ def matters(name: str, state: State) -> bool:
     return any(matters_to(each, name, state) for each in state.species)
 
 
-def _emits(state: State, effect: str) -> bool:
+def _emits(state: State, effect: Effect) -> bool:
     return any(source.emitter.effect == effect for source in state.sources)

@@ -12,8 +12,8 @@ from game.pursuit.course import PursuitSettings, on_canvas
 from game.pursuit.run import Pursuit
 from game.render.pursuit.annotations import ON_DARK, workings
 from game.render.pursuit.drawing import Drawing
-from game.scenes.bugs import BugScene
 from game.scenes.bugs.lab import Lab
+from game.scenes.bugs.scene import BugScene
 from game.sim.base.errors import InputError
 from game.storage.toml import bug_problem
 from tests.driver import Driver

@@ -1,0 +1,198 @@
+"""The chart in the side panel: it draws a `ChartRecording`, and has buttons that choose the measure."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pygame
+
+from game.editing.tools import Workspace
+from game.render import text
+from game.render.charts import Series, line_chart, phase_plot
+from game.render.palette import ACCENT, DIM, TEXT
+from game.scenes.common.chart.measures import MEASURES, POPULATION, TRAITS, Measure, phase_axes
+from game.scenes.common.chart.recording import SAMPLE_DELAY, ChartRecording
+from game.sim.base.units import TICKS_PER_SECOND
+from game.ui import Button, Clickable, Control, Element, Row
+from game.ui.widgets.control import now
+from game.ui.widgets.manager import font_of
+from game.ui.widgets.pen import Pen, Ruler
+
+SHORTEST_SPAN = 10 * TICKS_PER_SECOND  # ticks that the time axis covers at the least
+CORNER_LABEL = 11  # points of height that the lines leave free for the label in the top right corner
+
+
+class Chart:
+    """Plots one measure against time, or the populations against one another (a phase plot).
+
+    Add its `recording` to the workspace's observers.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.recording = ChartRecording(workspace)
+        self._wants_phase_plot = False
+
+    # SHIM begins
+    def clear(self) -> None:
+        self.recording.clear()
+
+    def forget_lost_future(self) -> None:
+        self.recording.forget_lost_future()
+
+    def note(self) -> None:
+        self.recording.note()
+
+    def backfill(self) -> None:
+        self.recording.backfill()
+
+    # SHIM ends
+    @property
+    def shown(self) -> Measure:
+        return self.recording.shown
+
+    @property
+    def offers_phase_plot(self) -> bool:
+        return self.shown is POPULATION and bool(phase_axes(self._workspace.state))
+
+    @property
+    def shows_phase_plot(self) -> bool:
+        return self._wants_phase_plot and self.offers_phase_plot
+
+    def toggle_phase_plot(self) -> None:
+        self._wants_phase_plot = not self._wants_phase_plot
+
+    def memento(self) -> dict[str, Any]:
+        """What is shown and all the samples, as plain data that JSON can hold."""
+        return {"shown": self.shown.key, "phase": self._wants_phase_plot, "samples": self.recording.stored_samples()}
+
+    def restore(self, memento: object) -> None:
+        """Load a `memento` of this run. It may come from a file, so anything invalid in it is ignored."""
+        if not isinstance(memento, dict):
+            return
+        self._wants_phase_plot = memento.get("phase") is True
+        for key, measure in MEASURES.items():
+            if memento.get("shown") == key:
+                self.recording.show(measure)
+        self.recording.restore_samples(memento.get("samples"))
+
+    def rows(self, offered: Sequence[Measure]) -> list[Control]:
+        """Buttons to choose among these measures, and the plot. Inherited traits have their own row of buttons."""
+        if self.shown not in offered:
+            self.recording.show(offered[0])
+
+        def button(measure: Measure) -> _WordButton:
+            return _WordButton(
+                measure.label, lambda: self.recording.show(measure), measure.tip, selected=lambda: self.shown is measure
+            )
+
+        groups = itertools.groupby(offered, lambda each: each in TRAITS.values())
+        return [*(_WordRow(*map(button, group)) for _, group in groups), _Plot(self)]
+
+    def picture_key(self) -> object:
+        """Everything that the plot depends on. It is painted again when this changes."""
+        workspace = self._workspace
+        colours = [workspace.colour_of(k) for k in range(len(workspace.state.species))]
+        axes = self.shows_phase_plot and phase_axes(workspace.state)
+        latest_sample = (workspace.state.tick - SAMPLE_DELAY) // self.recording.spacing
+        return self.recording.version, latest_sample, colours, self.offers_phase_plot, axes
+
+    def paint(self, surface: pygame.Surface, scale: float) -> None:
+        workspace = self._workspace
+        ticks, lines = self.recording.lines()
+        if self.shows_phase_plot:
+            names = [each.name.capitalize() for each in workspace.state.species]
+            axes = [
+                Series(lines[k] if lines else (), workspace.colour_of(k), label=names[k])
+                for k in phase_axes(workspace.state)
+            ]
+            phase_plot(surface, surface.get_rect(), axes, scale)
+        else:
+            self._paint_lines(surface, scale, ticks, lines)
+
+    def _paint_lines(
+        self, surface: pygame.Surface, scale: float, ticks: Sequence[int], lines: Sequence[Sequence[float]]
+    ) -> None:
+        """The time axis spans the whole run, so after a rewind the lines stop short of the right edge."""
+        workspace = self._workspace
+        timeline = workspace.simulation.timeline
+        measure = self.shown
+        # Parts of a loaded run's past were never measured, and no line is drawn across such a gap.
+        gaps = np.flatnonzero(np.diff(ticks) > 3 * max(self.recording.spacing, timeline.spacing)) + 1
+        series = [
+            Series(ys[first:end], workspace.colour_of(k) if measure.by_species else ACCENT, ticks[first:end])
+            for k, ys in enumerate(lines)
+            for first, end in itertools.pairwise([0, *gaps, len(ticks)])
+        ]
+        is_trait = measure in TRAITS.values()
+        span = timeline.start, max(self.recording.end, timeline.start + SHORTEST_SPAN)
+        figures = [each for line in lines for each in line if not math.isnan(each)]
+        low = min(figures, default=0) if measure.by_species else 0
+        high = measure.top or max([low + (0.1 if is_trait else 1), *figures])
+        top, bottom = (f"{figure:.2f}" if is_trait else f"{figure:,.0f}" for figure in (high, low))
+        size = round(10 * scale)
+        left = max(text.width(top, size), text.width(bottom, size))
+        above = round(CORNER_LABEL * scale) if self.offers_phase_plot or is_trait else 0
+        line_chart(surface, surface.get_rect(), series, span, (low, high), scale, inset=(left + size // 3, above))
+        for label, y in ((top, above + 8 * scale), (bottom, surface.height - 9 * scale)):
+            text.draw(surface, label, (6 * scale + left, y), size, DIM, anchor="midright")
+
+
+class _WordButton(Button):
+    """A button that is only a small word, underlined when selected."""
+
+    styles = ("@word", "@selected_word")
+
+    @property
+    def _word(self) -> str:
+        return self.label.split()[-1].capitalize()
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return ruler.measure(self._word, *font_of("@word")) + 2
+
+    def show(self, element: Element) -> None:
+        style = self.styles[bool(now(self.selected))]
+        element.button(self._word, element.area, style, lambda: self.activate(element), margin=0)
+
+
+class _WordRow(Row):
+    """Word buttons, spread evenly along a row."""
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        self._widths = [each.width(ruler, 0) for each in self.controls]
+        return 18
+
+    def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
+        gap = (area.width - sum(self._widths)) / max(len(self.controls) - 1, 1)
+        x = area.x
+        for control, width in zip(self.controls, self._widths, strict=True):
+            yield control, pygame.FRect(x, area.y, width, area.height)
+            x += width + gap
+
+
+class _Plot(Clickable):
+    """The plot itself. If a phase plot is offered, a click switches to it and back, as a label in the corner says."""
+
+    def __init__(self, chart: Chart) -> None:
+        super().__init__("Chart", chart.toggle_phase_plot, enabled=lambda: chart.offers_phase_plot)
+        self._chart = chart
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        return 170 if self._chart.shows_phase_plot else 90
+
+    def state(self) -> object:
+        return self._chart.picture_key()
+
+    def paint(self, pen: Pen) -> None:
+        chart = self._chart
+        colour = ACCENT if pen.focused else TEXT if pen.hovered else DIM
+        chart.paint(pen.surface, pen.scale)
+        tip = "Click to draw the populations against one another, or against time"
+        self.tip = tip if chart.offers_phase_plot else ""
+        corner = pen.area.right - 7, 10
+        if chart.offers_phase_plot:
+            pen.text("Over time" if chart.shows_phase_plot else "Phase plot", corner, colour, 10, anchor="midright")
+        elif chart.shown in TRAITS.values():
+            pen.text(chart.shown.label, corner, DIM, 10, anchor="midright")
