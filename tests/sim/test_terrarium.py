@@ -141,6 +141,7 @@ def test_a_rock_splits_a_flock_that_would_have_stayed_whole(seed):
     assert most_flocks_on_the_way_past(True, seed) >= 2
 
 
+@pytest.mark.slow
 def test_for_ten_thousand_ticks_planes_keep_to_the_open_air_and_to_their_cruise(needs_numba):
     simulation = Simulation(scenarios.load("terrarium"), 3)
     state, flocks, by_the_glass = simulation.state, [], []
@@ -160,6 +161,7 @@ def test_for_ten_thousand_ticks_planes_keep_to_the_open_air_and_to_their_cruise(
     assert np.mean(by_the_glass) < (1 - 0.9**2) / 2  # half of what an even scatter would put there
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["terrarium", "skywar"])
 def test_both_back_ends_give_one_hash(needs_numba, name):
     hashes = set()
@@ -172,6 +174,7 @@ def test_both_back_ends_give_one_hash(needs_numba, name):
     assert len(hashes) == 1
 
 
+@pytest.mark.slow
 def test_the_sky_war_is_lively_and_every_side_has_its_turn_in_the_lead(needs_numba):
     simulation, leaders = Simulation(scenarios.load("skywar"), 1), set()
     for _ in range(60):

@@ -74,6 +74,7 @@ def _subdivide_each(cells: Ints1, coordinates: Floats1, density: np.float32, acr
 
 @functools.lru_cache(2)
 def _runs(shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Ints2:
+    """A line is all the cells along x at one y and z. Take the same spans of x from each line near the cell."""
     x, *others = np.unravel_index(np.arange(math.prod(shape)), shape, order="F")
     width = shape[0]
     spans = [(np.maximum(x - 1, 0), np.minimum(x + 2, width))]
@@ -83,7 +84,7 @@ def _runs(shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Ints2:
     columns = []
     for shifts in itertools.product((-1, 0, 1), repeat=len(others)):
         line = 0 * x
-        exists = x >= 0
+        exists = np.ones(len(x), np.bool_)  # false for a line past the edge of the world, whose runs are left empty
         for axis in reversed(range(len(others))):
             index = others[axis] + shifts[axis]
             cells = shape[axis + 1]
@@ -127,11 +128,11 @@ def candidates(hash: PackedHash, cells: Indices, sample_offset: int) -> tuple[ND
     limits = hash.starts[hash.runs[visited]].astype(np.intp)
     firsts = limits[:, ::2]
     lengths = limits[:, 1::2] - limits[:, ::2]
-    everyone = ranges(firsts.ravel(), lengths.ravel())
+    everyone = ranges(firsts.ravel(), lengths.ravel())  # the slots around each visited cell, before sampling
     totals = lengths.sum(axis=1)
     counts = np.minimum(totals, MAX_CANDIDATES)
     total = np.repeat(totals, counts)
-    stride = (ranges(0 * counts, counts) * total + sample_offset % total) // np.repeat(counts, counts)
+    stride = (ranges(0 * counts, counts) * total + sample_offset % total) // np.repeat(counts, counts)  # as in `gather`
     taken = everyone[np.repeat(np.cumsum(totals) - totals, counts) + stride]
     return counts[visit], taken[ranges((np.cumsum(counts) - counts)[visit], counts[visit])]
 

@@ -124,7 +124,7 @@ def test_a_flight_survives_the_deaths_of_others_and_ends_with_its_own():
     assert state.pilot is None
 
 
-@pytest.mark.parametrize("name", ["arena", "skywar"])
+@pytest.mark.parametrize("name", ["arena", pytest.param("skywar", marks=pytest.mark.slow)])
 def test_life_attraction_and_fog_give_one_hash_on_both_back_ends_after_a_seek_and_from_a_save(
     name, needs_numba, tmp_path
 ):
