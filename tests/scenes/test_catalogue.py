@@ -48,6 +48,7 @@ def test_a_menu_entry_plays_the_scenario_file_that_is_named_for_it(title, name):
 
 
 @pytest.mark.parametrize("how", ["play", "drop", "paste"])
+@pytest.mark.slow
 def test_a_level_opens_by_play_drop_and_paste(play, tmp_path, how):  # noqa: F811
     (path := tmp_path / "homework.toml").write_text(LEVEL)
     player = play()
@@ -76,6 +77,7 @@ def test_the_file_tab_leads_to_the_level_editor(play):  # noqa: F811
     assert isinstance(player.scene, LevelEditorScene) and len(player.state.boids) == 9
 
 
+@pytest.mark.slow
 def test_the_list_of_challenges_leads_to_my_levels_and_back(play):  # noqa: F811
     player = play()
     player.press("esc")

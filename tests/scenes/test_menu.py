@@ -30,6 +30,7 @@ def test_every_entry_opens_its_scene_by_keyboard(game, place):
     assert game.toasts() == []
 
 
+@pytest.mark.slow
 def test_continue_appears_once_there_is_a_world_to_go_back_to_and_all_still_fits(game):
     assert "Continue" not in game.labels()
     game.click("Boids arena")
@@ -85,6 +86,7 @@ def test_pictures_that_are_shipped_wait_for_no_world_to_run(game, monkeypatch):
     assert {card.label for card in game.scene.cards if card.picture} == shipped != set()
 
 
+@pytest.mark.slow
 def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
     monkeypatch.setattr(grid, "PICTURE_SLICE", np.inf)
     monkeypatch.setattr(grid, "_built_in_pictures", {})

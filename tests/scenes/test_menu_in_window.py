@@ -1,8 +1,11 @@
-"""The shell in a real window, with real key presses and clicks."""
+"""The menu in a real window, with real key presses and clicks."""
+
+import pytest
 
 from tests.window import window  # noqa: F401 (a fixture)
 
 
+@pytest.mark.slow
 def test_the_menu_the_options_and_quitting_work_in_a_real_window(window):  # noqa: F811
     watch = {"tick": "app.scene.backdrop.view.simulation.tick", "options": "app.preferences.options.values()"}
     game = window(watch=watch)
@@ -12,7 +15,7 @@ def test_the_menu_the_options_and_quitting_work_in_a_real_window(window):  # noq
     game.click("Options")
     left, top, width, _ = game.state["controls"]["Volume"]["rect"]
     game.click((left + width - 12, top + 8))
-    game.type("m")  # would mute, were it not typed
+    game.type("m")  # outside a text field, this key would mute the sound
     game.press("BackSpace")
     game.type("0,25")
     game.press("Return", "Escape")

@@ -139,7 +139,8 @@ def test_a_bug_cannot_be_dragged_off_the_canvas(game):
 
 def test_zooming_panning_and_resizing_move_only_the_view(game):
     game.press("end")
-    before, course = bug_on_screen(game, 0), game.scene.lab.course
+    before = bug_on_screen(game, 0)
+    course = game.scene.lab.course
     game.drag(game.in_view(0.1, 0.1), pygame.Vector2(game.in_view(0.1, 0.1)) + pygame.Vector2(40, 20), button=3)
     assert bug_on_screen(game, 0).distance_to(before + pygame.Vector2(40, 20)) < 1
     game.wheel(game.in_view(), 5)
@@ -244,7 +245,8 @@ def test_the_vectors_are_drawn_at_the_bug_that_was_clicked(game):
 
 
 def test_a_bug_on_its_target_has_no_unit_vector_and_the_frame_is_opaque(game):
-    scene, surface = game.scene, pygame.Surface((500, 400), pygame.SRCALPHA)
+    scene = game.scene
+    surface = pygame.Surface((500, 400), pygame.SRCALPHA)
     scene.look = scene.look.changed({"vectors": True})
     scene.draw(surface, 1)
     assert pygame.surfarray.array_alpha(surface).min() == 255
@@ -262,7 +264,8 @@ def test_the_palette_is_remembered_unless_another_is_asked_for(game):
 
 def test_a_dragged_start_is_saved_and_comes_back_to_the_last_bit(game, tmp_path):
     game.drag(bug_on_screen(game, 2), game.in_view(0.413, 0.61))
-    saved, path = game.scene.lab.course, tmp_path / "start.toml"
+    saved = game.scene.lab.course
+    path = tmp_path / "start.toml"
     game.press(".", "ctrl+s")
     game.type(str(path))
     game.press("enter")
@@ -284,7 +287,8 @@ def test_a_dragged_start_is_saved_and_comes_back_to_the_last_bit(game, tmp_path)
 
 
 def test_a_bad_start_is_refused_by_name_and_the_run_is_kept(game, tmp_path):
-    course, path = game.scene.lab.course, tmp_path / "short.toml"
+    course = game.scene.lab.course
+    path = tmp_path / "short.toml"
     path.write_text("[bug_problem]\nsides = 3\nstart = [[1, 2], [3, 4]]")
     assert bug_problem.is_start(path)
     game.drop(path)

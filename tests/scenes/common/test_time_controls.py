@@ -28,6 +28,7 @@ def slow_seeks(monkeypatch):
     monkeypatch.setattr(time_controls, "SCRUB_SLICE", -1)
 
 
+@pytest.mark.slow
 def test_the_frame_rate_does_not_change_what_happens(play):
     hashes = set()
     for fps in (30, 60, 144):

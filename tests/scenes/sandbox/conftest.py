@@ -12,5 +12,5 @@ __all__ = ["play"]
 
 @pytest.fixture(autouse=True)
 def _seeks_end_within_their_frame(monkeypatch):
-    """Or a test would depend on how busy the machine is."""
+    """Let every seek finish in one frame. Otherwise a test would depend on how busy the machine is."""
     monkeypatch.setattr(dialogs, "WORK_SLICE", math.inf)

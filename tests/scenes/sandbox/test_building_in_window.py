@@ -1,8 +1,11 @@
 """A machine is built in a real window, with the real keyboard, mouse and clipboard."""
 
+import pytest
+
 from tests.window import window  # noqa: F401 (a fixture)
 
 
+@pytest.mark.slow
 def test_a_machine_is_built_lost_by_a_slip_brought_back_and_copied(window):  # noqa: F811
     game = window("play", "empty", watch={"things": "[each.kind_name for each in app.scene.state.entities.values()]"})
     machine = ["wall", "fountain", "fan", "drain", "portal"]

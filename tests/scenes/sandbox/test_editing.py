@@ -40,7 +40,7 @@ def selection(game):
 
 
 def places(entities):
-    """Every position, mouth and end."""
+    """Every entity's position, every portal's exit and every wall's end."""
     ends = [np.add(each.position, each.half) for each in entities if isinstance(each, Wall)]
     return np.array(
         [each.position for each in entities] + [each.exit for each in entities if type(each) is Portal] + ends
@@ -83,6 +83,7 @@ def test_a_box_selects_what_it_touches_and_shift_adds_and_takes_away(play):
     assert (selection(game), len(game.commands)) == ([], len(MACHINE))
 
 
+@pytest.mark.slow
 def test_a_box_may_begin_on_a_boid(play):
     game = built(play, MACHINE[:1])
     game.given(Spawn("red", (0.2, 0.2), 1, 0))
@@ -90,6 +91,7 @@ def test_a_box_may_begin_on_a_boid(play):
     assert (selection(game), game.scene.workspace.boid) == ([0], None)
 
 
+@pytest.mark.slow
 def test_a_selection_moves_as_one_and_is_undone_and_redone_as_one(play):
     game = built(play)
     game.press("ctrl+a")
@@ -102,6 +104,7 @@ def test_a_selection_moves_as_one_and_is_undone_and_redone_as_one(play):
     assert things(game) == moved
 
 
+@pytest.mark.slow
 def test_a_selection_keeps_its_shape_at_an_edge(play):
     game = built(play, edges="field")
     game.press("ctrl+a")
@@ -109,6 +112,7 @@ def test_a_selection_keeps_its_shape_at_an_edge(play):
     assert places(things(game)) == approx(places(MACHINE) + (0.8, 0), abs=PIXEL)  # noqa: RUF005 (an array)
 
 
+@pytest.mark.slow
 def test_six_turns_are_a_right_angle_and_turning_back_is_exact(play):
     game = built(play)
     game.press("ctrl+a", *"eeeee")
@@ -121,6 +125,7 @@ def test_six_turns_are_a_right_angle_and_turning_back_is_exact(play):
     assert things(game) == MACHINE
 
 
+@pytest.mark.slow
 def test_a_held_key_is_one_turn_to_undo_and_each_press_is_another(play):
     game = built(play)
     game.press("ctrl+a", "e")
@@ -136,6 +141,7 @@ def test_a_held_key_is_one_turn_to_undo_and_each_press_is_another(play):
 
 
 @pytest.mark.parametrize(("count", "words"), [(2, "the wall"), (3, "2 things"), (4, "3 things")])
+@pytest.mark.slow
 def test_undo_counts_a_drawn_wall_as_one_thing(play, count, words):
     game = built(play, [*MACHINE[1:3], Wall.between((0.1, 0.1), (0.2, 0.1)), MACHINE[0]][:count])
     game.press("ctrl+a", "delete", "ctrl+z")
@@ -150,6 +156,7 @@ def test_a_stroke_across_the_seam_turns_in_one_piece(play):
     assert game.state.space.offset(*(each.position for each in things(game))) == approx((0, 0.2), abs=1e-6)
 
 
+@pytest.mark.slow
 def test_a_drawn_wall_is_tuned_and_removed_whole_but_erased_by_the_piece(play):
     game = play()
     game.take("Wall")
@@ -194,6 +201,7 @@ def test_duplicates_stand_clear_and_are_strokes_of_their_own(play):
     assert selection(game) == list(range(20, 30))
 
 
+@pytest.mark.slow
 def test_what_is_cut_is_pasted_whole_under_the_pointer_in_another_world(play):
     game = built(play)
     game.press("ctrl+a", "ctrl+x")
@@ -215,8 +223,10 @@ def copied(play, entities=MACHINE, *opening, **values):
     return clipboard.get()
 
 
+@pytest.mark.slow
 def test_a_paste_is_fitted_to_a_small_world_that_lacks_a_species(play, tmp_path):
-    text, path = copied(play), tmp_path / "small.toml"
+    text = copied(play)
+    path = tmp_path / "small.toml"
     path.write_text('[world]\nboids = 0\nwidth = 0.3\nheight = 0.2\nedges = "field"\n[species.cod]\n[species.blue]\n')
     game = play(path)
     clipboard.put(text)
@@ -240,6 +250,7 @@ def test_a_paste_is_fitted_to_a_small_world_that_lacks_a_species(play, tmp_path)
         (lambda text: text + "[[parts]]\nkind = 'drain'\nposition = [0, 0]\n" * 60, "at most 64"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_paste_says_why_and_changes_nothing(play, spoil, cause):
     game = built(play)
     game.press("ctrl+a", "ctrl+c")
@@ -257,8 +268,10 @@ def test_a_pasted_scenario_is_opened(play):
     assert (game.simulation.scenario.title, len(game.state.boids)) == ("Pond", 7)
 
 
+@pytest.mark.slow
 def test_in_3d_things_keep_their_height_above_the_ground_and_flat_ones_are_refused(play, tmp_path):
-    flat, path = copied(play), tmp_path / "hills.toml"
+    flat = copied(play)
+    path = tmp_path / "hills.toml"
     path.write_text('dimensions = 3\n[world]\nboids = 0\nground = 0.15\nedges = "field"\n')
     game = play(path)
     ground = game.state.space.ground_height
@@ -276,6 +289,7 @@ def test_in_3d_things_keep_their_height_above_the_ground_and_flat_ones_are_refus
     assert (len(things(game)), game.toasts()[-1]) == (4, "Those things are from a 2D world, and this one is 3D.")
 
 
+@pytest.mark.slow
 def test_snapping_places_moves_and_aims_in_steps(play):
     game = play()
     game.press("g")
@@ -297,6 +311,7 @@ def test_snapping_places_moves_and_aims_in_steps(play):
     assert game.scene.highlights().grid == 0
 
 
+@pytest.mark.slow
 def test_every_editing_key_has_a_control_that_names_it(play):
     game = built(play)
     tips = []
@@ -307,6 +322,7 @@ def test_every_editing_key_has_a_control_that_names_it(play):
         assert any(tip.endswith(f"[{KEYS[name].labels}]") for tip in tips), name
 
 
+@pytest.mark.slow
 def test_the_tabs_stay_put_whatever_is_selected(play):
     game = built(play)
     game.given(Spawn("red", (1.2, 0.3), 1, 0))

@@ -46,6 +46,7 @@ def test_a_run_is_saved_and_opened_with_its_past(game, tmp_path):
     assert (game.state.tick, len(game.state.entities), game.simulation.scenario.title) == (0, 2, "mine")
 
 
+@pytest.mark.slow
 def test_saving_asks_before_it_overwrites(game, tmp_path):
     path = tmp_path / "old.flock"
     path.write_text("precious")
@@ -57,6 +58,7 @@ def test_saving_asks_before_it_overwrites(game, tmp_path):
     assert hash_of(path) == game.simulation.state_hash()
 
 
+@pytest.mark.slow
 def test_a_save_that_fails_says_so_and_leaves_the_world(game, tmp_path):
     before = game.simulation.state_hash()
     game.press("ctrl+s")
@@ -65,6 +67,7 @@ def test_a_save_that_fails_says_so_and_leaves_the_world(game, tmp_path):
     assert game.simulation.state_hash() == before
 
 
+@pytest.mark.slow
 def test_the_set_up_is_exported_as_a_scenario_that_opens_when_dropped(game, tmp_path):
     game.enter("Evade", "2")
     game.click("File")
@@ -76,8 +79,10 @@ def test_the_set_up_is_exported_as_a_scenario_that_opens_when_dropped(game, tmp_
 
 
 @pytest.mark.parametrize("name", ["junk.flock", "junk.toml", "junk.png"])
+@pytest.mark.slow
 def test_a_bad_file_dropped_on_the_window_leaves_the_world(game, tmp_path, name):
-    scene, before = game.scene, game.simulation.state_hash()
+    scene = game.scene
+    before = game.simulation.state_hash()
     (tmp_path / name).write_bytes(b"\x89 not a world")
     game.drop(tmp_path / name)
     assert name in game.toasts()[-1]
@@ -90,6 +95,7 @@ def test_notices_from_loading_are_shown(play):
 
 
 @pytest.mark.parametrize("how", ["menu", "quit"])
+@pytest.mark.slow
 def test_leaving_autosaves_without_the_lure_that_was_held(game, how):
     game.take("Lure")
     game.down(game.at(0.3, 0.3))
@@ -119,6 +125,7 @@ def test_an_unexpected_error_saves_the_world_and_says_where(game, home):
     assert hash_of(path) == game.simulation.state_hash()
 
 
+@pytest.mark.slow
 def test_a_world_copied_as_text_opens_when_pasted_and_runs_as_its_reset(game):
     game.click("File")
     game.click("Copy as text")

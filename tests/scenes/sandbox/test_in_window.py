@@ -2,12 +2,14 @@
 
 import signal
 
+import pytest
 from pytest import approx
 
 from game.storage.flock import saves, shelf
 from tests.window import window  # noqa: F401 (a fixture)
 
 
+@pytest.mark.slow
 def test_the_arena_is_played_from_the_menu_to_quitting(window):  # noqa: F811
     game = window(watch={"tick": "app.scene.state.tick", "counts": "app.scene.state.counts()"})
     game.click("Boids arena")
@@ -39,6 +41,7 @@ def test_the_arena_is_played_from_the_menu_to_quitting(window):  # noqa: F811
     assert saves.load(shelf.entries()[0].path).simulation.state.counts() == last["counts"]
 
 
+@pytest.mark.slow
 def test_an_emitter_is_placed_aimed_moved_and_removed(window):  # noqa: F811
     watch = {
         "emitters": "len(app.scene.state.emitters)",
@@ -47,7 +50,8 @@ def test_an_emitter_is_placed_aimed_moved_and_removed(window):  # noqa: F811
         "pixel": "app.scene.workspace.view.to_screen(app.scene.state.emitters[-1].position)",
     }
     game = window("play", "particles", watch=watch)
-    before, (left, top, *_) = game.state["emitters"], game.state["view"]
+    before = game.state["emitters"]
+    left, top, *_ = game.state["view"]
 
     game.press("2", "2", "2")  # from the fountain, past fire and smoke
     game.drag((left + 400, top + 200), (left + 480, top + 120))
@@ -63,6 +67,7 @@ def test_an_emitter_is_placed_aimed_moved_and_removed(window):  # noqa: F811
     assert (game.quit(), game.errors) == (0, "")
 
 
+@pytest.mark.slow
 def test_a_machine_is_found_again_after_its_terminal_was_closed(window):  # noqa: F811
     watch = {"things": "[each.kind_name for each in app.scene.state.entities.values()]"}
     game = window("play", "empty", watch=watch)

@@ -46,6 +46,7 @@ def mash(game, luck, moves):
 
 
 @pytest.mark.parametrize(("what", "boids"), [("arena", 40), ("particles", 0), ("skywar", 40)])
+@pytest.mark.slow
 def test_whatever_is_done_replays_to_the_same_state(play, what, boids):
     game = play(what, size=(960, 600), boids=boids)
     mash(game, random.Random(1), 200)

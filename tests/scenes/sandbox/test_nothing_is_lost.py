@@ -1,4 +1,4 @@
-"""No single key or click loses anything, through real events."""
+"""No single key press or click can lose the player's work. The tests send real events."""
 
 import shutil
 from pathlib import Path
@@ -33,6 +33,7 @@ BUILT = ["rock", "wall", "fountain"]
 
 
 @pytest.mark.parametrize("how", ["r", "shift+r", "typed"])
+@pytest.mark.slow
 def test_a_reset_keeps_the_build_and_can_be_undone(game, how):
     before = game.simulation.state_hash()
     if how == "typed":
@@ -45,6 +46,7 @@ def test_a_reset_keeps_the_build_and_can_be_undone(game, how):
     assert game.simulation.state_hash() == before
 
 
+@pytest.mark.slow
 def test_clear_goes_back_to_the_world_as_it_was_opened_and_what_was_built_stays_on_the_shelf(game):
     before = game.simulation.state_hash()
     game.click("File")
@@ -56,6 +58,7 @@ def test_clear_goes_back_to_the_world_as_it_was_opened_and_what_was_built_stays_
     assert [saves.load(each.path).simulation.state_hash() for each in shelf.entries()] == [before]
 
 
+@pytest.mark.slow
 def test_a_surprise_is_another_world_and_the_one_before_stays_on_the_shelf(game):
     before = game.simulation.state_hash()
     game.click("Species")
@@ -70,6 +73,7 @@ def test_a_surprise_is_another_world_and_the_one_before_stays_on_the_shelf(game)
 
 
 @pytest.mark.parametrize("redo", ["ctrl+shift+z", "ctrl+y", "Redo"])
+@pytest.mark.slow
 def test_undo_takes_back_one_edit_leaves_time_alone_and_says_what_changed(game, redo):
     game.click("Undo")
     assert (game.state.tick, kinds(game), game.toasts()) == (40, BUILT[:2], ["Undid adding the fountain"])
@@ -79,6 +83,7 @@ def test_undo_takes_back_one_edit_leaves_time_alone_and_says_what_changed(game, 
     assert (kinds(game), game.ui.dialog, game.toasts()[-1]) == (BUILT, None, "There is nothing to redo.")
 
 
+@pytest.mark.slow
 def test_a_rock_placed_in_the_past_does_not_cost_the_later_work(game):
     end = game.simulation.state_hash()
     game.slide("Timeline", 0.1)
@@ -89,6 +94,7 @@ def test_a_rock_placed_in_the_past_does_not_cost_the_later_work(game):
     assert game.simulation.state_hash() == end
 
 
+@pytest.mark.slow
 def test_a_rewind_into_a_held_lure_does_not_leave_it_there(game):
     game.take("Lure")
     game.down(game.at(1.2, 0.2))
@@ -102,6 +108,7 @@ def test_a_rewind_into_a_held_lure_does_not_leave_it_there(game):
     assert not game.state.forces
 
 
+@pytest.mark.slow
 def test_a_glance_at_another_world_replaces_nothing_and_continue_can_still_undo(game):
     built = game.simulation.state_hash()
     game.press("esc")
@@ -115,6 +122,7 @@ def test_a_glance_at_another_world_replaces_nothing_and_continue_can_still_undo(
     assert kinds(game) == BUILT[:2]
 
 
+@pytest.mark.slow
 def test_continue_comes_back_tomorrow_paused_with_its_camera_and_chart(game):
     game.wheel(game.at(0.3, 0.3), 5)
     game.frames(90)
@@ -133,6 +141,7 @@ def test_continue_comes_back_tomorrow_paused_with_its_camera_and_chart(game):
 
 
 @pytest.mark.parametrize("way", ["Stay", "Save elsewhere", "Leave anyway"])
+@pytest.mark.slow
 def test_if_the_world_cannot_be_kept_the_player_is_asked(game, home, tmp_path, way):
     home.mkdir(exist_ok=True)
     (home / "worlds").write_text("a file where the folder should be")
@@ -163,6 +172,7 @@ def test_worlds_on_the_shelf_are_renamed_duplicated_deleted_brought_back_and_ope
     assert (game.simulation.state_hash(), game.simulation.scenario.title) == (built, "Mill race copy")
 
 
+@pytest.mark.slow
 def test_the_first_releases_autosave_is_on_the_shelf(home):
     shutil.copytree(Path(__file__).parents[2] / "storage" / "release-052daec" / "home", home)
     with Player() as game:

@@ -65,7 +65,8 @@ def test_a_saved_file_is_reloaded_and_the_world_carries_on_even_after_an_undo(ga
 def test_an_error_pauses_and_says_where_and_mending_it_goes_on(game, write, capsys, text, line, word):
     write(text)
     game.frames(20)
-    tick, card = game.state.tick, " ".join(row.label for row in game.ui.dialog.rows)
+    tick = game.state.tick
+    card = " ".join(row.label for row in game.ui.dialog.rows)
     assert game.scene.playback.paused and "push.py" in card and line in card and word in card
     assert capsys.readouterr().err.count('push.py", line') >= 1
     write(WEST)
@@ -108,6 +109,7 @@ def test_a_failed_rule_can_be_removed(game, write):
     assert not game.state.custom_weights and not game.scene.playback.paused
 
 
+@pytest.mark.slow
 def test_esc_and_continue_keep_the_rules_and_a_later_day_opens_the_world_without_them(game):
     game.enter("Evade", "2")
     game.press("esc")

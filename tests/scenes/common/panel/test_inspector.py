@@ -38,7 +38,8 @@ def test_a_living_boid_shows_its_age_generation_and_own_weights(play):
 
 def test_the_selection_and_the_camera_keep_to_a_boid_while_others_die_and_let_go_when_it_does(play):
     game = play("arena", boids=90, death_rate=3.0, catch_radius=0.0)
-    future, workspace = game.simulation.fork(), game.scene.workspace
+    future = game.simulation.fork()
+    workspace = game.scene.workspace
     future.step(30)
     id = int(future.state.boids.id[-1])
     workspace.select(boid=id)

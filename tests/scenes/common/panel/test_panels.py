@@ -13,7 +13,7 @@ from game.sim.analysis import measures
 from game.sim.boids.rules import Rule
 from game.sim.editing.commands import AddBoids, Place
 from game.sim.editing.species_commands import ReplaceSpecies
-from game.sim.entities import Emitter
+from game.sim.entities import Effect, Emitter
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.particles import emission
@@ -75,7 +75,7 @@ def test_every_declared_setting_has_a_control_where_all_apply(play, clicks, owne
     game = play(**{"red.on_catch": "eat", "birth_rate": 0.1})
     attracted = dataclasses.replace(game.state.species[0], attraction=(("blue", 0.5),))
     game.given(AddBoids("red", np.float32([(0.2, 0.2)]), np.float32([0])), ReplaceSpecies("red", attracted))
-    game.given(Place(Emitter((0.5, 0.5), effect="food")))
+    game.given(Place(Emitter((0.5, 0.5), effect=Effect.FOOD)))
     for label in clicks:
         game.click(label)
     game.unfold()
@@ -140,7 +140,7 @@ def test_a_typed_seed_starts_that_run_and_a_bad_one_changes_nothing(play):
     expected = Simulation(scenarios.load("arena").tuned({"boids": 30}), 12345).state_hash()
     assert game.simulation.state_hash() == expected
     assert "seed 12345" in [label.strip() for label in game.labels()]
-    game.enter("Seed", "r 2")  # would reset, pause and change the tool, were it not typed
+    game.enter("Seed", "r 2")  # outside a text field, these keys would reset, pause and change the tool
     assert (game.simulation.state_hash(), game.scene.playback.paused, game.scene.toolbox.tool.name) == (
         expected,
         True,

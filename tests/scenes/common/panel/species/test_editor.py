@@ -23,6 +23,7 @@ def names(game):
 
 
 @both_worlds
+@pytest.mark.slow
 def test_a_new_species_comes_with_a_flock_and_one_undo_takes_both_away(edit, world):
     game = edit(world)
     game.run(5)
@@ -37,6 +38,7 @@ def test_a_new_species_comes_with_a_flock_and_one_undo_takes_both_away(edit, wor
     assert game.state.counts()[new.name] > 0
 
 
+@pytest.mark.slow
 def test_a_species_is_renamed_recoloured_and_reshaped_and_its_hunter_follows(edit):
     game = edit()
     game.click("Blue")
@@ -57,6 +59,7 @@ def test_a_bad_name_is_refused(edit, words, complaint):
     assert (names(game), complaint in game.toasts()[-1]) == (["red", "blue", "green"], True)
 
 
+@pytest.mark.slow
 def test_species_are_removed_down_to_one_and_undo_brings_back_their_boids(edit):
     game = edit()
     game.run(5)
@@ -101,6 +104,7 @@ def test_attraction_is_set_one_way_by_a_click_a_drag_or_the_slider(edit):
     assert [each.attraction for each in game.state.species] == [(("blue", 0.5),), (), ()]
 
 
+@pytest.mark.slow
 def test_the_keyboard_alone_adds_a_species_and_sets_it_hunting(play):
     game = play()
 
@@ -118,6 +122,7 @@ def test_the_keyboard_alone_adds_a_species_and_sets_it_hunting(play):
 
 
 @pytest.mark.parametrize("grid", ["Who hunts whom", "Attraction"])
+@pytest.mark.slow
 def test_the_most_species_fit_the_smallest_window_without_scrolling(edit, grid):
     game = edit(size=(960, 600))
     for _ in range(MAX_SPECIES):
@@ -130,9 +135,11 @@ def test_the_most_species_fit_the_smallest_window_without_scrolling(edit, grid):
 
 
 @both_worlds
+@pytest.mark.slow
 def test_surprise_and_mutate_are_each_undone_in_one_step(edit, world):
     game = edit(world)
-    first, dimensions = game.simulation.state_hash(), len(game.state.size)
+    first = game.simulation.state_hash()
+    dimensions = len(game.state.size)
     game.click("Surprise me")
     surprise = game.state.species
     assert (game.simulation.seed != 1, len(game.state.size)) == (True, dimensions)
@@ -145,6 +152,7 @@ def test_surprise_and_mutate_are_each_undone_in_one_step(edit, world):
     assert game.simulation.state_hash() == first
 
 
+@pytest.mark.slow
 def test_in_a_real_window_five_clicks_make_a_fourth_species_that_hunts_the_others(window):  # noqa: F811
     game = window("play", "empty", watch={"hunts": "[each.hunts for each in app.scene.state.species]"})
     for label in ("Edit species", "Add species", "Yellow hunts Red", "Yellow hunts Blue", "Yellow hunts Green"):

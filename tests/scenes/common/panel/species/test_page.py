@@ -35,6 +35,7 @@ def offered(game, *labels):
     return [label in game.labels() for label in labels]
 
 
+@pytest.mark.slow
 def test_hunting_and_attraction_are_offered_only_where_there_is_some(play):
     game = play("vicsek", boids=20)
     game.unfold()
@@ -52,6 +53,7 @@ def test_hunting_and_attraction_are_offered_only_where_there_is_some(play):
     assert offered(game, "Chase", "Evade", "Attraction") == [False, True, True]
 
 
+@pytest.mark.slow
 def test_one_drag_turns_births_on_and_brings_the_settings_that_go_with_them(play):
     game = play("arena", boids=30)
     game.slide("Birth rate", 1)
@@ -61,6 +63,7 @@ def test_one_drag_turns_births_on_and_brings_the_settings_that_go_with_them(play
     assert offered(game, "Mean evade") == [True]
 
 
+@pytest.mark.slow
 def test_defaults_follow_a_species_through_renaming_removal_and_undo(play):
     game = play("arena", boids=30)
     first = [each.agility for each in game.state.species]
@@ -79,6 +82,7 @@ def test_defaults_follow_a_species_through_renaming_removal_and_undo(play):
     assert [each.agility for each in game.state.species] == first
 
 
+@pytest.mark.slow
 def test_defaults_after_a_surprise_are_its_own(play):
     game = play()
     game.click("Surprise me")
@@ -89,6 +93,7 @@ def test_defaults_after_a_surprise_are_its_own(play):
     assert (game.state.species, game.state.settings) == (species, settings)
 
 
+@pytest.mark.slow
 def test_a_rules_sliders_and_colours_come_and_go_with_its_code(play):
     simulation = Simulation(scenarios.load("arena").tuned({"boids": 9}))
     game = play(SandboxScene(simulation))
@@ -121,6 +126,7 @@ def test_the_view_offers_a_seam_and_ages_only_where_there_are_any(play, values, 
     assert offered(game, "Seam", "Age") == expected
 
 
+@pytest.mark.slow
 def test_the_chart_keeps_each_line_with_its_species(play):
     game = play("arena", boids=60, catch_radius=0, **{"green.death_rate": 1})
     game.run(60)
@@ -133,11 +139,13 @@ def test_the_chart_keeps_each_line_with_its_species(play):
     assert green != red
 
 
+@pytest.mark.slow
 def test_the_chart_of_a_trait_is_each_species_mean(play):
     game = play("arena", boids=60, birth_rate=1, mutation=0.5)
     game.click("Mean evade")
     game.run(67)
-    boids, weights = game.state.boids, game.state.weights("evade")
+    boids = game.state.boids
+    weights = game.state.weights("evade")
     means = [weights[boids.species == k].mean() for k in range(3)]
     assert [line[-1] for line in game.scene.chart.recording.lines()[1]] == pytest.approx(means)
     assert game.scene.chart.recording.table()[-1]["blue.mean_evade"] == pytest.approx(means[1])
@@ -147,7 +155,8 @@ def test_the_chart_comes_back_from_its_memento_and_its_table_is_the_run(play):
     game = play("arena", boids=90)
     game.run(67)
     game.click("Chart")
-    chart, other = game.scene.chart, Chart(game.scene.workspace)
+    chart = game.scene.chart
+    other = Chart(game.scene.workspace)
     other.restore(json.loads(json.dumps(chart.memento(), allow_nan=False)))
     assert (other.shows_phase_plot, other.recording.lines(), other.recording.table()) == (
         True,
@@ -196,6 +205,7 @@ def test_counters_keep_their_room_when_a_population_falls(play):
 
 
 @pytest.mark.parametrize(("death_rate", "title"), [(0, "Red wins"), (0.01, "Only Red is left")])
+@pytest.mark.slow
 def test_a_hunter_that_has_eaten_all_wins_unless_it_will_starve(play, death_rate, title):
     game = play(on_catch="eat", death_rate=death_rate)
     for species, x in (("red", 0.5), ("blue", 0.501)):
