@@ -1,5 +1,7 @@
 """A new player's first star, in the real window."""
 
+import pytest
+
 from tests.window import window  # noqa: F401
 
 WATCH = {
@@ -13,6 +15,7 @@ WATCH = {
 LEAD = 0.22  # world units that the lure is held ahead of the hindmost boid
 
 
+@pytest.mark.slow
 def test_the_first_challenge_is_won_and_its_star_is_there_after_a_restart(window):  # noqa: F811
     def open_levels():
         game = window(watch=WATCH)
@@ -26,7 +29,8 @@ def test_the_first_challenge_is_won_and_its_star_is_there_after_a_restart(window
     game.move(game.in_view(0.3, 0.5))
     game.press_button()
     while not (state := game.state)["dialog"]:
-        boid, pen = complex(*state["hindmost"]), complex(*state["pen"])
+        boid = complex(*state["hindmost"])
+        pen = complex(*state["pen"])
         lure = boid + (pen - boid) * min(LEAD / abs(pen - boid), 1)
         pixel = complex(*state["view"][:2]) + complex(*state["origin"]) + lure * state["scale"]
         game.move((pixel.real, pixel.imag))

@@ -12,7 +12,6 @@ from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.base.settings import setting
 from game.storage.toml import challenges
-from tests.sandbox import play  # noqa: F401
 
 LEVEL = """
 version = 1
@@ -33,7 +32,10 @@ def level_file(tmp_path):
         class Vacate(Goal, kind="vacate"):
             clearance: float = setting(0.3, "The radius to be cleared.", 0.01, 1)
 
-            counted, needed, has_species, least_places = "Outside", 5, False, 1
+            counted = "Outside"
+            needed = 5
+            has_species = False
+            least_places = 1
 
             def measure(self, state, progress):
                 outside = ~within(state, state.boids.position, self.places[0], self.clearance)
@@ -49,7 +51,7 @@ def level_file(tmp_path):
         yield tmp_path / "mine.toml"
 
 
-def test_a_new_goal_is_played_from_a_level_file(level_file, play):  # noqa: F811
+def test_a_new_goal_is_played_from_a_level_file(level_file, play):
     game = play(challenge_scene(challenges.load(level_file), LevelsScene()))
     game.click("Start")
     (marker,) = game.scene.highlights().markers

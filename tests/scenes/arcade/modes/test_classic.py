@@ -8,14 +8,11 @@ from game.scenes.arcade.game import AFTERMATH
 from game.scenes.arcade.modes.classic import classic_scene
 from game.scenes.common.time_controls import COUNT
 from game.storage.trophies import Trophies
-from tests.sandbox import (
-    play,  # noqa: F401
-    to_the_end,
-)
+from tests.sandbox import to_the_end
 
 
 @pytest.fixture
-def attack(play):  # noqa: F811
+def attack(play):
     game = play(classic_scene(seed=3))
     game.scene.playback.paused = False
     return game
@@ -34,6 +31,7 @@ def test_timed_play_pauses_when_the_window_loses_the_focus(attack):
     assert attack.scene.playback.paused
 
 
+@pytest.mark.slow
 def test_a_score_is_kept_with_a_replay_that_ends_the_same_way_and_r_plays_again(attack):
     while not (attack.scene.mode.game.score or attack.ui.dialog):
         boids = attack.state.boids
@@ -41,7 +39,8 @@ def test_a_score_is_kept_with_a_replay_that_ends_the_same_way_and_r_plays_again(
         attack.move(attack.at(*prey[attack.state.space.distances(boids.position[0], prey).argmin()].tolist()))
         attack.run(10)
     assert to_the_end(attack) == "A new best!"
-    (best,), ended = Trophies.load().scores, attack.state.tick - AFTERMATH
+    (best,) = Trophies.load().scores
+    ended = attack.state.tick - AFTERMATH
     assert best.score == attack.scene.mode.game.score > 0
     attack.press("r")
     assert (attack.ui.dialog, attack.state.tick, attack.scene.mode.game.score) == (None, 0, 0)

@@ -1,0 +1,47 @@
+"""The mouse tools of a challenge keep within its budget."""
+
+import math
+
+import pytest
+
+from game.arcade.builds import build_of
+from game.sim.build import ends_of
+from game.sim.entities import Fan, Portal, Wall
+from tests.scenes.arcade.games import LEVELS, built
+
+
+def test_a_tool_runs_out_with_a_message_and_a_retry_keeps_what_was_built(level):
+    game = level("bank-shot")
+    for y in (0.1, 0.2, 0.3, 0.5):
+        game.drag(game.at(1.2, y), game.at(1.4, y))
+    assert "none left" in game.toasts()[-1]
+    game.run(5)
+    game.press("r")
+    placed = game.scene.mode.referee.own_entities(game.state)
+    assert game.state.tick == 0 and [type(each) for each in placed] == [Wall] * 3
+
+
+@pytest.mark.parametrize("name", ["updraft", "clean-water", "wormhole", "rendezvous", "sorting-office", "smokescreen"])
+def test_every_kind_of_part_is_laid_with_the_mouse_as_the_solution_has_it(level, name):
+    game = level(name)
+    for piece in build_of(LEVELS[name]):
+        game.press(str(1 + [tool.is_for(piece) for tool in LEVELS[name].tools].index(True)))
+        start = end = piece.position
+        if isinstance(piece, Wall):
+            start, end = ends_of(piece)
+        elif isinstance(piece, Portal):
+            end = piece.exit
+        elif isinstance(piece, Fan):
+            end = tuple(x + wind / 20 for x, wind in zip(start, piece.wind, strict=True))
+        game.drag(game.at(*start), game.at(*end))
+        laid = built(game)[-1]
+        for key in {"position", "half", "exit", "wind", "radius"} & {*dir(piece)}:
+            assert getattr(laid, key) == pytest.approx(getattr(piece, key), abs=0.05 if key == "wind" else 0.002)
+
+
+def test_a_portals_mouths_stay_within_the_budget(level):
+    game = level("wormhole")
+    game.drag(game.at(0.6, 0.3), game.at(1.5, 0.3))
+    game.drag(game.at(0.6, 0.3), game.at(0.1, 0.3))
+    (portal,) = built(game)
+    assert math.dist(portal.position, portal.exit) == pytest.approx(0.4) and not game.toasts()
