@@ -1,71 +1,67 @@
-"""Turns a challenge's budget into mouse tools, which keep within it."""
+"""Makes a mouse tool for each budget of a challenge. The tools offer only what their budgets allow."""
 
-import dataclasses
+import functools
 import math
+from collections.abc import Callable
+from typing import Any
 
-from game.arcade.budget import (
-    Budget,
-    FogBudget,
-    ForceBudget,
-    GateBudget,
-    NestBudget,
-    PlaceBudget,
-    PortalBudget,
-    SpawnBudget,
-    WallBudget,
-)
+from game.arcade.budget import Budget, ForceBudget, NestBudget, PlaceBudget
 from game.arcade.challenge import referee_in
 from game.editing.tools import ForceTool, Hold, PartTool, Rock, SpawnTool, Tool, WallTool, Workspace
-from game.editing.tools.handles import GRIP, EntityDrag
+from game.editing.tools.handles import GRIP, EntityDrag, has_loose_ends
 from game.editing.tools.placing import Placer
 from game.editing.tools.tool import Drag
-from game.editing.tools.walls import wall_between
+from game.editing.tools.walls import within_reach
 from game.render.view import Pixel
 from game.sim.base.units import Point
-from game.sim.build import ends_of
-from game.sim.entities import PARTS, Emitter, Entity, Force, Portal, Wall
+from game.sim.entities import FORCES, PARTS, Entity
 from game.ui import Pointer
 
-TURNING = "; drag an end to turn it"
+TURNING_HINT = "; drag an end to turn it"
+SAME_POINT = 1e-9  # world units; two ends that are closer than this differ only by a rounding error
 
 
-def _within_reach(anchor: Point, place: Point, reach: float) -> Point:
-    return ends_of(wall_between(anchor, place, reach))[1]
+def _longest(budget: PlaceBudget) -> float:
+    """The greatest distance that a budget allows between the two anchors of an entity."""
+    return math.dist(*budget.template.anchors())
 
 
 class _EndDrag(EntityDrag):
-    """Moves one end of a wall, or one mouth of a portal, no farther than `reach` from the other."""
+    """Moves one of the two anchors of an entity, and keeps it no farther than `longest` from the other."""
 
-    def __init__(self, workspace: Workspace, id: int, ends: list[Point], end: int, reach: float, pixel: Pixel) -> None:
-        super().__init__(workspace, id, ends[end], pixel)
-        self._ends, self._end, self._reach = ends, end, reach
+    def __init__(self, workspace: Workspace, id: int, index: int, longest: float, pixel: Pixel) -> None:
+        super().__init__(workspace, id, workspace.state.entities[id].anchors()[index], pixel)
+        self._index = index
+        self._longest = longest
 
     def move(self, pixel: Pixel) -> None:
-        ends, entity = self._ends, self.entity
-        ends[self._end] = _within_reach(ends[1 - self._end], self.workspace.point_at(self.held_at(pixel)), self._reach)
-        if isinstance(entity, Portal):
-            self.workspace.edit({self.id: dataclasses.replace(entity, position=ends[0], exit=ends[1])})
-        elif isinstance(entity, Wall) and any((line := Wall.between(*ends)).half):
-            self.workspace.edit({self.id: dataclasses.replace(entity, position=line.position, half=line.half)})
+        other_end = self.entity.anchors()[1 - self._index]
+        end = within_reach(other_end, self.workspace.point_at(self.held_at(pixel)), self._longest)
+        if has_loose_ends(self.entity) or math.dist(end, other_end) > SAME_POINT:  # a line must have a length
+            self.workspace.edit({self.id: self.entity.with_anchor(self._index, end)})
 
 
-def _take_end(workspace: Workspace, pixel: Pixel) -> Drag | None:
-    """The drag of an end of the player's wall or gate, or of a mouth of their portal, if one is at this pixel."""
-    id, view = workspace.entity_at(pixel, (Wall, Portal)), workspace.view
+def _drag_of_end(workspace: Workspace, pixel: Pixel) -> Drag | None:
+    """If the pixel is on an end of something that the player placed, start to drag that end.
+
+    The ends are the two ends of a wall or a gate, or the two mouths of a portal.
+    """
+    id = workspace.entity_at(pixel)
     if id is None or not workspace.flat:
         return None
     entity = workspace.state.entities[id]
-    budgets = (each for each in referee_in(workspace.state).tools if isinstance(each, WallBudget | PortalBudget))
-    reach = next(each.length for each in budgets if each.is_for(entity))
-    assert isinstance(entity, Wall | Portal)
-    ends = [entity.position, entity.exit] if isinstance(entity, Portal) else list(ends_of(entity))
-    gap, end = min((math.dist(pixel, view.to_screen(place) or pixel), end) for end, place in enumerate(ends))
-    at_end = isinstance(entity, Portal) or gap < 1.5 * GRIP * view.scale
-    return _EndDrag(workspace, id, ends, end, reach, pixel) if at_end else None
+    if len(entity.anchors()) != 2:
+        return None
+    gaps = [math.dist(pixel, workspace.view.to_screen(anchor) or pixel) for anchor in entity.anchors()]
+    if not has_loose_ends(entity) and min(gaps) >= 1.5 * GRIP * workspace.view.scale:
+        return None
+    budgets = (each for each in referee_in(workspace.state).tools if isinstance(each, PlaceBudget))
+    budget = next(each for each in budgets if each.is_for(entity))
+    return _EndDrag(workspace, id, gaps.index(min(gaps)), _longest(budget), pixel)
 
 
-class _Held(Hold):
-    """A held force that never stays."""
+class _HeldForce(Hold):
+    """A force that acts only while the button is down. Shift does not leave it in place, as it does in the sandbox."""
 
     def hint(self) -> str:
         return f"Hold the left button to {self.name.lower()}"
@@ -74,30 +70,31 @@ class _Held(Hold):
         return super().press(Pointer(pointer.kind, pointer.position))
 
 
-class _Walls(WallTool):
+class _LimitedWall(WallTool):
+    """Draws straight walls of a limited length, and drags their ends."""
+
     def hint(self) -> str:
-        return super().hint() + TURNING * self.workspace.flat
+        return super().hint() + (TURNING_HINT if self.workspace.flat else "")
 
     def press(self, pointer: Pointer) -> Drag:
-        return _take_end(self.workspace, pointer.position) or super().press(pointer)
+        return _drag_of_end(self.workspace, pointer.position) or super().press(pointer)
 
 
-class _Parts(PartTool):
+class _LimitedPart(PartTool):
+    """Places the part that a budget allows. If the part has two ends, they stay within the budget's length."""
+
     def __init__(self, workspace: Workspace, budget: PlaceBudget) -> None:
         super().__init__(workspace, budget.template)
         self._budget = budget
-        if isinstance(budget, GateBudget | NestBudget) and budget.species:
-            self.name = f"{budget.species.capitalize()} {budget.kind}"
-        if isinstance(budget, NestBudget) and budget.size == 1:
-            self.name, self.tip = budget.species.capitalize(), "Click to place one, or drag one that is there"
+        if budget.species_name:
+            self.name = f"{budget.species_name.capitalize()} {budget.kind}"
 
     def hint(self) -> str:
-        if isinstance(self._budget, NestBudget) and self._budget.size == 1:
-            return self.tip
-        return super().hint() + TURNING * isinstance(self._budget, GateBudget)
+        is_line = len(self._template.anchors()) == 2 and not has_loose_ends(self._template)
+        return super().hint() + (TURNING_HINT if is_line else "")
 
     def press(self, pointer: Pointer) -> Drag:
-        return _take_end(self.workspace, pointer.position) or super().press(pointer)
+        return _drag_of_end(self.workspace, pointer.position) or super().press(pointer)
 
     def make(self, point: Point) -> Entity:
         return self._shortened(super().make(point))
@@ -106,19 +103,33 @@ class _Parts(PartTool):
         return self._shortened(super().dragged(start, end))
 
     def _shortened(self, part: Entity) -> Entity:
-        if isinstance(part, Portal) and isinstance(self._budget, PortalBudget):
-            return dataclasses.replace(part, exit=_within_reach(part.position, part.exit, self._budget.length))
-        return part
+        """`PartTool` already limits the length of a line, but not the gap between two separate mouths."""
+        if not has_loose_ends(part):
+            return part
+        start, end = part.anchors()
+        return part.with_anchor(1, within_reach(start, end, _longest(self._budget)))
+
+
+class _SingleBoid(_LimitedPart):
+    """Places a nest that releases only one boid. To the player, that is placing the boid itself."""
+
+    def __init__(self, workspace: Workspace, budget: NestBudget) -> None:
+        super().__init__(workspace, budget)
+        self.name = budget.species.capitalize()
+        self.tip = "Click to place one, or drag one that is there"
+
+    def hint(self) -> str:
+        return self.tip
 
 
 class _Fog(Placer):
     name = "Fog"
     tip = "Lay a bank of fog. Nobody sees into it, or out of it"
-    family = Emitter
 
-    def __init__(self, workspace: Workspace, budget: FogBudget) -> None:
+    def __init__(self, workspace: Workspace, budget: PlaceBudget) -> None:
         super().__init__(workspace, budget.radius)
         self._template = budget.template
+        self.family = budget.entity_type
 
     def hint(self) -> str:
         return "Click to lay fog, drag to move it"
@@ -127,33 +138,46 @@ class _Fog(Placer):
         return self._template.moved_to(self.workspace.at_flying_height(point))
 
     def _own_at(self, pixel: Pixel) -> int | None:
-        """However wide it is."""
-        return self.workspace.entity_at(pixel, Emitter)
+        """A press inside a bank of fog always picks it up. Other tools ignore an emitter that is this wide."""
+        return self.workspace.entity_at(pixel, self.family)
+
+
+def _force_tool(workspace: Workspace, budget: ForceBudget) -> Tool:
+    force = FORCES[budget.kind]
+    if budget.held:
+        return _HeldForce(workspace, force, budget.radius, budget.strength)
+    tool = ForceTool(workspace, force, budget.radius, budget.strength)
+    tool.name = budget.kind.capitalize()
+    return tool
+
+
+def _nest_tool(workspace: Workspace, budget: NestBudget) -> Tool:
+    return _SingleBoid(workspace, budget) if budget.size == 1 else _LimitedPart(workspace, budget)
+
+
+# What makes the tool for each `Budget.kind`. A new kind of part needs no row of its own. Flying and sliders have none.
+_TOOL_MAKERS: dict[str, Callable[[Workspace, Any], Tool]] = {
+    **dict.fromkeys(FORCES, _force_tool),
+    **dict.fromkeys(PARTS, _LimitedPart),
+    "nest": _nest_tool,
+    "fog": _Fog,
+    "wall": lambda workspace, budget: _LimitedWall(workspace, budget.length),
+    "rock": lambda workspace, budget: Rock(workspace, budget.radius),
+    "spawn": lambda workspace, budget: SpawnTool(workspace, count=budget.size),
+}
 
 
 def tools_for(workspace: Workspace) -> list[Tool]:
     """A tool for each budget that is used with the mouse."""
-    return [tool for budget in referee_in(workspace.state).tools if (tool := _tool(workspace, budget))]
 
+    def uses_left(budget: Budget) -> int:
+        return referee_in(workspace.state).left(workspace.state, budget)
 
-def _tool(workspace: Workspace, budget: Budget) -> Tool | None:
-    tool: Tool
-    if isinstance(budget, ForceBudget) and isinstance(force := budget.template, Force):
-        if budget.held:
-            return _Held(workspace, type(force), budget.radius, budget.strength)
-        tool = ForceTool(workspace, type(force), budget.radius, budget.strength)
-        tool.name = budget.kind.capitalize()
-    elif isinstance(budget, PlaceBudget) and budget.kind in PARTS:
-        tool = _Parts(workspace, budget)
-    elif isinstance(budget, FogBudget):
-        tool = _Fog(workspace, budget)
-    elif isinstance(budget, WallBudget):
-        tool = _Walls(workspace, budget.length)
-    elif isinstance(budget, PlaceBudget):
-        tool = Rock(workspace, budget.radius)
-    elif isinstance(budget, SpawnBudget):
-        tool = SpawnTool(workspace, count=budget.size)
-    else:
-        return None
-    tool.left = lambda: referee_in(workspace.state).left(workspace.state, budget)
-    return tool
+    tools = []
+    for budget in referee_in(workspace.state).tools:
+        if budget.kind in _TOOL_MAKERS:
+            tool = _TOOL_MAKERS[budget.kind](workspace, budget)
+            if not isinstance(tool, _HeldForce):  # a held force cannot run out
+                tool.left = functools.partial(uses_left, budget)
+            tools.append(tool)
+    return tools

@@ -6,7 +6,7 @@ import pytest
 
 from game.arcade.builds import build_of
 from game.sim.build import ends_of
-from game.sim.entities import Fan, Portal, Wall
+from game.sim.entities import Barrier, Fan, Portal, Wall
 from tests.scenes.arcade.games import LEVELS, built
 
 
@@ -27,7 +27,7 @@ def test_every_kind_of_part_is_laid_with_the_mouse_as_the_solution_has_it(level,
     for piece in build_of(LEVELS[name]):
         game.press(str(1 + [tool.is_for(piece) for tool in LEVELS[name].tools].index(True)))
         start = end = piece.position
-        if isinstance(piece, Wall):
+        if isinstance(piece, Barrier):
             start, end = ends_of(piece)
         elif isinstance(piece, Portal):
             end = piece.exit
@@ -45,3 +45,16 @@ def test_a_portals_mouths_stay_within_the_budget(level):
     game.drag(game.at(0.6, 0.3), game.at(0.1, 0.3))
     (portal,) = built(game)
     assert math.dist(portal.position, portal.exit) == pytest.approx(0.4) and not game.toasts()
+
+
+def test_dragging_the_end_of_a_gate_turns_it_and_keeps_it_within_the_budget(level):
+    game = level("sorting-office")
+    budgets = LEVELS["sorting-office"].tools
+    index = [each.kind for each in budgets].index("gate")
+    game.press(str(index + 1))
+    game.drag(game.at(0.5, 0.2), game.at(0.6, 0.2))
+    game.drag(game.at(0.6, 0.2), game.at(0.5, 0.95))
+    (gate,) = built(game)
+    start, end = gate.anchors()
+    assert start == pytest.approx((0.5, 0.2), abs=0.003)
+    assert end == pytest.approx((0.5, 0.2 + budgets[index].length), abs=0.003)

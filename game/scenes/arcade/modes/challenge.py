@@ -98,7 +98,7 @@ class ChallengeMode(GameMode):
     def _apply_rewards(self) -> None:
         """Give the player's flock the shape and the trails that they have unlocked and chosen."""
         for reward in self._load_trophies().worn():
-            self._with_rewards = self._with_rewards.dressed(reward.shape)
+            self._with_rewards = self._with_rewards.with_player_shape(reward.shape)
             if reward.trail:
                 self.workspace.view.display = self.workspace.view.display.changed({"trail_length": reward.trail})
 
@@ -299,4 +299,4 @@ class ChallengeMode(GameMode):
     def _draw_advice(self, hud: Hud) -> None:
         """Show the first hint that the player has not yet followed."""
         if not self.is_over():
-            hud.line(next((hint.text for hint in self.challenge.hints if not hint.is_heeded(self.referee)), ""))
+            hud.line(next((hint.text for hint in self.challenge.hints if not hint.is_followed(self.referee)), ""))
