@@ -24,7 +24,7 @@ SAFE_COLOURS = _colours("#F0701E #4A9EFF #FFFBE0 #F5E342 #CC79A7 #00B386 #A8E4FF
 FLOCK_COLOURS = _colours("#FF5468 #4A9EFF #96F582 #FFC857 #C792FF #3FE0D0 #FF9A4D #FF8AD8 #E6ECF8 #B5C94A")
 RULE_COLOURS = _colours("#3FE0D0 #C792FF #FF9A4D #C6FF5E #FF6FB5 #B8C4E0 #FFE9A8 #7FC4FF #FFFFFF #8FE3B0")
 OWN_RULE_COLOUR = rgb("#F5E342")
-PREY, THREAT = rgb("#FFE066"), rgb("#FF3355")  # the marks round those whom a boid hunts and fears
+PREY, THREAT = rgb("#FFE066"), rgb("#FF3355")  # for the marks round the boids that one hunts, and those that hunt it
 
 
 def _arc(centre: float, radius: float, start: float, end: float) -> list[tuple[float, float]]:
@@ -34,6 +34,7 @@ def _arc(centre: float, radius: float, start: float, end: float) -> list[tuple[f
 
 
 def _mirrored(half: list[tuple[float, float]]) -> NDArray[np.float64]:
+    """A whole outline from one side of it."""
     return np.array(half + [(x, -y) for x, y in reversed(half)])
 
 
@@ -55,7 +56,7 @@ def species_colour(species: Sequence[Species], index: int, colour_blind: bool = 
 
 
 def boid_colours(state: State, colour_by: str, colour_blind: bool) -> tuple[Sequence[Colour], Indices]:
-    """A few colours, and for each boid the index of its own."""
+    """A short list of colours, and for each boid the index of its colour in that list."""
     if colour_by == "flock":
         colours = SAFE_COLOURS if colour_blind else FLOCK_COLOURS
         return colours, state.boids.flock % len(colours)
@@ -71,7 +72,7 @@ def rule_colour(name: str) -> Colour:
 
 @functools.lru_cache(maxsize=4096)
 def icon(shape: str, colour: Colour, side: int, heading: float = 0.0) -> pygame.Surface:
-    """An outline, filled, on a clear square. It is cached and shared."""
+    """A species' shape, filled, on a transparent square. The picture is cached and shared."""
     large = side * (4 if side < 64 else 2)
     picture = pygame.Surface((large, large), pygame.SRCALPHA)
     picture.fill((*colour, 0))  # clear black would darken the rim when shrunk

@@ -11,7 +11,7 @@ OVERSAMPLING = 4
 
 @functools.lru_cache(maxsize=256)
 def dot(diameter: int, colour: Colour) -> pygame.Surface:
-    """A disc on a clear square. It is cached and shared."""
+    """A disc on a transparent square. The picture is cached and shared."""
     large = pygame.Surface((diameter * OVERSAMPLING,) * 2, pygame.SRCALPHA)
     large.fill((*colour, 0))  # clear black would darken the rim when shrunk
     pygame.draw.ellipse(large, colour, large.get_rect())

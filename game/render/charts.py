@@ -13,7 +13,7 @@ from game.render.boxes import rounded_box
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, RAISED, TEXT, Colour, mix
 
 Span = tuple[float, float]
-Points = NDArray[np.float64]  # (n, 2)
+ChartPoints = NDArray[np.float64]  # (n, 2)
 
 FADES = 6  # steps in which the path of a phase plot dims with age
 
@@ -28,7 +28,7 @@ class Series:
     dashed: bool = False
     label: str = ""
 
-    def points(self, most: int) -> Points:
+    def points(self, most: int) -> ChartPoints:
         """At most `most` of the finite points, evenly picked, with both ends kept."""
         ys = np.asarray(self.ys, float)
         xs = np.arange(len(ys)) if self.xs is None else np.asarray(self.xs, float)
@@ -49,12 +49,13 @@ def line_chart(
     axes: bool = False,
     inset: tuple[int, int] = (0, 0),
 ) -> None:
-    """Draw the lines in a dark rounded well. A range that is not given fits the data, with y reaching zero.
+    """Draw the lines in a dark rounded box. A range that is not given fits the data, with y reaching zero.
 
     `inset` is the room, in pixels at the left and the top, that the lines leave for the caller's own words.
     """
     rounded_box(surface, rect, FIELD, round(7 * scale))
-    size, margin = round(11 * scale), round(7 * scale)
+    size = round(11 * scale)
+    margin = round(7 * scale)
     lines = [each.points(max(round(rect.width / scale / 2), 2)) for each in series]
     every = np.concatenate([np.empty((0, 2)), *lines])
     x_range = _widened(x_range or _extent(every[:, 0]))
@@ -64,7 +65,8 @@ def line_chart(
     above = round(1.7 * size) if y_label or any(each.label for each in series) else 0
     below = round(1.3 * size) * (axes + bool(x_label))
     left = max(text.width(_figure(y), size) for y in ticks(*y_range)) + margin if axes else 0
-    left, above = left + inset[0], above + inset[1]
+    left = left + inset[0]
+    above = above + inset[1]
     _captions(surface, plot, series, x_label, y_label, size)
     plot = pygame.Rect(plot.x + left, plot.y + above, plot.width - left, plot.height - above - below)
     if axes:
@@ -76,9 +78,13 @@ def line_chart(
 
 
 def phase_plot(surface: pygame.Surface, rect: pygame.Rect, axes: Sequence[Series], scale: float = 1.0) -> None:
-    """The path of two figures, one across and one up, or of three as shares in a triangle. A dot marks its end."""
+    """Plot the path of two series against each other, or of three as shares in a triangle (a ternary plot).
+
+    A dot marks the end of the path.
+    """
     rounded_box(surface, rect, FIELD, round(7 * scale))
-    size, values = round(10 * scale), np.column_stack([np.asarray(each.ys, float) for each in axes])
+    size = round(10 * scale)
+    values = np.column_stack([np.asarray(each.ys, float) for each in axes])
     plot = rect.inflate(-round(16 * scale), -round(38 * scale))
     if len(axes) == 3:
         half = plot.height / math.sqrt(3)
@@ -88,7 +94,8 @@ def phase_plot(surface: pygame.Surface, rect: pygame.Rect, axes: Sequence[Series
         places = zip(frame.tolist(), ("midbottom", "midtop", "midtop"), strict=True)
         captions = [each.label for each in axes]
     else:
-        frame, most = np.array([plot.topleft, plot.bottomleft, plot.bottomright]), values.max(axis=0, initial=1)
+        frame = np.array([plot.topleft, plot.bottomleft, plot.bottomright])
+        most = values.max(axis=0, initial=1)
         path = plot.bottomleft + values / most * (plot.width, -plot.height)
         places = zip([plot.bottomright, plot.topleft], ("topright", "bottomleft"), strict=True)
         captions = [f"{each.label}, 0 to {top:,.0f}" for each, top in zip(axes, most, strict=True)]
@@ -104,7 +111,7 @@ def phase_plot(surface: pygame.Surface, rect: pygame.Rect, axes: Sequence[Series
 
 
 def ticks(low: float, high: float, most: int = 5) -> list[float]:
-    """Round figures from `low` to `high`, in steps of 1, 2 or 5 times a power of ten."""
+    """Round numbers from `low` to `high`, in steps of 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10((high - low) / most))
     step = next(power * each for each in (1, 2, 5, 10) if (high - low) / (power * each) <= most + 1e-9)
     return [count * step for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
@@ -125,7 +132,7 @@ def _figure(value: float) -> str:
 def _captions(
     surface: pygame.Surface, area: pygame.Rect, series: Sequence[Series], x_label: str, y_label: str, size: int
 ) -> None:
-    """The names of the axes, and the legend at the top right."""
+    """Write the names of the axes, and the legend at the top right."""
     text.draw(surface, y_label, (area.left, area.top - size // 4), size, DIM)
     text.draw(surface, x_label, (area.right, area.bottom + size // 3), size, DIM, anchor="bottomright")
     right = area.right
@@ -144,7 +151,7 @@ def _grid(surface: pygame.Surface, plot: pygame.Rect, x_range: Span, y_range: Sp
         text.draw(surface, _figure(value), (x, plot.bottom + size // 5), size, DIM, anchor="midtop")
 
 
-def _line(surface: pygame.Surface, pixels: Points, series: Series, scale: float) -> None:
+def _line(surface: pygame.Surface, pixels: ChartPoints, series: Series, scale: float) -> None:
     """Draw one series. pygame smooths only hairlines, so a thicker line is several of them side by side."""
     if len(pixels) < 2:
         return

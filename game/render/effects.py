@@ -1,4 +1,7 @@
-"""What makes a game felt: bursts of sparks, a shake and confetti. Each is drawn from its age alone, so it rewinds."""
+"""The games' visual effects: bursts of sparks, screen shake and confetti.
+
+Each is drawn from its age alone, so it runs backward when time is rewound.
+"""
 
 import math
 from dataclasses import dataclass
@@ -15,7 +18,7 @@ from game.sim.base.units import Point
 BURST_TICKS = 28
 SHAKE_TICKS = 16
 CONFETTI_SECONDS = 3.2
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # spreads any number of sparks evenly
+SPARK_ANGLE = math.pi * (3 - math.sqrt(5))  # the golden angle, which spreads any number of sparks evenly
 
 _CONFETTI = np.random.default_rng(0).random((150, 4)).tolist()  # for each piece: aim, speed, spin and delay
 
@@ -38,24 +41,28 @@ class Shake:
     strength: float = 0  # points
 
     def left(self, now: float) -> float:
+        """The strength that is left at the tick `now`."""
         age = (now - self.tick) / SHAKE_TICKS
         return self.strength * (1 - age) ** 2 if 0 <= age < 1 else 0.0
 
 
 def draw_bursts(surface: pygame.Surface, view: View, bursts: list[Burst], now: float) -> None:
-    """A calm burst is only a ring that fades."""
+    """Draw the bursts. In calm mode a burst is only a ring that fades."""
     ink = Strokes()
     for burst in bursts:
-        age, at = max(now - burst.tick, 0) / BURST_TICKS, view.to_screen(burst.position)
+        age = max(now - burst.tick, 0) / BURST_TICKS
+        at = view.to_screen(burst.position)
         if not at or age >= 1:
             continue
-        radius, out = burst.radius * view.scale, 1 - (1 - age) ** 3
+        radius = burst.radius * view.scale
+        out = 1 - (1 - age) ** 3
         if view.calm:
             ink.ring(at, radius / 2, 1.5 * view.scale, burst.colour, 0.5 * (1 - age))
             continue
         ink.glow(at, radius, burst.colour, 0.55 * (1 - age) ** 2)
         for spark in range(round(burst.radius / 4)):
-            angle, reach = burst.tick + spark * GOLDEN_ANGLE, radius * (0.6 + 0.25 * (spark % 3))
+            angle = burst.tick + spark * SPARK_ANGLE
+            reach = radius * (0.6 + 0.25 * (spark % 3))
             ends = toward(at, angle, reach * out * (0.45 + 0.55 * age)), toward(at, angle, reach * out)
             ink.line(*ends, 2.2 * view.scale, mix(TEXT, burst.colour, out), 1 - age * age)
     ink.paint(surface)
@@ -68,10 +75,11 @@ def draw_shake(surface: pygame.Surface, view: View, shake: Shake, now: float) ->
 
 
 def draw_confetti(surface: pygame.Surface, view: View, seconds: float) -> None:
-    """Thrown from the two lower corners, `seconds` ago. In calm mode a few pieces hang there and fade."""
+    """Draw confetti that was thrown from the lower corners `seconds` ago. In calm mode a few pieces hang and fade."""
     if not 0 <= seconds < CONFETTI_SECONDS:
         return
-    ink, (width, height) = Strokes(), surface.size
+    ink = Strokes()
+    width, height = surface.size
     for k, (aim, speed, spin, delay) in enumerate(_CONFETTI[: 24 if view.calm else None]):
         if (age := 0.8 if view.calm else seconds - 0.35 * delay) > 0:
             thrown = (0.35 + 0.65 * speed) * (1 - math.exp(-3.5 * age))

@@ -20,7 +20,7 @@ _WIDE_SYSTEM_FONTS = (
     "arialunicodems", "arialunicode", "pingfang", "applesymbols",  # macOS
     "notosanscjktc", "dejavusans", "notosanssymbols2", "freesans",
 )  # fmt: skip
-_SCRIPTS = {  # those whose letters join or change places, by the first word of a letter's name
+_SCRIPTS = {  # scripts whose letters join or change places, by the first word of a letter's Unicode name
     "ARABIC": "Arab", "HEBREW": "Hebr", "DEVANAGARI": "Deva", "BENGALI": "Beng", "GUJARATI": "Gujr",
     "GURMUKHI": "Guru", "KANNADA": "Knda", "MALAYALAM": "Mlym", "TAMIL": "Taml", "TELUGU": "Telu", "THAI": "Thai",
 }  # fmt: skip
@@ -28,7 +28,7 @@ _NO_LETTER = "\uffff"
 
 
 class Face(NamedTuple):
-    """A font file, with {} for its weight, and how its letters are set."""
+    """A font file, with {} in place of its weight, and the script and direction to write in."""
 
     path: str
     script: str = "Latn"
@@ -75,7 +75,10 @@ def runs(line: str) -> list[tuple[str, Face]]:
 
 
 def _levels(line: str) -> list[int]:
-    """For each character, 0 or 2 if it runs left to right and 1 if not: the core of Unicode's bidirectional rules."""
+    """Each character's embedding level: 0 or 2 if it runs left to right, and 1 if it runs right to left.
+
+    This is the core of the Unicode Bidirectional Algorithm (UAX #9).
+    """
     kinds = [{"AL": "R", "AN": "EN"}.get(kind, kind) for kind in map(unicodedata.bidirectional, line)]
     for place in range(1, len(kinds)):
         in_number = kinds[place] in ("CS", "ES") and kinds[place - 1 : place + 2 : 2] == ["EN", "EN"]
@@ -83,7 +86,8 @@ def _levels(line: str) -> list[int]:
             kinds[place] = kinds[place - 1]
     base = next((kind for kind in kinds if kind in ("L", "R")), "L")
     before = list(itertools.accumulate(kinds, lambda last, kind: kind if kind in ("L", "R") else last, initial=base))
-    levels, after = [], base
+    levels = []
+    after = base
     for kind, side in zip(reversed(kinds), reversed(before[1:]), strict=True):
         if kind in ("L", "R", "EN"):
             after = side

@@ -1,4 +1,4 @@
-"""What is written over the world during play: advice, gauges, a countdown, points, the combo and a pointer."""
+"""The head-up display (HUD) that is drawn over a game: advice, gauges, a countdown, points, the combo and a pointer."""
 
 import functools
 import math
@@ -17,9 +17,9 @@ from game.sim.base.units import TICKS_PER_SECOND, Point
 
 POPUP_TICKS = 50
 LOW_FUEL = 0.15
-CLEARANCE = 70  # points from the pilot within which words fade
+FADE_DISTANCE = 70  # points from the pilot within which words fade
 FAINTEST = 0.2
-HOT = rgb("#FF7A3D")  # the combo at its height
+HOT = rgb("#FF7A3D")  # the colour of the highest combo
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Popup:
 
 @functools.lru_cache(16)
 def _plate(size: tuple[int, int]) -> pygame.Surface:
-    """A rounded backing that the world shows through, since boids fly under it."""
+    """A rounded background for words. It is translucent, because boids fly under it."""
     plate = pygame.Surface(size, pygame.SRCALPHA)
     rounded_box(plate, plate.get_rect(), PANEL, min(size[1] // 2, 16))
     plate.set_alpha(205)
@@ -48,13 +48,15 @@ def _gap(place: pygame.Rect, at: tuple[float, float]) -> float:
 
 
 class Hud:
-    """Made anew for each frame. Its lengths are in points.
+    """Draws the HUD of one frame. Lengths are in points, which the interface's scale turns into pixels.
 
-    Words stand in rows along the top edge. They keep to the side of the `markers`, and fade as the pilot comes near.
+    Words stand in rows along the top edge. They avoid the `markers`, and fade as the pilot comes near.
     """
 
     def __init__(self, surface: pygame.Surface, view: View, markers: Sequence[Marker] = ()) -> None:
-        self.surface, self.view, self._markers = surface, view, markers
+        self.surface = surface
+        self.view = view
+        self._markers = markers
         self._area = surface.get_rect()
         self._free_from = self._pixels(6)  # the top of the next row
 
@@ -71,16 +73,15 @@ class Hud:
         covered = 0
         for marker in self._markers:
             x, *rest = marker.centre
-            at, rim = self.view.to_screen(marker.centre), self.view.to_screen((x + marker.radius, *rest))
+            at = self.view.to_screen(marker.centre)
+            rim = self.view.to_screen((x + marker.radius, *rest))
             covered += bool(at and rim and _gap(place, at) < math.dist(at, rim))
         return covered
 
     def _row(self, size: tuple[int, int]) -> pygame.Rect:
-        """The place for the next row: in the middle, unless a corner hides less."""
-        middle, margin = (
-            pygame.Rect((0, 0), size).move_to(midtop=(self._area.centerx, self._free_from)),
-            self._pixels(8),
-        )
+        """The place for the next row: in the middle, unless it would cover fewer markers in a corner."""
+        middle = pygame.Rect((0, 0), size).move_to(midtop=(self._area.centerx, self._free_from))
+        margin = self._pixels(8)
         self._free_from = middle.bottom + self._pixels(4)
         return min(
             middle, middle.move_to(left=margin), middle.move_to(right=self._area.right - margin), key=self._covers
@@ -88,7 +89,7 @@ class Hud:
 
     def _show(self, picture: pygame.Surface, place: pygame.Rect, opacity: float = 1.0) -> None:
         if at := self._pilot():
-            opacity *= min(FAINTEST + _gap(place, at) / self._pixels(CLEARANCE), 1)
+            opacity *= min(FAINTEST + _gap(place, at) / self._pixels(FADE_DISTANCE), 1)
         picture.set_alpha(round(255 * opacity))
         self.surface.blit(picture, place)
 
@@ -116,20 +117,27 @@ class Hud:
         self._show(card, self._row(card.size), opacity)
 
     def countdown(self, number: int, share: float) -> None:
-        """In white words, since gold figures are rings. Brackets close in on the pilot as `share` falls to 0."""
+        """Show "Starting in 3", and brackets that close in on the pilot as `share` falls to 0.
+
+        The words are white, because gold numbers are the labels of rings.
+        """
         self.headline(f"Starting in {number}")
         if at := self._pilot():
-            ink, radius = Strokes(), self._pixels(34 + (0 if self.view.calm else 50 * share * share))
+            ink = Strokes()
+            radius = self._pixels(34 + (0 if self.view.calm else 50 * share * share))
             for corner in range(4):
                 ink.ring(at, radius, self._pixels(2), TEXT, 0.9, (corner + 0.5) * math.pi / 2, 0.3)
             ink.paint(self.surface)
             text.draw(self.surface, "YOU", (at[0], at[1] - radius), self._pixels(13), TEXT, True, "center")
 
     def combo(self, count: int, share: float, ticks_ago: float, heat: float) -> None:
-        """A large figure in the corner that jumps as it rises, and round the pilot an arc of the time that is left."""
-        colour, jump = mix(ACCENT, HOT, heat), 0 if self.view.calm else max(1 - ticks_ago / 10, 0)
-        card, bar = pygame.Surface((self._pixels(170), self._pixels(116)), pygame.SRCALPHA), self._pixels(6)
-        middle, size = card.width / 2, self._pixels(4 * round(12 + 3 * heat + 4 * jump))  # few sizes, so few fonts
+        """Show the combo as a large number that jumps when it rises, and its time left as an arc round the pilot."""
+        colour = mix(ACCENT, HOT, heat)
+        jump = 0 if self.view.calm else max(1 - ticks_ago / 10, 0)
+        card = pygame.Surface((self._pixels(170), self._pixels(116)), pygame.SRCALPHA)
+        bar = self._pixels(6)
+        middle = card.width / 2
+        size = self._pixels(4 * round(12 + 3 * heat + 4 * jump))  # few sizes, so few fonts
         text.draw(card, f"×{count}", (middle, self._pixels(46)), size, mix(colour, TEXT, round(jump)), True, "center")
         text.draw(card, "COMBO", (middle, self._pixels(92)), self._pixels(13), colour, True, "center")
         track = pygame.Rect(0, 0, self._pixels(110), bar).move_to(midbottom=(middle, card.height - bar))
@@ -152,12 +160,13 @@ class Hud:
         self._show(card, card.get_rect(bottomleft=(self._pixels(10), self._area.bottom - self._pixels(10 + 30 * slot))))
 
     def fuel(self) -> None:
-        """The boost gauge, if somebody is being flown."""
+        """Show the boost gauge, if there is a pilot."""
         if pilot := self.view.simulation.state.pilot:
             self.gauge("BOOST", pilot.fuel, WARNING if pilot.fuel < LOW_FUEL else ACCENT if pilot.boosting else TEXT)
 
     def popup(self, popup: Popup, now: float) -> None:
-        age, at = (now - popup.tick) / POPUP_TICKS, self.view.to_screen(popup.position)
+        age = (now - popup.tick) / POPUP_TICKS
+        at = self.view.to_screen(popup.position)
         if at and 0 <= age < 1 and self._area.collidepoint(at):
             picture = text.render(popup.words, self._pixels(popup.size), popup.colour, True).copy()
             picture.set_alpha(round(255 * (1 - age**3)))
@@ -171,7 +180,8 @@ class Hud:
 
     def pointer(self, target: Point, colour: Colour) -> None:
         """In 3D, an arrow that shows the pilot which way to turn for a place that is not well in view."""
-        state, at = self.view.simulation.state, self.view.to_screen(target)
+        state = self.view.simulation.state
+        at = self.view.to_screen(target)
         row = state.pilot_row
         if row is None or (at and self._area.scale_by(0.8).collidepoint(at)):
             return
@@ -179,7 +189,9 @@ class Hud:
         ahead = state.boids.direction[row]
         turn = math.remainder(math.atan2(y, x) - math.atan2(ahead[1], ahead[0]), math.tau)
         climb = math.atan2(z, math.hypot(x, y)) - float(np.arcsin(np.clip(ahead[2], -1, 1)))
-        angle, reach, ink = math.atan2(-climb, turn), 0.3 * self._area.height, Strokes()
+        angle = math.atan2(-climb, turn)
+        reach = 0.3 * self._area.height
+        ink = Strokes()
         start, end = (toward(self._area.center, angle, reach + self._pixels(out)) for out in (0, 38))
         ink.arrow(start, end, self._pixels(7), FIELD, 0.5)
         ink.arrow(start, end, self._pixels(4), colour)

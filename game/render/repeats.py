@@ -1,4 +1,4 @@
-"""Finds every place on the screen at which something in a wrapping world shows."""
+"""A world that wraps is drawn again and again, like tiles. This finds every repeat of a point that is in view."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,14 +8,17 @@ import pygame
 from numpy.typing import NDArray
 
 
-def images(
+def repeats_in_view(
     spots: NDArray[Any], area: pygame.Rect, periods: Iterable[float], margin: float
 ) -> tuple[NDArray[np.intp], NDArray[Any]]:
-    """Of (2, n) pixels, every repeat within `margin` of `area`: whose it is, and (2, m) where.
+    """Find every repeat of (2, n) spots within `margin` pixels of `area`.
 
-    A period of zero means that the axis does not repeat. Nothing shows from more than one period outside the area.
+    Return the index of the spot that each repeat belongs to, and the (2, m) pixels of the repeats. `periods` has the
+    pixels after which the picture repeats along each axis, or zero if it does not. Nothing is returned from more than
+    one period outside the area.
     """
-    spots, repeats = spots.copy(), []
+    spots = spots.copy()
+    repeats = []
     for along, start, end, period in zip(spots, area.topleft, area.bottomright, map(float, periods), strict=True):
         extra = min(margin, period) if period else margin
         low, high = start - extra, end + extra
@@ -24,10 +27,11 @@ def images(
             repeats.append({shift: along < high - shift for shift in np.arange(0, high - low, period).tolist()})
         else:
             repeats.append({0.0: (along >= low) & (along < high)})
-    across, down = repeats  # by how far each is shifted, which spots show in it
+    across, down = repeats  # for each shift along the axis, which spots are in view after it
     shown = {(x, y): np.flatnonzero(across[x] & down[y]) for y in down for x in across}
     rows = np.concatenate([*shown.values()])
-    found, first = spots.take(rows, axis=1), 0
+    found = spots.take(rows, axis=1)
+    first = 0
     for shift, each in shown.items():
         found[:, first : first + len(each)] += np.array(shift, spots.dtype)[:, None]
         first += len(each)

@@ -15,19 +15,19 @@ from game.sim.scenario import Scenario
 
 SIZE = (1600, 1000)
 SCALE = 1.7  # of the charts' text and lines
-MARGIN, HEADER = 28, 132  # pixels
+PANEL_MARGIN, HEADER = 28, 132  # pixels
 LINE_COLOURS = (ACCENT, *map(rgb, ("#4A9EFF", "#FF5468", "#96F582", "#C792FF", "#4DE8E0", "#FF9A4D", "#E6ECF8")))
 
-Row = Mapping[str, Any]
+SweepResult = Mapping[str, Any]
 
 _SHARES = {f"mean_{name}": f"{name.capitalize()}, second half of the run" for name in ("polarisation", "rotation")}
 _TOTALS = {"flocks": "Flocks at the end", "catches": "Catches", "particles": "Particles at the end"}
 
 
-def sweep_chart(scenario: Scenario, varied: Sequence[str], rows: Sequence[Row]) -> bytes:
-    """Raw BGRA pixels of `SIZE`. Each combination of the other settings that were varied has a line of its own."""
+def sweep_chart(scenario: Scenario, varied: Sequence[str], rows: Sequence[SweepResult]) -> bytes:
+    """The chart as raw BGRA pixels of `SIZE`. There is a line for each combination of the other varied settings."""
     across, *others = varied or ["seed"]
-    groups: dict[str, list[Row]] = {}
+    groups: dict[str, list[SweepResult]] = {}
     for row in rows:
         groups.setdefault(", ".join(f"{name} = {row[name]}" for name in others), []).append(row)
     lines = dict(zip(groups, LINE_COLOURS, strict=False))
@@ -60,7 +60,7 @@ def _places(values: Sequence[Value]) -> dict[Value, float]:
 
 
 def _series(
-    rows: Sequence[Row],
+    rows: Sequence[SweepResult],
     across: str,
     places: Mapping[Value, float],
     column: str,
@@ -77,7 +77,7 @@ def _series(
     return Series(ys, colour, xs, dashed)
 
 
-def _panels(scenario: Scenario, rows: Sequence[Row]) -> dict[str, str]:
+def _panels(scenario: Scenario, rows: Sequence[SweepResult]) -> dict[str, str]:
     """The title of each column that has something to show."""
     panels = _SHARES | {column: title for column, title in _TOTALS.items() if any(row[column] for row in rows)}
     counts = {
@@ -91,21 +91,24 @@ def _panels(scenario: Scenario, rows: Sequence[Row]) -> dict[str, str]:
 def _grid(count: int) -> list[pygame.Rect]:
     across = 2 if count <= 4 else 3 if count <= 9 else 4
     down = -(-count // across)
-    width, height = (SIZE[0] - MARGIN) // across, (SIZE[1] - HEADER) // down
-    corners = ((MARGIN + x * width, HEADER + y * height) for y, x in itertools.product(range(down), range(across)))
-    return [pygame.Rect(corner, (width - MARGIN, height - MARGIN)) for corner in corners]
+    width, height = (SIZE[0] - PANEL_MARGIN) // across, (SIZE[1] - HEADER) // down
+    corners = (
+        (PANEL_MARGIN + x * width, HEADER + y * height) for y, x in itertools.product(range(down), range(across))
+    )
+    return [pygame.Rect(corner, (width - PANEL_MARGIN, height - PANEL_MARGIN)) for corner in corners]
 
 
 def _header(
-    surface: pygame.Surface, scenario: Scenario, rows: Sequence[Row], lines: Mapping[str, Colour], of: int
+    surface: pygame.Surface, scenario: Scenario, rows: Sequence[SweepResult], lines: Mapping[str, Colour], of: int
 ) -> None:
-    """The title, what the lines mean, and their legend."""
-    room, seeds = SIZE[0] - 2 * MARGIN, len({row["seed"] for row in rows})
-    text.draw(surface, text.shorten(scenario.title, 34, room - 200), (MARGIN, 14), 34, bold=True)
+    """Write the title, what the lines mean, and their legend. `of` is how many combinations there are in all."""
+    room = SIZE[0] - 2 * PANEL_MARGIN
+    seeds = len({row["seed"] for row in rows})
+    text.draw(surface, text.shorten(scenario.title, 34, room - 200), (PANEL_MARGIN, 14), 34, bold=True)
     spread = " Dashed: the lowest and the highest." if of == 1 and seeds > 1 else ""
     left_out = f" The first {len(lines)} of {of} combinations are shown." if of > len(lines) else ""
     meaning = f"Runs of {rows[0]['tick']:,} ticks. Means over {seeds} seed{'s' * (seeds > 1)}.{spread}{left_out}"
-    text.draw(surface, meaning, (MARGIN, 62), 20, DIM)
-    x = MARGIN
+    text.draw(surface, meaning, (PANEL_MARGIN, 62), 20, DIM)
+    x = PANEL_MARGIN
     for label, colour in lines.items():
         x = text.draw(surface, text.shorten(label, 20, room // len(lines) - 24), (x, 92), 20, colour).right + 24

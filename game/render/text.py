@@ -15,12 +15,12 @@ JOINERS = "\u200c\u200d"
 
 
 def can_show(character: str) -> bool:
-    """Letters, signs and spaces, and the zero-width joiners that Persian and Hindi are spelt with."""
+    """Whether a character is a letter, a sign, a space, or a zero-width joiner such as Persian and Hindi need."""
     return character.isprintable() or character in JOINERS or unicodedata.category(character) == "Zs"
 
 
 def plain(text: str) -> str:
-    """One line without the NULs and lone surrogates that make SDL raise, and that file names can hold."""
+    """Make one line safe to draw. File names can hold NULs and lone surrogates, which make SDL raise an error."""
     line = text[:LONGEST_LINE]
     return line if line.isprintable() else "".join(each if can_show(each) else "?" for each in line)
 
@@ -28,7 +28,8 @@ def plain(text: str) -> str:
 @functools.lru_cache(maxsize=1024)
 def render(text: str, size: int, colour: Colour = TEXT, bold: bool = False) -> pygame.Surface:
     """One line as a picture. It is cached and shared, so copy it before changing it."""
-    usual, x = font(size, bold), 0
+    usual = font(size, bold)
+    x = 0
     picture = pygame.Surface((width(text, size, bold), max(usual.get_height(), usual.size(" ")[1])), pygame.SRCALPHA)
     for words, face in runs(plain(text)):
         own = font(size, bold, face)

@@ -8,7 +8,7 @@ import pygame
 from game.render.life.colour_scale import draw_legend, scale_of
 from game.render.life.marks import LifeMarks, Spots
 from game.render.palette import ACCENT, TEXT, Colour, mix
-from game.render.pixels import direct_surface, is_direct, make_opaque
+from game.render.raster.pixels import direct_surface, is_direct, make_opaque
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Point, Vectors
@@ -25,7 +25,7 @@ LARGEST_POSE = 1e6
 
 @dataclass(frozen=True)
 class Display(Settings):
-    """How a world is shown. None of it touches what happens."""
+    """The settings for how a world is shown. None of them affects the simulation."""
 
     colour_by: str = setting(
         "species",
@@ -41,7 +41,7 @@ class Display(Settings):
     boid_size: float = setting(1.0, "How large boids are drawn.", 0.5, 3, curved=True)
 
     def __post_init__(self) -> None:
-        """`colour_by` may also be the column of whatever a user's rule remembers, which no declaration can list."""
+        """`colour_by` may also name a value that a user's own rule remembers, which cannot be listed in its choices."""
         column = self.colour_by if str(self.colour_by).startswith(MEMORY) else None
         object.__setattr__(self, "colour_by", "species" if column else self.colour_by)
         super().__post_init__()
@@ -55,7 +55,7 @@ class Marker:
     centre: Point
     radius: float = 0.0
     colour: Colour = ACCENT
-    filled: bool = True  # a tinted zone, or else a bare ring
+    filled: bool = True  # whether it is a tinted zone, and not only a ring
     label: str = ""
     progress: float = 0.0  # the share of a circle's rim that is drawn bold
     facing: Point | None = None  # in 3D, makes it a hoop that is flown through in this direction
@@ -63,23 +63,23 @@ class Marker:
 
 @dataclass(frozen=True)
 class Highlights:
-    """What is drawn over the world for the player's sake. The pilot needs no entry, being part of the state."""
+    """The selection, previews and markers that are drawn over the world. The pilot is not here: it is in the state."""
 
     boid: int | None = None  # the id of the selected boid
     inspection: Inspection | None = None  # of that boid, in the present state
     entity: int | None = None  # the id of the selected entity, which gets a handle for its radius
     hovered: int | None = None  # the id of the entity under the cursor
-    ghost: Entity | None = None  # what a tool is about to place
+    ghost: Entity | None = None  # a preview of the entity that a tool is about to place
     aim: tuple[Point, Point] | None = None  # an arrow, from and to
     markers: tuple[Marker, ...] = ()
     selected: frozenset[int] = frozenset()  # the ids of several selected entities, which are only outlined
     ghosts: tuple[Entity, ...] = ()  # several that are about to be placed, as in a paste
-    box: tuple[Pixel, Pixel] | None = None  # two opposite corners of a rubber band
+    box: tuple[Pixel, Pixel] | None = None  # two opposite corners of the selection box
     grid: float = 0.0  # world units between the lines of a snapping grid, which starts at the origin; 0 for none
 
     @property
     def outlines(self) -> dict[int, Colour]:
-        """The colour of each entity that is picked out, by its id."""
+        """The colour of the outline of each selected or hovered entity, by its id."""
         colours = {self.hovered: TEXT} | dict.fromkeys((*self.selected, self.entity), ACCENT)
         return {id: colour for id, colour in colours.items() if id is not None}
 
@@ -105,7 +105,7 @@ class View(ABC):
         self.colour_blind = False
         self.scale = 1.0  # of the interface, for the sizes of labels, handles and outlines
         self.size = (984, 640)  # in pixels; each `draw` takes it from the surface
-        self.following: int | None = None  # the id of the boid that the camera keeps to
+        self.following: int | None = None  # the id of the boid that the camera follows
         self._blend = 1.0  # of the last frame drawn, so that a click finds a boid where it was seen
         self._life = LifeMarks()
         self._being_drawn: State | None = None
@@ -124,9 +124,11 @@ class View(ABC):
     ) -> None:
         """Paint a state over the whole surface, `blend` of the way from the previous tick to the state's own."""
         if isinstance(blend, Highlights):  # SHIM
-            blend, highlights = 1.0, blend  # SHIM
+            highlights = blend  # SHIM
+            blend = 1.0  # SHIM
         if not isinstance(state, State):  # SHIM
-            state, blend = self.simulation.state, blend if state is None else state  # SHIM
+            blend = blend if state is None else state  # SHIM
+            state = self.simulation.state  # SHIM
         if not all(surface.get_size()):
             return
         self.size = surface.get_size()
@@ -154,15 +156,18 @@ class View(ABC):
 
     @abstractmethod
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
-        """The surface's pixels are laid out as the kernels expect, and its clip may be changed."""
+        """Draw the world. The surface's pixels are laid out as the kernels expect, and its clip may be changed."""
 
     @abstractmethod
     def _locate(self, points: Vectors) -> Spots:
-        """Where many places are drawn, and how large a boid is there."""
+        """Where some places in the world are on the screen, and a boid's radius in pixels at each."""
 
     @abstractmethod
     def watch(self) -> None:
-        """Note where the boids are, for their trails. `draw` does this too, and estimates the ticks that it missed."""
+        """Record the boids' positions for their trails.
+
+        `draw` does this too, and estimates any ticks that it missed.
+        """
 
     @abstractmethod
     def update(self, seconds: float) -> None:
@@ -193,11 +198,11 @@ class View(ABC):
 
     @abstractmethod
     def _jump_to(self, pose: tuple[float, ...]) -> None:
-        """The numbers are finite, but may be out of range."""
+        """Put the camera in a pose. The numbers are finite, but may be out of range."""
 
     @abstractmethod
     def tour(self) -> None:
-        """Make one frame's camera move of an unattended showing, keeping the whole world in view."""
+        """Move the camera by one frame of an automatic demonstration, keeping the whole world in view."""
 
     @abstractmethod
     def to_world(self, pixel: Pixel) -> Point:
@@ -213,7 +218,7 @@ class View(ABC):
 
     @abstractmethod
     def entity_at(self, pixel: Pixel) -> int | None:
-        """The id of the obstacle, force or emitter at a pixel."""
+        """The id of the entity at a pixel."""
 
     @abstractmethod
     def handle_of(self, entity: Entity) -> Pixel | None:
@@ -221,7 +226,7 @@ class View(ABC):
 
 
 def _draw_box(surface: pygame.Surface, corners: tuple[Pixel, Pixel], scale: float) -> None:
-    """A rubber band: a faint tint inside a bright outline."""
+    """Draw the selection box that the player drags out: a faint tint inside a bright outline."""
     (left, right), (top, bottom) = (sorted(map(round, axis)) for axis in zip(*corners, strict=True))
     inside = pygame.Rect(left, top, right - left + 1, bottom - top + 1)
     surface.fill(mix((0, 0, 0), ACCENT, 0.07), inside.clip(surface.get_clip()), pygame.BLEND_RGB_ADD)

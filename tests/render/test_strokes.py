@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.pixels import over
+from game.render.raster.pixels import over
 from game.render.strokes import Strokes
 
 WHITE = (255, 255, 255)

@@ -9,14 +9,14 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.particles import ScreenTransform
-from game.render.repeats import images
+from game.render.raster.particles.transform import ScreenTransform
+from game.render.repeats import repeats_in_view
 from game.render.view import Pixel
 from game.sim.base.space import Space
 from game.sim.base.units import Point
 
 CLOSEST = 0.06  # world units across the shorter side of the view, at full zoom
-MOST_REPEATS = 3  # a very narrow world leaves bars rather than turn into wallpaper
+MOST_REPEATS = 3  # along each axis; beyond these, a very narrow world leaves the view empty
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Camera:
 
     @classmethod
     def aimed(cls, space: Space, size: tuple[int, int], centre: Point, magnification: float) -> Self:
-        """The nearest camera that neither zooms out of range nor looks past an edge."""
+        """The camera nearest to the one asked for that neither zooms out of range nor looks past an edge."""
         fitting = cls(space, size, centre).scale
         magnification = max(min(magnification, min(size) / CLOSEST / fitting), 1)
         middle = []
@@ -50,7 +50,8 @@ class Camera:
     @cached_property
     def periods(self) -> tuple[float, float]:
         """Per axis, the pixels after which the picture repeats, or zero."""
-        size, wraps = self.space.size, self.space.wraps
+        size = self.space.size
+        wraps = self.space.wraps
         return size[0] * self.scale * wraps[0], size[1] * self.scale * wraps[1]
 
     @cached_property
@@ -64,7 +65,8 @@ class Camera:
 
     @property
     def transform(self) -> ScreenTransform:
-        (x, y), scale = self.origin, self.scale
+        x, y = self.origin
+        scale = self.scale
         return ScreenTransform.of(np.array([[scale, 0, 0, x], [0, scale, 0, y], [0, 0, 0, 1]]), scale, self.periods)
 
     def under(self, pixel: Pixel) -> Point:
@@ -81,7 +83,8 @@ class Camera:
         spots = []
         for axis, period in enumerate(self.periods):
             extra = min(margin, period) if period else margin
-            at, low = self.origin[axis] + point[axis] * self.scale, self.viewport.topleft[axis] - extra
+            at = self.origin[axis] + point[axis] * self.scale
+            low = self.viewport.topleft[axis] - extra
             high = self.viewport.bottomright[axis] + extra
             if period:
                 turns = range(math.ceil((low - at) / period), math.ceil((high - at) / period))
@@ -90,7 +93,7 @@ class Camera:
                 spots.append([at] if low <= at < high else [])
         return [(x, y) for x in spots[0] for y in spots[1]]
 
-    def images(self, points: NDArray[np.float32], margin: float) -> tuple[NDArray[np.intp], NDArray[Any]]:
-        """`pixels_of` for (2, n) places at once: whose each repeat is, and (2, m) its pixel."""
+    def repeats_in_view(self, points: NDArray[np.float32], margin: float) -> tuple[NDArray[np.intp], NDArray[Any]]:
+        """`pixels_of` for (2, n) places at once. Return the index of each repeat's place, and the (2, m) pixels."""
         spots = points * np.float32(self.scale) + np.array(self.origin, np.float32)[:, None]
-        return images(spots, self.viewport, self.periods, margin)
+        return repeats_in_view(spots, self.viewport, self.periods, margin)

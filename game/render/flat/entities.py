@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import pygame
 
 from game.render.flat.entity_painter import NEAR_BLACK, EntityCanvas, EntityPainter
-from game.render.flat.field import SOLID, SOLID_RIM
+from game.render.flat.field import SOLID_FILL, SOLID_RIM
 from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix, rgb
 from game.render.strokes import toward
 from game.render.view import Pixel
@@ -29,16 +29,16 @@ from game.sim.entities import (
 )
 from game.sim.entities.force import CORE
 
-WIND = rgb("#9AD8FF")
-DRAIN = rgb("#A9B8DC")
+FAN_COLOUR = rgb("#9AD8FF")
+DRAIN_COLOUR = rgb("#A9B8DC")
 PAIR_COLOURS = tuple(rgb(code) for code in ("#D98BFF", "#3FE0D0", "#FF9A4D", "#FF8AD8", "#C6FF5E", "#7FC4FF"))
 RIPPLES = 3  # round a force
 GUST_ROWS = 7  # the parallel lines along which a fan's gusts travel
 DASH_SPACING = 11  # points from one dash of a gate to the next
 CHEVRON_SPACING = 34  # points from one chevron of a one-way gate to the next
 DOT_SPACING = 14  # points between the dots that join a portal's two openings
-MOST_MARKS = 200  # dashes, chevrons or dots along any one line, however far the view is zoomed in
-GOLDEN = 0.618  # the fractional parts of its multiples are spread evenly, without looking regular
+MOST_LINE_MARKS = 200  # dashes, chevrons or dots along any one line, however far the view is zoomed in
+GOLDEN_FRACTION = 0.618  # the fractional parts of its multiples are spread evenly, without looking regular
 
 B = TypeVar("B", bound=Obstacle)
 
@@ -86,9 +86,11 @@ class ForcePainter(EntityPainter[Force]):
         self._colour = colour
 
     def draw_background(self, canvas: EntityCanvas, force: Force) -> None:
-        ink, scale = canvas.ink, canvas.scale
+        ink = canvas.ink
+        scale = canvas.scale
         colour = self._colour
-        reach, core = canvas.reach_of(force), min(max(0.6 * CORE * canvas.camera.scale, 7 * scale), 16 * scale)
+        reach = canvas.reach_of(force)
+        core = min(max(0.6 * CORE * canvas.camera.scale, 7 * scale), 16 * scale)
         intensity = min(0.15 + abs(force.strength), 1)  # a gentle force ripples faintly
         phase = math.copysign(0.45, force.strength) * canvas.seconds * bool(force.strength)
         for centre in canvas.camera.pixels_of(force.position, max(reach, 4 * core)):
@@ -96,7 +98,8 @@ class ForcePainter(EntityPainter[Force]):
             ink.ring(centre, reach, scale, colour, 0.2)
             for ripple in range(RIPPLES):
                 out = (ripple / RIPPLES - math.copysign(1, force.inward) * phase) % 1
-                radius, opacity = core + out * out * max(reach - core, 0), 2.4 * out * (1 - out) * intensity
+                radius = core + out * out * max(reach - core, 0)
+                opacity = 2.4 * out * (1 - out) * intensity
                 if force.around:
                     for arm in range(3):
                         facing = 2 * math.pi * arm / 3 + 4 * out - 3 * phase
@@ -108,7 +111,8 @@ class ForcePainter(EntityPainter[Force]):
     def _draw_emblem(self, canvas: EntityCanvas, force: Force, centre: Pixel, core: float, phase: float) -> None:
         """A whirl, a bullseye or a burst, so that the three forces can be told apart without their colours."""
         colour = self._colour
-        ink, width = canvas.ink, 1.8 * canvas.scale
+        ink = canvas.ink
+        width = 1.8 * canvas.scale
         ink.disc(centre, 0.35 * core, mix(colour, TEXT, 0.5))
         if force.around:
             for arm in range(3):
@@ -130,7 +134,8 @@ class EmitterPainter(EntityPainter[Emitter]):
     ghost_on_top = True
 
     def draw(self, canvas: EntityCanvas, emitter: Emitter, count: int, opacity: float) -> None:
-        radius, colour = canvas.radius_of(emitter), mix(rgb(emitter.middle_colour), TEXT, 0.25)
+        radius = canvas.radius_of(emitter)
+        colour = mix(rgb(emitter.middle_colour), TEXT, 0.25)
         opacity *= min(1, 0.25 + 15 * canvas.scale / radius)  # a wide, bright ring would look like a fence
         opacity *= 0.35 if emitter.effect == Effect.COVER else 1  # a bold rim would make fog look solid
         opening = max(math.radians(emitter.cone) / 2, min(0.5, 12 * canvas.scale / radius))
@@ -150,24 +155,28 @@ class FanPainter(EntityPainter[Fan]):
     outline_gap = 0
 
     def draw(self, canvas: EntityCanvas, fan: Fan, count: int, opacity: float) -> None:
-        ink, scale, seconds = canvas.ink, canvas.scale, canvas.seconds
-        reach, hub, angle = canvas.reach_of(fan), 13 * scale, math.radians(fan.direction)
+        ink = canvas.ink
+        scale = canvas.scale
+        seconds = canvas.seconds
+        reach = canvas.reach_of(fan)
+        hub = 13 * scale
+        angle = math.radians(fan.direction)
         speed = 0.35 * math.sqrt(fan.strength)
         for centre in canvas.camera.pixels_of(fan.position, max(reach, 3 * hub)):
-            ink.ring(centre, reach, scale, WIND, 0.16 * opacity)
+            ink.ring(centre, reach, scale, FAN_COLOUR, 0.16 * opacity)
             for gust in range(2 * GUST_ROWS if fan.strength else 0):
                 aside = (gust // 2 - GUST_ROWS // 2) / (GUST_ROWS / 2 + 0.3)
                 chord = math.sqrt(1 - aside * aside)
-                along = 2 * ((gust // 2 * GOLDEN + gust / 2 + speed * seconds) % 1) - 1
+                along = 2 * ((gust // 2 * GOLDEN_FRACTION + gust / 2 + speed * seconds) % 1) - 1
                 head = toward(toward(centre, angle + math.pi / 2, aside * reach), angle, along * chord * reach)
                 tail = toward(head, angle, -min(0.28, (1 + along) * chord) * reach)
-                ink.arrow(tail, head, 1.3 * scale, WIND, 0.6 * chord * (1 - along * along) * opacity)
-            ink.disc(centre, hub, SOLID, opacity)
-            ink.ring(centre, hub, 2.4 * scale, WIND, opacity, angle + math.pi, 2.2)
+                ink.arrow(tail, head, 1.3 * scale, FAN_COLOUR, 0.6 * chord * (1 - along * along) * opacity)
+            ink.disc(centre, hub, SOLID_FILL, opacity)
+            ink.ring(centre, hub, 2.4 * scale, FAN_COLOUR, opacity, angle + math.pi, 2.2)
             for blade in range(3):
                 turn = math.tau * blade / 3 + 12 * speed * seconds
-                ink.ring(centre, 0.42 * hub, 0.52 * hub, WIND, 0.85 * opacity, turn, 0.55)
-            ink.arrow(toward(centre, angle, hub), toward(centre, angle, 2.1 * hub), 2.2 * scale, WIND, opacity)
+                ink.ring(centre, 0.42 * hub, 0.52 * hub, FAN_COLOUR, 0.85 * opacity, turn, 0.55)
+            ink.arrow(toward(centre, angle, hub), toward(centre, angle, 2.1 * hub), 2.2 * scale, FAN_COLOUR, opacity)
 
     def handle_angle(self, entity: Fan) -> float:
         return math.radians(entity.direction)
@@ -177,16 +186,18 @@ class DrainPainter(EntityPainter[Drain]):
     """A drain is a pit with a toothed rim, into which rings sink. Its caption counts what it has removed."""
 
     def draw(self, canvas: EntityCanvas, drain: Drain, count: int, opacity: float) -> None:
-        ink, scale, radius = canvas.ink, canvas.scale, canvas.radius_of(drain)
+        ink = canvas.ink
+        scale = canvas.scale
+        radius = canvas.radius_of(drain)
         for centre in canvas.camera.pixels_of(drain.position, radius + 30 * scale):
             ink.disc(centre, radius, NEAR_BLACK, opacity)
             for ripple in range(3):
                 out = (ripple / 3 - 0.5 * canvas.seconds) % 1
-                ink.ring(centre, out * radius, 1.3 * scale, DRAIN, 0.5 * out * out * opacity)
-            ink.ring(centre, radius, 2 * scale, DRAIN, opacity)
+                ink.ring(centre, out * radius, 1.3 * scale, DRAIN_COLOUR, 0.5 * out * out * opacity)
+            ink.ring(centre, radius, 2 * scale, DRAIN_COLOUR, opacity)
             for angle in (math.tau * tooth / 12 for tooth in range(12)):
                 inner = toward(centre, angle, max(radius - 5 * scale, 0.7 * radius))
-                ink.line(inner, toward(centre, angle, radius), 1.8 * scale, DRAIN, opacity)
+                ink.line(inner, toward(centre, angle, radius), 1.8 * scale, DRAIN_COLOUR, opacity)
             canvas.add_caption(short_count(count), centre, radius, TEXT, room=21)
 
 
@@ -194,15 +205,16 @@ class PortalPainter(EntityPainter[Portal]):
     """A portal is two whirls of one colour and letter, joined by dots. Bent arrows show how it turns what enters."""
 
     def draw(self, canvas: EntityCanvas, portal: Portal, count: int, opacity: float) -> None:
-        ink, scale, radius = canvas.ink, canvas.scale, canvas.radius_of(portal)
-        colour, letter = (
-            PAIR_COLOURS[canvas.portals_drawn % len(PAIR_COLOURS)],
-            chr(ord("A") + canvas.portals_drawn % 26),
-        )
+        ink = canvas.ink
+        scale = canvas.scale
+        radius = canvas.radius_of(portal)
+        colour = PAIR_COLOURS[canvas.portals_drawn % len(PAIR_COLOURS)]
+        letter = chr(ord("A") + canvas.portals_drawn % 26)
         canvas.portals_drawn += 1
         dx, dy = (canvas.camera.space.offset(portal.position, portal.exit) * canvas.camera.scale).tolist()
-        apart, way = math.hypot(dx, dy), math.atan2(dy, dx)
-        dots = min(int((apart - 2 * radius) / (DOT_SPACING * scale)), MOST_MARKS)
+        apart = math.hypot(dx, dy)
+        way = math.atan2(dy, dx)
+        dots = min(int((apart - 2 * radius) / (DOT_SPACING * scale)), MOST_LINE_MARKS)
         for centre in canvas.camera.pixels_of(portal.position, apart):
             for dot in range(1, dots):
                 spot = toward(centre, way, radius + (apart - 2 * radius) * dot / dots)
@@ -217,7 +229,8 @@ class PortalPainter(EntityPainter[Portal]):
                     facing = math.tau * arm / 6 + spin * (1.6 + inner) * canvas.seconds
                     ink.ring(centre, (0.78 - 0.2 * inner) * radius, 1.5 * scale, colour, 0.65 * opacity, facing, 0.6)
                 if portal.turn:
-                    half, reach = spin * math.radians(portal.turn) / 2, radius + 8 * scale
+                    half = spin * math.radians(portal.turn) / 2
+                    reach = radius + 8 * scale
                     ink.ring(centre, reach, 2 * scale, colour, opacity, -math.pi / 2, abs(half))
                     end = toward(centre, half - math.pi / 2, reach)
                     way = half if half > 0 else half + math.pi
@@ -238,18 +251,21 @@ class GatePainter(BarrierPainter[Gate]):
     """
 
     def draw(self, canvas: EntityCanvas, gate: Gate, count: int, opacity: float) -> None:
-        ink, scale, passing = canvas.ink, canvas.scale, canvas.species_of(gate)
+        ink = canvas.ink
+        scale = canvas.scale
+        passing = canvas.species_of(gate)
         colours = [canvas.species_colour(index) for index in passing] or [TEXT if gate.one_way else DIM]
-        width, forward = max(2 * gate.radius * canvas.camera.scale, 4 * scale), math.atan2(*gate.forward[::-1])
+        width = max(2 * gate.radius * canvas.camera.scale, 4 * scale)
+        forward = math.atan2(*gate.forward[::-1])
         for start, end in canvas.ends_of(gate):
             length = math.dist(start, end)
-            ink.line(start, end, width, SOLID, opacity)
-            dashes = min(max(round(length / (DASH_SPACING * scale)), 1), MOST_MARKS)
+            ink.line(start, end, width, SOLID_FILL, opacity)
+            dashes = min(max(round(length / (DASH_SPACING * scale)), 1), MOST_LINE_MARKS)
             gap = 0.28 if passing or gate.one_way else 0.0  # a shut gate is one unbroken bar
             for dash in range(dashes):
                 ends = [_between(start, end, (dash + share) / dashes) for share in (gap, 1 - gap)]
                 ink.line(ends[0], ends[1], 2.6 * scale, colours[dash % len(colours)], opacity)
-            chevrons = min(max(round(length / (CHEVRON_SPACING * scale)), 1), MOST_MARKS) if gate.one_way else 0
+            chevrons = min(max(round(length / (CHEVRON_SPACING * scale)), 1), MOST_LINE_MARKS) if gate.one_way else 0
             for k in range(chevrons):
                 ahead = width / 2 + (10 + 2 * math.sin(4 * canvas.seconds)) * scale
                 tip = toward(_between(start, end, (k + 0.5) / chevrons), forward, ahead)
@@ -258,7 +274,7 @@ class GatePainter(BarrierPainter[Gate]):
                     ink.line(barb, tip, 2 * scale, colours[k % len(colours)], opacity)
             for post in (start, end):
                 ink.disc(post, width / 2 + 3.5 * scale, mix(SOLID_RIM, TEXT, 0.4), opacity)
-                ink.disc(post, width / 2 + 1.5 * scale, SOLID, opacity)
+                ink.disc(post, width / 2 + 1.5 * scale, SOLID_FILL, opacity)
             if passing:
                 sign = toward(_between(start, end, 0.5), forward, -width / 2 - 11 * scale)
                 self._draw_sign(canvas, passing, sign, forward - math.pi / 2, opacity)
@@ -266,7 +282,7 @@ class GatePainter(BarrierPainter[Gate]):
     def _draw_sign(self, canvas: EntityCanvas, species: list[int], centre: Pixel, along: float, opacity: float) -> None:
         """A row of icons, on a plate so that they are not mistaken for boids."""
         spots = [toward(centre, along, (k - (len(species) - 1) / 2) * 17 * canvas.scale) for k in range(len(species))]
-        for width, colour in ((23, SOLID_RIM), (20, SOLID)):
+        for width, colour in ((23, SOLID_RIM), (20, SOLID_FILL)):
             canvas.ink.line(spots[0], spots[-1], width * canvas.scale, colour, opacity)
         for index, spot in zip(species, spots, strict=True):
             canvas.add_icon(index, spot)
@@ -284,8 +300,11 @@ class NestPainter(EntityPainter[Nest]):
 
     def draw(self, canvas: EntityCanvas, nest: Nest, count: int, opacity: float) -> None:
         left = max(nest.limit - count, 0)
-        ink, scale, radius = canvas.ink, canvas.scale, canvas.radius_of(nest)
-        own, share = canvas.species_of(nest), left / max(nest.limit, 1)
+        ink = canvas.ink
+        scale = canvas.scale
+        radius = canvas.radius_of(nest)
+        own = canvas.species_of(nest)
+        share = left / max(nest.limit, 1)
         colour = canvas.species_colour(own[0]) if own else DIM
         sway = 0.12 * math.sin(2 * canvas.seconds) * bool(left)
         for centre in canvas.camera.pixels_of(nest.position, radius + 30 * scale):
@@ -348,7 +367,7 @@ def draw_ghosts(canvas: EntityCanvas, ghosts: tuple[Entity, ...], on_top: bool) 
 
 def draw_handles(canvas: EntityCanvas, entity: Entity) -> None:
     for spot in painter_of(entity).handles(canvas, entity):
-        canvas.ink.disc(spot, 5.5 * canvas.scale, SOLID)
+        canvas.ink.disc(spot, 5.5 * canvas.scale, SOLID_FILL)
         canvas.ink.disc(spot, 4 * canvas.scale, ACCENT)
 
 

@@ -11,7 +11,7 @@ import pygame
 from game.render import text
 from game.render.appearance import draw_icon, species_colour
 from game.render.flat.camera import Camera
-from game.render.flat.field import SOLID, SOLID_RIM
+from game.render.flat.field import SOLID_FILL, SOLID_RIM
 from game.render.palette import Colour, rgb
 from game.render.strokes import Strokes, toward
 from game.render.view import Pixel
@@ -77,7 +77,7 @@ class EntityCanvas:
             self.ink.line(*ends, 2 * max(radius, 1) + (edge if rim else 0), rim or SOLID_RIM, opacity)
         for ends, radius, _ in rods:
             if radius > edge + 0.5:
-                self.ink.line(*ends, 2 * (radius - edge), SOLID, opacity)
+                self.ink.line(*ends, 2 * (radius - edge), SOLID_FILL, opacity)
 
     def add_caption(self, words: str, centre: Pixel, radius: float, colour: Colour, room: float) -> None:
         """Write in the middle of a disc if its radius is at least `room` points, and otherwise under it."""

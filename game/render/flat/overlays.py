@@ -18,40 +18,48 @@ from game.sim.base.kernels import Floats2
 from game.sim.base.units import Indices, Point
 from game.sim.model.state import State
 
-FLASH_TICKS = 26
-MOST_FLASHES = 80
+CATCH_RING_TICKS = 26
+MOST_CATCH_RINGS = 80
 MOST_LINKS = 60  # lines from the inspected boid to each kind of neighbour
-MOST_MARKS = 10  # of the pilot's prey, and of its threats; the nearest are kept
-RARE = 0.005  # of all the boids
-PILOT_SIGHT = 0.28  # world units within which they are marked
+MOST_MARKED_BOIDS = 10  # of the pilot's prey, and of its threats; the nearest are kept
+RARE = 0.005  # a species with at most this share of all the boids is rare
+PILOT_SIGHT = 0.28  # world units within which the pilot's prey and threats are marked
 
 
 class Overlays:
-    """`heads` are the (2, n) places where the boids are drawn, and `body` their radius in pixels."""
+    """Adds marks to `ink`. `positions` are the (2, n) places of the boids, and `body` is their radius in pixels."""
 
-    def __init__(self, ink: Strokes, camera: Camera, state: State, heads: Floats2, body: float, scale: float) -> None:
-        self.ink, self.camera, self.state, self.heads, self.body, self.scale = ink, camera, state, heads, body, scale
+    def __init__(
+        self, ink: Strokes, camera: Camera, state: State, positions: Floats2, body: float, scale: float
+    ) -> None:
+        self.ink = ink
+        self.camera = camera
+        self.state = state
+        self.positions = positions
+        self.body = body
+        self.scale = scale
 
     def _spots(self, row: int, margin: float) -> list[Pixel]:
-        return self.camera.pixels_of(tuple(self.heads[:, row].tolist()), margin)
+        return self.camera.pixels_of(tuple(self.positions[:, row].tolist()), margin)
 
     def _offsets(self, row: int, others: Indices) -> NDArray[np.float64]:
-        """(m, 2) pixels from one boid to others, the short way."""
-        offsets: NDArray[np.float64] = self.camera.space.offset(self.heads[:, row], self.heads[:, others].T)
+        """The (m, 2) offsets in pixels from one boid to others, the short way across any seam."""
+        offsets: NDArray[np.float64] = self.camera.space.offset(self.positions[:, row], self.positions[:, others].T)
         return offsets * self.camera.scale
 
     def flashes(self, colours: Sequence[Colour], which: Indices, now: float, calm: bool) -> None:
-        """A ring that spreads from each boid that was just caught. A calm one keeps its size and only fades."""
+        """A ring that spreads from each boid that was just caught. In calm mode it keeps its size and only fades."""
         caught_at = self.state.boids.caught_at
-        rows = np.flatnonzero(caught_at > now - FLASH_TICKS)
+        rows = np.flatnonzero(caught_at > now - CATCH_RING_TICKS)
         if not len(rows):
             return
-        shown, spots = self.camera.images(self.heads[:, rows], 4 * self.body)
-        rows, width = rows[shown], min(max(self.body / 4.5, 0.8), 4)
-        # Chosen by id, the same boids keep their rings from frame to frame.
-        kept = self.state.boids.id[rows] % (1 << (len(rows) // MOST_FLASHES).bit_length()) == 0
+        shown, spots = self.camera.repeats_in_view(self.positions[:, rows], 4 * self.body)
+        rows = rows[shown]
+        width = min(max(self.body / 4.5, 0.8), 4)
+        # Choosing by id means that the same boids keep their rings from frame to frame.
+        kept = self.state.boids.id[rows] % (1 << (len(rows) // MOST_CATCH_RINGS).bit_length()) == 0
         rows = rows[kept]
-        ages = np.maximum(now - caught_at[rows], 0) / FLASH_TICKS
+        ages = np.maximum(now - caught_at[rows], 0) / CATCH_RING_TICKS
         for spot, age, index in zip(spots.T[kept].tolist(), ages.tolist(), which[rows].tolist(), strict=True):
             spread = 1.8 if calm else 0.9 + 2.3 * (1 - (1 - age) ** 2)
             self.ink.ring(spot, self.body * spread, width, colours[index], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
@@ -60,7 +68,7 @@ class Overlays:
         """A ring round each boid of a species that is too rare to be found in a crowd of specks."""
         species = self.state.boids.species
         for kind, count in enumerate(self.state.counts().values()):
-            if 0 < count <= min(MOST_MARKS, RARE * len(species)):
+            if 0 < count <= min(MOST_MARKED_BOIDS, RARE * len(species)):
                 for row in np.flatnonzero(species == kind).tolist():
                     for spot in self._spots(row, 3 * self.body):
                         self.ink.ring(spot, 1.5 * self.body + 3 * self.scale, 1.5 * self.scale, colours[which[row]])
@@ -70,10 +78,13 @@ class Overlays:
             self.ink.ring(spot, 1.3 * self.body + 3 * self.scale, 1.5 * self.scale, TEXT)
 
     def senses(self, inspection: Inspection) -> None:
-        """The range and the cone of the inspected boid, and a line to each boid that it heeds."""
-        ink, row, boids = self.ink, inspection.row, self.state.boids
+        """The inspected boid's sensing range and field of view, and a line to each neighbour that it senses."""
+        ink = self.ink
+        row = inspection.row
+        boids = self.state.boids
         species = self.state.species[boids.species[row]]
-        reach, opening = species.sensing_range * self.camera.scale, math.radians(species.field_of_view) / 2
+        reach = species.sensing_range * self.camera.scale
+        opening = math.radians(species.field_of_view) / 2
         heading = _angle(boids.direction[row].tolist())
         unseen = np.setdiff1d(inspection.flockmates, inspection.in_view)
         kinds = (
@@ -95,17 +106,22 @@ class Overlays:
                     ink.path([spot, end], self.scale, colour, opacity)
 
     def steering(self, inspection: Inspection) -> None:
-        """An arrow for each rule, and two pointers outside them: where it heads, and where it means to."""
-        ink, row, boids, scale = self.ink, inspection.row, self.state.boids, self.scale
+        """An arrow for each rule. Outside them, two pointers show where the boid heads and where it wants to head."""
+        ink = self.ink
+        row = inspection.row
+        boids = self.state.boids
+        scale = self.scale
         start = 1.3 * self.body + 3 * scale
         reach = self.state.species[boids.species[row]].sensing_range * self.camera.scale
         full = min(max(reach, 52 * scale), 150 * scale)  # the length of an arrow of full effort
         actual, intended = _angle(boids.direction[row].tolist()), _angle(boids.intended_direction[row].tolist())
         for spot in self._spots(row, start + 2 * full):
             for name, vector in inspection.steering.items():
-                angle, length = _angle(vector), full * math.sqrt(min(math.hypot(*vector), 2))
+                angle = _angle(vector)
+                length = full * math.sqrt(min(math.hypot(*vector), 2))
                 ink.arrow(toward(spot, angle, start), toward(spot, angle, start + length), 2 * scale, rule_colour(name))
-            turn, rim = math.remainder(intended - actual, math.tau), start + 1.25 * full
+            turn = math.remainder(intended - actual, math.tau)
+            rim = start + 1.25 * full
             ink.ring(spot, rim, 2 * scale, ACCENT, 0.6, actual + turn / 2, abs(turn) / 2)
             for angle, colour in ((actual, TEXT), (intended, ACCENT)):
                 ink.path([toward(spot, angle, start), toward(spot, angle, rim)], scale, colour, 0.35)
@@ -115,11 +131,15 @@ class Overlays:
 
     def pilot(self, row: int, fuel: float, boosting: bool) -> None:
         """A ring that shows the fuel left, gold rings round near prey, and red triangles round near threats."""
-        ink, state, scale = self.ink, self.state, self.scale
-        own, ring = state.species[state.boids.species[row]], 1.5 * self.body + 5 * scale
+        ink = self.ink
+        state = self.state
+        scale = self.scale
+        own = state.species[state.boids.species[row]]
+        ring = 1.5 * self.body + 5 * scale
         prey = self._nearest(row, [each.name in own.hunts for each in state.species])
         threats = self._nearest(row, [own.name in each.hunts for each in state.species])
-        mark, sight = 1.2 * self.body + 2.5 * scale, PILOT_SIGHT * self.camera.scale
+        mark = 1.2 * self.body + 2.5 * scale
+        sight = PILOT_SIGHT * self.camera.scale
         for spot in self._spots(row, sight):
             for at, strength in _marks(prey, spot, sight):
                 ink.ring(at, mark, 1.4 * scale, PREY, strength)
@@ -135,11 +155,11 @@ class Overlays:
             )
 
     def _nearest(self, row: int, wanted: list[bool]) -> list[list[float]]:
-        """The pixels from a boid to the nearest in sight of the `wanted` species."""
+        """The offsets in pixels from a boid to the nearest boids of the `wanted` species within `PILOT_SIGHT`."""
         offsets = self._offsets(row, np.flatnonzero(np.array(wanted)[self.state.boids.species]).astype(np.int32))
         distances = np.hypot(*offsets.T)
         near = np.flatnonzero(distances < PILOT_SIGHT * self.camera.scale)
-        nearest: list[list[float]] = offsets[near[np.argsort(distances[near])[:MOST_MARKS]]].tolist()
+        nearest: list[list[float]] = offsets[near[np.argsort(distances[near])[:MOST_MARKED_BOIDS]]].tolist()
         return nearest
 
     def aim(self, start: Point, end: Point) -> None:
@@ -153,13 +173,14 @@ def _angle(vector: Sequence[float]) -> float:
 
 
 def _marks(offsets: list[list[float]], spot: Pixel, sight: float) -> list[tuple[Pixel, float]]:
-    """Where each mark goes, and how strong it is: they fade in from the limit of sight."""
+    """Where each mark goes, and its opacity. Marks fade in from the limit of sight."""
     return [((spot[0] + dx, spot[1] + dy), min(1, 2.5 * (1 - math.hypot(dx, dy) / sight))) for dx, dy in offsets]
 
 
 def draw_marker(surface: pygame.Surface, ink: Strokes, camera: Camera, marker: Marker, scale: float) -> None:
-    """Its outline goes into `ink`, and its label straight onto the surface."""
-    radius, colour = marker.radius * camera.scale, marker.colour
+    """Add a marker's outline to `ink`, and write its label straight onto the surface."""
+    radius = marker.radius * camera.scale
+    colour = marker.colour
     for x, y in camera.pixels_of(marker.centre, radius + 4):
         if marker.filled:
             ink.disc((x, y), radius, colour, 0.09)

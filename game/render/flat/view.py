@@ -1,4 +1,4 @@
-"""The view of a 2D world: its camera's gestures, picking, and the order in which the layers are drawn."""
+"""The view of a 2D world: moving its camera, picking things with the mouse, and the order in which all is drawn."""
 
 import functools
 import math
@@ -9,18 +9,19 @@ import pygame
 
 from game.render.appearance import boid_colours
 from game.render.flat import entities, field
-from game.render.flat.bodies import Bodies, unburied
 from game.render.flat.camera import Camera
 from game.render.flat.entities import painter_of
 from game.render.flat.entity_painter import EntityCanvas
-from game.render.flat.outlines import are_stamped, draw_bodies
 from game.render.flat.overlays import Overlays, draw_marker
-from game.render.flat.stamps import LONGEST_TAIL, stamp_bodies
-from game.render.flat.trails import CROWD_PIXELS, draw_trails
+from game.render.flat.trails import draw_trails
 from game.render.life.marks import Spots
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
-from game.render.pixels import pack
+from game.render.raster.boids.bodies import Bodies, without_buried
+from game.render.raster.boids.outlines import are_stamped, draw_bodies
+from game.render.raster.boids.stamps import stamp_bodies
+from game.render.raster.level_of_detail import CROWD_TRAIL_PIXELS, LONGEST_DOTTED_TRAIL
+from game.render.raster.pixels import pack
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
 from game.sim.base.kernels import Floats2, Pixels1
@@ -29,21 +30,22 @@ from game.sim.entities import Entity
 from game.sim.entities.force import CORE
 from game.sim.simulation import Simulation
 
-BODY = 0.0108  # a boid's radius as drawn, in world units
+BOID_RADIUS = 0.0108  # a boid's radius as drawn, in world units
 SMALLEST_BODY = 2.0  # pixels
-ZOOM_PER_NOTCH = 0.2  # as a logarithm
-GLIDE = 14.0  # per second: how fast the camera closes on where it is going
+LOG_ZOOM_PER_NOTCH = 0.2  # as a logarithm
+GLIDE_RATE = 14.0  # per second: how fast the camera approaches its goal
 PICK_REACH = 14.0  # pixels
-SHADES = 8  # steps of tiredness; one more shade is the white of a catch
+TIREDNESS_SHADES = 8  # steps of tiredness; one more shade is the white of a catch
 WHITE_TICKS = 5
 
 
 class FlatView(View):
     def __init__(self, simulation: Simulation) -> None:
         super().__init__(simulation)
-        self._middle: Point = (0.5, 0.5)  # normalised, so that it outlasts a reset to a world of another size
+        self._middle: Point = (0.5, 0.5)  # in shares of the world's size, which a reset may change
         self._magnification = 1.0
-        self._zoom_left, self._zoom_at = 0.0, (0.0, 0.0)
+        self._zoom_left = 0.0
+        self._zoom_at = (0.0, 0.0)
         self._followed: int | None = None
         self._lag = np.zeros(2)  # from the followed boid to the middle of the view, while the camera catches up
         self._trails = Trails()
@@ -62,7 +64,7 @@ class FlatView(View):
         self._magnification = camera.magnification
 
     def update(self, seconds: float) -> None:
-        share = 1.0 if self.calm else 1 - math.exp(-GLIDE * seconds)
+        share = 1.0 if self.calm else 1 - math.exp(-GLIDE_RATE * seconds)
         self._lag *= 1 - share
         if self._zoom_left:
             step = self._zoom_left * (share if abs(self._zoom_left) > 0.002 else 1)
@@ -73,23 +75,30 @@ class FlatView(View):
             self._aim(tuple((after.centre + slip).tolist()), after.magnification)
 
     def drag(self, delta: Pixel) -> None:
-        camera, self.following = self.camera, None
+        camera = self.camera
+        self.following = None
         self._aim(camera.under((self.size[0] / 2 - delta[0], self.size[1] / 2 - delta[1])), camera.magnification)
 
     def zoom(self, notches: float, at: Pixel) -> None:
-        """The place at that pixel stays there. The move is made by `update`."""
-        self._zoom_left, self._zoom_at = min(max(self._zoom_left + ZOOM_PER_NOTCH * notches, -9), 9), at
+        """Start a zoom that keeps the place under the pixel `at` where it is. `update` moves the camera."""
+        self._zoom_left = min(max(self._zoom_left + LOG_ZOOM_PER_NOTCH * notches, -9), 9)
+        self._zoom_at = at
 
     def fit(self) -> None:
-        self.following, self._middle, self._magnification, self._zoom_left = None, (0.5, 0.5), 1.0, 0.0
+        self.following = None
+        self._middle = (0.5, 0.5)
+        self._magnification = 1.0
+        self._zoom_left = 0.0
 
     @property
     def pose(self) -> tuple[float, ...]:
         return *self._middle, self._magnification
 
     def _jump_to(self, pose: tuple[float, ...]) -> None:
-        """The camera is brought into range whenever it is asked for."""
-        self._middle, self._magnification, self._zoom_left = pose[:2], pose[2], 0.0
+        """The pose is not checked here, because the `camera` property brings it into range."""
+        self._middle = pose[:2]
+        self._magnification = pose[2]
+        self._zoom_left = 0.0
 
     def tour(self) -> None:
         self.fit()
@@ -101,17 +110,20 @@ class FlatView(View):
         return self.camera.pixel_of(point)
 
     def boid_at(self, pixel: Pixel) -> int | None:
-        state, camera = self._state, self.camera
+        state = self._state
+        camera = self.camera
         if not len(state.boids):
             return None
-        distances = np.hypot(*state.space.offset(camera.under(pixel), self._heads().T).T) * camera.scale
+        distances = np.hypot(*state.space.offset(camera.under(pixel), self._positions().T).T) * camera.scale
         row = int(distances.argmin())
         return int(state.boids.id[row]) if distances[row] <= max(PICK_REACH * self.scale, self._body(camera)) else None
 
     def entity_at(self, pixel: Pixel) -> int | None:
-        """Of several, the one whose edge is nearest, so that a small entity can be picked inside a large one."""
-        state, camera = self._state, self.camera
-        place, hits = camera.under(pixel), []
+        """The entity whose edge is nearest wins, so that a small one can be picked inside a large one."""
+        state = self._state
+        camera = self.camera
+        place = camera.under(pixel)
+        hits = []
         for id, entity in self._near(place, PICK_REACH * self.scale / camera.scale + CORE):
             gap = entity.distance_to(place, state.space) * camera.scale
             if gap <= PICK_REACH * self.scale / 2:
@@ -119,7 +131,7 @@ class FlatView(View):
         return min(hits)[1] if hits else None
 
     def _near(self, place: Point, margin: float) -> list[tuple[int, Entity]]:
-        """The entities that may come within `margin` of a place. It spares measuring each of hundreds of walls."""
+        """The entities that may come within `margin` of a place. This quick test saves measuring hundreds of walls."""
         state = self._state
         listed = list(state.entities.items())
         middles = np.array([entity.position for _, entity in listed]).reshape(-1, 2)
@@ -144,40 +156,42 @@ class FlatView(View):
     def watch(self) -> None:
         self._trails.watch(self._state, self.display.trail_length)
 
-    def _heads(self) -> Floats2:
-        """(2, n): where the boids are between the last two ticks."""
+    def _positions(self) -> Floats2:
+        """The boids' positions between the last two ticks, as (2, n)."""
         boids = self._state.boids
         return np.ascontiguousarray(boids.position.T - np.float32(1 - self._blend) * boids.step.T)
 
     def _body(self, camera: Camera) -> float:
         """A boid's radius in pixels. It shrinks more slowly than the world, so that a distant flock stays bright."""
-        return math.hypot(BODY * camera.scale, SMALLEST_BODY * self.scale) * self.display.boid_size
+        return math.hypot(BOID_RADIUS * camera.scale, SMALLEST_BODY * self.scale) * self.display.boid_size
 
     def _locate(self, points: Vectors) -> Spots:
         camera = self.camera
         spots = np.divide(self.size, 2) + camera.space.offset(camera.centre, points) * camera.scale
         return np.column_stack([spots, np.full(len(points), self._body(camera))])
 
-    def _follow(self, heads: Floats2) -> None:
+    def _follow(self, positions: Floats2) -> None:
         state = self._state
         row = None if self.following is None else state.boids.row_of(self.following)
         if row is None:
             self.following = self._followed = None
             return
         if self._followed != self.following:
-            self._followed, self._lag = self.following, state.space.offset(heads[:, row], self.camera.centre)
-        self._aim(tuple((heads[:, row] + self._lag).tolist()), self._magnification)
+            self._followed = self.following
+            self._lag = state.space.offset(positions[:, row], self.camera.centre)
+        self._aim(tuple((positions[:, row] + self._lag).tolist()), self._magnification)
 
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
-        heads = self._heads()
-        self._follow(heads)
+        """Draw from back to front: the background, particles, entities, boids, labels and highlights."""
+        positions = self._positions()
+        self._follow(positions)
         camera = self.camera
         state = self._state
         display = self.display
         now = state.tick - (1 - self._blend)
         canvas = self._entity_canvas(camera, 0 if self.calm else now * DT)
         ink = canvas.ink
-        overlays = Overlays(ink, camera, state, heads, self._body(camera), self.scale)
+        overlays = Overlays(ink, camera, state, positions, self._body(camera), self.scale)
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
         field.draw_backdrop(surface, camera, self.scale)
@@ -201,7 +215,7 @@ class FlatView(View):
         ink.paint(surface)
         field.draw_floor(surface, camera, self.scale)
         if len(state.boids):
-            self._draw_boids(surface, camera, heads, self._paints(colours, which))
+            self._draw_boids(surface, camera, positions, self._paints(colours, which))
 
         overlays.rare_species(colours, which)
         entities.draw_ghosts(canvas, highlights.all_ghosts, on_top=False)
@@ -235,34 +249,39 @@ class FlatView(View):
         """Each boid's paint: dimmer as it tires, dimmest while it is winded, and nearly white just after a catch."""
         state = self._state
         boids = state.boids
-        shade = np.maximum(((1 - boids.energy) * (SHADES - 2)).astype(np.int32), boids.winded * np.int32(SHADES - 1))
+        shade = np.maximum(
+            ((1 - boids.energy) * (TIREDNESS_SHADES - 2)).astype(np.int32),
+            boids.winded * np.int32(TIREDNESS_SHADES - 1),
+        )
         if self.display.flashes and not self.calm:
-            shade[boids.caught_at > state.tick - WHITE_TICKS] = SHADES
-        return _shades(tuple(colours)).take(which * (SHADES + 1) + shade, mode="clip")
+            shade[boids.caught_at > state.tick - WHITE_TICKS] = TIREDNESS_SHADES
+        return _shades(tuple(colours)).take(which * (TIREDNESS_SHADES + 1) + shade, mode="clip")
 
-    def _draw_boids(self, surface: pygame.Surface, camera: Camera, heads: Floats2, paints: Pixels1) -> None:
-        state, radius, reach = self._state, self._body(camera), 0.0
+    def _draw_boids(self, surface: pygame.Surface, camera: Camera, positions: Floats2, paints: Pixels1) -> None:
+        state = self._state
+        radius = self._body(camera)
+        reach = 0.0
         boids = state.boids
         if self.display.trails:
             reach = max(float(boids.speed.max()), *(each.max_speed for each in state.species))
             reach *= self.display.trail_length * camera.scale
-        rows, spots = camera.images(heads, max(radius, reach))
+        rows, spots = camera.repeats_in_view(positions, max(radius, reach))
         bodies = Bodies(
             rows.astype(np.int32), spots, radius, np.ascontiguousarray(boids.direction.T), boids.species, paints
         )
-        bodies = unburied(bodies, camera.viewport)
+        bodies = without_buried(bodies, camera.viewport)
         shapes = tuple(each.shape for each in state.species)
-        if 0 < reach <= LONGEST_TAIL and 3 * len(rows) > CROWD_PIXELS and are_stamped(bodies):
+        if 0 < reach <= LONGEST_DOTTED_TRAIL and 3 * len(rows) > CROWD_TRAIL_PIXELS and are_stamped(bodies):
             ticks = min(self.display.trail_length / DT, state.tick)
             stamp_bodies(surface, bodies, shapes, boids.step.T * np.float32(-ticks * camera.scale))
             return
         if self.display.trails:
             self.watch()
-            draw_trails(surface, camera, bodies, heads, self._trails, self._blend, reach)
+            draw_trails(surface, camera, bodies, positions, self._trails, self._blend, reach)
         draw_bodies(surface, bodies, shapes)
 
 
 @functools.lru_cache(8)
 def _shades(colours: tuple[Colour, ...]) -> Pixels1:
-    blends = [*((FIELD, 0.5 * step / (SHADES - 1)) for step in range(SHADES)), (TEXT, 0.75)]
+    blends = [*((FIELD, 0.5 * step / (TIREDNESS_SHADES - 1)) for step in range(TIREDNESS_SHADES)), (TEXT, 0.75)]
     return np.array([pack(mix(colour, other, share)) for colour in colours for other, share in blends], np.uint32)

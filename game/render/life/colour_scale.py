@@ -19,8 +19,8 @@ _STOPS = [rgb(code) for code in ("#5B5BF0", "#2E9BE0", "#35CFB0", "#A5E868", "#F
 RAMP = (*(mix(_STOPS[step // 3], _STOPS[step // 3 + 1], step % 3 / 3) for step in range(12)), _STOPS[-1])
 
 
-class Scale(NamedTuple):
-    """A number for each boid, and the round figures at the two ends of the ramp."""
+class ColourScale(NamedTuple):
+    """A number for each boid, and the round numbers at the two ends of the colour ramp."""
 
     title: str
     values: Scalars
@@ -35,26 +35,29 @@ class Scale(NamedTuple):
 
 
 def title_of(colour_by: str) -> str:
-    """A way of colouring, as a player reads it."""
+    """The title that a player sees for a value of `Display.colour_by`."""
     return colour_by.removeprefix(MEMORY).replace(".", ": ", 1).replace(".", " ").replace("_", " ").capitalize()
 
 
-def scale_of(state: State, colour_by: str) -> Scale | None:
-    """None unless the name is that of a number which these boids have."""
-    boids, title = state.boids, title_of(colour_by)
+def scale_of(state: State, colour_by: str) -> ColourScale | None:
+    """The scale for a value of `Display.colour_by`, or None if that is not a number which these boids have."""
+    boids = state.boids
+    title = title_of(colour_by)
     if colour_by in GENES:
-        title, values = f"{title} weight", state.weights(colour_by)
+        title = f"{title} weight"
+        values = state.weights(colour_by)
     elif colour_by == AGE and AGE in boids.extra:
-        title, values = "Age in seconds", boids.extra[AGE] / np.float32(TICKS_PER_SECOND)
+        title = "Age in seconds"
+        values = boids.extra[AGE] / np.float32(TICKS_PER_SECOND)
     elif colour_by in boids.extra or colour_by == GENERATION:
         values = boids.column(colour_by)
     else:
         return None
-    return Scale(title, values, *_ends(values, whole=colour_by in (AGE, GENERATION))) if len(values) else None
+    return ColourScale(title, values, *_ends(values, whole=colour_by in (AGE, GENERATION))) if len(values) else None
 
 
 def _ends(values: Scalars, whole: bool) -> tuple[float, float]:
-    """Round figures that hold them all. They seldom change, so the colours do not flicker."""
+    """Two round numbers that all the values lie between. They seldom change, so the colours do not flicker."""
     low, high = float(values.min()), float(values.max())
     spread = max(high - low, 1e-3 * abs(high), 4 * whole, 1e-30) if high > low else max(abs(high), 1, 4 * whole)
     power = 10.0 ** math.floor(math.log10(spread / 4))
@@ -63,11 +66,12 @@ def _ends(values: Scalars, whole: bool) -> tuple[float, float]:
     return first * step, max(math.ceil(high / step - 1e-5), first + 1) * step
 
 
-def draw_legend(surface: pygame.Surface, scale: Scale, zoom: float) -> None:
-    """A small card in the top left corner. `zoom` is the interface's pixels per point."""
+def draw_legend(surface: pygame.Surface, scale: ColourScale, zoom: float) -> None:
+    """Draw the legend on a small card in the top left corner. `zoom` is the interface's pixels per point."""
     card = pygame.Rect([round(points * zoom) for points in (10, 10, 150, 54)])
     rounded_box(surface, card, PANEL, round(7 * zoom))
-    bar, size = pygame.Rect(0, 0, card.width - round(20 * zoom), round(6 * zoom)), round(11 * zoom)
+    bar = pygame.Rect(0, 0, card.width - round(20 * zoom), round(6 * zoom))
+    size = round(11 * zoom)
     bar.center = card.centerx, card.centery + round(zoom)
     text.draw(
         surface, text.shorten(scale.title, size, bar.width), (bar.x, bar.y - 3 * zoom), size, TEXT, anchor="bottomleft"

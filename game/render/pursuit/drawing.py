@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from game.pursuit.course import CANVAS, RADIUS, Course, Points
 from game.pursuit.theory import Theory
-from game.render.pursuit.look import Look
-from game.render.pursuit.raster import Segments
+from game.render.pursuit.look import PursuitLook
+from game.render.raster.segments import Segments
 
 MAX_ZOOM = 400.0  # enough to fill the view with the last step of the finest run
 STROKES_AT_ONCE = 4000
@@ -62,7 +62,8 @@ class Viewport:
 
     def zoomed(self, factor: float, pixel: complex) -> "Viewport":
         """The view magnified about `pixel`."""
-        zoom, anchor = min(max(self.zoom * factor, 0.5), MAX_ZOOM), self.to_canvas(pixel)
+        zoom = min(max(self.zoom * factor, 0.5), MAX_ZOOM)
+        anchor = self.to_canvas(pixel)
         return replace(self, zoom=zoom, focus=within_canvas(anchor + (self.focus - anchor) * self.zoom / zoom))
 
 
@@ -72,10 +73,13 @@ def within_canvas(point: complex) -> complex:
 
 @dataclass(frozen=True)
 class Drawing:
-    """One course, in one look, through one view. Widths follow the size of the view, but not its zoom."""
+    """The strokes of one course, with one look, through one viewport.
+
+    Widths follow the view's size, but not its zoom.
+    """
 
     course: Course
-    look: Look
+    look: PursuitLook
     view: Viewport
     tolerance: float = 0.25  # the most pixels by which a drawn path may stray from the true one
 
@@ -107,7 +111,10 @@ class Drawing:
                 yield self._strokes(starts, ends, self._faded(self._colours, 0.55), self._pen)
 
     def paths(self, first: int, last: int) -> Iterator[Segments]:
-        """The paths between the bends last passed at step `first` and at step `last`. The rest is still moving."""
+        """The bugs' paths, from the last bend before step `first` to the last bend before step `last`.
+
+        The piece after the last bend is still growing, so `moving_parts` draws it.
+        """
         bends = self._bends[self._bend_before(first) : self._bend_before(last) + 1]
         for top in range(0, len(bends) - 1, self._rows_at_once):
             points = self.course.points[bends[top : top + self._rows_at_once + 1]]
@@ -115,7 +122,8 @@ class Drawing:
 
     def moving_parts(self, progress: float) -> Iterator[Segments]:
         """The bugs, their lines of sight and the newest piece of each path. `progress` may end within a step."""
-        steps, places = int(progress), self.course.places(progress)
+        steps = int(progress)
+        places = self.course.places(progress)
         if self.look.chase_lines:
             yield self._strokes(
                 places, places[self.course.settings.targets], self._faded(self._colours, 0.8), self._pen
@@ -133,7 +141,10 @@ class Drawing:
         yield from self.moving_parts(steps)
 
     def _bugs(self, places: Points, progress: float) -> Iterator[Segments]:
-        """Beetles that face their targets, and shrink as they crowd so as not to hide the heart of the whirl."""
+        """Beetles that face their targets.
+
+        They shrink as they come together, so as not to hide the middle of the spiral.
+        """
         spacing = float(np.abs(np.roll(places, 1) - places).mean()) * self.view.scale
         size = min(max(0.4 * spacing, 4 * self._pen), 14 * self._pen)  # half a bug's length, in pixels
         frames = self._headings(int(progress)) * size / self.view.scale
@@ -156,7 +167,10 @@ class Drawing:
         yield cut(np.vstack([_SPOTS, _SPOTS.conj()]), 0.24)
 
     def _headings(self, steps: int) -> Points:
-        """Unit vectors to the targets. At the end the bugs keep the last, for they may have met or passed."""
+        """Unit vectors to the targets.
+
+        At the end a bug keeps its last heading, since it may have met or passed its target.
+        """
         here = self.course.points[max(min(steps, self.course.last_step - 1), 0)]
         return np.asarray(np.exp(1j * np.angle(here[self.course.settings.targets] - here)))
 

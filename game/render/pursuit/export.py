@@ -7,14 +7,14 @@ from PIL import Image
 
 from game.pursuit.course import CANVAS, Course
 from game.render.pursuit.drawing import Drawing, Viewport
-from game.render.pursuit.look import Look
-from game.render.pursuit.raster import SHARP, Segments, blank, draw
+from game.render.pursuit.look import PursuitLook
+from game.render.raster.segments import SHARP, Segments, blank, draw
 
 SIDE = 1600  # pixels
 WHOLE_CANVAS = Viewport((SIDE, SIDE))
 
 
-def png(course: Course, steps: int, look: Look, view: Viewport = WHOLE_CANVAS) -> bytes:
+def png(course: Course, steps: int, look: PursuitLook, view: Viewport = WHOLE_CANVAS) -> bytes:
     """The picture after this many steps."""
     pixels = blank(view.size, look.inks.ground)
     for strokes in Drawing(course, look, view).whole(steps):
@@ -24,7 +24,7 @@ def png(course: Course, steps: int, look: Look, view: Viewport = WHOLE_CANVAS) -
     return file.getvalue()
 
 
-def svg(course: Course, steps: int, look: Look, view: Viewport = WHOLE_CANVAS) -> bytes:
+def svg(course: Course, steps: int, look: PursuitLook, view: Viewport = WHOLE_CANVAS) -> bytes:
     """The same picture as vector paths, without the glow."""
     inputs = ", ".join(f"{name} {value}" for name, value in course.settings.values().items())
     width, height = view.size
@@ -48,7 +48,8 @@ def _paths(strokes: Segments) -> list[str]:
     elements = []
     for colour in np.unique(colours, axis=0):
         same = strokes.only((colours == colour).all(axis=1))
-        moves, pen = [], None
+        moves = []
+        pen = None
         for start, end in zip(same.starts.tolist(), same.ends.tolist(), strict=True):
             if start != pen:
                 moves.append(f"M{start.real:.2f} {start.imag:.2f}")

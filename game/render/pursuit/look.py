@@ -1,4 +1,4 @@
-"""The choices of how the bug problem is drawn: layers and palettes."""
+"""The settings for how the bug problem is drawn: which parts are shown, and in which palette."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from game.sim.base.settings import Settings, setting
 
 @dataclass(frozen=True)
 class Palette:
-    """A ground, a neutral ink, and a ring of hues that the bugs share out."""
+    """A background colour (`ground`), a neutral colour, and a ring of hues that the bugs share out."""
 
     ground: Colour
     neutral: Colour
@@ -27,7 +27,8 @@ class Palette:
     def colours(self, bugs: int) -> NDArray[np.float64]:
         """One colour for each bug, shaped (bugs, 3). The ring closes, so the last bug blends into the first."""
         ring = np.array([rgb(code) for code in self.hues.split()])
-        stops, places = np.arange(len(ring)) / len(ring), np.arange(bugs) / bugs
+        stops = np.arange(len(ring)) / len(ring)
+        places = np.arange(bugs) / bugs
         return np.column_stack([np.interp(places, stops, channel, period=1) for channel in ring.T])
 
 
@@ -40,8 +41,8 @@ PALETTES = {
 
 
 @dataclass(frozen=True)
-class Look(Settings):
-    """How a run is drawn. None of it changes the run."""
+class PursuitLook(Settings):
+    """How a run of the bug problem is drawn. None of these settings changes the run."""
 
     polygon: bool = setting(True, "Show the polygon that the bugs start on.", group="Layers")
     show_bugs: bool = setting(True, "Show the bugs themselves.", group="Layers")
@@ -64,14 +65,17 @@ class Look(Settings):
         return PALETTES[self.palette]
 
 
-def read_values(values: Mapping[str, object]) -> tuple[PursuitSettings, Look]:
+def read_values(values: Mapping[str, object]) -> tuple[PursuitSettings, PursuitLook]:
     """Sort a user's settings into the run's and the picture's. Given `sides` alone, every corner gets a bug."""
     given = {name.strip().lower(): value for name, value in values.items()}
-    known = [*PursuitSettings.declared(), *Look.declared()]
+    known = [*PursuitSettings.declared(), *PursuitLook.declared()]
     for name in given:
         if name not in known:
             raise unknown("setting", name, known)
-    look = {name: given.pop(name) for name in Look.declared() if name in given}
+    look = {name: given.pop(name) for name in PursuitLook.declared() if name in given}
     if "sides" in given:
         given.setdefault("bugs", given["sides"])
-    return PursuitSettings().changed(given), Look().changed(look)
+    return PursuitSettings().changed(given), PursuitLook().changed(look)
+
+
+Look = PursuitLook  # SHIM

@@ -1,4 +1,4 @@
-"""The 3D view. All but the particles is made of triangles, which `raster` draws with numba and `painter` without."""
+"""The 3D view. Everything but the particles is made of triangles, which `painter` puts on the screen."""
 
 from game.render.terrarium.view import TerrariumView
 

@@ -1,6 +1,8 @@
-"""Finds the planes that are buried behind others, so that the cost of a crowd goes by the area that it covers.
+"""Occlusion culling: leaves out planes that are hidden behind others, so a crowd costs only the area that it covers.
 
-The planes are taken from the nearest to the farthest, and a coarse grid of samples counts the layers of paper so far.
+The planes are taken from the nearest to the farthest. A coarse grid of samples counts how many planes overlap each
+place so far, and a plane is buried if all its samples are already full. These kernels draw nothing. Without numba,
+`_foremost` makes a rougher choice.
 """
 
 import math
@@ -10,57 +12,64 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.raster.thinning import first_in_each
+from game.render.raster.triangles.inputs import NEAR, Matrix, seen_through
 from game.render.terrarium.planes import SIMPLE_CORNERS, Poses, point_of
-from game.render.terrarium.projection import NEAR, Matrix, Projection, seen_through
+from game.render.terrarium.projection import Projection
 from game.sim.base import kernels
 from game.sim.base.kernels import Bytes1, Floats2, Floats3, Ints1, Numeric, formula, kernel
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import in_row, larger, smaller
 
 SAMPLE_ROWS = 240  # down the view
-LAYERS = 2  # one could leave chinks between the samples, through which a plane would show
-FEW = 12  # a plane that covers fewer samples may slip between the bare ones, so those nearest its corners count too
-SHORT = 5  # samples; a plane no longer than this is buried if its corners are
-TRAIL = np.float32(1.5)  # plane lengths
-SQUARES = 32  # to the length of a plane, at the most
-DEPTH_STEPS = 2**16 - 1  # numpy sorts 16-bit keys in linear time
+FULL_OVERLAP = 2  # planes that hide a place; just one could leave gaps between the samples
+FEW_SAMPLES = 12  # a plane over fewer samples could miss a gap, so the samples near its corners count too
+SHORT_PLANE = 5  # samples; a plane no longer than this is buried if its corners are
+TRAIL_REACH = np.float32(1.5)  # plane lengths
+SQUARES = 32  # of `_foremost`, at most, in the length of a plane
+DEPTH_KEYS = 2**16 - 1  # numpy sorts 16-bit keys in linear time
 
-CORNERS, BLOCK, _HALF = len(SIMPLE_CORNERS), 512, np.float32(0.5)
+CORNERS = len(SIMPLE_CORNERS)
+CORNER_BLOCK = 512
+_HALF = np.float32(0.5)
 
-Sample = tuple[Numeric, Numeric]  # a place on the grid, whose samples are at whole numbers
+GridPoint = tuple[Numeric, Numeric]  # a place on the grid, whose samples are at whole numbers
 
 
 class Visible(NamedTuple):
     """The rows of the planes that may show. Each list runs from far to near, which gives the smoothest edges."""
 
     glimpsed: Indices  # seen only through the gaps in a crowd
-    clear: Indices
-    trailing: Indices  # those of the clear ones behind which there is more to see than paper
+    clear: Indices  # with some part that no other plane covers
+    trailing: Indices  # the clear planes whose trails would not be lost among other planes
 
 
 def visible(poses: Poses, projection: Projection) -> Visible:
+    """Sort the planes by depth, and leave out those that are buried."""
     depth = np.maximum(projection.depth(poses.position), 0)
-    keys = (depth * (DEPTH_STEPS / depth.max(initial=NEAR))).astype(np.uint16)
+    keys = (depth * (DEPTH_KEYS / depth.max(initial=NEAR))).astype(np.uint16)
     order = np.argsort(keys, stable=True).astype(np.int32)
     buried, behind = np.zeros((2, len(order)), np.uint8)
     if kernels.fast():
         width, height = projection.size
         shrink = min(SAMPLE_ROWS / height, 1)
-        layers = np.zeros((math.ceil(height * shrink) + 1, math.ceil(width * shrink) + 1), np.uint8)
+        overlaps = np.zeros((math.ceil(height * shrink) + 1, math.ceil(width * shrink) + 1), np.uint8)
         matrix = Matrix.of(projection.matrix * [[shrink], [shrink], [1]])
         outlines = np.empty((len(order), CORNERS, 2), np.float32)
         _project_corners(poses, SIMPLE_CORNERS, matrix, outlines)
-        _count_layers(outlines, order, layers.ravel(), layers.shape[1], buried)
-        _look_behind(outlines, order, layers.ravel(), layers.shape[1], behind)
+        _count_overlaps(outlines, order, overlaps.ravel(), overlaps.shape[1], buried)
+        _look_behind(outlines, order, overlaps.ravel(), overlaps.shape[1], behind)
     else:
-        buried[:] = LAYERS
+        buried[:] = FULL_OVERLAP
         buried[_foremost(poses.only(order), projection)] = 0
-    chosen = (buried > 0) & (buried < LAYERS), buried == 0, (buried == 0) & (behind < LAYERS)
+    chosen = (buried > 0) & (buried < FULL_OVERLAP), buried == 0, (buried == 0) & (behind < FULL_OVERLAP)
     return Visible(*(order.compress(each)[::-1] for each in chosen))
 
 
 def _foremost(poses: Poses, projection: Projection) -> NDArray[np.intp]:
-    """Without numba: of planes that come nearest first, those with the first corner in any small square of pixels."""
+    """Cull without numba.
+
+    Given planes from near to far, keep those with the nearest corner in some small square of pixels.
+    """
     x, y, depth = projection.project(np.stack([poses.at(tuple(corner)) for corner in SIMPLE_CORNERS], axis=2))
     size = np.ceil(np.log2(np.clip(poses.length * projection.focal / np.maximum(depth, NEAR) / SQUARES, 1, 2**10)))
     across, down = (np.clip(each // 2**size, -(2**13), 2**13).astype(np.int64) for each in (x, y))
@@ -69,10 +78,11 @@ def _foremost(poses: Poses, projection: Projection) -> NDArray[np.intp]:
 
 @kernel
 def _project_corners(poses: Poses, corners: Floats2, matrix: Matrix, outlines: Floats3) -> None:
-    """The `Sample` of each corner of each plane, which is NaN if it is not in front of the eye."""
-    seen = np.empty((2, BLOCK), np.float32)  # written side by side, so that the arithmetic vectorises
-    for start in range(0, len(outlines), BLOCK):
-        first, count = np.uint64(start), np.uint64(min(BLOCK, len(outlines) - start))
+    """The `GridPoint` of each corner of each plane, which is NaN if it is not in front of the eye."""
+    seen = np.empty((2, CORNER_BLOCK), np.float32)  # written side by side, so that the arithmetic vectorises
+    for start in range(0, len(outlines), CORNER_BLOCK):
+        first = np.uint64(start)
+        count = np.uint64(min(CORNER_BLOCK, len(outlines) - start))
         for corner in range(len(corners)):
             point = in_row(corners, corner)
             for k in range(count):
@@ -84,22 +94,30 @@ def _project_corners(poses: Poses, corners: Floats2, matrix: Matrix, outlines: F
 
 
 @formula
-def _add_layer(layers: Bytes1, width: int, height: int, a: Sample, b: Sample, c: Sample) -> tuple[int, int]:
-    """Count a triangle at the samples inside it, and return how many, and the fewest layers that any of them had."""
+def _add_triangle(
+    overlaps: Bytes1, width: int, height: int, a: GridPoint, b: GridPoint, c: GridPoint
+) -> tuple[int, int]:
+    """Count a triangle at each sample inside it.
+
+    Return how many samples that is, and the fewest overlaps that any had.
+    """
     a, b = (a, b) if a[1] < b[1] else (b, a)
     b, c = (b, c) if b[1] < c[1] else (c, b)
     a, b = (a, b) if a[1] < b[1] else (b, a)
-    long, upper, lower = (c[0] - a[0]) / (c[1] - a[1]), (b[0] - a[0]) / (b[1] - a[1]), (c[0] - b[0]) / (c[1] - b[1])
-    samples, fewest = 0, np.uint8(LAYERS)
+    long = (c[0] - a[0]) / (c[1] - a[1])
+    upper = (b[0] - a[0]) / (b[1] - a[1])
+    lower = (c[0] - b[0]) / (c[1] - b[1])
+    samples = 0
+    fewest = np.uint8(FULL_OVERLAP)
     for row in range(_next_sample(a[1], height), _next_sample(c[1], height)):
         y = np.float32(row)
         one, other = a[0] + long * (y - a[1]), b[0] + (upper if y < b[1] else lower) * (y - b[1])
         first, end = _next_sample(smaller(one, other), width), _next_sample(larger(one, other), width)
         samples += end - first
         for k in range(np.uint64(row * width + first), np.uint64(row * width + end)):
-            count = layers[k]
+            count = overlaps[k]
             fewest = np.uint8(min(fewest, count))
-            layers[k] = count + (count < LAYERS)
+            overlaps[k] = count + (count < FULL_OVERLAP)
     return samples, int(fewest)
 
 
@@ -109,34 +127,41 @@ def _next_sample(place: Numeric, count: int) -> int:
 
 
 @formula
-def _layers_near(layers: Bytes1, width: int, height: int, x: Numeric, y: Numeric) -> Numeric:
-    return layers[np.uint64(_next_sample(y - _HALF, height - 1) * width + _next_sample(x - _HALF, width - 1))]
+def _overlaps_near(overlaps: Bytes1, width: int, height: int, x: Numeric, y: Numeric) -> Numeric:
+    return overlaps[np.uint64(_next_sample(y - _HALF, height - 1) * width + _next_sample(x - _HALF, width - 1))]
 
 
 @kernel
-def _count_layers(outlines: Floats3, order: Ints1, layers: Bytes1, width: int, buried: Bytes1) -> None:
-    """Find the fewest layers in front of any part of each plane. One out of view goes by the view's nearest edge."""
-    height = len(layers) // width
+def _count_overlaps(outlines: Floats3, order: Ints1, overlaps: Bytes1, width: int, buried: Bytes1) -> None:
+    """Set `buried` to the fewest planes in front of any part of each plane. Out of view, the nearest edge is used."""
+    height = len(overlaps) // width
     for i, row in enumerate(order):
-        seen, at_corners, whole = outlines[np.uint32(row)], LAYERS, True
+        seen = outlines[np.uint32(row)]
+        at_corners = FULL_OVERLAP
+        whole = True
         for k in range(CORNERS):
             x, y = seen[k, 0], seen[k, 1]
-            at_corners, whole = min(at_corners, _layers_near(layers, width, height, x, y)), whole & (x == x)
+            at_corners = min(at_corners, _overlaps_near(overlaps, width, height, x, y))
+            whole = whole & (x == x)
         if not whole:
             continue
-        nose, tail, samples, inside = (seen[0, 0], seen[0, 1]), (seen[1, 0], seen[1, 1]), 0, LAYERS
-        if at_corners < LAYERS or abs(nose[0] - tail[0]) + abs(nose[1] - tail[1]) > SHORT:
+        nose = (seen[0, 0], seen[0, 1])
+        tail = (seen[1, 0], seen[1, 1])
+        samples = 0
+        inside = FULL_OVERLAP
+        if at_corners < FULL_OVERLAP or abs(nose[0] - tail[0]) + abs(nose[1] - tail[1]) > SHORT_PLANE:
             for k in range(2, CORNERS):
-                more, fewest = _add_layer(layers, width, height, nose, tail, (seen[k, 0], seen[k, 1]))
-                samples, inside = samples + more, min(inside, fewest)
-        buried[i] = min(inside, at_corners) if samples < FEW else inside
+                more, fewest = _add_triangle(overlaps, width, height, nose, tail, (seen[k, 0], seen[k, 1]))
+                samples = samples + more
+                inside = min(inside, fewest)
+        buried[i] = min(inside, at_corners) if samples < FEW_SAMPLES else inside
 
 
 @kernel
-def _look_behind(outlines: Floats3, order: Ints1, layers: Bytes1, width: int, behind: Bytes1) -> None:
-    """Find how much paper there is in the end, nearer or farther, about where each plane's trail fades."""
-    height = len(layers) // width
+def _look_behind(outlines: Floats3, order: Ints1, overlaps: Bytes1, width: int, behind: Bytes1) -> None:
+    """Set `behind` to the number of planes, nearer or farther, that cover the place where each plane's trail fades."""
+    height = len(overlaps) // width
     for i, row in enumerate(order):
         nose, tail = outlines[np.uint32(row), 0], outlines[np.uint32(row), 1]
-        x, y = tail[0] + TRAIL * (tail[0] - nose[0]), tail[1] + TRAIL * (tail[1] - nose[1])
-        behind[i] = _layers_near(layers, width, height, x, y)
+        x, y = tail[0] + TRAIL_REACH * (tail[0] - nose[0]), tail[1] + TRAIL_REACH * (tail[1] - nose[1])
+        behind[i] = _overlaps_near(overlaps, width, height, x, y)

@@ -7,23 +7,24 @@ from numpy.typing import NDArray
 
 from game.render import hash_cells
 from game.render.palette import ACCENT, TEXT, rgb
-from game.render.terrarium.projection import Points, Projection
+from game.render.raster.triangles.inputs import TRANSLUCENT, Triangles
+from game.render.terrarium.projection import Points3D, Projection
 from game.render.terrarium.ribbons import lines, path
-from game.render.terrarium.triangles import TRANSLUCENT, Triangles, packed, triangles
+from game.render.terrarium.triangles import packed, triangles
 from game.sim.base.space import Space
 from game.sim.model.state import State
 
-CELL = rgb("#9CD2FF")
-MOST_LINES = 40  # each way; a finer snapping grid shows only some of its lines
-JOINTS = 25  # in a line that follows the hills
+CELL_COLOUR = rgb("#9CD2FF")
+MOST_GRID_LINES = 40  # each way; a finer snapping grid shows only some of its lines
+LINE_POINTS = 25  # in a line that follows the hills
 
 
 def snapping_grid(projection: Projection, space: Space, spacing: float) -> Triangles:
     """Lines from the world's origin, draped over the ground."""
     width, depth, _ = space.size
-    spacing *= math.ceil(max(width, depth) / spacing / (MOST_LINES + 0.5))
-    along_y = np.meshgrid(np.arange(0, width, spacing), np.linspace(0, depth, JOINTS), indexing="ij")
-    along_x = np.meshgrid(np.linspace(0, width, JOINTS), np.arange(0, depth, spacing))
+    spacing *= math.ceil(max(width, depth) / spacing / (MOST_GRID_LINES + 0.5))
+    along_y = np.meshgrid(np.arange(0, width, spacing), np.linspace(0, depth, LINE_POINTS), indexing="ij")
+    along_x = np.meshgrid(np.linspace(0, width, LINE_POINTS), np.arange(0, depth, spacing))
     x, y = np.concatenate([along_y, along_x], axis=1)
     points = np.array([x, y, space.ground_height(x, y) + 0.008 * min(space.size)])
     return path(projection, points, packed(TEXT, 0.2), 1)
@@ -31,32 +32,39 @@ def snapping_grid(projection: Projection, space: Space, spacing: float) -> Trian
 
 def cells(projection: Projection, state: State, selected: int | None) -> list[Triangles]:
     """A wire box round each cell that holds a plane, and a tinted block of those that the selected one searches."""
-    space, searched = state.space, hash_cells.searched_by(state, selected)
+    space = state.space
+    searched = hash_cells.searched_by(state, selected)
     starts, ends = _edges(hash_cells.occupancy(state) > 0, space)
     opacity = min(0.7, 14 / math.sqrt(1 + starts.shape[1])) * (0.75 if searched.any() else 1)  # many lines add up
-    parts = [lines(projection, starts, ends, packed(CELL, max(opacity, 0.08)), 1.2)]
+    parts = [lines(projection, starts, ends, packed(CELL_COLOUR, max(opacity, 0.08)), 1.2)]
     if searched.any():
         parts += [_hull(searched, space), lines(projection, *_edges(searched, space), packed(ACCENT, 0.7), 1.2)]
     return parts
 
 
-def _lattice(indices: NDArray[np.intp], shape: tuple[int, ...], space: Space) -> Points:
+def _lattice(indices: NDArray[np.intp], shape: tuple[int, ...], space: Space) -> Points3D:
     """The (3, n) places of the cells' corners with these indices."""
     return np.asarray(indices * np.divide(space.size, shape)[:, None], float)
 
 
-def _above_ground(points: Points, space: Space) -> Points:
+def _above_ground(points: Points3D, space: Space) -> Points3D:
     x, y, z = points
     return np.array([x, y, np.maximum(z, space.ground_height(x, y))])
 
 
-def _edges(chosen: NDArray[np.bool_], space: Space) -> tuple[Points, Points]:
-    """The (3, n) starts and ends of the lines round some cells. Shared edges come once, and those in a row as one."""
+def _edges(chosen: NDArray[np.bool_], space: Space) -> tuple[Points3D, Points3D]:
+    """The (3, n) starts and ends of the lines round some cells.
+
+    A shared edge comes once, and edges in line are joined.
+    """
     corners = np.indices(np.add(chosen.shape, 1).tolist())
     x, y, z = _lattice(corners.reshape(3, -1), chosen.shape, space).reshape(corners.shape)
-    aloft, starts, ends = z > space.ground_height(x, y), [], []
+    aloft = z > space.ground_height(x, y)
+    starts = []
+    ends = []
     for axis in range(3):
-        padded, open_air = np.moveaxis(np.pad(chosen, 1), axis, -1), np.moveaxis(aloft, axis, -1)
+        padded = np.moveaxis(np.pad(chosen, 1), axis, -1)
+        open_air = np.moveaxis(aloft, axis, -1)
         drawn = padded[:-1, :-1] | padded[1:, :-1] | padded[:-1, 1:] | padded[1:, 1:]
         drawn[..., 1:-1] &= open_air[..., 1:] & (open_air[..., :-1] | (axis == 2))  # an upright may start underground
         turns = np.diff(drawn.astype(np.int8))  # at each corner: 1 where a line starts, and -1 where it ends

@@ -6,32 +6,35 @@ import numpy as np
 
 from game.render.appearance import PREY, THREAT, rule_colour
 from game.render.palette import ACCENT, DIM, TEXT, Colour
+from game.render.raster.triangles.inputs import NEAR, Triangles
 from game.render.strokes import Strokes
 from game.render.terrarium.planes import Poses
-from game.render.terrarium.projection import NEAR, Points, Projection
-from game.render.terrarium.ribbons import circle, drop_line, fan, lines, path, rings, sphere
-from game.render.terrarium.triangles import Triangles, packed
+from game.render.terrarium.projection import Points3D, Projection
+from game.render.terrarium.ribbons import circle, drop_line, lines, path, rings, sphere, triangle_fan
+from game.render.terrarium.triangles import packed
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.units import Indices
 from game.sim.model.species import index_of
 from game.sim.model.state import CALL, State
 
-SPHERE = (150, 200, 255)
-MOST_MARKS = 40  # of one kind; the nearest get them
+SPHERE_COLOUR = (150, 200, 255)
+MOST_LINKED_PLANES = 40  # of each kind of neighbour; the nearest are chosen
 MOST_RINGS = 3  # round a pilot's prey, or its threats. More would hide the flock.
-ARROW = 70  # pixels for a rule at full effort
+ARROW_LENGTH = 70  # pixels for a rule at full effort
 
 
 def senses(state: State, projection: Projection, poses: Poses, seen: Inspection, close_up: bool) -> list[Triangles]:
-    """Its sphere of influence, its cone of vision, and a line to everyone that it heeds."""
+    """The inspected plane's sensing range and field of view, and a line to each neighbour that it senses."""
     species = state.species[state.boids.species[seen.row]]
-    here, ahead, reach = poses.position[:, seen.row], poses.ahead[:, seen.row], species.sensing_range
+    here = poses.position[:, seen.row]
+    ahead = poses.ahead[:, seen.row]
+    reach = species.sensing_range
     half = math.radians(species.field_of_view) / 2
     rim = circle(here + ahead * reach * math.cos(half), ahead, reach * math.sin(half))
-    faint = 0.45 if close_up else 1.0  # a chase looks through all this
+    faint = 0.45 if close_up else 1.0  # the chase camera has to see through all this
     parts = [
-        *([] if close_up else sphere(projection, here, reach, SPHERE, 0.7)),
-        fan(rim, here, packed(ACCENT, 0.2 * faint * faint), packed(ACCENT, 0.06 * faint)),
+        *([] if close_up else sphere(projection, here, reach, SPHERE_COLOUR, 0.7)),
+        triangle_fan(rim, here, packed(ACCENT, 0.2 * faint * faint), packed(ACCENT, 0.06 * faint)),
         path(projection, rim, packed(ACCENT, 0.85 * faint)),
     ]
     behind = np.setdiff1d(seen.flockmates, seen.in_view)
@@ -43,18 +46,19 @@ def senses(state: State, projection: Projection, poses: Poses, seen: Inspection,
     return parts
 
 
-def _nearest(state: State, poses: Poses, row: int, others: Indices, reach: float = math.inf) -> Points:
+def _nearest(state: State, poses: Poses, row: int, others: Indices, reach: float = math.inf) -> Points3D:
     """(3, n) offsets from one plane to the nearest few of some others."""
     offsets = state.space.offset(poses.position[:, row], poses.position[:, others].T)
     distances = np.linalg.norm(offsets, axis=1)
-    order = np.argsort(distances)[:MOST_MARKS]
-    nearest: Points = offsets[order[distances[order] < reach]].T
+    order = np.argsort(distances)[:MOST_LINKED_PLANES]
+    nearest: Points3D = offsets[order[distances[order] < reach]].T
     return nearest
 
 
 def piloting(state: State, projection: Projection, poses: Poses, row: int) -> list[Triangles]:
     """The pilot's height over the ground, and a ring round the nearest prey and threats."""
-    here, mine = poses.position[:, row], state.species[state.boids.species[row]]
+    here = poses.position[:, row]
+    mine = state.species[state.boids.species[row]]
     prey = [index_of(name, state.species) for name in mine.hunts]
     hunters = [k for k, each in enumerate(state.species) if mine.name in each.hunts]
     parts = drop_line(projection, tuple(here.tolist()), state.space, ACCENT)
@@ -66,25 +70,25 @@ def piloting(state: State, projection: Projection, poses: Poses, row: int) -> li
 
 
 def ring_round(ink: Strokes, projection: Projection, poses: Poses, row: int, colour: Colour, scale: float) -> None:
-    """Drawn over everything, so that a plane behind a rock is not lost."""
+    """Add a ring round a plane. It is drawn over everything, so that a plane behind a rock can still be found."""
     x, y, depth = projection.project(poses.position[:, row]).tolist()
     if depth > NEAR:
         ink.ring((x, y), max(0.7 * poses.length * projection.focal / depth, 9 * scale), 1.5 * scale, colour, 0.9)
 
 
 def steering(ink: Strokes, state: State, projection: Projection, poses: Poses, seen: Inspection, scale: float) -> None:
-    """An arrow for each rule, one for where the plane means to go and one for where it goes."""
+    """An arrow for each rule, one for where the plane wants to go, and one for where it is going."""
     arrows = [(np.array(vector), rule_colour(name)) for name, vector in seen.steering.items()]
     arrows += [(state.boids.intended_direction[seen.row], ACCENT), (0.7 * poses.ahead[:, seen.row], TEXT)]
     here = poses.position[:, seen.row]
-    unit = ARROW * scale * float(projection.depth(here)) / projection.focal
+    unit = ARROW_LENGTH * scale * float(projection.depth(here)) / projection.focal
     for vector, colour in arrows:
         effort = float(np.linalg.norm(vector))
         if effort > 0.02:
             arrow(ink, projection, here, here + vector * (unit * min(math.sqrt(effort), 1.5) / effort), colour, scale)
 
 
-def arrow(ink: Strokes, projection: Projection, start: Points, end: Points, colour: Colour, scale: float) -> None:
+def arrow(ink: Strokes, projection: Projection, start: Points3D, end: Points3D, colour: Colour, scale: float) -> None:
     (x0, x1), (y0, y1), depths = projection.project(np.array([start, end]).T).tolist()
     if min(depths) > NEAR:
         ink.arrow((x0, y0), (x1, y1), 2 * scale, colour)

@@ -1,11 +1,12 @@
-"""What lies along the ray through a pixel: the ground, a plane or an entity."""
+"""Picking by ray casting: finds the ground, the plane or the entity that lies along the ray through a pixel."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.terrarium.projection import NEAR, Points, Projection
+from game.render.raster.triangles.inputs import NEAR
+from game.render.terrarium.projection import Points3D, Projection
 from game.render.terrarium.props import painter_of
 from game.render.view import Pixel
 from game.sim.base.space import Space
@@ -13,9 +14,9 @@ from game.sim.base.units import Point
 from game.sim.entities import Entity, Obstacle
 from game.sim.model.state import State
 
-SAMPLES = 400  # along the part of a ray that is over the ground
-REACH = 14  # pixels from which something small can still be picked
-TRIES = 12  # planes that may turn out to be hidden before a pick gives up
+RAY_SAMPLES = 400  # along the part of a ray that is over the ground
+PICK_PIXELS = 14  # pixels from which something small can still be picked
+MOST_HIDDEN_PLANES = 12  # planes that may turn out to be hidden before a pick gives up
 
 
 def distance_to_ground(eye: NDArray[np.float64], way: NDArray[np.float64], space: Space) -> float:
@@ -27,7 +28,7 @@ def distance_to_ground(eye: NDArray[np.float64], way: NDArray[np.float64], space
         last = min(last, (eye[2] + space.ground) / -way[2] + 1e-6)
     if not first < last:
         return math.inf
-    distances = np.linspace(first, last, SAMPLES)
+    distances = np.linspace(first, last, RAY_SAMPLES)
     x, y, z = eye[:, None] + way[:, None] * distances
     height = z - space.ground_height(x, y)
     k = int(np.argmax(height <= 0))
@@ -38,7 +39,8 @@ def distance_to_ground(eye: NDArray[np.float64], way: NDArray[np.float64], space
 
 def ground_at(projection: Projection, pixel: Pixel, space: Space) -> Point:
     """The place on the ground at a pixel. Off the ground, it is the nearest place on its rim."""
-    eye, way = np.array(projection.eye), projection.ray(pixel)
+    eye = np.array(projection.eye)
+    way = projection.ray(pixel)
     distance = distance_to_ground(eye, way, space)
     if math.isinf(distance):
         past_the_box = math.dist(eye, np.array(space.size) / 2) + max(space.size)
@@ -68,29 +70,30 @@ def _distance_to(entity: Entity, projection: Projection, way: NDArray[np.float64
 def entity_at(projection: Projection, pixel: Pixel, state: State, scale: float) -> int | None:
     """The id of the nearest entity at a pixel, unless the ground hides it."""
     way = projection.ray(pixel)
-    hits = [(_distance_to(entity, projection, way, REACH * scale), id) for id, entity in state.entities.items()]
+    hits = [(_distance_to(entity, projection, way, PICK_PIXELS * scale), id) for id, entity in state.entities.items()]
     distance, id = min(hits, default=(math.inf, None))
     if math.isinf(distance):
         return None
-    slack = 3 * REACH * scale * distance / projection.focal  # something small is half sunk in the ground
+    slack = 3 * PICK_PIXELS * scale * distance / projection.focal  # something small is half sunk in the ground
     return id if distance < distance_to_ground(np.array(projection.eye), way, state.space) + slack else None
 
 
-def in_sight(projection: Projection, point: Points, state: State) -> bool:
+def in_sight(projection: Projection, point: Points3D, state: State) -> bool:
     """Whether neither ground nor rock comes between the eye and a point."""
-    eye, distance = np.array(projection.eye), math.dist(projection.eye, point)
+    eye = np.array(projection.eye)
+    distance = math.dist(projection.eye, point)
     way = (point - eye) / distance
     rocks = (_distance_to(obstacle, projection, way, 0) for obstacle in state.obstacles)
     return min((distance_to_ground(eye, way, state.space), *rocks)) > distance
 
 
 def plane_at(
-    projection: Projection, pixel: Pixel, state: State, position: Points, length: float, scale: float
+    projection: Projection, pixel: Pixel, state: State, position: Points3D, length: float, scale: float
 ) -> int | None:
     """The id of the plane in sight that is nearest to a pixel, of those drawn at (3, n) `position`."""
     x, y, depth = projection.project(position)
-    reach = np.maximum(REACH * scale, 0.6 * length * projection.focal / depth.clip(NEAR))
+    reach = np.maximum(PICK_PIXELS * scale, 0.6 * length * projection.focal / depth.clip(NEAR))
     miss = np.hypot(x - pixel[0], y - pixel[1]) / reach
     near = np.flatnonzero((depth > NEAR) & (miss < 1))
-    rows = near[np.argsort(miss[near])[:TRIES]]
+    rows = near[np.argsort(miss[near])[:MOST_HIDDEN_PLANES]]
     return next((int(state.boids.id[row]) for row in rows if in_sight(projection, position[:, row], state)), None)

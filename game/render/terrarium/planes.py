@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.palette import TEXT, Colour
+from game.render.raster.level_of_detail import MOST_SHADOWS, PLANE_CROWD
 from game.render.raster.thinning import first_in_each
-from game.render.terrarium.projection import NEAR, Points, Projection
+from game.render.raster.triangles.inputs import NEAR, PAPER, TRANSLUCENT, Triangles
+from game.render.terrarium.projection import Points3D, Projection
 from game.render.terrarium.ribbons import path, rings
-from game.render.terrarium.triangles import PAPER, SUN, TRANSLUCENT, Triangles, packed, ramp, triangles
+from game.render.terrarium.triangles import SUN, packed, ramp, triangles
 from game.render.trail_history import Trails
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels2, formula, kernel, select
@@ -21,19 +23,18 @@ from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, scale, smaller,
 from game.sim.model.state import State
 from game.sim.neighbours.sensor import column
 
-LENGTH = 0.046  # world units
-SHORTEST = 10.0  # pixels; from afar, planes are drawn larger than life so that they keep their shape
-LONGEST = 2.4 * LENGTH
-FOLDS_FROM = 22.0  # pixels of length at which the two sides of the keel can be told apart
+PLANE_LENGTH = 0.046  # world units
+SHORTEST_PLANE = 10.0  # pixels; from afar, planes are drawn larger than life so that they keep their shape
+LONGEST_PLANE = 2.4 * PLANE_LENGTH
 
 # Points are (ahead, right, up), in lengths. Each triangle ends at the nose, and the keel comes before the wings.
 _NOSE, _TAIL, _KEEL = (0.58, 0, 0), (-0.42, 0, 0), (-0.36, 0, -0.17)
 _LEFT, _RIGHT = (-0.42, -0.36, 0.07), (-0.42, 0.36, 0.07)
 _LEFT_FOLD, _RIGHT_FOLD = (-0.42, -0.06, 0), (-0.42, 0.06, 0)
-# Each is its two other corners and the normal that it is lit by. These lean more than the paper, to show the fold.
+# A triangle is its two other corners and a normal for lighting. The normals lean more than the paper, to show the fold.
 _LEFT_WING, _RIGHT_WING = (0, 0.5, 0.87), (0, -0.5, 0.87)
 SIMPLE = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _TAIL, _LEFT_WING), (_RIGHT, _TAIL, _RIGHT_WING))
-FLAT = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _RIGHT, (0, 0, 1)))
+UNFOLDED = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _RIGHT, (0, 0, 1)))
 SIMPLE_CORNERS = np.array([_NOSE, _TAIL, _KEEL, _LEFT, _RIGHT], np.float32)
 FOLDED = (
     (_KEEL, _LEFT_FOLD, (0, 1, 0)),
@@ -50,27 +51,25 @@ PAPER_LIGHT = {
     0.6: (214, 210, 222),
     0.95: (280, 268, 246),
 }
-SHADES = 64
+PAPER_SHADES = 64
 _SUN = tuple(SUN.astype(np.float32))
 SHADOW = (8, 18, 44)
 WIDEST_SHADOW = 1.7  # in plane lengths
-MOST_SHADOWS = 5  # in a patch of ground that is one plane's length square
 PATCHES = 200  # at most, along each side
-RELIEF = 256  # samples along each side of the table of heights
+SLOPE_SAMPLES = 256  # samples along each side of the table of heights
 
-FLASH_TICKS = 30
+CATCH_FLASH_TICKS = 30
 MOST_FLASHES = 40
 TRAIL_WIDTH = 0.03  # either side, in plane lengths
 TRAIL_OPACITY = 0.42
 SHORTEST_TRAIL = 4  # ticks; about as long as a plane takes to pass its own tail
-JOINTS = 3
-CROWD = 1500
+TRAIL_JOINTS = 3
 
-Mesh = Sequence[tuple[Vec3, Vec3, Vec3]]
+PlaneMesh = Sequence[tuple[Vec3, Vec3, Vec3]]
 
 
 class Poses(NamedTuple):
-    """The planes as they are in one frame. The vectors are (3, n), and the last three are at right angles."""
+    """The planes in one frame. The vectors are (3, n), and `ahead`, `right` and `up` are at right angles."""
 
     position: Floats2
     ahead: Floats2
@@ -78,8 +77,8 @@ class Poses(NamedTuple):
     up: Floats2
     length: float
 
-    def at(self, point: tuple[float, float, float]) -> Points:
-        """The same point of every plane."""
+    def at(self, point: tuple[float, float, float]) -> Points3D:
+        """Where a point of the model is on every plane."""
         place = self.position
         for share, axis in zip(point, (self.ahead, self.right, self.up), strict=True):
             if share:
@@ -99,30 +98,32 @@ def point_of(poses: Poses, i: Numeric, point: Vec3) -> Vec3:
     return along(along(place, column(poses.right, i, False), right), column(poses.up, i, False), up)
 
 
-def positions(state: State, blend: float, rows: slice = slice(None)) -> Points:
-    """(3, n): where planes are between the last tick and this one."""
-    place: Points = state.boids.position[rows].T - state.boids.step[rows].T * float(1 - blend)
+def positions(state: State, blend: float, rows: slice = slice(None)) -> Points3D:
+    """The planes' positions between the last two ticks, as (3, n)."""
+    place: Points3D = state.boids.position[rows].T - state.boids.step[rows].T * float(1 - blend)
     return place
 
 
 def length_at(pixels_per_unit: float, size: float) -> float:
     """How long a plane is drawn, in world units."""
-    return size * min(max(LENGTH, SHORTEST / pixels_per_unit), LONGEST)
+    return size * min(max(PLANE_LENGTH, SHORTEST_PLANE / pixels_per_unit), LONGEST_PLANE)
 
 
 def poses_of(state: State, blend: float, pixels_per_unit: float, size: float) -> Poses:
     x, y, z = ahead = state.boids.direction.T
     level = np.sqrt(x * x + y * y)
     vertical = level < 1e-6
-    across, lengthwise = np.where(vertical, 1, x / (level + vertical)), y / (level + vertical)
-    side, top = np.array([-lengthwise, across, 0 * x]), np.array([-z * across, -z * lengthwise, level])
+    across = np.where(vertical, 1, x / (level + vertical))
+    lengthwise = y / (level + vertical)
+    side = np.array([-lengthwise, across, 0 * x])
+    top = np.array([-z * across, -z * lengthwise, level])
     sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
     length = length_at(pixels_per_unit, size)
     return Poses(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
 
 
 def shrunk_in_front_of(poses: Poses, projection: Projection, row: int) -> Poses:
-    """With the planes between the eye and the one in this row shrunk, so that they do not hide it."""
+    """Shrink the planes between the eye and the plane in this row, so that they do not hide it."""
     depth = projection.depth(poses.position)
     share = np.clip(depth / max(depth[row], NEAR), 0, 1) ** 4
     return poses._replace(ahead=poses.ahead * share, right=poses.right * share, up=poses.up * share)
@@ -130,56 +131,70 @@ def shrunk_in_front_of(poses: Poses, projection: Projection, row: int) -> Poses:
 
 @functools.lru_cache(8)
 def _shades(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
-    """(2, colours × SHADES): each colour in every light, at the tail and, paler, at the nose."""
-    light = ramp(PAPER_LIGHT, np.linspace(-1, 1, SHADES)) / 255
+    """A table of each colour in every light, (2, colours × PAPER_SHADES): at the tail, and paler at the nose."""
+    light = ramp(PAPER_LIGHT, np.linspace(-1, 1, PAPER_SHADES)) / 255
     paper = np.array(colours)[:, None]
     return packed(np.array([paper * light * 0.96, (0.8 * paper + 0.2 * np.array(TEXT)) * light * 1.06])).reshape(2, -1)
 
 
-class _Folding(NamedTuple):
-    """What planes are made from."""
+class _PlaneModel(NamedTuple):
+    """What `_make_triangles` needs besides the poses."""
 
-    mesh: Floats3  # as `Mesh`
+    mesh: Floats3  # as `PlaneMesh`
     eye: Floats1
     first_shades: Ints1  # of each plane's colour
     shades: Pixels2
 
 
-def paper(poses: Poses, projection: Projection, colours: Sequence[Colour], index: Indices, mesh: Mesh) -> Triangles:
-    """The planes themselves. Each has the colour at its `index`."""
-    count, eye = len(index), np.array(projection.eye, np.float32)
-    corners, tints = np.empty((3, 3, len(mesh) * count), np.float32), np.empty((2, len(mesh) * count), np.uint32)
-    folding = _Folding(np.array(mesh, np.float32), eye, (index * SHADES).astype(np.int32), _shades(tuple(colours)))
+def paper(
+    poses: Poses, projection: Projection, colours: Sequence[Colour], index: Indices, mesh: PlaneMesh
+) -> Triangles:
+    """The triangles of the planes themselves. Plane i has the colour `colours[index[i]]`."""
+    count = len(index)
+    eye = np.array(projection.eye, np.float32)
+    corners = np.empty((3, 3, len(mesh) * count), np.float32)
+    tints = np.empty((2, len(mesh) * count), np.uint32)
+    model = _PlaneModel(
+        np.array(mesh, np.float32), eye, (index * PAPER_SHADES).astype(np.int32), _shades(tuple(colours))
+    )
     made = Triangles(corners, tints, np.full(len(mesh) * count, PAPER, np.uint8))
     if kernels.fast():
-        _fold_each(poses, folding, made)
+        _make_triangles(poses, model, made)
     else:
         for face, (outer, inner, _) in enumerate(mesh):
             each = slice(face * count, (face + 1) * count)
             corners[:, 0, each], corners[:, 1, each], corners[:, 2, each] = map(poses.at, (outer, inner, _NOSE))
-            shade = _shade(poses, ..., folding.mesh[face], tuple(eye)) + folding.first_shades
-            tints[:, each] = folding.shades.take(shade, axis=1)
+            shade = _shade(poses, ..., model.mesh[face], tuple(eye)) + model.first_shades
+            tints[:, each] = model.shades.take(shade, axis=1)
     return made
 
 
 @formula
 def _shade(poses: Poses, i: Numeric, face: Numeric, eye: Vec3) -> Numeric:
-    """Which of `SHADES` the side of a face has that is in view."""
-    wide, high, lean = face[0][1] - face[1][1], face[0][2] - face[1][2], face[2]
+    """Which of the `PAPER_SHADES` a face has, on the side that the eye sees."""
+    wide = face[0][1] - face[1][1]
+    high = face[0][2] - face[1][2]
+    lean = face[2]
     right, up = column(poses.right, i, False), column(poses.up, i, False)
     to_eye = subtract(eye, column(poses.position, i, False))
     in_view = (wide * dot(to_eye, up) - high * dot(to_eye, right)) * (wide * lean[2] - high * lean[1])
     light = lean[1] * dot(_SUN, right) + lean[2] * dot(_SUN, up)
-    shade = np.int32(np.float32(SHADES / 2) + select(in_view > 0, light, -light) * np.float32(SHADES / 2 - 1))
-    return smaller(larger(shade, np.int32(0)), np.int32(SHADES - 1))
+    shade = np.int32(
+        np.float32(PAPER_SHADES / 2) + select(in_view > 0, light, -light) * np.float32(PAPER_SHADES / 2 - 1)
+    )
+    return smaller(larger(shade, np.int32(0)), np.int32(PAPER_SHADES - 1))
 
 
 @kernel
-def _fold_each(poses: Poses, folding: _Folding, made: Triangles) -> None:
-    (mesh, eye, first_shades, shades), (corners, tints, _) = folding, made
-    count, nose = np.uint64(len(first_shades)), (np.float32(_NOSE[0]), np.float32(0), np.float32(0))
+def _make_triangles(poses: Poses, model: _PlaneModel, made: Triangles) -> None:
+    """The fast form of the numpy loop in `paper`."""
+    mesh, eye, first_shades, shades = model
+    corners, tints, _ = made
+    count = np.uint64(len(first_shades))
+    nose = (np.float32(_NOSE[0]), np.float32(0), np.float32(0))
     for k in range(len(mesh)):
-        first, face = np.uint64(k) * count, (in_row(mesh[k], 0), in_row(mesh[k], 1), in_row(mesh[k], 2))
+        first = np.uint64(k) * count
+        face = (in_row(mesh[k], 0), in_row(mesh[k], 1), in_row(mesh[k], 2))
         for corner, point in enumerate((face[0], face[1], nose)):
             x, y, z = corners[0, corner, first:], corners[1, corner, first:], corners[2, corner, first:]
             for i in range(count):
@@ -191,31 +206,41 @@ def _fold_each(poses: Poses, folding: _Folding, made: Triangles) -> None:
 
 
 @functools.lru_cache(2)
-def _relief(space: Space) -> NDArray[np.float32]:
-    """(3, RELIEF²): the ground round each sample as a slope, height = a + b x + c y. Looking up beats working out."""
-    u, v = (each.ravel() for each in np.meshgrid(*[(np.arange(RELIEF) + 0.5) / RELIEF] * 2, indexing="ij"))
+def _slopes(space: Space) -> NDArray[np.float32]:
+    """A table of the ground's slope, which is quicker to look up than to work out.
+
+    Near each sample, height = a + b x + c y. The table has a, b and c, as (3, SLOPE_SAMPLES²).
+    """
+    u, v = (
+        each.ravel() for each in np.meshgrid(*[(np.arange(SLOPE_SAMPLES) + 0.5) / SLOPE_SAMPLES] * 2, indexing="ij")
+    )
     height, along_u, along_v = hills(u, v)
     slope = [height - along_u * u - along_v * v, along_u / space.size[0], along_v / space.size[1]]
     return np.array(slope, np.float32) * np.float32(space.ground)
 
 
-def _slope_under(x: Points, y: Points, space: Space) -> Points:
-    cell = (x * (RELIEF / space.size[0])).astype(np.intp) * RELIEF + (y * (RELIEF / space.size[1])).astype(np.intp)
-    return _relief(space).take(cell, axis=1, mode="clip")
+def _slope_under(x: Points3D, y: Points3D, space: Space) -> Points3D:
+    cell = (x * (SLOPE_SAMPLES / space.size[0])).astype(np.intp) * SLOPE_SAMPLES + (
+        y * (SLOPE_SAMPLES / space.size[1])
+    ).astype(np.intp)
+    return _slopes(space).take(cell, axis=1, mode="clip")
 
 
 def shadows(poses: Poses, space: Space) -> Triangles:
     """The outline of each plane's wings, cast along the sun onto the ground. It is fainter the higher the plane."""
-    (x, y, z), (lean_x, lean_y) = poses.position, (SUN[:2] / SUN[2]).tolist()
+    x, y, z = poses.position
+    lean_x, lean_y = (SUN[:2] / SUN[2]).tolist()
     drop = np.maximum(z - space.ground / 2, 0)
     x, y = x - lean_x * drop, y - lean_y * drop
     from_glass = np.minimum(np.minimum(x, space.size[0] - x), np.minimum(y, space.size[1] - y))
     opacity = np.clip(from_glass / poses.length - 0.5, 0, 1) * (0.5 - 0.3 / space.size[2] * drop)
     rows = np.flatnonzero(opacity > 0)
-    kept, layers = _thinned(x[rows], y[rows], max(poses.length, max(space.size) / PATCHES))
+    kept, merged = _thinned(x[rows], y[rows], max(poses.length, max(space.size) / PATCHES))
     rows = rows[kept]
-    area = np.minimum(layers, WIDEST_SHADOW**2)  # one that stands for several is larger, and beyond that darker
-    x, y, colour = x[rows], y[rows], packed(SHADOW, 1 - (1 - opacity[rows]) ** (layers / area))
+    area = np.minimum(merged, WIDEST_SHADOW**2)  # a shadow that stands for several is larger, and then darker
+    x = x[rows]
+    y = y[rows]
+    colour = packed(SHADOW, 1 - (1 - opacity[rows]) ** (merged / area))
     length = poses.length * np.sqrt(area)
     forward, sideways = (axis[:2].take(rows, axis=1) * length for axis in (poses.ahead, poses.right))
     a, b, c = _slope_under(x, y, space)
@@ -230,7 +255,7 @@ def shadows(poses: Poses, space: Space) -> Triangles:
     return Triangles(corners, np.array([colour, colour]), np.full(len(rows), TRANSLUCENT, np.uint8))
 
 
-def _thinned(x: Points, y: Points, side: float) -> tuple[NDArray[np.intp], Points]:
+def _thinned(x: Points3D, y: Points3D, side: float) -> tuple[NDArray[np.intp], Points3D]:
     """The first few shadows in each patch of the ground, and how many each stands for."""
     patch = (x / side).astype(np.uint16) * PATCHES + (y / side).astype(np.uint16)
     kept = first_in_each(patch, MOST_SHADOWS)
@@ -240,15 +265,17 @@ def _thinned(x: Points, y: Points, side: float) -> tuple[NDArray[np.intp], Point
 def trails(
     past: Trails, state: State, rows: Indices, poses: Poses, colours: Sequence[Colour], index: Indices, blend: float
 ) -> list[Triangles]:
-    """A ribbon from each tail that narrows and fades to nothing. In a crowd it is straight, to save triangles.
+    """A ribbon from each plane's tail that narrows and fades to nothing. In a crowd it is straight, to save triangles.
 
-    The poses and the indices are of the planes in these `rows`.
+    `poses` and `index` have only the planes in these `rows`.
     """
     if past.length < SHORTEST_TRAIL:
         return []
-    joints = JOINTS if len(state.boids) <= CROWD and kernels.fast() else 1
-    tints, parts = packed(np.array(colours), 0.0).take(index), []
-    start, aside = poses.at((-0.4, 0, 0)), poses.right * (TRAIL_WIDTH * poses.length / joints)
+    joints = TRAIL_JOINTS if len(state.boids) <= PLANE_CROWD and kernels.fast() else 1
+    tints = packed(np.array(colours), 0.0).take(index)
+    parts = []
+    start = poses.at((-0.4, 0, 0))
+    aside = poses.right * (TRAIL_WIDTH * poses.length / joints)
     for left in range(joints, 0, -1):
         age = SHORTEST_TRAIL + (past.length - SHORTEST_TRAIL) * (joints - left + 1) / joints
         end = _where_it_was(past, state, rows, poses, age + 1 - blend)
@@ -261,14 +288,14 @@ def trails(
     return parts
 
 
-def _where_it_was(past: Trails, state: State, rows: Indices, poses: Poses, age: float) -> Points:
+def _where_it_was(past: Trails, state: State, rows: Indices, poses: Poses, age: float) -> Points3D:
     """(3, n) positions `age` ticks ago, on this side of any seam."""
     slots, ages = past.recent()
     k, share = divmod(float(np.interp(age, ages, np.arange(len(ages)))), 1)
     newer, older = (past.sample(slot).take(rows, axis=1) for slot in slots.take([int(k), int(k) + 1], mode="clip"))
     if state.space.wrapping:
         newer, older = (poses.position + state.space.offset(poses.position.T, each.T).T for each in (newer, older))
-    place: Points = newer + (older - newer) * share
+    place: Points3D = newer + (older - newer) * share
     return place
 
 
@@ -281,13 +308,14 @@ def flashes(
     blend: float,
     calm: bool,
 ) -> list[Triangles]:
-    """A ring that spreads from each plane just caught, round a glow unless the view is to be calm."""
-    rows = np.flatnonzero(state.boids.caught_at > state.tick - FLASH_TICKS)
+    """A ring that spreads from each plane that was just caught, with a glow inside it except in calm mode."""
+    rows = np.flatnonzero(state.boids.caught_at > state.tick - CATCH_FLASH_TICKS)
     if not len(rows):
         return []
     rows = rows[np.argsort(-state.boids.caught_at[rows], stable=True)[:MOST_FLASHES]]
-    age = (state.tick - state.boids.caught_at[rows] + blend) / (FLASH_TICKS + 1)
-    centres, tints = poses.position[:, rows], np.array(colours)[index[rows]]
+    age = (state.tick - state.boids.caught_at[rows] + blend) / (CATCH_FLASH_TICKS + 1)
+    centres = poses.position[:, rows]
+    tints = np.array(colours)[index[rows]]
     rims = rings(projection, centres, poses.length * (0.4 + 1.1 * np.sqrt(age)), 14)
     sides = rims.shape[2] - 1
     parts = [path(projection, rims, packed(tints, (0.4 if calm else 0.9) * (1 - age)).repeat(sides))]

@@ -3,52 +3,19 @@
 import functools
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.sim.base.kernels import Numeric, formula
-from game.sim.base.vec3 import Vec3
+from game.render.raster.triangles.inputs import NEAR, Matrix, seen_through
 
-Points: TypeAlias = NDArray[np.floating[Any]]  # (3, ...): x, y and z come first, so that numpy runs along the rest
-
-NEAR = 0.004  # world units; nothing nearer to the eye than this is drawn
-
-
-class Row(NamedTuple):
-    x: float
-    y: float
-    z: float
-    shift: float
-
-
-class Matrix(NamedTuple):
-    """`Projection.matrix` as plain numbers, which stay in a kernel's registers."""
-
-    column: Row
-    row: Row
-    depth: Row
-
-    @classmethod
-    def of(cls, matrix: NDArray[np.float64]) -> "Matrix":
-        return cls(*(Row(*row) for row in matrix.tolist()))
-
-
-@formula
-def seen_through(matrix: Matrix, point: Vec3) -> Vec3:
-    """(column × depth, row × depth, depth). It is spelt out because `@` would wake BLAS's threads."""
-    return _times(matrix.column, point), _times(matrix.row, point), _times(matrix.depth, point)
-
-
-@formula
-def _times(row: Row, point: Vec3) -> Numeric:
-    return row.x * point[0] + row.y * point[1] + row.z * point[2] + row.shift
+Points3D: TypeAlias = NDArray[np.floating[Any]]  # (3, ...): x, y and z come first, so that numpy runs along the rest
 
 
 @dataclass(frozen=True)
 class Projection:
-    """Seen from above, the world lies as a flat one does: x runs right and y down, so a rising yaw turns right."""
+    """A perspective camera. Seen from above, x runs right and y runs down, as in 2D, so a rising yaw turns right."""
 
     eye: tuple[float, float, float]
     yaw: float  # the heading that it looks along, in radians
@@ -67,16 +34,16 @@ class Projection:
         turn = np.array([[self.focal, 0, self.size[0] / 2], [0, self.focal, self.size[1] / 2], [0, 0, 1]]) @ self.axes
         return np.column_stack([turn, -turn @ self.eye])
 
-    def homogeneous(self, points: Points) -> Points:
+    def homogeneous(self, points: Points3D) -> Points3D:
         """`matrix` applied to any number of points."""
         return np.array(seen_through(Matrix.of(self.matrix), tuple(points)))
 
-    def depth(self, points: Points) -> Points:
+    def depth(self, points: Points3D) -> Points3D:
         a, b, c, d = self.matrix[2].tolist()
-        depth: Points = a * points[0] + b * points[1] + c * points[2] + d
+        depth: Points3D = a * points[0] + b * points[1] + c * points[2] + d
         return depth
 
-    def project(self, points: ArrayLike) -> Points:
+    def project(self, points: ArrayLike) -> Points3D:
         """The column, row and depth of (3, ...) points. Only a depth above `NEAR` has a true column and row."""
         seen = self.homogeneous(np.asarray(points))
         seen[:2] /= np.maximum(seen[2], NEAR)
@@ -89,5 +56,8 @@ class Projection:
 
 
 def axes_of(yaw: float, pitch: float) -> NDArray[np.float64]:
-    x, y, level, dip = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
+    x = math.cos(yaw)
+    y = math.sin(yaw)
+    level = math.cos(pitch)
+    dip = math.sin(pitch)
     return np.array([[-y, x, 0], [-x * dip, -y * dip, -level], [x * level, y * level, -dip]])

@@ -1,6 +1,6 @@
 """The ground and the rocks: hills with little pines, on a block of earth that is cut away at the glass.
 
-Every corner of a rock lies within the simulated ball or rod, so none can swallow a plane.
+Every corner of a rock lies within the simulated ball or rod, so a plane is never drawn inside a rock.
 """
 
 import functools
@@ -11,27 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.palette import Colour, rgb
-from game.render.terrarium.projection import Points
+from game.render.raster.level_of_detail import LARGE_ROCK, SMALL_ROCK
+from game.render.raster.triangles.inputs import SOLID, Triangles
+from game.render.terrarium.projection import Points3D
 from game.render.terrarium.ribbons import circle
-from game.render.terrarium.triangles import (
-    SOLID,
-    SUN,
-    Triangles,
-    joined,
-    lit,
-    normals_of,
-    packed,
-    ramp,
-    strip,
-    triangles,
-)
+from game.render.terrarium.triangles import SUN, joined, lit, normals_of, packed, ramp, strip, triangles
 from game.sim.base.space import Space, hills
 from game.sim.entities import Obstacle
 
-CELLS = 34  # along each side
+GROUND_CELLS = 34  # along each side
 PINES = 150  # places tried; a pine stands only where the woods are
 PINE_HEIGHT = 0.07  # as a share of the box's height
-EARTH = 0.07  # the thickness of the block under the lowest ground, likewise
+EARTH = 0.07  # the thickness of the block under the lowest ground, as a share of the box's height
 GRASS = {0.1: rgb("#1F6B6E"), 0.35: rgb("#2F8563"), 0.6: rgb("#5A9E58"), 0.8: rgb("#97B25E"), 0.95: rgb("#C4BE78")}
 PINE = rgb("#1F7A62")
 # The bands on the cut sides, from the top: where each ends, as a share of the way down, and its colour.
@@ -42,16 +33,15 @@ PLINTH = rgb("#3A466B")
 STONE = {-1.0: rgb("#857C9C"), 0.3: rgb("#867E90"), 0.8: rgb("#948A8E"), 0.9: rgb("#748F62")}
 CHIPS = 16  # flat faces knocked off each rock
 DEEPEST_CHIP = 0.8  # as a share of the radius
-SMALL, LARGE = 0.03, 0.14  # radii, as shares of the world's width, at which rocks get more triangles
 
-Mesh = tuple[Points, NDArray[np.intp]]  # (3, m) points, and the (3, n) indices of each triangle's corners
+RockMesh = tuple[Points3D, NDArray[np.intp]]  # (3, m) points, and the (3, n) indices of each triangle's corners
 
 
 class Land(NamedTuple):
-    """What depends on the shape of the world alone. The rocks' shadows are cast on it afterwards."""
+    """The ground and the pines, which depend only on the world's shape. The rocks' shadows are added afterwards."""
 
-    corners: Points  # (3 corners, 3 axes, n)
-    normals: Points
+    corners: Points3D  # (3 corners, 3 axes, n)
+    normals: Points3D
     colours: NDArray[np.float64]  # (n, 3), unlit
     sides: Triangles
 
@@ -78,15 +68,15 @@ def _sunshine_past(obstacle: Obstacle, space: Space) -> NDArray[np.float64]:
     offset -= SUN[:, None] * sunward
     offset -= axis[:, None] * np.clip(np.einsum("i,ij", axis, offset) / max(axis @ axis, 1e-12), -1, 1)
     gap = np.linalg.norm(offset, axis=0) - obstacle.radius
-    return np.where(sunward < obstacle.radius, np.clip(0.3 + gap * CELLS / max(space.size), 0.12, 1), 1)
+    return np.where(sunward < obstacle.radius, np.clip(0.3 + gap * GROUND_CELLS / max(space.size), 0.12, 1), 1)
 
 
 @functools.lru_cache(4)
 def _land(space: Space) -> Land:
     rng = np.random.default_rng(5)
-    u, v = np.meshgrid(*[np.linspace(0, 1, CELLS + 1)] * 2, indexing="ij")
-    u[1:-1] += rng.uniform(-0.28, 0.28, u[1:-1].shape) / CELLS
-    v[:, 1:-1] += rng.uniform(-0.28, 0.28, v[:, 1:-1].shape) / CELLS
+    u, v = np.meshgrid(*[np.linspace(0, 1, GROUND_CELLS + 1)] * 2, indexing="ij")
+    u[1:-1] += rng.uniform(-0.28, 0.28, u[1:-1].shape) / GROUND_CELLS
+    v[:, 1:-1] += rng.uniform(-0.28, 0.28, v[:, 1:-1].shape) / GROUND_CELLS
     grid = _on_ground(u, v, space)
     a, b, c, d = (
         each.reshape(3, -1) for each in (grid[:, :-1, :-1], grid[:, 1:, :-1], grid[:, 1:, 1:], grid[:, :-1, 1:])
@@ -95,7 +85,7 @@ def _land(space: Space) -> Land:
     turf = np.concatenate([np.where(either, (a, b, c), (a, b, d)), np.where(either, (a, c, d), (b, c, d))], axis=2)
     x, y, _ = turf.mean(axis=0)
     grass = ramp(GRASS, hills(x / space.size[0], y / space.size[1])[0] + rng.normal(0, 0.012, len(x)))
-    # Gentle slopes would all be lit alike, so the light is told that they are steeper, and a little crumpled.
+    # Gentle slopes would all be lit alike, so the normals are tilted more, and a little at random.
     slopes = normals_of(turf) * np.array([[1.7], [1.7], [1]]) + rng.normal(0, 0.045, (3, len(x)))
     pines = _pines(space, rng)
     needles = np.array(PINE) * rng.uniform(0.85, 1.2, (pines.shape[2], 1))
@@ -104,12 +94,12 @@ def _land(space: Space) -> Land:
     return Land(np.concatenate([turf, pines], axis=2), normals, np.concatenate([grass, needles]), _sides(rim, space))
 
 
-def _on_ground(u: Points, v: Points, space: Space) -> Points:
+def _on_ground(u: Points3D, v: Points3D, space: Space) -> Points3D:
     x, y = u * space.size[0], v * space.size[1]
     return np.array([x, y, space.ground_height(x, y)])
 
 
-def _pines(space: Space, rng: np.random.Generator) -> Points:
+def _pines(space: Space, rng: np.random.Generator) -> Points3D:
     """The (3, 3, n) corners of the pines, each two cones of five sides. They are scenery, and too low to matter."""
     u, v = rng.uniform(0.03, 0.97, (2, PINES))
     wooded = hills(2 * v + 0.3, 2 * u + 0.55)[0] + rng.normal(0, 0.05, PINES) > 0.58
@@ -124,29 +114,31 @@ def _pines(space: Space, rng: np.random.Generator) -> Points:
     return np.concatenate(cones, axis=2)
 
 
-def _sides(rim: Points, space: Space) -> Triangles:
+def _sides(rim: Points3D, space: Space) -> Triangles:
     """Bands of soil under the (3, n) rim of the ground, and the plinth that the box stands on."""
-    floor, bands, upper = floor_level(space), [], rim
+    floor = floor_level(space)
+    bands = []
+    upper = rim
     ripple = np.sin(np.linspace(0, 2 * np.pi, rim.shape[1]) * np.arange(5, 5 + 3 * len(STRATA), 3)[:, None])
     for (share, colour), wobble in zip(STRATA.items(), ripple, strict=True):
         lower = rim.copy()
         lower[2] += (floor - rim[2]) * (share + 0.14 * share * (1 - share) * wobble)
         bands.append(_band(lower, upper, colour))
         upper = lower
-    foot = upper[:, ::CELLS]
+    foot = upper[:, ::GROUND_CELLS]
     ledge = foot + np.sign(foot - foot[:, :4].mean(axis=1, keepdims=True)) * np.array([[-0.45], [-0.45], [0]]) * floor
     base = ledge + np.array([[0], [0], [0.6 * floor]])
     return joined([_band(base, ledge, PLINTH), _band(ledge, foot, PLINTH), *bands])
 
 
-def _band(lower: Points, upper: Points, colour: Colour) -> Triangles:
+def _band(lower: Points3D, upper: Points3D, colour: Colour) -> Triangles:
     shade = 1.25 * lit(colour, normals_of((lower[:, :-1], lower[:, 1:], upper[:, 1:])))
     return strip(SOLID, lower, upper, packed(0.9 * shade), packed(shade))
 
 
 @functools.cache
-def _ball(splits: int) -> Mesh:
-    """A unit sphere from an icosahedron, each of whose faces is split in four so many times."""
+def _ball(splits: int) -> RockMesh:
+    """A unit icosphere: an icosahedron whose faces are each split in four, `splits` times over."""
     golden = (1 + 5**0.5) / 2
     points = [np.roll((0, a, b), k) for a in (-1, 1) for b in (-golden, golden) for k in range(3)]
     faces = (np.array(three) for three in itertools.combinations(points, 3))
@@ -162,19 +154,20 @@ def _ball(splits: int) -> Mesh:
     return unique, index.reshape(3, -1)
 
 
-def _boulder(radius: float, share: float, rng: np.random.Generator) -> Mesh:
-    """A ball with chips knocked off it. One that takes up a large `share` of the world is left round."""
-    points, index = _ball(1 if share < SMALL else 2 if share < LARGE else 3)
+def _boulder(radius: float, share: float, rng: np.random.Generator) -> RockMesh:
+    """A ball with chips knocked off it. A boulder that takes up a large `share` of the world's width is left round."""
+    points, index = _ball(1 if share < SMALL_ROCK else 2 if share < LARGE_ROCK else 3)
     points = points + rng.normal(0, 0.7 / np.sqrt(index.shape[1]), points.shape)
     points /= np.linalg.norm(points, axis=0)
-    for normal in rng.normal(size=(CHIPS if share < LARGE else 0, 3)):
+    for normal in rng.normal(size=(CHIPS if share < LARGE_ROCK else 0, 3)):
         points /= np.maximum(normal @ points / np.linalg.norm(normal) / rng.uniform(DEEPEST_CHIP, 0.95), 1)
     return radius * points, index
 
 
-def _rod(radius: float, half: Points, share: float) -> Mesh:
-    """A wall, in lengths no longer than a cell of the ground, with pointed ends."""
-    along, joints = half / np.linalg.norm(half), np.linspace(-1, 1, 2 + min(int(2 * share * CELLS), CELLS))
+def _rod(radius: float, half: Points3D, share: float) -> RockMesh:
+    """A wall with pointed ends, made of pieces that are no longer than a cell of the ground."""
+    along = half / np.linalg.norm(half)
+    joints = np.linspace(-1, 1, 2 + min(int(2 * share * GROUND_CELLS), GROUND_CELLS))
     spine = np.column_stack([-half - radius * along, np.outer(half, joints), half + radius * along])
     girth = circle((0, 0, 0), along, radius)[:, None, ::5] * np.pad(np.ones(len(joints)), 1)[:, None]
     grid = np.arange(girth[0].size).reshape(girth[0].shape)
@@ -184,8 +177,13 @@ def _rod(radius: float, half: Points, share: float) -> Mesh:
 
 @functools.lru_cache(2 * Obstacle.most)
 def rock(id: int, obstacle: Obstacle, space: Space) -> Triangles:
-    """The shape comes from the id, so that a rock keeps it when dragged. It is cut off at the ground and the glass."""
-    rng, half, width = np.random.default_rng(id), np.array(obstacle.axis), max(space.size)
+    """The triangles of a rock or a wall, cut off at the ground and the glass.
+
+    The id seeds the random shape, so a rock keeps its shape when it is dragged.
+    """
+    rng = np.random.default_rng(id)
+    half = np.array(obstacle.axis)
+    width = max(space.size)
     if (reach := float(np.linalg.norm(half))) > 1e-9:
         shape, index = _rod(obstacle.radius, half, reach / width)
     else:
@@ -197,7 +195,7 @@ def rock(id: int, obstacle: Obstacle, space: Space) -> Triangles:
     return joined([_cut_to_fit(shape + place, index, colours, space) for place in places])
 
 
-def _cut_to_fit(points: Points, index: NDArray[np.intp], colours: NDArray[np.uint32], space: Space) -> Triangles:
+def _cut_to_fit(points: Points3D, index: NDArray[np.intp], colours: NDArray[np.uint32], space: Space) -> Triangles:
     size = np.array(space.size)[:, None]
     if (points.min(axis=1, keepdims=True) > size).any() or (points.max(axis=1) < 0).any():
         return joined([])

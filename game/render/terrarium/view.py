@@ -1,21 +1,25 @@
-"""The terrarium's view: gathers a frame's triangles, paints them, and answers what is where."""
+"""The view of a 3D world: it gathers the triangles of each frame, paints them, and picks things with the mouse."""
 
 import functools
 
 import numpy as np
 import pygame
 
-from game.render import particles, text
+from game.render import text
 from game.render.appearance import boid_colours
 from game.render.life.marks import Spots
 from game.render.palette import ACCENT, TEXT, mix
+from game.render.particles import ParticlePainter
+from game.render.raster.level_of_detail import FOLDED_PLANE_LENGTH, PLANE_CROWD
+from game.render.raster.particles.transform import ScreenTransform
+from game.render.raster.triangles.inputs import NEAR, Haze, Triangles
 from game.render.strokes import Strokes
 from game.render.terrarium import culling, grids, inspector, picking, planes, props, sky, terrain
 from game.render.terrarium.camera import ChaseTarget, OrbitCamera
 from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.planes import Poses
-from game.render.terrarium.projection import NEAR, Projection
-from game.render.terrarium.triangles import Haze, Triangles, joined, packed
+from game.render.terrarium.projection import Projection
+from game.render.terrarium.triangles import joined, packed
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
 from game.sim.base import kernels
@@ -29,7 +33,7 @@ TOUR_PIXELS = 0.6  # of drag, each frame
 
 @functools.lru_cache(2)
 def _scenery(space: Space, obstacles: tuple[tuple[int, Obstacle], ...], graded: bool) -> Triangles:
-    """All that stands still. The rocks come after the ground, so that their soft edges blend with it."""
+    """The sky, the ground and the rocks. The rocks come after the ground, so that their soft edges blend with it."""
     ground = terrain.ground(space, tuple(obstacle for _, obstacle in obstacles))
     return joined([sky.dusk(space, graded), ground, *(terrain.rock(id, obstacle, space) for id, obstacle in obstacles)])
 
@@ -42,8 +46,8 @@ class TerrariumView(View):
         self._camera = OrbitCamera()
         self._trails = Trails()
         self._painter = TrianglePainter()
-        self._particles = particles.ParticlePainter()
-        self._live = False  # whether real time passes; a camera that is never updated is always where it should be
+        self._particles = ParticlePainter()
+        self._live = False  # whether `update` has been called; until then the camera jumps, and does not glide
 
     @property
     def projection(self) -> Projection:
@@ -77,7 +81,8 @@ class TerrariumView(View):
         )
 
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
-        state, projection = self._state, self.projection
+        state = self._state
+        projection = self.projection
         poses = self._poses(projection)
         obstacles = tuple(state.family(Obstacle).items())
         parts = [
@@ -92,7 +97,7 @@ class TerrariumView(View):
             surface, projection, joined(parts), sky.night(self.size[1]), self._haze(projection), has_particles
         )
         if has_particles:
-            transform = particles.ScreenTransform.of(projection.matrix, projection.focal)
+            transform = ScreenTransform.of(projection.matrix, projection.focal)
             self._particles.paint(
                 surface, state, self._blend, transform, glow=self.display.glow, inverse_depth=inverse_depth
             )
@@ -114,30 +119,34 @@ class TerrariumView(View):
         )
 
     def _planes(self, projection: Projection, poses: Poses) -> list[Triangles]:
-        state, display = self._state, self.display
+        state = self._state
+        display = self.display
         colours, index = boid_colours(state, display.colour_by, self.colour_blind)
         if (pilot := state.pilot_row) is not None:  # paler, to stand out from its squadron
-            colours, index = [*colours, mix(colours[index[pilot]], TEXT, 0.7)], index.copy()
+            colours = [*colours, mix(colours[index[pilot]], TEXT, 0.7)]
+            index = index.copy()
             index[pilot] = len(colours) - 1
-        folded = poses.length * self._pixels_per_unit(projection) > planes.FOLDS_FROM
+        folded = poses.length * self._pixels_per_unit(projection) > FOLDED_PLANE_LENGTH
         parts = [planes.shadows(poses, state.space)]
         glimpsed, rows, trailing = culling.visible(poses, projection)
-        if folded or len(index) <= planes.CROWD:
+        if folded or len(index) <= PLANE_CROWD:
             rows = trailing = np.concatenate([glimpsed, rows])
-        else:  # a few pixels of these show, in which neither the crease nor a trail could be made out
-            parts.append(planes.paper(poses.only(glimpsed), projection, colours, index.take(glimpsed), planes.FLAT))
+        else:  # only a few pixels of the glimpsed planes show, so they need neither a crease nor a trail
+            parts.append(planes.paper(poses.only(glimpsed), projection, colours, index.take(glimpsed), planes.UNFOLDED))
         mesh = planes.FOLDED if folded else planes.SIMPLE
         parts.append(planes.paper(poses.only(rows), projection, colours, index.take(rows), mesh))
         if display.trails:
             self.watch()
-            shown, tints = poses.only(trailing), index.take(trailing)
+            shown = poses.only(trailing)
+            tints = index.take(trailing)
             parts += planes.trails(self._trails, state, trailing, shown, colours, tints, self._blend)
         if display.flashes:
             parts += planes.flashes(state, projection, poses, colours, index, self._blend, self.calm)
         return parts
 
     def _props(self, projection: Projection, highlights: Highlights) -> list[Triangles]:
-        state, space = self._state, self._state.space
+        state = self._state
+        space = self._state.space
         seconds = 0.0 if self.calm else (state.tick + self._blend) * DT
         in_order = sorted(state.entities.values(), key=lambda each: props.painter_of(each).order)
         groups = [
@@ -157,7 +166,8 @@ class TerrariumView(View):
         return None if id is None else self._state.entities.get(id)
 
     def _marks(self, projection: Projection, poses: Poses, highlights: Highlights) -> list[Triangles]:
-        state, parts = self._state, []
+        state = self._state
+        parts = []
         if self.display.hash_cells:
             parts += grids.cells(projection, state, highlights.boid)
         if (seen := highlights.inspection) is not None:
@@ -167,8 +177,10 @@ class TerrariumView(View):
         return parts
 
     def _annotate(self, surface: pygame.Surface, projection: Projection, poses: Poses, highlights: Highlights) -> None:
-        """Draw what nothing may hide: rings, arrows, the handle and labels."""
-        state, scale, ink = self._state, self.scale, Strokes()
+        """Draw the rings, arrows, handle and labels. They go over everything else."""
+        state = self._state
+        scale = self.scale
+        ink = Strokes()
         selected = None if highlights.boid in (None, self.following) else highlights.boid
         for row in (None if selected is None else state.boids.row_of(selected), state.pilot_row):
             if row is not None:
@@ -196,9 +208,10 @@ class TerrariumView(View):
         self._camera.turn(delta[0] / self.scale, delta[1] / self.scale)
 
     def zoom(self, notches: float, at: Pixel) -> None:
-        """The camera closes in on the air at the depth of its focus, or on the ground if that is nearer."""
+        """Zoom toward the point under the pixel `at` that is as deep as the focus, or toward any nearer ground."""
         projection = self.projection
-        eye, way = np.array(projection.eye), projection.ray(at)
+        eye = np.array(projection.eye)
+        way = projection.ray(at)
         distance = min(
             float(projection.depth(self._camera.focus)), picking.distance_to_ground(eye, way, self._state.space)
         )

@@ -18,6 +18,8 @@ from game.sim.simulation import Simulation
 from tests.pictures import zoom
 
 BORDER = (1, 2, 3)
+SLOW_SEEDS = {4, 6, 7, 9, 12, 13, 15}
+SEEDS = [pytest.param(seed, marks=pytest.mark.slow) if seed in SLOW_SEEDS else seed for seed in range(16)]
 
 
 def extreme(settings, rng):
@@ -45,7 +47,7 @@ def extreme_world(rng):
     return simulation
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_all_of_the_view_is_painted_and_nothing_outside_it(backend, seed):
     rng = random.Random(seed)
     view = FlatView(simulation := extreme_world(rng))

@@ -10,9 +10,9 @@ import pytest
 from game.compute import accelerator
 from game.render.appearance import OUTLINES, PREY, SAFE_COLOURS, THREAT, rule_colour
 from game.render.flat import FlatView
-from game.render.flat.bodies import Bodies, unburied
-from game.render.flat.outlines import draw_bodies
 from game.render.palette import FIELD
+from game.render.raster.boids.bodies import Bodies, without_buried
+from game.render.raster.boids.outlines import draw_bodies
 from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
@@ -246,7 +246,7 @@ def test_trails_stay_with_their_boids_when_others_come_and_go(backend):
 
 
 @pytest.mark.parametrize("edges", ["wrap", "field"])
-@pytest.mark.parametrize("count", [5000, 40_000])  # with curved trails, and with dots
+@pytest.mark.parametrize("count", [5000, pytest.param(40_000, marks=pytest.mark.slow)])  # curved trails, and dots
 def test_a_crowd_looks_the_same_however_its_strips_are_shared_out(needs_numba, edges, count):
     view = view_for(Simulation(scenarios.load("arena").tuned({"boids": count, "edges": edges})))
     view.simulation.step(25)
@@ -262,7 +262,7 @@ def test_the_dots_of_a_huge_crowd_lie_where_its_trails_would(needs_numba, monkey
     view.simulation.do(Spawn("white", (3, 2), 4000, 0.2, 0.0))
     view.simulation.step(40)
     curves = trail_of(view)
-    monkeypatch.setattr("game.render.flat.view.CROWD_PIXELS", 1000)
+    monkeypatch.setattr("game.render.flat.view.CROWD_TRAIL_PIXELS", 1000)
     dots = trail_of(view)
     assert 0.3 * len(curves) < len(dots) < len(curves)
     assert curves[:, 0].min() < dots[:, 0].min() < view.simulation.state.boids.position[:, 0].min() - 0.05
@@ -286,6 +286,7 @@ def busy_view():
     return view_for(simulation)
 
 
+@pytest.mark.slow
 def test_drawing_never_changes_the_world(backend):
     view, unseen = busy_view(), busy_view().simulation
     view.display = Display(hash_cells=True)
@@ -296,6 +297,7 @@ def test_drawing_never_changes_the_world(backend):
     assert view.simulation.state_hash() == unseen.state_hash()
 
 
+@pytest.mark.slow
 def test_the_picture_is_the_same_on_any_number_of_threads(needs_numba):
     view, images = busy_view(), []
     for threads in (1, 3):
@@ -374,7 +376,7 @@ def test_a_heap_is_drawn_at_a_bounded_cost_and_looks_the_same(needs_numba):
     directions = np.array([np.cos(headings), np.sin(headings)], np.float32)
     heap = Bodies(rows, spots.copy(), 16.0, directions, 0 * rows, rng.integers(0, 2**24, count, np.uint32))
     images = []
-    for bodies in (heap, top := unburied(heap, pygame.Rect(0, 0, 300, 200))):
+    for bodies in (heap, top := without_buried(heap, pygame.Rect(0, 0, 300, 200))):
         draw_bodies(surface := pygame.Surface((300, 200), depth=32), bodies, ("arrow",))
         images.append(pygame.surfarray.array3d(surface).astype(int))
     assert len(top.rows) < 600

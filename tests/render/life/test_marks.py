@@ -1,5 +1,7 @@
 """Births, deaths and the colours of traits, as both views draw them, and trails among boids that come and go."""
 
+import functools
+
 import numpy as np
 import pygame
 import pytest
@@ -56,7 +58,7 @@ def test_vanished_ids_are_those_that_a_set_misses(count, share):
     assert before[vanished(before, after)].tolist() == sorted(set(before.tolist()) - set(after.tolist()))
 
 
-@both_views
+@pytest.mark.parametrize("dimensions", [2, pytest.param(3, marks=pytest.mark.slow)])
 def test_a_death_is_marked_where_it_happened_and_then_fades(dimensions):
     simulation = living(1, dimensions, death_rate=5)
     view = watching(simulation)
@@ -105,6 +107,7 @@ def test_boids_that_are_erased_while_time_passes_have_not_died():
     assert not marked(view).any()
 
 
+@pytest.mark.slow
 def test_every_trail_keeps_to_its_own_boid_while_others_come_and_go():
     simulation, trails, past = living(200, birth_rate=3, death_rate=3), Trails(), {}
     for _ in range(90):
@@ -121,11 +124,16 @@ def test_every_trail_keeps_to_its_own_boid_while_others_come_and_go():
         assert trails.sample(slot).T.tolist() == expected
 
 
-@pytest.mark.parametrize("way", ["age", "generation", "evade"])
-def test_a_higher_number_never_gets_a_lower_colour(way):
+@functools.cache
+def evolved_state():
     simulation = living(50, birth_rate=2, death_rate=1, mutation=0.3)
     simulation.step(120)
-    state = simulation.state
+    return simulation.state
+
+
+@pytest.mark.parametrize("way", ["age", "generation", "evade"])
+def test_a_higher_number_never_gets_a_lower_colour(way):
+    state = evolved_state()
     values = state.weights(way) if way == "evade" else state.boids.extra[way]
     colours, which = boid_colours(state, way, False)
     scale = scale_of(state, way)

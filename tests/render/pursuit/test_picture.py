@@ -8,11 +8,11 @@ import pytest
 
 from game.pursuit.course import Course, PursuitSettings
 from game.render.pursuit.drawing import Drawing, Viewport
-from game.render.pursuit.look import PALETTES, Look
-from game.render.pursuit.picture import Picture
-from game.render.pursuit.raster import Segments, blank, draw
+from game.render.pursuit.look import PALETTES, PursuitLook
+from game.render.pursuit.picture import PursuitPicture
+from game.render.raster.segments import Segments, blank, draw
 
-NOTHING = Look(polygon=False, show_bugs=False, paths=False, chase_lines=False)
+NOTHING = PursuitLook(polygon=False, show_bugs=False, paths=False, chase_lines=False)
 HEXAGON = Course(PursuitSettings(6, 6, 2))
 VIEW = Viewport((320, 240))
 
@@ -60,14 +60,14 @@ def test_zooming_keeps_the_point_under_the_cursor():
 @pytest.mark.parametrize("zoom", [1, 20, 400])
 def test_drawn_paths_keep_within_a_quarter_pixel_of_every_step(zoom):
     course = Course(PursuitSettings(20, 20, 2))
-    drawing = Drawing(course, Look(), replace(VIEW, zoom=zoom))
+    drawing = Drawing(course, PursuitLook(), replace(VIEW, zoom=zoom))
     drawn = list(drawing.paths(0, course.last_step))
     starts, ends = (np.concatenate([getattr(each, end)[::20] for each in drawn]) for end in ("starts", "ends"))
     assert distances(drawing.view.to_pixels(course.points[:, 0]), starts, ends).min(axis=1).max() < 0.25
 
 
 def test_chase_lines_join_each_bug_to_its_target_every_k_steps():
-    (lines,) = Drawing(HEXAGON, Look(lines_every=7), VIEW).chase_lines(1, 21)
+    (lines,) = Drawing(HEXAGON, PursuitLook(lines_every=7), VIEW).chase_lines(1, 21)
     rows = VIEW.to_pixels(HEXAGON.points[[7, 14, 21]])
     assert np.array_equal(lines.starts, rows.ravel())
     assert np.array_equal(lines.ends, np.roll(rows, -1, axis=1).ravel())
@@ -96,7 +96,7 @@ def test_a_bug_has_its_head_toward_its_target():
 
 
 def test_a_picture_built_step_by_step_or_wound_back_equals_one_drawn_at_once(backend):
-    picture, drawing = Picture(budget=60), Drawing(HEXAGON, Look(spiral=True), VIEW)
+    picture, drawing = PursuitPicture(budget=60), Drawing(HEXAGON, PursuitLook(spiral=True), VIEW)
     for steps in range(0, 200, 3):
         pixels = picture.frame(drawing, steps)
     assert np.array_equal(pixels, at_once(drawing, 198))
@@ -105,13 +105,13 @@ def test_a_picture_built_step_by_step_or_wound_back_equals_one_drawn_at_once(bac
 
 @pytest.mark.parametrize("view", [replace(VIEW, zoom=2), replace(VIEW, zoom=0.6, focus=50j), Viewport((400, 200))])
 def test_a_slow_redraw_shows_the_old_picture_in_the_new_place_until_it_is_sharp(backend, view):
-    picture = Picture(budget=0)  # one batch a frame
+    picture = PursuitPicture(budget=0)  # one batch a frame
 
     def settle(drawing):
         return next(pixels for pixels in (picture.frame(drawing, 300) for _ in range(99)) if picture.settled)
 
-    settle(Drawing(HEXAGON, Look(), VIEW))
-    drawing = Drawing(HEXAGON, Look(), view)
+    settle(Drawing(HEXAGON, PursuitLook(), VIEW))
+    drawing = Drawing(HEXAGON, PursuitLook(), view)
     stand_in, sharp = picture.frame(drawing, 300), at_once(drawing, 300)
     assert not picture.settled
     assert np.corrcoef(stand_in[..., 1].ravel(), sharp[..., 1].ravel())[0, 1] > 0.6
@@ -119,6 +119,6 @@ def test_a_slow_redraw_shows_the_old_picture_in_the_new_place_until_it_is_sharp(
 
 
 def test_a_long_scrub_backward_keeps_refreshing_the_picture():
-    picture, drawing = Picture(budget=0), Drawing(HEXAGON, replace(NOTHING, chase_lines=True), VIEW)
+    picture, drawing = PursuitPicture(budget=0), Drawing(HEXAGON, replace(NOTHING, chase_lines=True), VIEW)
     frames = [picture.frame(drawing, steps) for steps in [360] * 20 + list(range(360, 60, -10))]
     assert sum(not np.array_equal(a, b) for a, b in itertools.pairwise(frames[20:])) >= 4

@@ -4,10 +4,11 @@ import numpy as np
 import pygame
 import pytest
 
+from game.render.raster.triangles.inputs import Haze
 from game.render.terrarium import culling, planes
 from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.projection import Projection
-from game.render.terrarium.triangles import Haze, joined
+from game.render.terrarium.triangles import joined
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
 
@@ -21,7 +22,7 @@ def crowd(count, centre, spread):
     rng = np.random.default_rng(count)
     axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0].T.astype(np.float32, order="C")
     offset = axes[0][:, ::-1] * spread * rng.random(count) ** (1 / 3)
-    return planes.Poses((np.array(centre)[:, None] + offset).astype(np.float32), *axes, planes.LENGTH)
+    return planes.Poses((np.array(centre)[:, None] + offset).astype(np.float32), *axes, planes.PLANE_LENGTH)
 
 
 def picture(projection, *parts):
@@ -31,7 +32,7 @@ def picture(projection, *parts):
     return pygame.surfarray.array_green(surface) / 255
 
 
-def unburied(poses):
+def without_buried(poses):
     return np.concatenate(culling.visible(poses, AHEAD)[:2])
 
 
@@ -42,8 +43,8 @@ def paper(poses, rows):
 @pytest.mark.parametrize(("distance", "spread"), [(2.5, 0.15), (0.5, 0.1), (0.2, 0.01)])
 def test_what_is_drawn_of_a_tight_flock_grows_slower_than_it_does_and_has_no_holes(backend, distance, spread):
     poses, tenfold = (crowd(count, (distance, 0, 0), spread) for count in (3000, 30000))
-    rows = unburied(poses)
-    assert len(unburied(tenfold)) < 5 * len(rows)  # its ragged rim is never buried
+    rows = without_buried(poses)
+    assert len(without_buried(tenfold)) < 5 * len(rows)  # its ragged rim is never buried
     whole, culled = (picture(AHEAD, paper(poses, each)) < 0.5 for each in (np.arange(3000), rows))
     lost = {"numba": 0.005, "numpy": 0.05}[backend]  # numpy goes by corners alone, which frays the rim of a heap
     assert (whole & ~culled).sum() < lost * whole.sum()
@@ -66,7 +67,7 @@ def test_scattered_planes_are_all_kept_however_small_and_come_farthest_first(bac
 
 def test_planes_anywhere_round_the_eye_leave_some_to_draw(backend):
     for spread in (0, 1e-9, 0.02, 1, 1e6):
-        assert len(unburied(crowd(500, (0, 0, 0), spread)))
+        assert len(without_buried(crowd(500, (0, 0, 0), spread)))
 
 
 @with_numba

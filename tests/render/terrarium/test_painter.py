@@ -10,9 +10,10 @@ import pygame
 import pytest
 
 from game.compute import accelerator
+from game.render.raster.triangles.inputs import NEAR, PAPER, SOLID, TRANSLUCENT, Haze
 from game.render.terrarium.painter import TrianglePainter
-from game.render.terrarium.projection import NEAR, Projection
-from game.render.terrarium.triangles import PAPER, SOLID, TRANSLUCENT, Haze, joined, triangles
+from game.render.terrarium.projection import Projection
+from game.render.terrarium.triangles import joined, triangles
 from game.sim.base import kernels
 from tests.render.terrarium import test_culling
 
@@ -80,6 +81,7 @@ def test_triangles_that_are_degenerate_huge_or_at_the_eye_stay_inside_the_surfac
     assert painted(*(triangles(kind, corners, WHITE) for kind in (SOLID, PAPER))).any()
 
 
+@pytest.mark.slow
 def test_the_rasteriser_never_indexes_out_of_bounds(needs_numba):
     checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}
     command = [sys.executable, "-m", "tests.render.terrarium.test_painter"]

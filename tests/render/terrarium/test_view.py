@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 import pytest
 
+from game.render.raster.level_of_detail import PLANE_CROWD
 from game.render.terrarium import TerrariumView, culling, planes
 from game.render.terrarium.terrain import rock
 from game.render.view import NO_HIGHLIGHTS, Highlights, Marker
@@ -151,9 +152,9 @@ def test_colouring_by_flock_tells_two_flocks_of_one_species_apart():
 
 def test_a_crowd_from_afar_covers_what_it_does_with_every_plane_drawn_whole(backend, monkeypatch):
     view = bare_view()
-    view.simulation.do(Spawn("paper", tuple(ALOFT), 2 * planes.CROWD, 0.3, 0.0))
+    view.simulation.do(Spawn("paper", tuple(ALOFT), 2 * PLANE_CROWD, 0.3, 0.0))
     spared = len(magenta(picture(view)))
-    rows = np.arange(2 * planes.CROWD)
+    rows = np.arange(2 * PLANE_CROWD)
     monkeypatch.setattr(culling, "visible", lambda *_: (rows[:0], rows, rows))
     assert spared == pytest.approx(len(magenta(picture(view))), rel=0.02)
 
@@ -291,7 +292,7 @@ def test_planes_keep_their_shape_in_a_world_grown_for_five_thousand():
     view = bare_view(width=4.3, depth=4.3, height=2.15)
     view.size = (984, 640)
     add_plane(view, (2.15, 2.15, 1.5), heading=0.5)
-    assert np.ptp(magenta(picture(view))[:, 0]) >= 0.6 * planes.SHORTEST
+    assert np.ptp(magenta(picture(view))[:, 0]) >= 0.6 * planes.SHORTEST_PLANE
 
 
 def test_an_emitter_is_a_disk_that_turns_edge_on_as_it_is_tilted(backend):

@@ -1,4 +1,4 @@
-"""Turns each emitter's look into tables, so that drawing a particle takes two look-ups."""
+"""Turns each emitter's colours and shape into tables, so that drawing a particle takes two look-ups."""
 
 import functools
 from typing import NamedTuple
@@ -13,7 +13,9 @@ HUES, AGES = 16, 32  # the steps in a style's table of paints
 DOT, STREAK, PUFF = range(3)
 SHAPE, GROWTH, EXPOSURE = range(3)  # the columns of `Styles.forms`
 
-STREAK_PER_SIZE, LONGEST_EXPOSURE = 25.0, 0.06  # a streak shows this many seconds of flight for each unit of size
+# A streak is motion blur. As in a photograph, its exposure is the seconds of flight that it shows.
+STREAK_PER_SIZE = 25.0  # seconds of exposure for each unit of a particle's size
+LONGEST_EXPOSURE = 0.06  # seconds
 FIREWORK_EXPOSURE = 0.16  # seconds
 ROCKET = {"colour": "#FFF3D0", "middle_colour": "#FFD98A", "end_colour": "#FFB060", "hue_spread": 0.0, "growth": 1.0}
 ROCKET |= {"opacity": 1.0, "middle_opacity": 0.9, "end_opacity": 0.6, "shape": "streak"}
@@ -26,13 +28,13 @@ class Styles(NamedTuple):
 
 @formula
 def paint_index(style: Numeric, tint: Numeric, life: Numeric) -> Numeric:
-    """`life` is the share of its lifetime that a particle has lived, from 0 to 1."""
+    """Where a particle's paint is in `Styles.paints`. `life` is the share of its lifetime that has passed, 0 to 1."""
     hue = np.int32((tint + np.float32(1)) * np.float32(HUES / 2 - 0.001)) & (HUES - 1)
     return np.int32((np.int32(style) * HUES + hue) * AGES + (np.int32(life * np.float32(AGES - 0.001)) & (AGES - 1)))
 
 
 def styles_of(emitters: list[Emitter]) -> Styles:
-    """Two styles for each emitter: what it gives off, and the stars that those burst into."""
+    """Two styles for each emitter: one for its particles, and one for the stars that they may burst into."""
     paints, forms = zip(*(_style_pair(emitter) for emitter in emitters), strict=True)
     return Styles(np.concatenate(paints), np.concatenate(forms))
 
@@ -42,12 +44,12 @@ def _style_pair(emitter: Emitter) -> tuple[Pixels1, Floats2]:
     pair = emitter.changed(ROCKET) if emitter.stars else emitter, emitter
     exposure = FIREWORK_EXPOSURE if emitter.stars else min(emitter.size * STREAK_PER_SIZE, LONGEST_EXPOSURE)
     shapes = Emitter.declared()["shape"].choices
-    forms = [(shapes.index(each.shape), each.growth - 1, exposure * (each.shape == "streak")) for each in pair]
+    forms = [(shapes.index(each.shape), each.growth - 1, exposure if each.shape == "streak" else 0) for each in pair]
     return np.concatenate([_paints(each) for each in pair]), np.array(forms, np.float32)
 
 
 def _paints(emitter: Emitter) -> Pixels1:
-    """(HUES × AGES,): its colour and opacity through life, turned round the colour wheel by each tint."""
+    """An emitter's table of paints, (HUES × AGES,): the colour and opacity at each age, for each shift of hue."""
     colours = [rgb(code) for code in (emitter.colour, emitter.middle_colour, emitter.end_colour)]
     opacities = emitter.opacity, emitter.middle_opacity, emitter.end_opacity
     life = np.linspace(0, 2, AGES)
@@ -55,7 +57,8 @@ def _paints(emitter: Emitter) -> Pixels1:
     colour = np.array(channels)[:, None]
     # Turning about the grey axis changes the hue and keeps the lightness.
     turn = np.pi * emitter.hue_spread * ((np.arange(HUES)[:, None] + 0.5) * 2 / HUES - 1)
-    grey, sideways = colour.mean(axis=0), (colour[[2, 0, 1]] - colour[[1, 2, 0]]) / np.sqrt(3)
+    grey = colour.mean(axis=0)
+    sideways = (colour[[2, 0, 1]] - colour[[1, 2, 0]]) / np.sqrt(3)
     turned = np.clip(grey + (colour - grey) * np.cos(turn) + sideways * np.sin(turn), 0, 255)
     red, green, blue = np.rint(turned * opacity).astype(np.uint32)
     hides = np.rint(opacity * (0 if emitter.glow else 255)).astype(np.uint32)

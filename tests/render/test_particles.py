@@ -8,8 +8,8 @@ import pygame
 import pytest
 
 from game.compute import accelerator
-from game.render.particles import ParticlePainter, ScreenTransform
-from game.render.particles.painter import work_cap_for
+from game.render.particles import ParticlePainter, work_cap_for
+from game.render.raster.particles.transform import ScreenTransform
 from game.render.view import Display
 from game.sim.editing.commands import Place, Remove
 from game.sim.entities import Emitter
@@ -189,6 +189,7 @@ def test_the_work_cap_trims_the_largest_so_that_the_budget_is_just_met():
     assert work_cap_for(work, 1000) > work.max()
 
 
+@pytest.mark.slow
 def test_every_kind_is_visible_and_unlike_the_others():
     kinds, images = emitter_kinds(), []
     for emitter in kinds.values():
@@ -208,6 +209,7 @@ def test_food_hangs_about_where_it_is_put():
     assert distances(view.simulation.state.particles.live[:2].T, (0.75, 0.5)).max() < 0.25
 
 
+@pytest.mark.slow
 def test_the_downpour_sustains_two_hundred_thousand_particles_among_five_obstacles(needs_numba):
     simulation = Simulation(scenarios.load("downpour"))
     simulation.step(150)

@@ -1,4 +1,7 @@
-"""Decides how much drawing the particles may have in this frame, and hands them to the kernel or to the sprites."""
+"""Draws the particles of a 2D or a 3D world, within a budget of work for each frame.
+
+The drawing itself is in `game.render.raster.particles`: kernels with numba, and sprites without.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,15 +10,32 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.particles import halo, specks
-from game.render.particles.batches import Target
-from game.render.particles.layers import enlarge_onto, layer_shape
-from game.render.particles.splats import LAYERED_RADIUS, PUFF_CELL, Plan, splat
-from game.render.particles.sprites import Numbers, draw_specks, draw_sprites
-from game.render.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles, styles_of
-from game.render.particles.transform import NEAREST, ScreenTransform, first_image, lifelong_random, project, work_of
-from game.render.pixels import canvas_of
-from game.render.repeats import images
+from game.render.raster.level_of_detail import (
+    COARSE_PUFF_RADIUS,
+    LONGEST_SPECK,
+    NUMPY_BUDGET_SHARE,
+    PARTICLE_OVERDRAW,
+    PUFF_CELL,
+    SPECK_CROWD,
+    SPECK_PIXELS,
+    SPECK_RADIUS,
+)
+from game.render.raster.particles import halo, specks
+from game.render.raster.particles.batches import ParticleCanvas
+from game.render.raster.particles.splats import SplatPlan, splat
+from game.render.raster.particles.sprites import Numbers, draw_single_pixels, draw_sprites
+from game.render.raster.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles, styles_of
+from game.render.raster.particles.transform import (
+    MOST_INVERSE_DEPTH,
+    ScreenTransform,
+    first_repeat,
+    lifelong_random,
+    project,
+    work_of,
+)
+from game.render.raster.particles.upscale import coarse_shape, enlarge_onto
+from game.render.raster.pixels import canvas_of
+from game.render.repeats import repeats_in_view
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Numeric
 from game.sim.base.units import DT
@@ -23,20 +43,16 @@ from game.sim.entities import Emitter
 from game.sim.model.particle_pool import STYLE, Particles
 from game.sim.model.state import State
 
-CROWD = 25_000  # with more than this many particles in view, the smallest are drawn as specks
-SPECK_PIXELS = 700_000  # for all the specks together; the more they are, the shorter each is
-LONGEST_SPECK = 16  # pixels
 SAMPLE = 400  # particles that are measured to judge the work of drawing them all
-OVERDRAW = 14  # how many times over the particles may cover the view before the largest are thinned out
 LEAST_WORK = 15  # the kernel's cost for any particle, in pixels
 SPRITE_WORK = 500  # the cost of handing pygame one sprite, in pixels
-PLAIN_SHARE = 0.6  # of the budget, without numba
 
-NO_DEPTH, NO_LIGHT = np.zeros((0, 0), np.float32), np.zeros((0, 0, 0), np.float32)
+NO_DEPTH = np.zeros((0, 0), np.float32)
+NO_LIGHT = np.zeros((0, 0, 0), np.float32)
 
 
 def work_cap_for(work: Numbers, budget: float) -> float:
-    """The highest cap on each particle's `work` that keeps the total within the budget."""
+    """The highest cap on one particle's `work` that keeps the total within the budget."""
     if work.sum() <= budget:
         return math.inf
     rising = np.sort(work)
@@ -44,6 +60,8 @@ def work_cap_for(work: Numbers, budget: float) -> float:
 
 
 class ParticlePainter:
+    """Draws particles. It keeps the emitters' tables of colours from frame to frame."""
+
     def __init__(self) -> None:
         self._styles: tuple[list[Emitter], Styles] | None = None
 
@@ -51,13 +69,17 @@ class ParticlePainter:
         self, surface: pygame.Surface, state: State, blend: float, transform: ScreenTransform,
         glow: bool = True, inverse_depth: Floats2 | None = None,
     ) -> None:  # fmt: skip
-        """Solids hide particles: `inverse_depth` covers the surface, at any resolution, with 1 / W of the nearest."""
+        """Draw the particles, except those that are behind something solid.
+
+        `inverse_depth` is a depth map of the whole surface, at any resolution. It holds 1 / depth of the nearest solid.
+        """
         if not (len(state.particles) and surface.get_clip()):
             return
         emitters = [source.emitter for source in state.sources]
         if self._styles is None or self._styles[0] != emitters:
             self._styles = emitters, styles_of(emitters)
-        styles, depth = self._styles[1], NO_DEPTH if inverse_depth is None else inverse_depth
+        styles = self._styles[1]
+        depth = NO_DEPTH if inverse_depth is None else inverse_depth
         transform = transform._replace(lag=np.float32((1 - blend) * DT))
         if kernels.fast():
             _paint_with_kernel(surface, state, transform, styles, depth, glow)
@@ -66,7 +88,7 @@ class ParticlePainter:
 
 
 def _budget(surface: pygame.Surface) -> float:
-    return OVERDRAW * max(surface.get_width() * surface.get_height(), 300_000)
+    return PARTICLE_OVERDRAW * max(surface.get_width() * surface.get_height(), 300_000)
 
 
 def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -> Numeric:
@@ -75,7 +97,7 @@ def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -
 
 
 class _Sample(NamedTuple):
-    """Those of a sample of the particles that are in view."""
+    """The particles in view, out of a small sample of all of them. It is used to estimate the work of drawing."""
 
     y: Numbers
     radius: Numbers
@@ -88,35 +110,37 @@ class _Sample(NamedTuple):
         stride = 1 + live.shape[1] // SAMPLE
         x, y, dx, dy, radius, near, _ = _projected(live[:, ::stride].copy(), transform, styles)
         length = np.maximum(np.abs(dx), np.abs(dy))
-        across = first_image(x, clip.left, clip.right, radius + length, transform.across)[1]
-        y, down = first_image(y, clip.top, clip.bottom, radius + length, transform.down)
+        across = first_repeat(x, clip.left, clip.right, radius + length, transform.across)[1]
+        y, down = first_repeat(y, clip.top, clip.bottom, radius + length, transform.down)
         repeats = np.maximum(np.multiply(clip.size, (transform.across.inverse, transform.down.inverse)), 1).prod()
         soft = styles.forms[live[STYLE, ::stride].astype(np.intp), SHAPE] == PUFF
-        seen = (near < NEAREST) & across & down
+        seen = (near < MOST_INVERSE_DEPTH) & across & down
         return cls(y[seen], radius[seen], length[seen], soft[seen], stride * float(repeats))
 
 
 def _speck_length(sample: _Sample) -> int:
-    """In pixels, or 0 if there is no crowd."""
-    lengths = sample.length[sample.radius < specks.SPECK_RADIUS]
-    if (crowd := len(lengths) * sample.weight) <= CROWD:
+    """How many pixels long each speck may be, or 0 if there are too few small particles to need specks."""
+    lengths = sample.length[sample.radius < SPECK_RADIUS]
+    if (crowd := len(lengths) * sample.weight) <= SPECK_CROWD:
         return 0
     return max(1, min(math.ceil(lengths.mean()), LONGEST_SPECK, int(SPECK_PIXELS / crowd)))
 
 
-def _plan(surface: pygame.Surface, sample: _Sample, transform: ScreenTransform, parts: int) -> Plan:
-    """The bands of rows are cut to be of equal work."""
-    clip, budget, work = surface.get_clip(), _budget(surface), work_of(sample.radius, sample.length)
+def _plan(surface: pygame.Surface, sample: _Sample, transform: ScreenTransform, parts: int) -> SplatPlan:
+    """Cap the work on one particle, and cut the picture into bands of rows that are about equal in work."""
+    clip = surface.get_clip()
+    budget = _budget(surface)
+    work = work_of(sample.radius, sample.length)
     work_cap = work_cap_for(work, budget / sample.weight)
     rows = np.clip(sample.y - clip.top, 0, clip.height).astype(np.intp)
-    coarseness = np.where(sample.soft & (sample.radius >= LAYERED_RADIUS), PUFF_CELL**2, 1)
+    coarseness = np.where(sample.soft & (sample.radius >= COARSE_PUFF_RADIUS), PUFF_CELL**2, 1)
     so_far = np.bincount(rows, np.minimum(work, work_cap) / coarseness + LEAST_WORK, 1).cumsum()
     shares = np.arange(1, parts) / parts
     cuts = np.searchsorted(so_far, so_far[-1] * shares)
-    if 0 < 1.5 * transform.down.period < clip.height:  # the sample tells only of the first repeat
+    if 0 < 1.5 * transform.down.period < clip.height:  # the sample describes only the first repeat
         cuts = (clip.height * shares).astype(np.intp)
-    cuts = np.clip((clip.top + cuts) // PUFF_CELL * PUFF_CELL, clip.top, clip.bottom)  # no row of the layer is shared
-    return Plan(np.float32(work_cap), np.array([clip.top, *cuts, clip.bottom], np.int32))
+    cuts = np.clip((clip.top + cuts) // PUFF_CELL * PUFF_CELL, clip.top, clip.bottom)  # bands share no coarse cell
+    return SplatPlan(np.float32(work_cap), np.array([clip.top, *cuts, clip.bottom], np.int32))
 
 
 def _paint_with_kernel(
@@ -127,12 +151,14 @@ def _paint_with_kernel(
     inverse_depth: Floats2,
     glow: bool,
 ) -> None:
-    """From the bottom up: specks, whole particles, large puffs and the halo."""
-    particles, clip = state.particles, surface.get_clip()
-    bands = kernels.threads() * (2 if len(particles) < CROWD else 1)  # more even out the work, but each reads them all
+    """Draw with numba, from back to front: specks, whole particles, large puffs and the halo."""
+    particles = state.particles
+    clip = surface.get_clip()
+    # More bands share the work more evenly, but each band has to read every particle.
+    bands = kernels.threads() * (2 if len(particles) < SPECK_CROWD else 1)
     glows = glow and any(source.emitter.glow for source in state.sources)
     light = halo.light_buffers(surface, bands) if glows else NO_LIGHT
-    target = Target(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface))
+    target = ParticleCanvas(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface))
     sample = _Sample.of(particles.live, clip, transform, styles)
     if length := _speck_length(sample):
         large = specks.draw_specks(target, particles, transform, styles, length)
@@ -141,7 +167,7 @@ def _paint_with_kernel(
         sample = _Sample.of(particles.live, clip, transform, styles) if length else sample
         parts = bands if len(particles) > 200 else 1
         has_puffs = bool((styles.forms[:, SHAPE] == PUFF).any())
-        puffs = np.zeros(layer_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
+        puffs = np.zeros(coarse_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
         plan = _plan(surface, sample, transform, parts)
         splat.split(parts, target, puffs, particles.pool, len(particles), transform, styles, plan)
         if has_puffs:
@@ -153,18 +179,19 @@ def _paint_with_kernel(
 def _paint_with_pygame(
     surface: pygame.Surface, live: Floats2, transform: ScreenTransform, styles: Styles, inverse_depth: Floats2
 ) -> None:
+    """Draw without numba: as sprites, or as single pixels in a crowd. There is no halo."""
     x, y, dx, dy, radius, near, index = _projected(live, transform, styles)
-    reach = np.where(near < NEAREST, radius + np.abs(dx) + np.abs(dy) + 1, 0)
+    reach = np.where(near < MOST_INVERSE_DEPTH, radius + np.abs(dx) + np.abs(dy) + 1, 0)
     periods = transform.across.period, transform.down.period
-    rows, (x, y) = images(np.array([x, y]), surface.get_clip(), map(float, periods), float(reach.max()))
+    rows, (x, y) = repeats_in_view(np.array([x, y]), surface.get_clip(), map(float, periods), float(reach.max()))
     shown = reach[rows] > 0
     if inverse_depth.size:
         shown &= _behind(inverse_depth, x / surface.get_width(), y / surface.get_height()) <= near[rows]
-    tiny = shown & (radius[rows] < 1) & (len(rows) > CROWD)
-    draw_specks(surface, x[tiny], y[tiny], radius[rows[tiny]], styles.paints[index[rows[tiny]]])
+    tiny = shown & (radius[rows] < 1) & (len(rows) > SPECK_CROWD)
+    draw_single_pixels(surface, x[tiny], y[tiny], radius[rows[tiny]], styles.paints[index[rows[tiny]]])
     rows, x, y = (each[shown & ~tiny] for each in (rows, x, y))
     work = (2 * radius[rows] + np.abs(dx[rows])) * (2 * radius[rows] + np.abs(dy[rows])) + SPRITE_WORK
-    kept = work * lifelong_random(live, rows) <= work_cap_for(work, PLAIN_SHARE * _budget(surface))
+    kept = work * lifelong_random(live, rows) <= work_cap_for(work, NUMPY_BUDGET_SHARE * _budget(surface))
     rows = rows[kept]
     at = np.array([x[kept], y[kept], dx[rows], dy[rows]])
     shapes = styles.forms[live[STYLE, rows].astype(np.intp), SHAPE]

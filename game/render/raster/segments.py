@@ -1,7 +1,9 @@
-"""Draws anti-aliased, round-ended strokes into an array of pixels, at any position within a pixel.
+"""Draws the bug problem's strokes, anti-aliased and round-ended.
 
-A stroke only ever lightens a pixel, or only ever darkens it. So the order of strokes does not matter, their joints
-do not show, and a picture built up over many frames is the same as one drawn at once.
+`_paint_compiled` is the fast form of `_paint_with_numpy`.
+
+A stroke only ever lightens a pixel, or only ever darkens it. So the order of strokes does not matter, their joints do
+not show, and a picture built up over many frames is the same as one drawn at once.
 """
 
 import math
@@ -64,7 +66,7 @@ def draw_in_batches(pixels: Bytes3, strokes: Segments) -> Iterator[None]:
 
 
 def _clipped(strokes: Segments, width: int, height: int) -> Segments:
-    """The strokes that can be seen, cut to the picture: zoomed in, one may be a thousand screens long."""
+    """Cut the strokes to the picture (Liang and Barsky 1984). Zoomed in, one may be a thousand screens long."""
     margin = strokes.reach + 1
     enter, leave = np.zeros(len(strokes.starts)), np.ones(len(strokes.starts))
     spans = strokes.ends - strokes.starts
@@ -82,7 +84,8 @@ def _draw_batch(pixels: Bytes3, strokes: Segments) -> None:
     flip = 0 if sum(strokes.ground) < 384 else 255
     ground = np.abs(flip - np.array(strokes.ground, np.float32))
     contrasts = (np.abs(flip - strokes.colours) - ground).astype(np.float32)
-    starts, spans = strokes.starts - (0.5 + 0.5j), strokes.ends - strokes.starts  # from pixel centres
+    starts = strokes.starts - (0.5 + 0.5j)
+    spans = strokes.ends - strokes.starts  # from pixel centres
     lines = np.column_stack([starts.real, starts.imag, spans.real, spans.imag]).astype(np.float32)
     paint = _paint_compiled if kernels.fast() else _paint_with_numpy
     paint(pixels, lines, contrasts, ground, flip, np.float32(strokes.reach), np.float32(strokes.fade))
@@ -138,8 +141,13 @@ def _paint_with_numpy(
 
     line = np.repeat(np.arange(len(lines)), counts)  # from here on, one entry for each column
     major = (np.arange(len(line)) - (counts.cumsum() - counts - first)[line]).astype(np.float32)
-    start, side, run, rise, steep = start[line], side[line], run[line], rise[line], steep[line]
-    along, slope = major - start, rise / np.where(run == 0, 1, run)
+    start = start[line]
+    side = side[line]
+    run = run[line]
+    rise = rise[line]
+    steep = steep[line]
+    along = major - start
+    slope = rise / np.where(run == 0, 1, run)
     lowest = np.ceil(side + slope * along - reach * np.sqrt(1 + slope * slope))
     minor = lowest + np.arange(math.ceil(2 * math.sqrt(2) * reach), dtype=np.float32)[:, None]  # (across, columns)
     ink = _coverage(along, minor - side, run, rise, reach, fade)
@@ -147,7 +155,9 @@ def _paint_with_numpy(
     inked = (ink > 0) & (minor >= 0) & (minor < breadth[line])
     minor_stride, major_stride = np.where(steep, 4, 4 * width), np.where(steep, 4 * width, 4)
     places = minor.astype(np.intp) * minor_stride + major.astype(np.intp) * major_stride
-    places, ink, line = places[inked], ink[inked], np.broadcast_to(line, inked.shape)[inked]
+    places = places[inked]
+    ink = ink[inked]
+    line = np.broadcast_to(line, inked.shape)[inked]
     for channel in range(3):
         levels = (ground[channel] + ink * contrasts[:, channel].take(line)).astype(np.uint8)
         (np.minimum if flip else np.maximum).at(pixels.reshape(-1)[channel:], places, levels ^ flip)

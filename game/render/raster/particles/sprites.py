@@ -1,4 +1,7 @@
-"""Draws particles without numba: as cached sprites, or as single pixels when there is a crowd of tiny ones."""
+"""Draws particles without numba: as cached sprites, or as single pixels when there is a crowd of tiny ones.
+
+This is the plain form of `splats` and `specks`.
+"""
 
 import functools
 
@@ -6,20 +9,25 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.particles.styles import PUFF
-from game.render.pixels import over, pixels_of
+from game.render.raster.particles.styles import PUFF
+from game.render.raster.pixels import over, pixel_array
 from game.sim.base.kernels import Numeric
 
 Numbers = NDArray[np.float64]
 
-SIZE_STEPS, LENGTH_STEPS, ANGLES = 4, 2, 32  # how finely sprites differ: steps to a doubling, and in a full turn
+SIZE_STEPS = 4  # different sprites for each doubling of the radius
+LENGTH_STEPS = 2  # different sprites for each doubling of the length
+ANGLES = 32  # different sprites in a full turn
 LARGEST_CACHED = 24  # pixels of radius or length; larger sprites would fill the memory, so they are made afresh
 LARGEST_MASK = 96  # pixels to a side; larger sprites are enlarged from a small one
 
 
-def draw_specks(surface: pygame.Surface, x: Numbers, y: Numbers, radius: Numbers, paint: NDArray[np.uint32]) -> None:
-    """One pixel each. Where several fall on a pixel, one of them is drawn more strongly."""
-    clip, (pixels, pitch) = surface.get_clip(), pixels_of(surface)
+def draw_single_pixels(
+    surface: pygame.Surface, x: Numbers, y: Numbers, radius: Numbers, paint: NDArray[np.uint32]
+) -> None:
+    """Draw one pixel for each particle. Where several fall on the same pixel, one of them is drawn more strongly."""
+    clip = surface.get_clip()
+    pixels, pitch = pixel_array(surface)
     inside = (x >= clip.left) & (x < clip.right) & (y >= clip.top) & (y < clip.bottom)
     at = y[inside].astype(np.intp) * pitch + x[inside].astype(np.intp)
     cover = np.minimum(512 * radius[inside] * (1 + np.bincount(at)[at]), 256).astype(np.uint32)
@@ -29,7 +37,7 @@ def draw_specks(surface: pygame.Surface, x: Numbers, y: Numbers, radius: Numbers
 def draw_sprites(
     surface: pygame.Surface, at: Numbers, radius: Numbers, shape: NDArray[np.float32], paint: NDArray[np.uint32]
 ) -> None:
-    """`at` is (4, n): each particle's pixel, and the way to the end of its streak."""
+    """Blit a sprite for each particle. `at` is (4, n): its x and y, and the offset to the end of its streak."""
     x, y, dx, dy = at
     size = np.rint(SIZE_STEPS * np.log2(np.maximum(radius, 0.25) * 4)).astype(np.int64)
     length = np.rint(LENGTH_STEPS * np.log2(np.maximum(np.hypot(dx, dy), 1))).astype(np.int64)
@@ -50,7 +58,7 @@ def draw_sprites(
 
 
 def _tail(length: Numeric, angle: Numeric) -> Numeric:
-    """From a sprite's head to the end of its streak, as a complex number."""
+    """The offset from a sprite's head to the end of its streak, as a complex number."""
     return (length > 0) * 2 ** (length / LENGTH_STEPS) * np.exp(2j * np.pi * angle / ANGLES)
 
 
@@ -75,7 +83,8 @@ def _mask(form: int) -> tuple[pygame.Surface, tuple[int, int]]:
     x, y = (((np.arange(n := min(side, LARGEST_MASK)) + 0.5) / n - 0.5) * side for side in (width, height))
     offset = x[:, None] + 1j * y + tail / 2
     along = np.clip((offset * np.conj(tail)).real / max(abs(tail) ** 2, 1e-9), 0, 1)
-    distance, drawn = np.abs(offset - along * tail), max(radius, 1.5 if soft else 0.7)
+    distance = np.abs(offset - along * tail)
+    drawn = max(radius, 1.5 if soft else 0.7)
     cover = np.maximum(1 - (distance / drawn) ** 2, 0) ** 3 if soft else np.clip(drawn + 0.5 - distance, 0, 1)
     cover *= (1 - along) * (radius / drawn) ** (1 if length else 2)
     mask = pygame.Surface(cover.shape, pygame.SRCALPHA)

@@ -1,10 +1,13 @@
-"""The glow round hot particles: their light is gathered on a coarse grid, blurred there, and added to the picture."""
+"""The glow round hot particles, known as bloom. It is drawn only with numba, and has no plain form.
+
+The particles' light is gathered on a coarse grid, blurred there, enlarged, and added to the picture.
+"""
 
 import numpy as np
 import pygame
 
-from game.render.particles.layers import enlarge_onto, layer_shape
-from game.render.pixels import ClipRect
+from game.render.raster.particles.upscale import coarse_shape, enlarge_onto
+from game.render.raster.pixels import ClipRect
 from game.sim.base.kernels import Floats2, Floats3, Numeric, Pixels2, formula, kernel
 
 GAIN = 0.9  # the halo's light, as a share of the particles' own
@@ -12,24 +15,25 @@ BRIGHTEST = 90.0  # of 255
 
 
 def cell_for(surface: pygame.Surface) -> int:
-    """The pixels to a side of the grid's cells. A large picture has a wider halo, like everything else in it."""
+    """The width of the grid's cells in pixels. A large picture has a wider halo, like everything else in it."""
     return 16 if min(surface.get_size()) > 1200 else 8
 
 
 def light_buffers(surface: pygame.Surface, parts: int) -> Floats3:
-    """(3 × parts, rows, columns): red, green and blue for each thread to add light to."""
-    return np.zeros((3 * parts, *layer_shape(surface, cell_for(surface))), np.float32)
+    """Empty grids, (3 × parts, rows, columns): a red, a green and a blue one for each thread to add light to."""
+    return np.zeros((3 * parts, *coarse_shape(surface, cell_for(surface))), np.float32)
 
 
 def add_halo(surface: pygame.Surface, light: Floats3) -> None:
-    halo, cell = np.empty(light.shape[1:], np.uint32), cell_for(surface)
+    halo = np.empty(light.shape[1:], np.uint32)
+    cell = cell_for(surface)
     _blur(light, halo, cell)
     enlarge_onto(surface, halo, cell)
 
 
 @formula
 def light_up(light: Floats3, cell: int, clip: ClipRect, at: Numeric, energy: float, paint: np.uint32) -> None:
-    """Add a particle to the first three layers of `light`, if it is hot and in the clip."""
+    """Add a particle's light to the first three grids of `light`, if the particle glows and is in the clip."""
     x, y = at
     if light.size > 0 and paint >> 24 == 0 and clip.left <= x < clip.right and clip.top <= y < clip.bottom:
         row, column = np.uint64(int(y * (1 / cell))), np.uint64(int(x * (1 / cell)))
@@ -39,18 +43,26 @@ def light_up(light: Floats3, cell: int, clip: ClipRect, at: Numeric, energy: flo
 
 @formula
 def _smooth(source: Floats2, target: Floats2, gap: int) -> None:
-    """Blur by 1-2-1 between cells `gap` apart: down into `target`, and then across back into `source`."""
+    """Blur `source` in place, with weights 1, 2, 1 on cells that are `gap` apart.
+
+    The first pass blurs vertically into `target`, and the second blurs horizontally back into `source`.
+    """
     rows, columns = source.shape
     for row in range(rows):
-        above, here, below = source[max(row - gap, 0)], source[row], source[min(row + gap, rows - 1)]
+        above = source[max(row - gap, 0)]
+        here = source[row]
+        below = source[min(row + gap, rows - 1)]
         for k in range(columns):
             target[row, k] = above[k] + here[k] + here[k] + below[k]
     for row in range(rows):
         here = target[row]
-        before, middle, after, blurred = here, here[gap:], here[2 * gap :], source[row, gap:]
+        before = here
+        middle = here[gap:]
+        after = here[2 * gap :]
+        blurred = source[row, gap:]
         for k in range(len(after)):
             blurred[k] = (before[k] + middle[k] + middle[k] + after[k]) * np.float32(1 / 16)
-        for inset in range(min(gap, columns)):  # the ends are apart, so that the loop above is vectorised
+        for inset in range(min(gap, columns)):  # the ends are done here, so that the loop above vectorises
             for k in (inset, columns - 1 - inset):
                 sides = here[max(k - gap, 0)] + here[min(k + gap, columns - 1)]
                 source[row, k] = (sides + here[k] + here[k]) * np.float32(1 / 16)
@@ -58,12 +70,12 @@ def _smooth(source: Floats2, target: Floats2, gap: int) -> None:
 
 @kernel
 def _blur(light: Floats3, halo: Pixels2, cell: int) -> None:
-    """Add up the threads' light, blur it, and pack it into `halo` with its peaks eased off and its hues kept."""
+    """Add up the threads' light, blur it, and pack it into `halo`. Bright peaks are dimmed without changing hue."""
     rows, columns = halo.shape
-    for layer in range(3, len(light)):
+    for plane in range(3, len(light)):
         for row in range(rows):
             for k in range(columns):
-                light[layer % 3, row, k] += light[layer, row, k]
+                light[plane % 3, row, k] += light[plane, row, k]
     scratch = np.empty((rows, columns), np.float32)
     for channel in range(3):
         for gap in (1, 2, 3):

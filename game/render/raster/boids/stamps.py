@@ -1,4 +1,8 @@
-"""Draws small boids, from pictures that are made beforehand for each heading and each place within a pixel."""
+"""Draws small boids by copying stamps. This is the fast form of the sprites in `outlines._draw_with_pygame`.
+
+A stamp is a tiny picture of a boid's cover. One is made beforehand for each heading and each position within a pixel,
+by sampling a signed distance field of the boid's outline.
+"""
 
 import functools
 import math
@@ -7,37 +11,47 @@ import numpy as np
 import pygame
 
 from game.render.appearance import OUTLINES
-from game.render.flat.bodies import Bodies
-from game.render.flat.strips import Strips, open_strip, parts_for_strips, strips_near, strips_of
-from game.render.pixels import RUN, ClipRect, band, canvas_of, tinted, touch
+from game.render.raster.boids.bodies import Bodies
+from game.render.raster.boids.strips import Strips, parts_for_strips, prefetch_strip, strips_near, strips_of
+from game.render.raster.level_of_detail import LONGEST_DOTTED_TRAIL
+from game.render.raster.pixels import VECTOR_PIXELS, ClipRect, band, canvas_of, tint_pixel, tinted
 from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Numeric, Pixels1, formula, kernel
 
-TEXELS, EXTENT = 128, 1.25  # a distance field has this many to a side, and reaches this many radii from its middle
-SIZES = 12  # to a doubling of the radius
-TURNS, SHIFTS = 32, 3  # a stamp is made for this many headings, and this many places within a pixel on each axis
+TEXELS = 128  # samples along each side of a distance field
+EXTENT = 1.25  # radii that a distance field reaches from its middle
+SIZES = 12  # sizes of stamp for each doubling of the radius
+TURNS = 32  # headings that stamps are made for
+SHIFTS = 3  # positions within a pixel that stamps are made for, on each axis
 FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would only blur a crowd
-LONGEST_TAIL = 20  # pixels
-DOTS = (85, 85), (140, 55)  # of a tail: how far along it each lies and its cover, both of 256
+TAIL_DOTS = (85, 85), (140, 55)  # how far along the tail each dot lies, and its cover, both out of 256
 NO_TAILS = np.zeros((0, 0), np.float32)
 
 _SHIFTS = np.float32(SHIFTS - 1e-3)  # a share of a pixel may have been rounded up to 1
 
 
 def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...], tails: Floats2 = NO_TAILS) -> None:
-    """`tails` are (2, n): by row, the pixels to the end of a trail that is so short that two dots will do for it."""
+    """Draw the boids, and perhaps trails that are so short that two dots will do for each.
+
+    `tails` is (2, n): the offset in pixels from each boid to the end of its trail.
+    """
     radius = 2 ** (round(SIZES * math.log2(bodies.radius)) / SIZES)
-    stamps, strips = _stamps(shapes, radius), strips_of(bodies.spots, surface)
-    prints = np.empty((len(bodies.rows), 6 if tails.size else 4), np.int32)
-    _choose_stamps(bodies, tails, stamps.shape[1], strips, prints)
-    _stamp.split(parts_for_strips(strips), *canvas_of(surface), prints, strips, stamps)
+    stamps = _stamps(shapes, radius)
+    strips = strips_of(bodies.spots, surface)
+    placements = np.empty((len(bodies.rows), 6 if tails.size else 4), np.int32)
+    _choose_stamps(bodies, tails, stamps.shape[1], strips, placements)
+    _stamp.split(parts_for_strips(strips), *canvas_of(surface), placements, strips, stamps)
 
 
 @functools.cache
 def _distance_field(shape: str) -> Floats2:
-    """(TEXELS, TEXELS), across by along: how far inside its outline each point lies, in radii."""
+    """The signed distance field of a shape: how far inside the outline each point lies, in radii.
+
+    The array is (TEXELS, TEXELS). Its first axis runs across the boid, and its second along it.
+    """
     axis = np.linspace(-EXTENT, EXTENT, TEXELS, dtype=np.float32)
     x, y = axis[None, :], axis[:, None]
-    nearest, inside = np.full((TEXELS, TEXELS), 9, np.float32), np.zeros((TEXELS, TEXELS), np.bool_)
+    nearest = np.full((TEXELS, TEXELS), 9, np.float32)
+    inside = np.zeros((TEXELS, TEXELS), np.bool_)
     corners = OUTLINES[shape].tolist()
     for (ax, ay), (bx, by) in zip(corners, corners[1:] + corners[:1], strict=True):
         if abs(ay) + abs(by) > 1e-9:  # an edge along the axis only joins the two halves
@@ -58,7 +72,7 @@ def _fields(shapes: tuple[str, ...]) -> Floats3:
 def _stamps(shapes: tuple[str, ...], radius: float) -> Bytes3:
     """(species × TURNS × SHIFTS², rows, columns): how much of each pixel a boid covers, in each pose.
 
-    Empty columns pad the rows to a multiple of `RUN`, so that the kernel blends a row in a few vector instructions.
+    Empty columns pad each row to a multiple of `VECTOR_PIXELS`, so that blending it takes a few vector instructions.
     """
     side = math.ceil(2 * radius + 0.5)
     quarter = (np.arange(TURNS) + 0.5) * 4 / TURNS  # as `_turn_of` counts
@@ -70,47 +84,56 @@ def _stamps(shapes: tuple[str, ...], radius: float) -> Bytes3:
     v, u = (np.clip(part + TEXELS / 2, 0, TEXELS - 1).astype(np.intp) for part in (turned.imag, turned.real))
     covers = (255 * np.clip(0.6 + _fields(shapes)[:, v, u] * radius, 0, 1)).astype(np.uint8)
     covers[covers < FAINT] = 0
-    return np.pad(covers.reshape(-1, side, side), ((0, 0), (0, 0), (0, -side % RUN)))
+    return np.pad(covers.reshape(-1, side, side), ((0, 0), (0, 0), (0, -side % VECTOR_PIXELS)))
 
 
 @formula
 def _turn_of(cos: Numeric, sin: Numeric) -> Numeric:
-    """A heading's stamp. It is measured round a diamond, which is cheaper than round a circle."""
+    """Which of the `TURNS` a heading is nearest to.
+
+    The angle is measured round a diamond, which is cheaper than atan2.
+    """
     rise = sin / (abs(cos) + abs(sin) + np.float32(1e-9))
     quarters = np.float32(2) - np.copysign(np.float32(1) - rise, cos)
     return np.int32(quarters * np.float32(TURNS / 4)) & (TURNS - 1)
 
 
 @kernel
-def _choose_stamps(bodies: Bodies, tails: Floats2, side: int, strips: Strips, prints: Ints2) -> None:
-    """Give each boid a row of `prints`: its stamp's left and top, which stamp that is, its paint, and any tail."""
+def _choose_stamps(bodies: Bodies, tails: Floats2, side: int, strips: Strips, placements: Ints2) -> None:
+    """Fill in each boid's row of `placements`: its stamp's left, top and index, its paint, and any tail."""
     rows, spots, _, directions, species, paints = bodies
-    poses, half = np.empty(len(species), np.int32), np.float32((side - 1) / 2)
+    poses = np.empty(len(species), np.int32)
+    half = np.float32((side - 1) / 2)
     for i in range(len(species)):
         poses[i] = species[i] * TURNS + _turn_of(directions[0, i], directions[1, i])
     for k in range(len(rows)):
-        row, place = np.uint32(rows[k]), np.uint32(strips.places[k])
+        row = np.uint32(rows[k])
+        place = np.uint32(strips.places[k])
         x, y = spots[0, k] - half, spots[1, k] - half
         left, top = np.floor(x), np.floor(y)
         across, down = np.int32((x - left) * _SHIFTS), np.int32((y - top) * _SHIFTS)
-        prints[place, 0], prints[place, 1] = np.int32(left), np.int32(top)
-        prints[place, 2], prints[place, 3] = (poses[row] * SHIFTS + down) * SHIFTS + across, paints[row]
+        placements[place, 0], placements[place, 1] = np.int32(left), np.int32(top)
+        placements[place, 2], placements[place, 3] = (poses[row] * SHIFTS + down) * SHIFTS + across, paints[row]
         for axis in range(len(tails)):
-            prints[place, 4 + axis] = np.int32(tails[axis, row] * np.float32(256))
+            placements[place, 4 + axis] = np.int32(tails[axis, row] * np.float32(256))
 
 
 @kernel
 def _stamp(
-    part: int, parts: int, pixels: Pixels1, clip: ClipRect, prints: Ints2, strips: Strips, stamps: Bytes3
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, placements: Ints2, strips: Strips, stamps: Bytes3
 ) -> None:
-    clip, (_, high, wide) = band(clip, part, parts), stamps.shape
-    for strip in range(*strips_near(strips, clip, high + LONGEST_TAIL)):
-        for k in range(*open_strip(strips, strip, pixels, clip)):
-            left, top, stamp, paint = prints[k, 0], prints[k, 1], np.uint32(prints[k, 2]), np.uint32(prints[k, 3])
-            if prints.shape[1] > 4:
-                for share, cover in DOTS:
-                    x, y = (prints[k, 4] * share >> 8) + 128 * high, (prints[k, 5] * share >> 8) + 128 * high
-                    touch(pixels, clip, left + (x >> 8), top + (y >> 8), paint, cover)
+    clip = band(clip, part, parts)
+    _, high, wide = stamps.shape
+    for strip in range(*strips_near(strips, clip, high + LONGEST_DOTTED_TRAIL)):
+        for k in range(*prefetch_strip(strips, strip, pixels, clip)):
+            left = placements[k, 0]
+            top = placements[k, 1]
+            stamp = np.uint32(placements[k, 2])
+            paint = np.uint32(placements[k, 3])
+            if placements.shape[1] > 4:
+                for share, cover in TAIL_DOTS:
+                    x, y = (placements[k, 4] * share >> 8) + 128 * high, (placements[k, 5] * share >> 8) + 128 * high
+                    tint_pixel(pixels, clip, left + (x >> 8), top + (y >> 8), paint, cover)
             skipped = max(clip.left - left, 0)
             columns = np.uint64(max(min(clip.right - left, wide) - skipped, 0))
             for line in range(max(clip.top - top, 0), min(clip.bottom - top, high)):

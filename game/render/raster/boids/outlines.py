@@ -1,4 +1,8 @@
-"""Draws the boids themselves, by filling each one's outline row by row, so that edges are smooth at any size."""
+"""Draws the boids of a 2D world. `_draw` is the fast form of `_draw_with_pygame`.
+
+The kernel is a scanline polygon fill. It works out how much of each pixel a boid's outline covers, so that edges are
+smooth at any size. Small boids are handed to `stamps` instead.
+"""
 
 import functools
 import math
@@ -7,23 +11,29 @@ import numpy as np
 import pygame
 
 from game.render.appearance import OUTLINES, icon
-from game.render.flat.bodies import Bodies, near_band
-from game.render.flat.stamps import stamp_bodies
-from game.render.pixels import RUN, ClipRect, band, canvas_of, mixed, span, tinted
+from game.render.raster.boids.bodies import Bodies, near_band
+from game.render.raster.boids.stamps import stamp_bodies
+from game.render.raster.level_of_detail import (
+    CROWD_STAMP_RADIUS,
+    POLYGON_CROWD,
+    POLYGON_RADIUS,
+    STAMP_CROWD,
+    STAMP_RADIUS,
+)
+from game.render.raster.pixels import VECTOR_PIXELS, ClipRect, band, canvas_of, mixed, span, tinted
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Numeric, Pixels1, formula, kernel
 
-SMALL = 5.0  # pixels of radius up to which boids are stamped instead
-CROWD, SMALL_IN_A_CROWD = 6000, 11.0  # among more boids than this, nobody sees that larger ones turn in steps
 SPRITE_TURNS = 48
 
 
 def are_stamped(bodies: Bodies) -> bool:
-    return kernels.fast() and bodies.radius <= (SMALL_IN_A_CROWD if len(bodies.rows) > CROWD else SMALL)
+    """Whether the boids are small enough to be copied from ready-made stamps."""
+    return kernels.fast() and bodies.radius <= (CROWD_STAMP_RADIUS if len(bodies.rows) > STAMP_CROWD else STAMP_RADIUS)
 
 
 def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
-    """`shapes` has one for each species."""
+    """Draw the boids by the best method for their size and number. `shapes` names the shape of each species."""
     if not kernels.fast():
         _draw_with_pygame(surface, bodies, shapes)
     elif are_stamped(bodies):
@@ -35,7 +45,7 @@ def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]
 
 @functools.lru_cache(8)
 def _outlines(shapes: tuple[str, ...]) -> Floats3:
-    """(species, corners, 2). An outline with fewer corners than another repeats its first, which closes it."""
+    """The outlines as one array, (species, corners, 2). Each is closed and padded by repeating its first corner."""
     most = max(len(OUTLINES[shape]) for shape in shapes) + 1
     closed = [np.concatenate([OUTLINES[shape], [OUTLINES[shape][0]] * most])[:most] for shape in shapes]
     return np.array(closed, np.float32)
@@ -43,20 +53,25 @@ def _outlines(shapes: tuple[str, ...]) -> Floats3:
 
 @formula
 def _cross_row(corners: Floats2, row: np.float32, edges: Floats2) -> tuple[int, Numeric, Numeric]:
-    """Note each edge in a row of pixels: its middle, its steepness and its signed height there.
+    """Find the edges that cross a row of pixels, and store each one's middle, steepness and signed height in `edges`.
 
-    Return how many they are, and how far they reach to the left and to the right.
+    Return how many edges there are, and how far they reach to the left and to the right.
     """
     half, one = np.float32(0.5), np.float32(1)
-    count, low, high = 0, np.float32(np.inf), np.float32(-np.inf)
+    count = 0
+    low = np.float32(np.inf)
+    high = np.float32(-np.inf)
     for k in range(len(corners) - 1):
         start, end = min(max(corners[k, 1], row), row + one), min(max(corners[k + 1, 1], row), row + one)
         if start != end:
             slope = corners[k, 2]
-            middle, wide = corners[k, 0] + (half * (start + end) - corners[k, 1]) * slope, (end - start) * slope
+            middle = corners[k, 0] + (half * (start + end) - corners[k, 1]) * slope
+            wide = (end - start) * slope
             wide = np.sqrt(wide * wide + one)
             edges[count, 0], edges[count, 1], edges[count, 2] = middle, one / wide, end - start
-            count, low, high = count + 1, min(low, middle - half * wide), max(high, middle + half * wide)
+            count = count + 1
+            low = min(low, middle - half * wide)
+            high = max(high, middle + half * wide)
     return count, low, high
 
 
@@ -69,11 +84,12 @@ def _fill_outline(
     paint: Numeric,
     scratch: tuple[Floats2, Floats2, Floats1],
 ) -> None:
-    """One boid. Each edge adds its height to the cover of the pixels on its right, or takes it away.
+    """Fill one boid's outline. Each edge adds its signed height to the cover of the pixels on its right.
 
-    A large one is shaded on one side of its spine, like folded paper.
+    A large boid is shaded on one side of its spine, like folded paper.
     """
-    (x, y, cos, sin), (corners, edges, covers) = pose, scratch
+    x, y, cos, sin = pose
+    corners, edges, covers = scratch
     zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
     shade = np.float32(min(max(radius - 6, 0.0) * 8, 50.0))
     first_row, end_row = span(y - radius - 0.5, y + radius + 0.5, clip.top, clip.bottom)
@@ -82,13 +98,16 @@ def _fill_outline(
         if not count:
             continue
         first, end = span(low, high, clip.left, clip.right)
-        length = np.uint64(min((end - first + RUN - 1) & -RUN, clip.right - first))
+        length = np.uint64(min((end - first + VECTOR_PIXELS - 1) & -VECTOR_PIXELS, clip.right - first))
         for k in range(count):
-            offset, steepness, height = np.float32(first) + half - edges[k, 0], edges[k, 1], edges[k, 2]
+            offset = np.float32(first) + half - edges[k, 0]
+            steepness = edges[k, 1]
+            height = edges[k, 2]
             for j in range(length):
                 share = min(max((offset + np.float32(np.int32(j))) * steepness + half, zero), one)
                 covers[j] = (covers[j] if k else zero) + height * share
-        at, across = np.uint64(row * clip.pitch + first), np.float32((row + 0.5 - y) * cos - (first + 0.5 - x) * sin)
+        at = np.uint64(row * clip.pitch + first)
+        across = np.float32((row + 0.5 - y) * cos - (first + 0.5 - x) * sin)
         for j in range(length):
             side = min(max(across - np.float32(np.int32(j)) * sin + half, zero), one)
             shaded = mixed(paint, np.uint32(0), np.uint32(np.int32(shade * side)))
@@ -99,8 +118,11 @@ def _fill_outline(
 @kernel
 def _draw(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies, outlines: Floats3) -> None:
     rows, spots, radius, directions, species, paints = bodies
-    clip, chosen, size = band(clip, part, parts), np.empty(len(rows), np.uint32), np.float32(radius + 0.25)
-    corners, edges = np.zeros((outlines.shape[1], 3), np.float32), np.zeros((outlines.shape[1], 3), np.float32)
+    clip = band(clip, part, parts)
+    chosen = np.empty(len(rows), np.uint32)
+    size = np.float32(radius + 0.25)
+    corners = np.zeros((outlines.shape[1], 3), np.float32)
+    edges = np.zeros((outlines.shape[1], 3), np.float32)
     scratch = corners, edges, np.zeros(clip.pitch, np.float32)
     for k in chosen[: near_band(spots, clip, radius + 1, chosen)]:
         row = np.uint64(rows[k])
@@ -114,10 +136,13 @@ def _draw(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies
 
 
 def _draw_with_pygame(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
-    """Cached sprites, or for the few that fit in a close view, polygons."""
-    rows, radius = bodies.rows, bodies.radius
-    (cos, sin), species, paints = bodies.directions[:, rows], bodies.species[rows], bodies.paints[rows]
-    if radius > 20 and len(rows) < 2000:
+    """Draw the boids without numba: as cached sprites, or as polygons if they are few and large."""
+    rows = bodies.rows
+    radius = bodies.radius
+    cos, sin = bodies.directions[:, rows]
+    species = bodies.species[rows]
+    paints = bodies.paints[rows]
+    if radius > POLYGON_RADIUS and len(rows) < POLYGON_CROWD:
         for k, spot in enumerate(bodies.spots.T):
             corners = (radius * OUTLINES[shapes[species[k]]] @ [[cos[k], sin[k]], [-sin[k], cos[k]]] + spot).tolist()
             pygame.draw.polygon(surface, _colour(int(paints[k])), corners)

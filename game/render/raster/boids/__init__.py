@@ -1,0 +1,1 @@
+"""Draws the boids of a 2D world and their trails."""

@@ -1,0 +1,78 @@
+"""Sorts a crowd of boids into horizontal strips of the picture, so that drawing them stays in the processor's cache.
+
+This only changes the order of drawing. One kernel writes what is needed of each boid at the boid's place in the sorted
+order. A second kernel then reads that table from start to end, and so works down the picture.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from game.render.raster.level_of_detail import SORTED_CROWD
+from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels1, formula, kernel
+
+STRIP_HEIGHT = 32  # rows
+
+
+class Strips(NamedTuple):
+    places: Ints1  # each spot's place in the sorted order; spots in the same strip keep their order
+    starts: Ints1  # strip k has the places [starts[k], starts[k + 1])
+
+
+def strips_of(spots: Floats2, surface: pygame.Surface) -> Strips:
+    """Sort spots into strips. A spot above or below the surface belongs to the first strip or the last."""
+    count = spots.shape[1]
+    extra = surface.get_height() // STRIP_HEIGHT if count > SORTED_CROWD else 0  # strips after the first
+    strips = Strips(np.empty(count, np.int32), np.zeros(2 + extra, np.int32))
+    _counting_sort(spots[1], strips)
+    return strips
+
+
+def parts_for_strips(strips: Strips) -> int:
+    """How many parts to draw in. Each thread gets several, so that one which is late from sensing still finds work."""
+    return kernels.parts_for(len(strips.places), SORTED_CROWD // 2, 3)
+
+
+@formula
+def _strip_at(strips: Strips, y: Numeric) -> Numeric:
+    return np.uint32(min(max(int(y * np.float32(1 / STRIP_HEIGHT)), 0), len(strips.starts) - 2))
+
+
+@kernel
+def _counting_sort(heights: Floats1, strips: Strips) -> None:
+    """Fill in `strips`, by a counting sort of the spots' y coordinates."""
+    places, starts = strips
+    for k, y in enumerate(heights):
+        places[k] = _strip_at(strips, y)
+    for strip in places:
+        starts[np.uint32(strip + 1)] += 1
+    free = np.cumsum(starts)
+    starts[:] = free
+    for k, strip in enumerate(places):
+        places[k] = free[np.uint32(strip)]
+        free[np.uint32(strip)] += 1
+
+
+@formula
+def strips_near(strips: Strips, clip: ClipRect, reach: float) -> tuple[Numeric, Numeric]:
+    """The range of strips that has all the spots within `reach` of a clip's rows."""
+    return _strip_at(strips, clip.top - reach), _strip_at(strips, clip.bottom + reach) + np.uint32(1)
+
+
+@formula
+def prefetch_strip(strips: Strips, strip: Numeric, pixels: Pixels1, clip: ClipRect) -> tuple[Numeric, Numeric]:
+    """Return the range of a strip's places. If the strip is crowded, first bring its pixels into the cache.
+
+    Reading the rows in order is the quickest way to do that. The rows that are read lie half a strip further down,
+    since the upper ones have been fetched for the strip before.
+    """
+    first, end = np.uint64(strips.starts[strip]), np.uint64(strips.starts[strip + 1])
+    if len(strips.starts) > 2 and end - first > (clip.right - clip.left) // 4:
+        top = strip * STRIP_HEIGHT + STRIP_HEIGHT // 2
+        for row in range(max(top, clip.top), min(top + STRIP_HEIGHT, clip.bottom)):
+            for at in range(row * clip.pitch + clip.left, row * clip.pitch + clip.right, CACHE_LINE):
+                pixels[np.uint64(at)] |= OPAQUE  # a read alone would be left out by the compiler
+    return first, end

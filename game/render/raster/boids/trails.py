@@ -1,0 +1,135 @@
+"""Draws the trails of 2D boids. These kernels are the fast form of `_draw_with_numpy` in `game.render.flat.trails`.
+
+A trail is normally a path of smooth lines through the boid's past positions. In a crowd it is single pixels along a
+parabola through the boid and two of those positions.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.render.raster.boids.bodies import Bodies, near_band
+from game.render.raster.boids.strips import Strips, prefetch_strip, strips_near
+from game.render.raster.pixels import ClipRect, band, smooth_line, tint_pixel
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
+
+HEAD_COVER = 125.0  # the cover at a trail's head, of 256
+
+
+class TrailPaths(NamedTuple):
+    """Where the boids are and have been, in world units, and what is needed to turn that into pixels."""
+
+    positions: Floats2  # (2, n)
+    points: Floats3  # (slots, 2, columns)
+    columns: Ints1  # each boid's column in `points`
+    reach: float  # the longest trail, in pixels
+    scale: float  # pixels to a world unit
+    width: float  # of the world, as in `Space.box`, for the short way across a seam
+    height: float
+    inverse_width: float
+    inverse_height: float
+
+
+@formula
+def head_width(radius: float) -> float:
+    """The width in pixels of a trail's head."""
+    return min(radius / 7.5, 6.0)
+
+
+@formula
+def _offset_to_sample(paths: TrailPaths, slot: Numeric, column: Numeric, x: float, y: float) -> tuple[float, float]:
+    """The offset in pixels from a place to one of a boid's past positions, the short way across any seam."""
+    dx, dy = float(paths.points[slot, 0, column] - x), float(paths.points[slot, 1, column] - y)
+    dx -= paths.width * np.rint(dx * paths.inverse_width)
+    dy -= paths.height * np.rint(dy * paths.inverse_height)
+    return dx * paths.scale, dy * paths.scale
+
+
+@kernel
+def find_crowd_curves(
+    bodies: Bodies, paths: TrailPaths, middle: int, last: int, strips: Strips, segments: Floats2
+) -> None:
+    """Fill in each boid's row of `segments`: its spot, the offsets from there to two samples, and its colour."""
+    for k in range(len(segments)):
+        row = np.uint32(bodies.rows[k])
+        place = np.uint32(strips.places[k])
+        column = np.uint32(paths.columns[row])
+        x = paths.positions[0, row]
+        y = paths.positions[1, row]
+        segments[place, 0], segments[place, 1] = bodies.spots[0, k], bodies.spots[1, k]
+        segments[place, 2], segments[place, 3] = _offset_to_sample(paths, np.uint64(middle), column, x, y)
+        segments[place, 4], segments[place, 5] = _offset_to_sample(paths, np.uint64(last), column, x, y)
+        segments[place, 6] = np.int32(bodies.paints[row] & 0xFFFFFF)  # 24 bits, which a float32 holds exactly
+
+
+@kernel
+def draw_crowd_curves(
+    part: int,
+    parts: int,
+    pixels: Pixels1,
+    clip: ClipRect,
+    segments: Floats2,
+    strips: Strips,
+    reach: float,
+    curve: Floats2,
+) -> None:
+    """Draw one band of a crowd's trails.
+
+    Each row of `curve` is one pixel: the weights of the two offsets, and a cover.
+    """
+    clip = band(clip, part, parts)
+    for strip in range(*strips_near(strips, clip, reach)):
+        for k in range(*prefetch_strip(strips, strip, pixels, clip)):
+            x = segments[k, 0]
+            y = segments[k, 1]
+            colour = np.uint32(np.int32(segments[k, 6]))
+            ax, ay, bx, by = segments[k, 2], segments[k, 3], segments[k, 4], segments[k, 5]
+            for step in range(np.uint64(len(curve))):
+                a, b = curve[step, 0], curve[step, 1]
+                tint_pixel(
+                    pixels, clip, int(x + a * ax + b * bx), int(y + a * ay + b * by), colour, int(curve[step, 2])
+                )
+
+
+@kernel
+def draw_smooth_trails(
+    part: int,
+    parts: int,
+    pixels: Pixels1,
+    clip: ClipRect,
+    bodies: Bodies,
+    paths: TrailPaths,
+    slots: Ints1,
+    fades: Floats1,
+) -> None:
+    """Draw one band of the trails as smooth lines.
+
+    `fades` fall from 1 at the head of a trail to 0 at its end, which may come before the last sample.
+    """
+    rows = bodies.rows
+    spots = bodies.spots
+    paints = bodies.paints
+    positions = paths.positions
+    points = paths.points
+    clip = band(clip, part, parts)
+    chosen = np.empty(len(rows), np.uint32)
+    widest = head_width(bodies.radius)
+    for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
+        row = rows[k]
+        x = float(spots[0, k])
+        y = float(spots[1, k])
+        column = paths.columns[row]
+        from_x = positions[0, row]
+        from_y = positions[1, row]
+        fade = 1.0
+        for segment, slot in enumerate(slots):
+            dx, dy = _offset_to_sample(paths, slot, column, from_x, from_y)
+            next_fade = max(float(fades[segment]), 0.0)
+            drawn = 1.0 if fades[segment] >= 0 else fade / (fade - fades[segment])
+            ends = x, y, x + dx * drawn, y + dy * drawn
+            width = max(widest * (0.4 + 0.6 * fade), 1.0)
+            smooth_line(pixels, clip, ends, width, paints[row], (HEAD_COVER * fade, HEAD_COVER * next_fade))
+            x = ends[2]
+            y = ends[3]
+            fade = next_fade
+            from_x, from_y = points[slot, 0, column], points[slot, 1, column]

@@ -1,0 +1,1 @@
+"""Draws particles. `game.render.particles` decides which of these modules to use in each frame."""
