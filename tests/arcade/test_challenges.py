@@ -32,11 +32,24 @@ def test_there_are_four_chapters_of_six_and_the_first_twelve_keep_their_names():
     assert [len([*levels]) for _, levels in itertools.groupby(LEVELS.values(), lambda each: each.chapter)] == [6] * 4
 
 
+def levels_with_slow(names):
+    """Every level as a parameter. Those that are named take long to play to their end."""
+    marks = dict.fromkeys(names.split(), pytest.mark.slow)
+    return [pytest.param(level, id=name, marks=marks.get(name, ())) for name, level in LEVELS.items()]
+
+
+@pytest.mark.parametrize("level", levels_with_slow("mother-goose the-refuge peacekeeper underdog"))
 def test_the_recorded_solution_earns_three_stars(level):
     """If a change to the rules breaks this, record the solutions anew with `python -m game.cli.solve`."""
     assert verdict_of(level.solution.cue(level.begin)).stars == 3
 
 
+@pytest.mark.parametrize(
+    "level",
+    levels_with_slow(
+        "round-up first-flight the-hunt sheepdog ring-road short-cut mother-goose less-haste dogfight underdog"
+    ),
+)
 def test_doing_nothing_loses(level):
     verdict = verdict_of(level.begin())
     assert verdict.stars == 0 and verdict.reason

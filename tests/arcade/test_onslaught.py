@@ -110,6 +110,7 @@ def test_a_seed_brings_every_wave_once_in_six_and_the_same_order_however_it_is_p
     assert order(0) == order(7) and {*order(0)[:6]} == {*WAVES}
 
 
+@pytest.mark.slow
 def test_every_wave_replays_from_its_stored_commands_with_the_same_bits_on_each_back_end(needs_numba):
     brief = tuple(wave.changed({"seconds": 3}) for wave in WAVES.values())
     begin = functools.partial(referee.begin, dataclasses.replace(waves.built_in(), waves=brief), 1)
@@ -122,6 +123,7 @@ def test_every_wave_replays_from_its_stored_commands_with_the_same_bits_on_each_
     assert replay.state_hash() == run.state_hash()
 
 
+@pytest.mark.slow
 def test_a_good_bot_scores_five_times_what_a_random_one_does():
     """The first wave of two seeds: `python -m benchmarks.score_attack` plays whole games."""
     good = sum(bots.play(referee.begin(waves.built_in(), seed), bots.good_bot, 1200).score for seed in (0, 1))

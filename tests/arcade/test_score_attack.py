@@ -68,6 +68,7 @@ def test_the_player_can_only_fly():
         new_game().do(Set("green.max_speed", 0.0))
 
 
+@pytest.mark.slow
 def test_a_simple_bot_beats_doing_nothing_and_is_beaten_in_the_end_and_its_game_replays():
     """A few seeds only: `python -m benchmarks.score_attack` plays twenty."""
     runs = [new_game(seed) for seed in range(3)]

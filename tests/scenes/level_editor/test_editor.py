@@ -79,6 +79,12 @@ def lure_to_the_pen(game):
     game.up(pen)
 
 
+def finish_checking(game):
+    """The editor plays the level in the background, and the result rebuilds the Share page, even during typing."""
+    list(game.scene.document.checking())
+    game.frames()
+
+
 def win(game):
     """Bring the pen near the sheep, and win the test."""
     game.drag(place(game), pixel(game, (0.65, 0.5)))
@@ -86,6 +92,7 @@ def win(game):
     lure_to_the_pen(game)
     mark = game.scene.referee.verdict.mark
     game.click("Back to editing")
+    finish_checking(game)
     return mark
 
 
@@ -95,6 +102,7 @@ def verdict_of_solution(level):
     return referee_in(run.state).verdict
 
 
+@pytest.mark.slow
 def test_a_level_is_made_won_and_opened_with_an_empty_home(tmp_path, monkeypatch):
     (world := tmp_path / "meadow.toml").write_text(MEADOW)
     game = Driver(scene_for(world, seed=3))
@@ -128,6 +136,7 @@ def test_a_level_is_made_won_and_opened_with_an_empty_home(tmp_path, monkeypatch
         assert game.find("Come home").control.stars == 3
 
 
+@pytest.mark.slow
 def test_marks_and_words_keep_the_solution_and_other_changes_drop_it_until_undone(edit):
     game = edit()
     mark = win(game)
@@ -153,6 +162,7 @@ def test_marks_and_words_keep_the_solution_and_other_changes_drop_it_until_undon
     assert not game.scene.state.entities and game.scene.simulation.seed == 3
 
 
+@pytest.mark.slow
 def test_a_level_is_edited_again_later_with_its_solution(edit):
     game = edit()
     mark = win(game)
@@ -162,11 +172,13 @@ def test_a_level_is_edited_again_later_with_its_solution(edit):
     while game.scene.draft.win is None:
         game.frames()
     assert game.scene.draft.win == mark and game.scene.draft.text == before
+    finish_checking(game)
     game.click("Share")
     game.enter("One star", "40")
     assert kept().thresholds[0] == 40 and verdict_of_solution(kept()).stars == 3
 
 
+@pytest.mark.slow
 def test_a_worse_win_leaves_the_solution(edit):
     game = edit()
     mark = win(game)
@@ -209,7 +221,7 @@ def test_rings_are_added_where_clicked_and_removed_and_outlast_another_goal(edit
         assert approx(0.8 * kept().scenario.size[2]) in [ring[2] for ring in kept().goal.places]
 
 
-@pytest.mark.parametrize("world", ["empty", "skywar"])
+@pytest.mark.parametrize("world", ["empty", pytest.param("skywar", marks=pytest.mark.slow)])
 def test_every_goal_and_every_tool_makes_a_level_that_starts(edit, world):
     game = edit(world)
     for kind in GOALS:
@@ -323,7 +335,11 @@ def test_escape_does_not_throw_a_briefing_away(edit):
     assert kept().scenario.about == "Long and careful words"
 
 
-@pytest.mark.parametrize("is_wanted", [lambda level: level.goal.by_parts, lambda level: level.is_flown])
+@pytest.mark.parametrize(
+    "is_wanted",
+    [lambda level: level.goal.by_parts, pytest.param(lambda level: level.is_flown, marks=pytest.mark.slow)],
+    ids=["puzzle", "flight"],
+)
 def test_a_puzzle_and_a_flight_are_proved_under_the_marks_that_they_suggest(is_wanted):
     level = min(filter(is_wanted, challenges.built_in()), key=lambda level: level.scenario.settings.boids)
     verdict = verdict_of_solution(level)
