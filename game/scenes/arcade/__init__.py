@@ -1,5 +1,5 @@
 """The scenes of the games: challenges and score attack.
 
-Every game is played in one scene class, `game.GameScene`. What differs from game to game is in a `mode.GameMode`, and
-there is one module for each mode in `modes/`.
+Every game is played in one scene class, `GameScene`. What differs from game to game is in a `GameMode`, and there is
+one module for each mode in `modes/`.
 """

@@ -14,6 +14,7 @@ from game.editing.tools.tool import Drag
 from game.editing.tools.walls import within_reach
 from game.render.view import Pixel
 from game.sim.base.units import Point
+from game.sim.build import DIGITS
 from game.sim.entities import FORCES, PARTS, Entity
 from game.ui import Pointer
 
@@ -26,6 +27,11 @@ def _longest(budget: PlaceBudget) -> float:
     return math.dist(*budget.template.anchors())
 
 
+def _limited_end(start: Point, end: Point, longest: float) -> Point:
+    """`end`, moved to within `longest` of `start`, and rounded as a file would hold it."""
+    return tuple(round(x, DIGITS) for x in within_reach(start, end, longest))
+
+
 class _EndDrag(EntityDrag):
     """Moves one of the two anchors of an entity, and keeps it no farther than `longest` from the other."""
 
@@ -36,7 +42,7 @@ class _EndDrag(EntityDrag):
 
     def move(self, pixel: Pixel) -> None:
         other_end = self.entity.anchors()[1 - self._index]
-        end = within_reach(other_end, self.workspace.point_at(self.held_at(pixel)), self._longest)
+        end = _limited_end(other_end, self.workspace.point_at(self.held_at(pixel)), self._longest)
         if has_loose_ends(self.entity) or math.dist(end, other_end) > SAME_POINT:  # a line must have a length
             self.workspace.edit({self.id: self.entity.with_anchor(self._index, end)})
 
@@ -107,7 +113,7 @@ class _LimitedPart(PartTool):
         if not has_loose_ends(part):
             return part
         start, end = part.anchors()
-        return part.with_anchor(1, within_reach(start, end, _longest(self._budget)))
+        return part.with_anchor(1, _limited_end(start, end, _longest(self._budget)))
 
 
 class _SingleBoid(_LimitedPart):
