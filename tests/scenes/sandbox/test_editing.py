@@ -50,7 +50,9 @@ def places(entities):
 def placeless(entities):
     return [
         dataclasses.replace(
-            each, **dict.fromkeys(each.points, (0, 0)), **({"stroke": 0} if isinstance(each, Wall) else {})
+            each,
+            **dict.fromkeys(each.place_fields + each.vector_fields, (0, 0)),
+            **({"stroke": 0} if isinstance(each, Wall) else {}),
         )
         for each in entities
     ]
