@@ -15,6 +15,7 @@ from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.editing.commands import Command, Place, Replace, Set, Spawn, Steer
 from game.sim.entities import (
+    Barrier,
     Drain,
     Effect,
     Emitter,
@@ -172,7 +173,7 @@ class WallBudget(PlaceBudget):
         return Wall(ORIGIN, self.radius, (self.length / 2, 0.0))
 
     def fits(self, entity: Entity) -> bool:
-        half = entity.half if isinstance(entity, Wall) else ()
+        half = entity.half if isinstance(entity, Barrier) else ()
         return super().fits(entity) and 2 * math.sqrt(math.fsum(x * x for x in half)) <= self.length * SLACK
 
     def limit_in_words(self, width: float) -> str:
@@ -226,7 +227,8 @@ class PortalBudget(PlaceBudget):
     def fits(self, entity: Entity) -> bool:
         if not (super().fits(entity) and isinstance(entity, Portal) and entity.turn == self.turn):
             return False
-        return math.dist(entity.position[:2], entity.exit[:2]) <= self.length * SLACK
+        entrance, exit = entity.anchors()
+        return math.dist(entrance[:2], exit[:2]) <= self.length * SLACK
 
     def limit_in_words(self, width: float) -> str:
         return f"A portal can span {self.length / width:.0%} of the field's width."

@@ -154,8 +154,6 @@ class Hint:
             return self.until in referee.used
         return referee.progress.done >= self.until * referee.goal.needed
 
-    is_heeded = is_followed  # SHIM
-
 
 @dataclass(frozen=True)
 class Challenge:
@@ -199,8 +197,6 @@ class Challenge:
             return self
         reshaped = tuple(each.changed({"shape": shape}) if each.name == self.goal.species else each for each in species)
         return dataclasses.replace(self, scenario=dataclasses.replace(self.scenario, species=reshaped))
-
-    dressed = with_player_shape  # SHIM
 
     def can_show_solution(self) -> bool:
         """Whether the level has a solution that still replays. Editing the file by hand can make it out of date."""

@@ -14,7 +14,7 @@ from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Point, Vectors
 from game.sim.base.vectors import as_vectors, length, unit
-from game.sim.entities import Effect, Wall
+from game.sim.entities import Barrier, Effect
 from game.sim.model.particle_pool import POSITION, STYLE
 from game.sim.model.species import index_of
 from game.sim.model.state import State
@@ -25,7 +25,7 @@ MEETING_DISTANCE = 0.012  # world units; bugs that are this close together have 
 TRACK_INTERVAL = 5  # ticks between the points of a bug's track
 
 
-def _crosses(wall: Wall, points: Vectors, centre: Point) -> Flags:
+def _crosses(wall: Barrier, points: Vectors, centre: Point) -> Flags:
     """In 2D, whether the wall lies between each point and the centre.
 
     This is a segment intersection test by cross products. The point and the centre must be on opposite sides of the
@@ -168,7 +168,7 @@ class Fill(Quota, kind="fill"):
         entered = np.flatnonzero(within(state, positions, cup, self.radius))
         if len(entered) and len(cup) == 2:
             for wall in state.obstacles:
-                if isinstance(wall, Wall) and wall.distance_to(cup, state.space) < self.radius:
+                if isinstance(wall, Barrier) and wall.distance_to(cup, state.space) < self.radius:
                     entered = entered[~_crosses(wall, positions[entered], cup)]
         return entered
 

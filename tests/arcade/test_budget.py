@@ -1,5 +1,7 @@
 """The table of budgets agrees with the kinds of entity that there are."""
 
+from dataclasses import replace
+
 import pytest
 
 from game.arcade.budget import BUDGETS, PlaceBudget
@@ -16,6 +18,13 @@ def test_every_force_and_part_has_a_budget_under_its_own_name():
 
 def test_a_row_names_an_entity_only_if_its_tool_places_one():
     assert [kind for kind, row in BUDGETS.items() if issubclass(row.budget, PlaceBudget)] == PLACING
+
+
+@pytest.mark.parametrize("kind", ["wall", "gate"])
+def test_a_wall_or_a_gate_that_is_too_long_does_not_fit(kind):
+    tool = BUDGETS[kind].budget(kind)
+    assert tool.fits(tool.template)
+    assert not tool.fits(replace(tool.template, half=(tool.length, 0.0)))
 
 
 @pytest.mark.parametrize("kind", PLACING)

@@ -4,9 +4,9 @@ import dataclasses
 
 import pytest
 
+from game.arcade.bots.solvers import attempt, shepherd
 from game.arcade.challenge import referee_in
 from game.arcade.replay import Replay
-from game.arcade.solvers import attempt, shepherd
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import Steer
 from game.storage.assets import asset
@@ -63,6 +63,7 @@ def test_a_win_becomes_the_solution_of_a_level_that_had_none():
     assert not dataclasses.replace(shared, seed=5).can_show_solution()
 
 
+@pytest.mark.slow
 def test_ten_minutes_of_steering_fit_in_a_level_file():
     replay = Replay(1, "abc", 36_000, tuple((tick, Steer((tick / 36_000, 0.5))) for tick in range(0, 36_000, 3)))
     twice = solutions.replaced(solutions.replaced(HOMEWORK, Replay(1, "", 0, ())), replay)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from game.arcade.budget import Budget, PlaceBudget
 from game.arcade.challenge import Challenge
 from game.sim.base.units import Point
-from game.sim.entities import Entity, Fan, Portal, Wall
+from game.sim.entities import Barrier, Entity, Fan, Portal
 
 
 class Piece(NamedTuple):
@@ -21,10 +21,10 @@ class Piece(NamedTuple):
     def made_with(self, budget: Budget) -> Entity:
         assert isinstance(budget, PlaceBudget)
         match entity := budget.template:
-            case Wall():
+            case Barrier():
                 entity = dataclasses.replace(entity, half=self._along(entity.half[0]))
             case Portal():
-                entity = dataclasses.replace(entity, exit=self._along(entity.exit[0]))
+                entity = entity.with_anchor(1, self._along(entity.exit[0]))
             case Fan():
                 entity = entity.changed({"direction": self.degrees})
         return entity.moved_to((self.x, self.y))

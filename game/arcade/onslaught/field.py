@@ -9,7 +9,7 @@ from game.sim.base.vectors import as_vectors, unit
 from game.sim.boids import spawning
 from game.sim.boids.spawning import evict
 from game.sim.editing import placement
-from game.sim.entities import Effect, Emitter, Entity, Force
+from game.sim.entities import Effect, Emitter, Entity, ForceField
 from game.sim.model.state import State
 
 Rows = NDArray[np.intp]
@@ -82,7 +82,7 @@ def apply_weather(state: State, wave: Wave, way: int) -> None:
     if wave.roam:
         moved = {}
         for id, entity in state.entities.items():
-            if isinstance(entity, Force) or (isinstance(entity, Emitter) and entity.effect == Effect.FEAR):
+            if isinstance(entity, ForceField) or (isinstance(entity, Emitter) and entity.effect == Effect.FEAR):
                 position = []
                 for axis, (at, extent) in enumerate(zip(entity.position, state.size, strict=True)):
                     bits = state.counters.get(id, id)  # a bit for each axis, set if the entity moves up that axis
