@@ -10,7 +10,6 @@ from game.render.flat.field import SOLID_FILL, SOLID_RIM
 from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix, rgb
 from game.render.strokes import toward
 from game.render.view import Pixel
-from game.sim.base.units import Point
 from game.sim.entities import (
     Drain,
     Effect,
@@ -60,6 +59,7 @@ class BarrierPainter(EntityPainter[B]):
     """What walls and gates share: they are long, have a handle at each end, and are resized from the side."""
 
     def extent(self, entity: B) -> float:
+        """Quicker than going by the anchors, which matters among hundreds of walls."""
         return entity.radius + math.hypot(*entity.axis)
 
     def is_in_box(self, canvas: EntityCanvas, entity: B, box: pygame.FRect) -> bool:
@@ -236,12 +236,6 @@ class PortalPainter(EntityPainter[Portal]):
                     way = half if half > 0 else half + math.pi
                     ink.arrow(toward(end, way, -6 * scale), toward(end, way, 6 * scale), 2 * scale, colour, opacity)
                 canvas.add_caption(letter, centre, radius, mix(colour, TEXT, 0.6), room=12)
-
-    def centres(self, entity: Portal) -> tuple[Point, ...]:
-        return entity.position, entity.exit
-
-    def extent(self, entity: Portal) -> float:
-        return entity.radius + math.dist(entity.position, entity.exit)
 
 
 class GatePainter(BarrierPainter[Gate]):

@@ -15,7 +15,6 @@ from game.render.flat.field import SOLID_FILL, SOLID_RIM
 from game.render.palette import Colour, rgb
 from game.render.strokes import Strokes, toward
 from game.render.view import Pixel
-from game.sim.base.units import Point
 from game.sim.entities import Entity, Obstacle
 from game.sim.model.state import State
 
@@ -102,7 +101,10 @@ class EntityCanvas:
 
 
 class EntityPainter(Generic[E]):
-    """How one kind of entity looks in 2D. The defaults suit a round part, whose painter need only define `draw`."""
+    """How one kind of entity looks in 2D.
+
+    The defaults suit a part that is a disc at each of its anchors. The painter of such a part need only define `draw`.
+    """
 
     is_solid = False  # whether `EntityCanvas.add_solids` draws it, together with all the other solids
     outline_gap = 4  # points between the entity and its outline, which must stand clear of a part's bright rim
@@ -121,7 +123,7 @@ class EntityPainter(Generic[E]):
 
     def draw_outline(self, canvas: EntityCanvas, entity: E, colour: Colour, opacity: float) -> None:
         radius = canvas.radius_of(entity) + self.outline_gap * canvas.scale
-        for place in self.centres(entity):
+        for place in entity.anchors():
             for centre in canvas.camera.pixels_of(place, radius + 4):
                 canvas.ink.ring(centre, radius, 1.6 * canvas.scale, colour, opacity)
 
@@ -129,17 +131,13 @@ class EntityPainter(Generic[E]):
         """Draw the preview of an entity that a tool is about to place."""
         self.draw(canvas, entity, 0, GHOST_OPACITY)
 
-    def centres(self, entity: E) -> tuple[Point, ...]:
-        """The centre of each disc that the entity is drawn as."""
-        return (entity.position,)
-
     def extent(self, entity: E) -> float:
         """A distance from the entity's position, in world units, beyond which no piece of it lies."""
-        return entity.radius
+        return entity.radius + max(math.dist(entity.position, anchor) for anchor in entity.anchors())
 
     def is_in_box(self, canvas: EntityCanvas, entity: E, box: pygame.FRect) -> bool:
         """Whether a selection box, in pixels, selects the entity."""
-        spots = (spot for place in self.centres(entity) for spot in canvas.camera.pixels_of(place, 1))
+        spots = (spot for place in entity.anchors() for spot in canvas.camera.pixels_of(place, 1))
         return any(box.collidepoint(spot) for spot in spots)
 
     def handle_angle(self, entity: E) -> float:

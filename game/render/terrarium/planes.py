@@ -19,9 +19,8 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels2, formula, kernel, select
 from game.sim.base.space import Space, hills
 from game.sim.base.units import Indices
-from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, scale, smaller, subtract
+from game.sim.base.vec3 import Vec3, along, column, dot, in_row, larger, scale, smaller, subtract
 from game.sim.model.state import State
-from game.sim.neighbours.sensor import column
 
 PLANE_LENGTH = 0.046  # world units
 SHORTEST_PLANE = 10.0  # pixels; from afar, planes are drawn larger than life so that they keep their shape
