@@ -17,7 +17,7 @@ posix_signals = pytest.mark.skipif(sys.platform == "win32", reason="on Windows o
 
 
 def flockyard(*words):
-    """In this process, which is quick. The result has `returncode`, `stdout` and `stderr`."""
+    """Run a command in this process, which is quick. The result has `returncode`, `stdout` and `stderr`."""
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as err:
         try:
             code = main([str(word) for word in words])

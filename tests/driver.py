@@ -2,16 +2,20 @@
 
 import functools
 import gc
+from unittest import mock
 
 import pygame
 
 from game.app.loop import App
+from game.ui.widgets.manager import Manager
 
 FRAME = 1 / 60
 _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT, "alt": pygame.KMOD_LALT}
 _ALIASES = {"esc": "escape", "enter": "return", "lshift": "left shift", "lalt": "left alt"}
 _SCANCODES = {",": "COMMA", ".": "PERIOD", "[": "LEFTBRACKET", "]": "RIGHTBRACKET", "left shift": "LSHIFT"}
 _SCANCODES["left alt"] = "LALT"
+_THEMES = {}  # by their contents
+_create_new_theme = Manager.create_new_theme
 
 
 def key_event(chord, kind=pygame.KEYDOWN):
@@ -24,15 +28,24 @@ def key_event(chord, kind=pygame.KEYDOWN):
     return pygame.Event(kind, key=pygame.key.key_code(name), scancode=scancode, mod=mod, unicode=typed)
 
 
-@functools.cache
-def _freeze_long_lived_objects():
-    """Once in a process, tell the garbage collector to skip the objects that exist now.
+def _shared_theme(manager, entries):
+    """Load a theme once in a process, as the real game does, and keep the shapes that it has cached."""
+    key = repr(entries)
+    if key not in _THEMES:
+        _THEMES[key] = _create_new_theme(manager, entries)
+    return _THEMES[key]
 
-    Most belong to pytest, numba and the imported modules. Every change of scene runs a full collection, and would
-    spend most of its time looking through them.
+
+@functools.cache
+def _tune_garbage_collector():
+    """Once in a process, tell the garbage collector to skip the objects that exist now, and to run less often.
+
+    Most belong to pytest, numba and the imported modules. Every change of scene runs a full collection, which would
+    spend most of its time looking through them. Building a panel makes thousands of new objects, which the usual
+    threshold would have scanned several times before the test ends.
     """
-    gc.collect()
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def reachable_controls(ui):
@@ -48,7 +61,8 @@ class Driver:
     """
 
     def __init__(self, scene=None, size=(1280, 720)):
-        self.app = App(scene, size, headless=True)
+        with mock.patch.object(Manager, "create_new_theme", _shared_theme):
+            self.app = App(scene, size, headless=True)
         self.send()
 
     def __enter__(self):
@@ -56,7 +70,8 @@ class Driver:
 
     def __exit__(self, *error):
         self.app.close()
-        _freeze_long_lived_objects()  # not at the start, or this scene could never be collected
+        gc.collect()  # frees the earlier tests' windows and worlds, which are large
+        _tune_garbage_collector()  # not at the start, or this scene could never be collected
 
     @property
     def scene(self):
@@ -68,7 +83,7 @@ class Driver:
 
     def send(self, *events, seconds=0.0):
         """Run one frame with these events."""
-        pygame.event.clear()
+        pygame.event.get()  # empties the queue; `clear` would leak the widgets that pygame_gui's events refer to
         self.app.frame(list(events), seconds)
 
     def frames(self, count=1, seconds=FRAME):

@@ -1,4 +1,4 @@
-"""Plays the real game in a real window, on a private X server, with xdotool for hands."""
+"""Plays the real game in a real window, on a private X server, with xdotool to press keys and move the mouse."""
 
 import json
 import os
@@ -52,7 +52,7 @@ class Game:
         return self.wait(lambda state: state["frame"] >= start + count)
 
     def focus(self):
-        """With no window manager, nothing else gives the window the keyboard."""
+        """Give the window the keyboard focus. There is no window manager to do that."""
         self.wait(lambda state: True)
         self._do("windowfocus", "--sync", self.state["handle"])
 
@@ -104,7 +104,7 @@ class Game:
         ImageGrab.grab((x, y, x + width, y + height), xdisplay=self._environment["DISPLAY"]).save(path)
 
     def quit(self):
-        """Ask it to close, which SDL passes on as a click on the close box would, and return its exit code."""
+        """Ask the game to end, with SIGTERM, and return its exit code."""
         self.process.terminate()
         return self.process.wait(PATIENCE)
 

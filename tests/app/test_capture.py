@@ -44,7 +44,9 @@ def red_spot(pixels):
     return columns.mean() / pixels.shape[1], rows.mean() / pixels.shape[0]
 
 
-@pytest.mark.parametrize(("kind", "size", "rate"), [("gif", (800, 534), 20), ("mp4", (1280, 854), 30)])
+@pytest.mark.parametrize(
+    ("kind", "size", "rate"), [("gif", (800, 534), 20), pytest.param("mp4", (1280, 854), 30, marks=pytest.mark.slow)]
+)
 def test_a_video_of_a_run_has_its_size_length_and_motion(tmp_path, kind, size, rate):
     if kind == "mp4":
         pytest.importorskip("imageio_ffmpeg")
@@ -100,7 +102,7 @@ def test_f12_saves_the_window_under_a_new_name_each_time_and_says_where(home):
     assert (pixels.shape, red_spot(pixels)) == ((720, 1280, 3), pytest.approx((0.1, 0.5), abs=0.01))
 
 
-@pytest.mark.parametrize("kind", ["gif", "mp4"])
+@pytest.mark.parametrize("kind", ["gif", pytest.param("mp4", marks=pytest.mark.slow)])
 def test_a_recording_keeps_to_real_time_through_a_resize_and_a_stalled_encoder(home, monkeypatch, kind):
     if kind == "mp4":
         pytest.importorskip("imageio_ffmpeg")

@@ -91,6 +91,7 @@ def test_the_window_is_never_larger_than_the_desktop(desktop):
     assert pygame.Rect((0, 0), desktop).contains((0, 0), size_for(desktop))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_no_display_is_one_clear_message(pytestconfig):
     names = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")

@@ -38,6 +38,7 @@ def test_any_executor_gives_the_same_rows():
         assert game.sweep(*experiment, executor=threads) == game.sweep(*experiment)
 
 
+@pytest.mark.slow
 def test_one_worker_and_two_write_the_same_rows_and_a_chart(tmp_path, monkeypatch):
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")  # workers start sooner
     vary = ("--vary", "wander=0,1,3", "--vary", "edges=wrap,field", "--seeds", 2)
@@ -76,14 +77,16 @@ def test_a_signal_keeps_the_finished_rows_and_ends_the_workers(tmp_path, name, s
     assert [row["boids"] for row in rows_of(tmp_path / "s.csv")] == ["0"]
 
 
+@pytest.mark.slow
 def test_a_sweep_that_is_killed_outright_leaves_no_worker(tmp_path):
     child = sweep_with_one_run_finished(tmp_path / "s.csv")
     child.kill()
     assert child.communicate(timeout=60)[0] == ""  # the pipes stay open while any worker lives
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_a_sweep_even_where_it_cannot_break_into_a_wait(tmp_path, monkeypatch):
-    """As on Windows, where it arrives on a thread of its own and only leaves word for the main one."""
+    """As on Windows, where Ctrl+C arrives on a thread of its own and only sets a flag for the main thread."""
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")
     monkeypatch.setattr(tqdm, "update", lambda bar: threading.Timer(0.2, _thread.interrupt_main).start())
     vary = ("--vary", "boids=0,200000", "--ticks", 600, "--workers", 1)
@@ -92,6 +95,7 @@ def test_ctrl_c_stops_a_sweep_even_where_it_cannot_break_into_a_wait(tmp_path, m
     assert not multiprocessing.active_children()
 
 
+@pytest.mark.slow
 def test_a_save_is_swept_from_its_build(tmp_path, monkeypatch):
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")
     world = game.create("arena", seed=5, boids=60)

@@ -62,6 +62,7 @@ def test_the_work_does_not_depend_on_standard_error(tmp_path, capsys, stream):
     assert capsys.readouterr().out.startswith("tick")
 
 
+@pytest.mark.slow
 @posix_signals
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_run_with_no_traceback_and_no_litter(tmp_path, number):

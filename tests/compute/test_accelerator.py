@@ -58,6 +58,7 @@ def test_without_numba_the_game_falls_back_unless_it_was_forced(monkeypatch):
         accelerator.wanted()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "files", "reason"),
     [
@@ -75,16 +76,19 @@ def test_when_numba_fails_the_api_says_so_once_and_gives_the_same_run(needs_numb
     assert reason in done.stderr and "numpy" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_forced_numba_that_fails_is_refused(needs_numba, tmp_path):
     done = run_script(tmp_path, PLAYING, {"llvmlite.py": LOADING}, FLOCKYARD_BACKEND="numba")
     assert "InputError: FLOCKYARD_BACKEND is numba" in done.stderr
 
 
+@pytest.mark.slow
 def test_when_numba_fails_in_the_background_the_game_says_so_once(needs_numba, tmp_path):
     done = run_script(tmp_path, f"import one\n{IN_BACKGROUND}", {"one.py": ONE_KERNEL, "llvmlite.py": LOADING})
     assert (done.stdout, done.stderr.count("\n")) == ("numpy\n", 1) and "libllvmlite is damaged" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_random_py_in_the_current_folder_does_not_stop_the_compiling(needs_numba, tmp_path):
     (homework := tmp_path / "homework").mkdir()
     (homework / "random.py").write_text("raise SystemExit(1)")
@@ -92,6 +96,7 @@ def test_a_random_py_in_the_current_folder_does_not_stop_the_compiling(needs_num
     assert (done.stdout, done.stderr) == ("numba\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("terminal", [True, False])
 def test_a_wait_for_the_compiler_is_announced_on_a_terminal(needs_numba, tmp_path, terminal):
     script = f"import one, sys; sys.stderr.isatty = lambda: {terminal}\n"
@@ -101,12 +106,14 @@ def test_a_wait_for_the_compiler_is_announced_on_a_terminal(needs_numba, tmp_pat
     assert said == (["Compiling", ""] if terminal else [""])
 
 
+@pytest.mark.slow
 def test_the_window_has_imported_every_kernel_before_it_starts_so_none_is_compiled_in_play(tmp_path):
     script = "import game.app.loop; from game.sim.base import kernels; print(len(kernels.KERNELS))"
     written = sum(file.read_text("utf-8").count("\n@kernel\n") for file in (ROOT / "game").rglob("*.py"))
     assert int(run_script(tmp_path, script, {}).stdout) == written > 0
 
 
+@pytest.mark.slow
 def test_the_window_starts_on_numpy_and_changes_over_when_the_kernels_are_ready(needs_numba, monkeypatch):
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numba")
     monkeypatch.setattr(kernels.KERNELS[0], "compiled", None)

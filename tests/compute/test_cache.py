@@ -92,6 +92,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 def test_a_change_to_anything_that_a_kernel_is_made_from_is_noticed(ask):
     assert ask() == (sum(range(9)), False)
     for what, (old, new, answer) in CHANGES.items():
@@ -103,6 +104,7 @@ def test_a_copy_elsewhere_with_other_comments_and_docstrings_shares_the_cache(as
     assert ask("\nimport", "\n# A remark.\nimport") == (36, True)
 
 
+@pytest.mark.slow
 def test_checking_bounds_makes_another_kernel(ask, monkeypatch):
     ask()
     monkeypatch.setattr("numba.config.BOUNDSCHECK", 1)
@@ -110,6 +112,7 @@ def test_checking_bounds_makes_another_kernel(ask, monkeypatch):
     assert ask() == (36, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
 def test_a_damaged_entry_is_survived_and_then_replaced(ask, files):
     ask()
@@ -118,6 +121,7 @@ def test_a_damaged_entry_is_survived_and_then_replaced(ask, files):
     assert [ask(), ask(), ask()] == [(36, False), (36, False), (36, True)]
 
 
+@pytest.mark.slow
 def test_entries_that_have_long_gone_unused_are_removed(ask):
     ask()
     ask("TOP = 1", "TOP = 2")

@@ -21,15 +21,18 @@ def hashes_with(**environment):
     return json.loads(done.stdout)
 
 
+@pytest.mark.parametrize("backend", ["numba", pytest.param("numpy", marks=pytest.mark.slow)], indirect=True)
 def test_on_each_back_end(backend):
     assert hashes() == RECORDED
 
 
+@pytest.mark.slow
 def test_on_a_generic_processor_with_one_thread_and_every_index_checked(needs_numba):
     settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_NUM_THREADS": "1", "NUMBA_BOUNDSCHECK": "1"}
     assert hashes_with(FLOCKYARD_BACKEND="numba", **settings) == RECORDED
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not __cpu_dispatch__, reason="this numpy has no optional vector code")
 def test_with_numpys_avx2_and_other_optional_vector_code_off():
     assert hashes_with(FLOCKYARD_BACKEND="numpy", NPY_DISABLE_CPU_FEATURES=" ".join(__cpu_dispatch__)) == RECORDED

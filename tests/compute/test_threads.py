@@ -105,6 +105,7 @@ def test_a_forked_child_has_a_pool_of_its_own():
     assert child.exitcode == 0
 
 
+@pytest.mark.slow
 def test_looking_ahead_changes_nothing_even_if_a_command_follows():
     plain, eager = (game.create("arena", boids=4000) for _ in range(2))
     for tick in range(12):
@@ -116,6 +117,7 @@ def test_looking_ahead_changes_nothing_even_if_a_command_follows():
     assert eager.state_hash() == plain.state_hash()
 
 
+@pytest.mark.slow
 def test_worlds_in_several_threads_at_once_keep_their_hashes():
     def run(seed):
         world = game.create("arena", seed, boids=4000)

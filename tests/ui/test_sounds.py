@@ -1,4 +1,4 @@
-"""Sounds are short, rationed, and never in the way."""
+"""Sounds are short, do not repeat too quickly, and cause no error when there is no sound card."""
 
 import numpy as np
 import pytest

@@ -36,7 +36,7 @@ def test_any_text_can_be_shown(game):
 
 @pytest.fixture
 def job(game, monkeypatch):
-    """The diary of a job of five steps, which gets one step a frame."""
+    """Start a job of five steps, which does one step in each frame. Return the log of what it has done."""
     monkeypatch.setattr(dialogs, "WORK_SLICE", -1)
     diary = []
 

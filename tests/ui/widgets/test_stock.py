@@ -1,4 +1,4 @@
-"""The controls are pygame_gui's widgets, dressed by the theme."""
+"""The controls are pygame_gui's widgets, styled by the theme."""
 
 import ast
 import re

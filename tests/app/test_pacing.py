@@ -1,4 +1,4 @@
-"""A window in which nothing moves rests, and a minimised one draws nothing."""
+"""A window in which nothing moves goes idle, and a minimised one draws nothing."""
 
 from unittest import mock
 
