@@ -119,7 +119,7 @@ def test_a_run_outlives_a_table_and_a_video_that_fail_on_the_way(monkeypatch):
     def full(cell):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(spreadsheet, "_plain", full)
+    monkeypatch.setattr(spreadsheet, "_escaped", full)
     monkeypatch.setattr(video, "_gif_command", lambda *_: [sys.executable, "-c", "exit('The encoder broke')"])
     result = flockyard("run", "pond.toml", "--ticks", 9, "--csv", "a.csv", "--gif", "a.gif", "--save", "a.flock")
     assert result.returncode == 2 and "No space" in result.stderr and "encoder broke" in result.stderr
