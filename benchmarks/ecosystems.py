@@ -13,7 +13,7 @@ import game
 from game.compute import accelerator
 from game.render.view import Display
 from game.render.views import view_for
-from game.scenes.gallery import THUMBNAIL
+from game.scenes.common.cards.card import THUMBNAIL
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Simulation
 from game.sim.surprise import surprise
@@ -98,7 +98,7 @@ def thumbnails() -> None:
         simulation.step(ticks)
         view = view_for(simulation)
         view.display = Display(seam=False, flashes=False)
-        view.draw(picture)
+        view.draw(picture, view.simulation.state)
         pygame.image.save(picture, asset("thumbnails", f"{name}.jpg"))
 
 

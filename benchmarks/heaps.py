@@ -18,7 +18,7 @@ def drawing_ms(what: str, magnification: float = 1, **settings: float) -> float:
     view, surface = view_for(world.simulation), pygame.Surface(SIZE, depth=32)
     view.restore((0.25, 0.25, magnification))
     accelerator.prepare()
-    return median_ms(lambda: view.draw(surface), 9)
+    return median_ms(lambda: view.draw(surface, view.simulation.state), 9)
 
 
 def main() -> None:

@@ -29,7 +29,9 @@ def tick(simulation: Simulation) -> float:
 def frame(simulation: Simulation) -> float:
     """A tick, and a picture of 1920 × 1080."""
     view, surface = view_for(simulation), pygame.Surface((1920, 1080), depth=32)
-    return tick(simulation) + statistics.median(cost(lambda: view.draw(surface)) for _ in range(7))
+    return tick(simulation) + statistics.median(
+        cost(lambda: view.draw(surface, view.simulation.state)) for _ in range(7)
+    )
 
 
 def edits(simulation: Simulation, commands: Iterable[Command]) -> list[float]:

@@ -15,7 +15,7 @@ from scipy.spatial import KDTree
 import game
 from benchmarks.timing import median_ms
 from game.compute import accelerator
-from game.sim.neighbours.queries import Pairs
+from game.sim.neighbours.fast_queries import Pairs
 
 TARGET = 2.0
 ROUNDS = 7  # the two take turns, so that a busy moment of the machine slows both

@@ -96,7 +96,9 @@ def play(simulation):
     if len(simulation.state.boids) <= MOST_BOIDS_PLAYED:
         simulation.step(2)
         markers = markers_for(simulation) if simulation.state.referee else []
-        view_for(simulation).draw(pygame.Surface((160, 100), depth=32), 1.0, Highlights(markers=tuple(markers)))
+        view_for(simulation).draw(
+            pygame.Surface((160, 100), depth=32), simulation.state, 1.0, Highlights(markers=tuple(markers))
+        )
         simulation.seek(simulation.timeline.start)
         simulation.seek(min(simulation.timeline.end, simulation.timeline.start + 30))
         scenario_export.text(simulation.restarted())

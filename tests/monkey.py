@@ -15,7 +15,7 @@ import pygame
 
 from game.compute import accelerator
 from game.scenes import catalogue
-from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.level_editor.my_levels import MyLevelsScene
 from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.menu import MenuScene
@@ -46,7 +46,7 @@ def _editor():
 
 def scene_makers(chance):
     """Everything that the menu offers, the editor, and a few of the levels and presets."""
-    levels = [lambda level=level: ChallengeScene(level, Exit.MENU) for level in challenges.built_in()]
+    levels = [lambda level=level: challenge_scene(level, Exit.MENU) for level in challenges.built_in()]
     presets = [lambda name=name: catalogue.scene_for(name) for name in scenarios.built_in()]
     some = *chance.sample(levels, 3), *chance.sample(presets, 2)
     return [MenuScene, MyWorldsScene, MyLevelsScene, _editor, *(entry.make for entry in catalogue.ENTRIES), *some]
@@ -75,7 +75,7 @@ class Monkey:
         self.replays = 0
 
     def anywhere(self):
-        width, height = self.game.app.screen.size
+        width, height = self.game.app.shell.screen.size
         return self.chance.randrange(-20, width + 20), self.chance.randrange(-20, height + 20)
 
     def somewhere(self):
@@ -118,7 +118,7 @@ class Monkey:
     def check_replay(self):
         """Replaying the log from the first state must give the present state."""
         simulation = getattr(self.game.scene, "simulation", None)
-        if simulation is not None and not self.game.ui.is_busy:
+        if simulation is not None and not self.game.ui.events.is_busy:
             timeline = simulation.timeline
             replay = Simulation(simulation.scenario, origin=serialise.copy(timeline.origin))
             replay.resume(timeline.log[: timeline.applied], replay.state, 0, simulation.tick)
@@ -155,7 +155,7 @@ class Monkey:
 
 def rampage(events, seed, folder, per_visit, report=lambda monkey: None):
     """Make at least this many actions, going round all the scenes; return how many each kind of scene got."""
-    with fenced_into(folder), Driver() as game, mock.patch.object(game.app, "quit"):
+    with fenced_into(folder), Driver() as game, mock.patch.object(game.app.scenes, "quit"):
         monkey = Monkey(game, seed)
         draw = game.app._draw_world
         frames = itertools.count()

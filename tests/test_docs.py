@@ -9,7 +9,7 @@ import pytest
 import game
 from game.arcade.budget import BUDGETS
 from game.arcade.goal import GOALS
-from game.scenes.sandbox import SandboxScene
+from game.scenes.sandbox.scene import SandboxScene
 from game.storage.rule_files import RuleFile
 from game.storage.toml import challenges, scenarios
 from game.storage.toml.entities import emitter_kinds

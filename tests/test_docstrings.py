@@ -80,3 +80,14 @@ def test_a_reference_to_something_that_is_missing_is_noticed():
         '"""See `sim/tick.py`, `app/tick.py` and `game.create(name)`."""\nx = 1  # `game.sim.tick`, `game.sim.tock`\n'
     )
     assert sorted(broken_references(source)) == ["app/tick.py", "game.sim.tock"]
+
+
+def test_the_modules_and_files_that_comments_name_exist():
+    may_name_one = re.compile(r"`game\.|\.py`")  # parsing only these files saves most of the time
+    broken = [
+        (file, name)
+        for file, source in SOURCES.items()
+        if may_name_one.search(source)
+        for name in broken_references(source)
+    ]
+    assert broken == []

@@ -57,7 +57,7 @@ def run_and_draw(scene, changes):
     for _ in range(2):
         simulation.step(2)
         surface.fill(unpainted)
-        view.draw(surface, 0.5)
+        view.draw(surface, view.simulation.state, 0.5)
     arrays = []
     state = simulation.state
     serialise.encode(state, arrays)

@@ -43,7 +43,6 @@ SAMPLES_PER_RUN = 50  # moments in the second half of a run over which polarisat
 SEED_COUNT = Setting("seeds", 1, "How many seeds to run, counting from 0.", 1, MAX_RUNS)
 
 ResultRow = dict[str, Value | None]
-Row = ResultRow  # SHIM
 MeasureFunction = Callable[[World], object]
 
 

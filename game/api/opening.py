@@ -77,12 +77,12 @@ def play(world: World) -> None:
     if rule_files.is_loading():
         return
     preflight.check(window=True)
-    from game.app import loop  # imported late, so that the rest of the API needs no pygame
-    from game.scenes.sandbox import SandboxScene
+    from game.app import launch  # imported late, so that the rest of the API needs no pygame
+    from game.scenes.sandbox.scene import SandboxScene
 
     scene = SandboxScene(world.simulation)
     try:
-        loop.run(scene)
+        launch.run(scene)
     finally:
         world.simulation = scene.simulation
     if error := scene.unmended_error():

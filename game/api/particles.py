@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.base.particle_pool import AGE, LIFETIME, MASS, POSITION, SIZE, STYLE, VELOCITY
 from game.sim.base.units import Scalars, Vectors
 from game.sim.base.vectors import read_only
-from game.sim.model.particle_pool import AGE, LIFETIME, MASS, POSITION, SIZE, STYLE, VELOCITY
 from game.sim.model.state import State
 
 

@@ -5,14 +5,11 @@ however long a frame takes, so a run is the same on every computer. `timestep.py
 time that is left over says how far to blend between the last two states, which keeps the motion smooth.
 """
 
-import importlib  # SHIM
 import math
 
 import pygame
 
-from game.app.crashes import report_crash as report_crash  # SHIM
 from game.app.pacing import FramePacer
-from game.app.scene_switcher import NOT_KEPT as NOT_KEPT  # SHIM
 from game.app.scene_switcher import SceneSwitcher
 from game.app.shell import Shell
 from game.app.stopwatch import Stopwatch, Timing
@@ -117,12 +114,3 @@ class App:
     def _draw_world(self, seconds: float) -> None:
         with self.shell.world_surface(seconds) as surface:
             self.scene.draw(surface, self.timestep.blend)
-
-    screen = property(lambda self: self.shell.screen)  # SHIM
-    preferences = property(lambda self: self.shell.preferences)  # SHIM
-    running = property(lambda self: self.scenes.running)  # SHIM
-    quit = None  # SHIM
-
-
-def run(scene: Scene | None = None) -> int:  # SHIM
-    return int(importlib.import_module("game.app.launch").run(scene))  # SHIM

@@ -56,7 +56,7 @@ class OffscreenRecorder:
         video.write_png(path, self._frame(), self._surface.size)
 
     def _frame(self) -> bytes:
-        self._view.draw(self._surface)
+        self._view.draw(self._surface, self._view.simulation.state)
         return pygame.image.tobytes(self._surface, "BGRA")
 
 

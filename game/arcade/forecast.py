@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from game.sim.base.particle_pool import POSITION, STYLE, VELOCITY
 from game.sim.base.rng import Rng
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.editing.commands import Edit
 from game.sim.entities import Effect, Emitter, Entity
-from game.sim.model.particle_pool import POSITION, STYLE, VELOCITY
 from game.sim.model.state import State
 from game.sim.tick import advance
 

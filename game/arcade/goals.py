@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.arcade.goal import Destination, Goal, Progress, Zone, unhatched, within
+from game.sim.base.particle_pool import POSITION, STYLE
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Point, Vectors
 from game.sim.base.vectors import as_vectors, length, unit
 from game.sim.entities import Barrier, Effect
-from game.sim.model.particle_pool import POSITION, STYLE
 from game.sim.model.species import index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT

@@ -15,7 +15,7 @@ from game.app.loop import App
 from game.app.window import DEFAULT_SIZE
 from game.cli.options import add_world_arguments, values_of, whole_number
 from game.compute import accelerator
-from game.scenes.sandbox import SandboxScene
+from game.scenes.sandbox.scene import SandboxScene
 from game.sim.base.errors import brief
 from game.sim.base.units import DT
 from game.storage.worlds import open_world

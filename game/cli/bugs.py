@@ -8,7 +8,7 @@ from game.cli.outputs import Outputs
 from game.pursuit.course import Course, PursuitSettings
 from game.pursuit.theory import Theory
 from game.render.pursuit.export import png, svg
-from game.render.pursuit.look import Look, read_values
+from game.render.pursuit.look import PursuitLook, read_values
 from game.storage import atomic
 from game.storage.pursuit_table import csv
 
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default = "one on every corner" if name == "bugs" else declared.default
         text = f"{declared.help} It is {declared.allowed}. Default: {default}."
         parser.add_argument(f"--{name}", metavar="N", help=text)
-    text = f"Change the picture. Names: {', '.join(Look.declared())}."
+    text = f"Change the picture. Names: {', '.join(PursuitLook.declared())}."
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=text)
     parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
     add_output(parser, "--png", "Write the finished picture, 1600 pixels square.")

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from game.pursuit.course import PursuitSettings
-from game.render.pursuit.look import Look
+from game.render.pursuit.look import PursuitLook
 from game.sim.base.settings import Setting, Settings
 from game.sim.entities import PARTS, Emitter, Force, Obstacle, Wall
 from game.sim.model.releases import ErasedArea, Flock
@@ -29,7 +29,7 @@ SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
         for kind, part in PARTS.items()
     ),
     ("Bug problem", "With `bugs`, or `play bugs --set sides=10`.", PursuitSettings),
-    ("Bug picture", "With `--set`, for `bugs` or `play bugs`.", Look),
+    ("Bug picture", "With `--set`, for `bugs` or `play bugs`.", PursuitLook),
 )
 
 

@@ -12,7 +12,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
 from game import preflight
-from game.api.experiments import MAX_RUNS, Row, Trial, experiment_on, plan, run_trials
+from game.api.experiments import MAX_RUNS, ResultRow, Trial, experiment_on, plan, run_trials
 from game.cli.options import WHAT, add_output, add_set, progress, values_of, whole_number
 from game.cli.outputs import Outputs
 from game.cli.rules import add_rule_argument, explaining_failures, rule_files
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
     experiment = experiment_on(arguments.what, values_of(arguments.set), [each.read() for each in files])
     trials = plan(experiment, vary, arguments.seeds, arguments.ticks)
     accelerator.prepare()  # fills the cache once, for all the workers
-    finished: dict[int, Row] = {}
+    finished: dict[int, ResultRow] = {}
     try:
         _run_all(trials, arguments.workers or _cores(), finished)
     finally:
@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> None:
                 outputs.write(arguments.png, lambda path: video.write_png(path, chart, SIZE))
 
 
-def _run_all(trials: Sequence[Trial], workers: int, finished: dict[int, Row]) -> None:
+def _run_all(trials: Sequence[Trial], workers: int, finished: dict[int, ResultRow]) -> None:
     try:
         with _pool(min(workers, len(trials))) as submit, progress(len(trials), "run", always=True) as bar:
             run_trials(trials, submit, finished, after_each=bar.update)
@@ -84,13 +84,13 @@ def _cores() -> int:
 
 
 @contextlib.contextmanager
-def _pool(workers: int) -> Iterator[Callable[[Trial], Future[Row]]]:
+def _pool(workers: int) -> Iterator[Callable[[Trial], Future[ResultRow]]]:
     """Yield a function that gives a trial to the worker processes. If the block fails, the workers are killed.
 
     The waiting runs then fail by themselves. Cancelling them as well makes some Pythons print a traceback.
     """
 
-    def submit(trial: Trial) -> Future[Row]:
+    def submit(trial: Trial) -> Future[ResultRow]:
         with _terminal_signals_blocked():
             return pool.submit(_work, trial)
 
@@ -125,7 +125,7 @@ def _start_worker(backend: str) -> None:
     accelerator.switch_to(accelerator.backend(), count=1)  # each core has a worker already
 
 
-def _work(trial: Trial) -> Row:
+def _work(trial: Trial) -> ResultRow:
     with explaining_failures():
         return trial.run()
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from game.compute import cache, compiler, threads
-from game.compute.processes import start_apart
+from game.compute.processes import start_in_background
 from game.sim.base import kernels
 from game.sim.base.errors import InputError, unknown
 
@@ -90,9 +90,11 @@ def prepare_in_background() -> None:
     kernels.use(None)
     modules = sorted({each.source.__module__ for each in kernels.KERNELS} - {"__main__"})
     with _falling_back_on_numpy():
-        # -P keeps the current folder off the path, where a `random.py` would be taken for Python's own.
+        # -P keeps the current folder off the path, where a random.py would be taken for Python's own.
         command = [sys.executable, "-P", "-c", _FILL_CACHE, str(Path(__file__).parents[2]), str(cache.folder())]
-        child = start_apart([*command, *modules], subprocess.DEVNULL, subprocess.DEVNULL, stderr=subprocess.PIPE)
+        child = start_in_background(
+            [*command, *modules], subprocess.DEVNULL, subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
         atexit.register(child.kill)
         atexit.register(_exiting.set)  # this runs first, so that the kill is not reported as a failure
         threading.Thread(target=_switch_after, args=[child], daemon=True).start()

@@ -10,7 +10,9 @@ from typing import IO
 Stream = int | IO[bytes]
 
 
-def start_apart(command: Sequence[str], stdin: Stream, stdout: Stream, stderr: Stream) -> "subprocess.Popen[bytes]":
+def start_in_background(
+    command: Sequence[str], stdin: Stream, stdout: Stream, stderr: Stream
+) -> "subprocess.Popen[bytes]":
     """Start a program at low priority, so that it does not slow the game, and out of reach of the terminal's Ctrl+C."""
     flags = 0
     if sys.platform == "win32":

@@ -78,8 +78,8 @@ class Arrangement:
         def beside(near: Point) -> Callable[[Coordinates], ArrayLike]:
             return lambda at: at - periods * np.rint((at - near) / space.size)
 
-        middle = workspace.middle
-        for entity in workspace.selected.values():
+        middle = workspace.locator.middle
+        for entity in workspace.selection.entities.values():
             stroke = entity.stroke_id
             lifted.append(_mapped(_raised(entity, space, -1), beside(last_piece.get(stroke, middle))))
             if stroke:

@@ -14,13 +14,14 @@ from game.ui.interface import Interface
 FLIGHT_HINT = "Arrows or mouse steer; Shift or click boosts"
 PAD_HINT = "The left stick steers; A or the right trigger boosts"
 FLIGHT_HELP = (("Arrows, WASD", "Steer; so do the mouse and a stick"), ("Shift", "Boost; so do a click and a pad's A"))
-WAKING = 12  # pixels that the mouse must travel to take over from the keys, so that a jogged desk does not
-TURN, CLIMB = 0.36, 0.7  # radians off its heading, and off level, at which a plane is aimed with the stick hard over
-STICK_REACH, STICK_SLACK = 0.36, 0.08  # the first in heights of the view, the second as a share of the first
+WAKING = 12  # pixels that the mouse must travel to take over from the keys, so that a slight bump does not
+TURN, CLIMB = 0.36, 0.7  # radians by which a plane is aimed off its heading, and off level, at full stick
+STICK_REACH = 0.36  # how far the cursor is from the middle at full stick, as a share of the view's height
+STICK_SLACK = 0.08  # the dead zone, as a share of that reach
 
 
 class PilotControls:
-    """Whichever was used last steers. In 2D they give a direction; in 3D they are a plane's stick."""
+    """The device that was used last steers. In 2D it gives a direction. In 3D it works like a plane's control stick."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -34,16 +35,17 @@ class PilotControls:
     def take(self, id: int | None) -> None:
         """Fly the boid with this id, with the camera keeping to it, or with None stop."""
         self._workspace.do(TakeControl(id))
-        self._workspace.select()
+        self._workspace.selection.select()
         self._workspace.view.following = id
         self.let_go()
 
     def let_go(self) -> None:
         """Wait for the player's next move."""
-        self._travel, self._pressed = 0.0, False
+        self._travel = 0.0
+        self._pressed = False
 
     def point(self, pointer: Pointer) -> bool:
-        """Take a gesture, and return True, unless it is one for the camera."""
+        """Use a mouse gesture for steering and return True, or return False if it is meant for the camera."""
         if pointer.moves_camera:
             return False
         self._pressed = pointer.kind == "press" or (self._pressed and pointer.kind != "release")
@@ -52,12 +54,16 @@ class PilotControls:
 
     def steer(self, ui: Interface) -> None:
         """Give the order for the coming tick. After a rewind the old flight plays on, until the player takes over."""
-        workspace, row = self._workspace, self._workspace.state.pilot_row
+        workspace = self._workspace
+        row = self._workspace.state.pilot_row
         if row is None:
             return
-        keys: Pixel = ui.held("right") - ui.held("left"), ui.held("down") - ui.held("up")
-        keys = keys if any(keys) else ui.stick
-        boosting = ui.held("boost") or self._pressed
+        keys: Pixel = (
+            ui.steering.held("right") - ui.steering.held("left"),
+            ui.steering.held("down") - ui.steering.held("up"),
+        )
+        keys = keys if any(keys) else ui.steering.stick
+        boosting = ui.steering.held("boost") or self._pressed
         if any(keys):
             self._travel = 0.0
         elif not boosting and workspace.state.tick < workspace.simulation.timeline.end:
@@ -68,12 +74,12 @@ class PilotControls:
             workspace.do(order, same_gesture=True)
 
     def _in_2d(self, row: int, keys: Pixel, cursor: Pixel | None, boosting: bool) -> Steer:
-        """Toward the cursor as it is on screen, which across a seam need not be the short way."""
-        here = self._workspace.view.to_screen(self._workspace.position_of(row))
+        """Steer toward the cursor as it appears on screen, even if the way across a seam would be shorter."""
+        here = self._workspace.view.to_screen(self._workspace.locator.position_of(row))
         return steering(np.subtract(cursor, here) if cursor and here else keys, boosting)
 
     def _in_3d(self, row: int, keys: Pixel, cursor: Pixel | None, boosting: bool) -> Steer:
-        """The camera is behind the plane, so the cursor's place from the middle of the view is the stick's."""
+        """The camera is behind the plane, so the cursor's offset from the middle of the view acts as the stick."""
         right, down = keys
         if cursor:
             size = self._workspace.view.size

@@ -1,18 +1,20 @@
 """What the editing keys and buttons do to the selection."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from game.editing.arrangement import Arrangement, can_turn, grip_of
-from game.editing.workspace import ANGLE_STEP
-from game.scenes.common.world import WorldScene
+from game.editing.snapping import ANGLE_STEP
+from game.editing.tools.toolbox import Toolbox
+from game.editing.workspace import Workspace
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.sim.entities import Entity
 from game.storage.toml import clipping
-from game.ui import Action
+from game.ui import Action, Interface
 from game.ui.input import clipboard
 
 STAGGER = 24  # points by which a copy is moved off whatever it would hide
@@ -21,22 +23,29 @@ STAGGERS = (0, *(way * steps for steps in range(1, 9) for way in (1, -1)))
 
 @dataclass(frozen=True)
 class _Turning:
-    """Each of a run of turns starts from the `first` shape, so that it keeps its pivot and no error builds up."""
+    """A series of turns. Each is worked out from the `first` shape, so the pivot stays put and no error builds up."""
 
     first: Arrangement
     degrees: int
     result: dict[int, Entity]
 
 
-class Editing:
-    def __init__(self, scene: WorldScene) -> None:
-        self._scene, self.workspace, self.toolbox = scene, scene.workspace, scene.toolbox
+class SelectionActions:
+    """`open_text` opens pasted text that is a whole world rather than some things."""
+
+    def __init__(
+        self, workspace: Workspace, toolbox: Toolbox, ui: Callable[[], Interface], open_text: Callable[[str], None]
+    ) -> None:
+        self.workspace = workspace
+        self._toolbox = toolbox
+        self._ui = ui
+        self._open_text = open_text
         self._turning: _Turning | None = None
 
     def actions(self) -> dict[str, Action]:
-        """Any but snapping first ends a drag, whose things it may change."""
+        """By name. Each edit first ends any drag, because it may change the things that are being dragged."""
         edits: dict[str, Action] = {
-            "select_all": lambda: self.workspace.select_many(self.workspace.state.entities),
+            "select_all": lambda: self.workspace.selection.select_many(self.workspace.state.entities),
             "rotate_left": functools.partial(self._turn, -ANGLE_STEP),
             "rotate_right": functools.partial(self._turn, ANGLE_STEP),
             "duplicate": self._duplicate,
@@ -46,33 +55,35 @@ class Editing:
             "paste": self._paste,
         }
         actions: dict[str, Action] = {name: functools.partial(self._after_drag, edit) for name, edit in edits.items()}
-        return actions | {"snap": lambda: setattr(self.workspace, "snapping", not self.workspace.snapping)}
+        return actions | {"snap": self.workspace.snapping.toggle}
 
     def _after_drag(self, edit: Action) -> None:
-        self.toolbox.let_go()
+        self._toolbox.let_go()
         edit()
 
     def _selection(self) -> Arrangement:
-        if not self.workspace.selected:
+        if not self.workspace.selection.entities:
             raise InputError("Select some things first: click one, or drag a box round several.")
         return Arrangement.of(self.workspace)
 
     def _delete(self) -> None:
         workspace = self.workspace
-        workspace.edit(dict.fromkeys(workspace.selection))
-        if workspace.boid is not None:
-            workspace.remove_boid(workspace.boid)
+        workspace.things.edit(dict.fromkeys(workspace.selection.ids))
+        if workspace.selection.boid is not None:
+            workspace.things.remove_boid(workspace.selection.boid)
 
     def _turn(self, degrees: int) -> None:
-        workspace, space, last = self.workspace, self.workspace.state.space, self._turning
-        if not can_turn(workspace.selected):
+        workspace = self.workspace
+        space = self.workspace.state.space
+        last = self._turning
+        if not can_turn(workspace.selection.entities):
             return
-        if last is None or last.result != workspace.selected:
+        if last is None or last.result != workspace.selection.entities:
             last = _Turning(self._selection(), 0, {})
         turned = last.first.turned(last.degrees + degrees).inside(space).put_down(space)
-        self._scene.ui.hold_gesture(workspace.gesture)
-        workspace.edit(dict(zip(workspace.selected, turned, strict=True)))
-        self._turning = _Turning(last.first, last.degrees + degrees, workspace.selected)
+        self._ui().keyboard.hold_gesture(workspace.gesture)
+        workspace.things.edit(dict(zip(workspace.selection.entities, turned, strict=True)))
+        self._turning = _Turning(last.first, last.degrees + degrees, workspace.selection.entities)
 
     def _duplicate(self) -> None:
         things = self._selection()
@@ -80,7 +91,7 @@ class Editing:
 
     def _copy(self) -> None:
         clipboard.put(clipping.to_text(self._selection().entities))
-        self._scene.ui.toast("Copied. It can be pasted here or into another world.")
+        self._ui().toast("Copied. It can be pasted here or into another world.")
 
     def _cut(self) -> None:
         clipboard.put(clipping.to_text(self._selection().entities))
@@ -88,13 +99,16 @@ class Editing:
 
     def _paste(self) -> None:
         """Things go under the pointer, or else in the middle of the view. Any other text is opened as a world."""
-        text, ui, workspace = clipboard.get(), self._scene.ui, self.workspace
+        text = clipboard.get()
+        ui = self._ui()
+        workspace = self.workspace
         if not text.strip():
             raise InputError("There is nothing to paste. Copy some things first, or a world as text.")
         if not clipping.is_clipping(text):
-            self._scene.open_text(text)
+            self._open_text(text)
             return
-        things, space = Arrangement(tuple(clipping.from_text(text))), workspace.state.space
+        things = Arrangement(tuple(clipping.from_text(text)))
+        space = workspace.state.space
         if things.dimensions != space.dimensions:
             raise InputError(
                 f"Those things are from a {things.dimensions}D world, and this one is {space.dimensions}D."
@@ -102,13 +116,14 @@ class Editing:
         things, notes = self._with_own_species(things)
         if (fitted := things.shrunk_to_fit(space)) is not things:
             notes.append("They were made smaller, to fit this world.")
-        self._add(fitted, workspace.view.to_world(ui.cursor) if ui.cursor else workspace.middle)
+        self._add(fitted, workspace.view.to_world(ui.cursor) if ui.cursor else workspace.locator.middle)
         if notes:
             ui.toast(" ".join(notes))
 
     def _with_own_species(self, things: Arrangement) -> tuple[Arrangement, list[str]]:
         """A gate forgets a species that this world lacks, and a nest takes the first. The notes say so."""
-        names, entities = [each.name for each in self.workspace.state.species], things.entities
+        names = [each.name for each in self.workspace.state.species]
+        entities = things.entities
         missing = sorted({name for each in entities for name in each.species_named} - {*names})
         for name in missing:
             renamed = (
@@ -120,22 +135,23 @@ class Editing:
         return Arrangement(entities), [note] if missing else []
 
     def _add(self, things: Arrangement, centre: Point) -> None:
-        """Place copies round a centre, clear of any twins that are there, and select them."""
-        workspace, space = self.workspace, self.workspace.state.space
+        """Place copies round a centre, and select them. They move aside if they would hide things of their kind."""
+        workspace = self.workspace
+        space = self.workspace.state.space
         level = np.array([1, 1, 0][: space.dimensions])  # heights stay as they are
-        step = workspace.grid or workspace.length_of(STAGGER, centre)
+        step = workspace.snapping.grid or workspace.locator.length_of(STAGGER, centre)
         offset = np.subtract(centre, things.centre)
         grip = grip_of(things.entities[0]) + offset
-        things = things.shifted((offset + workspace.snapped(tuple(grip)) - grip) * level)
-        whole = things.shrunk_to_fit(space) is things  # else its walls overhang the world, as the originals do
+        things = things.shifted((offset + workspace.snapping.snapped(tuple(grip)) - grip) * level)
+        whole = things.shrunk_to_fit(space) is things  # if not, its walls may overhang the world, as the originals do
         for steps in STAGGERS:
             copies = things.shifted(steps * step * level).inside(space, ends=whole).put_down(space)
             if not self._has_twin(copies[0], step / 4):
                 break
         old = sorted({each.stroke_id for each in copies} - {0})
-        new = dict(zip(old, workspace.unused_strokes(), strict=False))
+        new = dict(zip(old, workspace.things.unused_strokes(), strict=False))
         renumbered = [each.with_stroke_id(new.get(each.stroke_id, 0)) for each in copies]
-        workspace.select_many(workspace.place_many(renumbered))
+        workspace.selection.select_many(workspace.things.place_many(renumbered))
 
     def _has_twin(self, entity: Entity, within: float) -> bool:
         state = self.workspace.state

@@ -22,7 +22,6 @@ Points: TypeAlias = NDArray[np.complex128]
 CANVAS = 800.0  # the side of the square canvas, in its own units, whatever the size of the window
 RADIUS = 360.0  # from the polygon's centre to a corner
 MEETING_STEPS = 1.5  # the run ends when every bug is within this many steps of the bug that it chases
-REACH = MEETING_STEPS  # SHIM
 STEP_LIMIT = 10_000  # ends a run whose bugs never meet; the longest run from the corners takes 6,110 steps
 
 

@@ -38,9 +38,9 @@ from game.render.raster.pixels import canvas_of
 from game.render.repeats import repeats_in_view
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Numeric
+from game.sim.base.particle_pool import STYLE, Particles
 from game.sim.base.units import DT
 from game.sim.entities import Emitter
-from game.sim.model.particle_pool import STYLE, Particles
 from game.sim.model.state import State
 
 SAMPLE = 400  # particles that are measured to judge the work of drawing them all

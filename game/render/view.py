@@ -118,17 +118,11 @@ class View(ABC):
     def draw(
         self,
         surface: pygame.Surface,
-        state: State | float | None = None,  # SHIM
-        blend: float | Highlights = 1.0,  # SHIM
+        state: State,
+        blend: float = 1.0,
         highlights: Highlights = NO_HIGHLIGHTS,
     ) -> None:
         """Paint a state over the whole surface, `blend` of the way from the previous tick to the state's own."""
-        if isinstance(blend, Highlights):  # SHIM
-            highlights = blend  # SHIM
-            blend = 1.0  # SHIM
-        if not isinstance(state, State):  # SHIM
-            blend = blend if state is None else state  # SHIM
-            state = self.simulation.state  # SHIM
         if not all(surface.get_size()):
             return
         self.size = surface.get_size()

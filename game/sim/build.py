@@ -20,7 +20,8 @@ DIGITS = 12
 
 def build_of(state: State, begun_from: Scenario) -> Scenario:
     """The scenario that starts this world afresh. `begun_from` is the one that started it last time."""
-    growth, entities = begun_from.growth, state.built_entities
+    growth = begun_from.growth
+    entities = state.built_entities
     own = dict(zip(placed := begun_from.placed(state.space), begun_from.entities, strict=True))
     build = dataclasses.replace(
         begun_from,
@@ -61,7 +62,8 @@ def release_of(command: Command, size: Point, growth: float) -> Release | None:
     match command:
         case Spawn():
             degrees = round(math.remainder(math.degrees(command.heading or 0), 360), DIGITS)
-            spread, aligned = _length(command.spread, growth), command.heading is not None
+            spread = _length(command.spread, growth)
+            aligned = command.heading is not None
             return Flock(_name(command), _inside(command.position, size), command.count, spread, degrees, aligned)
         case AddBoids():
             positions = np.clip(command.positions / np.array(size), 0, 1).round(DIGITS)

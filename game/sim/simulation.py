@@ -114,8 +114,6 @@ class Simulation:
         if self._neighbours is None and len(self.state.boids) >= MIN_BOIDS_TO_PREFETCH:
             self.neighbours().begin()
 
-    look_ahead = prefetch_neighbours  # SHIM
-
     def step(self, ticks: int = 1) -> None:
         """Advance by some ticks. After a seek back, this also replays the commands that were given the first time."""
         custom_rules.refuse_changes_to(self.state)

@@ -67,25 +67,30 @@ class UndoList:
         self._open: Step | None = None
 
     def do(self, command: Command, same_gesture: bool = False) -> None:
-        simulation, state = self.simulation, self.simulation.state
+        simulation = self.simulation
+        state = self.simulation.state
         step = self._open or Step.back_to(state)
         # A level's referee allows only the level's tools, and gives a spent one back only to an earlier run.
         judged = state.referee is not None and not isinstance(command, Steer | TakeControl)
         lossy = judged or simulation.has_future or isinstance(command, _LOSE_BOIDS)
         before = simulation.fork() if lossy and step.run is None else None
-        first_id, count = state.next_boid, len(state.boids)
+        first_id = state.next_boid
+        count = len(state.boids)
         simulation.do(command, same_gesture or self._open is not None)
-        self._open, step.run = step, step.run or before
+        self._open = step
+        step.run = step.run or before
         if isinstance(command, Spawn | AddBoids):
             step.label = f"releasing {state.next_boid - first_id:,} {command.species.capitalize()}"
             if step.run is None:
-                step.added, step.releases = _since(first_id, state, step.added), [*step.releases, command]
+                step.added = _since(first_id, state, step.added)
+                step.releases = [*step.releases, command]
         elif len(state.boids) < count:
             step.label = "erasing boids"
 
     def end_step(self) -> None:
         """Close the step that is open. If it changed nothing that lasts, as a held lure does not, it is dropped."""
-        step, self._open = self._open, None
+        step = self._open
+        self._open = None
         if step is None:
             return
         state = self.simulation.state
@@ -112,17 +117,20 @@ class UndoList:
         return self._move(self.undone, self.done)
 
     def _push(self, step: Step) -> None:
-        self.done, self.undone = [*self.done, step][-MOST_STEPS:], []
+        self.done = [*self.done, step][-MOST_STEPS:]
+        self.undone = []
         if step.run:
             self._fit_budget()
 
     def _move(self, source: list[Step], destination: list[Step]) -> str | None:
         if not source:
             return None
-        step, left = source.pop(), self.simulation
+        step = source.pop()
+        left = self.simulation
         opposite = Step.back_to(left.state, step.label)
         if step.run:
-            opposite.run, self.simulation = left, step.run
+            opposite.run = left
+            self.simulation = step.run
         elif left.has_future or len(step.tuning.species) < len(left.state.species):
             opposite.run = left.fork()
             left.timeline.drop_future(left.tick)
@@ -135,7 +143,8 @@ class UndoList:
 
     def _take(self, step: Step, opposite: Step) -> None:
         """Carry out a step's commands, and note in its opposite what they did to the boids."""
-        simulation, state = self.simulation, self.simulation.state
+        simulation = self.simulation
+        state = self.simulation.state
         if len(step.added):
             simulation.do(RemoveBoids(step.added))
         elif step.releases:
@@ -153,7 +162,8 @@ class UndoList:
     def _fit_budget(self) -> None:
         """Older runs keep only their origin and their present, from which any other moment can be replayed."""
         for steps in (self.done, self.undone):
-            spent, runs = 0, [(place, step.run) for place, step in enumerate(steps) if step.run]
+            spent = 0
+            runs = [(place, step.run) for place, step in enumerate(steps) if step.run]
             for age, (place, run) in enumerate(reversed(runs)):
                 if age:
                     del run.timeline.keyframes[2:]

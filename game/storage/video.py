@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from game.compute.processes import start_apart
+from game.compute.processes import start_in_background
 from game.sim.base.errors import InputError
 from game.storage import atomic
 
@@ -65,7 +65,7 @@ def writing(path: Path, kind: str, size: Size, make_folder: bool = False) -> Ite
     check_available(kind)
     with atomic.replacing(path, make_folder) as temporary, tempfile.TemporaryFile() as log:
         command = (_gif_command if kind == "gif" else _mp4_command)(temporary, size, FORMATS[kind])
-        encoder = start_apart(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        encoder = start_in_background(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         assert encoder.stdin is not None
         try:
             with contextlib.suppress(EncoderStopped):

@@ -19,4 +19,3 @@ __all__ = [
     "Tab", "Text", "TextField", "choices", "confirm", "defaults_button", "pick_file", "progress", "setting_rows",
     "transport",
 ]  # fmt: skip
-Entry = TextField  # SHIM

@@ -267,19 +267,3 @@ class Interface:
         self.frame.build()
         self.navigation.set_board(self.frame.board)
         self.notes.build()
-
-    def held(self, name: str) -> bool:  # SHIM
-        return self.steering.held(name)  # SHIM
-
-    def hold_gesture(self, gesture: Callable[[bool], object]) -> None:  # SHIM
-        self.keyboard.hold_gesture(gesture)  # SHIM
-
-    def show_tab(self, name: str) -> None:  # SHIM
-        self.frame.show_tab(name)  # SHIM
-
-    act = property(lambda self: self.actions.run)  # SHIM
-    stick = property(lambda self: self.steering.stick)  # SHIM
-    tab = property(lambda self: self.frame.tab)  # SHIM
-    is_busy = property(lambda self: self.events.is_busy)  # SHIM
-    let_go = property(lambda self: self.events.release_all)  # SHIM
-    reachable = property(lambda self: self.router.reachable)  # SHIM

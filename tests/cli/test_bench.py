@@ -7,7 +7,7 @@ import pytest
 
 from game.cli import main
 from game.compute import accelerator
-from game.scenes.sandbox import SandboxScene
+from game.scenes.sandbox.scene import SandboxScene
 from tests.commands import assert_refused, flockyard
 
 

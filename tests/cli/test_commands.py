@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import game
-from game.scenes.bugs import BugScene
+from game.scenes.bugs.scene import BugScene
 from game.scenes.catalogue import scene_for
 from game.sim.model.species import Species
 from game.storage.toml import challenges, scenarios

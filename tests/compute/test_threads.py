@@ -109,7 +109,7 @@ def test_a_forked_child_has_a_pool_of_its_own():
 def test_looking_ahead_changes_nothing_even_if_a_command_follows():
     plain, eager = (game.create("arena", boids=4000) for _ in range(2))
     for tick in range(12):
-        eager.simulation.look_ahead()
+        eager.simulation.prefetch_neighbours()
         for world in (plain, eager):
             if tick % 3 == 0:
                 world.set("sensing_range", 0.05 + tick / 200)

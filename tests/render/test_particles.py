@@ -11,9 +11,9 @@ from game.compute import accelerator
 from game.render.particles import ParticlePainter, work_cap_for
 from game.render.raster.particles.transform import ScreenTransform
 from game.render.view import Display
+from game.sim.base.particle_pool import SIZE
 from game.sim.editing.commands import Place, Remove
 from game.sim.entities import Emitter
-from game.sim.model.particle_pool import SIZE
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
 from game.storage.toml.entities import emitter_kinds

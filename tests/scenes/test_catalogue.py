@@ -8,7 +8,7 @@ import pytest
 import game
 from game import scenes
 from game.scenes import catalogue
-from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.arcade.game import GameScene
 from game.scenes.bugs.scene import BugScene
 from game.scenes.catalogue import scene_for
 from game.scenes.level_editor.my_levels import MyLevelsScene
@@ -60,7 +60,7 @@ def test_a_level_opens_by_play_drop_and_paste(play, tmp_path, how):  # noqa: F81
         clipboard.put(LEVEL)
         player.press("esc", "ctrl+v")
     player.frames()
-    assert isinstance(player.scene, ChallengeScene) and player.simulation.seed == 4
+    assert isinstance(player.scene, GameScene) and player.simulation.seed == 4
     with pytest.raises(game.InputError, match="as it was made"):
         scene_for(path, seed=1)
 

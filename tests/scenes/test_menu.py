@@ -39,7 +39,7 @@ def test_continue_appears_once_there_is_a_world_to_go_back_to_and_all_still_fits
     left = game.scene.simulation.state_hash()
     game.click("Menu")
     rects = [element.rect for _, element in reachable_controls(game.ui)]
-    assert all(game.app.screen.get_rect().contains(rect) for rect in rects)
+    assert all(game.app.shell.screen.get_rect().contains(rect) for rect in rects)
     assert not any(a.colliderect(b) for a, b in itertools.combinations(rects, 2))
     game.click("Continue")
     assert game.scene.simulation.state_hash() == left
@@ -47,9 +47,9 @@ def test_continue_appears_once_there_is_a_world_to_go_back_to_and_all_still_fits
 
 def test_escape_asks_before_it_quits(game):
     game.press("esc", "esc")
-    assert game.app.running
+    assert game.app.scenes.running
     game.press("esc", "enter")
-    assert not game.app.running
+    assert not game.app.scenes.running
 
 
 def test_a_dropped_file_opens_and_a_bad_one_is_a_toast(game, tmp_path):

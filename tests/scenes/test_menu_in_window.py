@@ -7,7 +7,7 @@ from tests.window import window  # noqa: F401 (a fixture)
 
 @pytest.mark.slow
 def test_the_menu_the_options_and_quitting_work_in_a_real_window(window):  # noqa: F811
-    watch = {"tick": "app.scene.backdrop.view.simulation.tick", "options": "app.preferences.options.values()"}
+    watch = {"tick": "app.scene.backdrop.view.simulation.tick", "options": "app.shell.preferences.options.values()"}
     game = window(watch=watch)
     game.wait(lambda state: state["scene"] == "MenuScene" and state["tick"] > 10)
 

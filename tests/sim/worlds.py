@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from game.sim.base.particle_pool import POSITION, VELOCITY
 from game.sim.editing.commands import AddBoids, Place
 from game.sim.entities import Emitter
-from game.sim.model.particle_pool import POSITION, VELOCITY
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario

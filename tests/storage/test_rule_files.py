@@ -74,7 +74,7 @@ def test_a_file_with_no_rule_or_no_file_is_refused(file):
 
 
 def test_a_script_that_plays_gives_its_rules_and_opens_no_window(file, monkeypatch):
-    monkeypatch.setattr("game.app.loop.run", pytest.fail)
+    monkeypatch.setattr("game.app.launch.run", pytest.fail)
     file.path.write_text(PUSH + "game.play(game.create('empty'))")
     assert len(file.load()) == 1
 

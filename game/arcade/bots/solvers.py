@@ -15,10 +15,10 @@ from game.arcade.bots.chaser import chase_and_flee, obey
 from game.arcade.budget import ForceBudget, SpawnBudget, TuneBudget
 from game.arcade.challenge import Challenge, Verdict, referee_in
 from game.arcade.steering import steering
+from game.sim.base.particle_pool import POSITION
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.editing.commands import Command, Move, Place, Set, Spawn, Steer
 from game.sim.entities import Portal
-from game.sim.model.particle_pool import POSITION
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 

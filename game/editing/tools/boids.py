@@ -17,10 +17,10 @@ from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
 
 COUNTS = (1, 25, 100, 500)
-ELBOW_ROOM = {2: 0.01, 3: 0.035}  # by dimensions: the radius, in world units, that one new boid is given
+PERSONAL_SPACE = {2: 0.01, 3: 0.035}  # by dimensions: the radius, in world units, that one new boid is given
 BRUSH = 26  # points
-RUB = 6  # points between the places where a moving eraser looks for entities; the thinnest is picked over twice that
-FEW_SPECIES = 4  # beside more, the counts share one button
+ERASER_STEP = 6  # points between the places where a moving eraser looks. Even the thinnest wall is twice as wide to it.
+FEW_SPECIES = 4  # with more species than this, the counts share one button
 
 
 class _Launch(Drag):
@@ -56,8 +56,9 @@ class SpawnTool(Tool):
 
     @property
     def species(self) -> int:
-        """The chosen species, which is followed by its name as others come and go, and by its place if renamed."""
-        names, (index, name) = self._names, self._chosen
+        """The index of the chosen species. It is looked up by name, or by its old index if it has been renamed."""
+        names = self._names
+        index, name = self._chosen
         self.species = names.index(name) if name in names else min(index, len(names) - 1)
         return self._chosen[0]
 
@@ -96,7 +97,8 @@ class SpawnTool(Tool):
 
     def inherit(self, other: Tool) -> None:
         if isinstance(other, SpawnTool) and other.count in self._counts:
-            self._chosen, self.count = other._chosen, other.count
+            self._chosen = other._chosen
+            self.count = other.count
 
     def press(self, pointer: Pointer) -> Drag:
         self.check_budget()
@@ -109,29 +111,33 @@ class SpawnTool(Tool):
         return Marker(point, self._spread, colour=self.workspace.colour_of(self.species), filled=False)
 
     def release(self, point: Point, heading: float | None) -> None:
-        """Boids that are not aimed scatter, whereas planes make for the middle together."""
-        workspace, size = self.workspace, self.workspace.state.size
+        """Release the flock. With no heading, boids scatter, whereas planes fly toward the middle together."""
+        workspace = self.workspace
+        size = self.workspace.state.size
         if heading is None and not workspace.flat:
             heading = math.atan2(size[1] / 2 - point[1], size[0] / 2 - point[0])
         name = workspace.state.species[self.species].name
         spread = self._spread if self.count > 1 else 0.0
-        workspace.do(Spawn(name, workspace.at_flying_height(point), self.count, spread, heading))
+        workspace.do(Spawn(name, workspace.locator.at_flying_height(point), self.count, spread, heading))
 
     @property
     def _spread(self) -> float:
         dimensions = len(self.workspace.state.size)
-        return round(ELBOW_ROOM[dimensions] * math.pow(self.count, 1 / dimensions), 3)
+        return round(PERSONAL_SPACE[dimensions] * math.pow(self.count, 1 / dimensions), 3)
 
 
 class _Erasing(Drag):
     def __init__(self, tool: "Erase", pixel: Pixel) -> None:
-        self._tool, self._pixel = tool, pixel
+        self._tool = tool
+        self._pixel = pixel
         self.tick()
 
     def sweep(self, path: Sequence[Pixel]) -> None:
-        """All that lies along the way goes, however fast the hand."""
-        tool, scale, brushed = self._tool, self._tool.workspace.view.scale, self._pixel
-        for pixel in points_along(self._pixel, path, RUB * scale):
+        """Erase everything along the path, however fast the pointer moved."""
+        tool = self._tool
+        scale = self._tool.workspace.view.scale
+        brushed = self._pixel
+        for pixel in points_along(self._pixel, path, ERASER_STEP * scale):
             while tool.erase_entity(pixel):
                 pass
             if math.dist(pixel, brushed) > BRUSH / 3 * scale or pixel == path[-1]:
@@ -161,16 +167,16 @@ class Erase(Tool):
     def preview(self, pixel: Pixel) -> Highlights:
         brush = self._brush(pixel)
         markers = (Marker(*brush, colour=WARNING, filled=False),) if brush else ()
-        return Highlights(hovered=self.workspace.entity_at(pixel), markers=markers)
+        return Highlights(hovered=self.workspace.things.at(pixel), markers=markers)
 
     def erase_entity(self, pixel: Pixel) -> bool:
-        """Remove one, if there is any. Of a drawn wall only that piece goes, so that a door can be made in it."""
-        if (id := self.workspace.entity_at(pixel)) is not None:
-            self.workspace.edit({id: None})
+        """Remove the entity at a pixel, if any. Only one piece of a drawn wall goes, so a gap can be made in it."""
+        if (id := self.workspace.things.at(pixel)) is not None:
+            self.workspace.things.edit({id: None})
         return id is not None
 
     def erase_boids(self, pixel: Pixel) -> None:
-        """Where there are none, no command is logged."""
+        """Erase the boids under the brush. If there are none, no command is logged."""
         workspace = self.workspace
         if brush := self._brush(pixel):
             centre, radius = brush
@@ -180,7 +186,7 @@ class Erase(Tool):
                 workspace.do(EraseBoids(centre, radius))
 
     def _brush(self, pixel: Pixel) -> tuple[Point, float] | None:
-        """Its centre and radius. In 3D a pixel has no depth, so it lies round the plane that is pointed at."""
+        """The brush's centre and radius. In 3D a pixel has no depth, so the brush lies round the plane under it."""
         workspace = self.workspace
         if workspace.flat:
             centre = workspace.view.to_world(pixel)
@@ -188,5 +194,5 @@ class Erase(Tool):
             id = workspace.view.boid_at(pixel)
             if id is None or (row := workspace.state.boids.row_of(id)) is None:
                 return None
-            centre = workspace.position_of(row)
-        return centre, workspace.length_of(BRUSH, centre)
+            centre = workspace.locator.position_of(row)
+        return centre, workspace.locator.length_of(BRUSH, centre)

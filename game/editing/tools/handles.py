@@ -44,9 +44,10 @@ class EntityDrag(Drag):
     """A drag of a point of an entity. The point keeps its distance from the pointer, so nothing jumps at the press."""
 
     def __init__(self, workspace: Workspace, id: int, point: Point, pixel: Pixel) -> None:
-        self.workspace, self.id = workspace, id
+        self.workspace = workspace
+        self.id = id
         self.entity = workspace.state.entities[id]  # as it was at the press
-        x, y = workspace.view.to_screen(workspace.ground_under(point)) or pixel
+        x, y = workspace.view.to_screen(workspace.locator.ground_under(point)) or pixel
         self._grip = x - pixel[0], y - pixel[1]
 
     def held_at(self, pixel: Pixel) -> Pixel:
@@ -67,29 +68,30 @@ class Aim(EntityDrag):
         x, y = (each / AIM_SECONDS for each in self._path.offset[:2])
         rise = float(self.entity.axes()[0][2]) * self.entity.speed
         values = {
-            "direction": self.workspace.bearing(x, y),
+            "direction": self.workspace.snapping.bearing(x, y),
             "speed": min(round(math.hypot(x, y, rise), 2), TOP_SPEED),
         }
         if not self.workspace.flat:
             values["tilt"] = round(math.degrees(math.atan2(math.hypot(x, y), rise)))
-        self.workspace.tune(self.id, values)
+        self.workspace.things.tune(self.id, values)
 
 
 class Resize(Drag):
     """Grows an entity by as much as the pointer moves away from its middle."""
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
-        self._workspace, self._id = workspace, id
+        self._workspace = workspace
+        self._id = id
         self._entity = workspace.state.entities[id]
         self._middle = workspace.view.to_screen(self._entity.position) or pixel
         self._slack = self._entity.radius - self._reach(pixel)
 
     def move(self, pixel: Pixel) -> None:
-        self._workspace.tune(self._id, {"radius": round_size(self._entity, self._reach(pixel) + self._slack)})
+        self._workspace.things.tune(self._id, {"radius": round_size(self._entity, self._reach(pixel) + self._slack)})
 
     def _reach(self, pixel: Pixel) -> float:
         points = math.dist(self._middle, pixel) / self._workspace.view.scale
-        return self._workspace.length_of(points, self._entity.position)
+        return self._workspace.locator.length_of(points, self._entity.position)
 
 
 class Stretch(Resize):
@@ -126,7 +128,7 @@ class _AimByRim(EntityDrag):
         self._path.extend(self.held_at(pixel))
         x, y = self._path.offset
         reach = round_size(self.entity, math.hypot(x, y))
-        self.workspace.tune(self.id, {"direction": self.workspace.bearing(x, y), "radius": reach})
+        self.workspace.things.tune(self.id, {"direction": self.workspace.snapping.bearing(x, y), "radius": reach})
 
 
 class AnchorDrag(EntityDrag):
@@ -147,15 +149,15 @@ class AnchorDrag(EntityDrag):
 
     def move(self, pixel: Pixel) -> None:
         self._path.extend(self.held_at(pixel))
-        moved = self.entity.with_anchor(self._index, self.workspace.snapped(self._path.end))
+        moved = self.entity.with_anchor(self._index, self.workspace.snapping.snapped(self._path.end))
         if has_loose_ends(moved) or len(set(moved.anchors())) > 1:  # a wall must keep some length
-            self.workspace.edit({self.id: moved})
+            self.workspace.things.edit({self.id: moved})
 
 
 def take_handle(workspace: Workspace, pixel: Pixel) -> Drag | None:
     """Begin dragging a handle of the selected entity, if one is at this pixel and nearer than its middle."""
-    id = workspace.entity
-    entity = workspace.selected_entity
+    id = workspace.selection.single_id
+    entity = workspace.selection.single
     view = workspace.view
     if id is None or entity is None:
         return None

@@ -34,14 +34,14 @@ class Placing:
 
     def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
         """The part as a drag leaves it, given the part that a click at `start` would leave."""
-        return part.moved_to(workspace.snapped(end))
+        return part.moved_to(workspace.snapping.snapped(end))
 
 
 class _Aimed(Placing):
     hint = "Click to place a {kind}, drag to aim it"
 
     def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
-        return part.changed({"direction": workspace.bearing(end[0] - start[0], end[1] - start[1])})
+        return part.changed({"direction": workspace.snapping.bearing(end[0] - start[0], end[1] - start[1])})
 
 
 class _TwoMouths(Placing):
@@ -51,11 +51,13 @@ class _TwoMouths(Placing):
     def clicked(self, part: Entity, workspace: Workspace) -> Entity:
         """The second mouth lies toward the middle of the world."""
         x, y = part.position
-        gap = max(workspace.length_of(SPAN, part.position), 3 * part.radius)
-        return part.with_anchor(1, workspace.snapped((x + math.copysign(gap, workspace.state.size[0] / 2 - x), y)))
+        gap = max(workspace.locator.length_of(SPAN, part.position), 3 * part.radius)
+        return part.with_anchor(
+            1, workspace.snapping.snapped((x + math.copysign(gap, workspace.state.size[0] / 2 - x), y))
+        )
 
     def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
-        place = workspace.snapped(end)
+        place = workspace.snapping.snapped(end)
         return part.with_anchor(1, place) if math.dist(start, place) >= 2 * part.radius else part
 
 
@@ -69,12 +71,12 @@ class _Line(Placing):
         if any(part.half):
             return part
         x, y = part.position
-        reach = workspace.length_of(SPAN, part.position) / 2
-        return dataclasses.replace(part, half=(0.0, y - workspace.snapped((x, y + reach))[1] or -reach))
+        reach = workspace.locator.length_of(SPAN, part.position) / 2
+        return dataclasses.replace(part, half=(0.0, y - workspace.snapping.snapped((x, y + reach))[1] or -reach))
 
     def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
         assert isinstance(part, Barrier)
-        place = workspace.snapped(end)
+        place = workspace.snapping.snapped(end)
         return part if place == start else part.with_ends(start, within_reach(start, place, longest))
 
 
@@ -101,13 +103,15 @@ class _Laying(Drag):
     """Shows the part as the drag so far would make it, and places it at the end."""
 
     def __init__(self, tool: "PartTool", pixel: Pixel) -> None:
-        self._tool, self._pressed_at = tool, pixel
-        self._path = DragPath(tool.workspace, tool.workspace.point_at(pixel))
+        self._tool = tool
+        self._pressed_at = pixel
+        self._path = DragPath(tool.workspace, tool.workspace.snapping.point_at(pixel))
         self._part = tool.make(self._path.start)
 
     def move(self, pixel: Pixel) -> None:
         """Small movements are ignored, or a shaky click would leave a tiny part."""
-        tool, path = self._tool, self._path
+        tool = self._tool
+        path = self._path
         path.extend(pixel)
         far = math.dist(pixel, self._pressed_at) > 2 * GRIP * tool.workspace.view.scale
         self._part = tool.dragged(path.start, path.end) if far else tool.make(path.start)
@@ -142,7 +146,7 @@ class PartTool(Placer):
         return _Laying(self, pixel)
 
     def lay(self, part: Entity) -> None:
-        self.workspace.place(part)
+        self.workspace.things.place(part)
 
     def make(self, point: Point) -> Entity:
         return self._entry.placing.clicked(self._template.moved_to(point), self.workspace)
@@ -162,11 +166,11 @@ class _FreePart(PartTool):
         return super().hint() + ("" if self._entry.placing.hint else ", drag to size it")
 
     def lay(self, part: Entity) -> None:
-        self.workspace.select(entity=self.workspace.place(part))
+        self.workspace.selection.select(entity=self.workspace.things.place(part))
 
     def grab(self, id: int, pixel: Pixel) -> Drag:
-        if id not in self.workspace.selection:
-            self.workspace.select(entity=id)
+        if id not in self.workspace.selection.ids:
+            self.workspace.selection.select(entity=id)
         return super().grab(id, pixel)
 
     def make(self, point: Point) -> Entity:

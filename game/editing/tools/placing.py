@@ -48,11 +48,12 @@ class Placer(Tool):
 
     def sized(self, entity: Entity, points: float) -> Entity:
         """Give an entity the tool's own radius or, if the tool has none, a radius `points` long on screen."""
-        radius = self._radius or round_size(entity, self.workspace.length_of(points, entity.position))
+        radius = self._radius or round_size(entity, self.workspace.locator.length_of(points, entity.position))
         return entity.changed({"radius": radius})
 
     def press(self, pointer: Pointer) -> Drag:
-        workspace, pixel = self.workspace, pointer.position
+        workspace = self.workspace
+        pixel = pointer.position
         if handle := take_handle(workspace, pixel):
             return handle
         if (id := self._own_at(pixel)) is not None:
@@ -62,7 +63,7 @@ class Placer(Tool):
 
     def begin(self, pixel: Pixel) -> Drag:
         """Place a new entity, and return the drag that shapes it."""
-        return self.shape(self.workspace.place(self.make(self.workspace.point_at(pixel))), pixel)
+        return self.shape(self.workspace.things.place(self.make(self.workspace.snapping.point_at(pixel))), pixel)
 
     def grab(self, id: int, pixel: Pixel) -> Drag:
         return grab(self.workspace, id, pixel)
@@ -70,11 +71,11 @@ class Placer(Tool):
     def preview(self, pixel: Pixel) -> Highlights:
         if (id := self._own_at(pixel)) is not None or self.spent:
             return Highlights(hovered=id)
-        return Highlights(ghost=self.make(self.workspace.point_at(pixel)))
+        return Highlights(ghost=self.make(self.workspace.snapping.point_at(pixel)))
 
     def _own_at(self, pixel: Pixel) -> int | None:
-        id = self.workspace.entity_at(pixel, self.family)
-        return None if id is None or self.workspace.is_backdrop(id) else id
+        id = self.workspace.things.at(pixel, self.family)
+        return None if id is None or self.workspace.selection.is_backdrop(id) else id
 
 
 class Rock(Placer):
@@ -110,18 +111,22 @@ class ForceTool(Placer):
         return "Click to place it" + (", drag to move it" if self._radius else ", drag to set its reach")
 
     def make(self, point: Point) -> Entity:
-        return self.sized(self._kind(self.workspace.at_flying_height(point)).changed(self._strength), self.reach)
+        return self.sized(
+            self._kind(self.workspace.locator.at_flying_height(point)).changed(self._strength), self.reach
+        )
 
 
 class _Holding(Drag):
     """Keeps a force under the pointer, and takes it away at the end unless it `stays`."""
 
     def __init__(self, workspace: Workspace, id: int, stays: bool) -> None:
-        self._workspace, self._id, self._stays = workspace, id, stays
+        self._workspace = workspace
+        self._id = id
+        self._stays = stays
 
     def move(self, pixel: Pixel) -> None:
         force = self._workspace.state.entities.get(self._id)
-        place = self._workspace.at_flying_height(self._workspace.view.to_world(pixel))
+        place = self._workspace.locator.at_flying_height(self._workspace.view.to_world(pixel))
         if force is not None and place != force.position:
             self._workspace.do(Move(self._id, place))
 
@@ -149,7 +154,7 @@ class Hold(ForceTool):
         self.check_budget()
         force = self.make(self.workspace.view.to_world(pointer.position))
         assert isinstance(force, Force)
-        id = self.workspace.place(dataclasses.replace(force, held=not pointer.shift))
+        id = self.workspace.things.place(dataclasses.replace(force, held=not pointer.shift))
         return _Holding(self.workspace, id, stays=pointer.shift)
 
     def preview(self, pixel: Pixel) -> Highlights:
@@ -201,7 +206,9 @@ class EmitterTool(Placer):
 
     def _pages(self) -> tuple[int, list[list[str]]]:
         """The index of the open page, and the kinds on each page. The first page has only the built-in kinds."""
-        kinds, built_in, chosen = self.kinds, len(emitter_kinds()), self.kind
+        kinds = self.kinds
+        built_in = len(emitter_kinds())
+        chosen = self.kind
         later = range(built_in, len(kinds), KINDS_ON_A_PAGE)
         pages = [kinds[:built_in], *(kinds[start : start + KINDS_ON_A_PAGE] for start in later)]
         return next(place for place, page in enumerate(pages) if chosen in page), pages
@@ -215,16 +222,17 @@ class EmitterTool(Placer):
 
     def make(self, point: Point) -> Entity:
         """An emitter is put on top of the floor. Inside the floor, its particles could not get out."""
-        emitter, space = self.workspace.emitter_kinds()[self.kind], self.workspace.state.space
+        emitter = self.workspace.emitter_kinds()[self.kind]
+        space = self.workspace.state.space
         if self.workspace.flat and space.ground:
             point = point[0], min(point[1], space.size[1] - space.ground - emitter.radius)
         return emitter.moved_to(point)
 
     def grab(self, id: int, pixel: Pixel) -> Drag:
-        if id not in self.workspace.selection:
-            self.workspace.select(entity=id)
+        if id not in self.workspace.selection.ids:
+            self.workspace.selection.select(entity=id)
         return super().grab(id, pixel)
 
     def shape(self, id: int, pixel: Pixel) -> Drag:
-        self.workspace.select(entity=id)
+        self.workspace.selection.select(entity=id)
         return Aim(self.workspace, id, self.workspace.state.entities[id].position, pixel)

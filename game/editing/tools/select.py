@@ -31,18 +31,21 @@ class MoveDrag(EntityDrag):
         super().__init__(workspace, id, workspace.state.entities[id].position, pixel)
 
     def move(self, pixel: Pixel) -> None:
-        workspace, start = self.workspace, self.entity.position
+        workspace = self.workspace
+        start = self.entity.position
         place = workspace.view.to_world(self.held_at(pixel))
-        if workspace.grid:
+        if workspace.snapping.grid:
             grip = grip_of(self.entity.moved_to(place))
-            place = tuple(x - old + new for x, old, new in zip(place, grip, workspace.snapped(grip), strict=True))
+            place = tuple(
+                x - old + new for x, old, new in zip(place, grip, workspace.snapping.snapped(grip), strict=True)
+            )
         if self.id in workspace.state.entities:
             self.move_to(self.level_with(start, place))
 
     def level_with(self, start: Point, place: Point) -> Point:
         """Raise `place` to be as high above the ground as `start` is."""
-        x, y, *ground = self.workspace.ground_under(place)
-        return (x, y, ground[0] + start[2] - self.workspace.ground_under(start)[2]) if ground else (x, y)
+        x, y, *ground = self.workspace.locator.ground_under(place)
+        return (x, y, ground[0] + start[2] - self.workspace.locator.ground_under(start)[2]) if ground else (x, y)
 
     def move_to(self, place: Point) -> None:
         if place != self.workspace.state.entities[self.id].position:
@@ -54,10 +57,13 @@ class _GroupDrag(MoveDrag):
 
     def __init__(self, workspace: Workspace, id: int, pixel: Pixel, ids: Collection[int]) -> None:
         super().__init__(workspace, id, pixel)
-        self._ids, self._moved = sorted(ids), False
+        self._ids = sorted(ids)
+        self._moved = False
 
     def move_to(self, place: Point) -> None:
-        workspace, state, self._moved = self.workspace, self.workspace.state, True
+        workspace = self.workspace
+        state = self.workspace.state
+        self._moved = True
         group = {id: state.entities[id] for id in self._ids if id in state.entities}
         wanted = state.space.offset(group[self.id].position, place)
         offset = kept_inside(wanted, places_of(group.values()), state.space)
@@ -67,17 +73,17 @@ class _GroupDrag(MoveDrag):
             workspace.do(Shift(tuple(group), tuple(offset.tolist())))
         else:
             places = {id: self.level_with(each.position, tuple(each.position + offset)) for id, each in group.items()}
-            workspace.edit({id: group[id].moved_to(place) for id, place in places.items()})
+            workspace.things.edit({id: group[id].moved_to(place) for id, place in places.items()})
 
     def end(self) -> None:
         """A click without a drag selects only the entity that was clicked."""
-        if not self._moved and self.id in self.workspace.selection:
-            self.workspace.select(entity=self.id)
+        if not self._moved and self.id in self.workspace.selection.ids:
+            self.workspace.selection.select(entity=self.id)
 
 
 def grab(workspace: Workspace, id: int, pixel: Pixel) -> Drag:
     """The drag that moves an entity: with the selection if it is among that, else with the rest of its stroke."""
-    ids = workspace.selection if id in workspace.selection else workspace.stroke_of(id)
+    ids = workspace.selection.ids if id in workspace.selection.ids else workspace.things.stroke_of(id)
     if len(ids) > 1:
         return _GroupDrag(workspace, id, pixel, ids)
     if has_loose_ends(workspace.state.entities[id]):
@@ -89,15 +95,18 @@ class _Orbit(Drag):
     """A press on nothing in 3D: a drag moves the camera, and a click drops the selection."""
 
     def __init__(self, workspace: Workspace, pixel: Pixel) -> None:
-        self._workspace, self._pixel, self._moved = workspace, pixel, False
+        self._workspace = workspace
+        self._pixel = pixel
+        self._moved = False
 
     def move(self, pixel: Pixel) -> None:
         self._workspace.view.drag((pixel[0] - self._pixel[0], pixel[1] - self._pixel[1]))
-        self._pixel, self._moved = pixel, True
+        self._pixel = pixel
+        self._moved = True
 
     def end(self) -> None:
         if not self._moved:
-            self._workspace.select()
+            self._workspace.selection.select()
 
 
 class _Box(Drag):
@@ -106,23 +115,29 @@ class _Box(Drag):
     def __init__(
         self, workspace: Workspace, pixel: Pixel, kept: frozenset[int], on_click: Callable[[], object]
     ) -> None:
-        self._workspace, self._start, self._kept, self._on_click = workspace, pixel, kept, on_click
+        self._workspace = workspace
+        self._start = pixel
+        self._kept = kept
+        self._on_click = on_click
         self._corner: Pixel | None = None
         self._touched: frozenset[int] = frozenset()
 
     def move(self, pixel: Pixel) -> None:
-        workspace, view, (x, y), self._corner = self._workspace, self._workspace.view, self._start, pixel
+        workspace = self._workspace
+        view = self._workspace.view
+        x, y = self._start
+        self._corner = pixel
         box = pygame.FRect(min(x, pixel[0]), min(y, pixel[1]), abs(pixel[0] - x) + 1, abs(pixel[1] - y) + 1)
         if isinstance(view, FlatView):
             ids = view.entities_within(box)
         else:
             spots = {id: view.to_screen(each.position) for id, each in workspace.state.entities.items()}
             ids = [id for id, spot in spots.items() if spot and box.collidepoint(spot)]
-        self._touched = workspace.whole_strokes(ids)
+        self._touched = workspace.things.whole_strokes(ids)
 
     def end(self) -> None:
         if self._corner:
-            self._workspace.select_many(self._kept | self._touched)
+            self._workspace.selection.select_many(self._kept | self._touched)
         else:
             self._on_click()
 
@@ -146,11 +161,11 @@ class Select(Tool):
 
     def hint(self) -> str:
         workspace = self.workspace
-        if entity := workspace.selected_entity:
+        if entity := workspace.selection.single:
             return _hint_for(entity)
-        if workspace.selection:
+        if workspace.selection.ids:
             return "Drag to move; Q and E turn; Shift+click adds"
-        if workspace.boid is not None:
+        if workspace.selection.boid is not None:
             return "F follows it, P flies it"
         if len(workspace.state.boids):
             return "Click a boid to see why it turns"
@@ -158,25 +173,28 @@ class Select(Tool):
 
     def press(self, pointer: Pointer) -> Drag:
         """A press takes a handle first, then an entity, then a boid. In 3D a boid in front of an entity wins."""
-        workspace, pixel = self.workspace, pointer.position
-        entity, boid, selection = workspace.entity_at(pixel), workspace.view.boid_at(pixel), workspace.selection
+        workspace = self.workspace
+        pixel = pointer.position
+        entity = workspace.things.at(pixel)
+        boid = workspace.view.boid_at(pixel)
+        selection = workspace.selection.ids
         if pointer.shift:
-            stroke = frozenset() if entity is None else workspace.stroke_of(entity)
-            return _Box(workspace, pixel, selection, lambda: workspace.select_many(selection ^ stroke))
+            stroke = frozenset() if entity is None else workspace.things.stroke_of(entity)
+            return _Box(workspace, pixel, selection, lambda: workspace.selection.select_many(selection ^ stroke))
         if handle := take_handle(workspace, pixel):
             return handle
-        if entity is not None and (not workspace.is_backdrop(entity) if workspace.flat else boid is None):
+        if entity is not None and (not workspace.selection.is_backdrop(entity) if workspace.flat else boid is None):
             if entity not in selection:
-                workspace.select(entity=entity)
+                workspace.selection.select(entity=entity)
             return grab(workspace, entity, pixel)
         if boid is not None:
-            workspace.select(boid=boid)
+            workspace.selection.select(boid=boid)
             return _Box(workspace, pixel, frozenset(), lambda: None)
         if workspace.flat:
-            return _Box(workspace, pixel, frozenset(), lambda: workspace.select(entity=entity))
+            return _Box(workspace, pixel, frozenset(), lambda: workspace.selection.select(entity=entity))
         return _Orbit(workspace, pixel)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        id = self.workspace.entity_at(pixel)
-        stroke = frozenset() if id is None else self.workspace.stroke_of(id)
+        id = self.workspace.things.at(pixel)
+        stroke = frozenset() if id is None else self.workspace.things.stroke_of(id)
         return Highlights(selected=stroke) if len(stroke) > 1 else Highlights(hovered=id)

@@ -12,7 +12,7 @@ from game.ui.widgets.control import Control
 
 
 def points_along(start: Pixel, path: Sequence[Pixel], spacing: float) -> Iterator[Pixel]:
-    """Those of a path that leads on from `start`, and enough between them to leave no gap over `spacing`."""
+    """The points of a path that follows `start`, with more put in so that no gap is longer than `spacing`."""
     for end in path:
         steps = math.ceil(math.dist(start, end) / spacing)
         for step in range(1, steps + 1):
@@ -21,10 +21,10 @@ def points_along(start: Pixel, path: Sequence[Pixel], spacing: float) -> Iterato
 
 
 class Drag:
-    """One use of a tool, from the press to the release. This one does nothing more."""
+    """One use of a tool, from the press to the release. This base class does nothing."""
 
     def sweep(self, path: Sequence[Pixel]) -> None:
-        """The pointer has passed through all of these since the last frame. Most drags need only the last."""
+        """The pointer has passed through all these pixels since the last frame. Most drags need only the last."""
         self.move(path[-1])
 
     def move(self, pixel: Pixel) -> None:

@@ -26,7 +26,8 @@ class Toolbox:
     """Everything between a press and its release is one gesture."""
 
     def __init__(self, workspace: Workspace, make_tools: ToolMaker) -> None:
-        self._workspace, self._make_tools = workspace, make_tools
+        self._workspace = workspace
+        self._make_tools = make_tools
         self.tools = make_tools(workspace)
         self.chosen = 0
         self._touched = False  # the player has chosen or used a tool
@@ -38,18 +39,20 @@ class Toolbox:
         return self.tools[self.chosen] if self.tools else None
 
     def renew(self) -> None:
-        """Make the tools for a new run. The one in the same place stays in hand, with its chosen option."""
+        """Make the tools again for a new run. The same tool stays chosen, with the same option."""
         tools = self._make_tools(self._workspace)
         for old, new in zip(self.tools, tools, strict=False):
             new.inherit(old)
-        self.tools, self.chosen = tools, self.chosen if self.chosen < len(tools) else 0
+        self.tools = tools
+        self.chosen = self.chosen if self.chosen < len(tools) else 0
 
     def choose(self, index: int) -> None:
-        """Take up a tool or, if it is in hand already, its next option."""
+        """Choose a tool or, if it is chosen already, its next option."""
         self.let_go()
         if index == self.chosen:
             self.tools[index].cycle()
-        self.chosen, self._touched = index, True
+        self.chosen = index
+        self._touched = True
 
     def actions(self) -> dict[str, Action]:
         numbered = range(min(len(self.tools), NUMBERED))
@@ -63,9 +66,9 @@ class Toolbox:
     def buttons(self) -> list[Control]:
         def button(index: int, tool: Tool) -> Button:
             def label() -> str:
-                return (
-                    f"{index + 1} " * (index < NUMBERED) + tool.name + (f" ({tool.left()} left)" if tool.left else "")
-                )
+                key = f"{index + 1} " if index < NUMBERED else ""
+                budget = f" ({tool.left()} left)" if tool.left else ""
+                return key + tool.name + budget
 
             action = f"tool_{index + 1}" if index < NUMBERED else functools.partial(self.choose, index)
             return Button(label, action, tool.tip, selected=lambda: self.chosen == index)
@@ -94,7 +97,8 @@ class Toolbox:
 
     def let_go(self) -> None:
         """End the drag, if any. Whatever replaces the state under the player's hand must call this first."""
-        drag, self._drag = self._drag, None
+        drag = self._drag
+        self._drag = None
         if drag:
             try:
                 drag.end()
@@ -108,13 +112,15 @@ class Toolbox:
 
     def _press(self, pointer: Pointer) -> None:
         if self.tool:
-            self._touched, self._pressed_at = True, pointer.position
+            self._touched = True
+            self._pressed_at = pointer.position
             self._workspace.gesture(True)
             self._drag = Drag()  # so that the release ends the gesture even if the press is refused
             self._drag = self.tool.press(pointer)
 
     def _move(self, path: Sequence[Pixel]) -> None:
-        start, slack = self._pressed_at, CLICK_SLACK * self._workspace.view.scale
+        start = self._pressed_at
+        slack = CLICK_SLACK * self._workspace.view.scale
         if start and any(math.dist(pixel, start) > slack for pixel in path):
             self._pressed_at = None
         if self._drag and not self._pressed_at:
@@ -123,9 +129,9 @@ class Toolbox:
     def _remove(self, pixel: Pixel) -> None:
         workspace = self._workspace
         if (entity := workspace.view.entity_at(pixel)) is not None:
-            workspace.remove_entity(entity)
+            workspace.things.remove(entity)
         elif self.erases_boids and (boid := workspace.view.boid_at(pixel)) is not None:
-            workspace.remove_boid(boid)
+            workspace.things.remove_boid(boid)
 
     @property
     def erases_boids(self) -> bool:

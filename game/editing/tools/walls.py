@@ -35,12 +35,15 @@ class _Stroke(Drag):
     """Lays one piece of wall after another. A piece grows for as long as the line drawn stays close to straight."""
 
     def __init__(self, workspace: Workspace, pixel: Pixel, shift: bool, longest: float | None) -> None:
-        self._workspace, self._pixel, self._shift, self._longest = workspace, pixel, shift, longest
-        self._straight = shift or bool(longest) or workspace.snapping
+        self._workspace = workspace
+        self._pixel = pixel
+        self._shift = shift
+        self._longest = longest
+        self._straight = shift or bool(longest) or workspace.snapping.on
         self._stroke = 0  # a wall of one piece needs no number
-        self._path = DragPath(workspace, workspace.point_at(pixel))
+        self._path = DragPath(workspace, workspace.snapping.point_at(pixel))
         self._line = [self._path.start]  # where the pointer has been since the last piece
-        self._point = workspace.length_of(1, self._path.start)  # world units
+        self._point = workspace.locator.length_of(1, self._path.start)  # world units
 
     def sweep(self, path: Sequence[Pixel]) -> None:
         for pixel in points_along(self._pixel, path, STRIDE):
@@ -50,17 +53,19 @@ class _Stroke(Drag):
         self._pixel = pixel
         self._path.extend(pixel)
         if not self._straight and self._bends(self._path.end):
-            self._stroke = self._stroke or next(self._workspace.unused_strokes())
+            self._stroke = self._stroke or next(self._workspace.things.unused_strokes())
             if self._lay():
                 self._line = self._line[-1:]
         self._line.append(self._snapped_end())
 
     def _snapped_end(self) -> Point:
         """The end of the line. While snapping it is on the grid or, with Shift, at a multiple of 15°."""
-        workspace, path = self._workspace, self._path
-        if not (workspace.snapping and self._shift):
-            return workspace.snapped(path.end)
-        angle, length = math.radians(workspace.bearing(*path.offset)), math.hypot(*path.offset)
+        workspace = self._workspace
+        path = self._path
+        if not (workspace.snapping.on and self._shift):
+            return workspace.snapping.snapped(path.end)
+        angle = math.radians(workspace.snapping.bearing(*path.offset))
+        length = math.hypot(*path.offset)
         return path.start[0] + length * math.cos(angle), path.start[1] + length * math.sin(angle)
 
     def end(self) -> None:
@@ -84,7 +89,7 @@ class _Stroke(Drag):
         """Place the piece drawn so far, if it is long enough."""
         if math.dist(self._line[0], self._line[-1]) < SHORTEST * self._point:
             return False
-        self._workspace.place(self._piece(self._line[-1]))
+        self._workspace.things.place(self._piece(self._line[-1]))
         return True
 
 
@@ -99,16 +104,16 @@ class WallTool(Tool):
         self._longest = longest
 
     def hint(self) -> str:
-        if self.workspace.snapping:
+        if self.workspace.snapping.on:
             return "Drag along the grid; Shift keeps to steps of 15°"
         return "Drag to draw a wall" + ("" if self._longest else "; Shift keeps it straight")
 
     def press(self, pointer: Pointer) -> Drag:
-        if self._longest and (id := self.workspace.entity_at(pointer.position, Barrier)) is not None:
+        if self._longest and (id := self.workspace.things.at(pointer.position, Barrier)) is not None:
             return MoveDrag(self.workspace, id, pointer.position)
         self.check_budget()
         return _Stroke(self.workspace, pointer.position, pointer.shift, self._longest)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        point = self.workspace.point_at(pixel)
-        return Highlights(markers=(Marker(point, self.workspace.length_of(THICKNESS / 2, point)),))
+        point = self.workspace.snapping.point_at(pixel)
+        return Highlights(markers=(Marker(point, self.workspace.locator.length_of(THICKNESS / 2, point)),))

@@ -76,6 +76,3 @@ def read_values(values: Mapping[str, object]) -> tuple[PursuitSettings, PursuitL
     if "sides" in given:
         given.setdefault("bugs", given["sides"])
     return PursuitSettings().changed(given), PursuitLook().changed(look)
-
-
-Look = PursuitLook  # SHIM

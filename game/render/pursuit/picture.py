@@ -113,6 +113,3 @@ def _stretched(sheet: _Sheet, view: Viewport) -> Bytes3:
     source = sheet.pixels.view(np.uint32)[..., 0]
     pixels.view(np.uint32)[top:bottom, left:right, 0] = source[rows[top:bottom]].take(columns[left:right], axis=1)
     return pixels
-
-
-Picture = PursuitPicture  # SHIM

@@ -13,9 +13,9 @@ from game.render.terrarium.ribbons import UP, circle, draped, drop_line, lines, 
 from game.render.terrarium.triangles import packed, strip
 from game.render.view import Marker
 from game.sim.base.space import Space
+from game.sim.base.vec3 import padded
 from game.sim.entities import Emitter, Entity, Force, Lure, Obstacle, Scare, Vortex, Wall
 from game.sim.entities.force import CORE
-from game.sim.entities.obstacle import padded
 
 METAL = rgb("#2A3553")
 LURE = rgb("#FFE066")

@@ -1,7 +1,6 @@
 """Makes the scene for a challenge, with the mode that suits it."""
 
 from collections.abc import Callable
-from typing import Any  # SHIM
 
 from game.arcade.challenge import Challenge, Verdict
 from game.arcade.replay import Replay
@@ -28,20 +27,3 @@ def challenge_scene(
 def _scene_for(setup: ChallengeSetup) -> GameScene:
     mode = ChallengeMode if setup.challenge.goal.mode.acts_during_run else PuzzleMode
     return GameScene(mode(setup, _scene_for), GameEffects())
-
-
-# SHIM from here to the end
-class ChallengeScene(GameScene):
-    def __init__(self, challenge: Challenge, back: Scene | Exit, watching: bool = False, **options: Any) -> None:
-        mode = ChallengeMode if challenge.goal.mode.acts_during_run else PuzzleMode
-        super().__init__(mode(ChallengeSetup(challenge, back, watching, **options), _scene_for), GameEffects())
-        self.challenge = challenge
-
-    def enter(self) -> None:
-        notice, self.notice = self.notice, ""
-        super().enter()
-        self.notice = notice
-
-    @property
-    def referee(self) -> Any:
-        return self.state.referee

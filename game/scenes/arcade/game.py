@@ -34,7 +34,11 @@ class GameScene(WorldScene):
         super().__init__(mode.first_run(), no_tools if mode.replay else mode.tools)
         self.mode = mode
         self.effects = effects
-        self.time = RealTime(self, mode.countdown_beat) if self.state.pilot and not mode.replay else Rewind(self)
+        self.time: RealTime | Rewind
+        if self.state.pilot and not mode.replay:
+            self.time = RealTime(self.workspace, self.playback, lambda: self.ui, mode.countdown_beat)
+        else:
+            self.time = Rewind(self.workspace, self.playback, lambda: self.ui, self.toolbox, self.tick)
         self.workspace.view.display = Display(boid_size=BOID_SIZE if self.workspace.flat else 1)
         self._banner: EndBanner | None = None
         self._get_ready()
@@ -167,7 +171,9 @@ class GameScene(WorldScene):
             self.workspace.view.following = self.state.pilot.id
         self.effects.update(seconds)
         if self.in_flight:
-            self.ui.held("boost")  # reading this key stops the gamepad from working the menus, also in the countdown
+            self.ui.steering.held(
+                "boost"
+            )  # reading this key stops the gamepad from working the menus, also in the countdown
         if isinstance(self.time, RealTime):
             speed = self.effects.playback_speed(self.state.tick, self.mode.is_over())
             self.playback.speed = 1 if self.options.calm else speed

@@ -8,7 +8,7 @@ from game.arcade.challenge import MOST_STARS, Challenge
 from game.arcade.rewards import REWARDS, Reward
 from game.render.palette import ACCENT, DIM, FIELD, PANEL
 from game.render.view import Marker
-from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.arcade.markers import markers_for
 from game.scenes.arcade.stars import draw_stars
 from game.scenes.common.cards.card import ScenarioCard
@@ -89,7 +89,7 @@ class LevelsScene(CardGridScene):
         return LevelCard(number, level, self.trophies.stars_of(level.name), play, self.trophies.marks.get(level.name))
 
     def _play(self, challenge: Challenge) -> None:
-        self.go(ChallengeScene(challenge, self))
+        self.go(challenge_scene(challenge, self))
 
     def _show_rewards(self) -> None:
         def button(reward: Reward) -> Button:

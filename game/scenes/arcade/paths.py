@@ -74,7 +74,7 @@ def draw_tracks(surface: pygame.Surface, workspace: Workspace) -> None:
         return
     scale = workspace.view.scale
     ink = Strokes()
-    bugs = _on_screen(workspace, [workspace.position_of(row) for row in range(len(state.boids))])
+    bugs = _on_screen(workspace, [workspace.locator.position_of(row) for row in range(len(state.boids))])
     ink.path([*bugs, *bugs[:1]], scale, TEXT, 0.25)
     for track, species in zip(tracks, state.boids.species.tolist(), strict=False):
         ink.path(_on_screen(workspace, track), 2 * scale, workspace.colour_of(species), 0.7)

@@ -8,7 +8,7 @@ from game.render.palette import ACCENT
 from game.scenes.arcade.attack import cards
 from game.scenes.arcade.modes.classic import classic_scene
 from game.scenes.arcade.modes.onslaught import onslaught_scene
-from game.scenes.backdrop import Backdrop
+from game.scenes.common.backdrop import Backdrop
 from game.scenes.scene import Exit, Scene
 from game.sim.base.units import TICKS_PER_SECOND
 from game.storage.onslaught_scores import Score, Scores, seed_of

@@ -42,9 +42,9 @@ class _EndDrag(EntityDrag):
 
     def move(self, pixel: Pixel) -> None:
         other_end = self.entity.anchors()[1 - self._index]
-        end = _limited_end(other_end, self.workspace.point_at(self.held_at(pixel)), self._longest)
+        end = _limited_end(other_end, self.workspace.snapping.point_at(self.held_at(pixel)), self._longest)
         if has_loose_ends(self.entity) or math.dist(end, other_end) > SAME_POINT:  # a line must have a length
-            self.workspace.edit({self.id: self.entity.with_anchor(self._index, end)})
+            self.workspace.things.edit({self.id: self.entity.with_anchor(self._index, end)})
 
 
 def _drag_of_end(workspace: Workspace, pixel: Pixel) -> Drag | None:
@@ -52,7 +52,7 @@ def _drag_of_end(workspace: Workspace, pixel: Pixel) -> Drag | None:
 
     The ends are the two ends of a wall or a gate, or the two mouths of a portal.
     """
-    id = workspace.entity_at(pixel)
+    id = workspace.things.at(pixel)
     if id is None or not workspace.flat:
         return None
     entity = workspace.state.entities[id]
@@ -141,11 +141,11 @@ class _Fog(Placer):
         return "Click to lay fog, drag to move it"
 
     def make(self, point: Point) -> Entity:
-        return self._template.moved_to(self.workspace.at_flying_height(point))
+        return self._template.moved_to(self.workspace.locator.at_flying_height(point))
 
     def _own_at(self, pixel: Pixel) -> int | None:
         """A press inside a bank of fog always picks it up. Other tools ignore an emitter that is this wide."""
-        return self.workspace.entity_at(pixel, self.family)
+        return self.workspace.things.at(pixel, self.family)
 
 
 def _force_tool(workspace: Workspace, budget: ForceBudget) -> Tool:

@@ -1,3 +1,1 @@
 """The bug problem's screen: `scene.py` handles input and drawing, `lab.py` is its state, `panel.py` its figures."""
-
-from game.scenes.bugs.scene import BugScene as BugScene  # SHIM

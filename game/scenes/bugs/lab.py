@@ -1,6 +1,6 @@
 """The state of the bug scene: the inputs chosen, the run being shown, and how far along it is."""
 
-from game.pursuit.course import REACH, STEP_LIMIT, Course, Points, PursuitSettings, on_canvas, read_start
+from game.pursuit.course import MEETING_STEPS, STEP_LIMIT, Course, Points, PursuitSettings, on_canvas, read_start
 
 SPEED = 2  # canvas units a tick. Bugs walk at one speed whatever their step, so that runs can be compared by eye.
 WIDE_RING = 30  # canvas units; if the bugs stop at least this far from the centre, the caption explains why
@@ -77,7 +77,7 @@ class Lab:
             return "" if self._walked else "How far will each bug walk before they meet? Space finds out."
         if not course.closes:
             return f"These bugs have not closed in, so the run stops at the limit of {STEP_LIMIT:,} steps."
-        reach = f"{REACH:g} steps ({REACH * settings.step:g} units)"
+        reach = f"{MEETING_STEPS:g} steps ({MEETING_STEPS * settings.step:g} units)"
         if course.regular and course.radius(self.steps) >= WIDE_RING:
             return f"Finished: each bug is within {reach} of its target, and {settings.bugs} such gaps make a ring."
         return f"Finished: each bug is within {reach} of its target."

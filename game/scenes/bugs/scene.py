@@ -11,12 +11,12 @@ import pygame
 from game.pursuit.course import Points, on_canvas, read_start
 from game.pursuit.theory import Theory
 from game.render.palette import ACCENT
-from game.render.pixels import make_opaque
 from game.render.pursuit.annotations import draw_caption, draw_vectors
 from game.render.pursuit.drawing import Drawing, Viewport, within_canvas
 from game.render.pursuit.export import WHOLE_CANVAS, png, svg
-from game.render.pursuit.look import PALETTES, Look, read_values
-from game.render.pursuit.picture import Picture
+from game.render.pursuit.look import PALETTES, PursuitLook, read_values
+from game.render.pursuit.picture import PursuitPicture
+from game.render.raster.pixels import make_opaque
 from game.scenes.bugs.lab import Lab
 from game.scenes.bugs.panel import problem_rows
 from game.scenes.scene import Scene
@@ -59,12 +59,12 @@ class BugScene(Scene):
 
     def __init__(self, values: Mapping[str, object] | None = None) -> None:
         super().__init__()
-        palette = bug_problem.remembered_palette(PALETTES) or Look.palette
+        palette = bug_problem.remembered_palette(PALETTES) or PursuitLook.palette
         inputs, self.look = read_values({"palette": palette, **(values or {})})
         self.lab = Lab(inputs)
         self.chosen = 0  # the bug whose vectors are shown
         self.view = WHOLE_CANVAS  # takes the window's size at each frame
-        self.picture = Picture()
+        self.picture = PursuitPicture()
         self.playback.paused = True
         self._held: tuple[int, complex] | None = None  # the bug being dragged, and its offset from the pointer
 
@@ -200,14 +200,14 @@ class BugScene(Scene):
             bug_problem.remember_palette(self.look.palette)
 
     def _problem_rows(self) -> list[Control]:
-        tip = Look.declared()["theory"].help
+        tip = PursuitLook.declared()["theory"].help
         switch = Switch("Show the theory", lambda: self.look.theory, partial(self._change_look, "theory"), tip)
         return problem_rows(self.lab, self.look.theory, switch)
 
     def _view_rows(self) -> list[Control]:
         labels = {"show_bugs": "Bugs", "spiral": "Theory's spiral", "lines_every": "Lines every k steps (0: auto)"}
         labels["vectors"] = "One bug's vectors"
-        settings = [each for each in Look.declared().values() if each.name != "theory"]
+        settings = [each for each in PursuitLook.declared().values() if each.name != "theory"]
         return [
             *setting_rows(settings, lambda name: getattr(self.look, name), self._change_look, labels=labels),
             Heading("Zoom"),

@@ -53,7 +53,7 @@ class Backdrop:
         """Paint the flock, dimmed over the first `shaded` pixels from the left so that text stands out."""
         self.view.calm = options.calm
         self.view.colour_blind = options.colour_blind
-        self.view.draw(surface, blend)
+        self.view.draw(surface, self.view.simulation.state, blend)
         surface.blit(_shade(shaded, surface.height))
 
     def _start(self) -> None:

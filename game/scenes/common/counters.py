@@ -9,7 +9,7 @@ from game.editing.tools import Workspace
 from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
 from game.sim.analysis.measures import flock_count
-from game.sim.model.particle_pool import MAX_PARTICLES
+from game.sim.base.particle_pool import MAX_PARTICLES
 from game.sim.model.world_settings import MAX_BOIDS
 from game.ui import Control, Counter, Element, Row
 from game.ui.widgets.control import now

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from game.editing.tools import Toolbox, Workspace
 from game.render.hud import Hud
 from game.scenes.common.slices import work_for
-from game.scenes.common.world import WorldScene  # SHIM
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.simulation import Seek
 from game.ui import Action, Button, Control, Interface, Playback, Scrub, Text, progress, transport
@@ -74,7 +73,7 @@ class TimeControls:
         """If the world is standing still, draw the reason over it."""
 
 
-class NewRealTime(TimeControls):
+class RealTime(TimeControls):
     """Starts after a countdown, with `beat` ticks for each number, and runs at one speed."""
 
     def __init__(self, workspace: Workspace, playback: Playback, ui: Callable[[], Interface], beat: int) -> None:
@@ -107,7 +106,7 @@ class NewRealTime(TimeControls):
             hud.countdown(math.ceil(self.countdown / self._beat), self.countdown / (COUNT * self._beat))
 
 
-class NewRewind(TimeControls):
+class Rewind(TimeControls):
     """Offers any speed, single steps both ways, the scrub bar and undo. A long seek does not freeze the window.
 
     `play_tick` plays one tick as the scene would, with the player's input and the sounds.
@@ -219,17 +218,3 @@ class NewRewind(TimeControls):
                 yield share
         finally:
             seek.close()
-
-
-# SHIM begins
-class RealTime(NewRealTime):
-    def __init__(self, scene: WorldScene, beat: int) -> None:
-        super().__init__(scene.workspace, scene.playback, lambda: scene.ui, beat)
-
-
-class Rewind(NewRewind):
-    def __init__(self, scene: WorldScene) -> None:
-        super().__init__(scene.workspace, scene.playback, lambda: scene.ui, scene.toolbox, scene.tick)
-
-
-# SHIM ends

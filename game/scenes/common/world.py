@@ -87,11 +87,15 @@ class WorldScene(Scene):
         """What the view should highlight in the world, such as the selection."""
         workspace = self.workspace
         shown = self.toolbox.highlights(None if self.state.pilot else self.ui.cursor)
-        selected = shown.selected | workspace.selection
+        selected = shown.selected | workspace.selection.ids
         return dataclasses.replace(
-            shown, boid=workspace.boid, entity=workspace.entity, selected=selected, grid=workspace.grid
+            shown,
+            boid=workspace.selection.boid,
+            entity=workspace.selection.single_id,
+            selected=selected,
+            grid=workspace.snapping.grid,
         )
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
-        self.workspace.view.draw(view, blend, self.highlights())
+        self.workspace.view.draw(view, self.state, blend, self.highlights())
         Hud(view, self.workspace.view).fuel()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from game.editing.tools import ForceTool, Hold, Tool, Workspace
-from game.scenes.common.chart import Chart
+from game.scenes.common.chart.view import Chart
 from game.scenes.common.toolsets import tools_for
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import AddBoids, Spawn

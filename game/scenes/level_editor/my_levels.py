@@ -5,7 +5,8 @@ from pathlib import Path
 
 from game.arcade.challenge import Challenge
 from game.render.palette import DIM, WARNING
-from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.arcade.challenge import challenge_scene
+from game.scenes.arcade.game import GameScene
 from game.scenes.arcade.levels import LevelCard, LevelsScene
 from game.scenes.common.cards.card import CAPTION
 from game.scenes.common.cards.grid import CardGridScene
@@ -112,7 +113,7 @@ class MyLevelsScene(CardGridScene):
         return Text(NONE_YET, DIM, 15, centred=True), 24
 
     def _play(self, level: Challenge) -> None:
-        self.go(_Playing(level, self))
+        self.go(_scene_playing(level, self))
 
     def _new(self) -> None:
         self.page = 0
@@ -135,18 +136,9 @@ class MyLevelsScene(CardGridScene):
         self._show(0)
 
 
-class _Playing(ChallengeScene):
-    """Plays one of the player's own levels. The `notice` is shown on entering."""
-
-    notice = ""
-
-    def __init__(self, level: Challenge, back: Scene) -> None:
-        super().__init__(level, back, key=own_levels.stars_key(level), back_label=MY_LEVELS)
-
-    def enter(self) -> None:
-        super().enter()
-        if self.notice:
-            self.ui.toast(self.notice)
+def _scene_playing(level: Challenge, back: Scene) -> GameScene:
+    """The scene for one of the player's own levels."""
+    return challenge_scene(level, back, key=own_levels.stars_key(level), back_label=MY_LEVELS)
 
 
 def open_level(what: Challenge | Path | str) -> Scene:
@@ -158,7 +150,7 @@ def open_level(what: Challenge | Path | str) -> Scene:
         is_name = "\n" not in what and what.lower().endswith(scenarios.SUFFIX)
         what = as_path(what) if is_name else challenges.from_text(what)
     level = challenges.load(what) if isinstance(what, Path) else what
-    scene = _Playing(level, MyLevelsScene())
+    scene = _scene_playing(level, MyLevelsScene())
     try:
         scene.notice = "It is now listed under My levels." if own_levels.add(level) else ""
     except InputError as error:

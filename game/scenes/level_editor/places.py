@@ -76,7 +76,7 @@ class Places(Tool):
         return min(hits)[1:] if hits else None
 
     def pixels_of(self, length: float, at: Point) -> float:
-        unit = self.workspace.length_of(1, at)
+        unit = self.workspace.locator.length_of(1, at)
         return length * self.workspace.view.scale / unit if unit else 0.0
 
     def add(self, point: Point | None = None) -> None:
@@ -127,7 +127,9 @@ class Places(Tool):
 
         shown = list(map(marker, self._zones()))
         if chosen and self.radius and workspace.flat:
-            shown.append(Marker((chosen[0] + self.radius, chosen[1]), workspace.length_of(HANDLE, chosen), progress=1))
+            shown.append(
+                Marker((chosen[0] + self.radius, chosen[1]), workspace.locator.length_of(HANDLE, chosen), progress=1)
+            )
         return tuple(shown)
 
     def _zones(self) -> list[Zone]:
@@ -149,7 +151,7 @@ class _MovePlace(Drag):
         self._places = places
         self._start = places.points[places.chosen]
         workspace = places.workspace
-        x, y = workspace.view.to_screen(workspace.ground_under(self._start)) or pixel
+        x, y = workspace.view.to_screen(workspace.locator.ground_under(self._start)) or pixel
         self._grip = x - pixel[0], y - pixel[1]
 
     def move(self, pixel: Pixel) -> None:

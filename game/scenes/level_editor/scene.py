@@ -8,11 +8,12 @@ import pygame
 
 from game.arcade.challenge import Verdict
 from game.arcade.replay import Replay
-from game.editing.selection_actions import Editing
+from game.editing.selection_actions import SelectionActions
 from game.editing.tools import Toolbox
 from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
-from game.scenes.arcade.challenge import ChallengeScene
+from game.scenes.arcade.challenge import challenge_scene
+from game.scenes.common.open_dialog import pick_file_to_open
 from game.scenes.common.panel.side_panel import SidePanel
 from game.scenes.common.seeds import other_seed
 from game.scenes.common.slices import work_for
@@ -25,13 +26,11 @@ from game.scenes.level_editor.places import Places
 from game.scenes.level_editor.share_page import SharePage
 from game.scenes.level_editor.tools_page import ToolsPage
 from game.scenes.level_editor.words_page import WordsPage
-from game.scenes.sandbox.files import OPENS
 from game.scenes.scene import Exit, Scene
-from game.sim.entities import Emitter
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges, scenario_export
-from game.ui import Action, Button, IconButton, Layout, Pointer, Text, pick_file
+from game.ui import Action, Button, IconButton, Layout, Pointer, Text
 
 WORK_SLICE = 0.004  # seconds a frame, for playing the level in the background
 
@@ -56,7 +55,7 @@ class LevelEditorScene(WorldScene):
             self._share.tab(),
         )
         self.panel = SidePanel(self.workspace, NoChart(self.workspace), self.restart, self._share.tab())
-        self.editing = Editing(self)
+        self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
         self._toolboxes = Toolbox(self.workspace, lambda _: [self.places]), self.toolbox
         self.toolbox = self._toolboxes[0]
         self._committed_version = self._world_version()
@@ -82,7 +81,7 @@ class LevelEditorScene(WorldScene):
         while self._notices:
             self.ui.toast(self._notices.pop(0), bad=True)
         if self._just_won:
-            self.ui.show_tab("Share")
+            self.ui.frame.show_tab("Share")
         self._testing = self._just_won = False
 
     # What it offers.
@@ -100,7 +99,7 @@ class LevelEditorScene(WorldScene):
         return {
             **(of_the_world if self.building else of_the_level),
             "back": lambda: self.go(self._back),
-            "open": lambda: pick_file(self.ui, "Open a save, a scenario or a level", OPENS, self.open_file),
+            "open": lambda: pick_file_to_open(self.ui, self.open_file),
             "pause": self._toggle_preview,
             "undo": lambda: self._undo_or_redo(undo=True),
             "redo": lambda: self._undo_or_redo(undo=False),
@@ -144,7 +143,7 @@ class LevelEditorScene(WorldScene):
 
     def _show_side(self, side: int) -> None:
         self.toolbox.let_go()
-        self.workspace.select()
+        self.workspace.selection.select()
         self.toolbox = self._toolboxes[side]
 
     # The world.
@@ -170,8 +169,8 @@ class LevelEditorScene(WorldScene):
 
     def highlights(self) -> Highlights:
         shown = super().highlights()
-        entity = self.workspace.selected_entity
-        aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
+        entity = self.workspace.selection.single
+        aim = shown.aim or (arrow_of(entity))
         markers = (*self.places.markers(self.ui.cursor, in_hand=not self.building), *shown.markers)
         inspection = self.panel.selection.inspection if self.building and not self._preview else None
         return replace(shown, markers=markers, aim=aim, inspection=inspection)
@@ -207,9 +206,9 @@ class LevelEditorScene(WorldScene):
             world = self._build()
             document.edit(edits[-1].label if edits else "the new start", self.draft.with_world(world))
             if not looks_alike(self.state, (fresh := start(world)).state):
-                selection = self.workspace.selection
+                selection = self.workspace.selection.ids
                 self.begin(fresh)
-                self.workspace.select_many(selection)
+                self.workspace.selection.select_many(selection)
             self._show_world()
         if document.is_changed:
             problem = document.problem
@@ -240,7 +239,7 @@ class LevelEditorScene(WorldScene):
         if self.document.path is None:
             self.document.keep()
         self.go(
-            ChallengeScene(self.draft.level, self, watching, key="", on_win=self._won, back_label="Back to editing")
+            challenge_scene(self.draft.level, self, watching, key="", on_win=self._won, back_label="Back to editing")
         )
         self._testing = True
 

@@ -10,8 +10,8 @@ from game.arcade.challenge import Hint
 from game.render.palette import TEXT
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import UNTITLED, Draft
-from game.ui import Button, Control, Dialog, Entry, Heading, Interface, Row, Tab, Text, choices
-from game.ui.input.editor import LONGEST_ENTRY
+from game.ui import Button, Control, Dialog, Heading, Interface, Row, Tab, Text, TextField, choices
+from game.ui.input.text_editor import LONGEST_ENTRY
 
 SHARES = {0.25: "a quarter", 0.5: "half", 1.0: "all"}  # of the goal, after which a hint may go
 
@@ -33,7 +33,7 @@ class WordsPage:
         write = partial(self._ask, "Briefing", "What the player reads before the start.", briefing, self._brief)
         rows: list[Control] = [
             Heading("Name"),
-            Entry("Title", lambda: self.draft.title, self._name, "Click to type another"),
+            TextField("Title", lambda: self.draft.title, self._name, "Click to type another"),
             Heading("Briefing"),
             Text(briefing, TEXT) if briefing else Text("Tell the player what to do, and with what."),
             Button("Write briefing", write, icon="pencil"),
@@ -66,7 +66,7 @@ class WordsPage:
             if typed not in (words, words[:LONGEST_ENTRY]):
                 take(_tidy(typed))
 
-        rows = [Text(about, centred=True), Entry("Text", lambda: typed, note, on_enter=finish)]
+        rows = [Text(about, centred=True), TextField("Text", lambda: typed, note, on_enter=finish)]
         done = Button("Done", finish, selected=True, key="Enter")
         card = Dialog(title, rows, [done], width=900, on_escape=finish, on_frame=follow, typing=True)
         ui.open(card)

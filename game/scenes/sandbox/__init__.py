@@ -2,6 +2,3 @@
 
 `presets.py` and `my_worlds.py` are the two screens from which the player picks a world for it.
 """
-
-from game.scenes.sandbox.opening import open_scene as open_scene  # SHIM
-from game.scenes.sandbox.scene import SandboxScene as SandboxScene  # SHIM

@@ -31,7 +31,7 @@ def picture_of(simulation: Simulation) -> pygame.Surface:
     view = view_for(simulation)
     picture = pygame.Surface(SHELF_PICTURE, depth=32)
     view.display = Display(seam=False, boid_size=1.5)
-    view.draw(picture)
+    view.draw(picture, view.simulation.state)
     return picture
 
 

@@ -21,7 +21,6 @@ from game.storage.toml import scenario_export, scenarios
 from game.ui import Action, Button, Control, Heading, Interface, Row, Text, pick_file
 from game.ui.input import clipboard
 
-OPENS = (saves.SUFFIX, scenarios.SUFFIX)  # SHIM
 NO_PAST = "A rule was reloaded during this run, so the save holds this moment and not its past."
 
 

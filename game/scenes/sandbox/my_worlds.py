@@ -13,7 +13,7 @@ from game.scenes.sandbox.autosave import picture_of
 from game.scenes.sandbox.opening import open_entry
 from game.sim.base.errors import InputError
 from game.storage.flock import saves, shelf
-from game.ui import Action, Button, Control, Dialog, Entry, Layout, Text
+from game.ui import Action, Button, Control, Dialog, Layout, Text, TextField
 
 LIMIT_HINT = f"The newest {shelf.MOST_UNNAMED} are kept, and every one that you name"
 NO_WORLDS = "Nothing here yet. Change any world, and it is kept here by itself."
@@ -102,7 +102,9 @@ class MyWorldsScene(CardGridScene):
             self._read()
 
         buttons = Button("Rename", rename, selected=True), Button("Cancel", lambda: None, key="Esc")
-        dialog = Dialog("Name this world", [Entry("Name", lambda: name, typed, on_enter=rename)], buttons, typing=True)
+        dialog = Dialog(
+            "Name this world", [TextField("Name", lambda: name, typed, on_enter=rename)], buttons, typing=True
+        )
         self.ui.open(dialog)
 
     def _duplicate(self, entry: shelf.ShelfEntry) -> None:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from game.editing.selection_actions import Editing
+from game.editing.selection_actions import SelectionActions
 from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
 from game.scenes.common import counters
 from game.scenes.common.chart.view import Chart
 from game.scenes.common.panel.side_panel import SidePanel
 from game.scenes.common.seeds import other_seed
-from game.scenes.common.time_controls import NewRewind
+from game.scenes.common.time_controls import Rewind
 from game.scenes.common.toolsets import is_playground, tools_for
 from game.scenes.common.world import WorldScene
 from game.scenes.sandbox.autosave import AutosaveScheduler
@@ -23,7 +23,6 @@ from game.scenes.sandbox.rules import UserRules
 from game.sim.base.errors import InputError
 from game.sim.boids.custom_rules import Failure
 from game.sim.editing.commands import Spawn
-from game.sim.entities import Emitter
 from game.sim.simulation import Lineage, Simulation
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
@@ -48,12 +47,12 @@ class SandboxScene(WorldScene):
     ) -> None:
         super().__init__(simulation, tools_for)
         workspace = self.workspace
-        self.time = NewRewind(workspace, self.playback, lambda: self.ui, self.toolbox, self.tick)
+        self.time = Rewind(workspace, self.playback, lambda: self.ui, self.toolbox, self.tick)
         self.chart = Chart(workspace)
         workspace.observers.append(self.chart.recording)
         self.autosave = AutosaveScheduler(workspace, self.playback, self.chart, entry)
         self.rules = UserRules(workspace, self.playback, lambda: self.ui, self.begin, rule_files)
-        self.editing = Editing(self)
+        self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
         self._files = FileTab(workspace, lambda: self.ui, self.chart.recording, self.autosave.saved_as, path)
         files = Tab("File", self._file_rows, lambda: list(self.state.custom_weights))
         self.panel = SidePanel(workspace, self.chart, self.restart, files)
@@ -137,8 +136,8 @@ class SandboxScene(WorldScene):
 
     def highlights(self) -> Highlights:
         shown = super().highlights()
-        entity = self.workspace.selected_entity
-        aim = shown.aim or (arrow_of(entity) if isinstance(entity, Emitter) else None)
+        entity = self.workspace.selection.single
+        aim = shown.aim or (arrow_of(entity))
         return dataclasses.replace(shown, inspection=self.panel.selection.inspection, aim=aim)
 
     def restart(self, seed: int | None = None) -> None:
@@ -202,12 +201,12 @@ class SandboxScene(WorldScene):
         boids = self.state.boids
         if not len(boids):
             raise InputError("There are no boids here. Release some first.")
-        if workspace.boid is not None and workspace.row is not None:
-            return workspace.boid
+        if workspace.selection.boid is not None and workspace.selection.row is not None:
+            return workspace.selection.boid
         width, height = workspace.view.size
-        middle = workspace.at_flying_height(workspace.view.to_world((width / 2, height / 2)))
+        middle = workspace.locator.at_flying_height(workspace.view.to_world((width / 2, height / 2)))
         nearest = int(boids.id[self.state.space.distances(middle, boids.position).argmin()])
-        workspace.select(boid=nearest)
+        workspace.selection.select(boid=nearest)
         return nearest
 
     def _toggle_following(self) -> None:

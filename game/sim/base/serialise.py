@@ -45,7 +45,6 @@ class RecordFormat(NamedTuple):
 
 
 RECORD_FORMATS: dict[type, RecordFormat] = {}
-LAYOUTS = RECORD_FORMATS  # SHIM
 _CLASSES: dict[str, type] = {}  # by tag
 
 

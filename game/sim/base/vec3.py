@@ -6,8 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.base.kernels import Floats2, Numeric, formula, select
+from game.sim.base.units import Point
 
 Vec3: TypeAlias = tuple[Numeric, Numeric, Numeric]
+
+
+def padded(point: Point) -> Vec3:
+    """A point of two or three coordinates as three. In 2D the third is 0."""
+    return point[0], point[1], point[2] if len(point) == 3 else 0.0
 
 
 @formula

@@ -21,8 +21,7 @@ from numpy.typing import NDArray
 
 from game.sim.base.kernels import Doubles1, Doubles2, Ints1, Ints2, Numeric, formula, select
 from game.sim.base.space import Space
-from game.sim.base.vec3 import Vec3, dot, in_row
-from game.sim.entities.obstacle import padded
+from game.sim.base.vec3 import Vec3, dot, in_row, padded
 
 DENSITY, CELLS = range(2)  # the rows of `Proximity.grid`: cells per world unit, and the number of cells
 BITS_PER_WORD = 32  # a mask has one bit for each surface, so it may take several words

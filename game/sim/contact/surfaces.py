@@ -12,19 +12,23 @@ from numpy.typing import NDArray
 from game.sim.base.kernels import Doubles2, Ints1, Numeric, anywhere, formula, select
 from game.sim.base.space import Space, hills, shortest
 from game.sim.base.units import Point, Vectors
-from game.sim.base.vec3 import Vec3, along, choose, dot, in_row, load_all, scale, subtract
+from game.sim.base.vec3 import Vec3, along, choose, dot, in_row, load_all, padded, scale, subtract
 from game.sim.contact.proximity import Proximity, cell_centres, proximity_map
 from game.sim.entities import Gate, Obstacle
 from game.sim.entities.capsule import capsule_gap, passing_distance
-from game.sim.entities.obstacle import padded
 
-KIND, ORIGIN, VECTOR, LENGTH = 0, 1, 4, 7  # the columns of the table; the second and third are three wide
-ROD, PLANE, HILLS = 0.0, 1.0, 2.0  # the kinds
-REACHES = (0.008, 0.017, 0.04, 0.07, 0.12, 0.21)  # world units: those of the map that moving things use
+# The table has a row for each surface, with these columns. ORIGIN and VECTOR are three columns wide.
+KIND, ORIGIN, VECTOR, LENGTH = 0, 1, 4, 7
+ROD = 0.0  # a capsule: its middle, the vector to one end, and its radius
+PLANE = 1.0  # an edge of the world: a point on it, and its normal
+HILLS = 2.0  # the ground in 3D: 1 / the world's size, and the height of the hills
+REACHES = (0.008, 0.017, 0.04, 0.07, 0.12, 0.21)  # world units: the distances that the proximity map tells apart
 TOUCHING = 0.004  # world units between two solids that leave no way through
 
-# A gate has a lock, and opens to any key that shares a bit with it. The bits above these two stand for species.
-ONE_WAY, ANYONE = 1, 2  # no key has the first, and the second is a particle's whole key
+# Who may pass a gate is a set of bits, called its lock. Each boid or particle has a set of bits, called its key.
+# The gate opens if the two share a bit. Each species that some gate names has one bit, above these two.
+ONE_WAY = 1  # in a lock only: it opens from behind, and never from in front
+ANYONE = 2  # every key has this bit, and it is all that a particle's key has
 NO_KEY = 0
 
 Row = tuple[float, ...]
@@ -43,7 +47,9 @@ class Solids(NamedTuple):
 @formula
 def gap_to(table: Doubles2, k: Numeric, point: Vec3, box: Doubles2) -> tuple[Numeric, Vec3]:
     """The signed distance from surface `k`, negative inside it, and its outward normal."""
-    kind, vector, offset = table[k, KIND], in_row(table, k, VECTOR), subtract(point, in_row(table, k, ORIGIN))
+    kind = table[k, KIND]
+    vector = in_row(table, k, VECTOR)
+    offset = subtract(point, in_row(table, k, ORIGIN))
     gap, outward = dot(offset, vector), vector  # for a plane
     if anywhere(kind == ROD):
         to_rod, from_rod = capsule_gap(shortest(offset, box), vector, table[k, LENGTH])
@@ -73,8 +79,12 @@ def stops(solids: Solids, k: Numeric, key: Numeric, side: Vec3) -> Numeric:
 
 @formula
 def crosses(solids: Solids, k: Numeric, key: Numeric, start: Vec3, step: Vec3) -> Numeric:
-    """Whether a straight step runs into rod `k`. From within, it may leave a rock any way, a wall on its side."""
-    half, radius = in_row(solids.table, k, VECTOR), solids.table[k, LENGTH]
+    """Whether a straight step runs into rod `k`.
+
+    A point that starts inside a rock may leave in any direction. Inside a wall, it must not cross the middle line.
+    """
+    half = in_row(solids.table, k, VECTOR)
+    radius = solids.table[k, LENGTH]
     midway = shortest(subtract(along(start, step, 0.5), in_row(solids.table, k, ORIGIN)), solids.box)
     offset = along(midway, step, -0.5)
     gap = capsule_gap(offset, half, radius)[0]
@@ -86,7 +96,8 @@ class Surfaces:
     """The table that `gap_to` reads, and coarse maps of which surfaces are near each place."""
 
     def __init__(self, space: Space, obstacles: tuple[Obstacle, ...], bounded: bool = True) -> None:
-        self.space, self.obstacles = space, obstacles
+        self.space = space
+        self.obstacles = obstacles
         edges = list(_bounds(space)) if bounded else []
         rods = [(obstacle, row) for obstacle in obstacles for row in _rods(obstacle, space)]
         self._rows = [*edges, *(row for _, row in rods)]
@@ -109,7 +120,7 @@ class Surfaces:
         return np.array([ANYONE | self._bits.get(name, 0) for name in species], np.int32)
 
     def _solids(self, sealed: bool = True, reaches: tuple[float, ...] = REACHES) -> Solids:
-        """Version 1 of the rules had a coarser map, which decides where a point goes that starts inside a solid."""
+        """The surfaces as a kernel takes them. Old runs keep their coarser map, since it affects their results."""
         reaches = reaches if sealed else reaches[:3]
         entries = [_cells_near(self.space, row, reaches) for row in self._rows]
         nearby = proximity_map(self.space, reaches, entries, folded=not sealed)
@@ -117,7 +128,8 @@ class Surfaces:
 
     def clearance(self, points: Vectors) -> NDArray[np.float64]:
         """Each point's signed distance from the nearest surface, however far. For many, see `clearance.within`."""
-        point, least = load_all(points.T), np.full(len(points), np.inf)
+        point = load_all(points.T)
+        least = np.full(len(points), np.inf)
         for k in range(len(self.table)):
             least = np.minimum(least, gap_to(self.table, k, point, self.space.box)[0])
         return least
@@ -141,7 +153,10 @@ _recent: collections.deque[Surfaces] = collections.deque(maxlen=8)
 
 
 def surfaces_of(space: Space, obstacles: tuple[Obstacle, ...]) -> Surfaces:
-    """Cached by comparing, which passes over identical obstacles at once, where hashing would read each in full."""
+    """The surfaces for these obstacles, from a small cache.
+
+    The cache is searched by comparing, which is instant for the same objects. A hash would read every field of each.
+    """
     for surfaces in tuple(_recent):
         if surfaces.obstacles == obstacles and surfaces.space == space:
             return surfaces
@@ -165,7 +180,11 @@ def _bounds(space: Space) -> Iterator[Row]:
 
 @functools.lru_cache(1024)
 def _rods(obstacle: Obstacle, space: Space) -> tuple[Row, ...]:
-    """An obstacle, cut into pieces if it is so long that the short way to its middle may not lead to its near end."""
+    """An obstacle as rows of the table.
+
+    Distances are measured the short way to a rod's middle. In a wrapping world that goes wrong for a long rod, so a
+    long one is cut into pieces.
+    """
     spans = [
         2 * abs(x) / extent for x, extent, wraps in zip(obstacle.axis, space.size, space.wraps, strict=False) if wraps
     ]

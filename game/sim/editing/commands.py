@@ -67,7 +67,8 @@ class AddBoids(Command):
     headings: Scalars
 
     def apply(self, state: State) -> None:
-        species, dimensions = index_of(self.species, state.species), state.space.dimensions
+        species = index_of(self.species, state.species)
+        dimensions = state.space.dimensions
         if self.headings.ndim != 1 or self.positions.shape != (len(self.headings), dimensions):
             shapes = f"{self.positions.shape} and {self.headings.shape}"
             raise InputError(f"Positions and headings must have the shapes (n, {dimensions}) and (n,), not {shapes}.")
@@ -91,7 +92,8 @@ class Spawn(Command):
     heading: float | None = None
 
     def apply(self, state: State) -> None:
-        species, centre = index_of(self.species, state.species), _point_in(state, self.position)
+        species = index_of(self.species, state.species)
+        centre = _point_in(state, self.position)
         _RADIUS.check(self.spread)
         _HEADING.check(self.heading or 0)
         spawning.check_room(state, self.count)
@@ -200,7 +202,8 @@ class Shift(Command):
     offset: Point
 
     def apply(self, state: State) -> None:
-        offset, entities = _point_in(state, self.offset), {id: _entity(state, id) for id in self.ids}
+        offset = _point_in(state, self.offset)
+        entities = {id: _entity(state, id) for id in self.ids}
         placement.put(state, {id: each.moved_to(tuple(np.add(each.position, offset))) for id, each in entities.items()})
 
 
@@ -272,4 +275,5 @@ class Steer(Command):
     def apply(self, state: State) -> None:
         if state.pilot is None:
             raise InputError("Nobody is being flown.")
-        state.pilot.direction, state.pilot.boosting = _point_in(state, self.direction), self.boosting
+        state.pilot.direction = _point_in(state, self.direction)
+        state.pilot.boosting = self.boosting

@@ -27,7 +27,8 @@ class AddSpecies(Command):
         check_species((*state.species, self.species))
         _set_species(state, (*state.species, self.species))
         if state.flocks:
-            count, middle = sum(each.count for each in state.flocks) // len(state.species), (0.5, 0.5)
+            count = sum(each.count for each in state.flocks) // len(state.species)
+            middle = (0.5, 0.5)
             state.flocks += (Flock(self.species.name, middle, min(count, state.settings.boids), 0.4, aligned=False),)
 
 
@@ -82,7 +83,8 @@ class Retune(Command):
 
     @classmethod
     def of(cls, state: State) -> Self:
-        weights, values = dict(state.custom_weights), dict(state.rule_settings)
+        weights = dict(state.custom_weights)
+        values = dict(state.rule_settings)
         return cls(state.settings, state.species, weights, values, state.flocks, state.releases)
 
     def apply(self, state: State) -> None:
@@ -100,7 +102,9 @@ class Retune(Command):
                 _rename(state, old, new)
         state.custom_weights |= weights
         state.rule_settings |= self._rule_settings_in(state)
-        state.settings, state.flocks, state.releases = self.settings, self.flocks, self.releases
+        state.settings = self.settings
+        state.flocks = self.flocks
+        state.releases = self.releases
 
     def would_change(self, state: State) -> bool:
         return bool(self.difference_from(state)) or (self.flocks, self.releases) != (state.flocks, state.releases)
@@ -119,7 +123,8 @@ class Retune(Command):
         return "" if not names else f"changing {names[0]}" if len(names) == 1 else f"changing {len(names)} settings"
 
     def _rule_settings_in(self, state: State) -> dict[str, RuleSetting]:
-        old, now = self.rule_settings, state.rule_settings
+        old = self.rule_settings
+        now = state.rule_settings
         return {name: now[name].with_value(each.value) for name, each in old.items() if name in now}
 
 

@@ -18,15 +18,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from game.sim.base.kernels import Numeric
+from game.sim.base.particle_pool import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, STYLE, TINT, VELOCITY, Particles
 from game.sim.base.rng import Rng
 from game.sim.base.serialise import stored
 from game.sim.base.space import Space, confine
 from game.sim.base.trig import PI, sin_cos
 from game.sim.base.units import DT, Point, Scalars
-from game.sim.base.vec3 import Vec3, along, scale, store_all, subtract
+from game.sim.base.vec3 import Vec3, along, padded, scale, store_all, subtract
 from game.sim.entities.emitter_settings import EmitterSettings
-from game.sim.entities.obstacle import padded
-from game.sim.model.particle_pool import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, STYLE, TINT, VELOCITY, Particles
 
 RADIANS = PI / 180  # in one degree
 

@@ -12,9 +12,8 @@ from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.space import shortest
 from game.sim.base.units import Point
-from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, subtract
+from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, padded, subtract
 from game.sim.entities.entity import Entity
-from game.sim.entities.obstacle import padded
 
 CORE = 0.02  # world units. A force weakens within this distance, so that nothing is flung out of its centre.
 INVERSE_SQUARE, INWARD, AROUND, WIND = 3, 4, 5, 6  # the columns of a force's row, after its position

@@ -20,14 +20,9 @@ from game.sim.base.kernels import Numeric, formula
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import Point
-from game.sim.base.vec3 import Vec3, along, dot, larger, scale
+from game.sim.base.vec3 import Vec3, along, dot, larger, padded, scale
 from game.sim.entities.capsule import capsule_gap
 from game.sim.entities.entity import Entity
-
-
-def padded(point: Point) -> Vec3:
-    """A point of two or three coordinates as three. In 2D the third is 0."""
-    return point[0], point[1], point[2] if len(point) == 3 else 0.0
 
 
 @stored("Obstacle")

@@ -8,9 +8,9 @@ from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import Point
-from game.sim.base.vec3 import Vec3
+from game.sim.base.vec3 import Vec3, padded
 from game.sim.entities.entity import as_point
-from game.sim.entities.obstacle import Obstacle, padded
+from game.sim.entities.obstacle import Obstacle
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, TypeVarTuple
 import numpy as np
 
 from game.sim.base.errors import InputError
+from game.sim.base.particle_pool import Particles
 from game.sim.base.rng import Rng
 from game.sim.base.serialise import UNHASHED, stored
 from game.sim.base.settings import Setting
@@ -18,7 +19,6 @@ from game.sim.base.vectors import look_up
 from game.sim.contact.surfaces import Surfaces, surfaces_of
 from game.sim.entities import Emitter, Entity, ForceField, Obstacle
 from game.sim.entities.emitter import Source
-from game.sim.model.particle_pool import Particles
 from game.sim.model.population import GENE, NEVER, Population
 from game.sim.model.releases import Flock, Release
 from game.sim.model.species import MAX_WEIGHT, Species
@@ -148,7 +148,8 @@ class State:
         """
         species, settings, entities = self._derived_from
         if not (species is self.species and settings is self.settings and entities is self.entities):
-            self._derived, self._derived_from = {}, (self.species, self.settings, self.entities)
+            self._derived = {}
+            self._derived_from = (self.species, self.settings, self.entities)
         if (key := (make, *details)) not in self._derived:
             self._derived[key] = make(self, *details)
         value: R = self._derived[key]
@@ -228,7 +229,8 @@ class State:
 
     def weights(self, rule: str) -> Scalars:
         """Each boid's own weight for a built-in rule: that of its species, plus what it has inherited."""
-        weights, offsets = self.trait(rule), self.boids.extra.get(GENE + rule)
+        weights = self.trait(rule)
+        offsets = self.boids.extra.get(GENE + rule)
         return weights if offsets is None else np.clip(weights + offsets, 0, MAX_WEIGHT)
 
     def per_boid(self, by_species: Sequence[float]) -> Scalars:

@@ -30,7 +30,7 @@ from game.sim.contact.proximity import bits_of, first_of, map_cell
 from game.sim.contact.surfaces import Solids, gap_to, stops
 from game.sim.entities.obstacle import avoiding_push, closeness_of
 from game.sim.model.state import State
-from game.sim.neighbours.sensor import Sensor, SensorTable, sensor_of
+from game.sim.neighbours.fast_formulas import Sensor, SensorTable, sensor_of
 
 # By dimensions, in world units: a boid that is this near to two surfaces which block its way is in a corner.
 # With a larger distance, boids would turn back from narrow gaps that they could pass.
@@ -47,25 +47,31 @@ class _Surroundings(NamedTuple):
 
 def obstacle_push(state: State, sensors: SensorTable) -> Vectors:
     """For each boid, the sum of the pushes from all the surfaces in its range."""
-    boids, push = state.boids, zeros(*state.boids.position.shape)
+    boids = state.boids
+    push = zeros(*state.boids.position.shape)
     if not len(state.surfaces.table):
         return push
-    position, direction, around = boids.position.T, boids.direction.T, state.derived(_surroundings)
+    position = boids.position.T
+    direction = boids.direction.T
+    around = state.derived(_surroundings)
     if kernels.fast():
         parts = kernels.parts_for(len(boids), WORTH_A_THREAD[state.space.dimensions])
         _look_ahead.split(parts, position, direction, boids.species, sensors, around, push.T)
     else:
-        here, nearby = load_all(position), around.solids.nearby
+        here = load_all(position)
+        nearby = around.solids.nearby
         cell = map_cell(here, nearby.grid)
         rows = np.flatnonzero(nearby.room.take(cell) == 0)
-        kinds, facing = boids.species[rows], load_all(direction[:, rows])
+        kinds = boids.species[rows]
+        facing = load_all(direction[:, rows])
         way = _way_round(pick(here, rows), facing, sensor_of(kinds, sensors), around.keys[kinds], cell[rows], around)
         store_all(push.T, way, rows)
     return push
 
 
 def _surroundings(state: State) -> _Surroundings:
-    surfaces, version = state.surfaces, state.rules_version
+    surfaces = state.surfaces
+    version = state.rules_version
     reach = float(np.float32(max(each.sensing_range for each in state.species)))
     corner = CORNER[state.space.dimensions] if boids_leave_corners(version) else 0.0
     keys = surfaces.keys(each.name for each in state.species)
@@ -112,7 +118,10 @@ def _hemmed_in(facing: Vec3, one: Vec3, other: Vec3) -> Numeric:
 
     In 3D it is not trapped if it flies along the crease where they meet.
     """
-    at_one, at_other, alike, crease = -dot(facing, one), -dot(facing, other), dot(one, other), cross(one, other)
+    at_one = -dot(facing, one)
+    at_other = -dot(facing, other)
+    alike = dot(one, other)
+    crease = cross(one, other)
     lengthwise = dot(facing, crease)
     meet = (alike < 0.98) & (alike > -0.9999) & (at_one * alike < at_other) & (at_other * alike < at_one)
     return meet & (lengthwise * lengthwise < 0.5 * dot(crease, crease))
@@ -123,10 +132,13 @@ def _look_ahead(
     part: int, parts: int, position: Floats2, direction: Floats2, species: Ints1, sensors: SensorTable,
     around: _Surroundings, push: Floats2,
 ) -> None:  # fmt: skip
-    flat, (first, last), nearby = len(position) == 2, share_of(len(species), part, parts), around.solids.nearby
+    flat = len(position) == 2
+    first, last = share_of(len(species), part, parts)
+    nearby = around.solids.nearby
     for i in range(first, last):
         here = load(position, i, flat)
         cell = np.uint32(map_cell(here, nearby.grid))
         if nearby.room[cell] == 0:
-            facing, kind = load(direction, i, flat), species[i]
+            facing = load(direction, i, flat)
+            kind = species[i]
             store(push, i, flat, _way_round(here, facing, sensor_of(kind, sensors), around.keys[kind], cell, around))

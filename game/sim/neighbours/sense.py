@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.base.particle_pool import POSITION, STYLE
 from game.sim.base.units import Flags, Indices, Vectors
 from game.sim.base.vec3 import load_all, store_all
 from game.sim.base.vectors import as_vectors, length, zeros
 from game.sim.entities import Effect
 from game.sim.entities.force import force_table, pull_at
-from game.sim.model.particle_pool import POSITION, STYLE
 from game.sim.model.state import CALL, State
 from game.sim.neighbours.fast_attraction import attraction
 from game.sim.neighbours.fast_formulas import SensorTable, boid_tags, hide, is_in_sight, sensor_table

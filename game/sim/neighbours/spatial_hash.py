@@ -42,12 +42,11 @@ Reynolds used it for flocks as "bin-lattice spatial subdivision" ("Interaction w
 `SpatialHash`.
 """
 
-import importlib  # SHIM
 import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from game.sim.base.space import Space
 from game.sim.base.units import Point
@@ -96,13 +95,6 @@ class Grid:
             else:
                 indices_by_axis.append({each for each in nearby if 0 <= each < cells})
         return sorted(itertools.product(*indices_by_axis))
-
-    def cells_of(self, points: Any) -> Any:  # SHIM
-        return importlib.import_module("game.sim.neighbours.fast_hash").cells_of(self, points)  # SHIM
-
-    @property  # SHIM
-    def runs(self) -> Any:  # SHIM
-        return importlib.import_module("game.sim.neighbours.fast_hash").runs_of(self)  # SHIM
 
 
 class SpatialHash:

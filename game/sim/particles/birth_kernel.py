@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base.kernels import Doubles2, Floats1, Floats2, kernel
+from game.sim.base.particle_pool import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, TINT, VELOCITY
 from game.sim.base.rng import Rng
 from game.sim.base.space import Space, confine
 from game.sim.base.trig import PI, sin_cos
 from game.sim.base.units import DT, Point, Scalars
-from game.sim.base.vec3 import Vec3, along, in_row, larger, scale, subtract
+from game.sim.base.vec3 import Vec3, along, in_row, larger, padded, scale, subtract
 from game.sim.entities.emitter import RADIANS, Dice, Emitter
-from game.sim.entities.obstacle import padded
-from game.sim.model.particle_pool import AGE, FIELDS, LIFETIME, MASS, POSITION, SIZE, TINT, VELOCITY
 
 _PLACE, _VELOCITY = POSITION.start, VELOCITY.start
 _ANGLE, _ROLL, _AREA, _STRAY, _SPEED, _LIFETIME, _MASS, _SIZE, _TINT = range(len(Dice._fields))

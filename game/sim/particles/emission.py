@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from game.sim.base import kernels
+from game.sim.base.particle_pool import MAX_PARTICLES, STYLE
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.units import TICKS_PER_SECOND, Point, Scalars
 from game.sim.base.vectors import as_vectors
@@ -12,7 +13,6 @@ from game.sim.contact.clearance import barred, freed, kept_in_sight, within
 from game.sim.contact.surfaces import ANYONE, Surfaces
 from game.sim.entities import Emitter
 from game.sim.entities.emitter import Source, retire_expired
-from game.sim.model.particle_pool import MAX_PARTICLES, STYLE
 from game.sim.model.state import State
 from game.sim.particles import birth_kernel
 from game.sim.particles.integration import MARGIN

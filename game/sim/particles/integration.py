@@ -1,4 +1,7 @@
-"""Moves the particles: gravity, drag, wind, forces and eddies, and then whatever they hit."""
+"""Moves the particles: gravity, drag, wind, forces and eddies, and then whatever they hit.
+
+`_integrate_with_numpy` is the plain form. The rest of the file, from `_get` on, is its tuned kernel.
+"""
 
 from typing import Any, NamedTuple
 
@@ -6,6 +9,7 @@ import numpy as np
 
 from game.sim.base import kernels
 from game.sim.base.kernels import Doubles1, Doubles2, Floats2, Ints1, Numeric, formula, kernel
+from game.sim.base.particle_pool import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.space import confine
 from game.sim.base.trig import wave
@@ -16,7 +20,6 @@ from game.sim.contact.proximity import map_cell
 from game.sim.contact.surfaces import ANYONE, Solids
 from game.sim.entities.emitter_settings import TOP_SPEED
 from game.sim.entities.force import force_table, pull_at
-from game.sim.model.particle_pool import AGE, MASS, POSITION, STYLE, TINT, VELOCITY
 from game.sim.model.state import State
 
 MARGIN = 0.002  # world units that a particle's centre keeps from a surface
@@ -37,7 +40,8 @@ class Air(NamedTuple):
 
 def integrate(state: State) -> None:
     """Advance every particle by one tick."""
-    count, settings = len(state.particles), state.settings
+    count = len(state.particles)
+    settings = state.settings
     if not count:
         return
     rows = [
@@ -45,7 +49,8 @@ def integrate(state: State) -> None:
         for each in (source.emitter for source in state.sources)
         for rocket in (each.stars > 0, False)
     ]
-    styles, solids = np.array(rows, np.float64).T.copy(), state.surfaces.solids(walls_are_sealed(state.rules_version))
+    styles = np.array(rows, np.float64).T.copy()
+    solids = state.surfaces.solids(walls_are_sealed(state.rules_version))
     air = Air(settings.wind, state.tick * DT, state.space.dimensions - 2.0, force_table(state.forces))
     if kernels.fast():
         _integrate.split(kernels.parts_for(count, 8000, 6), state.particles.pool, count, styles, air, solids)
@@ -63,7 +68,9 @@ def _capped(velocity: Vec3) -> Vec3:
 @formula
 def _acceleration(point: Vec3, velocity: Vec3, force: Vec3, body: Vec3, style: Vec3, air: Air, eddies: bool) -> Vec3:
     """Everything that acts on a particle in flight. `body` is its age, mass and tint; `style` its first three rows."""
-    (age, mass, tint), (weight, drag, swirl), time = body, style, air.time
+    age, mass, tint = body
+    weight, drag, swirl = style
+    time = air.time
     down = (0.0, 1 - air.depth, 0 - air.depth)
     force = along(along(force, velocity, -drag), down, mass * weight)
     pull = scale(force, 1 / (mass + drag * DT))  # the drag is taken at the end of the tick, so it cannot overshoot
@@ -91,9 +98,13 @@ def _travel(velocity: Vec3, pull: Vec3) -> Numeric:
 
 
 def _integrate_with_numpy(live: Floats2, styles: Doubles2, air: Air, solids: Solids) -> None:
-    point, velocity, body = load_all(live[POSITION]), load_all(live[VELOCITY]), load_all(live[[AGE, MASS, TINT]])
-    style, left = styles.take(live[STYLE].astype(np.intp), axis=1), _time_in_flight(body[0])
-    force, eddies = pull_at(point, air.wind, air.forces, solids.box), bool(styles[SWIRL].any())
+    point = load_all(live[POSITION])
+    velocity = load_all(live[VELOCITY])
+    body = load_all(live[[AGE, MASS, TINT]])
+    style = styles.take(live[STYLE].astype(np.intp), axis=1)
+    left = _time_in_flight(body[0])
+    force = pull_at(point, air.wind, air.forces, solids.box)
+    eddies = bool(styles[SWIRL].any())
     pull = _acceleration(point, velocity, force, body, (style[WEIGHT], style[DRAG], style[SWIRL]), air, eddies)
     flight = Flight(point, velocity, pull, left, map_cell(point, solids.nearby.grid), _travel(velocity, pull))
     material = Material(MARGIN, style[BOUNCE], style[FRICTION], np.full(len(left), ANYONE))
@@ -138,7 +149,8 @@ def _move_block(
         i = first + j
         point, velocity = _get(pool, _POSITION, i, plain), _get(pool, _VELOCITY, i, plain)
         body = np.float64(pool[AGE, i]), np.float64(pool[MASS, i]), np.float64(pool[TINT, i])
-        force, style = _get(block.force, 0, j, plain), _get(block.style, 0, j, plain)
+        force = _get(block.force, 0, j, plain)
+        style = _get(block.style, 0, j, plain)
         pull = _acceleration(point, velocity, force, body, style, air, not plain)
         end, onward = move_freely(point, velocity, pull, _time_in_flight(body[0]))
         _put(block.end, 0, j, plain, end)
@@ -181,8 +193,10 @@ def _integrate(part: int, parts: int, pool: Floats2, count: int, styles: Doubles
         np.zeros(rows), np.zeros(rows), np.zeros(rows), np.zeros(rows), np.zeros(rows),
         np.zeros(BLOCK), np.zeros(BLOCK, np.int32),
     )  # fmt: skip
-    plain, last = not (air.depth or styles[SWIRL].any()), count * (part + 1) // parts
-    block.force[0], near = air.wind, np.zeros(BLOCK, np.uint64)
+    plain = not (air.depth or styles[SWIRL].any())
+    last = count * (part + 1) // parts
+    block.force[0] = air.wind
+    near = np.zeros(BLOCK, np.uint64)
     for start in range(count * part // parts, last, BLOCK):
         first, size = np.uint64(start), np.uint64(min(BLOCK, last - start))
         for j in range(size if len(air.forces) else np.uint64(0)):
@@ -194,7 +208,8 @@ def _integrate(part: int, parts: int, pool: Floats2, count: int, styles: Doubles
             _move_block(pool, first, size, styles, air, solids, block, False)
         for j in near[: _list_near(block, size, solids.nearby.room, near)]:
             i = first + j
-            style, left = np.uint32(pool[STYLE, i]), _time_in_flight(np.float64(pool[AGE, i]))
+            style = np.uint32(pool[STYLE, i])
+            left = _time_in_flight(np.float64(pool[AGE, i]))
             point, velocity = _get(pool, _POSITION, i, plain), _get(pool, _VELOCITY, i, plain)
             flight = Flight(point, velocity, _get(block.pull, 0, j, plain), left, block.cells[j], block.travel[j])
             material = Material(MARGIN, styles[BOUNCE, style], styles[FRICTION, style], ANYONE)

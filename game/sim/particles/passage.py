@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.sim.base.particle_pool import AGE, POSITION, VELOCITY
 from game.sim.base.units import DT, Vectors
 from game.sim.base.vectors import as_vectors, length
 from game.sim.contact.clearance import barred, within
 from game.sim.contact.openings import Entries, Openings
 from game.sim.contact.surfaces import ANYONE
-from game.sim.model.particle_pool import AGE, POSITION, VELOCITY
 from game.sim.model.state import State
 from game.sim.particles.integration import MARGIN
 
@@ -30,28 +30,30 @@ def courses_of(state: State) -> Courses:
     return Courses(position.T, velocity.T, (velocity * (DT + np.minimum(live[AGE], 0))).T)
 
 
-def carry_particles(state: State, mouths: Openings, before: Courses) -> None:
-    """Once they have moved: carry those that entered a portal, and remove those that entered a drain."""
+def carry_particles(state: State, openings: Openings, before: Courses) -> None:
+    """After the particles have moved, carry those that entered a portal, and remove those that entered a drain."""
     position, velocity = state.particles.live[POSITION][:2].T, state.particles.live[VELOCITY][:2].T
     steps = as_vectors(state.space.offset(before.starts, position))
-    early = _before_bouncing(state, mouths, before, steps)
+    early = _before_bouncing(state, openings, before, steps)
     steps[early.rows] = before.steps[early.rows]
-    entries = mouths.entered(before.starts, steps)
-    drained = mouths.drain(entries, state.counters)
+    entries = openings.entered(before.starts, steps)
+    drained = openings.drain(entries, state.counters)
     if not drained.all():
         rows, entrances, _ = entries.only(~drained)
-        places, can = mouths.exits(entrances, before.starts[rows], steps[rows], state.surfaces, MARGIN)
-        rows, entrances = rows[can], entrances[can]
+        places, can = openings.exits(entrances, before.starts[rows], steps[rows], state.surfaces, MARGIN)
+        rows = rows[can]
+        entrances = entrances[can]
         incoming = np.where(np.isin(rows, early.rows)[:, None], before.velocities[rows], velocity[rows])
-        position[rows], velocity[rows] = places[can], mouths.turned(entrances, incoming)
+        position[rows] = places[can]
+        velocity[rows] = openings.turned(entrances, incoming)
     if drained.any():
         state.particles.remove(entries.rows[drained])
 
 
-def _before_bouncing(state: State, mouths: Openings, before: Courses, steps: Vectors) -> Entries:
-    """A fast particle can enter a mouth, bounce off what lies behind and be out again, all within one tick."""
+def _before_bouncing(state: State, openings: Openings, before: Courses, steps: Vectors) -> Entries:
+    """A fast particle can enter an opening, bounce off what lies behind and be out again, all within one tick."""
     bounced = np.flatnonzero(length(steps - before.steps) > BOUNCED)
-    entries = mouths.entered(before.starts[bounced], before.steps[bounced])
+    entries = openings.entered(before.starts[bounced], before.steps[bounced])
     entries = entries._replace(rows=bounced[entries.rows])
     if not len(entries.rows):
         return entries

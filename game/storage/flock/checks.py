@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base import serialise
+from game.sim.base import particle_pool, serialise
 from game.sim.base.units import Point
 from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing.commands import AddRule, Edit
 from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
 from game.sim.entities.entity import FARTHEST
-from game.sim.model import particle_pool
 from game.sim.model.population import NEVER
 from game.sim.model.releases import Flock, PlacedBoids
 from game.sim.model.species import MAX_WEIGHT, check_species
@@ -109,7 +108,8 @@ def _check_releases(state: State, scenario: Scenario) -> None:
 
 
 def _check_boids(state: State) -> None:
-    boids, count = state.boids, len(state.boids)
+    boids = state.boids
+    count = len(state.boids)
     require(count <= MAX_BOIDS, "the number of boids")
     for name, array in (boids.columns() | boids.extra).items():
         shape = (count, len(state.size)) if name in _BOID_VECTORS else (count,)
@@ -156,10 +156,13 @@ def _check_entities(state: State) -> None:
 
 
 def _check_particles(state: State) -> None:
-    live, dimensions = state.particles.live, len(state.size)
+    live = state.particles.live
+    dimensions = len(state.size)
     shaped = live.ndim == 2 and len(live) == particle_pool.FIELDS and live.shape[1] <= particle_pool.MAX_PARTICLES
     require(shaped, "the number of particles")
-    position, velocity, style = live[particle_pool.POSITION], live[particle_pool.VELOCITY], live[particle_pool.STYLE]
+    position = live[particle_pool.POSITION]
+    velocity = live[particle_pool.VELOCITY]
+    style = live[particle_pool.STYLE]
     require(_inside(position[:dimensions], state.size), "the particles' position")
     require(not position[dimensions:].any() and not velocity[dimensions:].any(), "the particles' height")
     require(_within(velocity, -FASTEST, FASTEST), "the particles' velocity")

@@ -57,7 +57,8 @@ def from_text(text: str) -> list[Entity]:
     top.allow(["copied", "kinds", *entities.TABLES])
     about = top.table("copied")
     about.allow(["dimensions", "span", "species"])
-    dimensions, span = about.whole("dimensions", 3), about.whole("span", int(FARTHEST))
+    dimensions = about.whole("dimensions", 3)
+    span = about.whole("span", int(FARTHEST))
     if dimensions < 2 or not span:
         raise about.error("dimensions must be 2 or 3, and span at least 1.")
     with top.blamed():

@@ -9,10 +9,10 @@ import zlib
 from game.arcade.replay import Replay
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
-from game.storage.toml.tables import MAX_BYTES, Table
+from game.storage.toml.tables import MAX_TOML_BYTES, Table
 
 LINE = 100  # characters in each line of the encoded replay
-MOST_PACKED = 3 * MAX_BYTES // 4  # leaves a quarter of the file for the level itself
+MOST_PACKED = 3 * MAX_TOML_BYTES // 4  # leaves a quarter of the file for the level itself
 MOST_UNPACKED = 16 * 2**20
 
 _TABLE = re.compile(r'^\[solution\]\s*replay = """[^"]*"""\n?', re.MULTILINE)

@@ -15,7 +15,6 @@ from game.storage.paths import read_bytes, shown
 from game.storage.toml import parsing
 
 MAX_TOML_BYTES = 2**20
-MAX_BYTES = MAX_TOML_BYTES  # SHIM
 MAX_TEXT = 400  # characters in a title or a description
 
 S = TypeVar("S", bound=Settings)

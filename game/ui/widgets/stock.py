@@ -215,6 +215,3 @@ class Background(UIPanel):
 
     def process_event(self, event: pygame.Event) -> bool:
         return self._solid and super().process_event(event)
-
-
-Look = Appearance  # SHIM

@@ -64,7 +64,7 @@ def test_a_plane_is_selected_and_erased_where_it_is_drawn(game):
     game.click(game.at(1.4, 1.0))
     game.take("Select")
     game.click(game.at_boid(1))
-    assert (game.scene.workspace.boid, game.ui.tab) == (1, "Plane")
+    assert (game.scene.workspace.selection.boid, game.ui.frame.tab) == (1, "Plane")
     game.take("Erase")
     game.click(game.at_boid(1))
     assert game.state.boids.id.tolist() == [0]

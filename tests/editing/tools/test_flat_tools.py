@@ -171,7 +171,7 @@ def test_a_click_places_the_chosen_emitter_as_it_is_defined(play, kind):
     (emitter,) = game.state.emitters
     assert emitter.position == approx((0.5, 0.5), abs=PIXEL)
     assert emitter == emitter_kinds()[kind].moved_to(emitter.position)
-    assert game.ui.tab == "Emitter"
+    assert game.ui.frame.tab == "Emitter"
 
 
 def test_a_drag_aims_an_emitter_and_a_longer_one_makes_it_faster(play):

@@ -31,7 +31,7 @@ def test_esc_pauses_with_resume_retry_and_quit(start, make_scene):
 @pytest.mark.parametrize(("calm", "speed"), [(False, 0.3), (True, 1)])
 def test_death_is_slow_unless_calm_and_the_pilot_is_not_shown_as_a_green(start, calm, speed):
     game = start(classic_scene(seed=3))
-    game.app.preferences.change("calm", calm)
+    game.app.shell.preferences.change("calm", calm)
     boids = game.state.boids
     game.scene.mode.game.lives = 1
     boids.position[-1] = boids.position[0]

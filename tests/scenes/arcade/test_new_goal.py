@@ -25,7 +25,7 @@ world = { width = 2.0, height = 1.0 }
 
 @pytest.fixture
 def level_file(tmp_path):
-    with mock.patch.dict(GOALS), mock.patch.dict(serialise._CLASSES), mock.patch.dict(serialise.LAYOUTS):
+    with mock.patch.dict(GOALS), mock.patch.dict(serialise._CLASSES), mock.patch.dict(serialise.RECORD_FORMATS):
 
         @serialise.stored("Vacate")
         @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from game.arcade.builds import build_of
+from game.arcade.bots.builds import build_of
 from game.sim.build import ends_of
 from game.sim.entities import Barrier, Fan, Portal, Wall
 from tests.scenes.arcade.games import LEVELS, built

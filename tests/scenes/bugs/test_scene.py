@@ -159,7 +159,7 @@ def test_the_view_tab_changes_what_is_on_screen(game):
         game.click(label)
     while not game.scene.picture.settled:
         game.frames()
-    below_the_caption = game.app.screen.subsurface(game.ui.view.inflate(0, -100))
+    below_the_caption = game.app.shell.screen.subsurface(game.ui.view.inflate(0, -100))
     assert pygame.surfarray.array3d(below_the_caption).min() > 240
 
 
@@ -194,7 +194,7 @@ def settled_picture(game):
     game.frames()
     while not game.scene.picture.settled:
         game.frames()
-    return pygame.surfarray.array3d(game.app.screen.subsurface(game.ui.view)).astype(int)
+    return pygame.surfarray.array3d(game.app.shell.screen.subsurface(game.ui.view)).astype(int)
 
 
 def test_the_theory_can_be_hidden_with_its_spiral_until_the_class_has_guessed(game):

@@ -12,9 +12,10 @@ from game.arcade.challenge import Verdict, referee_in
 from game.arcade.goal import GOALS
 from game.arcade.replay import Replay
 from game.scenes.catalogue import scene_for
-from game.scenes.level_editor import LevelEditorScene, MyLevelsScene
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import Draft
+from game.scenes.level_editor.my_levels import MyLevelsScene
+from game.scenes.level_editor.scene import LevelEditorScene
 from game.sim.editing.commands import Spawn
 from game.sim.simulation import Simulation
 from game.storage import own_levels
@@ -74,7 +75,7 @@ def play_out(game):
 def lure_to_the_pen(game):
     game.click("Start")
     game.frames(3)
-    game.down(pen := pixel(game, game.scene.challenge.goal.places[0]))
+    game.down(pen := pixel(game, game.scene.mode.challenge.goal.places[0]))
     play_out(game)
     game.up(pen)
 
@@ -90,7 +91,7 @@ def win(game):
     game.drag(place(game), pixel(game, (0.65, 0.5)))
     game.click("Test")
     lure_to_the_pen(game)
-    mark = game.scene.referee.verdict.mark
+    mark = game.scene.mode.referee.verdict.mark
     game.click("Back to editing")
     finish_checking(game)
     return mark
@@ -126,7 +127,7 @@ def test_a_level_is_made_won_and_opened_with_an_empty_home(tmp_path, monkeypatch
 
     monkeypatch.setenv("FLOCKYARD_HOME", str(tmp_path / "empty"))
     with Driver(scene_for(file)) as game:
-        level = game.scene.challenge
+        level = game.scene.mode.challenge
         assert game.ui.dialog.title == "Come home" and 'Lure the "sheep" home.' in game.labels()
         assert [hint.text for hint in level.hints] == ["Hold the button"]
         verdict = verdict_of_solution(level)
@@ -187,7 +188,7 @@ def test_a_worse_win_leaves_the_solution(edit):
     game.frames(20)
     game.down(pixel(game, (0.65, 0.5)))
     play_out(game)
-    assert game.scene.referee.verdict.mark > mark == verdict_of_solution(kept()).mark
+    assert game.scene.mode.referee.verdict.mark > mark == verdict_of_solution(kept()).mark
 
 
 def test_the_pen_is_moved_and_resized_and_cannot_be_removed(edit):
@@ -296,8 +297,8 @@ def test_no_button_is_dead(edit):
     for label in ("Race", "Tools", "Words", "Share", "Build", "World", "View"):
         game.click(label)
         assert not unbound()
-    game.click(pixel(game, game.scene.workspace.position_of(0)))
-    assert game.scene.workspace.boid is not None and not unbound()
+    game.click(pixel(game, game.scene.workspace.locator.position_of(0)))
+    assert game.scene.workspace.selection.boid is not None and not unbound()
 
 
 def test_it_says_what_is_missing(edit):

@@ -4,8 +4,9 @@ import pytest
 
 from game.arcade.goal import GOALS
 from game.scenes.arcade.markers import markers_for
-from game.scenes.level_editor import LevelEditorScene, MyLevelsScene, open_level
 from game.scenes.level_editor.draft import Draft
+from game.scenes.level_editor.my_levels import MyLevelsScene, open_level
+from game.scenes.level_editor.scene import LevelEditorScene
 from game.sim.base.errors import InputError
 from game.storage import own_levels
 from game.storage.toml import challenges
@@ -31,7 +32,7 @@ def test_a_level_is_listed_once_however_it_arrives(tmp_path):
     file = tmp_path / "from-a-friend.toml"
     file.write_text(text := LEVEL.format("Pen"))
     for what in (file, str(file), text, challenges.load(file)):
-        assert open_level(what).challenge.scenario.title == "Pen"
+        assert open_level(what).mode.challenge.scenario.title == "Pen"
     with Driver(MyLevelsScene()) as game:
         clipboard.put(text)
         game.press("ctrl+v")

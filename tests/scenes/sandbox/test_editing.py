@@ -36,7 +36,7 @@ def built(play, entities=MACHINE, *opening, **values):
 
 
 def selection(game):
-    return sorted(game.scene.workspace.selection)
+    return sorted(game.scene.workspace.selection.ids)
 
 
 def places(entities):
@@ -72,7 +72,7 @@ def swipe(game, *path):
 def test_a_box_selects_what_it_touches_and_shift_adds_and_takes_away(play):
     game = built(play)
     game.drag(game.at(0.2, 0.25), game.at(0.33, 0.53))
-    assert (selection(game), game.ui.tab) == ([0, 1, 2], "Things")
+    assert (selection(game), game.ui.frame.tab) == ([0, 1, 2], "Things")
     assert "2 things" in game.labels()
     with game.shifted():
         game.click(game.at(0.7, 0.3))
@@ -90,7 +90,7 @@ def test_a_box_may_begin_on_a_boid(play):
     game = built(play, MACHINE[:1])
     game.given(Spawn("red", (0.2, 0.2), 1, 0))
     game.drag(game.at(0.2, 0.2), game.at(0.4, 0.4))
-    assert (selection(game), game.scene.workspace.boid) == ([0], None)
+    assert (selection(game), game.scene.workspace.selection.boid) == ([0], None)
 
 
 @pytest.mark.slow
@@ -169,7 +169,7 @@ def test_a_drawn_wall_is_tuned_and_removed_whole_but_erased_by_the_piece(play):
     assert game.state.surfaces.clearance(np.array(corners, np.float32)).max() < 0
     game.take("Select")
     game.click(game.at(0.3, 0.2))
-    assert game.ui.tab == "Wall"
+    assert game.ui.frame.tab == "Wall"
     game.enter("Half its thickness", "0.02")
     assert [each.radius == 0.02 for each in things(game)] == [True] * 3 + [False] * 3
     game.click(game.at(0.3, 0.5), button=3)
@@ -331,5 +331,5 @@ def test_the_tabs_stay_put_whatever_is_selected(play):
     before = [game.find(name).rect for name in ("World", "View", "File")]
     for place in [*(each.position for each in MACHINE), (1.2, 0.3)]:
         game.click(game.at(*place))
-        assert game.ui.tab not in ("Edit", "Species")
+        assert game.ui.frame.tab not in ("Edit", "Species")
         assert [game.find(name).rect for name in ("World", "View", "File")] == before

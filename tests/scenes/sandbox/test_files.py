@@ -6,7 +6,7 @@ import threading
 import pygame
 import pytest
 
-from game.app.loop import report_crash
+from game.app.crashes import report_crash
 from game.scenes.sandbox.opening import open_scene
 from game.scenes.sandbox.scene import SandboxScene
 from game.storage.flock import saves, shelf

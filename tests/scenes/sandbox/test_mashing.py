@@ -50,7 +50,7 @@ def mash(game, luck, moves):
 def test_whatever_is_done_replays_to_the_same_state(play, what, boids):
     game = play(what, size=(960, 600), boids=boids)
     mash(game, random.Random(1), 200)
-    game.ui.let_go()
+    game.ui.events.release_all()
     while game.ui.blocked:
         game.frames()
     simulation = game.simulation

@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from game.app.loop import NOT_KEPT
+from game.app.scene_switcher import NOT_KEPT
 from game.scenes.menu import MenuScene
 from game.storage.flock import saves, shelf
 from tests.sandbox import Player
@@ -146,9 +146,9 @@ def test_if_the_world_cannot_be_kept_the_player_is_asked(game, home, tmp_path, w
     home.mkdir(exist_ok=True)
     (home / "worlds").write_text("a file where the folder should be")
     game.send(pygame.Event(pygame.QUIT))
-    assert game.app.running and game.ui.dialog.title == NOT_KEPT
+    assert game.app.scenes.running and game.ui.dialog.title == NOT_KEPT
     game.click(way)
-    assert game.app.running == (way != "Leave anyway")
+    assert game.app.scenes.running == (way != "Leave anyway")
     if way == "Save elsewhere":
         name_the_file(game, tmp_path / "safe")
         game.press("esc")

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from game.sim.base.particle_pool import AGE, MAX_PARTICLES, STYLE
 from game.sim.editing.commands import Move, Remove, Replace
 from game.sim.entities import Emitter
-from game.sim.model.particle_pool import AGE, MAX_PARTICLES, STYLE
 from game.sim.particles.emission import fair_shares
 from tests.sim.worlds import particle_positions, particle_velocities, world
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from game.sim.base.particle_pool import AGE
 from game.sim.entities import Emitter, Lure, Obstacle, Vortex, Wall
 from game.sim.entities.emitter_settings import TOP_SPEED
-from game.sim.model.particle_pool import AGE
 from game.sim.particles.integration import MARGIN
 from tests.sim.worlds import one_particle, particle_positions, particle_velocities, world
 

@@ -17,8 +17,8 @@ import pytest
 
 import game
 from game.compute import accelerator
+from game.sim.base import particle_pool
 from game.sim.boids import rules
-from game.sim.model import particle_pool
 from game.storage.flock import container, saves
 from tests.commands import is_half_written, python
 from tests.storage.runs import ACTS, TICKS_AN_ACT, Eastward, act, played

@@ -8,7 +8,7 @@ import pytest
 
 from game import ui
 from game.scenes.level_editor.my_levels import AllLevelsScene
-from game.scenes.presets import PresetsScene
+from game.scenes.sandbox.presets import PresetsScene
 from tests.driver import Driver, reachable_controls
 
 

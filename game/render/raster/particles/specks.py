@@ -35,8 +35,8 @@ from game.render.raster.particles.transform import MOST_INVERSE_DEPTH, ScreenTra
 from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect, dimmed, over
 from game.sim.base import kernels
 from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints2, Numeric, Pixels1, Pixels2, formula, kernel
+from game.sim.base.particle_pool import STYLE, Particles
 from game.sim.base.vec3 import larger, smaller
-from game.sim.model.particle_pool import STYLE, Particles
 
 BINS = 64
 PAGE = 1024  # a bin grows by a page of this many pixels at a time

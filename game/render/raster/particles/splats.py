@@ -36,8 +36,8 @@ from game.render.raster.particles.transform import (
 )
 from game.render.raster.pixels import ClipRect, smooth_line
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels2, formula, kernel
+from game.sim.base.particle_pool import STYLE
 from game.sim.base.vec3 import larger
-from game.sim.model.particle_pool import STYLE
 
 
 class SplatPlan(NamedTuple):

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from game.render.raster.particles.styles import paint_index
 from game.sim.base.kernels import Floats2, Numeric, formula
+from game.sim.base.particle_pool import AGE, LIFETIME, SIZE, STYLE, TINT
 from game.sim.base.vec3 import larger, smaller
-from game.sim.model.particle_pool import AGE, LIFETIME, SIZE, STYLE, TINT
 
 # Every constant is a float32, because a float64 would halve the width of the kernel's vectors.
 _ONE = np.float32(1)

@@ -94,7 +94,7 @@ def onslaught_markers(workspace: Workspace) -> list[Marker]:
         share = (pickup.tick - state.tick) / referee.PICKUP_EVERY
         markers.append(Marker(pickup.position, 0.032, PICKUP_COLOUR, progress=share))
     if (shield := game.shield_ends - state.tick) > 0 and state.pilot_row is not None and not game.is_over:
-        pilot = workspace.position_of(state.pilot_row)
+        pilot = workspace.locator.position_of(state.pilot_row)
         markers.append(Marker(pilot, 0.05, PICKUP_COLOUR, progress=shield / referee.SHIELD))
     return markers
 

@@ -24,7 +24,8 @@ from game.scenes.arcade.mode import GameContext, GameMode
 from game.scenes.arcade.paths import draw_tracks
 from game.scenes.arcade.stars import Stars
 from game.scenes.arcade.tools import tools_for
-from game.scenes.common.chart import OF_BOIDS, Chart
+from game.scenes.common.chart.measures import OF_BOIDS
+from game.scenes.common.chart.view import Chart
 from game.scenes.common.counters import MOST_IN_A_LINE, species_counters
 from game.scenes.common.time_controls import clock_time
 from game.scenes.scene import Exit, Scene
@@ -86,9 +87,9 @@ class ChallengeMode(GameMode):
         super().enter(context)
         if isinstance(self.challenge.goal, Meet):
             self.workspace.view.display = Display(boid_size=BUG_SIZE, trails=False)
-        self.workspace.fixed = self.referee.fixed
+        self.workspace.things.fixed = self.referee.fixed
         self._chart = Chart(self.workspace)
-        self.workspace.observers.append(self._chart)
+        self.workspace.observers.append(self._chart.recording)
         if not self.replay:
             if self._key:  # a test from the level editor is played without rewards
                 self._apply_rewards()
@@ -130,7 +131,7 @@ class ChallengeMode(GameMode):
         if (note := self.challenge.goal.chime(done_before, self.referee.progress.done)) is not None:
             self.ui.speaker.play("score", note)
         if state.pilot and state.pilot_row is not None and state.pilot.id != pilot_before:
-            position = self.workspace.position_of(state.pilot_row)
+            position = self.workspace.locator.position_of(state.pilot_row)
             self.ui.speaker.play("hurt")
             self.context.effects.hit(state.tick)
             self.context.effects.popups.append(Popup("Caught! You are here now", position, state.tick, TEXT))

@@ -93,7 +93,7 @@ class ClassicMode(GameMode):
             self.ui.speaker.play("hurt")
             effects.hit(tick)
             if (row := self.state.pilot_row) is not None:
-                position = self.workspace.position_of(row)
+                position = self.workspace.locator.position_of(row)
                 effects.bursts.append(Burst(position, tick, self.workspace.colour_of(FLOCK), 110))
 
     # Ending.
@@ -143,7 +143,7 @@ class ClassicMode(GameMode):
             share = 1 - wait / GATE_WARNING_TICKS
             markers.append(Marker(game.gate_in(state), GATE_RADIUS, THREAT, True, f"WAVE {game.wave + 1}", share))
         if (shield := game.shield_ends - state.tick) > 0 and state.pilot_row is not None:
-            pilot = self.workspace.position_of(state.pilot_row)
+            pilot = self.workspace.locator.position_of(state.pilot_row)
             markers.append(Marker(pilot, 0.05, colour=TEXT, progress=shield / SHIELD))
         return markers
 

@@ -104,7 +104,7 @@ class ScenarioCard(Card):
             if tick in (PREVIEW_TICKS, self.picture_tick):
                 yield None
                 picture = pygame.Surface(THUMBNAIL, depth=32)
-                view.draw(picture, 1.0, Highlights(markers=tuple(self.markers(simulation))))
+                view.draw(picture, view.simulation.state, 1.0, Highlights(markers=tuple(self.markers(simulation))))
                 yield picture
 
 

@@ -35,20 +35,6 @@ class Chart:
         self.recording = ChartRecording(workspace)
         self._wants_phase_plot = False
 
-    # SHIM begins
-    def clear(self) -> None:
-        self.recording.clear()
-
-    def forget_lost_future(self) -> None:
-        self.recording.forget_lost_future()
-
-    def note(self) -> None:
-        self.recording.note()
-
-    def backfill(self) -> None:
-        self.recording.backfill()
-
-    # SHIM ends
     @property
     def shown(self) -> Measure:
         return self.recording.shown

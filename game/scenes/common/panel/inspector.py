@@ -45,7 +45,9 @@ class _RuleBar(Control):
         right, y = element.area.midright
         element.picture(lambda pen: pen.dot((4, 4), 4, colour), (1, y - 4, 8, 8))
         element.label(self.label, (16, y), "@note", TEXT if pull else DIM, room=84)
-        element.add(stock.Bar, (104, y - 2.5, right - 144, 5), stock.Look(colour=colour, share=min(pull / FULL_BAR, 1)))
+        element.add(
+            stock.Bar, (104, y - 2.5, right - 144, 5), stock.Appearance(colour=colour, share=min(pull / FULL_BAR, 1))
+        )
         element.label(f"{pull:.2f}", (right, y), "@note", TEXT if pull else DIM, "midright")
 
 
@@ -73,7 +75,7 @@ class Inspector:
 
     def update(self) -> None:
         simulation = self._workspace.simulation
-        row = self._workspace.row
+        row = self._workspace.selection.row
         if (moment := (id(simulation), simulation.revision, row)) != self._inspected:
             self._inspected = moment
             self.inspection = None  # it stays None if a user's rule fails
@@ -91,7 +93,7 @@ class Inspector:
             return math.hypot(*self.inspection.steering.get(rule, ())) if self.inspection else 0.0
 
         title = Text(
-            lambda: f"{self._own.name.capitalize()} {workspace.boid}",
+            lambda: f"{self._own.name.capitalize()} {workspace.selection.boid}",
             lambda: workspace.colour_of(self._species),
             16,
             True,
@@ -112,7 +114,7 @@ class Inspector:
 
     @property
     def _species(self) -> int:
-        return 0 if (row := self._workspace.row) is None else int(self._workspace.state.boids.species[row])
+        return 0 if (row := self._workspace.selection.row) is None else int(self._workspace.state.boids.species[row])
 
     @property
     def _own(self) -> Species:
@@ -129,7 +131,9 @@ class Inspector:
 
     def _figure(self, name: str, read: Callable[[int], object], colour: Colour = TEXT, tip: str = "") -> Figure:
         """A live figure about the boid. `read` is given the boid's row, which changes as other boids die."""
-        return Figure(name, lambda: "" if (row := self._workspace.row) is None else str(read(row)), colour, tip)
+        return Figure(
+            name, lambda: "" if (row := self._workspace.selection.row) is None else str(read(row)), colour, tip
+        )
 
     def _life_rows(self) -> list[Control]:
         workspace = self._workspace
@@ -168,7 +172,7 @@ class Inspector:
             Heading("Motion"),
             figure(
                 "Position",
-                lambda row: normalised(workspace.position_of(row), workspace),
+                lambda row: normalised(workspace.locator.position_of(row), workspace),
                 tip="From 0 to 1 along each axis",
             ),
             figure("Heading", lambda row: f"{round(math.degrees(headings(row)[0]))}°"),

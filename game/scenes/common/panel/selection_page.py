@@ -19,7 +19,6 @@ from game.ui import (
     Button,
     Control,
     Dialog,
-    Entry,
     Figure,
     Heading,
     Interface,
@@ -27,6 +26,7 @@ from game.ui import (
     Switch,
     Tab,
     Text,
+    TextField,
     choices,
     confirm,
     defaults_button,
@@ -59,7 +59,8 @@ class SelectionPage:
     """The page's rows. A change to a setting goes to everything that is selected."""
 
     def __init__(self, workspace: Workspace, ui: Callable[[], Interface]) -> None:
-        self._workspace, self._ui = workspace, ui
+        self._workspace = workspace
+        self._ui = ui
         self._inspector = Inspector(workspace)
 
     @property
@@ -73,41 +74,50 @@ class SelectionPage:
     def name(self) -> str:
         """The name of its tab."""
         workspace = self._workspace
-        if things := _things(workspace.selected.values()):
+        if things := _things(workspace.selection.entities.values()):
             return name_of(things[0]) if len(things) == 1 else SEVERAL
-        return IDLE if workspace.row is None else "Boid" if workspace.flat else "Plane"
+        return IDLE if workspace.selection.row is None else "Boid" if workspace.flat else "Plane"
 
     def tab(self) -> Tab:
         return Tab(self.name, self._rows, self._version, as_wide_as="Emitter")
 
     def _version(self) -> object:
         workspace = self._workspace
-        if workspace.row is not None:
+        if workspace.selection.row is not None:
             return self._inspector.version()
-        selected = [(id, each.kind_name) for id, each in workspace.selected.items()]
+        selected = [(id, each.kind_name) for id, each in workspace.selection.entities.items()]
         return selected, [each.name for each in workspace.state.species], list(workspace.kept_kinds.kinds)
 
     def _rows(self) -> list[Control]:
-        if selected := self._workspace.selected:
+        if selected := self._workspace.selection.entities:
             return self._entity_rows(selected)
-        return self._idle_rows() if self._workspace.row is None else self._inspector.rows()
+        return self._idle_rows() if self._workspace.selection.row is None else self._inspector.rows()
 
     def _idle_rows(self) -> list[Control]:
-        workspace, kept = self._workspace, self._workspace.kept_kinds
+        workspace = self._workspace
+        kept = self._workspace.kept_kinds
         box = "drag" if workspace.flat else "Shift+drag"
         kinds = [Row(Text(name.capitalize(), TEXT), self._forget_button(name)) for name in kept.kinds]
         return [
             Text("Nothing is selected", TEXT, 16, bold=True),
             Text(f"With the Select tool, click a thing or {box} a box round several. Shift+click adds one."),
             Row(Button("Select all", "select_all"), Button("Paste", "paste", icon="paste")),
-            Switch("Snap to a grid", lambda: workspace.snapping, lambda on: self._ui().act("snap"), SNAP_TIP, "snap"),
+            Switch(
+                "Snap to a grid",
+                lambda: workspace.snapping.on,
+                lambda on: self._ui().actions.run("snap"),
+                SNAP_TIP,
+                "snap",
+            ),
             *([Heading("Your emitters"), *kinds] if kinds else []),
             *([Text(kept.problem, WARNING)] if kept.problem else []),
         ]
 
     def _entity_rows(self, selected: dict[int, Entity]) -> list[Control]:
-        workspace, (id, first) = self._workspace, next(iter(selected.items()))
-        things, entity = _things(selected.values()), self._live(id, first)
+        workspace = self._workspace
+        id, first = next(iter(selected.items()))
+        things = _things(selected.values())
+        entity = self._live(id, first)
         rows: list[Control]
         if len(things) == 1:
             where = Figure(
@@ -124,7 +134,7 @@ class SelectionPage:
             Row(
                 Button("Rotate left", "rotate_left", icon="reset", enabled=turns),
                 Button("Rotate right", "rotate_right", icon="rotate", enabled=turns),
-                Button("Snap", "snap", SNAP_TIP, selected=lambda: workspace.snapping),
+                Button("Snap", "snap", SNAP_TIP, selected=lambda: workspace.snapping.on),
                 Button("Remove", "delete"),
             ),
         ]
@@ -142,11 +152,12 @@ class SelectionPage:
         return entity
 
     def _change(self, family: type[E], change: Callable[[E], Entity]) -> None:
-        selected = self._workspace.selected
-        self._workspace.edit({id: change(each) for id, each in selected.items() if isinstance(each, family)})
+        selected = self._workspace.selection.entities
+        self._workspace.things.edit({id: change(each) for id, each in selected.items() if isinstance(each, family)})
 
     def _setting_rows(self, id: int, first: Entity) -> list[Control]:
-        workspace, entity = self._workspace, self._live(id, first)
+        workspace = self._workspace
+        entity = self._live(id, first)
         settings = applicable(first.declared().values(), workspace)
         usual = workspace.emitter_kinds().get(first.kind, first) if isinstance(first, Emitter) else first
 
@@ -165,14 +176,14 @@ class SelectionPage:
         workspace = self._workspace
 
         def counted() -> str:
-            return f"{sum(workspace.state.counters.get(each, 0) for each in workspace.selection):,}"
+            return f"{sum(workspace.state.counters.get(each, 0) for each in workspace.selection.ids):,}"
 
         rows: list[Control] = [Figure(first.count_label, counted, tip=first.count_help)] if first.count_label else []
         if isinstance(first, Gate):
             rows += self._gate_rows(self._live(id, first))
         if hasattr(first, "species"):
             rows += self._species_rows(self._live(id, first))
-        if isinstance(first, Emitter) and workspace.entity is not None:
+        if isinstance(first, Emitter) and workspace.selection.single_id is not None:
             ask = functools.partial(self._ask_name, id, first)
             keep = Button("Keep as a kind", ask, "Add it to the Emitter tool, in every world")
             forget = [self._forget_button(first.kind)] if first.kind in workspace.kept_kinds.kinds else []
@@ -216,11 +227,13 @@ class SelectionPage:
 
     def _ask_name(self, id: int, first: Emitter) -> None:
         """Ask for the name of a new kind. The card stays for as long as the name is refused."""
-        ui, typed = self._ui(), [""]
+        ui = self._ui()
+        typed = [""]
 
         def keep() -> None:
             ui.open(card)
-            name, workspace = kind_name(typed[0]), self._workspace
+            name = kind_name(typed[0])
+            workspace = self._workspace
             if any(each.kind == name for each in workspace.simulation.scenario.kinds):
                 raise InputError(f"This world has a kind of its own named {name.capitalize()}. Choose another name.")
             ui.close(card)
@@ -232,7 +245,7 @@ class SelectionPage:
             else:
                 act()
 
-        entry = Entry("Name", lambda: typed[0], functools.partial(typed.__setitem__, 0), on_enter=keep)
+        entry = TextField("Name", lambda: typed[0], functools.partial(typed.__setitem__, 0), on_enter=keep)
         about = Text("The Emitter tool will offer it in every world.", size=14, centred=True)
         buttons = Button("Keep", keep, selected=True), Button("Cancel", lambda: None, key="Esc")
         card = Dialog("Keep as a kind", [about, entry], buttons, typing=True)
@@ -240,7 +253,7 @@ class SelectionPage:
 
     def _keep(self, name: str, id: int, emitter: Emitter) -> None:
         self._workspace.kept_kinds.keep(name, emitter)
-        self._workspace.edit({id: dataclasses.replace(emitter, kind=name)})
+        self._workspace.things.edit({id: dataclasses.replace(emitter, kind=name)})
         self._ui().toast(f"{name.capitalize()} is kept. The Emitter tool has it after the built-in kinds.")
 
     def _forget_button(self, name: str) -> Button:

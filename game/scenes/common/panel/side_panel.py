@@ -32,13 +32,13 @@ class SidePanel:
     def update(self, ui: Interface) -> None:
         """Turn to the page of a new selection, and back again when there is none."""
         self._ui = ui
-        if (selected := (self._workspace.boid, self._workspace.selection)) != self._selected:
+        if (selected := (self._workspace.selection.boid, self._workspace.selection.ids)) != self._selected:
             self._selected = selected
             name = self.selection.name
-            usual = ui.tab in (IDLE, *(tab.name for tab in self._usual_tabs()))
-            self._usual_tab = ui.tab if usual else self._usual_tab
+            usual = ui.frame.tab in (IDLE, *(tab.name for tab in self._usual_tabs()))
+            self._usual_tab = ui.frame.tab if usual else self._usual_tab
             if name != IDLE or not usual:
-                ui.show_tab(self._usual_tab if name == IDLE else name)
+                ui.frame.show_tab(self._usual_tab if name == IDLE else name)
         self.selection.update()
 
     def _usual_tabs(self) -> list[Tab]:

@@ -13,7 +13,7 @@ from game.sim.base.rng import check_seed
 from game.sim.base.settings import Setting
 from game.sim.entities import Emitter
 from game.sim.model.world_settings import WorldSettings
-from game.ui import Button, Control, Entry, Heading, Row, Tab, Text, setting_rows
+from game.ui import Button, Control, Heading, Row, Tab, Text, TextField, setting_rows
 
 AT_ZERO = {"width": "Automatic", "height": "Automatic", "depth": "Automatic", "ground": "None"}
 
@@ -51,7 +51,7 @@ class TuningPages:
         workspace = self.workspace
         declared = WorldSettings.declared()
         buttons = [
-            Button(kind.capitalize(), functools.partial(workspace.select, entity=id), "Select it, to tune it")
+            Button(kind.capitalize(), functools.partial(workspace.selection.select, entity=id), "Select it, to tune it")
             for id, kind in self._emitters()
         ]
         cells = [*buttons, *(Control() for _ in range(-len(buttons) % 3))]  # blanks fill up the last row
@@ -74,7 +74,7 @@ class TuningPages:
         workspace = self.workspace
         return [
             *([Text(self._about)] if self._about else []),
-            Entry("Seed", lambda: str(workspace.simulation.seed), self._reseed, "The same seed gives the same run"),
+            TextField("Seed", lambda: str(workspace.simulation.seed), self._reseed, "The same seed gives the same run"),
             Row(Button("Restart", "reset", icon="reset"), Button("New seed", "new_seed", icon="dice")),
             *self._rows_for(self._world_settings()),
             restore_button(workspace, lambda: self._roster.first_build.settings.values()),

@@ -42,14 +42,19 @@ def test_the_selection_and_the_camera_keep_to_a_boid_while_others_die_and_let_go
     workspace = game.scene.workspace
     future.step(30)
     id = int(future.state.boids.id[-1])
-    workspace.select(boid=id)
+    workspace.selection.select(boid=id)
     game.press("f")
     game.frames(10, seconds=0.1)
     rows = set()
     while id in game.state.boids.id:
         rows.add(row := game.state.boids.id.tolist().index(id))
-        assert (workspace.boid, game.scene.highlights().inspection.row) == (id, row)
+        assert (workspace.selection.boid, game.scene.highlights().inspection.row) == (id, row)
         assert tuple(game.at_boid(row)) == approx(game.ui.view.center, abs=4)
         game.run(5)
     assert len(rows) > 5
-    assert (workspace.boid, workspace.following, game.ui.tab, game.toasts()) == (None, False, "Species", [])
+    assert (workspace.selection.boid, workspace.following, game.ui.frame.tab, game.toasts()) == (
+        None,
+        False,
+        "Species",
+        [],
+    )

@@ -180,9 +180,9 @@ def test_the_panel_returns_to_its_page_when_the_selection_goes(play):
     game = play("arena", boids=0)
     game.click("View")
     game.click(game.at(0.75, 0.5))
-    assert game.ui.tab == "Rock"
+    assert game.ui.frame.tab == "Rock"
     game.click(game.at(0.2, 0.2))
-    assert (game.ui.tab, "Rock" in game.labels()) == ("View", False)
+    assert (game.ui.frame.tab, "Rock" in game.labels()) == ("View", False)
 
 
 def test_following_keeps_a_boid_in_the_middle_of_the_view(play):
@@ -190,10 +190,10 @@ def test_following_keeps_a_boid_in_the_middle_of_the_view(play):
     game.press("f")
     game.run(60)
     game.frames(10, seconds=0.1)
-    assert game.at_boid(game.scene.workspace.row).distance_to(game.ui.view.center) < 2
+    assert game.at_boid(game.scene.workspace.selection.row).distance_to(game.ui.view.center) < 2
     game.click("Follow")
     game.run(60)
-    assert game.at_boid(game.scene.workspace.row).distance_to(game.ui.view.center) > 10
+    assert game.at_boid(game.scene.workspace.selection.row).distance_to(game.ui.view.center) > 10
 
 
 def test_following_nobody_says_so(play):

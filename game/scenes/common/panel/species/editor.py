@@ -10,7 +10,7 @@ from game.scenes.common.panel.species.grids import AttractionCell, FoodWeb, Hunt
 from game.scenes.common.panel.species.roster import Roster
 from game.sim.base.settings import Setting
 from game.sim.model.species import MAX_SPECIES, SHAPES, Species
-from game.ui import Button, Clickable, Control, Entry, Row, Slider, Text, choices, setting_rows
+from game.ui import Button, Clickable, Control, Row, Slider, Text, TextField, choices, setting_rows
 from game.ui.widgets.control import now
 from game.ui.widgets.pen import Pen
 
@@ -97,7 +97,7 @@ class SpeciesEditor:
             return _ShapeButton(label, lambda: change("shape", each), label, selected=lambda: get("shape") == each)
 
         return [
-            Entry("Name", name.capitalize, functools.partial(roster.rename, name), "Click to rename it"),
+            TextField("Name", name.capitalize, functools.partial(roster.rename, name), "Click to rename it"),
             *setting_rows([Species.declared()["colour"]], get, change, roster.workspace.gesture, headings=False),
             *([Row(*map(shape, SHAPES))] if roster.workspace.flat else []),
         ]

@@ -7,7 +7,7 @@ import pygame
 
 from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, CONTROL, DIM, FIELD, RAISED, TEXT, Colour, mix, rgb
-from game.render.pixels import direct_surface
+from game.render.raster.pixels import direct_surface
 from game.render.strokes import Strokes, toward
 from game.scenes.common.panel.species.roster import Roster
 from game.ui import Clickable, Control, Element

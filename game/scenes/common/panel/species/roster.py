@@ -90,7 +90,7 @@ class Roster:
         angle = GOLDEN_ANGLE * len(self.species)
         width, depth = workspace.state.size[:2]
         place = round(width * (0.5 + 0.28 * math.cos(angle)), 3), round(depth * (0.5 + 0.22 * math.sin(angle)), 3)
-        return workspace.at_flying_height(workspace.ground_under(place))
+        return workspace.locator.at_flying_height(workspace.locator.ground_under(place))
 
     def remove(self, name: str) -> None:
         place = index_of(name, self.species)

@@ -1,4 +1,4 @@
-"""The pool of particles: one block of arrays, with no Python object for any of them."""
+"""The pool of particles: one array with a column for each particle and a row for each of its numbers."""
 
 from dataclasses import dataclass, field
 
@@ -15,7 +15,7 @@ MAX_PARTICLES = 1_000_000
 # The rows of the pool. Position and velocity always have three; in 2D the third is zero.
 POSITION, VELOCITY = slice(0, 3), slice(3, 6)
 AGE, LIFETIME, MASS, SIZE = 6, 7, 8, 9
-TINT = 10  # in [-1, 1): its own place in the emitter's spread of hues
+TINT = 10  # from -1 to 1: where its colour lies in the emitter's spread of hues
 STYLE = 11  # 2 × the index of its `Source`, plus 1 for a star from a rocket
 FIELDS = 12
 
@@ -34,8 +34,9 @@ class Particles:
         return int(self.live.shape[1])
 
     def add(self, born: Scalars) -> None:
-        """Append (FIELDS, n) particles, for which the caller has made sure of room under the limit."""
-        count, total = len(self), len(self) + born.shape[1]
+        """Append an array of (FIELDS, n) new particles. The caller must keep the total within `MAX_PARTICLES`."""
+        count = len(self)
+        total = len(self) + born.shape[1]
         if total > self.pool.shape[1]:
             self.pool = np.empty((FIELDS, min(2 * total + 1000, MAX_PARTICLES)), np.float32)
             self.pool[:, :count] = self.live
@@ -43,7 +44,7 @@ class Particles:
         self.live = self.pool[:, :total]
 
     def expired(self) -> NDArray[np.intp]:
-        """The columns of those that have lived their time."""
+        """The columns of the particles whose age has reached their lifetime."""
         if not kernels.fast():
             return np.flatnonzero(self.live[AGE] >= self.live[LIFETIME])
         flags = np.empty(len(self), np.bool_)

@@ -1,3 +1,0 @@
-"""# SHIM"""
-
-from game.scenes.common.backdrop import Backdrop as Backdrop

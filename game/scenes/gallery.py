@@ -1,3 +1,0 @@
-"""# SHIM"""
-
-from game.scenes.common.cards.card import THUMBNAIL as THUMBNAIL

@@ -1,3 +1,0 @@
-"""# SHIM"""
-
-from game.scenes.sandbox.presets import PresetsScene as PresetsScene

@@ -1,3 +1,0 @@
-"""SHIM"""
-
-from game.ui.input.text_editor import LONGEST_ENTRY as LONGEST_ENTRY  # SHIM
