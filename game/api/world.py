@@ -316,6 +316,7 @@ class World:
         needs_end = len(part.anchors()) != 1
         if needs_end != (end is not None):
             raise InputError("A gate and a portal need an `end` as well as a position, and nothing else has one.")
+        part: Entity = kinds[name](self._in_world(position))
         if end is not None and isinstance(part, Barrier):
             part = self._wall(type(part), position, end)
         elif end is not None:

@@ -5,15 +5,24 @@ A goal stores which one it is as its `by_parts` setting. Other code asks `Goal.m
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal, Protocol
 
 from game.arcade.budget import Budget, ForceBudget, PlaceBudget
 from game.arcade.scoring import ByParts, ByPoints, ByTime, Scoring
 
-if TYPE_CHECKING:
-    from game.arcade.goal import Goal
-
 CounterName = Literal["done", "points", "species"]
+
+
+class GoalFacts(Protocol):
+    """What a mode needs to know about a `Goal`."""
+
+    points: ClassVar[str]
+    counters: ClassVar[tuple[CounterName, ...]]
+
+    @property
+    def seconds(self) -> int: ...
+
+    def points_in_words(self, points: float) -> str: ...
 
 
 class PlayMode(ABC):
@@ -22,12 +31,10 @@ class PlayMode(ABC):
     acts_during_run: ClassVar[bool]  # whether the player may act as the world runs; if not, a change voids the run
     can_be_lost: ClassVar[bool]  # whether a failed run ends the attempt, so that running short of time is a danger
     counts_parts: ClassVar[bool]  # whether the top bar shows how many parts the player has placed
-    previews_paths: ClassVar[bool]  # whether to show where particles will go, when the goal is to fill a cup
-    offers_solution: ClassVar[bool]  # whether the solution has a button during play, and not only on the last card
     locked_settings: ClassVar[tuple[str, ...]]  # the settings of a budget that a level's author cannot change
 
     @abstractmethod
-    def scoring(self, goal: "Goal") -> Scoring:
+    def scoring(self, goal: GoalFacts) -> Scoring:
         """How runs at this goal earn their stars."""
 
     @abstractmethod
@@ -39,11 +46,11 @@ class PlayMode(ABC):
         return self.adapted(tool) == tool
 
     @abstractmethod
-    def counters(self, goal: "Goal") -> tuple[CounterName, ...]:
+    def counters(self, goal: GoalFacts) -> tuple[CounterName, ...]:
         """Which of the goal's counters the top bar shows."""
 
     @abstractmethod
-    def instructions(self, goal: "Goal") -> list[str]:
+    def instructions(self, goal: GoalFacts) -> list[str]:
         """The lines that explain this mode in a level's briefing."""
 
 
@@ -53,20 +60,18 @@ class LivePlay(PlayMode):
     acts_during_run = True
     can_be_lost = True
     counts_parts = False
-    previews_paths = False
-    offers_solution = False
     locked_settings = ()
 
-    def scoring(self, goal: "Goal") -> Scoring:
+    def scoring(self, goal: GoalFacts) -> Scoring:
         return ByPoints(goal.points, goal.points_in_words) if goal.points else ByTime(goal.seconds)
 
     def adapted(self, tool: Budget) -> Budget | None:
         return tool
 
-    def counters(self, goal: "Goal") -> tuple[CounterName, ...]:
+    def counters(self, goal: GoalFacts) -> tuple[CounterName, ...]:
         return goal.counters
 
-    def instructions(self, goal: "Goal") -> list[str]:
+    def instructions(self, goal: GoalFacts) -> list[str]:
         return []
 
 
@@ -76,11 +81,9 @@ class BuildingPuzzle(PlayMode):
     acts_during_run = False
     can_be_lost = False
     counts_parts = True
-    previews_paths = True
-    offers_solution = True
     locked_settings = ("held",)
 
-    def scoring(self, goal: "Goal") -> Scoring:
+    def scoring(self, goal: GoalFacts) -> Scoring:
         return ByParts()
 
     def adapted(self, tool: Budget) -> Budget | None:
@@ -89,10 +92,10 @@ class BuildingPuzzle(PlayMode):
             return replace(tool, held=False)
         return tool if isinstance(tool, PlaceBudget) else None
 
-    def counters(self, goal: "Goal") -> tuple[CounterName, ...]:
+    def counters(self, goal: GoalFacts) -> tuple[CounterName, ...]:
         return tuple(name for name in goal.counters if name != "points")
 
-    def instructions(self, goal: "Goal") -> list[str]:
+    def instructions(self, goal: GoalFacts) -> list[str]:
         return [
             "Drag a part to move it; right-click removes it. Fewer parts earn more stars.",
             f"Take your time: each change starts the run again, and a run has {goal.seconds} s.",

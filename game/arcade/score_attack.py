@@ -109,7 +109,7 @@ class ScoreAttack(Referee):
         self.awards.append(Award(points, tuple(state.boids.position[row].tolist())))
 
     def _lose_life(self, state: State, row: int) -> None:
-        self.lives = self.lives - 1
+        self.lives -= 1
         self.combo = 0
         if not self.is_over:
             state.boids.species[row] = FLOCK

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    """Run the bugs to the end, write the files asked for, and print its figures beside the theory."""
+    """Run the bugs to the end, write the files asked for, and print the run's figures beside the theory."""
     given = {name: value for name in PursuitSettings.declared() if (value := getattr(arguments, name)) is not None}
     settings, look = read_values(values_of(arguments.set) | given)
     with Outputs([arguments.png, arguments.svg, arguments.csv], quiet=True) as outputs:

@@ -36,7 +36,10 @@ def add_output(parser: argparse.ArgumentParser, option: str, text: str, required
 
 
 def values_of(pairs: Iterable[str], option: str = "--set") -> dict[str, str]:
-    """Turn `NAME=VALUE` words into a dictionary, in the order that they take effect. A repeated name's last counts."""
+    """Turn `NAME=VALUE` words into a dictionary, in the order that they take effect.
+
+    If a name is repeated, its last value counts.
+    """
     values: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = pair.rpartition("=")

@@ -55,7 +55,7 @@ class PilotControls:
     def steer(self, ui: Interface) -> None:
         """Give the order for the coming tick. After a rewind the old flight plays on, until the player takes over."""
         workspace = self._workspace
-        row = self._workspace.state.pilot_row
+        row = workspace.state.pilot_row
         if row is None:
             return
         keys: Pixel = (

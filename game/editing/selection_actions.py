@@ -74,7 +74,7 @@ class SelectionActions:
 
     def _turn(self, degrees: int) -> None:
         workspace = self.workspace
-        space = self.workspace.state.space
+        space = workspace.state.space
         last = self._turning
         if not can_turn(workspace.selection.entities):
             return
@@ -137,7 +137,7 @@ class SelectionActions:
     def _add(self, things: Arrangement, centre: Point) -> None:
         """Place copies round a centre, and select them. They move aside if they would hide things of their kind."""
         workspace = self.workspace
-        space = self.workspace.state.space
+        space = workspace.state.space
         level = np.array([1, 1, 0][: space.dimensions])  # heights stay as they are
         step = workspace.snapping.grid or workspace.locator.length_of(STAGGER, centre)
         offset = np.subtract(centre, things.centre)

@@ -23,11 +23,12 @@ def advance(
 ) -> None:
     """Advance the world by one tick. All the boids sense the same instant and move together. Then the particles move.
 
-    `neighbours` is the neighbour pass of this state, if the caller has started it already. `before_writing` is called
-    just before the state first changes. Users' rules run before that, so an error in one leaves the world as it was.
+    On a first reading, ignore the last two arguments. `neighbours` is the search for each boid's neighbours, if the
+    caller has started it already. `before_writing` is called just before the state first changes. Users' rules run
+    before that, so an error in one leaves the world as it was.
     """
     catches = NO_CATCHES
-    openings = openings_of(state.space, state.family(Drain), state.family(Portal))
+    openings = openings_of(state.space, state.family(Drain), state.family(Portal))  # None if there are neither
 
     # The boids sense, steer and move. Then catches, deaths and births are settled.
     if len(state.boids):

@@ -189,7 +189,7 @@ class Onslaught(Referee):
         if len(self.coming) < 2:
             bag = [1 + k for k in self._shuffled(len(self.waves) - 1)]
             self.coming += bag[::-1] if bag[0] == self.coming[0] else bag
-        self.number = self.number + 1
+        self.number += 1
         self.began_at = state.tick
         self.offer = []
         self.wounds = 0
@@ -275,8 +275,8 @@ class Onslaught(Referee):
                 self._award(state, "catch", row, CATCH)
                 boids.species[[catcher, row]] = FLOCK
                 boids.caught_at[row] = state.tick
-                self.catches = self.catches + 1
-                room = room - 1
+                self.catches += 1
+                room -= 1
                 state.pilot.fuel = min(state.pilot.fuel + 0.08 * self.upgrades.count("lungs"), 1.0)
                 if room < 0:
                     gone.add(row)
@@ -316,7 +316,7 @@ class Onslaught(Referee):
                 Mark("lost" if boids.species[row] == FLOCK else "left", place_of(state, row), state.tick)
             )
         if pilot in harmed and state.tick >= self.shield_ends:
-            self.lives = self.lives - 1
+            self.lives -= 1
             self.combo = 0
             self.shield_ends = state.tick + SHIELD
             self.events.append(Mark("hurt", place_of(state, pilot), state.tick))

@@ -113,7 +113,7 @@ class SpawnTool(Tool):
     def release(self, point: Point, heading: float | None) -> None:
         """Release the flock. With no heading, boids scatter, whereas planes fly toward the middle together."""
         workspace = self.workspace
-        size = self.workspace.state.size
+        size = workspace.state.size
         if heading is None and not workspace.flat:
             heading = math.atan2(size[1] / 2 - point[1], size[0] / 2 - point[0])
         name = workspace.state.species[self.species].name

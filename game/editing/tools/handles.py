@@ -149,7 +149,9 @@ class AnchorDrag(EntityDrag):
 
     def move(self, pixel: Pixel) -> None:
         self._path.extend(self.held_at(pixel))
-        moved = self.entity.with_anchor(self._index, self.workspace.snapping.snapped(self._path.end))
+        # A loose end jumps across a seam with the pointer. The end of a wall must follow on, or the wall would flip.
+        place = self.workspace.view.to_world(self.held_at(pixel)) if has_loose_ends(self.entity) else self._path.end
+        moved = self.entity.with_anchor(self._index, self.workspace.snapping.snapped(place))
         if has_loose_ends(moved) or len(set(moved.anchors())) > 1:  # a wall must keep some length
             self.workspace.things.edit({self.id: moved})
 

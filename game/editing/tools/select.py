@@ -62,7 +62,7 @@ class _GroupDrag(MoveDrag):
 
     def move_to(self, place: Point) -> None:
         workspace = self.workspace
-        state = self.workspace.state
+        state = workspace.state
         self._moved = True
         group = {id: state.entities[id] for id in self._ids if id in state.entities}
         wanted = state.space.offset(group[self.id].position, place)
@@ -124,7 +124,7 @@ class _Box(Drag):
 
     def move(self, pixel: Pixel) -> None:
         workspace = self._workspace
-        view = self._workspace.view
+        view = workspace.view
         x, y = self._start
         self._corner = pixel
         box = pygame.FRect(min(x, pixel[0]), min(y, pixel[1]), abs(pixel[0] - x) + 1, abs(pixel[1] - y) + 1)

@@ -133,7 +133,8 @@ class EntityPainter(Generic[E]):
 
     def extent(self, entity: E) -> float:
         """A distance from the entity's position, in world units, beyond which no piece of it lies."""
-        return entity.radius + max(math.dist(entity.position, anchor) for anchor in entity.anchors())
+        anchors = entity.anchors()
+        return entity.radius + (math.dist(entity.position, anchors[1]) if len(anchors) > 1 else 0.0)
 
     def is_in_box(self, canvas: EntityCanvas, entity: E, box: pygame.FRect) -> bool:
         """Whether a selection box, in pixels, selects the entity."""

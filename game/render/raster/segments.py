@@ -84,8 +84,8 @@ def _draw_batch(pixels: Bytes3, strokes: Segments) -> None:
     flip = 0 if sum(strokes.ground) < 384 else 255
     ground = np.abs(flip - np.array(strokes.ground, np.float32))
     contrasts = (np.abs(flip - strokes.colours) - ground).astype(np.float32)
-    starts = strokes.starts - (0.5 + 0.5j)
-    spans = strokes.ends - strokes.starts  # from pixel centres
+    starts = strokes.starts - (0.5 + 0.5j)  # measured from pixel centres
+    spans = strokes.ends - strokes.starts
     lines = np.column_stack([starts.real, starts.imag, spans.real, spans.imag]).astype(np.float32)
     paint = _paint_compiled if kernels.fast() else _paint_with_numpy
     paint(pixels, lines, contrasts, ground, flip, np.float32(strokes.reach), np.float32(strokes.fade))

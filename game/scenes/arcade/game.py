@@ -171,9 +171,8 @@ class GameScene(WorldScene):
             self.workspace.view.following = self.state.pilot.id
         self.effects.update(seconds)
         if self.in_flight:
-            self.ui.steering.held(
-                "boost"
-            )  # reading this key stops the gamepad from working the menus, also in the countdown
+            # Reading this key stops the gamepad from working the menus, also in the countdown.
+            self.ui.steering.held("boost")
         if isinstance(self.time, RealTime):
             speed = self.effects.playback_speed(self.state.tick, self.mode.is_over())
             self.playback.speed = 1 if self.options.calm else speed

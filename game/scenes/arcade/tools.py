@@ -29,7 +29,7 @@ def _longest(budget: PlaceBudget) -> float:
 
 def _limited_end(start: Point, end: Point, longest: float) -> Point:
     """`end`, moved to within `longest` of `start`, and rounded as a file would hold it."""
-    return tuple(round(x, DIGITS) for x in within_reach(start, end, longest))
+    return tuple(round(x, DIGITS) + 0.0 for x in within_reach(start, end, longest))
 
 
 class _EndDrag(EntityDrag):

@@ -170,7 +170,7 @@ class LevelEditorScene(WorldScene):
     def highlights(self) -> Highlights:
         shown = super().highlights()
         entity = self.workspace.selection.single
-        aim = shown.aim or (arrow_of(entity))
+        aim = shown.aim or arrow_of(entity)
         markers = (*self.places.markers(self.ui.cursor, in_hand=not self.building), *shown.markers)
         inspection = self.panel.selection.inspection if self.building and not self._preview else None
         return replace(shown, markers=markers, aim=aim, inspection=inspection)

@@ -51,9 +51,8 @@ class UserRules:
             for file in self.files:
                 if file.changed():
                     self._reload(file)
-        if (
-            self._newest and not self._workspace.simulation.has_future
-        ):  # undo or a rewind may have brought old code back
+        # Undo or a rewind may have brought old code back.
+        if self._newest and not self._workspace.simulation.has_future:
             self._use_newest()
 
     def apply_reloads(self) -> None:

@@ -137,7 +137,7 @@ class SandboxScene(WorldScene):
     def highlights(self) -> Highlights:
         shown = super().highlights()
         entity = self.workspace.selection.single
-        aim = shown.aim or (arrow_of(entity))
+        aim = shown.aim or arrow_of(entity)
         return dataclasses.replace(shown, inspection=self.panel.selection.inspection, aim=aim)
 
     def restart(self, seed: int | None = None) -> None:

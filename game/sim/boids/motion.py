@@ -8,8 +8,8 @@
 
 In 3D it also banks into its turns, as Reynolds' boids do (1987).
 
-Read `move`, `_turn_with_numpy` and `_travel_with_numpy`. The kernel `_move_each` is their fast form, and must give the
-same bits.
+`Boid.fly` in neighbours/reference.py shows steps 2 and 3 for one boid: read that first. Here `_turn_with_numpy` and
+`_travel_with_numpy` do them for all the boids. The kernel `_move_each` is their fast form, and gives the same bits.
 """
 
 from typing import NamedTuple

@@ -5,9 +5,11 @@ This is a particle system (Reeves, "Particle Systems", 1983). The life of a part
 1. `Source.births_due` works out how many particles the emitter owes in this tick.
 2. `Emitter.give_birth` gives each a random place on the disk, a velocity within a cone, and a lifetime.
 3. In every tick `particles/integration.py` moves it, and adds the tick to its age.
-4. `retire_expired` removes it once its age has reached its lifetime.
+4. `retire_expired` removes it once its age has reached its lifetime. It dies earlier if it is eaten or drained.
 
-A particle is not a Python object. It is one column of an array, whose rows are named in `particle_pool.py`.
+For fireworks, a particle can be a *rocket*. When that is retired, it bursts into many new particles, called *stars*.
+
+A particle is not a Python object. It is one column of an array, whose rows are named in `base/particle_pool.py`.
 `particles/emission.py` calls these steps for all the emitters of a world.
 """
 
@@ -161,6 +163,7 @@ def retire_expired(particles: Particles, sources: Sequence[Source]) -> dict[int,
     if not len(dead):
         return {}
     launchers = [index for index, source in enumerate(sources) if source.emitter.stars]
+    # The row STYLE says where a particle is from: twice the index of its source, plus 1 if it is a star.
     rockets = {index: particles.live[:, dead[particles.live[STYLE, dead] == 2 * index]] for index in launchers}
     particles.remove(dead)
     return rockets

@@ -39,7 +39,7 @@ class Entity(Settings):
     Its coordinates are in world units in a world, and run from 0 to 1 in a scenario.
     Its other lengths, such as its radius, are always in world units.
 
-    Every kind answers the same questions about its geometry, so the editing tools never ask which kind they have.
+    Every kind answers the same questions about its geometry, so one piece of code moves and turns them all.
     """
 
     position: Point

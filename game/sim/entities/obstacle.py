@@ -5,9 +5,9 @@ In each tick, for each obstacle within its sensing range, a boid does this:
 
 1. It measures the gap to the obstacle's surface, and the direction that points straight out of the surface.
 2. If it is flying toward the surface, it swerves along the surface. The nearer and the more head-on, the harder.
-3. If it is very near, it is also pushed straight out, whichever way it is flying.
+3. It is also pushed straight out, whichever way it is flying. That push is only strong when it is very near.
 
-`Obstacle.push_on` is these steps for one boid. `neighbours/look_ahead.py` is their fast form for all boids, and the
+`Obstacle.push_on` shows these steps for one boid. The game runs their fast form, `neighbours/look_ahead.py`, and the
 rule `Avoid` steers by the sum of the pushes. A boid that hits an obstacle all the same slides along it: see
 `contact/collisions.py`.
 """
@@ -53,7 +53,7 @@ class Obstacle(Entity):
         return 0.0, 0.0, 0.0
 
     def signed_distance(self, offset: Vec3) -> tuple[Numeric, Vec3]:
-        """The distance from its surface, negative inside, and the outward normal, at `offset` from its position."""
+        """For the point at `offset` from its position: the gap to its surface, and the unit vector that points out."""
         return capsule_gap(offset, self.axis, self.radius)
 
     def distance_from(self, offset: Point) -> float:
@@ -74,9 +74,12 @@ def closeness_of(gap: Numeric, sensing_range: Numeric) -> Numeric:
 
 @formula
 def avoiding_push(facing: Vec3, outward: Vec3, closeness: Numeric) -> Vec3:
-    """The push from one surface, whose normal is `outward`, on a boid that flies along `facing`."""
+    """The push on a boid that flies along `facing`, from a surface out of which `outward` points.
+
+    `along(a, b, c)` is the vector a + b × c.
+    """
     head_on = -dot(facing, outward)  # 1 when flying straight at the surface, and below 0 when flying away
-    along_surface = along(facing, outward, head_on)  # the boid's direction, less the part that leads into the surface
+    along_surface = along(facing, outward, head_on)  # this cancels the part of `facing` that leads into the surface
     # Make that a unit vector, and lean it outward. The small number prevents a division by zero when dead ahead.
     swerve = along(outward, along_surface, 1 / np.sqrt(dot(along_surface, along_surface) + 1e-4))
     urgency = closeness * larger(head_on, 0.0)

@@ -29,7 +29,8 @@ works on all the boids at once. The tests check that both back ends give the sam
     Boid.sense                        `sense` in sense.py, which runs the loop in the fast_sums files
     Senses                            `Perception` in perception.py, with a row for each boid
     cohesion, alignment, separation   the classes of those names in boids/rules.py
-    Boid.steering                     `steer` in boids/steering.py, after which boids/motion.py turns and moves the boid
+    Boid.steering                     `steer` in boids/steering.py
+    Boid.fly                          `move` in boids/motion.py, which also changes speed, wanders and hits obstacles
 
 The fast form also senses prey, hunters, food and obstacles. For flockmates it differs in only two cases: it pushes
 apart boids that are on the very same point, and in a very dense crowd it looks at a sample (see fast_hash.py).
@@ -42,7 +43,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.units import Point
+from game.sim.base.units import DT, Point
 from game.sim.model.species import Species
 from game.sim.neighbours.spatial_hash import SpatialHash
 
@@ -114,6 +115,16 @@ class Boid:
             + self.species.alignment * alignment(senses)
             + self.species.separation * separation(senses)
         )
+
+    def fly(self, steering: Vector, speed: float) -> None:
+        """One tick of flight in 2D: turn part of the way toward `steering`, and then move straight ahead."""
+        heading = math.atan2(self.direction[1], self.direction[0])
+        wanted = math.atan2(steering[1], steering[0])
+        turn = math.remainder(wanted - heading, 2 * math.pi)  # the short way round
+        heading += self.species.agility * turn
+        self.direction = math.cos(heading), math.sin(heading)
+        x, y = self.position
+        self.position = x + self.direction[0] * speed * DT, y + self.direction[1] * speed * DT
 
 
 def cohesion(senses: Senses) -> Vector:

@@ -220,10 +220,8 @@ def _still_replays(simulation: Simulation, log: list[LogEntry], contents: Conten
     start = simulation.tick
     if checksum is None:
         return True
-    in_reach = start <= checksum.tick <= min(start + MAX_CHECKED_TICKS, contents.end) and 0 <= checksum.applied <= len(
-        log
-    )
-    checks.require(in_reach, "the moment that checks its past")
+    in_reach = start <= checksum.tick <= min(start + MAX_CHECKED_TICKS, contents.end)
+    checks.require(in_reach and 0 <= checksum.applied <= len(log), "the moment that checks its past")
     simulation.resume(log[: checksum.applied], simulation.state, 0, checksum.tick)
     try:
         simulation.seek(checksum.tick)

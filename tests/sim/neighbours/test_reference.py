@@ -69,3 +69,18 @@ def test_flocks_that_have_formed_sense_and_steer_as_the_reference_does(backend, 
     sim = crowd(dimensions, {})
     sim.step(40)
     assert_follows_the_reference(sim)
+
+
+def test_a_boid_turns_and_moves_as_the_reference_does(backend):
+    sim = crowd(2, {"min_speed": 0.2, "max_speed": 0.2})
+    state = sim.state
+    steering = steer(state, sim.sensed().perception, {})[0]
+    rows = zip(state.boids.species, state.boids.position.tolist(), state.boids.direction.tolist(), strict=True)
+    boids = [reference.Boid(state.species[kind], position, direction) for kind, position, direction in rows]
+    sim.step()
+    steered = np.flatnonzero(steering.any(axis=1))
+    assert len(steered) > 50
+    for row in steered:
+        boids[row].fly(steering[row], speed=0.2)
+        np.testing.assert_allclose(state.boids.direction[row], boids[row].direction, atol=1e-5)
+        np.testing.assert_allclose(state.space.offset(state.boids.position[row], boids[row].position), 0, atol=1e-6)

@@ -203,9 +203,8 @@ def _fill_triangle(tables: TriangleTables, i: int, band: Band, detail: int) -> N
         y = np.float32(row - top)
         origin = (row - band.top) * band.pitch + left
         levels = b0 * y + c0, b1 * y + c1, b2 * y + c2, b3 * y + c3
-        if (
-            detail != GRADIENT and across <= 2 * VECTOR_PIXELS
-        ):  # too narrow to be worth finding where the row begins and ends
+        # A narrow triangle is not worth finding where each row begins and ends.
+        if detail != GRADIENT and across <= 2 * VECTOR_PIXELS:
             _blend(band.cells, np.uint64(origin), _ZERO, box[1], slopes, levels, shading, detail)
             if across > VECTOR_PIXELS:
                 _blend(

@@ -35,7 +35,7 @@ class PuzzleMode(ChallengeMode):
     _preview: PathPreview | None = None
 
     def enter(self, context: GameContext) -> None:
-        if self.challenge.goal.mode.previews_paths and isinstance(self.challenge.goal, Fill):
+        if isinstance(self.challenge.goal, Fill):
             self._preview = PathPreview(context.workspace)
         super().enter(context)
 
@@ -104,7 +104,7 @@ class PuzzleMode(ChallengeMode):
 
     def buttons(self) -> list[Control]:
         buttons = super().buttons()
-        if self.challenge.goal.mode.offers_solution and self._has_solution and not self.replay:
+        if self._has_solution and not self.replay:
             tip = "Watch one way, after a first try"
             buttons.append(Button("Solution", self._watch_solution, tip, "help", enabled=lambda: self._has_tried))
         return buttons

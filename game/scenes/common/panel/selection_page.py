@@ -95,7 +95,7 @@ class SelectionPage:
 
     def _idle_rows(self) -> list[Control]:
         workspace = self._workspace
-        kept = self._workspace.kept_kinds
+        kept = workspace.kept_kinds
         box = "drag" if workspace.flat else "Shift+drag"
         kinds = [Row(Text(name.capitalize(), TEXT), self._forget_button(name)) for name in kept.kinds]
         return [
