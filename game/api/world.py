@@ -312,8 +312,7 @@ class World:
         name = as_name(kind)
         if name not in kinds:
             raise unknown("kind of part", kind, kinds)
-        part: Entity = kinds[name](self._in_world(position))
-        needs_end = len(part.anchors()) != 1
+        needs_end = len(kinds[name]((0.0, 0.0)).anchors()) != 1
         if needs_end != (end is not None):
             raise InputError("A gate and a portal need an `end` as well as a position, and nothing else has one.")
         part: Entity = kinds[name](self._in_world(position))
