@@ -15,7 +15,7 @@ from game.storage.paths import read_bytes, shown
 from game.storage.toml import parsing
 
 MAX_TOML_BYTES = 2**20
-MAX_TEXT = 400  # characters in a title or a description
+MAX_TEXT = 400  # characters in a title, a briefing, a hint or a chapter: in a file, and in the field that edits it
 
 S = TypeVar("S", bound=Settings)
 
