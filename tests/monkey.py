@@ -20,9 +20,12 @@ from game.scenes.level_editor.my_levels import MyLevelsScene
 from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.menu import MenuScene
 from game.scenes.sandbox.my_worlds import MyWorldsScene
+from game.scenes.sandbox.scene import SandboxScene
 from game.scenes.scene import Exit
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
+from game.sim.editing.differences import differ
+from game.sim.model.build import Build
 from game.sim.simulation import Simulation
 from game.storage import atomic
 from game.storage.toml import challenges, scenarios
@@ -67,6 +70,26 @@ def fenced_into(folder):
         yield
 
 
+def build_at_the_end(simulation):
+    """The build as it would be had the run never been rewound, found by playing all of its future."""
+    twin = simulation.fork()
+    twin.seek(twin.timeline.end)
+    return Build.of(twin.state)
+
+
+def checking_every_catch_up():
+    """An edit while rewound must start from the same build as it would have without the rewind."""
+    catch_up = Simulation.catch_up
+
+    def checked(simulation):
+        expected = build_at_the_end(simulation) if simulation.state.referee is None else None
+        caught_up = catch_up(simulation)
+        assert expected is None or not differ(expected, Build.of(simulation.state))
+        return caught_up
+
+    return mock.patch.object(Simulation, "catch_up", checked)
+
+
 class Monkey:
     def __init__(self, game, seed):
         self.game = game
@@ -98,6 +121,7 @@ class Monkey:
             (22, lambda: game.press(choice(CHORDS))),
             (3, lambda: choice([game.hold, game.release])(choice(CHORDS))),
             (6, lambda: choice([game.down, game.up])(self.somewhere(), button)),
+            (3, lambda: "Timeline" in game.labels() and game.slide("Timeline", self.chance.random())),
             (6, lambda: game.move(self.anywhere())),
             (6, lambda: game.wheel(self.somewhere(), choice([-30, -3, -1, 1, 3, 30]))),
             (4, lambda: (game.type(choice(WORDS)), game.press("enter"))),
@@ -115,6 +139,18 @@ class Monkey:
         serialise.encode(getattr(self.game.scene, "state", None), arrays)
         assert all(np.isfinite(array).all() for array in arrays)
 
+    def check_build(self, before):
+        """Only a step of the undo list may change the build. Seeking and playing must not."""
+        now = self.build_and_steps()
+        if before and now and before[1:] == now[1:]:
+            assert not differ(before[0], now[0])
+
+    def build_and_steps(self):
+        scene = self.game.scene
+        if isinstance(scene, SandboxScene) and not scene.workspace.edits.is_in_step:
+            return scene.simulation.latest_build, scene, list(scene.workspace.edits.done)
+        return None
+
     def check_replay(self):
         """Replaying the log from the first state must give the present state."""
         simulation = getattr(self.game.scene, "simulation", None)
@@ -124,6 +160,8 @@ class Monkey:
             replay.resume(timeline.log[: timeline.applied], replay.state, 0, simulation.tick)
             replay.seek(simulation.tick)
             assert replay.state_hash() == simulation.state_hash()
+            if isinstance(self.game.scene, SandboxScene):
+                assert not differ(simulation.latest_build, build_at_the_end(simulation))
             self.replays += 1
 
     def leave(self):
@@ -144,7 +182,9 @@ class Monkey:
         self.game.scene.go(make())
         self.game.frames()
         for _ in range(actions):
+            before = self.build_and_steps()
             self.act()
+            self.check_build(before)
             self.check_finite()
             state = getattr(self.game.scene, "state", None)
             if state and max(len(state.boids), len(state.particles) / 20) > HEAVY and self.chance.random() < 0.1:
@@ -155,7 +195,7 @@ class Monkey:
 
 def rampage(events, seed, folder, per_visit, report=lambda monkey: None):
     """Make at least this many actions, going round all the scenes; return how many each kind of scene got."""
-    with fenced_into(folder), Driver() as game, mock.patch.object(game.app.scenes, "quit"):
+    with fenced_into(folder), checking_every_catch_up(), Driver() as game, mock.patch.object(game.app.scenes, "quit"):
         monkey = Monkey(game, seed)
         draw = game.app._draw_world
         frames = itertools.count()

@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from game.sim.base.settings import Value
 from game.sim.base.units import Point
-from game.sim.build import DIGITS
+from game.sim.editing.releases import DIGITS
 from game.sim.model.state import State
 
 

@@ -25,9 +25,9 @@ from game.sim.base.vectors import as_vectors
 from game.sim.boids import custom_rules
 from game.sim.boids.rules import Rule
 from game.sim.boids.view import Boids
-from game.sim.build import DIGITS
 from game.sim.editing import placement, tuning
 from game.sim.editing.commands import AddBoids, Place, Remove, RemoveBoids, Replace, Set
+from game.sim.editing.releases import DIGITS
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies
 from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
 from game.sim.model.species import index_of, new_species
@@ -210,7 +210,7 @@ class World:
         (0, {'red': 1, 'blue': 0, 'green': 0})
         """
         custom_rules.refuse_changes_to(self.simulation.state)
-        self.simulation = self.simulation.restarted(seed)
+        self.simulation = self.simulation.without_future().restarted(seed)
 
     def get(self, name: str) -> Value:
         """A setting of the world (`edges`), of one species (`red.agility`), or one that all species share."""
@@ -396,13 +396,16 @@ class World:
 
         The file runs as this world would after a `reset`.
         """
-        scenario_export.write(self.simulation, as_path(path))
-        if omitted := scenario_export.omissions(self.simulation):
+        present = self.simulation.without_future()
+        scenario_export.write(present, as_path(path))
+        if omitted := scenario_export.omissions(present):
             warnings.warn(f"A scenario file cannot hold {' or '.join(omitted)}.", stacklevel=2)
 
     def save(self, path: PathLike) -> None:
         """Write the world and its past to a `.flock` file. Rules added from Python are recorded by name only."""
         saves.save(self.simulation, as_path(path))
+        if not saves.keeps_past(self.simulation):
+            warnings.warn(saves.NO_PAST, stacklevel=2)
 
     def _in_world(self, position: Sequence[float]) -> Point:
         """Check a normalised position, and convert it to world units."""

@@ -13,9 +13,10 @@ from game.sim.model.state import State
 class Things:
     """Entities are known by their ids. A stroke is a wall that was drawn by hand: many pieces that act as one thing."""
 
-    def __init__(self, view: View, do: Callable[[Command], None]) -> None:
+    def __init__(self, view: View, do: Callable[[Command], None], catch_up: Callable[[], None]) -> None:
         self._view = view
         self._do = do
+        self._catch_up = catch_up  # as `Workspace.catch_up`
         self.fixed = 0  # entities with lower ids belong to a level
 
     @property
@@ -45,17 +46,20 @@ class Things:
 
     def unused_strokes(self) -> Iterator[int]:
         """The numbers that a new stroke can have, from the lowest up."""
-        used = {entity.stroke_id for entity in self._state.entities.values()}
+        entities = *self._state.entities.values(), *self._view.simulation.latest_build.entities.values()
+        used = {entity.stroke_id for entity in entities}
         return (number for number in itertools.count(1) if number not in used)
 
     def place(self, entity: Entity) -> int:
         """Add an entity, and return its id."""
+        self._catch_up()
         id = self._state.next_entity
         self._do(Place(entity))
         return id
 
     def place_many(self, entities: Sequence[Entity]) -> list[int]:
         """Add all these entities and return their ids. If one is refused, none is added."""
+        self._catch_up()
         added: dict[int, Entity | None] = dict(enumerate(entities, self._state.next_entity))
         self._do(Edit(added))
         return list(added)

@@ -1,5 +1,6 @@
 """What tools and panels work on: a run, the view of it and its undo list. The selection and the rest are its parts."""
 
+import dataclasses
 import functools
 from collections.abc import Callable
 from typing import Protocol
@@ -11,7 +12,7 @@ from game.editing.things import Things
 from game.render.appearance import species_colour
 from game.render.palette import Colour
 from game.render.views import view_for
-from game.sim.editing.commands import Command
+from game.sim.editing.commands import Command, EraseBoids, Spawn
 from game.sim.entities import Emitter
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -19,6 +20,8 @@ from game.sim.undo import UndoList
 from game.storage.preferences import Options
 from game.storage.toml.entities import emitter_kinds
 from game.storage.toml.kinds import KeptKinds
+
+CAUGHT_UP = "A new future starts here, with what you built later brought along. Undo returns to the old one."
 
 
 class Observer(Protocol):
@@ -35,13 +38,15 @@ class Workspace:
 
     def __init__(self, simulation: Simulation) -> None:
         self.view = view_for(simulation)
-        self.edits = UndoList(simulation)
+        self.edits = UndoList(simulation, self._say_caught_up)
         self.opened = simulation.fork()  # the world as it was opened, which Clear goes back to
         self.observers: list[Observer] = []
         self.on_new_run: Callable[[], object] = lambda: None  # called after `load` and `replace`
+        self.is_paused: Callable[[], bool] = lambda: False
+        self.notify: Callable[[str], object] = lambda text: None  # shows the player a message
         self.locator = Locator(self.view)
         self.snapping = Snapping(self.view, self.locator)
-        self.things = Things(self.view, self.do)
+        self.things = Things(self.view, self.do, self.catch_up)
         self.selection = Selection(self.view, self.things, self.locator)
         self._in_gesture = False
 
@@ -75,7 +80,7 @@ class Workspace:
 
     def load(self, simulation: Simulation) -> None:
         """Take up another run, with nothing to undo."""
-        self.edits = UndoList(simulation)
+        self.edits = UndoList(simulation, self._say_caught_up)
         self._show(simulation)
         self.on_new_run()
 
@@ -138,6 +143,36 @@ class Workspace:
 
     def do(self, command: Command, same_gesture: bool = False) -> None:
         """Carry out and log a command. With `same_gesture` the log shows it as one with the command before."""
+        if isinstance(command, Spawn | EraseBoids) and self._belongs_to_build(command):
+            command = dataclasses.replace(command, kept=True)
         self.edits.do(command, same_gesture)
         if not self._in_gesture:
             self.edits.end_step()
+
+    def catch_up(self) -> None:
+        """If the run is rewound, bring along what was built later. `do` does this by itself.
+
+        Call it before an edit that depends on the latest build in some other way, such as on the next free id.
+        """
+        self.edits.catch_up()
+
+    def _say_caught_up(self) -> None:
+        self.notify(CAUGHT_UP)
+
+    def _belongs_to_build(self, command: Spawn | EraseBoids) -> bool:
+        """Whether Reset should repeat this, although the run has begun.
+
+        It does for a flock that is released while paused, and for erasing boids of such a flock in the same pause.
+        """
+        state = self.state
+        if not (self.is_paused() and state.tick and state.referee is None):
+            return False
+        if isinstance(command, Spawn):
+            return True
+        timeline = self.simulation.timeline
+        this_tick = (entry.command for entry in timeline.log[timeline.applied_by(state.tick - 1) : timeline.applied])
+        has_not_moved = ~state.boids.step.any(axis=1)
+        in_reach = state.space.distances(command.position, state.boids.position) <= command.radius
+        return any(isinstance(each, Spawn) and each.kept for each in this_tick) and bool(
+            (has_not_moved & in_reach).any()
+        )

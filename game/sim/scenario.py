@@ -7,21 +7,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from game.sim.base.errors import InputError, brief
 from game.sim.base.rng import Rng, check_seed
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.space import Space
 from game.sim.base.units import Point
-from game.sim.base.vectors import as_vectors, zeros
+from game.sim.base.vectors import zeros
 from game.sim.boids import spawning
-from game.sim.editing import placement, tuning
-from game.sim.editing.commands import AddBoids, Command, Edit, EraseBoids, RemoveBoids, Spawn
+from game.sim.editing import placement, releases, tuning
+from game.sim.editing.commands import Edit
 from game.sim.entities import Emitter, Entity
 from game.sim.model.population import Population
-from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
+from game.sim.model.releases import Flock, PlacedBoids, Release, RemovedBoids, species_of
 from game.sim.model.species import Species, check_species, index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import WorldSettings
@@ -54,8 +52,8 @@ class Scenario:
         if self.dimensions not in USUAL:
             raise InputError(f"dimensions must be 2 or 3, not {brief(self.dimensions)}.")
         for flock in (*self.flocks, *self.releases):
-            if isinstance(flock, Flock | PlacedBoids):
-                index_of(flock.species, self.species)
+            if isinstance(flock, Flock | PlacedBoids) or species_of(flock):
+                index_of(species_of(flock), self.species)
         if self.ids and not len(self.entities) == len(self.ids) == len({*self.ids}):
             raise InputError("No two things may have the same id.")
 
@@ -102,29 +100,19 @@ class Scenario:
         if self.flocks:
             counts = divide(self.settings.boids, [each.count for each in self.flocks])
             for flock, count in zip(self.flocks, counts, strict=True):
-                self._command_for(flock.changed({"count": count}), state.space).apply(state)
+                releases.command_for(flock.changed({"count": count}), state, self.growth).apply(state)
         else:
             for species, count in enumerate(divide(self.settings.boids, [each.share for each in self.species])):
                 spawning.scatter(state, species, count)
-        for release in self.releases:
-            self._command_for(release, state.space).apply(state)
         state.flocks = self.flocks
-        state.releases = self.releases
+        for release in self.releases:
+            command = releases.command_for(release, state, self.growth)
+            if isinstance(release, RemovedBoids) and not release.species:  # from an older file
+                state.releases += releases.removals(release.ids, state.boids, state)
+            else:
+                state.releases += (release,)
+            command.apply(state)
         return state
-
-    def _command_for(self, release: Release, space: Space) -> Command:
-        match release:
-            case Flock():
-                centre = placement.to_world((*release.position, 0.6)[: self.dimensions], space)
-                heading = np.pi * release.heading / 180 if release.aligned else None
-                return Spawn(release.species, centre, release.count, release.spread * self.growth, heading)
-            case PlacedBoids() if release.positions.shape[1:] == (self.dimensions,):
-                return AddBoids(release.species, as_vectors(release.positions * space.size), release.headings)
-            case ErasedArea():
-                return EraseBoids(placement.to_world(release.position, space), release.radius * self.growth)
-            case RemovedBoids():
-                return RemoveBoids(release.ids)
-        raise InputError(f"Boids need {self.dimensions} coordinates in this world.")
 
 
 def divide(total: int, shares: Sequence[float]) -> list[int]:

@@ -11,8 +11,11 @@ from game.sim.base import serialise
 from game.sim.base.errors import InputError, brief
 from game.sim.boids import custom_rules
 from game.sim.boids.rules import Rule
-from game.sim.build import build_of, release_of
+from game.sim.build import scenario_of
+from game.sim.editing import later_edits, releases
 from game.sim.editing.commands import AddRule, Command, Place, Remove, RemoveRule
+from game.sim.editing.differences import differ
+from game.sim.model.build import Build
 from game.sim.model.state import State
 from game.sim.neighbours.fast_sums import NeighbourPass
 from game.sim.neighbours.sense import Sensed, find_neighbours, sense
@@ -39,7 +42,7 @@ class Simulation:
     """
 
     def __init__(self, scenario: Scenario, seed: int = 0, origin: State | None = None) -> None:
-        self.scenario = scenario  # the build that it began from
+        self.scenario = scenario  # that it began from
         self.lineage = Lineage()
         self._state = origin or scenario.start(seed)
         self.timeline = Timeline(self._state)
@@ -49,6 +52,7 @@ class Simulation:
         self._neighbours: NeighbourPass | None = None  # the neighbour pass of the present state, once it is made
         # While the state is being changed: the tick and the position in the log to go back to if that is interrupted.
         self._writing_since: tuple[int, int] | None = None
+        self._build_at_end: Build | None = None  # as the last command of the log left it, if that is known
         self._holding: int | None = None  # the id of the force that the player is holding
 
     @property
@@ -74,20 +78,62 @@ class Simulation:
     def state_hash(self) -> str:
         return serialise.digest(self.state)
 
-    def build(self) -> Scenario:
-        """What the player has made so far, as the scenario that starts it afresh."""
-        return build_of(self.state, self.scenario)
-
-    def restarted(self, seed: int | None = None, build: Scenario | None = None) -> "Simulation":
-        """A new run of this build, or of another. It has the same users' rules, and the newest `RULES_VERSION`."""
-        lineage = Lineage() if build else self.lineage
-        build = build or self.build()
+    @property
+    def latest_build(self) -> Build:
+        """What the player has made. It includes the edits that lie in the future of a rewound run."""
         state = self.state
-        origin = build.start(self.seed if seed is None else seed)
-        for name, weights in state.custom_weights.items():
-            origin.custom_weights[name] = (*weights, *[1.0] * len(build.species))[: len(build.species)]
-        origin.rule_settings = dict(state.rule_settings)
-        fresh = Simulation(build, origin=origin)
+        if self.timeline.applied == len(self.timeline.log):
+            return Build.of(state)
+        if self._build_at_end is None:
+            self._build_at_end = later_edits.build_after(state, self._later_commands(), self.scenario.growth)
+        return self._build_at_end
+
+    @property
+    def has_later_edits(self) -> bool:
+        """Whether a new command would drop something that was built, unless `catch_up` comes first.
+
+        A level is left out: to rewind one is to try again, with the tools that were spent later back in hand.
+        """
+        state = self.state
+        if state.referee is not None or self.timeline.applied == len(self.timeline.log):
+            return False
+        now = Build.of(state)
+        latest = self.latest_build
+        return differ(now, latest) or now.custom_weights.keys() != latest.custom_weights.keys()
+
+    def catch_up(self) -> bool:
+        """Make the edits of the future now, which starts a new future. Return False if there were none."""
+        if not self.has_later_edits:
+            return False
+        later_edits.bring_along(self.state, self._later_commands(), self.latest_build, self.scenario.growth, self.do)
+        return True
+
+    def cut_future_before(self, entry: LogEntry) -> None:
+        """End the timeline just before an entry of the log that has not been reached yet."""
+        self.timeline.cut_before(entry)
+        self._build_at_end = None
+        self.revision += 1
+
+    def without_future(self) -> "Simulation":
+        """A twin that ends at the present tick, as if nothing had been done later."""
+        twin = self.fork()
+        twin.timeline.drop_future(twin.tick)
+        return twin
+
+    def build(self) -> Scenario:
+        """The `latest_build`, as the scenario that starts it afresh."""
+        return scenario_of(self.latest_build, self.scenario, self.state.space)
+
+    def restarted(self, seed: int | None = None, scenario: Scenario | None = None) -> "Simulation":
+        """A new run of the latest build, or of another world. It has the same users' rules, and `RULES_VERSION`."""
+        lineage = Lineage() if scenario else self.lineage
+        scenario = scenario or self.build()
+        build = self.latest_build
+        origin = scenario.start(self.seed if seed is None else seed)
+        count = len(scenario.species)
+        origin.custom_weights = {name: (*row, *[1.0] * count)[:count] for name, row in build.custom_weights.items()}
+        origin.rule_settings = dict(build.rule_settings)
+        fresh = Simulation(scenario, origin=origin)
         fresh.rules = self.rules
         fresh.lineage = lineage
         return fresh
@@ -124,13 +170,17 @@ class Simulation:
             self._advance()
             self._replay(self.timeline.applied_by(self.tick))
 
-    def do(self, command: Command, same_gesture: bool = False) -> None:
-        """Carry out a command and log it. With `same_gesture` it is part of the same gesture as the command before."""
+    def do(self, command: Command, same_gesture: bool = False) -> LogEntry:
+        """Carry out a command and log it. With `same_gesture` it is part of the same gesture as the command before.
+
+        If the run is rewound, this drops its future, with everything that was built there. See `catch_up`.
+        """
         custom_rules.refuse_changes_to(self.state)
-        self._apply_and_log(command, same_gesture)
+        entry = self._apply_and_log(command, same_gesture)
         if isinstance(command, Place) and self._state.next_entity - 1 in self._state.held:
             self._holding = self._state.next_entity - 1
         self._remove_abandoned_forces()
+        return entry
 
     def add_rule(self, rule: Rule, weights: Sequence[float]) -> str:
         """Add a user's rule with a weight for each species, and return its name."""
@@ -167,13 +217,16 @@ class Simulation:
         """Continue a saved run. This simulation must have been made with that run's first state as its `origin`."""
         self.timeline.log = list(log)
         self.timeline.end = end
+        self._build_at_end = None
         self._set_state(present, applied)
         self.timeline.keep(present)
 
     def _install(self, name: str, rule: Rule, weights: tuple[float, ...]) -> None:
         before = self.rules, self.replaced_rules
         edition = sum(each == name for each, _ in self.replaced_rules)
-        if name in self.rules:
+        # A rule that was removed and comes back unchanged needs no new edition, so a save can still replay its past.
+        comes_back = name in self.rules and name not in self.state.custom_weights and not edition
+        if name in self.rules and not (comes_back and custom_rules.are_alike(rule, self.rules[name])):
             self.replaced_rules = {**self.replaced_rules, (name, edition): self.rules[name]}
             edition = edition + 1
         self.rules = {**self.rules, name: rule}
@@ -182,6 +235,9 @@ class Simulation:
         except InputError:
             self.rules, self.replaced_rules = before
             raise
+
+    def _later_commands(self) -> list[Command]:
+        return [entry.command for entry in self.timeline.log[self.timeline.applied :]]
 
     def _remove_abandoned_forces(self) -> None:
         """Remove the held forces that the player is no longer holding, as after a rewind into the middle of a hold."""
@@ -207,13 +263,16 @@ class Simulation:
             timeline.applied += 1
             self._writing_since = None
 
-    def _apply_and_log(self, command: Command, same_gesture: bool) -> None:
+    def _apply_and_log(self, command: Command, same_gesture: bool) -> LogEntry:
         state = self._state
         timeline = self.timeline
         self._apply(command)
         last = timeline.log[timeline.applied - 1].gesture if timeline.applied else 0
-        timeline.append(LogEntry(state.tick, last if same_gesture else last + 1, command), state)
+        entry = LogEntry(state.tick, last if same_gesture else last + 1, command)
+        timeline.append(entry, state)
+        self._build_at_end = Build.of(state)
         self._writing_since = None
+        return entry
 
     def _apply(self, command: Command) -> None:
         """Apply a command. The caller must clear `_writing_since` once the log agrees with the state."""
@@ -223,14 +282,15 @@ class Simulation:
             raise InputError(f"The rule {brief(command.name)} is missing.")
         if referee is not None:
             referee.permit(state, command)
+        boids_before = state.boids
         self._begin_writing()
         try:
             command.apply(state)
         except InputError:  # a command that refuses has changed nothing
             self._writing_since = None
             raise
-        if not state.tick and (release := release_of(command, state.size, self.scenario.growth)):
-            state.releases += (release,)
+        if releases.is_kept(command, state.tick):
+            state.releases += releases.releases_of(command, state, boids_before, self.scenario.growth)
         if referee is not None:
             referee.record(state, command)
 

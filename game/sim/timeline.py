@@ -85,8 +85,19 @@ class Timeline:
         return bisect.bisect_right(self.log, tick, key=lambda entry: entry.tick)
 
     def drop_future(self, tick: int) -> None:
-        del self.log[self.applied :]
-        del self.keyframes[bisect.bisect_right(self.keyframes, (tick, self.applied), key=_moment) :]
+        self._cut(tick, self.applied)
+
+    def is_ahead(self, entry: LogEntry) -> bool:
+        """Whether this very entry lies in the future."""
+        return any(each is entry for each in self.log[self.applied :])
+
+    def cut_before(self, entry: LogEntry) -> None:
+        """Drop an entry that lies in the future, and everything after it."""
+        self._cut(entry.tick, next(place for place, each in enumerate(self.log) if each is entry))
+
+    def _cut(self, tick: int, entries: int) -> None:
+        del self.log[entries:]
+        del self.keyframes[bisect.bisect_right(self.keyframes, (tick, entries), key=_moment) :]
         self.end = tick
 
     def append(self, entry: LogEntry, state: State) -> None:

@@ -152,8 +152,9 @@ class AnchorDrag(EntityDrag):
         # A loose end jumps across a seam with the pointer. The end of a wall must follow on, or the wall would flip.
         place = self.workspace.view.to_world(self.held_at(pixel)) if has_loose_ends(self.entity) else self._path.end
         moved = self.entity.with_anchor(self._index, self.workspace.snapping.snapped(place))
-        if has_loose_ends(moved) or len(set(moved.anchors())) > 1:  # a wall must keep some length
-            self.workspace.things.edit({self.id: moved})
+        present = self.workspace.state.entities.get(self.id)
+        if present and (has_loose_ends(moved) or len(set(moved.anchors())) > 1):  # a wall must keep some length
+            self.workspace.things.edit({self.id: present.placed_like(moved)})
 
 
 def take_handle(workspace: Workspace, pixel: Pixel) -> Drag | None:

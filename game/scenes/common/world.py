@@ -22,6 +22,8 @@ class WorldScene(Scene):
         super().__init__()
         self.workspace = Workspace(simulation)
         self.workspace.on_new_run = self.run_changed
+        self.workspace.is_paused = lambda: self.playback.paused
+        self.workspace.notify = lambda text: self.ui.toast(text)
         self.toolbox = Toolbox(self.workspace, make_tools)
         self.pilot = PilotControls(self.workspace)
         self._laid_out_for: object = None

@@ -1,6 +1,5 @@
 """The world inside the level editor. It stays at tick 0, so every change to it is part of the level."""
 
-import contextlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,8 +7,6 @@ import numpy as np
 from game.editing.tools import ForceTool, Hold, Tool, Workspace
 from game.scenes.common.chart.view import Chart
 from game.scenes.common.toolsets import tools_for
-from game.sim.base.errors import InputError
-from game.sim.editing.commands import AddBoids, Spawn
 from game.sim.entities import FORCES
 from game.sim.model.state import State
 from game.sim.scenario import Scenario
@@ -40,14 +37,8 @@ def start(world: Scenario) -> Simulation:
 
 
 def at_its_start(simulation: Simulation) -> Simulation:
-    """A new run of the simulation's build. Flocks that were released during the old run are released at tick 0."""
-    fresh = Simulation(simulation.build(), simulation.seed)
-    timeline = simulation.timeline
-    for entry in timeline.log[: timeline.applied]:
-        if entry.tick and isinstance(entry.command, Spawn | AddBoids):
-            with contextlib.suppress(InputError):  # the flock's species has since been removed
-                fresh.do(entry.command)
-    return fresh
+    """A new run of the simulation's build, with the same boids as after Reset. A level cannot hold users' rules."""
+    return Simulation(simulation.build(), simulation.seed)
 
 
 def looks_alike(one: State, other: State) -> bool:

@@ -21,8 +21,6 @@ from game.storage.toml import scenario_export, scenarios
 from game.ui import Action, Button, Control, Heading, Interface, Row, Text, pick_file
 from game.ui.input import clipboard
 
-NO_PAST = "A rule was reloaded during this run, so the save holds this moment and not its past."
-
 
 class FileTab:
     """The buttons of the File tab, and what they do. `path` is the file that the world came from, if any.
@@ -48,7 +46,7 @@ class FileTab:
         def write(path: Path) -> None:
             saves.save(self._workspace.simulation, path)
             if not saves.keeps_past(self._workspace.simulation):
-                self._ui().toast(NO_PAST)
+                self._ui().toast(saves.NO_PAST)
 
         self._write_world("Save the run", saves.SUFFIX, write)
 

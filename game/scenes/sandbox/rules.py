@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Sequence
 
 from game.editing.tools import Workspace
+from game.editing.workspace import CAUGHT_UP
 from game.render.palette import TEXT, WARNING
 from game.sim.base.errors import InputError
 from game.sim.boids.custom_rules import Failure
@@ -58,6 +59,7 @@ class UserRules:
     def apply_reloads(self) -> None:
         """Apply every reload to a run that was made before them. A class may have been added or renamed since."""
         for rules in self._reloaded.values():
+            self._workspace.simulation.catch_up()
             self._install(rules)
 
     def failed(self, error: Exception, failure: Failure) -> None:
@@ -70,7 +72,8 @@ class UserRules:
     def remove(self, name: str) -> None:
         self._removed.add(type(self._workspace.simulation.rules[name]).__name__)
         self._make_undo_point(f"removing the rule {name}")
-        self._workspace.simulation.remove_rule(name)
+        if name in self._workspace.state.custom_weights:  # it may have been removed later in a rewound run
+            self._workspace.simulation.remove_rule(name)
         self._resume()
 
     def rows(self) -> list[Control]:
@@ -132,6 +135,8 @@ class UserRules:
     def _make_undo_point(self, label: str) -> None:
         """Go on in a copy of the run, so that undo can bring back the run as it is now."""
         self._begin_run(self._workspace.simulation.fork(), label)
+        if self._workspace.simulation.catch_up():
+            self._workspace.notify(CAUGHT_UP)
 
     def _resume(self) -> None:
         if self._dialog:

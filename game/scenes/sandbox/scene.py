@@ -23,12 +23,13 @@ from game.scenes.sandbox.rules import UserRules
 from game.sim.base.errors import InputError
 from game.sim.boids.custom_rules import Failure
 from game.sim.editing.commands import Spawn
+from game.sim.editing.releases import is_kept
 from game.sim.simulation import Lineage, Simulation
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
 from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
 
-LOST_FLOCKS = "Boids released after the start belong to that run. To keep them, release them while paused at 0:00."
+LOST_FLOCKS = "Boids released while the world ran belonged to that run. To keep a flock, release it while paused."
 
 
 class SandboxScene(WorldScene):
@@ -60,6 +61,9 @@ class SandboxScene(WorldScene):
         self._notices = [each for each in notices if each]
         if is_playground(simulation.scenario):
             self.toolbox.chosen = 1  # the emitter tool
+        state = simulation.state
+        if not (state.tick or state.next_boid or state.entities):  # so that the player can arrange the start
+            self.playback.paused = True
 
     def actions(self) -> dict[str, Action]:
         return {
@@ -145,7 +149,7 @@ class SandboxScene(WorldScene):
         self.toolbox.let_go()
         old = self.simulation
         self.begin(old.restarted(seed), "the reset" if seed is None else "the new seed")
-        if any(entry.tick and isinstance(entry.command, Spawn) for entry in old.timeline.log):
+        if any(isinstance(each.command, Spawn) and not is_kept(each.command, each.tick) for each in old.timeline.log):
             self.ui.toast(LOST_FLOCKS)
 
     def clear(self) -> None:

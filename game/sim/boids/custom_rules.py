@@ -170,6 +170,17 @@ def settings_of(rule: Rule) -> dict[str, RuleSetting]:
     return {each.name: each.on(rule) for each in _declared(rule, _Setting)}
 
 
+def are_alike(one: Rule, other: Rule) -> bool:
+    """Whether two rules have the same class and attributes. Their declared settings may differ: the log has those."""
+
+    def attributes(rule: Rule) -> dict[str, Any]:
+        return {name: each for name, each in getattr(rule, "__dict__", {}).items() if not isinstance(each, RuleSetting)}
+
+    mine, theirs = attributes(one), attributes(other)
+    alike = type(one) is type(other) and mine.keys() == theirs.keys()
+    return alike and all(mine[name] is theirs[name] or np.array_equal(mine[name], theirs[name]) for name in mine)
+
+
 def name_for(rule: Rule, taken: Iterable[str]) -> str:
     """The name under which a user's rule is tuned and saved: `SeekCentre` is `seek_centre`, then `seek_centre_2`."""
     stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", type(rule).__name__).lower()

@@ -90,6 +90,7 @@ class Spawn(Command):
     count: int
     spread: float
     heading: float | None = None
+    kept: bool = False  # it is part of the build although the run has begun, as when a player has paused
 
     def apply(self, state: State) -> None:
         species = index_of(self.species, state.species)
@@ -107,6 +108,7 @@ class EraseBoids(Command):
 
     position: Point
     radius: float
+    kept: bool = False  # as for `Spawn`
 
     def apply(self, state: State) -> None:
         distances = state.space.distances(_point_in(state, self.position), state.boids.position)

@@ -1,14 +1,16 @@
 """The commands that add, change and remove species, and the one that puts all the tuning back."""
 
 import dataclasses
+import itertools
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
 from game.sim.editing import placement
 from game.sim.editing.commands import Command
-from game.sim.model.releases import Flock, PlacedBoids, Release
+from game.sim.model.build import Build
+from game.sim.model.releases import Flock, Release, species_of
 from game.sim.model.species import Species, check_species, index_of
 from game.sim.model.state import RuleSetting, State
 from game.sim.model.world_settings import WorldSettings
@@ -79,13 +81,17 @@ class Retune(Command):
     custom_weights: dict[str, tuple[float, ...]]
     rule_settings: dict[str, RuleSetting]
     flocks: tuple[Flock, ...] | None
-    releases: tuple[Release, ...]
+    releases: tuple[Release, ...]  # these follow the first `same_releases`
+    same_releases: int = 0  # how many of the state's releases stay. Logging them all each time would bloat a save.
 
     @classmethod
-    def of(cls, state: State) -> Self:
-        weights = dict(state.custom_weights)
-        values = dict(state.rule_settings)
-        return cls(state.settings, state.species, weights, values, state.flocks, state.releases)
+    def to(cls, build: Build, state: State) -> Self:
+        """The command that gives this state the tuning of that build."""
+        pairs = zip(build.releases, state.releases, strict=False)
+        same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
+        weights = dict(build.custom_weights)
+        values = dict(build.rule_settings)
+        return cls(build.settings, build.species, weights, values, build.flocks, build.releases[same:], same)
 
     def apply(self, state: State) -> None:
         """Users' rules that have come or gone since are left as they are."""
@@ -101,34 +107,12 @@ class Retune(Command):
             if old != new:
                 _rename(state, old, new)
         state.custom_weights |= weights
-        state.rule_settings |= self._rule_settings_in(state)
+        for name, each in self.rule_settings.items():
+            if name in state.rule_settings:
+                state.rule_settings[name] = state.rule_settings[name].with_value(each.value)
         state.settings = self.settings
         state.flocks = self.flocks
-        state.releases = self.releases
-
-    def would_change(self, state: State) -> bool:
-        return bool(self.difference_from(state)) or (self.flocks, self.releases) != (state.flocks, state.releases)
-
-    def difference_from(self, state: State) -> str:
-        """What the state has otherwise, in a player's words, or nothing."""
-        if len(self.species) != len(state.species):
-            return "adding a species" if len(self.species) < len(state.species) else "removing a species"
-        names = [name for name, row in self.custom_weights.items() if state.custom_weights.get(name, row) != row]
-        names += [name for name, each in self._rule_settings_in(state).items() if each != state.rule_settings[name]]
-        for old, new in ((self.settings, state.settings), *zip(self.species, state.species, strict=True)):
-            if old is not new:
-                fields = (name for name, value in vars(old).items() if value != getattr(new, name))
-                names += [old.declared()[name].label if name in old.declared() else _LABELS[name] for name in fields]
-        names = list(dict.fromkeys(name.replace("_", " ").replace(".", " ").lower() for name in names))
-        return "" if not names else f"changing {names[0]}" if len(names) == 1 else f"changing {len(names)} settings"
-
-    def _rule_settings_in(self, state: State) -> dict[str, RuleSetting]:
-        old = self.rule_settings
-        now = state.rule_settings
-        return {name: now[name].with_value(each.value) for name, each in old.items() if name in now}
-
-
-_LABELS = {"name": "a name", "hunts": "who hunts whom", "attraction": "attraction"}
+        state.releases = state.releases[: self.same_releases] + self.releases
 
 
 def _set_species(state: State, species: tuple[Species, ...]) -> None:
@@ -148,8 +132,9 @@ def _rename(state: State, old: str, new: str | None) -> None:
 def _renamed(releases: tuple[R, ...], old: str, new: str | None) -> tuple[R, ...]:
     kept = []
     for each in releases:
-        if not (isinstance(each, Flock | PlacedBoids) and each.species == old):
+        if species_of(each) != old:
             kept.append(each)
         elif new is not None:
-            kept.append(dataclasses.replace(each, species=new))
+            renamed: dict[str, Any] = {"species": new}
+            kept.append(dataclasses.replace(each, **renamed))
     return tuple(kept)

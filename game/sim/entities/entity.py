@@ -100,6 +100,12 @@ class Entity(Settings):
     def moved_to(self, position: Point) -> Self:
         return dataclasses.replace(self, position=position)
 
+    def placed_like(self, other: Self) -> Self:
+        """A copy with the anchors of another entity of its kind."""
+        return dataclasses.replace(
+            self, **{name: getattr(other, name) for name in self.place_fields + self.vector_fields}
+        )
+
     def with_places(self, move: Callable[[Point], Point]) -> Self:
         """A copy with each of its places passed through a function."""
         return self._mapped(self.place_fields, move)

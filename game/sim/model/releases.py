@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.serialise import stored
+from game.sim.base.serialise import digest, stored
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Indices, Point, Scalars
 from game.sim.entities.entity import as_point
@@ -14,7 +14,14 @@ from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
 
 @dataclass(frozen=True, eq=False)
 class Release(Settings):
-    """Boids added or removed before the first tick. Reset adds or removes them again."""
+    """Something that is done to the boids at the start of every run."""
+
+    def __eq__(self, other: object) -> bool:
+        """Some kinds hold arrays, which a dataclass cannot compare."""
+        return self is other or (type(self) is type(other) and digest(self) == digest(other))
+
+    def __hash__(self) -> int:
+        return hash(digest(self))
 
 
 @stored("Flock")
@@ -57,6 +64,16 @@ class ErasedArea(Release):
 @stored("RemovedBoids")
 @dataclass(frozen=True, eq=False)
 class RemovedBoids(Release):
-    """Boids that are removed, by id. The boids released so far have ids that count from 0."""
+    """Some of the boids of one species that are there so far, which are numbered from 0.
+
+    They are counted within their species, so that they stay the same boids when another species is removed.
+    Older files name no species, and number all the boids in the order of their release.
+    """
 
     ids: Indices
+    species: str = ""
+
+
+def species_of(release: Release) -> str:
+    """The species that a release names, or "" if it names none."""
+    return release.species if isinstance(release, Flock | PlacedBoids | RemovedBoids) else ""

@@ -15,7 +15,7 @@ from game.sim.editing.commands import AddRule, Edit
 from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
 from game.sim.entities.entity import FARTHEST
 from game.sim.model.population import NEVER
-from game.sim.model.releases import Flock, PlacedBoids
+from game.sim.model.releases import Flock, PlacedBoids, species_of
 from game.sim.model.species import MAX_WEIGHT, check_species
 from game.sim.model.state import NO_CATCHES, State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
@@ -102,7 +102,10 @@ def _check_releases(state: State, scenario: Scenario) -> None:
     """What a reset would start from. Each release checks its own values when it is carried out."""
     names = [each.name for each in state.species]
     for each in (*(scenario.flocks if state.flocks is None else state.flocks), *state.releases):
-        require(not isinstance(each, Flock | PlacedBoids) or each.species in names, "a starting flock")
+        require(
+            species_of(each) in names or not (isinstance(each, Flock | PlacedBoids) or species_of(each)),
+            "a starting flock",
+        )
         if isinstance(each, PlacedBoids):
             require(each.positions.shape == (*each.headings.shape, len(state.size)), "a starting flock")
 

@@ -21,9 +21,12 @@ from game.sim.base.errors import InputError, brief
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.boids.rules import Rule
-from game.sim.build import release_of
-from game.sim.editing import species_commands  # noqa: F401 (registers commands that a log may hold)
-from game.sim.editing.commands import AddRule, RemoveRule
+from game.sim.editing import (
+    later_edits,
+    releases,
+    species_commands,  # noqa: F401 (registers commands that a log may hold)
+)
+from game.sim.editing.commands import AddRule, Command, RemoveRule
 from game.sim.model.state import State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
@@ -36,6 +39,7 @@ from game.version import __version__
 SUFFIX = ".flock"
 MAX_CHECKED_TICKS = 60  # ticks replayed on loading, to see whether the rules still give the same past
 WITHOUT_RULES = "Opened without the Python rule {}, so it cannot be rewound. Its file is left as it is."
+NO_PAST = "A rule was replaced by another during this run, so the save holds this moment and not its past."
 PAST_IS_LOST = "The rules have changed since this was saved. The world is as you left it, but it cannot be rewound."
 
 
@@ -83,6 +87,9 @@ class Snapshot:
     """A quick copy of all that a save needs, so that the run can go on while another thread writes the file."""
 
     def __init__(self, simulation: Simulation) -> None:
+        if not keeps_past(simulation) and simulation.has_later_edits:  # they would be lost with the log
+            simulation = simulation.fork()
+            simulation.catch_up()
         timeline = simulation.timeline
         self._scenario = simulation.scenario
         self._end = timeline.end
@@ -174,6 +181,7 @@ def _open(reader: container.Reader, given: Sequence[Rule], missing_ok: bool) -> 
         if needed <= simulation.rules.keys() and _still_replays(simulation, log, contents):
             simulation.resume(log, present, contents.applied, contents.end)
             return Opened(simulation, "")
+        _keep_later_edits(present, [entry.command for entry in log[contents.applied :]], scenario.growth)
     # The past cannot be replayed, so the present state becomes the origin of a new timeline.
     rules = _match_rules(contents.rules, needed, given, missing_ok)
     if missing := sorted(needed - rules.keys()):
@@ -186,15 +194,24 @@ def _open(reader: container.Reader, given: Sequence[Rule], missing_ok: bool) -> 
     return Opened(simulation, notice)
 
 
+def _keep_later_edits(present: State, later: Sequence[Command], growth: float) -> None:
+    """For a run that was saved while rewound and now loses its log: make the edits of its future in the present."""
+    if later and present.referee is None:
+        latest = later_edits.build_after(present, later, growth)
+        later_edits.bring_along(present, later, latest, growth, lambda command: command.apply(present))
+
+
 def _upgrade_build(scenario: Scenario, origin: State, log: Sequence[LogEntry], present: State) -> Scenario:
     """Work out the build for a save from the first release, which did not store one.
 
     That release stored the scenario as it was first opened. Boids added before the first tick were only in the log.
     """
     scenario = dataclasses.replace(scenario, settings=origin.settings)
-    early = (release_of(entry.command, present.size, scenario.growth) for entry in log if not entry.tick)
+    early = (entry.command for entry in log if not entry.tick)
     origin.flocks = present.flocks = scenario.flocks
-    present.releases = tuple(each for each in early if each)
+    present.releases = tuple(
+        each for command in early for each in releases.releases_of(command, present, present.boids, scenario.growth)
+    )
     return scenario
 
 

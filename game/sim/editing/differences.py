@@ -1,0 +1,58 @@
+"""Compares two builds: in a player's words, and as the commands that turn one into the other."""
+
+from game.sim.editing.commands import Command, Edit
+from game.sim.editing.species_commands import Retune
+from game.sim.model.build import Build
+from game.sim.model.state import State
+
+_LABELS = {"name": "a name", "hunts": "who hunts whom", "attraction": "attraction"}  # of fields that are no setting
+
+
+def commands_to(build: Build, state: State) -> list[Command]:
+    """The commands that give a state this build. Species are matched by their places in the list."""
+    now = Build.of(state)
+    commands: list[Command] = []
+    if _describe_tuning(build, now) or (build.flocks, build.releases) != (now.flocks, now.releases):
+        commands.append(Retune.to(build, state))
+    ids = sorted({*now.entities, *build.entities})
+    if changes := {id: build.entities.get(id) for id in ids if now.entities.get(id) != build.entities.get(id)}:
+        commands.append(Edit(changes))
+    return commands
+
+
+def differ(one: Build, other: Build) -> bool:
+    """Whether `commands_to` would have anything to do. A user's rule that only one of them has does not count."""
+    return bool(describe(one, other)) or (one.flocks, one.releases) != (other.flocks, other.releases)
+
+
+def describe(before: Build, after: Build) -> str:
+    """What has changed in the things or the settings, such as "adding the rock", or "" if nothing has."""
+    old, new = before.entities, after.entities
+    changed = [id for id in new if id in old and old[id] != new[id]]
+    only_moved = all(old[id].moved_to(new[id].position) == new[id] for id in changed)
+    for verb, entities in (
+        ("adding", [new[id] for id in new if id not in old]),
+        ("removing", [old[id] for id in old if id not in new]),
+        ("moving" if only_moved else "changing", [new[id] for id in changed]),
+    ):
+        strokes = [each.stroke_id for each in entities if each.stroke_id]
+        if count := len(entities) - len(strokes) + len(set(strokes)):  # a drawn wall is one thing
+            return f"{verb} the {entities[0].kind_name}" if count == 1 else f"{verb} {count} things"
+    return _describe_tuning(before, after)
+
+
+def _describe_tuning(before: Build, after: Build) -> str:
+    if len(before.species) != len(after.species):
+        return "adding a species" if len(before.species) < len(after.species) else "removing a species"
+    names = [name for name, row in before.custom_weights.items() if after.custom_weights.get(name, row) != row]
+    for name, setting in after.rule_settings.items():
+        if name in before.rule_settings and setting.with_value(before.rule_settings[name].value) != setting:
+            names.append(name)
+    for old, new in ((before.settings, after.settings), *zip(before.species, after.species, strict=True)):
+        if old is not new:
+            fields = (name for name, value in vars(old).items() if value != getattr(new, name))
+            names += [old.declared()[name].label if name in old.declared() else _LABELS[name] for name in fields]
+    names = list(dict.fromkeys(name.replace("_", " ").replace(".", " ").lower() for name in names))
+    if not names:
+        return ""
+    return f"changing {names[0]}" if len(names) == 1 else f"changing {len(names)} settings"
