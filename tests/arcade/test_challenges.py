@@ -11,6 +11,7 @@ from game.arcade.budget import PlaceBudget, SpawnBudget, TuneBudget
 from game.arcade.challenge import referee_in
 from game.cli import solve
 from game.sim.base.errors import InputError
+from game.sim.base.rules_version import RULES_VERSION
 from game.sim.editing.commands import EraseBoids, Move, Place, Remove, Set, Spawn, TakeControl
 from game.sim.entities import Emitter, Vortex
 from game.sim.model.species import Species
@@ -42,6 +43,12 @@ def levels_with_slow(names):
 def test_the_recorded_solution_earns_three_stars(level):
     """If a change to the rules breaks this, record the solutions anew with `python -m game.cli.solve`."""
     assert verdict_of(level.solution.cue(level.begin)).stars == 3
+
+
+@pytest.mark.slow
+def test_the_same_moves_earn_three_stars_under_the_newest_rules(level):
+    """A solution replays under the rules that it was recorded with, but a player's attempt runs under the newest."""
+    assert verdict_of(dataclasses.replace(level.solution, rules=RULES_VERSION).cue(level.begin)).stars == 3
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ A correction that changes results must raise `RULES_VERSION`. It then applies on
 so.
 """
 
-RULES_VERSION = 2  # the version of every new run
+RULES_VERSION = 3  # the version of every new run
 
 
 def walls_are_sealed(version: int) -> bool:
@@ -20,3 +20,8 @@ def boids_leave_corners(version: int) -> bool:
 def pilots_are_fended_off(version: int) -> bool:
     """A boid that a player is flying is turned gently away from an obstacle that it is about to hit."""
     return version >= 2
+
+
+def walls_stop_touches(version: int) -> bool:
+    """No prey is caught, and no food is eaten, through a wall or a shut gate."""
+    return version >= 3

@@ -20,7 +20,7 @@ from game.sim.base.units import Flags, Vectors
 from game.sim.base.vec3 import Vec3, along, dot, load_all, pick, subtract
 from game.sim.base.vectors import as_vectors
 from game.sim.contact.proximity import map_cell, mask_for, members
-from game.sim.contact.surfaces import HILLS, KIND, ROD, Surfaces, crosses, gap_to
+from game.sim.contact.surfaces import HILLS, KIND, Surfaces, crosses, gap_to
 
 Rows = NDArray[np.intp]
 
@@ -117,9 +117,7 @@ def barred(surfaces: Surfaces, starts: Vectors, ends: Vectors, key: Numeric) -> 
     # Any surface that a line crosses is within half of the line's length from its midpoint.
     for rows, k in pairs(surfaces, confine(along(start, step, 0.5), box), np.sqrt(dot(step, step)) / 2):
         hit = crosses(surfaces.solids(), k, keys[rows], pick(start, rows), pick(step, rows))
-        hit &= surfaces.table[k, KIND] == ROD
-        barriers = [each for each in np.unique(k[hit]).tolist() if surfaces.is_barrier(each)]
-        flags[rows[hit & np.isin(k, barriers)]] = True
+        flags[rows[hit & surfaces.barriers[k]]] = True
     return flags
 
 

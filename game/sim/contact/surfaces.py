@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from game.sim.base.kernels import Doubles2, Ints1, Numeric, anywhere, formula, select
 from game.sim.base.space import Space, hills, shortest
-from game.sim.base.units import Point, Vectors
+from game.sim.base.units import Flags, Point, Vectors
 from game.sim.base.vec3 import Vec3, along, choose, dot, in_row, load_all, padded, scale, subtract
 from game.sim.contact.proximity import Proximity, cell_centres, proximity_map
 from game.sim.entities import Gate, Obstacle
@@ -106,7 +106,6 @@ class Surfaces:
         self._bits = {name: ANYONE << place for place, name in enumerate(names, 1)}
         self.locks: Ints1 = np.array([0] * len(edges) + [self._lock(obstacle) for obstacle, _ in rods], np.int32)
         self.solids = functools.lru_cache(4)(self._solids)
-        self.is_barrier = functools.cache(self._is_barrier)
         self.has_barrier_near = functools.lru_cache(256)(self._has_barrier_near)
 
     def _lock(self, obstacle: Obstacle) -> int:
@@ -137,16 +136,19 @@ class Surfaces:
     def _gaps(self, point: Vec3) -> Numeric:
         return gap_to(self.table, np.arange(len(self.table)), point, self.space.box)[0]
 
-    def _is_barrier(self, k: int) -> bool:
-        """Whether a surface can help to shut things in: a wall, or in 2D a rock that touches another solid."""
-        wall = bool(is_wall(self.table, k))
-        if wall or self.table[k, KIND] != ROD or self.space.dimensions == 3:
-            return wall
-        touched = self._gaps(in_row(self.table, k, ORIGIN)) < self.table[k, LENGTH] + TOUCHING
-        return int(np.count_nonzero(touched)) > 1  # it touches itself
+    @functools.cached_property
+    def barriers(self) -> Flags:
+        """Which surfaces can help to shut things in: the walls, and in 2D the rocks that touch another solid."""
+        flags: Flags = is_wall(self.table, slice(None))
+        rocks = np.flatnonzero((self.table[:, KIND] == ROD) & ~flags)
+        if len(rocks) and self.space.dimensions == 2:
+            k = rocks[:, None]  # a row for each rock, against a column for each surface
+            touched = self._gaps(in_row(self.table, k, ORIGIN)) < self.table[k, LENGTH] + TOUCHING
+            flags[rocks] = np.count_nonzero(touched, axis=1) > 1  # a rock touches itself
+        return flags
 
     def _has_barrier_near(self, point: Point, reach: float) -> bool:
-        return any(map(self.is_barrier, np.flatnonzero(self._gaps(padded(point)) < reach).tolist()))
+        return bool(self.barriers[self._gaps(padded(point)) < reach].any())
 
 
 _recent: collections.deque[Surfaces] = collections.deque(maxlen=8)

@@ -10,6 +10,7 @@ The game does the same work for all the boids at once:
 - `perception.py`: `Perception`, the result. It holds what every boid senses, and the steering rules read it.
 - `sense.py`: fills in the `Perception` in each tick. It adds prey, hunters, food, fire, fog and forces.
 - `look_ahead.py`: finds the obstacles that lie ahead of each boid.
+- `touches.py`: stops a catch or a bite through a wall.
 
 The `fast_` files are the tuned kernels, each with a numpy path for when numba is missing. They are written for speed,
 and you can skip them. The tests check that they give the same answers as the plain code:

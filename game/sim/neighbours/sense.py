@@ -22,11 +22,12 @@ from game.sim.model.state import CALL, State
 from game.sim.neighbours.fast_attraction import attraction
 from game.sim.neighbours.fast_formulas import SensorTable, boid_tags, hide, is_in_sight, sensor_table
 from game.sim.neighbours.fast_queries import Positions
-from game.sim.neighbours.fast_sums import NeighbourPass, Sums
+from game.sim.neighbours.fast_sums import NeighbourPass
 from game.sim.neighbours.fast_sums_numpy import SensingJob, sort_points
 from game.sim.neighbours.look_ahead import obstacle_push
 from game.sim.neighbours.perception import Perception
 from game.sim.neighbours.spatial_hash import Grid
+from game.sim.neighbours.touches import touchers_in_reach
 
 BITE_RADIUS = 0.012  # world units within which a boid eats a particle of food
 FOOD_TAG, FIRE_TAG = 1, 2  # what a particle is to a boid, in a neighbour pass over particles
@@ -109,7 +110,7 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         obstacle_push=push,
         force=force,
         lead=_lead(state) if state.pilot else nothing,
-        caught_by=np.where(in_play, near.toucher, np.int32(-1)),
+        caught_by=np.where(in_play, touchers_in_reach(state, neighbours), np.int32(-1)),
         attraction=attraction(neighbours.job, state.species) if attracted else nothing,
         tick=state.tick,
         world_size=state.size,
@@ -133,9 +134,10 @@ def _sense_particles(
     if not (found := _among_particles(state, boids_job, {Effect.FOOD: FOOD_TAG, Effect.FEAR: FIRE_TAG}, BITE_RADIUS)):
         return None
     near, particle_indices = found
-    touching = np.flatnonzero(near.toucher >= 0)
-    eaten, first = np.unique(near.toucher[touching], return_index=True)
-    return near.prey, near.threats, particle_indices[eaten], touching[first]
+    bites = touchers_in_reach(state, near)
+    touching = np.flatnonzero(bites >= 0)
+    eaten, first = np.unique(bites[touching], return_index=True)
+    return near.sums.prey, near.sums.threats, particle_indices[eaten], touching[first]
 
 
 def _covered(state: State, boids_job: SensingJob) -> Flags | None:
@@ -150,7 +152,7 @@ def _covered(state: State, boids_job: SensingJob) -> Flags | None:
     puff = min(max(each.emitter.size for each in fogs), max(each.sensing_range for each in state.species))
     found = _among_particles(state, boids_job, {Effect.COVER: FOOD_TAG}, puff)
     assert found is not None
-    covered: Flags = found[0].toucher >= 0
+    covered: Flags = found[0].sums.toucher >= 0
     for emitter in (each.emitter for each in fogs if each.id in state.entities and each.emitter.rate):
         covered |= state.space.distances(emitter.position, state.boids.position) < emitter.radius
     return covered
@@ -158,8 +160,8 @@ def _covered(state: State, boids_job: SensingJob) -> Flags | None:
 
 def _among_particles(
     state: State, boids_job: SensingJob, tags: dict[str, int], touch: float
-) -> tuple[Sums, NDArray[np.intp]] | None:
-    """Run a neighbour pass over the particles whose effect is in `tags`. Return its sums and those particles' indices.
+) -> tuple[NeighbourPass, NDArray[np.intp]] | None:
+    """A neighbour pass over the particles whose effect is in `tags`, and those particles' indices.
 
     A boid touches the particles tagged `FOOD_TAG` that are nearer than `touch`.
     """
@@ -173,7 +175,7 @@ def _among_particles(
     particles = sort_points(grid_of(state), position, position, tag[particle_indices])
     masks = np.repeat(np.array([[0], [FOOD_TAG], [FIRE_TAG], [FOOD_TAG]], np.int32), len(state.species), axis=1)
     sensors = sensor_table(state.species, touch)._replace(masks=masks)
-    return NeighbourPass(boids_job._replace(sensors=sensors, others=particles, themselves=False)).sums, particle_indices
+    return NeighbourPass(boids_job._replace(sensors=sensors, others=particles, themselves=False)), particle_indices
 
 
 def _force(state: State) -> Vectors:
