@@ -14,6 +14,7 @@ import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,11 +27,12 @@ from game.sim.analysis.figures import DIGITS, figures
 from game.sim.analysis.history import first_extinction
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Setting, Value
+from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.boids import custom_rules
 from game.sim.boids.rules import Rule
 from game.sim.editing import tuning
 from game.sim.model.state import State
-from game.sim.scenario import Scenario
+from game.sim.scenario import SMALLEST_EXTENT, Scenario
 from game.sim.simulation import Simulation
 from game.storage import worlds
 from game.storage.flock import saves
@@ -54,6 +56,7 @@ class Experiment:
     rules: tuple[Rule | RuleCode, ...] = ()
     rule_values: dict[str, object] = field(default_factory=dict)  # the rules' weights and settings, by name
     measure: MeasureFunction | None = None
+    settings: dict[str, object] = field(default_factory=dict)  # those that the user set for all the runs
 
     def start(self, seed: int, values: Mapping[str, object]) -> Simulation:
         """Start one run. It gets its own copy of the rules, so that no run can affect another."""
@@ -66,7 +69,8 @@ class Trial:
     """One run of a sweep. It can be pickled, and so go to another process or another computer."""
 
     experiment: Experiment
-    values: dict[str, Value]
+    values: dict[str, Value]  # of the varied settings, in the order of their columns
+    changes: dict[str, object]  # what the run sets, in order: the `values`, and the fixed settings that win over them
     seed: int
     ticks: int
 
@@ -75,7 +79,8 @@ class Trial:
 
         The order of the columns is public, so add a new column after the existing ones. The user's own come last.
         """
-        world = World(self.experiment.start(self.seed, self.values))
+        world = World(self.experiment.start(self.seed, self.changes))
+        varied = {name: _as_run(world.simulation.state, name, value) for name, value in self.values.items()}
         world.simulation.timeline.spacing = self.ticks + 1  # a trial is never rewound, so it needs no keyframes
         samples = []
         for tick in sorted({self.ticks - k * self.ticks // (2 * SAMPLES_PER_RUN) for k in range(SAMPLES_PER_RUN)}):
@@ -84,7 +89,7 @@ class Trial:
         means = {name: round(statistics.fmean(each[name] for each in samples), DIGITS) for name in samples[0]}
         state = world.simulation.state
         counts = world.recorded.counts(world.simulation)
-        row: ResultRow = {**self.values, "seed": self.seed, **figures(state, taken={*self.values, "first_extinction"})}
+        row: ResultRow = {**varied, "seed": self.seed, **figures(state, taken={*self.values, "first_extinction"})}
         row |= {name: means[name] for name in ("mean_polarisation", "mean_rotation")}
         row |= {"hash": world.state_hash(), "first_extinction": first_extinction(counts)}
         for k, (name, column) in enumerate(counts.items()):
@@ -92,6 +97,19 @@ class Trial:
             row |= {key: means[key] for key in (f"{name}.mean_polarisation", f"{name}.mean_rotation")}
             row[f"{name}.flocks"] = measures.flock_count(measures.of_species(state, k))
         return row | (_user_columns(self.experiment.measure, world, row) if self.experiment.measure else {})
+
+
+def _as_run(state: State, name: str, value: Value) -> Value:
+    """The value that a world really uses for a setting. Most are used as they are, but a few are rounded or limited."""
+    target = _target_of(state, name)
+    if target.setting in ("width", "height", "depth") and value:
+        return max(float(value), SMALLEST_EXTENT)
+    if target.setting == "recovery":
+        return state.recovery_ticks / TICKS_PER_SECOND
+    if target.setting == "min_speed":
+        reached = state.species if target.species is None else [state.species[target.species]]
+        return min(float(value), max(min(each.min_speed, each.max_speed) for each in reached))
+    return value
 
 
 def _order_parameters(state: State) -> dict[str, float]:
@@ -134,13 +152,13 @@ def experiment_on(
     saved = {}
     if saves.is_save(path):
         simulation = worlds.open_world(path, rules=instances).simulation
-        scenario = simulation.build()
+        scenario = simulation.without_future().build()
         saved = _rule_values(simulation, instances)
     else:
         scenario = scenarios.load(path)
     own, others = worlds.split_values(scenario, settings, instances)
     kept = {name: value for name, value in saved.items() if name not in others}
-    return Experiment(scenario.tuned(own), tuple(rules), kept | others, measure)
+    return Experiment(scenario.tuned(own), tuple(rules), kept | others, measure, dict(settings))
 
 
 def _rule_values(simulation: Simulation, rules: Sequence[Rule]) -> dict[str, object]:
@@ -166,13 +184,69 @@ def plan(experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: in
     tick_count = worlds.check_ticks(ticks)
     # A world without boids is quick to make, and has all the settings that the values are checked against.
     empty = Scenario("", experiment.scenario.species).tuned({"boids": 0})
-    state = dataclasses.replace(experiment, scenario=empty).start(0, {}).state
+    rehearsal = dataclasses.replace(experiment, scenario=empty, measure=None)
+    state = rehearsal.start(0, {}).state
     choices = {name: _checked_values(state, name, values) for name, values in vary.items()}
+    _check_headings(vary, rehearsal, state)
+    winners = _winners(state, list(vary), experiment.settings)
     runs = seed_count * math.prod(map(len, choices.values()))
     if runs > MAX_RUNS:
         raise InputError(f"That makes {runs:,} runs, and a sweep has at most {MAX_RUNS:,}.")
-    combinations = (dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values()))
-    return [Trial(experiment, values, seed, tick_count) for values in combinations for seed in range(seed_count)]
+    trials = []
+    for combination in itertools.product(*choices.values()):
+        values = dict(zip(choices, combination, strict=True))
+        given = experiment.settings | values
+        changes: dict[str, object] = {name: value for name, value in values.items() if name not in winners}
+        changes |= {name: given[name] for name in winners}
+        trials += [Trial(experiment, values, changes, seed, tick_count) for seed in range(seed_count)]
+    return trials
+
+
+class _Target(NamedTuple):
+    """What a name changes. It is the same however the name is spelt."""
+
+    setting: str
+    species: int | None  # None unless the name picks out one species
+
+
+def _target_of(state: State, name: str) -> _Target:
+    if (plain := name.strip().lower()) in state.rule_settings:
+        return _Target(plain, None)
+    setting, species = tuning.resolve(name, state.species, list(state.custom_weights))
+    return _Target(setting, species[0] if "." in name else None)
+
+
+def _winners(state: State, varied: Sequence[str], fixed: Iterable[str]) -> list[str]:
+    """The names, such as `red.wander`, that are more specific than a varied one, such as `wander`.
+
+    A run sets these last, so that they win. A varied setting that would then change nothing is refused.
+    """
+    columns: dict[_Target, str] = {}
+    for name in varied:
+        target = _target_of(state, name)
+        if target in columns:
+            raise InputError(f"{brief(columns[target])} and {brief(name)} are one setting. Vary it only once.")
+        columns[target] = name
+    names = {_target_of(state, name): name for name in fixed} | columns  # a varied value replaces a fixed one
+    winners: list[str] = []
+    for general, name in columns.items():
+        if general.species is None:
+            specific = [names[each] for each in names if each.setting == general.setting and each != general]
+            if len(specific) == len(state.species):
+                others = ", ".join(specific)
+                raise InputError(f"Varying {brief(name)} would change nothing: every species has its own ({others}).")
+            winners += specific
+    return winners
+
+
+def _check_headings(varied: Iterable[str], rehearsal: Experiment, state: State) -> None:
+    """Refuse to vary a user's rule whose name is also that of a result, because they would share one column."""
+    of_rules = [name for name in varied if _target_of(state, name).setting in state.custom_weights]
+    if of_rules:
+        results = Trial(rehearsal, {}, {}, seed=0, ticks=0).run().keys() - state.counts().keys()
+        for name in of_rules:
+            if name in results:
+                raise InputError(f"A sweep has a column {brief(name)} already. Give your rule another name.")
 
 
 def _checked_values(state: State, name: str, values: Iterable[object]) -> list[Value]:
@@ -228,7 +302,8 @@ def sweep(
 
     Returns a dict of results for each run, in that order. The runs go to the `executor`. Without one, they run in this
     process, one after another. Each run gets a copy of the `rules`, at weight 1. `measure(world)` is called at the end
-    of each run, and returns a number or a dict of numbers, which become extra columns.
+    of each run, and returns a number or a dict of numbers, which become extra columns. A setting of one
+    species, such as `red.wander`, wins over a varied setting of all the species, such as `wander`.
 
     In Vicsek's model, a flock lines up when the noise is low and stays disordered when it is high:
 

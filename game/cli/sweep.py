@@ -66,7 +66,9 @@ def run(arguments: argparse.Namespace) -> None:
             if arguments.png and len(rows) == len(trials):
                 from game.render.sweep_chart import SIZE, sweep_chart  # only the chart needs pygame
 
-                chart = sweep_chart(experiment.scenario, [*vary], rows)
+                # The chart needs a full grid, so it takes the values as they were asked for, before any limit.
+                asked = [row | trial.values for row, trial in zip(rows, trials, strict=True)]
+                chart = sweep_chart(experiment.scenario, [*vary], asked)
                 outputs.write(arguments.png, lambda path: video.write_png(path, chart, SIZE))
 
 

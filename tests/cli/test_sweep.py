@@ -123,3 +123,89 @@ def test_a_save_is_swept_from_its_build(tmp_path, monkeypatch):
 def test_a_bad_sweep_is_refused_before_any_run(tmp_path, words, mention):
     assert_refused(flockyard("sweep", *SMALL, "--csv", tmp_path / "s.csv", *words.split()), mention)
     assert not list(tmp_path.iterdir())
+
+
+class Flocks(game.Rule):
+    def apply(self, boids, perception):
+        return -boids.direction
+
+
+class Back(Flocks):
+    pass
+
+
+def hash_after(settings, rules=()):
+    """The hash of a small run whose settings are changed one by one, in order."""
+    world = game.create("arena", seed=0, boids=30)
+    for rule in rules:
+        world.add_rule(rule)
+    for name, value in settings.items():
+        world.set(name, value)
+    world.step(3)
+    return world.state_hash()
+
+
+@pytest.mark.parametrize("setting", ["wander", "back"])
+@pytest.mark.parametrize("specific", ["red.{}", " Red .{} "])
+def test_a_setting_of_one_species_wins_whether_it_is_set_or_varied_and_in_any_order(setting, specific):
+    red = specific.format(setting)
+    expected = hash_after({setting: 2, red: 3}, [Back()])
+    for vary, fixed in [
+        ({red: [3], setting: [2]}, {}),
+        ({setting: [2], red: [3]}, {}),
+        ({red: [3]}, {setting: 2}),
+        ({setting: [2]}, {red: 3}),
+        ({red: [3], setting: [2]}, {f"RED.{setting}": 0, setting: 0}),
+    ]:
+        (row,) = game.sweep("arena", vary, ticks=3, rules=[Back()], boids=30, **fixed)
+        assert row["hash"] == expected
+        assert list(row.items())[: len(vary)] == [(name, values[0]) for name, values in vary.items()]
+
+
+@pytest.mark.slow
+def test_the_command_runs_what_its_columns_say(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLOCKYARD_BACKEND", "numpy")
+    vary = ("--vary", "red.wander=0,3", "--vary", "wander=1", "--set", "Blue.wander=2")
+    outputs = ("--csv", tmp_path / "a.csv", "--workers", 1)
+    assert flockyard("sweep", "arena", "--set", "boids=30", "--ticks", 3, *vary, *outputs).returncode == 0
+    expected = [hash_after({"wander": 1, "blue.wander": 2, "red.wander": red}) for red in (0, 3)]
+    assert [row["hash"] for row in rows_of(tmp_path / "a.csv")] == expected
+
+
+@pytest.mark.parametrize(
+    "vary, fixed, message",
+    [
+        ({"wander": [1], " Wander": [2]}, {}, "one setting"),
+        ({"red.wander": [1], "red .wander": [2]}, {}, "one setting"),
+        ({"wander": [1], "red.wander": [2]}, {"blue.wander": 0, "green.wander": 0}, "change nothing"),
+        ({"flocks": [1]}, {}, "another name"),
+        ({"red.flocks": [1]}, {}, "another name"),
+    ],
+)
+def test_a_column_that_could_not_say_what_ran_is_refused(vary, fixed, message):
+    with pytest.raises(game.InputError, match=message):
+        game.sweep("arena", vary, ticks=0, rules=[Flocks()], boids=0, **fixed)
+
+
+@pytest.mark.parametrize(
+    "name, asked, ran",
+    [
+        ("width", [0, 0.01, 2], [0, 0.05, 2]),
+        ("recovery", [0.001, 0.02, 0.8], [0, 1 / 60, 0.8]),
+        ("min_speed", [0.1, 0.5], [0.1, 0.3]),
+        ("red.min_speed", [0.1, 0.5], [0.1, 0.3]),
+    ],
+)
+def test_a_value_that_is_rounded_or_limited_is_written_as_it_ran(name, asked, ran):
+    assert [row[name] for row in game.sweep("arena", {name: asked}, ticks=0, boids=3, max_speed=0.3)] == ran
+
+
+def test_a_save_is_swept_with_the_build_of_its_present_tick(tmp_path):
+    world = game.create("empty")
+    world.step(2)
+    world.set("wander", 3)
+    world.step(2)
+    world.seek(1)
+    world.save(tmp_path / "a.flock")
+    (row,) = game.sweep(tmp_path / "a.flock", {}, ticks=0, measure=lambda world: world.get("red.wander"))
+    assert row["measure"] == game.create("empty").get("red.wander")
