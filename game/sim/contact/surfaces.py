@@ -142,8 +142,9 @@ class Surfaces:
         flags: Flags = is_wall(self.table, slice(None))
         rocks = np.flatnonzero((self.table[:, KIND] == ROD) & ~flags)
         if len(rocks) and self.space.dimensions == 2:
-            k = rocks[:, None]  # a row for each rock, against a column for each surface
-            touched = self._gaps(in_row(self.table, k, ORIGIN)) < self.table[k, LENGTH] + TOUCHING
+            columns = self.table[rocks].T[:, :, None]  # so the gaps have a row for each rock, with every surface in it
+            x, y, z = columns[ORIGIN:VECTOR]
+            touched = self._gaps((x, y, z)) < columns[LENGTH] + TOUCHING
             flags[rocks] = np.count_nonzero(touched, axis=1) > 1  # a rock touches itself
         return flags
 
