@@ -13,14 +13,14 @@ from game.render.flat.camera import Camera
 from game.render.flat.entities import painter_of
 from game.render.flat.entity_painter import EntityCanvas
 from game.render.flat.overlays import Overlays, draw_marker
-from game.render.flat.trails import draw_trails
+from game.render.flat.trails import draw_long_trails, draw_trails
 from game.render.life.marks import Spots
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
 from game.render.raster.boids.bodies import Bodies, without_buried
 from game.render.raster.boids.outlines import are_stamped, draw_bodies
 from game.render.raster.boids.stamps import stamp_bodies
-from game.render.raster.level_of_detail import CROWD_TRAIL_PIXELS, LONGEST_DOTTED_TRAIL
+from game.render.raster.level_of_detail import CROWD_TRAIL_PIXELS, LONG_TRAIL, LONGEST_DOTTED_TRAIL
 from game.render.raster.pixels import pack
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
@@ -271,11 +271,14 @@ class FlatView(View):
         )
         bodies = without_buried(bodies, camera.viewport)
         shapes = tuple(each.shape for each in state.species)
-        if 0 < reach <= LONGEST_DOTTED_TRAIL and 3 * len(rows) > CROWD_TRAIL_PIXELS and are_stamped(bodies):
+        if self.display.trails and self.display.trail_length > LONG_TRAIL:
+            self.watch()
+            draw_long_trails(surface, camera, bodies, boids.id, positions, self._trails, self._blend, reach)
+        elif 0 < reach <= LONGEST_DOTTED_TRAIL and 3 * len(rows) > CROWD_TRAIL_PIXELS and are_stamped(bodies):
             ticks = min(self.display.trail_length / DT, state.tick)
             stamp_bodies(surface, bodies, shapes, boids.step.T * np.float32(-ticks * camera.scale))
             return
-        if self.display.trails:
+        elif self.display.trails:
             self.watch()
             draw_trails(surface, camera, bodies, positions, self._trails, self._blend, reach)
         draw_bodies(surface, bodies, shapes)

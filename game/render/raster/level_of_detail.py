@@ -26,6 +26,9 @@ CROWD_TRAIL_PIXELS = 110_000  # for all the trails of a crowd together; each is 
 LONGEST_DOTTED_TRAIL = 20  # pixels; in a very large crowd, a trail up to this long is only two dots
 NUMPY_TRAIL_SEGMENTS = 8  # without numba: the straight pieces in a trail
 NUMPY_TRAIL_PIXELS = 40_000  # without numba: the pixels in all the trails together
+LONG_TRAIL = 0.4  # seconds; a longer trail is never dotted or shortened. Instead, only some of the boids get one.
+LONG_TRAIL_PIXELS = 400_000  # the length of all the long trails in view together
+NUMPY_LONG_TRAIL_PIXELS = 130_000  # the same without numba
 
 # Particles
 SPECK_CROWD = 25_000  # with more particles than this, the smallest are drawn as specks of a few whole pixels

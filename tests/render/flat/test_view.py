@@ -13,10 +13,11 @@ from game.render.flat import FlatView
 from game.render.palette import FIELD
 from game.render.raster.boids.bodies import Bodies, without_buried
 from game.render.raster.boids.outlines import draw_bodies
+from game.render.raster.level_of_detail import LONG_TRAIL
 from game.render.view import Display, Highlights, Marker
 from game.render.views import view_for
 from game.sim.analysis.inspection import inspect
-from game.sim.editing.commands import EraseBoids, Place, Spawn, TakeControl
+from game.sim.editing.commands import AddBoids, EraseBoids, Place, Spawn, TakeControl
 from game.sim.entities import Lure, Obstacle, Portal, Scare, Vortex, Wall
 from game.sim.model.species import SHAPES, Species
 from game.sim.simulation import Simulation
@@ -275,6 +276,27 @@ def test_a_crowd_has_trails_behind_it(needs_numba):
     trail, boids = trail_of(view), view.simulation.state.boids.position
     assert trail[:, 0].min() < boids[:, 0].min() - 0.02
     assert trail[:, 0].max() < boids[:, 0].max() + 0.01
+
+
+@pytest.mark.parametrize("count", [600, 1200, 3000, 10_000])
+@pytest.mark.slow
+def test_long_trails_are_unbroken_lines_in_any_crowd(backend, count):
+    """The boids all fly to the right, so each pixel of a trail should have another on its right."""
+    straight = Species("white", cohesion=0, separation=0, alignment=0, wander=0, min_speed=0.3, max_speed=0.3)
+    view = blank_view(straight, width=3, height=2)
+    places = np.random.default_rng(1).uniform((0, 0), (0.3, 2), (count, 2)).astype(np.float32)
+    view.simulation.do(AddBoids("white", places, np.zeros(count, np.float32)))
+    view.simulation.step(120)
+    bare = picture(view)
+    view.display = Display(trail_length=2, glow=False)
+    inked = np.abs(picture(view) - bare).max(axis=2) > 4
+    inked = inked[50:110]  # behind the hindmost boid, where every trail passes
+    assert inked.mean() > 0.3
+    assert (inked[:-1] & inked[1:]).sum() > 0.9 * inked[:-1].sum()
+
+
+def test_the_default_trails_are_not_long_ones():
+    assert Display().trail_length <= LONG_TRAIL
 
 
 def busy_view():
