@@ -2,11 +2,12 @@
 
 import math
 
-from game.render.view import View
+from game.render.view import Pixel, View
 from game.sim.base.units import Point
 
 FLYING_HEIGHT = 0.35  # the share of the way from the ground to the ceiling at which tools act on planes
 _NUDGE = 1e-3  # world units
+_RESTING = 0.005  # world units: a point this near to a surface is on it
 
 
 class Locator:
@@ -28,8 +29,19 @@ class Locator:
         space = self._view.simulation.state.space
         return point if space.dimensions == 2 else (*point[:2], float(space.ground_height(point[0], point[1])))
 
+    def surface_at(self, pixel: Pixel) -> Point:
+        """The place that is seen at a pixel. In 3D it is on a rock or on the ground, whichever is in front."""
+        return self._view.rock_at(pixel) or self._view.to_world(pixel)
+
+    def is_on_surface(self, point: Point) -> bool:
+        """Whether a point of a 3D world is on the ground or on a rock."""
+        state = self._view.simulation.state
+        height = point[2] - self.ground_under(point)[2]
+        gaps = (rock.distance_to(point, state.space) for rock in state.obstacles)
+        return any(abs(gap) < _RESTING for gap in (height, *gaps))
+
     def at_flying_height(self, point: Point) -> Point:
-        """The place above a point on the ground at which planes fly. In 2D it is the point itself."""
+        """The place above a point on a surface at which planes fly. In 2D it is the point itself."""
         size = self._view.simulation.state.size
         return point if len(size) == 2 else (*point[:2], point[2] + FLYING_HEIGHT * (size[2] - point[2]))
 

@@ -33,8 +33,8 @@ class Snapping:
         return self._locator.ground_under(tuple(round(round(x / grid) * grid, 9) for x in point)) if grid else point
 
     def point_at(self, pixel: Pixel) -> Point:
-        """Where a thing goes that is placed at a pixel."""
-        return self.snapped(self._view.to_world(pixel))
+        """Where a thing goes that is placed at a pixel. The grid lies on the ground, so a place on a rock is exact."""
+        return self._view.rock_at(pixel) or self.snapped(self._view.to_world(pixel))
 
     def bearing(self, x: float, y: float) -> int:
         """The direction of a vector in whole degrees or, while snapping, in steps of 15."""

@@ -202,6 +202,10 @@ class View(ABC):
     def to_world(self, pixel: Pixel) -> Point:
         """The place inside the world that a pixel points at, or the nearest to it."""
 
+    def rock_at(self, pixel: Pixel) -> Point | None:
+        """The place on a rock that a pixel points at, if one hides the ground there. That happens only in 3D."""
+        return None
+
     @abstractmethod
     def to_screen(self, point: Point) -> Pixel | None:
         """Where a place is drawn, which may be outside the view. None if it is behind the camera."""

@@ -28,10 +28,15 @@ class _Launch(Drag):
 
     def __init__(self, tool: "SpawnTool", pixel: Pixel) -> None:
         self._tool = tool
-        self._path = DragPath(tool.workspace, tool.workspace.view.to_world(pixel))
+        workspace = tool.workspace
+        self._path = DragPath(workspace, workspace.locator.surface_at(pixel))
+        # The drag is measured over the ground. From a rock, it begins at the ground under the press.
+        rock = workspace.view.rock_at(pixel)
+        x, y = (workspace.view.to_screen(workspace.locator.ground_under(rock)) if rock else None) or pixel
+        self._grip = x - pixel[0], y - pixel[1]
 
     def move(self, pixel: Pixel) -> None:
-        self._path.extend(pixel)
+        self._path.extend((pixel[0] + self._grip[0], pixel[1] + self._grip[1]))
 
     def end(self) -> None:
         x, y, *_ = self._path.offset
@@ -105,7 +110,7 @@ class SpawnTool(Tool):
         return _Launch(self, pointer.position)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        return Highlights(markers=(self.marker(self.workspace.view.to_world(pixel)),))
+        return Highlights(markers=(self.marker(self.workspace.locator.surface_at(pixel)),))
 
     def marker(self, point: Point) -> Marker:
         return Marker(point, self._spread, colour=self.workspace.colour_of(self.species), filled=False)

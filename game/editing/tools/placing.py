@@ -126,7 +126,7 @@ class _Holding(Drag):
 
     def move(self, pixel: Pixel) -> None:
         force = self._workspace.state.entities.get(self._id)
-        place = self._workspace.locator.at_flying_height(self._workspace.view.to_world(pixel))
+        place = self._workspace.locator.at_flying_height(self._workspace.locator.surface_at(pixel))
         if force is not None and place != force.position:
             self._workspace.do(Move(self._id, place))
 
@@ -152,13 +152,13 @@ class Hold(ForceTool):
 
     def press(self, pointer: Pointer) -> Drag:
         self.check_budget()
-        force = self.make(self.workspace.view.to_world(pointer.position))
+        force = self.make(self.workspace.locator.surface_at(pointer.position))
         assert isinstance(force, Force)
         id = self.workspace.things.place(dataclasses.replace(force, held=not pointer.shift))
         return _Holding(self.workspace, id, stays=pointer.shift)
 
     def preview(self, pixel: Pixel) -> Highlights:
-        return Highlights(ghost=self.make(self.workspace.view.to_world(pixel)))
+        return Highlights(ghost=self.make(self.workspace.locator.surface_at(pixel)))
 
 
 class EmitterTool(Placer):
@@ -186,7 +186,7 @@ class EmitterTool(Placer):
         self._chosen = kind
 
     def hint(self) -> str:
-        return f"Click {'' if self.workspace.flat else 'the ground '}to place, drag to aim"
+        return f"Click {'' if self.workspace.flat else 'the ground or a rock '}to place, drag to aim"
 
     def options(self) -> list[Control]:
         """The page of kinds that the chosen one is on, and a button that turns to the next."""

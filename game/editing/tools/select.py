@@ -20,7 +20,7 @@ from game.render.flat import FlatView
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.sim.base.units import Point
 from game.sim.editing.commands import Move, Shift
-from game.sim.entities import Entity
+from game.sim.entities import Emitter, Entity
 from game.ui.input.pointer import Pointer
 
 
@@ -50,6 +50,19 @@ class MoveDrag(EntityDrag):
     def move_to(self, place: Point) -> None:
         if place != self.workspace.state.entities[self.id].position:
             self.workspace.do(Move(self.id, place))
+
+
+class _SurfaceDrag(MoveDrag):
+    """In 3D, slides an emitter over the ground and the rocks. It stays on whichever is seen behind it."""
+
+    def __init__(self, workspace: Workspace, id: int, pixel: Pixel) -> None:
+        super().__init__(workspace, id, pixel)
+        x, y = workspace.view.to_screen(self.entity.position) or pixel
+        self._grip = x - pixel[0], y - pixel[1]  # to the emitter itself, and not to the ground under it
+
+    def move(self, pixel: Pixel) -> None:
+        if self.id in self.workspace.state.entities:
+            self.move_to(self.workspace.snapping.point_at(self.held_at(pixel)))
 
 
 class _GroupDrag(MoveDrag):
@@ -86,8 +99,11 @@ def grab(workspace: Workspace, id: int, pixel: Pixel) -> Drag:
     ids = workspace.selection.ids if id in workspace.selection.ids else workspace.things.stroke_of(id)
     if len(ids) > 1:
         return _GroupDrag(workspace, id, pixel, ids)
-    if has_loose_ends(workspace.state.entities[id]):
+    entity = workspace.state.entities[id]
+    if has_loose_ends(entity):
         return AnchorDrag.nearest(workspace, id, pixel)
+    if not workspace.flat and isinstance(entity, Emitter) and workspace.locator.is_on_surface(entity.position):
+        return _SurfaceDrag(workspace, id, pixel)
     return MoveDrag(workspace, id, pixel)
 
 

@@ -1,6 +1,8 @@
 """Picking by ray casting: finds the ground, the plane or the entity that lies along the ray through a pixel."""
 
+import itertools
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +67,31 @@ def _distance_to(entity: Entity, projection: Projection, way: NDArray[np.float64
     distance, miss = _closest_approach(entity, np.array(projection.eye), way)
     radius = max(0 if painter_of(entity).picked_at_centre else entity.radius, slack * distance / projection.focal)
     return distance - math.sqrt(radius * radius - miss * miss) if distance > 0 and miss <= radius else math.inf
+
+
+def _repeats(rock: Obstacle, space: Space) -> Iterator[Obstacle]:
+    """A rock, and its copies on the far side of each seam that it lies across."""
+    choices = []
+    for x, half, extent, wraps in zip(rock.position, rock.axis, space.size, space.wraps, strict=True):
+        reach = abs(half) + rock.radius
+        beyond = [other for other in (x - extent, x + extent) if wraps and -reach < other < extent + reach]
+        choices.append([x, *beyond])
+    for place in itertools.product(*choices):
+        yield rock if place == rock.position else rock.moved_to(place)
+
+
+def rock_at(projection: Projection, pixel: Pixel, state: State) -> Point | None:
+    """The place where the ray through a pixel first meets a rock inside the box, unless it meets the ground before."""
+    eye = np.array(projection.eye)
+    way = projection.ray(pixel)
+    ground = distance_to_ground(eye, way, state.space)
+    rocks = (each for rock in state.obstacles for each in _repeats(rock, state.space))
+    for distance in sorted(_distance_to(rock, projection, way, 0) for rock in rocks):
+        if 0 < distance < ground:
+            place = eye + way * distance
+            if (place >= 0).all() and (place < state.size).all():
+                return tuple(place.tolist())
+    return None
 
 
 def entity_at(projection: Projection, pixel: Pixel, state: State, scale: float) -> int | None:

@@ -234,6 +234,9 @@ class TerrariumView(View):
     def to_world(self, pixel: Pixel) -> Point:
         return picking.ground_at(self.projection, pixel, self._state.space)
 
+    def rock_at(self, pixel: Pixel) -> Point | None:
+        return picking.rock_at(self.projection, pixel, self._state)
+
     def to_screen(self, point: Point) -> Pixel | None:
         return _pixel(self.projection, point)
 

@@ -1,8 +1,12 @@
 """The mouse tools in 3D, where the pointer stands for a place on the ground."""
 
 import numpy as np
+import pygame
 import pytest
 from pytest import approx
+
+from game.sim.editing.commands import Place
+from game.sim.entities import Obstacle
 
 NEAR = 0.02  # world units
 
@@ -76,3 +80,47 @@ def test_a_right_drag_orbits_without_touching_the_world(game):
     game.frames(5, seconds=0.1)
     assert game.at(0.1, 0.1).distance_to(corner) > 30
     assert game.commands == []
+
+
+@pytest.fixture
+def summit(game):
+    """The top of a large rock."""
+    ground = float(game.state.space.ground_height(1.0, 1.0))
+    game.given(Place(Obstacle((1.0, 1.0, ground), 0.25)))
+    return 1.0, 1.0, ground + 0.25
+
+
+@pytest.mark.parametrize("keys", ["", "g"])
+def test_an_emitter_and_its_ghost_stand_on_the_rock_that_is_clicked(game, summit, keys):
+    game.take("Emitter")
+    game.press(*keys)
+    game.move(game.at(*summit))
+    ghost = game.scene.highlights().ghost
+    game.click(game.at(*summit))
+    assert game.state.emitters[0].position == ghost.position == approx(summit, abs=NEAR)
+    game.run(20)
+    assert np.median(game.state.particles.live[2]) > summit[2]
+
+
+def test_an_emitter_on_a_rock_is_aimed_and_dragged_without_a_jump(game, summit):
+    game.take("Emitter")
+    game.drag(game.at(*summit), game.at(*summit) + pygame.Vector2(12, 0))
+    assert 0 < game.state.emitters[0].tilt < 25
+    game.drag(game.at(*summit), game.at(*summit) + pygame.Vector2(0, 10))
+    place = game.state.emitters[0].position
+    assert tuple(game.at(*place) - game.at(*summit)) == approx((0, 10), abs=1.5)
+    assert game.state.obstacles[0].distance_to(place, game.state.space) == approx(0, abs=1e-6)
+    game.drag(game.at(*place), game.at(0.4, 0.6))
+    assert game.state.emitters[0].position[:2] == approx((0.4, 0.6), abs=NEAR)
+    assert height_above_ground(game, game.state.emitters[0].position) == approx(0, abs=1e-6)
+
+
+def test_a_lure_and_a_flock_appear_above_the_rock_that_is_clicked(game, summit):
+    game.take("Lure")
+    game.down(game.at(*summit))
+    assert game.state.forces[0].position[:2] == approx(summit[:2], abs=NEAR)
+    game.up(game.at(*summit))
+    game.take("Flock")
+    game.drag(game.at(*summit), game.at(*summit) + game.at(1.0, 1.3) - game.at(1.0, 1.0))
+    assert game.state.boids.position.mean(axis=0)[:2].tolist() == approx(summit[:2], abs=2 * NEAR)
+    assert np.abs(game.state.boids.direction - (0, 1, 0)).max() < 0.05
