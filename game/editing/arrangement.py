@@ -1,5 +1,6 @@
-"""Several entities taken as one rigid shape, which can be turned, shrunk and put down in any world."""
+"""Several entities taken as one rigid shape, which can be turned, mirrored, shrunk and put down in any world."""
 
+import collections
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -14,6 +15,9 @@ from game.sim.base.units import Point
 from game.sim.entities import Entity
 
 Coordinates = NDArray[np.float64]
+
+TOLERANCE = 1e-5  # world units. Places are rounded to float32 when they cross a seam.
+SHAPES_REMEMBERED = 500
 
 
 def places_of(entities: Iterable[Entity]) -> Coordinates:
@@ -40,6 +44,21 @@ def grip_of(entity: Entity) -> Point:
 def can_turn(entities: Mapping[int, Entity]) -> bool:
     """Whether turning these together would make any difference."""
     return len(entities) > 1 or any(each.has_direction for each in entities.values())
+
+
+def can_mirror(entities: Mapping[int, Entity]) -> bool:
+    """Whether mirroring these together could make any difference."""
+    return can_turn(entities) or any(each.mirrored(each.position) != each for each in entities.values())
+
+
+def _way_to_grid(entities: Iterable[Entity], grid: float) -> Coordinates:
+    """For each anchor of these entities, the (x, y) offset to the nearest crossing of the grid."""
+    anchors = np.array([anchor[:2] for each in entities for anchor in each.anchors()])
+    return np.rint(anchors / grid) * grid - anchors
+
+
+def _is_on_grid(entities: Iterable[Entity], grid: float) -> bool:
+    return bool(np.abs(_way_to_grid(entities, grid)).max() < TOLERANCE)
 
 
 def _mapped(entity: Entity, move: Callable[[Coordinates], ArrayLike]) -> Entity:
@@ -108,6 +127,43 @@ class Arrangement:
         centre = tuple(self.centre.tolist())
         return type(self)(tuple(each.turned(degrees, centre) for each in self.entities))
 
+    def mirrored(self) -> Self:
+        """A copy in which left and right have changed places."""
+        centre = tuple(self.centre.tolist())
+        return type(self)(tuple(each.mirrored(centre) for each in self.entities))
+
+    def overlaps_itself(self, space: Space) -> bool:
+        """Whether it reaches all the way round a wrapping world, so that its two ends would lie among each other.
+
+        One drawn wall may do so, because its pieces can still be followed from end to end.
+        """
+        strokes = {each.stroke_id for each in self.entities}
+        if len(strokes) == 1 and 0 not in strokes:
+            return False
+        too_long = np.ptp(places_of(self.entities), axis=0) > np.subtract(space.size, TOLERANCE)
+        return bool((too_long & space.wraps).any())
+
+    def snapped_pieces(self, grid: float) -> list[int]:
+        """The indices of the entities that are on the grid."""
+        return [index for index, each in enumerate(self.entities) if _is_on_grid([each], grid)]
+
+    def aligned(self, pieces: Iterable[int], grid: float, space: Space) -> Self:
+        """A copy moved a little, so that the entities with these indices are on the grid.
+
+        If no one move puts them all there, the result is this same object.
+        """
+        chosen = Arrangement(tuple(self.entities[index] for index in pieces))
+        if not chosen.entities:
+            return self
+        offset = np.zeros(self.dimensions)
+        offset[:2] = _way_to_grid(chosen.entities, grid)[0]
+        if np.abs(offset).max() < TOLERANCE or not _is_on_grid(chosen.shifted(offset).entities, grid):
+            return self
+        # If the nearest crossing would take something out of the world, go to the one before it.
+        overshoot = (offset - kept_inside(offset, places_of(self.entities), space))[:2]
+        offset[:2] -= grid * np.sign(overshoot) * (np.abs(overshoot) > TOLERANCE)
+        return self.shifted(offset).inside(space)
+
     def shrunk_to_fit(self, space: Space) -> Self:
         """A copy that is small enough for this world. If it fits already, the result is this same object."""
         overflow = float((np.ptp(corners_of(self.entities), axis=0) / space.size).max())
@@ -128,3 +184,30 @@ class Arrangement:
     def put_down(self, space: Space) -> list[Entity]:
         """Its entities, standing on the ground of a world."""
         return [_raised(each, space, 1) for each in self.entities]
+
+
+class ShapeMemory:
+    """The shapes that were lately turned, mirrored or pasted.
+
+    When a shape lies across a seam, the world alone cannot tell which of its things belong on the other side. So each
+    shape is remembered as the offsets of its places from the first. Those stay the same when the shape is dragged,
+    duplicated, or brought back by an undo.
+    """
+
+    def __init__(self) -> None:
+        self._shapes: collections.deque[Coordinates] = collections.deque(maxlen=SHAPES_REMEMBERED)  # newest first
+
+    def remember(self, things: Arrangement) -> None:
+        places = places_of(things.entities)
+        self._shapes.appendleft(places - places[0])
+
+    def unfolded(self, things: Arrangement, space: Space) -> Arrangement:
+        """If these things are a remembered shape that a seam has cut, put it together again."""
+        places = places_of(things.entities)
+        seen = places - places[0]
+        alike = [shape for shape in self._shapes if shape.shape == seen.shape]
+        matches = [shape for shape in alike if np.abs(space.offset(shape, seen)).max() < TOLERANCE]
+        if not matches or any(np.abs(shape - seen).max() < TOLERANCE for shape in matches):
+            return things
+        moves = iter(np.rint((matches[0] - seen) / space.size) * space.size)  # whole periods, one row for each place
+        return Arrangement(tuple(_mapped(each, lambda at: at + next(moves)) for each in things.entities))

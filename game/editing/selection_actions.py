@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.editing.arrangement import Arrangement, can_turn, grip_of
+from game.editing.arrangement import Arrangement, ShapeMemory, can_mirror, can_turn, grip_of
 from game.editing.snapping import ANGLE_STEP
 from game.editing.tools.toolbox import Toolbox
 from game.editing.workspace import Workspace
@@ -23,10 +23,14 @@ STAGGERS = (0, *(way * steps for steps in range(1, 9) for way in (1, -1)))
 
 @dataclass(frozen=True)
 class _Turning:
-    """A series of turns. Each is worked out from the `first` shape, so the pivot stays put and no error builds up."""
+    """A series of turns and mirrorings.
+
+    Each is worked out from the `first` shape, so the pivot stays put and no error builds up.
+    """
 
     first: Arrangement
     degrees: int
+    mirrored: bool
     result: dict[int, Entity]
 
 
@@ -41,6 +45,7 @@ class SelectionActions:
         self._ui = ui
         self._open_text = open_text
         self._turning: _Turning | None = None
+        self._shapes = ShapeMemory()
 
     def actions(self) -> dict[str, Action]:
         """By name. Each edit first ends any drag, because it may change the things that are being dragged."""
@@ -48,6 +53,7 @@ class SelectionActions:
             "select_all": lambda: self.workspace.selection.select_many(self.workspace.state.entities),
             "rotate_left": functools.partial(self._turn, -ANGLE_STEP),
             "rotate_right": functools.partial(self._turn, ANGLE_STEP),
+            "mirror": self._mirror,
             "duplicate": self._duplicate,
             "delete": self._delete,
             "copy": self._copy,
@@ -64,7 +70,7 @@ class SelectionActions:
     def _selection(self) -> Arrangement:
         if not self.workspace.selection.entities:
             raise InputError("Select some things first: click one, or drag a box round several.")
-        return Arrangement.of(self.workspace)
+        return self._shapes.unfolded(Arrangement.of(self.workspace), self.workspace.state.space)
 
     def _delete(self) -> None:
         workspace = self.workspace
@@ -73,17 +79,38 @@ class SelectionActions:
             workspace.things.remove_boid(workspace.selection.boid)
 
     def _turn(self, degrees: int) -> None:
+        if can_turn(self.workspace.selection.entities):
+            last = self._series()
+            self._pose(last.first, last.degrees + degrees, last.mirrored)
+
+    def _mirror(self) -> None:
+        if can_mirror(self.workspace.selection.entities):
+            last = self._series()
+            self._pose(last.first, -last.degrees, not last.mirrored)  # in a mirror, a turn goes the other way
+
+    def _series(self) -> _Turning:
+        """The series of turns that left the selection as it is now, or else a new series."""
+        if self._turning and self._turning.result == self.workspace.selection.entities:
+            return self._turning
+        first = self._selection()
+        self._shapes.remember(first)
+        return _Turning(first, 0, False, {})
+
+    def _pose(self, first: Arrangement, degrees: int, mirrored: bool) -> None:
+        """Replace the selection with the shape `first`, mirrored if asked, and then turned."""
         workspace = self.workspace
         space = workspace.state.space
-        last = self._turning
-        if not can_turn(workspace.selection.entities):
-            return
-        if last is None or last.result != workspace.selection.entities:
-            last = _Turning(self._selection(), 0, {})
-        turned = last.first.turned(last.degrees + degrees).inside(space).put_down(space)
+        posed = (first.mirrored() if mirrored else first).turned(degrees).inside(space)
+        if degrees % 180 and posed.overlaps_itself(space):
+            raise InputError("There is no room to turn that further: it would reach all the way round the world.")
+        if grid := workspace.snapping.grid:
+            # After a right angle, whatever was on the grid fits it again. At other angles it is all or nothing.
+            pieces = range(len(first.entities)) if degrees % 90 else first.snapped_pieces(grid)
+            posed = posed.aligned(pieces, grid, space)
         self._ui().keyboard.hold_gesture(workspace.gesture)
-        workspace.things.edit(dict(zip(workspace.selection.entities, turned, strict=True)))
-        self._turning = _Turning(last.first, last.degrees + degrees, workspace.selection.entities)
+        workspace.things.edit(dict(zip(workspace.selection.entities, posed.put_down(space), strict=True)))
+        self._shapes.remember(posed)
+        self._turning = _Turning(first, degrees, mirrored, workspace.selection.entities)
 
     def _duplicate(self) -> None:
         things = self._selection()
@@ -148,6 +175,7 @@ class SelectionActions:
             copies = things.shifted(steps * step * level).inside(space, ends=whole).put_down(space)
             if not self._has_twin(copies[0], step / 4):
                 break
+        self._shapes.remember(things)
         old = sorted({each.stroke_id for each in copies} - {0})
         new = dict(zip(old, workspace.things.unused_strokes(), strict=False))
         renumbered = [each.with_stroke_id(new.get(each.stroke_id, 0)) for each in copies]

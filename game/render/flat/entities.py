@@ -102,7 +102,7 @@ class ForcePainter(EntityPainter[Force]):
                 opacity = 2.4 * out * (1 - out) * intensity
                 if force.around:
                     for arm in range(3):
-                        facing = 2 * math.pi * arm / 3 + 4 * out - 3 * phase
+                        facing = 2 * math.pi * arm / 3 + math.copysign(1, force.around) * (4 * out - 3 * phase)
                         ink.ring(centre, radius, 1.5 * scale, colour, opacity, facing, 0.5)
                 else:
                     ink.ring(centre, radius, 1.3 * scale, colour, 0.7 * opacity)
@@ -115,8 +115,9 @@ class ForcePainter(EntityPainter[Force]):
         width = 1.8 * canvas.scale
         ink.disc(centre, 0.35 * core, mix(colour, TEXT, 0.5))
         if force.around:
+            spun = math.copysign(9, force.around) * phase
             for arm in range(3):
-                ink.ring(centre, core, width, colour, 1, 2 * math.pi * arm / 3 - 9 * phase, 0.65)
+                ink.ring(centre, core, width, colour, 1, 2 * math.pi * arm / 3 - spun, 0.65)
         elif force.inward > 0:
             ink.ring(centre, core, width, colour)
         else:

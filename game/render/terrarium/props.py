@@ -58,7 +58,7 @@ def _force(projection: Projection, entity: Force, space: Space, seconds: float) 
     ]
     if entity.around:
         out = np.linspace(0.08, 1, 17)
-        angle = np.sign(entity.strength) * (3 * seconds - 4 * out) + np.arange(4)[:, None] * (np.pi / 2)
+        angle = np.sign(entity.strength * entity.around) * (3 * seconds - 4 * out) + np.arange(4)[:, None] * (np.pi / 2)
         arms = centre[:, None, None] + reach * out * np.array([np.cos(angle), np.sin(angle), 0.35 * out + 0 * angle])
         parts.append(path(projection, arms, np.tile(packed(colour, 0.8 - 0.75 * out[1:]), 4)))
     else:

@@ -126,6 +126,14 @@ class Entity(Settings):
 
         return self._transformed(turn, centre, lambda direction: direction + degrees)
 
+    def mirrored(self, centre: Point) -> Self:
+        """Its mirror image: left and right change places about `centre`."""
+
+        def reflect(vector: Point) -> Point:
+            return 0 - vector[0], *vector[1:]  # a plain minus sign would turn 0.0 into -0.0
+
+        return self._transformed(reflect, centre, lambda direction: 180 - direction)
+
     def stretched(self, factors: Point) -> Self:
         """A copy with its coordinates multiplied by a factor for each axis, as from a scenario to a world."""
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -33,7 +33,11 @@ class ForceField(Entity):
     held: bool = False  # True if it lasts only while a player holds the button down. Then it is not part of the build.
 
     inward: ClassVar[float] = 0.0  # the pull toward its centre, as a multiple of its strength
-    around: ClassVar[float] = 0.0  # the push round its centre, likewise
+
+    @property
+    def around(self) -> float:
+        """The push round its centre, as a multiple of its strength."""
+        return 0.0
 
     @property
     def wind(self) -> Point:
@@ -73,8 +77,16 @@ class Scare(Force):
 class Vortex(Force):
     """Whirls things round the upright axis. It also attracts them, or they would fly off."""
 
+    reverse_spin: bool = setting(False, "Whether it whirls the other way round. It attracts as before.", group="Force")
+
     inward = 0.9
-    around = 0.5
+
+    @property
+    def around(self) -> float:
+        return -0.5 if self.reverse_spin else 0.5
+
+    def mirrored(self, centre: Point) -> Self:
+        return super().mirrored(centre).changed({"reverse_spin": not self.reverse_spin})
 
 
 def force_table(forces: Iterable[ForceField]) -> Doubles2:

@@ -40,6 +40,11 @@ class Gate(Barrier):
         length = math.sqrt(x * x + y * y)
         return (-y / length, x / length) if length else (1.0, 0.0)
 
+    def mirrored(self, centre: Point) -> Self:
+        """A mirror swaps left and right. So the ends change places too, or `forward` would point the wrong way."""
+        image = super().mirrored(centre)
+        return dataclasses.replace(image, half=tuple(0 - x for x in image.half))
+
     def admits(self, species: str | None) -> bool:
         """Whether this species, or with None a particle, can pass it in some direction."""
         return species in self.passes if self.passes else self.one_way

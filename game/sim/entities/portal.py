@@ -35,3 +35,6 @@ class Portal(Entity):
         position = as_point(position)
         carried = tuple(x + (new - old) for x, new, old in zip(self.exit, position, self.position, strict=False))
         return dataclasses.replace(self, position=position, exit=carried)
+
+    def mirrored(self, centre: Point) -> Self:
+        return dataclasses.replace(super().mirrored(centre), turn=0 - self.turn)

@@ -53,6 +53,7 @@ KEYS = {
     "select_all": Key("Ctrl+A", "Select everything"),
     "rotate_left": Key("Q", "Turn the selection left", repeats=True),
     "rotate_right": Key("E", "Turn the selection right", repeats=True),
+    "mirror": Key("V", "Mirror the selection"),
     "snap": Key("G", "Snap to the grid, or stop"),
     "duplicate": Key("Ctrl+D", "Duplicate the selection"),
     "delete": Key("Delete Backspace", "Remove the selection"),

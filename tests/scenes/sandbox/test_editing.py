@@ -333,3 +333,66 @@ def test_the_tabs_stay_put_whatever_is_selected(play):
         game.click(game.at(*place))
         assert game.ui.frame.tab not in ("Edit", "Species")
         assert [game.find(name).rect for name in ("World", "View", "File")] == before
+
+
+def row_of_rocks(*xs, y=0.5):
+    return [Obstacle((x, y), 0.02) for x in xs]
+
+
+def gaps(entities):
+    return np.diff([each.position for each in entities], axis=0)
+
+
+def test_a_turn_that_would_reach_round_a_wrapping_world_is_refused(play):
+    row = row_of_rocks(0.15, 0.75, 1.35)
+    game = built(play, row, edges="wrap")
+    game.press("ctrl+a", *"eeeeee")
+    assert "all the way round the world" in game.toasts()[-1]
+    game.drag(game.at(0.75, 0.5), game.at(0.75, 0.6))
+    game.press(*"qqq")
+    assert gaps(things(game)) == approx(gaps(row), abs=1e-5)
+
+
+@pytest.mark.parametrize("keys", [[], ["ctrl+d"], ["ctrl+c", "ctrl+v"], ["e", "v", "ctrl+z", "ctrl+z"]])
+@pytest.mark.slow
+def test_a_shape_that_was_turned_across_a_seam_is_turned_back_whole(play, keys):
+    row = row_of_rocks(0.3, 0.7, 1.2, y=0.2)
+    game = built(play, row, edges="wrap")
+    game.press("ctrl+a", *"eeeeee")
+    game.drag(game.at(0.75, 0.15), game.at(0.8, 0.2))
+    game.press(*keys, *"qqqqqq")
+    assert game.state.space.offset(gaps(row), gaps(things(game)[-3:])) == approx(np.zeros((2, 2)), abs=1e-5)
+
+
+@pytest.mark.parametrize(("edges", "y"), [("wrap", 0.5), ("field", 0.05), ("field", 1.0)])
+@pytest.mark.parametrize("loose", [[], [Drain((0.413, 0.871))]])
+@pytest.mark.slow
+def test_a_quarter_turn_leaves_snapped_pieces_on_the_grid(play, edges, y, loose):
+    pieces = [Wall.between((0.3, y), (0.45, y)), Obstacle((0.55, y), 0.02)]
+    game = built(play, loose + pieces, edges=edges, height=1.04)
+    game.press("g", "ctrl+a", *"eeeeee")
+    wall, rock = things(game)[-2:]
+    cells = np.array([*wall.anchors(), rock.position]) / 0.05
+    assert cells == approx(np.rint(cells), abs=1e-4)
+    assert game.state.space.offset(wall.position, rock.position) == approx((0, 0.175), abs=1e-5)
+
+
+@pytest.mark.slow
+def test_a_mirror_swaps_left_and_right_and_a_second_gives_the_original(play):
+    game = built(play)
+    game.press("ctrl+a", "v")
+    image = things(game)
+    assert places(image) == approx(places(MACHINE) * (-1, 1) + (1, 0))
+    assert (image[5].direction, image[7].turn, image[3].reverse_spin) == (10, -30, True)
+    text = copied(play, image)
+    game = play()
+    clipboard.put(text)
+    game.press("ctrl+v")
+    assert sorted(map(repr, placeless(things(game)))) == sorted(map(repr, placeless(image)))
+    game = built(play)
+    game.press("ctrl+a", "e")
+    turned = things(game)
+    game.press("v")
+    assert gaps(things(game)) == approx(gaps(turned) * (-1, 1))
+    game.click("Mirror")
+    assert things(game) == turned

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import game
+from game.sim.base.space import Space
 from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Fan, Force, Gate, Obstacle, Portal, Wall
+from game.sim.entities.force import force_table, pull_at
 
 KINDS = [Obstacle, Wall, Emitter, *FORCES.values(), *PARTS.values()]
 
@@ -61,3 +63,24 @@ def test_the_tuned_look_ahead_equals_the_obstacle_s_own_push(obstacle, backend):
     plain = np.array([obstacle.push_on(position, facing, reach)[:2] for position, facing in pairs])
     assert np.count_nonzero(plain.any(axis=1)) > 30
     assert np.allclose(world.simulation.sensed()[0].obstacle_push, plain, atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_mirror_reflects_every_anchor_and_a_second_undoes_it(kind):
+    entity = sample(kind)
+    image = entity.mirrored((0.625, 0.5))
+    assert set(image.anchors()) == {(1.25 - x, y) for x, y in entity.anchors()}
+    assert image.mirrored((0.625, 0.5)) == entity
+
+
+def test_a_mirrored_gate_is_passed_the_mirrored_way():
+    x, y = sample(Gate).forward
+    assert sample(Gate).mirrored((0.5, 0.5)).forward == pytest.approx((-x, y))
+
+
+@pytest.mark.parametrize("force", [*map(sample, FORCES.values()), Fan((0.25, 0.5), direction=30.0)])
+def test_a_mirrored_force_pushes_as_its_mirror_image(force):
+    box = Space((1.0, 1.0), False).box
+    x, y, _ = pull_at((0.3, 0.6, 0.0), 0.0, force_table([force]), box)
+    assert x and y
+    assert pull_at((0.7, 0.6, 0.0), 0.0, force_table([force.mirrored((0.5, 0.5))]), box) == pytest.approx((-x, y, 0))

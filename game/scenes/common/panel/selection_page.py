@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from game.editing.arrangement import can_turn
+from game.editing.arrangement import can_mirror, can_turn
 from game.editing.tools import Workspace
 from game.render.palette import TEXT, WARNING
 from game.scenes.common.panel.inspector import Inspector, normalised
@@ -134,6 +134,7 @@ class SelectionPage:
             Row(
                 Button("Rotate left", "rotate_left", icon="reset", enabled=turns),
                 Button("Rotate right", "rotate_right", icon="rotate", enabled=turns),
+                Button("Mirror", "mirror", icon="mirror", enabled=can_mirror(selected)),
                 Button("Snap", "snap", SNAP_TIP, selected=lambda: workspace.snapping.on),
                 Button("Remove", "delete"),
             ),
