@@ -79,18 +79,24 @@ class SelectionActions:
             workspace.things.remove_boid(workspace.selection.boid)
 
     def _turn(self, degrees: int) -> None:
-        if can_turn(self.workspace.selection.entities):
-            last = self._series()
+        if last := self._series(can_turn):
             self._pose(last.first, last.degrees + degrees, last.mirrored)
 
     def _mirror(self) -> None:
-        if can_mirror(self.workspace.selection.entities):
-            last = self._series()
+        if last := self._series(can_mirror):
             self._pose(last.first, -last.degrees, not last.mirrored)  # in a mirror, a turn goes the other way
 
-    def _series(self) -> _Turning:
-        """The series of turns that left the selection as it is now, or else a new series."""
-        if self._turning and self._turning.result == self.workspace.selection.entities:
+    def _series(self, can_change: Callable[[dict[int, Entity]], bool]) -> _Turning | None:
+        """The series of turns that left the selection as it is now, or else a new series.
+
+        The result is None if `can_change` says that there is nothing to do.
+        """
+        workspace = self.workspace
+        if not can_change(workspace.selection.entities):
+            return None
+        self._ui().keyboard.hold_gesture(workspace.gesture)
+        workspace.catch_up()  # later edits may have moved the selected things, so this comes before they are read
+        if self._turning and self._turning.result == workspace.selection.entities:
             return self._turning
         first = self._selection()
         self._shapes.remember(first)
@@ -107,12 +113,13 @@ class SelectionActions:
             # After a right angle, whatever was on the grid fits it again. At other angles it is all or nothing.
             pieces = range(len(first.entities)) if degrees % 90 else first.snapped_pieces(grid)
             posed = posed.aligned(pieces, grid, space)
-        self._ui().keyboard.hold_gesture(workspace.gesture)
         workspace.things.edit(dict(zip(workspace.selection.entities, posed.put_down(space), strict=True)))
         self._shapes.remember(posed)
         self._turning = _Turning(first, degrees, mirrored, workspace.selection.entities)
 
     def _duplicate(self) -> None:
+        if self.workspace.selection.entities:
+            self.workspace.catch_up()
         things = self._selection()
         self._add(things, tuple(things.centre))
 

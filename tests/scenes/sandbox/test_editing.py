@@ -396,3 +396,31 @@ def test_a_mirror_swaps_left_and_right_and_a_second_gives_the_original(play):
     assert gaps(things(game)) == approx(gaps(turned) * (-1, 1))
     game.click("Mirror")
     assert things(game) == turned
+
+
+def rewound_before_a_move(play):
+    """Two rocks in a row. The second was moved from 0.6 to 0.8, and the run is rewound to before that."""
+    game = built(play, row_of_rocks(0.4, 0.6))
+    game.run(10)
+    game.drag(game.at(0.6, 0.5), game.at(0.8, 0.5))
+    game.press(",", ",")
+    assert things(game) == row_of_rocks(0.4, 0.6)
+    return game
+
+
+@pytest.mark.parametrize(("keys", "gap"), [("eeeeee", (0, 0.4)), ("v", (-0.4, 0)), (["ctrl+d"], (0.4, 0))])
+@pytest.mark.slow
+def test_while_rewound_the_latest_shape_is_turned_mirrored_and_duplicated(play, keys, gap):
+    game = rewound_before_a_move(play)
+    game.press("ctrl+a", *keys)
+    assert gaps(things(game))[-1] == approx(gap, abs=PIXEL)
+
+
+@pytest.mark.slow
+def test_while_rewound_editing_keys_with_nothing_to_act_on_keep_the_future(play):
+    game = rewound_before_a_move(play)
+    game.click(game.at(1.2, 0.2))
+    game.press("e", "v", "ctrl+d")
+    game.click(game.at(0.4, 0.5))
+    game.press("e", "v")
+    assert game.simulation.has_later_edits
