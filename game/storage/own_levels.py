@@ -9,10 +9,13 @@ from game.arcade.challenge import Challenge
 from game.sim.base.errors import InputError
 from game.storage import atomic
 from game.storage.home import home
+from game.storage.paths import read_bytes
 from game.storage.toml import challenges, level_export
 from game.storage.toml.scenarios import SUFFIX
+from game.storage.toml.tables import MAX_TOML_BYTES
 
 LONGEST_FILE_STEM = 40  # characters of a title that go into a file's name
+FILE_TIME_STEP = 2 * 10**9  # nanoseconds; the smallest difference in time that every file system can store
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file of such a name
 
 
@@ -36,7 +39,16 @@ def keep(text: str, title: str, path: Path | None = None) -> Path:
     """Write a level's text to `path`, or else to a new file that is named after `title`. Return the file's path."""
     path = path or atomic.unused_name(folder() / file_name(title))
     atomic.write(path, text, make_folder=True)
+    _make_latest(path)
     return path
+
+
+def contents(path: Path) -> bytes | None:
+    """What a level's file holds now, or None if it cannot be read."""
+    try:
+        return read_bytes(path, MAX_TOML_BYTES, "a level")
+    except InputError:
+        return None
 
 
 def retitled(path: Path, title: str) -> Path:
@@ -68,9 +80,7 @@ def stars_key(level: Challenge) -> str:
 
 def delete(path: Path) -> None:
     """Move a level to the folder of deleted levels, from which `bring_back` can restore it."""
-    moved = _move(path, _deleted_folder() / path.name)
-    with contextlib.suppress(OSError):
-        moved.touch()
+    _make_latest(_move(path, _deleted_folder() / path.name))
 
 
 def deleted() -> list[Path]:
@@ -79,7 +89,9 @@ def deleted() -> list[Path]:
 
 
 def bring_back(path: Path) -> Path:
-    return _move(path, folder() / path.name)
+    restored = _move(path, folder() / path.name)
+    _make_latest(restored)
+    return restored
 
 
 def _deleted_folder() -> Path:
@@ -92,6 +104,14 @@ def _move(path: Path, wanted: Path) -> Path:
         return path.rename(atomic.unused_name(wanted))
     except OSError as error:
         raise atomic.refusal(path, error) from error
+
+
+def _make_latest(path: Path) -> None:
+    """Give a file a later time of change than every other level in its folder, even if the clock has been set back."""
+    with contextlib.suppress(OSError):
+        others = [each for each in _latest_first(path.parent) if each != path]
+        if others and (latest := others[0].lstat().st_mtime_ns) >= path.lstat().st_mtime_ns:
+            os.utime(path, ns=(latest + FILE_TIME_STEP, latest + FILE_TIME_STEP))
 
 
 def _latest_first(where: Path) -> list[Path]:

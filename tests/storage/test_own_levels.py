@@ -1,5 +1,7 @@
 """The folder of a player's levels never overwrites one with another, and loses none that is deleted."""
 
+import os
+import time
 from dataclasses import replace
 
 import pytest
@@ -39,3 +41,14 @@ def test_deleted_levels_of_one_name_all_come_back_beside_a_new_one():
 )
 def test_any_title_makes_a_file_inside_the_folder(title, name, home):
     assert own_levels.keep("", title) == home / "levels" / f"{name}.toml"
+
+
+def test_the_latest_level_comes_first_after_the_clock_is_set_back():
+    ahead = (time.time() + 10**7,) * 2
+    os.utime(old := own_levels.keep("", "Old"), ahead)
+    new = own_levels.keep("", "New")
+    assert own_levels.paths() == [new, old]
+    own_levels.delete(old)
+    os.utime(own_levels.deleted()[0], (ahead[0] + 100,) * 2)
+    own_levels.delete(new)
+    assert [path.name for path in own_levels.deleted()] == ["new.toml", "old.toml"]

@@ -114,7 +114,7 @@ class MyWorldsScene(CardGridScene):
 
     def _delete(self, entry: shelf.ShelfEntry) -> None:
         shelf.delete(entry)
-        self.ui.toast(f"Deleted {entry.title}. Undo brings it back, for {shelf.DELETED_DAYS} days")
+        self.ui.toast(f"Deleted {entry.title}. Undo brings back the last {shelf.MOST_DELETED} deleted")
         self._read()
 
     def _bring_back(self) -> None:

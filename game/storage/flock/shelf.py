@@ -1,6 +1,10 @@
 """The shelf, which the player sees as My worlds: every world that the player has changed.
 
 Each world has three files in the game's home folder: its save, a picture, and a JSON record of its `ShelfEntry`.
+
+A computer's clock can be wrong, so it never decides which world is the newest, or which is erased. Instead, each save
+and each deletion takes a number that is higher than any on the shelf (a logical clock, after Lamport, 1978). Records
+that an earlier release wrote have no numbers. They count as older than the rest, and are ordered by their times.
 """
 
 import contextlib
@@ -21,7 +25,7 @@ from game.storage.home import home
 from game.storage.paths import read_bytes
 
 MOST_UNNAMED = 30  # above this many, the oldest unnamed world is deleted; a named world never is
-DELETED_DAYS = 30  # a deleted world can be brought back for this many days
+MOST_DELETED = 100  # above this many, the world that was deleted first is erased
 LONGEST_NAME = 60
 LEGACY_AUTOSAVE_ID = "autosave"  # the first release's only autosave, which stays directly in the home folder
 
@@ -38,6 +42,8 @@ class ShelfEntry:
     deleted_at: float = 0.0  # seconds since 1970, or 0 if it is not deleted
     stamp: str = ""  # random and new with every save, so that one running game notices when another has saved here
     view: str = ""  # JSON that the scene writes and reads, to restore its view of the world
+    save_number: int = 0  # higher for a later save
+    delete_number: int = 0  # higher for a later deletion
 
     @property
     def path(self) -> Path:
@@ -63,7 +69,8 @@ def entries() -> list[ShelfEntry]:
 
 def deleted() -> list[ShelfEntry]:
     """The deleted worlds that can still be brought back, the most recently deleted first."""
-    return sorted((each for each in _everything() if each.deleted_at), key=lambda each: -each.deleted_at)
+    found = [each for each in _everything() if each.deleted_at]
+    return sorted(found, key=lambda each: (each.delete_number, each.deleted_at), reverse=True)
 
 
 def read(id: str) -> ShelfEntry | None:
@@ -98,15 +105,16 @@ def claim(entry: ShelfEntry) -> ShelfEntry:
 
 
 def commit(entry: ShelfEntry) -> ShelfEntry:
-    """Record that an entry's save has just been written, and keep the shelf within its limit."""
-    entry = _write(entry, saved_at=time.time(), deleted_at=0.0, stamp=secrets.token_hex(8))
-    for old in [each for each in entries() if not each.named][MOST_UNNAMED:]:
+    """Record that an entry's save has just been written, and keep the shelf within its limits."""
+    stamp = secrets.token_hex(8)
+    entry = _write(entry, save_number=_next_number(), saved_at=time.time(), deleted_at=0.0, stamp=stamp)
+    unnamed = [each for each in entries() if not each.named]
+    for old in reversed(unnamed[MOST_UNNAMED:]):
         delete(old)
-    for old in deleted():
-        if time.time() - old.deleted_at > DELETED_DAYS * 24 * 3600:
-            with contextlib.suppress(OSError):
-                for path in (old.path, old.picture_path, old.record_path):
-                    path.unlink(missing_ok=True)
+    for old in deleted()[MOST_DELETED:]:
+        with contextlib.suppress(OSError):
+            for path in (old.path, old.picture_path, old.record_path):
+                path.unlink(missing_ok=True)
     return entry
 
 
@@ -130,7 +138,7 @@ def duplicate(entry: ShelfEntry) -> ShelfEntry:
 
 
 def delete(entry: ShelfEntry) -> ShelfEntry:
-    return _write(read(entry.id) or entry, deleted_at=time.time())
+    return _write(read(entry.id) or entry, delete_number=_next_number(), deleted_at=time.time())
 
 
 def restore(entry: ShelfEntry) -> ShelfEntry:
@@ -148,7 +156,12 @@ def _everything() -> list[ShelfEntry]:
     with contextlib.suppress(OSError):
         names = (name for name in os.listdir(_folder()) if name.endswith(saves.SUFFIX) and not name.startswith("."))
         ids += [name.removesuffix(saves.SUFFIX) for name in names]
-    return sorted(filter(None, map(read, dict.fromkeys(ids))), key=lambda each: -each.saved_at)
+    found = filter(None, map(read, dict.fromkeys(ids)))
+    return sorted(found, key=lambda each: (each.save_number, each.saved_at), reverse=True)
+
+
+def _next_number() -> int:
+    return 1 + max((max(each.save_number, each.delete_number) for each in _everything()), default=0)
 
 
 def _write(entry: ShelfEntry, **changes: Any) -> ShelfEntry:
