@@ -27,6 +27,7 @@ class SceneSwitcher:
         self._ui = shell.ui
         self._next: Scene | Exit | None = None  # the change that has been asked for and not yet made
         self._to_continue: Scene | None = None  # the scene that the menu's Continue goes back to
+        self._waiting: list[Scene] = []  # see `Scene.is_waiting`
         self._ui.takes_error = self._takes_error
         self._enter(first or MenuScene())
 
@@ -56,6 +57,7 @@ class SceneSwitcher:
     def abandon(self) -> None:
         """Replace the scene with an empty one, without letting it save."""
         self._next = None
+        self._waiting.clear()
         self._enter(Scene())
 
     def _go(self, following: Scene | Exit) -> None:
@@ -65,6 +67,8 @@ class SceneSwitcher:
         self._shell.start_fade()
         if self.current.can_continue():
             self._to_continue = self.current
+        if self.current.is_waiting():
+            self._waiting.append(self.current)
         self._enter(following if isinstance(following, Scene) else MenuScene(self._to_continue))
         # A scene and its controls refer to each other. Left to itself, Python would keep the old scene, and its whole
         # history, in memory for minutes.
@@ -72,6 +76,8 @@ class SceneSwitcher:
 
     def _enter(self, scene: Scene) -> None:
         self.current = scene
+        if scene in self._waiting:
+            self._waiting.remove(scene)
         scene.ui = self._ui
         scene.preferences = self._shell.preferences
         scene.catalogue = CATALOGUE
@@ -91,6 +97,9 @@ class SceneSwitcher:
                 self._offer_to_stay(error, following)
                 return False
             self._report_failed_save(error, following)
+        if following is Exit.QUIT and self._waiting:
+            self._enter(self._waiting[-1])
+            return self._leave(following, may_stay)
         try:
             self._shell.preferences.save()
         except InputError as error:
@@ -104,11 +113,13 @@ class SceneSwitcher:
                 print(error, file=sys.stderr)
 
     def _offer_to_stay(self, error: InputError, following: Scene | Exit) -> None:
+        can_save = "save" in self.current.actions()
         buttons = [
-            Button("Save elsewhere", "save", selected=True),
-            Button("Stay", lambda: None, key="Esc"),
+            Button("Stay", lambda: None, selected=not can_save, key="Esc"),
             Button("Leave anyway", lambda: self._go(following)),
         ]
+        if can_save:
+            buttons.insert(0, Button("Save elsewhere", "save", selected=True))
         if not (self._ui.dialog and self._ui.dialog.title == NOT_KEPT):
             self._ui.open(Dialog(NOT_KEPT, [Text(str(error), size=14)], buttons, colour=WARNING, width=560))
 

@@ -107,6 +107,13 @@ class Scene:
     def leave(self) -> None:
         """The scene is being replaced, or the game is closing. Raise `InputError` to ask the player first."""
 
+    def is_waiting(self) -> bool:
+        """Whether the scene has been left only for a while, and may hold work that is not saved.
+
+        Before the game quits, a waiting scene is entered and left once more, so that it can ask the player.
+        """
+        return False
+
     def can_continue(self) -> bool:
         """Whether the menu's Continue may come back to this scene object, once it has been left."""
         return False

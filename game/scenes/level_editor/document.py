@@ -1,5 +1,6 @@
 """The level that is open in the editor: its history, its solution, and the file in which it is saved."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -27,11 +28,13 @@ class Document:
         self.draft = self.committed = draft
         self.path = path
         self.problem = ""  # why the last change could not be saved
+        self.notices: list[str] = []  # messages that the author has not been shown yet
         self.done: list[tuple[str, Draft]] = []  # what each step did, and the level before it
         self.undone: list[tuple[str, Draft]] = []
         self._label = self._saved_elsewhere = ""
         self._wins_without_player: dict[str, bool] = {}  # by `Draft.terms`
         self._title_of_file = draft.title
+        self._contents_of_file = own_levels.contents(path) if path else None  # as last read or written here
 
     @property
     def is_changed(self) -> bool:
@@ -109,18 +112,31 @@ class Document:
             self.draft = self.committed = replace(draft, win=verdict.mark, own_marks=own)
 
     def keep(self) -> None:
-        """Save the level among the player's levels, unless its text would fail to load again."""
+        """Save the level among the player's levels, unless its text would fail to load again.
+
+        If something else has changed the file, it is left as it is, and the level is saved to a new file from now on.
+        """
         draft = self.draft
+        keeps_both = self._file_was_changed()
         try:
             _ = draft.level  # raises `InputError` if the text does not load
-            self.path = own_levels.keep(draft.text, draft.title, self.path)
+            self.path = own_levels.keep(draft.text, draft.title, None if keeps_both else self.path)
             self.problem = ""
         except InputError as error:
             self.problem = str(error).replace(str(challenges.PASTED), "This level")
             return
-        if draft.title != self._title_of_file:
+        self._contents_of_file = draft.text.encode(errors="replace")
+        if keeps_both:
+            self.notices.append(f"This level was changed elsewhere, so both are kept. Yours is now {self.path.name}.")
+        elif draft.title != self._title_of_file:
             self.path = own_levels.retitled(self.path, draft.title)
-            self._title_of_file = draft.title
+        self._title_of_file = draft.title
+
+    def _file_was_changed(self) -> bool:
+        """Whether another running game, or a text editor, has written to the file."""
+        if self.path is None or not os.path.lexists(self.path):
+            return False
+        return own_levels.contents(self.path) != self._contents_of_file
 
     def save_as(self, path: Path) -> None:
         atomic.write(path, self.draft.text)

@@ -44,8 +44,8 @@ class LevelEditorScene(WorldScene):
     def __init__(self, simulation: Simulation, back: Scene | Exit, document: Document | None = None) -> None:
         super().__init__(simulation if document else at_its_start(simulation), building_tools)
         self._back = back
-        self._notices = [f"A level cannot hold {each}." for each in scenario_export.omissions(simulation)]
         self.document = document or Document(Draft.first(self._build(), self.state))
+        self.document.notices += [f"A level cannot hold {each}." for each in scenario_export.omissions(simulation)]
         self.places = Places(self.workspace, self.document)
         self._share = SharePage(self.document, lambda: self.ui, lambda: self.test(watching=True))
         self._pages = (
@@ -78,11 +78,14 @@ class LevelEditorScene(WorldScene):
         return self.toolbox is self._toolboxes[1]
 
     def enter(self) -> None:
-        while self._notices:
-            self.ui.toast(self._notices.pop(0), bad=True)
+        self._show_notices()
         if self._just_won:
             self.ui.frame.show_tab("Share")
         self._testing = self._just_won = False
+
+    def _show_notices(self) -> None:
+        while self.document.notices:
+            self.ui.toast(self.document.notices.pop(0), bad=True)
 
     # What it offers.
 
@@ -165,7 +168,9 @@ class LevelEditorScene(WorldScene):
         super().update(seconds)
         if self.building:
             self.panel.update(self.ui)
-        work_for(WORK_SLICE, self._background_check)
+        self._show_notices()
+        if not self.ui.editor.is_open:  # the check's result rebuilds the Share page, which would end the typing
+            work_for(WORK_SLICE, self._background_check)
 
     def highlights(self) -> Highlights:
         shown = super().highlights()
@@ -256,6 +261,10 @@ class LevelEditorScene(WorldScene):
         self._commit()
         if not self._testing:
             self.document.make_sure()
+        self._show_notices()
+
+    def is_waiting(self) -> bool:
+        return self._testing
 
     def rescue(self) -> Path | None:
         return self.document.path

@@ -81,7 +81,7 @@ def lure_to_the_pen(game):
 
 
 def finish_checking(game):
-    """The editor plays the level in the background, and the result rebuilds the Share page, even during typing."""
+    """The editor plays the level in the background, and the result rebuilds the Share page."""
     list(game.scene.document.checking())
     game.frames()
 
@@ -357,3 +357,53 @@ def test_it_warns_of_a_level_that_doing_nothing_wins(radius, warned):
     document.prove(Replay.of(document.draft.level.begin()), Verdict(1, 3, 0.5))
     list(document.checking())
     assert document.wins_by_itself == warned
+
+
+def test_a_change_made_elsewhere_is_kept_beside_the_editors(edit):
+    game = edit()
+    game.click("Race")
+    (path,) = own_levels.paths()
+    path.write_text(by_hand := path.read_text() + "# my note\n")
+    game.click("Words")
+    game.enter("Title", "Rings")
+    game.enter("Title", "Hoops")
+    mine, theirs = own_levels.paths()
+    assert (theirs, theirs.read_text(), challenges.load(mine).scenario.title) == (path, by_hand, "Hoops")
+    assert sum("both are kept" in each for each in game.toasts()) == 1
+
+
+def test_quitting_during_a_test_asks_about_a_level_that_is_not_saved(edit, home):
+    home.mkdir(exist_ok=True)
+    (home / "levels").write_text("in the way")
+    game = edit()
+    game.click("Test")
+    game.send(pygame.Event(pygame.QUIT))
+    assert game.app.scenes.running and isinstance(game.scene, LevelEditorScene)
+    assert "Save elsewhere" in game.labels()
+    game.click("Leave anyway")
+    assert not game.app.scenes.running
+
+
+def test_quitting_during_a_test_of_a_saved_level_asks_nothing(edit):
+    game = edit()
+    game.click("Test")
+    game.send(pygame.Event(pygame.QUIT))
+    assert not game.app.scenes.running and kept()
+
+
+@pytest.mark.slow
+def test_the_background_check_does_not_discard_a_mark_that_is_being_typed(edit, monkeypatch):
+    win(game := edit())
+    monkeypatch.setattr("game.scenes.level_editor.scene.WORK_SLICE", 0)
+    game.press("esc")
+    game.click("Edit")
+    game.click("Share")
+    rect = game.find("One star").rect
+    game.click((rect.right - 12, rect.top + 8))
+    game.type("5")
+    assert game.scene.draft.win is None
+    monkeypatch.setattr("game.scenes.level_editor.scene.WORK_SLICE", 60)
+    game.frames(2)
+    game.type("7")
+    game.press("enter")
+    assert kept().thresholds[0] == 57 and game.scene.draft.win is not None
