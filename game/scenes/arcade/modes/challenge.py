@@ -53,7 +53,7 @@ class ChallengeSetup:
     key: str | None = None  # the name that the stars are saved under: None for the usual one, "" to save none
     on_win: Callable[[Replay, Verdict], None] | None = None  # called after each run that earns a star
     back_label: str = "Challenges"  # of the button that leads to `back`
-    built: Sequence[Entity] = ()  # what is already in place when the player's turn starts
+    built: Sequence[Entity] | None = None  # what the player had placed before they went to watch the solution
 
 
 class ChallengeMode(GameMode):
@@ -93,8 +93,12 @@ class ChallengeMode(GameMode):
         if not self.replay:
             if self._key:  # a test from the level editor is played without rewards
                 self._apply_rewards()
-            self.workspace.load(self._with_rewards.built_with(self._setup.built))
+            self.workspace.load(self._with_rewards.built_with(self._first_build()))
             self._show_goal()
+
+    def _first_build(self) -> Sequence[Entity]:
+        """What is already in place when the player's turn starts."""
+        return self._setup.built or ()
 
     def _apply_rewards(self) -> None:
         """Give the player's flock the shape and the trails that they have unlocked and chosen."""

@@ -1,21 +1,27 @@
 """The mode of a building puzzle: the player places parts, the world runs by itself, and each change restarts it."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
 
+from game.arcade.challenge import players_build
 from game.arcade.goals import Fill, Meet
 from game.render.hud import Hud
 from game.render.palette import WARNING
 from game.scenes.arcade.mode import GameContext
 from game.scenes.arcade.modes.challenge import ChallengeMode
 from game.scenes.arcade.paths import PathPreview
+from game.sim.base.errors import InputError
 from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.editing.commands import Place
 from game.sim.entities import FORCES, Entity
+from game.storage import puzzle_builds
 from game.ui import Button, Control, Pointer
 
 FAILED_RUN_TICKS = 2 * TICKS_PER_SECOND  # how long a failed run carries on before it is rewound
+AS_LEFT = "Your build is as you left it. Press Space to run it, or change something"
 
 
 class _FailedRun(NamedTuple):
@@ -27,8 +33,13 @@ class _FailedRun(NamedTuple):
 
 
 class PuzzleMode(ChallengeMode):
-    """A challenge that cannot be lost. When a run fails, the player changes the build and it runs again."""
+    """A challenge that cannot be lost. When a run fails, the player changes the build and it runs again.
 
+    The build is kept when the puzzle is left, and is in place again when it is next opened.
+    """
+
+    _kept: Sequence[Entity] = ()  # the build that was read from the disk
+    _showing_kept = False  # the world is paused, so that the player can look at that build before it runs
     _dragging = False
     _has_tried = False  # some run has reached a verdict
     _failed_run: _FailedRun | None = None
@@ -38,6 +49,35 @@ class PuzzleMode(ChallengeMode):
         if isinstance(self.challenge.goal, Fill):
             self._preview = PathPreview(context.workspace)
         super().enter(context)
+
+    def _first_build(self) -> Sequence[Entity]:
+        if self._key:  # a test from the level editor always starts empty
+            with self.ui.reporting():
+                self._kept = self._parts_that_fit(puzzle_builds.load(self._key))
+        if self._setup.built is not None:
+            return self._setup.built
+        if self._kept:
+            self._showing_kept = True
+            self.context.playback.paused = True
+        return self._kept
+
+    def _parts_that_fit(self, parts: Sequence[Entity]) -> list[Entity]:
+        """The parts that the level allows. It may have changed since they were kept."""
+        trial = self.challenge.begin()
+        for part in parts:
+            with contextlib.suppress(InputError):
+                trial.do(Place(part))
+        fitting = players_build(trial)
+        if left_out := len(parts) - len(fitting):
+            self.ui.toast(f"This level no longer allows {left_out} of the parts that you had placed.", bad=True)
+        return fitting
+
+    def leave(self) -> None:
+        """Keep the build. One that is unchanged is not written, as another running game may have kept a newer one."""
+        if self._key and not self.replay:
+            build = players_build(self.simulation)
+            if build != list(self._kept):
+                puzzle_builds.keep(self._key, build)
 
     def _parts(self) -> list[Entity]:
         """What the player has placed."""
@@ -62,6 +102,10 @@ class PuzzleMode(ChallengeMode):
         """If the player has changed the build, run it from the start and stop showing the last failure."""
         if self.referee.rebuilt and not self.replay:
             self._restart_keeping_undo()
+        if self._showing_kept and (self.state.tick or self._parts() != self._kept):
+            self._showing_kept = False
+            if not self.state.tick:
+                self.context.playback.paused = False
         if self._failed_run and self._parts() != self._failed_run.build:
             if self._failed_run.waiting:
                 self.context.playback.paused = False
@@ -115,7 +159,9 @@ class PuzzleMode(ChallengeMode):
             self._preview.draw(view)
 
     def _draw_advice(self, hud: Hud) -> None:
-        if self._failed_run and self._failed_run.build:
+        if self._showing_kept:
+            hud.line(AS_LEFT)
+        elif self._failed_run and self._failed_run.build:
             hud.line(f"{self._failed_run.reason} Change something, and it runs again", WARNING)
         else:
             super()._draw_advice(hud)

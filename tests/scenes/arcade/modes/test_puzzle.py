@@ -1,7 +1,13 @@
 """Building puzzles, played through real events."""
 
+from dataclasses import replace
+
+import pygame
 import pytest
 
+from game.scenes.level_editor.my_levels import open_level
+from game.sim.entities import Obstacle
+from game.storage import puzzle_builds
 from game.storage.trophies import Trophies
 from tests.sandbox import to_the_end
 from tests.scenes.arcade.games import LEVELS, built
@@ -52,3 +58,80 @@ def test_a_failed_run_goes_back_to_where_the_hawks_sat_and_waits_for_a_change(le
     assert (game.state.tick, game.state.counts()["geese"]) == (0, 24)
     game.click(game.at(0.6, 0.4))
     assert not game.scene.playback.paused
+
+
+def draw_a_wall(game):
+    game.drag(game.at(1.2, 0.2), game.at(1.4, 0.2))
+    (wall,) = built(game)
+    return wall
+
+
+@pytest.mark.parametrize("quitting", [False, True])
+def test_a_build_is_kept_when_the_puzzle_is_left_while_rewound(level, quitting):
+    game = level("bank-shot")
+    game.run(10)
+    wall = draw_a_wall(game)
+    game.run(10)
+    game.slide("Timeline", 0)
+    if quitting:
+        game.send(pygame.Event(pygame.QUIT))
+    else:
+        game.press("esc")
+    game = level("bank-shot")
+    assert built(game) == [wall]
+    game.click(game.at(1.3, 0.2), button=3)
+    assert not game.scene.playback.paused
+    assert built(level("bank-shot")) == []
+
+
+@pytest.mark.slow
+def test_a_solved_puzzle_waits_when_it_is_opened_again(level):
+    game = level("bank-shot")
+    game.drag(game.at(0.446, 0.443), game.at(0.632, 0.517))
+    to_the_end(game)
+    game.press("esc")
+    game.click(next(label for label in game.labels() if label.endswith("Bank shot")))
+    game.click("Start")
+    game.frames(5)
+    assert (game.state.tick, len(built(game)), game.ui.dialog) == (0, 1, None)
+    game.press("space")
+    game.frames(5)
+    assert game.state.tick > 0 and to_the_end(game) == "Perfect"
+
+
+def test_a_level_of_ones_own_keeps_a_build_of_its_own(play):
+    own = replace(LEVELS["bank-shot"], seed=2, solution=None)
+    game = play(open_level(own))
+    game.click("Start")
+    wall = draw_a_wall(game)
+    assert built(play(open_level(own))) == [wall]
+    assert puzzle_builds.load("bank-shot") == ()
+
+
+def test_a_damaged_build_is_set_aside(level):
+    draw_a_wall(game := level("bank-shot"))
+    game.press("esc")
+    (path := puzzle_builds.path_of("bank-shot")).write_text("{")
+    game = level("bank-shot")
+    assert built(game) == [] and "set aside" in game.toasts()[-1]
+    assert path.with_name(f"{path.name}.damaged").read_text() == "{"
+
+
+def test_the_parts_that_a_level_no_longer_allows_are_left_out(level):
+    wall = draw_a_wall(game := level("bank-shot"))
+    game.press("esc")
+    misfits = [Obstacle((0.5, 0.5)), replace(wall, position=(0.5, 0.5, 0.5)), replace(wall, half=(0.4, 0.0))]
+    puzzle_builds.keep("bank-shot", [*misfits, wall, wall, wall, wall])
+    game = level("bank-shot")
+    assert built(game) == [wall] * 3 and "no longer allows 4" in game.toasts()[-1]
+
+
+def test_a_build_that_cannot_be_kept_is_not_left_without_asking(level, home):
+    game = level("bank-shot")
+    wall = draw_a_wall(game)
+    home.mkdir(exist_ok=True)
+    (home / "builds").write_text("in the way")
+    game.press("esc")
+    assert "Leave anyway" in game.labels() and "Save elsewhere" not in game.labels()
+    game.click("Stay")
+    assert built(game) == [wall]
