@@ -8,7 +8,14 @@ import os
 import sys
 
 OLDEST_PYTHON = (3, 11)
-_PACKAGES = {"numpy": "numpy", "platformdirs": "platformdirs", "tomli_w": "tomli-w", "PIL": "Pillow", "tqdm": "tqdm"}
+_PACKAGES = {
+    "numpy": "numpy",
+    "platformdirs": "platformdirs",
+    "tomli_w": "tomli-w",
+    "tomlkit": "tomlkit",
+    "PIL": "Pillow",
+    "tqdm": "tqdm",
+}
 _WINDOW_PACKAGES = {"pygame": "pygame-ce", "pygame_gui": "pygame_gui"}
 
 
