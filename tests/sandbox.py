@@ -7,6 +7,7 @@ import pytest
 
 from game.scenes.sandbox.opening import open_scene
 from game.scenes.scene import Scene
+from game.ui.input.card_guard import GUARD_TIME
 from tests.driver import Driver, key_event
 
 
@@ -88,7 +89,8 @@ def play():
 
 
 def to_the_end(game):
+    """Play until a card opens, wait until it takes clicks, and return its title."""
     while not game.ui.dialog:
         game.scene.tick()
-    game.send()
+    game.send(seconds=GUARD_TIME)
     return game.ui.dialog.title

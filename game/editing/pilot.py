@@ -45,8 +45,14 @@ class PilotControls:
         self._pressed = False
 
     def point(self, pointer: Pointer) -> bool:
-        """Use a mouse gesture for steering and return True, or return False if it is meant for the camera."""
-        if pointer.moves_camera:
+        """Use a mouse gesture for steering and return True, or return False if it is meant for the camera.
+
+        The camera must not leave the pilot. So the wheel zooms round the pilot, and a pan is ignored.
+        """
+        if pointer.kind == "pan":
+            return True
+        if pointer.kind == "wheel" and (pilot := self._workspace.state.pilot):
+            self._workspace.view.following = pilot.id
             return False
         self._pressed = pointer.kind == "press" or (self._pressed and pointer.kind != "release")
         self._travel += math.hypot(*pointer.delta)

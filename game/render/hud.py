@@ -12,14 +12,17 @@ from game.render import text
 from game.render.boxes import rounded_box
 from game.render.palette import ACCENT, DIM, FIELD, PANEL, RAISED, TEXT, WARNING, Colour, mix, rgb
 from game.render.strokes import Strokes, toward
-from game.render.view import Marker, View
+from game.render.view import Marker, Pixel, View
 from game.sim.base.units import TICKS_PER_SECOND, Point
 
 POPUP_TICKS = 50
 LOW_FUEL = 0.15
 FADE_DISTANCE = 70  # points from the pilot within which words fade
 FAINTEST = 0.2
+GAUGE_SLOTS = 3  # the most gauges that stand on top of each other
 HOT = rgb("#FF7A3D")  # the colour of the highest combo
+
+_Circle = tuple[Pixel, float]  # its centre and its radius, in pixels
 
 
 @dataclass(frozen=True)
@@ -47,16 +50,25 @@ def _gap(place: pygame.Rect, at: tuple[float, float]) -> float:
     return math.hypot(max(place.left - at[0], at[0] - place.right, 0), max(place.top - at[1], at[1] - place.bottom, 0))
 
 
+def _covered(place: pygame.Rect, circles: Sequence[_Circle]) -> int:
+    """How many of the circles lie under a place, wholly or in part."""
+    return sum(_gap(place, centre) < radius for centre, radius in circles)
+
+
 class Hud:
     """Draws the HUD of one frame. Lengths are in points, which the interface's scale turns into pixels.
 
     Words stand in rows along the top edge. They avoid the `markers`, and fade as the pilot comes near.
+    The gauges and the combo stand on the bottom edge, clear of the `entrances` through which hunters come in.
     """
 
-    def __init__(self, surface: pygame.Surface, view: View, markers: Sequence[Marker] = ()) -> None:
+    def __init__(
+        self, surface: pygame.Surface, view: View, markers: Sequence[Marker] = (), entrances: Sequence[Marker] = ()
+    ) -> None:
         self.surface = surface
         self.view = view
-        self._markers = markers
+        self._markers = self._circles(markers)
+        self._entrances = self._circles(entrances)
         self._area = surface.get_rect()
         self._free_from = self._pixels(6)  # the top of the next row
 
@@ -68,24 +80,30 @@ class Hud:
         row = state.pilot_row
         return None if row is None else self.view.to_screen(tuple(state.boids.position[row].tolist()))
 
-    def _covers(self, place: pygame.Rect) -> int:
-        """How many of the markers lie under a place."""
-        covered = 0
-        for marker in self._markers:
+    def _circles(self, markers: Sequence[Marker]) -> list[_Circle]:
+        """Where the markers are on the screen. Those behind the camera are left out."""
+        circles = []
+        for marker in markers:
             x, *rest = marker.centre
             at = self.view.to_screen(marker.centre)
             rim = self.view.to_screen((x + marker.radius, *rest))
-            covered += bool(at and rim and _gap(place, at) < math.dist(at, rim))
-        return covered
+            if at and rim:
+                circles.append((at, math.dist(at, rim)))
+        return circles
+
+    def _clear_of_entrances(self, corner: pygame.Rect) -> pygame.Rect:
+        """Slide a place from its corner toward the middle until it covers no entrance. Failing that, leave it."""
+        step = self._pixels(12) if corner.centerx < self._area.centerx else -self._pixels(12)
+        places = (corner.move(shift, 0) for shift in range(0, self._area.centerx - corner.centerx, step))
+        return next((place for place in places if not _covered(place, self._entrances)), corner)
 
     def _row(self, size: tuple[int, int]) -> pygame.Rect:
         """The place for the next row: in the middle, unless it would cover fewer markers in a corner."""
         middle = pygame.Rect((0, 0), size).move_to(midtop=(self._area.centerx, self._free_from))
         margin = self._pixels(8)
         self._free_from = middle.bottom + self._pixels(4)
-        return min(
-            middle, middle.move_to(left=margin), middle.move_to(right=self._area.right - margin), key=self._covers
-        )
+        places = middle, middle.move_to(left=margin), middle.move_to(right=self._area.right - margin)
+        return min(places, key=lambda place: _covered(place, self._markers))
 
     def _show(self, picture: pygame.Surface, place: pygame.Rect, opacity: float = 1.0) -> None:
         if at := self._pilot():
@@ -143,21 +161,24 @@ class Hud:
         track = pygame.Rect(0, 0, self._pixels(110), bar).move_to(midbottom=(middle, card.height - bar))
         rounded_box(card, track, RAISED, bar)
         rounded_box(card, track.move_to(width=round(track.width * share)), colour, bar)
-        self._show(card, card.get_rect(bottomright=self._area.bottomright).move(0, -self._pixels(6)))
+        corner = card.get_rect(bottomright=self._area.bottomright).move(0, -self._pixels(6))
+        self._show(card, self._clear_of_entrances(corner))
         if at := self._pilot():
             ink = Strokes()
             ink.ring(at, self._pixels(27), self._pixels(2), colour, 0.9, math.pi * (share - 0.5), math.pi * share)
             ink.paint(self.surface)
 
     def gauge(self, name: str, share: float, colour: Colour, slot: int = 0) -> None:
-        """A named bar in the bottom left corner. Each `slot` is one line higher."""
+        """A named bar at the bottom left. Each `slot` is one line higher."""
         card = self._card(self._pixels(204), self._pixels(26))
         text.draw(card, name, (self._pixels(12), card.height / 2), self._pixels(11), DIM, True, "midleft")
         bar = pygame.Rect(0, 0, self._pixels(104), self._pixels(8))
         bar.midright = card.width - self._pixels(12), card.height // 2
         rounded_box(card, bar, RAISED, bar.height)
         rounded_box(card, bar.move_to(width=round(bar.width * min(max(share, 0), 1))), colour, bar.height)
-        self._show(card, card.get_rect(bottomleft=(self._pixels(10), self._area.bottom - self._pixels(10 + 30 * slot))))
+        stack = pygame.Rect(self._pixels(10), 0, card.width, self._pixels(30 * GAUGE_SLOTS))
+        stack = self._clear_of_entrances(stack.move_to(bottom=self._area.bottom - self._pixels(10)))
+        self._show(card, card.get_rect(bottomleft=stack.bottomleft).move(0, -self._pixels(30 * slot)))
 
     def fuel(self) -> None:
         """Show the boost gauge, if there is a pilot."""

@@ -3,6 +3,7 @@
 `Interface` holds the parts and offers the few calls that scenes use all the time. Each part has one job:
 
     events      sends each event to the part that should get it       input/dispatcher.py
+    guard       ignores play input on a card that has just opened     input/card_guard.py
     router      decides whether a control or the world gets the mouse input/pointer.py
     navigation  knows which controls have the keyboard focus          input/navigation.py
     steering    tells a scene which way the player is steering        input/steering.py
@@ -24,6 +25,7 @@ from game.sim.base.errors import InputError
 from game.ui.actions import Actions
 from game.ui.dialog_stack import DialogStack
 from game.ui.help import HelpCard
+from game.ui.input.card_guard import CardGuard
 from game.ui.input.dispatcher import EventDispatcher
 from game.ui.input.gamepad import Gamepad
 from game.ui.input.keys import Keyboard, key_lines
@@ -64,6 +66,7 @@ class Interface:
 
         self.keyboard = Keyboard()
         self.gamepad = Gamepad()
+        self.guard = CardGuard(self.dialogs)
         self.router = MouseRouter(self)
         self.navigation = Navigation(self.dialogs, lambda: self.panels)
         self.steering = Steering(self.keyboard, self.gamepad, self.navigation)
@@ -107,10 +110,10 @@ class Interface:
 
     @property
     def cursor(self) -> tuple[int, int] | None:
-        """The pointer's position in the view's pixels, or None when it is not over the world."""
+        """The pointer's position in the view's pixels, or None when the world does not get the mouse."""
         x, y = self.router.position
         view = self.view
-        return (x - view.x, y - view.y) if self.router.over_world else None
+        return (x - view.x, y - view.y) if self.router.reaches_world else None
 
     @property
     def panels(self) -> list[Panel]:
@@ -139,6 +142,11 @@ class Interface:
             self.navigation.end_window_focus()
         self.dialogs.build(self.frame.view)
         self.text_input.start_typing()
+
+    def interrupt(self, dialog: Dialog) -> None:
+        """Show a dialog that the player does not expect. For a moment it ignores the clicks and keys of play."""
+        self.open(dialog)
+        self.guard.start(dialog)
 
     def close(self, dialog: Dialog | None = None) -> None:
         """Close this dialog if it is open. With no argument, close the top one."""
@@ -225,6 +233,7 @@ class Interface:
     def update(self, seconds: float) -> None:
         """Let time pass: repeat a held key, and give a dialog that is doing a long job its turn."""
         self.clock += seconds
+        self.guard.update(seconds)
         with self.reporting():
             self.events.repeat_held_key(seconds)
             if self.dialog and self.dialog.on_frame:

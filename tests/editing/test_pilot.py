@@ -84,3 +84,30 @@ def test_a_stick_steers_at_any_angle_and_pulling_its_pad_out_pauses(game):
     game.scene.playback.paused = False
     game.send(pygame.Event(pygame.CONTROLLERDEVICEREMOVED, instance_id=3))
     assert game.scene.playback.paused
+
+
+def test_the_mouse_steers_over_the_top_bar(game):
+    game.run(1)
+    x = game.at_boid(0).x
+    game.move((x + 20, 10))
+    game.move((x, 10))
+    game.run(40)
+    assert heading(game) == pytest.approx(-math.pi / 2, abs=0.3)
+
+
+def test_the_wheel_zooms_round_the_pilot_and_a_pan_cannot_leave_it(game):
+    game.press("home")
+    game.wheel(game.in_view(0.05, 0.05), 12)
+    game.drag(game.in_view(0.1, 0.1), game.in_view(0.9, 0.9), button=2)
+    game.view.update(60)
+    game.send()
+    game.view.update(60)
+    game.send()
+    assert game.view.pose[2] > 2 and game.at_boid(0).distance_to(game.ui.view.center) < 5
+
+
+def test_a_boost_click_does_not_answer_the_banner_that_a_win_opens(game):
+    game.given(AddBoids("blue", np.array([(0.751, 0.5)], np.float32), np.zeros(1, np.float32)))
+    game.run(2)
+    game.click("Play again")
+    assert (game.ui.dialog.title, game.state.tick) == ("Red wins", 2)

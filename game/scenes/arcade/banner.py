@@ -18,7 +18,7 @@ class EndBanner:
         self._age = 0.0  # seconds
         self._bottom = 0  # pixels from the top of the view
         card.modal = False
-        ui.open(card)
+        ui.interrupt(card)
 
     @property
     def is_on_top(self) -> bool:

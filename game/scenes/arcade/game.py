@@ -15,7 +15,7 @@ from game.scenes.arcade.mode import GameContext, GameMode
 from game.scenes.common.time_controls import RealTime, Rewind
 from game.scenes.common.world import WorldScene
 from game.sim.model.state import State
-from game.ui import Action, Button, Dialog, Layout, Pointer
+from game.ui import Action, Button, Dialog, Layout, Pointer, Text
 
 AFTERMATH = 40  # ticks for which the world runs on between the end of a run and its last card
 BOID_SIZE = 1.15  # a little larger than in the sandbox, so that boids are recognised at a glance
@@ -24,7 +24,8 @@ BOID_SIZE = 1.15  # a little larger than in the sandbox, so that boids are recog
 class GameScene(WorldScene):
     """Plays the game that a `mode` describes, and draws the `effects` that the mode starts.
 
-    When the player flies a boid, time is `RealTime`, and "back" and "pause" open a card with Resume, Retry and Quit.
+    When the player flies a boid, time is `RealTime`, and "back", "pause" and "reset" all open a card with Resume, Retry
+    and Quit. So no single click or key ends a flight.
     In a puzzle or a replay, time is `Rewind`, and "back" quits at once.
     """
 
@@ -47,6 +48,11 @@ class GameScene(WorldScene):
     def in_flight(self) -> bool:
         """Whether the player is flying a boid in a run that has not ended."""
         return isinstance(self.time, RealTime) and not self.mode.is_over()
+
+    @property
+    def _awaits_ending(self) -> bool:
+        """Whether a flight has just ended, and its last card has not been shown yet."""
+        return isinstance(self.time, RealTime) and 0 < self._ticks_since_end < AFTERMATH
 
     # Starting and leaving.
 
@@ -87,7 +93,7 @@ class GameScene(WorldScene):
     # Controls.
 
     def actions(self) -> dict[str, Action]:
-        actions = {**super().actions(), **self.time.actions(), "reset": self.restart, "back": self.back}
+        actions = {**super().actions(), **self.time.actions(), "reset": self.retry, "back": self.back}
         if not self.mode.replay:
             actions |= self.time.undo_actions()
         if isinstance(self.time, RealTime):
@@ -112,12 +118,29 @@ class GameScene(WorldScene):
         return self.mode.extend_hint(PAD_HINT if self.state.pilot and self.ui.gamepad.in_use else super().hint())
 
     def point(self, pointer: Pointer) -> None:
-        if not self.mode.point(pointer) and not self._banner:
+        """In a flight the mouse cannot move the camera. In a replay it can do nothing else."""
+        if self.mode.point(pointer) or self._banner:
+            return
+        if self.mode.replay:
+            self.toolbox.point(pointer)
+        elif not (isinstance(self.time, RealTime) and pointer.moves_camera):
             super().point(pointer)
+
+    def retry(self) -> None:
+        """Start again, but in a flight ask first: R is next to the steering keys, and a boost click may hit Retry."""
+        if self.in_flight and not self.playback.paused:
+            self.ui.interrupt(self._paused_card("Press R again to retry."))
+            self.playback.paused = True
+        elif self._awaits_ending:
+            self._show_ending()
+        else:
+            self.restart()
 
     def back(self) -> None:
         if self.in_flight:
             self.pause()
+        elif self._awaits_ending:
+            self._show_ending()
         else:
             self.mode.quit()
 
@@ -125,26 +148,29 @@ class GameScene(WorldScene):
         """Stop a flight, and offer to resume, retry or quit."""
         if self.in_flight and not self.ui.blocked:
             self.playback.paused = True
-            resume = Button("Resume", self._resume, selected=True, key="Esc")
-            buttons = resume, Button("Retry", "reset"), Button("Quit", self.mode.quit)
-            self.ui.open(Dialog("Paused", (), buttons, on_escape=self._resume))
+            self.ui.open(self._paused_card())
+
+    def _paused_card(self, note: str = "") -> Dialog:
+        rows = [Text(note, centred=True)] if note else []
+        resume = Button("Resume", self._resume, selected=True, key="Esc")
+        buttons = resume, Button("Retry", "reset"), Button("Quit", self.mode.quit)
+        return Dialog("Paused", rows, buttons, on_escape=self._resume)
 
     def _resume(self) -> None:
         self.playback.paused = False
-        self.pilot.let_go()
-        self.time.resume()
 
     def focus_lost(self) -> None:
+        if self.mode.replay or self.ui.blocked or self.mode.is_over():
+            return
+        self.playback.paused = True
         if self.in_flight:
-            self.pause()
-        elif not (self.mode.replay or self.ui.blocked or self.mode.is_over()):
-            self.playback.paused = True
+            self.ui.interrupt(self._paused_card())
 
     # Time.
 
     def tick(self) -> None:
         if question := self.mode.question(on_escape=self.pause):
-            self.ui.open(question)
+            self.ui.interrupt(question)
         elif self._banner and self._banner.is_on_top:
             pass  # the world stands still under the banner
         elif self.time.countdown:
@@ -173,6 +199,9 @@ class GameScene(WorldScene):
         if self.in_flight:
             # Reading this key stops the gamepad from working the menus, also in the countdown.
             self.ui.steering.held("boost")
+        if self.in_flight and self.ui.blocked:  # whichever card this is, a countdown will follow it
+            self.pilot.let_go()
+            self.time.resume()
         if isinstance(self.time, RealTime):
             speed = self.effects.playback_speed(self.state.tick, self.mode.is_over())
             self.playback.speed = 1 if self.options.calm else speed
@@ -191,11 +220,12 @@ class GameScene(WorldScene):
             self.effects.throw_confetti()
 
     def _show_ending(self) -> None:
+        self._ticks_since_end = AFTERMATH
         self.toolbox.let_go()
         if self.mode.ends_with_banner:
             self._banner = EndBanner(self.ui, self.mode.ending())
         else:
-            self.ui.open(self.mode.ending())
+            self.ui.interrupt(self.mode.ending())
 
     def _close_banner(self) -> None:
         if self._banner:
@@ -219,7 +249,7 @@ class GameScene(WorldScene):
         self.mode.draw_over_world(world, blend)
         self.effects.draw_bursts(world, camera, now)
         if not (self.ui.blocked or self._banner):
-            hud = Hud(world, camera, [each for each in self.mode.markers() if each.filled])
+            hud = Hud(world, camera, [each for each in self.mode.markers() if each.filled], self.mode.entrances())
             self.effects.draw_feedback(hud, now)
             if not self.mode.is_over():
                 hud.fuel()

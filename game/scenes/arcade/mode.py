@@ -29,7 +29,7 @@ class GameContext:
     playback: Playback
     effects: GameEffects
     go: Callable[[Scene | Exit], None]  # leaves for another scene
-    restart: Callable[[], None]  # does what the Retry button does
+    restart: Callable[[], None]  # begins another attempt at once
     reset_steering: Callable[[], None]  # ignores the mouse until the player moves it again
     is_counting_down: Callable[[], bool]
     ghosts: Callable[[], Sequence[Entity]]  # the entities that the chosen tool is about to place
@@ -162,6 +162,10 @@ class GameMode(ABC):
     @abstractmethod
     def markers(self) -> Sequence[Marker]:
         """The places to point out in the world."""
+
+    def entrances(self) -> Sequence[Marker]:
+        """Every place where hunters can come in. They are not drawn, but the gauges keep clear of them."""
+        return ()
 
     def draw_over_world(self, view: pygame.Surface, blend: float) -> None:  # noqa: B027
         """Draw the mode's own things in the world. They shake with it."""

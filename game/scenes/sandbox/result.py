@@ -33,7 +33,8 @@ class ResultBanner:
             self._survivor = left
             self._dialog = None if left is None else self._dialog_for(left)
             if self._dialog:
-                ui.open(self._dialog)
+                show = ui.interrupt if self._workspace.state.pilot else ui.open
+                show(self._dialog)
                 if self._dialog.title.endswith(" wins"):
                     ui.speaker.play("win")
 

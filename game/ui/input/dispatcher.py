@@ -7,6 +7,7 @@ import pygame
 
 from game.ui.actions import Actions
 from game.ui.dialog_stack import DialogStack
+from game.ui.input.card_guard import CardGuard
 from game.ui.input.focus import ARROWS
 from game.ui.input.gamepad import GAMEPAD_EVENTS, Gamepad
 from game.ui.input.keys import KEYS, Keyboard, action_for, is_command
@@ -26,6 +27,7 @@ class DispatcherHost(Host, Protocol):
     dialogs: DialogStack
     editor: TextEditor
     gamepad: Gamepad
+    guard: CardGuard
     keyboard: Keyboard
     navigation: Navigation
     router: MouseRouter
@@ -60,6 +62,8 @@ class EventDispatcher:
             return
         if event.type >= pygame.USEREVENT or event.type == pygame.FINGERMOTION:
             return  # pygame_gui's own events and finger movements only repeat what other events have reported
+        if ui.guard.ignores(event):
+            return
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
             self._after_command_key = event.type == pygame.KEYDOWN and is_command(event)
         elif event.type == pygame.TEXTINPUT and self._after_command_key:

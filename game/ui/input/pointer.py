@@ -101,6 +101,16 @@ class MouseRouter:
         """Whether a mouse button is being held on a control or on the world."""
         return bool(self._held or self._using_tool or self._camera_button)
 
+    @property
+    def reaches_world(self) -> bool:
+        """Whether the world gets the mouse where it is now.
+
+        A player who steers often overshoots the view, so in a flight the bars above and below it count as the world.
+        """
+        view = self._ui.view
+        in_flight = self._ui.keyboard.steering and not self._ui.blocked
+        return self.over_world or (in_flight and view.left <= self.position[0] < view.right)
+
     def handle(self, event: pygame.Event) -> None:
         """Route a button or the wheel. A wheel also sends presses of buttons 4 and 5, which are ignored."""
         if event.type == pygame.MOUSEWHEEL:
@@ -147,14 +157,14 @@ class MouseRouter:
             self._held.control.drag(self._held, self._held.local(position))
         elif self._using_tool:
             self._send("drag", before, path=path)
-        elif self.over_world and not self.busy:
+        elif self.reaches_world and not self.busy:
             self._send("hover", before, path=path)
 
     def _press(self, button: int) -> None:
         if button == pygame.BUTTON_LEFT:
             self._release_left(click=False)  # in case the last release was never reported
             self.hit_test()
-            if self.hovered:
+            if self.hovered and (self.hovered.control.takes_focus or not self.reaches_world):
                 self._held = self.hovered
                 self.hovered.held = True
                 self._held.update()  # it has no widgets yet if it has only just been built or scrolled into sight
@@ -163,10 +173,10 @@ class MouseRouter:
             elif self.over_world and self._ui.keyboard.alt:
                 self._camera_button = button
                 self._still_since = None
-            elif self.over_world:
+            elif self.reaches_world:
                 self._using_tool = True
                 self._send("press")
-        elif button in (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT) and self.over_world and not self._held:
+        elif button in (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT) and self.reaches_world and not self._held:
             self._camera_button = button
             self._still_since = self.position
 
@@ -175,7 +185,7 @@ class MouseRouter:
             self._release_left(click=True)
         elif button == self._camera_button:
             self._camera_button = 0
-            if button == pygame.BUTTON_RIGHT and self._still_since and self.over_world and not self._using_tool:
+            if button == pygame.BUTTON_RIGHT and self._still_since and self.reaches_world and not self._using_tool:
                 self._send("remove")
 
     def _release_left(self, click: bool) -> None:

@@ -7,6 +7,7 @@ from game.arcade import score_attack
 from game.arcade.replay import Replay
 from game.arcade.score_attack import (
     COMBO_LASTS,
+    ENTRANCES,
     FLOCK,
     GATE_RADIUS,
     HOMECOMING,
@@ -30,6 +31,7 @@ from game.scenes.common.counters import species_counters
 from game.scenes.common.seeds import other_seed
 from game.scenes.scene import Exit, Scene
 from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.editing import placement
 from game.sim.simulation import Simulation
 from game.storage.toml.challenges import score_attack_arena
 from game.storage.trophies import BestScore
@@ -146,6 +148,9 @@ class ClassicMode(GameMode):
             pilot = self.workspace.locator.position_of(state.pilot_row)
             markers.append(Marker(pilot, 0.05, colour=TEXT, progress=shield / SHIELD))
         return markers
+
+    def entrances(self) -> Sequence[Marker]:
+        return [Marker(placement.to_world(point, self.state.space), GATE_RADIUS) for point in ENTRANCES]
 
     def draw_hud(self, hud: Hud) -> None:
         if self.game.combo and not self.is_over():

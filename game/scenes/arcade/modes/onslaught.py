@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pygame
 
 from game.arcade.onslaught import referee
-from game.arcade.onslaught.field import rows_of
+from game.arcade.onslaught.field import entry_points, rows_of
 from game.arcade.onslaught.referee import SECOND, Choose, Fling, Onslaught, Retire, game_in
 from game.arcade.onslaught.waves import FLOCK
 from game.arcade.replay import Replay
@@ -103,7 +103,6 @@ class OnslaughtMode(GameMode):
     def _choose_upgrade(self, name: str) -> None:
         self.ui.close()
         self.simulation.do(Choose(name))
-        self.context.reset_steering()
         self.ui.speaker.play("wave")
 
     # Ending.
@@ -176,6 +175,9 @@ class OnslaughtMode(GameMode):
 
     def markers(self) -> Sequence[Marker]:
         return onslaught_effects.onslaught_markers(self.workspace)
+
+    def entrances(self) -> Sequence[Marker]:
+        return [Marker(point, referee.GATE_RADIUS) for point in entry_points(self.state)]
 
     def draw_over_world(self, view: pygame.Surface, blend: float) -> None:
         camera = self.workspace.view

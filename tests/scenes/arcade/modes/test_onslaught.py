@@ -9,6 +9,7 @@ from game.arcade.onslaught.referee import BREATHER, Fling
 from game.scenes.arcade.modes.onslaught import onslaught_scene
 from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.storage.onslaught_scores import Scores
+from game.ui.input.card_guard import GUARD_TIME
 from tests.ui.input.test_gamepad import button, lean
 
 
@@ -33,6 +34,7 @@ def test_a_pad_steers_chooses_an_upgrade_and_pauses_when_it_is_pulled_out(start)
     rules = game.scene.mode.game
     rules.began_at = game.state.tick + 1 - 60 * rules.wave.seconds
     game.run(BREATHER + 3)
+    game.send(seconds=GUARD_TIME)
     second = rules.offer[1]
     button(game, "DPAD_RIGHT")
     button(game, "A")
