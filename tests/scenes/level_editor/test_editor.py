@@ -22,6 +22,7 @@ from game.storage import own_levels
 from game.storage.toml import challenges, scenarios
 from game.storage.trophies import Trophies
 from game.ui.input import clipboard
+from game.ui.input.card_guard import GUARD_TIME
 from tests.driver import Driver, reachable_controls
 
 MEADOW = """
@@ -67,6 +68,7 @@ def place(game, index=0):
 def play_out(game):
     for _ in range(400):
         if game.ui.dialog:
+            game.send(seconds=GUARD_TIME)  # until then, the card ignores clicks
             return
         game.frames(seconds=0.1)
     raise AssertionError("the run never ended")
