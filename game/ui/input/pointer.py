@@ -131,6 +131,8 @@ class MouseRouter:
                     found = panel
                     break
         self.over_world = found is None and self._ui.view.collidepoint(self.position)
+        if element and self.reaches_world and not element.control.takes_focus:
+            element = None  # in a flight, a counter takes no click, and its tooltip would hide the pilot
         self.hovered = self._held or (None if self.busy else element)
         self._ui.manager.pointer = self.position if self._held or not self.busy else NOWHERE
         return found
@@ -164,7 +166,7 @@ class MouseRouter:
         if button == pygame.BUTTON_LEFT:
             self._release_left(click=False)  # in case the last release was never reported
             self.hit_test()
-            if self.hovered and (self.hovered.control.takes_focus or not self.reaches_world):
+            if self.hovered:
                 self._held = self.hovered
                 self.hovered.held = True
                 self._held.update()  # it has no widgets yet if it has only just been built or scrolled into sight

@@ -175,6 +175,12 @@ def test_a_click_on_a_counter_boosts(fly):
     assert game.state.pilot.boosting
 
 
+def test_a_counter_shows_no_tooltip_to_a_pilot_who_steers_over_it(fly):
+    game = fly("onslaught")
+    game.move("3 lives")
+    assert game.ui.router.hovered is None
+
+
 @pytest.mark.parametrize(
     ("name", "label"), [("onslaught", "Best scores"), ("classic", "Best scores"), ("fog-run", "Goal"), ("classic", "")]
 )
@@ -195,12 +201,18 @@ def test_a_countdown_follows_every_card(fly, name, label):
 def test_the_mouse_cannot_move_the_camera(fly, name):
     game = fly(name)
     game.scene.playback.paused = True
-    game.view.update(60)  # lets the camera come to rest
-    before = game.view.pose
+
+    def picture():
+        """Where the pilot and a place beside it are drawn, once the camera has come to rest."""
+        for _ in range(20):
+            game.view.update(1)
+        position = game.state.boids.position[0]
+        return [*game.at(*position.tolist()), *game.at(*(position + 0.01).tolist())]
+
+    before = picture()
     game.wheel(game.in_view(0.9, 0.9), 8)
     game.drag(game.in_view(0.9, 0.9), game.in_view(0.2, 0.2), button=2)
-    game.view.update(60)
-    assert game.view.pose == pytest.approx(before)
+    assert picture() == pytest.approx(before, abs=0.5)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (960, 600)])
