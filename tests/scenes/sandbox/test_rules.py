@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from game.scenes.sandbox.files import NO_PAST
 from game.scenes.sandbox.opening import open_scene
 from game.storage.flock import shelf
+from game.storage.flock.saves import NO_PAST
 from game.storage.rule_files import RuleFile
 from tests.scenes.sandbox.test_files import name_the_file
 

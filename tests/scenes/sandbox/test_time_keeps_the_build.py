@@ -75,7 +75,7 @@ def test_undo_before_the_removal_of_a_species_renames_nobody(play):
     game.scene.panel.tuning._roster.remove("red")
     game.take("Rock")
     game.run(30)
-    game.click(game.at(0.2, 0.2))
+    game.click(game.at(1.2, 0.8))
     rewind(game)
     game.press("ctrl+z")
     assert game.state.counts() == {"red": 10, "blue": 10, "green": 10}
