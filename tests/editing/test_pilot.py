@@ -111,3 +111,15 @@ def test_a_boost_click_does_not_answer_the_banner_that_a_win_opens(game):
     game.run(2)
     game.click("Play again")
     assert (game.ui.dialog.title, game.state.tick) == ("Red wins", 2)
+
+
+@pytest.mark.parametrize("slip", ["r", "shift+r", "Menu"])
+def test_a_slip_only_pauses_a_flight_and_doing_it_again_ends_it(game, slip):
+    scene = game.scene
+    run = game.simulation
+    act = game.click if slip == "Menu" else game.press
+    scene.playback.paused = False
+    act(slip)
+    assert game.scene is scene and scene.simulation is run and scene.playback.paused
+    act(slip)
+    assert game.scene is not scene or scene.simulation is not run

@@ -88,7 +88,7 @@ class RealTime(TimeControls):
         self.countdown = COUNT * self._beat
 
     def resume(self) -> None:
-        if not self.countdown:
+        if self.countdown < COUNT * QUICK_BEAT:
             self._beat = QUICK_BEAT
             self.countdown = COUNT * QUICK_BEAT
 

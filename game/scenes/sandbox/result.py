@@ -26,6 +26,11 @@ class ResultBanner:
         self._survivor: int | None = None
         self._dialog: Dialog | None = None
 
+    @property
+    def is_decided(self) -> bool:
+        """Whether the run has been decided, even if the player has closed the banner since."""
+        return self._dialog is not None
+
     def update(self, ui: Interface) -> None:
         if (left := survivor(self._workspace.state)) != self._survivor:
             if self._dialog:

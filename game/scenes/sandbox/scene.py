@@ -72,8 +72,9 @@ class SandboxScene(WorldScene):
             **self.time.undo_actions(),
             "save": self._files.save,
             "open": lambda: self._files.open(self.open_file),
-            "reset": self.restart,
-            "new_seed": lambda: self.restart(other_seed(self.simulation.seed)),
+            "reset": self._unless_flying(self.restart),
+            "new_seed": self._unless_flying(lambda: self.restart(other_seed(self.simulation.seed))),
+            "back": self._unless_flying(super().actions()["back"]),
             "follow": self._toggle_following,
             "fly": self._toggle_flight,
             **self.editing.actions(),
@@ -193,6 +194,18 @@ class SandboxScene(WorldScene):
         if state.sources:
             shown += counters.particle_counters(workspace)
         return shown
+
+    def _unless_flying(self, end_run: Action) -> Action:
+        """In a running flight, only pause: R is next to the steering keys, and a boost click may hit Menu."""
+
+        def act() -> None:
+            if self.state.pilot and not self.playback.paused and not self._banner.is_decided:
+                self.playback.paused = True
+                self.ui.toast("Paused. Press again to end this flight.")
+            else:
+                end_run()
+
+        return act
 
     def _toggle_flight(self) -> None:
         """Start flying the selected boid, or stop flying."""

@@ -237,3 +237,12 @@ def test_the_gauges_and_the_combo_cover_no_entrance(fly, size, name, points, rad
         for degrees in range(0, 360, 15):
             rim = pygame.Vector2(x * width, y * height) + pygame.Vector2(radius, 0).rotate(degrees)
             assert not any(place.collidepoint(game.view.to_screen(tuple(rim))) for place in low)
+
+
+def test_a_card_at_the_very_end_of_a_countdown_is_followed_by_a_whole_one(fly):
+    game = fly("classic")
+    game.press("f1", "esc")
+    game.run(59)
+    game.press("f1", "esc")
+    game.run(60)
+    assert game.state.tick == 1

@@ -262,10 +262,10 @@ def test_the_players_slider_is_chosen_and_narrowed(edit):
     assert (slider.name, slider.high) == ("sheep.cohesion", 1.5) and slider.low < 1.5
 
 
-def test_flocks_released_during_the_run_are_in_the_level_and_can_be_flown(edit):
+def test_flocks_released_in_a_pause_are_in_the_level_and_can_be_flown(edit):
     world = Simulation(scenarios.load("empty"))
     world.step(5)
-    world.do(Spawn("blue", (0.3, 0.3), 12, 0.05))
+    world.do(Spawn("blue", (0.3, 0.3), 12, 0.05, kept=True))
     before = world.state_hash()
     game = edit(world)
     game.click("Race")
