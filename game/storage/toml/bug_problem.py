@@ -7,6 +7,7 @@ from game.pursuit.course import Course, Points, PursuitSettings, on_canvas, read
 from game.sim.base.errors import InputError
 from game.storage import atomic
 from game.storage.home import home
+from game.storage.toml import messages
 from game.storage.toml.tables import Table
 
 VERSION = 1
@@ -27,8 +28,8 @@ def save_start(path: Path, course: Course) -> None:
     lines += [f"{name} = {value}" for name, value in course.settings.values().items()]
     if not course.regular:
         places = [f"    [{x!r}, {y!r}]," for x, y in on_canvas(course.points[0]).tolist()]
-        lines += ["start = [  # x and y of each bug, from the top left of the 800 by 800 canvas", *places, "]"]
-    atomic.write(path, "\n".join(lines) + "\n")
+        lines += ["# x and y of each bug, from the top left of the 800 by 800 canvas", "start = [", *places, "]"]
+    atomic.write(path, messages.marked("\n".join(lines) + "\n"))
 
 
 def load_start(path: Path) -> tuple[PursuitSettings, Points | None]:

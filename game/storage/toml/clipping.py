@@ -9,18 +9,18 @@ import numpy as np
 
 from game.sim.entities import Emitter, Entity
 from game.sim.entities.entity import FARTHEST
-from game.storage.toml import entities
+from game.storage.toml import entities, messages
 from game.storage.toml.kinds import kind_block
 from game.storage.toml.scenario_export import block
 from game.storage.toml.tables import Table
 
 VERSION = 1
 PASTED = Path("Pasted things")  # stands for the file in messages
-_HEADING = re.compile(r"^\s*\[copied\]", re.MULTILINE)
+_HEADING = re.compile(r"^[ \t]*\[copied\]", re.MULTILINE)
 
 
 def is_clipping(text: str) -> bool:
-    return bool(_HEADING.search(text))
+    return bool(_HEADING.search(messages.toml_in(text)))
 
 
 def to_text(things: Sequence[Entity]) -> str:
@@ -48,7 +48,7 @@ def to_text(things: Sequence[Entity]) -> str:
         placed = placed.with_places(lambda place: tuple(max(x, 0.0) for x in place))  # rounding may leave one below 0
         keys = entities.keys_of(placed, built_in | own)
         blocks.append(block(f"[[{entities.table_of(each)}]]", keys))
-    return "\n".join(blocks)
+    return messages.marked("\n".join(blocks))
 
 
 def from_text(text: str) -> list[Entity]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,9 @@ from game.storage.assets import asset
 from game.storage.toml.tables import Table
 
 TABLES = ("obstacles", "walls", "forces", "emitters", "parts")  # the order in which their entities get ids
-MOST_KINDS = 100
+MOST_KINDS = 100  # that a player can keep
+MOST_KINDS_IN_FILE = 1000  # an export lists the world's own kinds, and also the kept ones that its emitters use
+LONGEST_KIND_NAME = 24
 WALL_OVERHANG = 2  # worlds; a wall that crosses a seam has an end outside the unit square
 _MOST = {"obstacles": Obstacle.most, "walls": Obstacle.most, "forces": Force.most, "emitters": Emitter.most}
 _ORIGIN = (0.0, 0.0)
@@ -43,12 +46,14 @@ def emitter_kinds(own: Iterable[Emitter] = ()) -> dict[str, Emitter]:
 
 def kinds_in(listed: Table) -> tuple[Emitter, ...]:
     """The kinds of emitter that `[kinds.NAME]` tables define. Each may start from a built-in `kind`."""
-    if len(listed.content) > MOST_KINDS:
-        raise listed.error(f"It has {len(listed.content):,} kinds, and the most allowed is {MOST_KINDS}.")
+    if len(listed.content) > MOST_KINDS_IN_FILE:
+        raise listed.error(f"It has {len(listed.content):,} kinds, and the most allowed is {MOST_KINDS_IN_FILE:,}.")
     kinds = []
     for name in listed.content:
-        if not (0 < len(name) <= 24 and is_printable(name)):
-            raise listed.error(f"A kind's name must be 1 to 24 printable characters, not {brief(name)}.")
+        if not (0 < len(name) <= LONGEST_KIND_NAME and is_printable(name)):
+            raise listed.error(
+                f"A kind's name must be 1 to {LONGEST_KIND_NAME} printable characters, not {brief(name)}."
+            )
         table = listed.table(name)
         kinds.append(dataclasses.replace(table.settings(_emitter(table, _built_in_kinds()), ["kind"]), kind=name))
     return tuple(kinds)
@@ -59,14 +64,17 @@ def entities_in(
 ) -> tuple[tuple[int, ...], tuple[Entity, ...]]:
     """The ids, if any are given, and the entities that a file lists, at normalised positions."""
     tables = [(name, table) for name in TABLES for table in top.tables(name, _MOST.get(name, 1000))]
-    entities = tuple(_entity(name, table, dimensions, emitter_kinds(kinds), species) for name, table in tables)
+    known = emitter_kinds(kinds)
+    entities = tuple(_entity(name, table, dimensions, known, species) for name, table in tables)
     for entity in {each.plural: each for each in entities}.values():
         if sum(each.plural == entity.plural for each in entities) > entity.most:
             family = "obstacles and walls together" if isinstance(entity, Obstacle) else entity.plural
             raise top.error(f"A world holds at most {entity.most} {family}.")
-    given = [table.whole("id", MAX_ID - 1001) if "id" in table else None for _, table in tables]
-    spare = iter(range(max((id for id in given if id is not None), default=-1) + 1, MAX_ID))
+    given = [table.whole("id", MAX_ID - 1) if "id" in table else None for _, table in tables]
+    spare = itertools.count(max((id for id in given if id is not None), default=-1) + 1)
     ids = tuple(next(spare) if id is None else id for id in given)
+    if max(ids, default=0) >= MAX_ID:
+        raise top.error("No ids are left for the things that have none. Use smaller ids.")
     return ids if ids != tuple(range(len(ids))) else (), entities
 
 

@@ -10,7 +10,7 @@ from game.arcade.goal import GOALS, Goal
 from game.sim.base.units import Point
 from game.sim.build import DIGITS
 from game.storage import atomic
-from game.storage.toml import solutions
+from game.storage.toml import messages, solutions
 from game.storage.toml.scenario_export import block, scenario_text
 
 
@@ -19,7 +19,7 @@ def write(level: Challenge, path: Path) -> None:
 
 
 def text(level: Challenge) -> str:
-    return "\n".join(_blocks(level))
+    return messages.marked("\n".join(_blocks(level)))
 
 
 def kind_of(goal: Goal) -> str:

@@ -8,16 +8,36 @@ from collections.abc import Callable
 from typing import Any
 
 from game.sim.base.errors import InputError, brief
+from game.storage.toml import messages
 
 COMMA_ADVICE = "Write a decimal point, not a decimal comma (0.5, not 0,5), and no comma between thousands."
 MAX_LINE_LENGTH = 2000  # characters; the parser's time grows with the square of a dotted key's length
 
-_STRING_OR_COMMENT = re.compile(r'("""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#.*)')
-_LOOKALIKES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\u2212": "-", "\u2013": "-"})
+CURLY_QUOTES = "“”„‘’‚"
+
+_STRING_OR_COMMENT = re.compile(
+    "("
+    + "|".join(
+        [
+            r'"""(?:\\[\s\S]|[^\\])*?"{3,5}',
+            r"'''[\s\S]*?'''",
+            r'"(?:\\.|[^"\\\n])*"',
+            r"'[^'\n]*'",
+            r"#.*",
+            # The same strings after a word processor has curled their quotation marks.
+            r'[“”„]{3}(?:\\[\s\S]|[^\\"“”„])*["“”„]{3}',
+            r'[“”„](?:\\.|[^"“”„\\\n])*["“”„]',
+            r"[‘’‚][^'‘’‚\n]*['‘’‚]",
+        ]
+    )
+    + ")"
+)
+_STRAIGHTENED = str.maketrans(CURLY_QUOTES, "\"\"\"'''")
+_LOOKALIKES = str.maketrans({"\u200b": "", "\ufeff": "", "\u2212": "-", "\u2013": "-"})
 _COMMA_IN_NUMBER = re.compile(r"(?<![\d.])\d+,\d+(?![\d.])")
 _ADVICE = (
     (_COMMA_IN_NUMBER, COMMA_ADVICE),
-    (re.compile("[“”„‘’]"), 'Use straight quotation marks ("), not curly ones.'),
+    (re.compile(f"[{CURLY_QUOTES}]"), 'Use straight quotation marks ("), not curly ones.'),
     (re.compile(r"=\s*-?\.\d|[\[,]\s*-?\.\d"), "A number needs a digit before its point: 0.5, not .5."),
     (re.compile(r"=\s*\[?\s*[#A-Za-z]"), 'Text needs quotation marks, as in edges = "wrap".'),
 )
@@ -25,7 +45,9 @@ _ADVICE = (
 
 def parse(content: bytes) -> dict[str, Any]:
     """Parse a file's bytes into a dict, or raise an `InputError` that explains the mistake."""
-    text = _outside_strings(_decoded(content), _tidied)
+    text = messages.toml_in(_decoded(content))
+    _refuse_long_lines(text)
+    text = _outside_strings(_STRING_OR_COMMENT.sub(_straightened, text), _tidied)
     _refuse_decimal_commas_in_lists(text)
     try:
         return tomllib.loads(text)
@@ -36,7 +58,7 @@ def parse(content: bytes) -> dict[str, Any]:
 
 
 def _decoded(content: bytes) -> str:
-    """Decode UTF-8, UTF-16 (with or without a byte order mark) or Windows-1252, and make all line ends the same."""
+    """Decode UTF-8, UTF-16 (with or without a byte order mark) or Windows-1252."""
     start = content[:200]
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
@@ -46,16 +68,24 @@ def _decoded(content: bytes) -> str:
         encodings = ["utf-8-sig", "cp1252"]
     for encoding in encodings:
         try:
-            text = re.sub(r"\r*\n|\r", "\n", content.decode(encoding))
+            text = content.decode(encoding)
         except UnicodeError:
             continue
         if re.search(r"[\x00-\x08\x0e-\x1f]", text):
             break
-        for number, line in enumerate(text.split("\n"), 1):
-            if len(line) > MAX_LINE_LENGTH:
-                raise InputError(f"Line {number} is longer than {MAX_LINE_LENGTH:,} characters.")
         return unicodedata.normalize("NFC", text)
     raise InputError("It is not a text file, or it is cut short. Save it as plain text, in UTF-8.")
+
+
+def _refuse_long_lines(text: str) -> None:
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise InputError(f"Line {number} is longer than {MAX_LINE_LENGTH:,} characters.")
+
+
+def _straightened(string: re.Match[str]) -> str:
+    """Straighten a string that opens with a curly quotation mark. In any other string, curly ones are meant."""
+    return string[0].translate(_STRAIGHTENED) if string[0][0] in CURLY_QUOTES else string[0]
 
 
 def _outside_strings(text: str, change: Callable[[str], str]) -> str:

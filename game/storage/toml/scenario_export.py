@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from game.sim.entities import Emitter
 from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
 from game.sim.model.species import Species
@@ -14,11 +12,10 @@ from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.storage import atomic
-from game.storage.toml import entities, scenarios
+from game.storage.toml import entities, messages, scenarios, writing
 from game.storage.toml.entities import changes
 
 MOST_LISTED = 10_000  # boids and releases that a file names one by one; more would make it too large to read
-_ITEMS_ON_A_LINE = 4  # when a long list is spread over several lines
 
 
 def write(simulation: Simulation, path: Path) -> None:
@@ -28,12 +25,14 @@ def write(simulation: Simulation, path: Path) -> None:
 def text(simulation: Simulation) -> str:
     """A world's build and seed as TOML. The file runs as the world would after a reset, except for its `omissions`."""
     build = dataclasses.replace(simulation.build(), seed=simulation.seed)
-    return scenario_text(build if _releases_fit(build) else dataclasses.replace(build, releases=()))
+    if not _releases_fit(build):
+        build = dataclasses.replace(build, releases=())
+    return messages.marked(scenario_text(build))
 
 
 def omissions(simulation: Simulation) -> list[str]:
     """The parts of this world that a scenario file cannot hold, as phrases to show to the player."""
-    rules = [f"the Python rule {name}" for name in simulation.state.custom_weights]
+    rules = [f"the Python rule {name}" for name in simulation.latest_build.custom_weights]
     return rules + (
         [] if _releases_fit(simulation.build()) else [f"boids placed by hand, which are more than {MOST_LISTED:,}"]
     )
@@ -44,14 +43,14 @@ def scenario_text(scenario: Scenario) -> str:
 
 
 def block(heading: str, values: Mapping[str, object]) -> str:
-    """A table as text: its heading and `key = value` lines. tomli-w would spread each list over several lines."""
-    lines = "".join(f"{key} = {_toml_value(value)}\n" for key, value in values.items())
+    """A table as text: its heading and `key = value` lines."""
+    lines = "".join(f"{writing.assignment(key, value)}\n" for key, value in values.items())
     return f"{heading}\n{lines}" if heading else lines
 
 
-def heading(table: str, name: str) -> str:
-    """`[table.name]`, with the name in quotation marks if it needs them."""
-    return tomli_w.dumps({table: {name: {}}}).strip()
+def heading(*names: str) -> str:
+    """A heading such as `[species.red]`, with each name in quotation marks if it needs them."""
+    return f"[{'.'.join(map(writing.key, names))}]"
 
 
 def _blocks(scenario: Scenario) -> Iterator[str]:
@@ -62,9 +61,10 @@ def _blocks(scenario: Scenario) -> Iterator[str]:
     yield block("", top | {"dimensions": scenario.dimensions})
     yield block("[world]", {"boids": scenario.settings.boids} | changes(scenario.settings, WorldSettings()))
     for each in scenario.species:
-        own = {"hunts": each.hunts} | ({"attraction": dict(each.attraction)} if each.attraction else {})
-        looks = {"colour": each.colour, "shape": each.shape}
-        yield block(heading("species", each.name), own | looks | changes(each, Species(each.name)))
+        identity = {"hunts": each.hunts, "colour": each.colour, "shape": each.shape}
+        yield block(heading("species", each.name), identity | changes(each, Species(each.name)))
+        if each.attraction:
+            yield block(heading("species", each.name, "attraction"), dict(each.attraction))
     for flock in scenario.flocks:
         yield block("[[flocks]]", _release(flock))
     for release in scenario.releases:
@@ -107,7 +107,8 @@ def _release(release: Release) -> dict[str, Any]:
         case ErasedArea():
             return {"kind": "erase", "position": release.position, "radius": release.radius}
     assert isinstance(release, RemovedBoids)
-    return {"kind": "remove", "ids": release.ids.tolist()}
+    species = {"species": release.species} if release.species else {}
+    return {"kind": "remove", **species, "ids": release.ids.tolist()}
 
 
 def _releases_fit(build: Scenario) -> bool:
@@ -122,15 +123,3 @@ def _releases_fit(build: Scenario) -> bool:
         return 3
 
     return sum(map(listed, build.releases)) <= MOST_LISTED
-
-
-def _toml_value(value: object) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(tomli_w.dumps({key: item}).strip() for key, item in value.items())} }}"
-    if isinstance(value, list | tuple):
-        items = [_toml_value(each) for each in value]
-        if len(items) <= 2 * _ITEMS_ON_A_LINE:
-            return f"[{', '.join(items)}]"
-        lines = (", ".join(items[start : start + _ITEMS_ON_A_LINE]) for start in range(0, len(items), _ITEMS_ON_A_LINE))
-        return "[\n" + "".join(f"  {line},\n" for line in lines) + "]"
-    return tomli_w.dumps({"x": value}).removeprefix("x = ").rstrip("\n")

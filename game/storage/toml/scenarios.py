@@ -1,5 +1,6 @@
 """Reads scenario files: the built-in ones by name, and a user's by path, in the same way."""
 
+import collections
 import dataclasses
 import os
 from collections.abc import Iterable
@@ -22,7 +23,7 @@ from game.storage.toml.tables import Table
 VERSION = 1
 SUFFIX = ".toml"
 PASTED_WORLD = Path("Pasted world")  # the file name of pasted text in messages, and its title if it has none
-MAX_FLOCKS = 256
+MAX_FLOCKS = 256  # of each species; a limit on all together could be passed by adding a species, which adds a flock
 MAX_RELEASES = 10_000
 
 _TEXTS = ("title", "about", "hint")
@@ -77,7 +78,7 @@ def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
         raise top.error(f"dimensions must be 2 or 3, not {brief(dimensions)}.")
     dimensions = int(dimensions)
     species = _species(top.table("species"))
-    flocks = tuple(_flock(table, species, dimensions) for table in top.tables("flocks", MAX_FLOCKS))
+    flocks = _flocks(top, species, dimensions)
     world = top.table("world")
     with top.blamed():
         boids = sum(flock.count for flock in flocks) if flocks and "boids" not in world else USUAL[dimensions][1]
@@ -121,6 +122,14 @@ def _species(listed: Table) -> tuple[Species, ...]:
     return tuple(species)
 
 
+def _flocks(top: Table, species: tuple[Species, ...], dimensions: int) -> tuple[Flock, ...]:
+    flocks = tuple(_flock(table, species, dimensions) for table in top.tables("flocks", MAX_FLOCKS * MAX_SPECIES))
+    for name, count in collections.Counter(each.species for each in flocks).items():
+        if count > MAX_FLOCKS:
+            raise top.error(f"It has {count:,} flocks of {brief(name)}, and the most allowed is {MAX_FLOCKS}.")
+    return flocks
+
+
 def _flock(table: Table, species: tuple[Species, ...], dimensions: int, also: Iterable[str] = ()) -> Flock:
     flock = table.settings(Flock(species[0].name, (0.5, 0.5)), also=["species", "position", *also])
     return dataclasses.replace(flock, species=_named(table, species), position=table.point("position", dimensions))
@@ -145,6 +154,7 @@ def _release(table: Table, species: tuple[Species, ...], dimensions: int) -> Rel
         case "erase":
             return table.settings(ErasedArea(table.point("position", dimensions)), also=["kind", "position"])
         case "remove":
-            table.allow(["kind", "ids"])
-            return RemovedBoids(np.clip(table.numbers("ids"), -1, MAX_ID).astype(np.int32))
+            table.allow(["kind", "species", "ids"])
+            name = _named(table, species) if "species" in table else ""
+            return RemovedBoids(np.clip(table.numbers("ids"), -1, MAX_ID).astype(np.int32), name)
     return _flock(table, species, dimensions, ["kind"])

@@ -10,9 +10,9 @@ from game.arcade.replay import Replay
 from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.storage.toml.tables import MAX_TOML_BYTES, Table
+from game.storage.toml.writing import WIDTH
 
-LINE = 100  # characters in each line of the encoded replay
-MOST_PACKED = 3 * MAX_TOML_BYTES // 4  # leaves a quarter of the file for the level itself
+MOST_PACKED = MAX_TOML_BYTES // 4  # leaves the rest of the file for the level itself
 MOST_UNPACKED = 16 * 2**20
 
 _TABLE = re.compile(r'^\[solution\]\s*replay = """[^"]*"""\n?', re.MULTILINE)
@@ -24,7 +24,7 @@ def text_of(replay: Replay) -> str:
     packed = base64.b64encode(zlib.compress(plain, 9)).decode()
     if len(packed) > MOST_PACKED or len(plain) > MOST_UNPACKED:
         raise InputError("This run has too many moves to be kept in a level file. Win it in fewer.")
-    return '[solution]\nreplay = """\n' + "\n".join(textwrap.wrap(packed, LINE)) + '\n"""\n'
+    return '[solution]\nreplay = """\n' + "\n".join(textwrap.wrap(packed, WIDTH)) + '\n"""\n'
 
 
 def replaced(level_text: str, replay: Replay) -> str:

@@ -1,6 +1,7 @@
 """A table of a TOML file whose keys are read in any letter case, and whose errors name the file and the key."""
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from game.sim.base.units import Point
 from game.storage.paths import read_bytes, shown
 from game.storage.toml import parsing
 
-MAX_TOML_BYTES = 2**20
+MAX_TOML_BYTES = 4 * 2**20  # room for the largest build that is exported, and a solution
 MAX_TEXT = 400  # characters in a title, a briefing, a hint or a chapter: in a file, and in the field that edits it
 
 S = TypeVar("S", bound=Settings)
@@ -108,11 +109,12 @@ class Table:
         return [Table(self.path, row, f"[[{key}]] number {number}") for number, row in enumerate(rows, 1)]
 
     def text(self, key: str, default: str | None = None) -> str:
-        """Text to show, as one line of printable characters."""
+        """Text to show, as one line of printable characters. A line break and the spaces round it become one space."""
         value = self.get(key, default)
         if not isinstance(value, str) or len(value) > MAX_TEXT:
             raise self.error(f"{key} must be at most {MAX_TEXT} characters in quotation marks, not {brief(value)}.")
-        return " ".join("".join(letter if is_printable(letter) else " " for letter in value).split())
+        lines = "".join(letter if is_printable(letter) else "\n" for letter in value)
+        return re.sub(r" *\n\s*", " ", lines).strip()
 
     def choice(self, key: str, choices: Iterable[str], default: str | None = None) -> str:
         """One of `choices`, which are in lower case, written in any case."""

@@ -1,5 +1,7 @@
 """The bug problem's saved starts and its remembered palette."""
 
+import tomllib
+
 import pytest
 
 from game.pursuit.course import Course, PursuitSettings
@@ -25,7 +27,10 @@ def test_a_start_of_version_1_is_read_and_written_back_as_it_was(tmp_path):
     settings, start = bug_problem.load_start(path)
     assert (settings, start.tolist()) == (PursuitSettings(4, 2, 5), [-299.5, 400 - 400j])
     bug_problem.save_start(path, Course(settings, start))
-    assert path.read_text() == VERSION_1
+    lines = path.read_text().splitlines()
+    assert tomllib.loads(path.read_text()) == tomllib.loads(VERSION_1)
+    assert (lines[0], lines[-1]) == ("# Flockyard text begins", "# Flockyard text ends")
+    assert max(map(len, lines)) <= 72
 
 
 def test_a_start_on_the_corners_keeps_its_theory(tmp_path):

@@ -113,6 +113,7 @@ def test_eight_bare_species_differ_in_colour_and_shape(written):
         POND.replace("é", "e\u0301"),
         POND.replace("version = 1", "").replace('["perch"]', '"perch"').replace("[[forces]]", "[forces]"),
         POND.replace(", 0", ",0"),
+        POND.replace('"field"', "“field”"),
     ],
     ids=[
         "bom",
@@ -128,6 +129,7 @@ def test_eight_bare_species_differ_in_colour_and_shape(written):
         "accents",
         "shorthand",
         "tight",
+        "curly",
     ],
 )
 def test_other_ways_of_saving_and_typing_read_the_same(written, content):
@@ -153,7 +155,7 @@ def test_other_ways_of_saving_and_typing_read_the_same(written, content):
         ("[0.25, 0.5]", "[250, 0.5]", ["position", "from 0 to 1"]),
         ("[0.25, 0.5]", "[0.25, 0.5, 0.5]", ["two numbers"]),
         ('"field"', "field", ["Line 5", "quotation marks"]),
-        ('"field"', "“field”", ["Line 5", "curly"]),
+        ('"field"', '"field”', ["Line 5", "curly"]),
         ("gravity = 1.0", "gravity = nan", ["gravity", "from -3 to 3"]),
         ("gravity = 1.0", "gravity = 1\nGravity = 2", ["twice"]),
         ("gravity = 1.0", "boids = 200001", ["boids", "200000"]),
