@@ -54,7 +54,8 @@ def can_mirror(entities: Mapping[int, Entity]) -> bool:
 def _way_to_grid(entities: Iterable[Entity], grid: float) -> Coordinates:
     """For each anchor of these entities, the (x, y) offset to the nearest crossing of the grid."""
     anchors = np.array([anchor[:2] for each in entities for anchor in each.anchors()])
-    return np.rint(anchors / grid) * grid - anchors
+    offsets: Coordinates = np.rint(anchors / grid) * grid - anchors
+    return offsets
 
 
 def _is_on_grid(entities: Iterable[Entity], grid: float) -> bool:
