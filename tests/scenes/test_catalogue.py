@@ -65,6 +65,23 @@ def test_a_level_opens_by_play_drop_and_paste(play, tmp_path, how):  # noqa: F81
         scene_for(path, seed=1)
 
 
+@pytest.mark.slow
+def test_a_copied_world_opens_from_a_reply_and_says_when_it_is_cut_short(play):  # noqa: F811
+    player = play("machine")
+    build = player.simulation.build()
+    player.click("File")
+    player.click("Copy as text")
+    message = f"Hi!\n```\n{clipboard.get()}```\nAl"
+    reply = "Al wrote:\r\n> " + message.replace('"', "”").replace("\n", "\r\n> ")
+    player = play()
+    clipboard.put(reply[:700])
+    player.press("ctrl+v")
+    assert "cut short" in player.toasts()[-1]
+    clipboard.put(reply)
+    player.press("ctrl+v")
+    assert (player.simulation.scenario.title, player.simulation.build().entities) == (build.title, build.entities)
+
+
 def test_a_saved_start_of_the_bug_problem_opens_there(tmp_path):
     bug_problem.save_start(tmp_path / "start.toml", BugScene({"sides": 5}).lab.course)
     assert scene_for(tmp_path / "start.toml").lab.inputs.sides == 5
