@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from game.pursuit.course import PursuitSettings
 from game.render.pursuit.look import PursuitLook
 from game.sim.base.settings import Setting, Settings
-from game.sim.entities import PARTS, Emitter, Force, Obstacle, Wall
+from game.sim.entities import PARTS, Emitter, Force, Obstacle, Vortex, Wall
 from game.sim.model.releases import ErasedArea, Flock
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
@@ -23,6 +23,7 @@ SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
     ("Obstacles", "Under `[[obstacles]]`.", Obstacle),
     ("Walls", "Under `[[walls]]`.", Wall),
     ("Forces", "Under `[[forces]]`.", Force),
+    ("Vortex", 'Under `[[forces]]` with `kind = "vortex"`.', Vortex),
     ("Emitters", "Under `[[emitters]]`, or as keywords of `add_emitter`. Each kind has defaults of its own.", Emitter),
     *(
         (kind.capitalize(), f'Under `[[parts]]` with `kind = "{kind}"`, or as keywords of `add_part`.', part)

@@ -5,8 +5,7 @@ import math
 
 from game.sim.base.space import Space
 from game.sim.base.units import Point
-from game.sim.editing.releases import DIGITS as DIGITS
-from game.sim.editing.releases import rounded
+from game.sim.editing.releases import DIGITS, rounded
 from game.sim.entities import Barrier, Entity
 from game.sim.model.build import Build
 from game.sim.model.releases import Release

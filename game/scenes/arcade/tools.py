@@ -14,7 +14,7 @@ from game.editing.tools.tool import Drag
 from game.editing.tools.walls import within_reach
 from game.render.view import Pixel
 from game.sim.base.units import Point
-from game.sim.build import DIGITS
+from game.sim.editing.releases import DIGITS
 from game.sim.entities import FORCES, PARTS, Entity
 from game.ui import Pointer
 

@@ -11,7 +11,6 @@ from game.render.palette import TEXT
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import UNTITLED, Draft
 from game.ui import Button, Control, Dialog, Heading, Interface, Row, Tab, Text, TextField, choices
-from game.ui.input.text_editor import LONGEST_ENTRY
 
 SHARES = {0.25: "a quarter", 0.5: "half", 1.0: "all"}  # of the goal, after which a hint may go
 
@@ -63,7 +62,7 @@ class WordsPage:
 
         def finish() -> None:
             ui.close(card)
-            if typed not in (words, words[:LONGEST_ENTRY]):
+            if typed != words:
                 take(_tidy(typed))
 
         rows = [Text(about, centred=True), TextField("Text", lambda: typed, note, on_enter=finish)]

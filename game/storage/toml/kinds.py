@@ -14,12 +14,11 @@ from game.storage import atomic
 from game.storage.home import home
 from game.storage.paths import read_bytes
 from game.storage.toml import parsing
-from game.storage.toml.entities import MOST_KINDS, changes, emitter_kinds, kinds_in
+from game.storage.toml.entities import LONGEST_KIND_NAME, MOST_KINDS, changes, emitter_kinds, kinds_in
 from game.storage.toml.scenario_export import block, heading
 from game.storage.toml.tables import MAX_TOML_BYTES, Table
 
 VERSION = 1
-LONGEST_KIND_NAME = 24
 _FORGOTTEN = "this heading is being removed by Flockyard"
 
 
@@ -102,7 +101,7 @@ class KeptKinds:
     def _document(self) -> tomlkit.TOMLDocument:
         """The file, in a form that can be edited without losing its comments or its layout."""
         content = read_bytes(self.path, MAX_TOML_BYTES, "a TOML file") if os.path.lexists(self.path) else b""
-        text = parsing._outside_strings(parsing._decoded(content), parsing._tidied)
+        text = parsing.plain_toml(content)
         document = tomlkit.parse(text)
         if _as_written("version", document) in document:
             return document

@@ -8,7 +8,7 @@ from game.arcade.budget import Budget
 from game.arcade.challenge import Challenge
 from game.arcade.goal import GOALS, Goal
 from game.sim.base.units import Point
-from game.sim.build import DIGITS
+from game.sim.editing.releases import DIGITS
 from game.storage import atomic
 from game.storage.toml import messages, solutions
 from game.storage.toml.scenario_export import block, scenario_text

@@ -43,11 +43,16 @@ _ADVICE = (
 )
 
 
-def parse(content: bytes) -> dict[str, Any]:
-    """Parse a file's bytes into a dict, or raise an `InputError` that explains the mistake."""
+def plain_toml(content: bytes) -> str:
+    """A file's bytes as the text that a strict TOML parser expects. Comments stay."""
     text = messages.toml_in(_decoded(content))
     _refuse_long_lines(text)
-    text = _outside_strings(_STRING_OR_COMMENT.sub(_straightened, text), _tidied)
+    return _outside_strings(_STRING_OR_COMMENT.sub(_straightened, text), _tidied)
+
+
+def parse(content: bytes) -> dict[str, Any]:
+    """Parse a file's bytes into a dict, or raise an `InputError` that explains the mistake."""
+    text = plain_toml(content)
     _refuse_decimal_commas_in_lists(text)
     try:
         return tomllib.loads(text)

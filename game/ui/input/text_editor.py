@@ -8,6 +8,7 @@ from pygame.typing import RectLike
 from pygame_gui.elements import UITextEntryLine
 
 from game.render import text
+from game.storage.toml.tables import MAX_TEXT
 from game.ui.input import clipboard
 from game.ui.input.keys import is_command, name_of
 from game.ui.widgets import stock
@@ -15,7 +16,6 @@ from game.ui.widgets.control import Element
 from game.ui.widgets.manager import Manager
 from game.ui.widgets.panels import Layer, Panel
 
-LONGEST_ENTRY = 300  # characters
 _TAKEN = (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN)
 
 
@@ -34,7 +34,7 @@ class _TextLine(UITextEntryLine):
     def process_event(self, event: pygame.Event) -> bool:
         if event.type == pygame.KEYDOWN and is_command(event):
             if (letter := name_of(event)) == "V":
-                event = pygame.Event(pygame.TEXTINPUT, text=clipboard.get().strip()[:LONGEST_ENTRY])
+                event = pygame.Event(pygame.TEXTINPUT, text=clipboard.get().strip()[:MAX_TEXT])
             elif letter in ("A", "C", "X"):  # pygame_gui knows them only on Latin keyboards
                 event = pygame.Event(event.type, event.dict | {"key": ord(letter.lower()), "mod": pygame.KMOD_CTRL})
         if event.type == pygame.TEXTINPUT:
@@ -73,10 +73,10 @@ class TextEditor:
         """Start typing over `words`, in an `area` given in the owner's points."""
         self.cancel()
         ruler = owner.ui.ruler
-        words = "".join(filter(_typable, words[:LONGEST_ENTRY]))
+        words = "".join(filter(_typable, words[:MAX_TEXT]))
         field: UITextEntryLine = _TextLine(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
         field.change_layer(Layer.EDITOR)
-        field.set_text_length_limit(LONGEST_ENTRY)
+        field.set_text_length_limit(MAX_TEXT)
         self._manager.set_focus_set(field)
         field.select_range = [0, len(words)]
         field.edit_position = len(words)

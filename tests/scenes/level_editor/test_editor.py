@@ -20,6 +20,7 @@ from game.sim.editing.commands import Spawn
 from game.sim.simulation import Simulation
 from game.storage import own_levels
 from game.storage.toml import challenges, scenarios
+from game.storage.toml.tables import MAX_TEXT
 from game.storage.trophies import Trophies
 from game.ui.input import clipboard
 from game.ui.input.card_guard import GUARD_TIME
@@ -409,3 +410,16 @@ def test_the_background_check_does_not_discard_a_mark_that_is_being_typed(edit, 
     game.type("7")
     game.press("enter")
     assert kept().thresholds[0] == 57 and game.scene.draft.win is not None
+
+
+def test_the_field_holds_the_longest_briefing_that_a_file_can(edit):
+    game = edit()
+    game.click("Words")
+    game.click("Write briefing")
+    clipboard.put("a" * (MAX_TEXT - 1))
+    game.press("ctrl+v", "enter")
+    game.click("Write briefing")
+    game.press("end")
+    game.type("bc")
+    game.press("enter")
+    assert kept().scenario.about == "a" * (MAX_TEXT - 1) + "b"
