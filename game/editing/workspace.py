@@ -173,6 +173,5 @@ class Workspace:
         this_tick = (entry.command for entry in timeline.log[timeline.applied_by(state.tick - 1) : timeline.applied])
         has_not_moved = ~state.boids.step.any(axis=1)
         in_reach = state.space.distances(command.position, state.boids.position) <= command.radius
-        return any(isinstance(each, Spawn) and each.kept for each in this_tick) and bool(
-            (has_not_moved & in_reach).any()
-        )
+        released_in_this_pause = any(isinstance(each, Spawn) and each.kept for each in this_tick)
+        return released_in_this_pause and bool((has_not_moved & in_reach).any())

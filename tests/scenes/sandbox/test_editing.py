@@ -248,7 +248,8 @@ def test_a_paste_is_fitted_to_a_small_world_that_lacks_a_species(play, tmp_path)
         (lambda text: text.replace("version = 1", "version = 2"), "newer"),
         (lambda text: text.replace("span = 1", "span = 0"), "span"),
         (lambda text: text.replace("limit = 9", "limit = -9"), "limit"),
-        (lambda text: text[: text.index("[kinds")], "no things"),
+        (lambda text: text[: text.index("[kinds")], "cut short"),
+        (lambda text: text[text.index("version") : text.index("[kinds")], "no things"),
         (lambda text: text + "[[parts]]\nkind = 'drain'\nposition = [0, 0]\n" * 60, "at most 64"),
     ],
 )
