@@ -172,7 +172,8 @@ def test_replaced_code_keeps_settings_and_memory_and_the_past_replays_under_the_
     assert world.get("restless.patience") == 0.9 and np.array_equal(world.boids.table()["restless.mood"], moods)
     world.step(3)
     end = world.state_hash()
-    world.save(tmp_path / "run.flock")
+    with pytest.warns(UserWarning, match="not its past"):
+        world.save(tmp_path / "run.flock")
     assert game.load(tmp_path / "run.flock", rules=[Calm()]).state_hash() == end
     world.seek(23)
     assert world.state_hash() == earlier
