@@ -31,6 +31,7 @@ LAYERS = [
     "sim.editing sim.tick",
     "sim.boids",
     "sim.neighbours sim.particles",
+    "sim.layers",
     "sim.model",
     "sim.contact",
     "sim.entities",

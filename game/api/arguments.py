@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 
 from game.sim.base.errors import InputError, brief
 from game.sim.boids.rules import Rule
-from game.sim.model.species import Species
+from game.sim.model.species import LAYER_AMOUNTS, Species
+
+_TABLES = {  # the fields of a species that are given as a dictionary, and what an error says about each
+    "attraction": "species to numbers, such as {'red': 0.5}",
+    **dict.fromkeys(LAYER_AMOUNTS, "layers to numbers, such as {'grass': 1}"),
+    "becomes_on": "layers to species, such as {'mud': 'stuck'}",
+}
 
 
 def as_name(given: object) -> str:
@@ -21,16 +27,20 @@ def as_name(given: object) -> str:
 
 
 def changed_species(species: Species, settings: dict[str, Any]) -> Species:
-    """A copy of `species` with `settings` applied. They may include `name`, `hunts` and `attraction`."""
-    attraction = settings.pop("attraction", dict(species.attraction))
-    if not isinstance(attraction, Mapping):
-        raise InputError(f"attraction must map species to numbers, such as {{'red': 0.5}}, not {brief(attraction)}.")
-    return dataclasses.replace(
-        species,
-        name=as_name(settings.pop("name", species.name)),
-        hunts=tuple(dict.fromkeys(map(as_name, as_list(settings.pop("hunts", species.hunts))))),
-        attraction=tuple((as_name(name), pull) for name, pull in attraction.items()),
-    ).changed(settings)
+    """A copy of `species` with `settings` applied. They may include its name, and the fields that name other things."""
+    fields: dict[str, Any] = {
+        "name": as_name(settings.pop("name", species.name)),
+        "hunts": tuple(dict.fromkeys(map(as_name, as_list(settings.pop("hunts", species.hunts))))),
+        "becomes": as_name(settings.pop("becomes", species.becomes) or ""),
+    }
+    for field, example in _TABLES.items():
+        table = settings.pop(field, dict(getattr(species, field)))
+        if not isinstance(table, Mapping):
+            raise InputError(f"{field} must map {example}, not {brief(table)}.")
+        fields[field] = tuple(
+            (as_name(name), as_name(value) if field == "becomes_on" else value) for name, value in table.items()
+        )
+    return dataclasses.replace(species, **fields).changed(settings)
 
 
 def as_numbers(values: object, what: str) -> NDArray[np.float64]:

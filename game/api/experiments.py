@@ -183,7 +183,7 @@ def plan(experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: in
     seed_count = int(SEED_COUNT.check(seeds))
     tick_count = worlds.check_ticks(ticks)
     # A world without boids is quick to make, and has all the settings that the values are checked against.
-    empty = Scenario("", experiment.scenario.species).tuned({"boids": 0})
+    empty = Scenario("", experiment.scenario.species, layers=experiment.scenario.layers).tuned({"boids": 0})
     rehearsal = dataclasses.replace(experiment, scenario=empty, measure=None)
     state = rehearsal.start(0, {}).state
     choices = {name: _checked_values(state, name, values) for name, values in vary.items()}
@@ -210,7 +210,7 @@ class _Target(NamedTuple):
 
 
 def _target_of(state: State, name: str) -> _Target:
-    if (plain := name.strip().lower()) in state.rule_settings:
+    if (plain := name.strip().lower()) in state.rule_settings or tuning.of_a_layer(name, state.layers):
         return _Target(plain, None)
     setting, species = tuning.resolve(name, state.species, list(state.custom_weights))
     return _Target(setting, species[0] if "." in name else None)

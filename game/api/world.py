@@ -27,9 +27,11 @@ from game.sim.boids.rules import Rule
 from game.sim.boids.view import Boids
 from game.sim.editing import placement, tuning
 from game.sim.editing.commands import AddBoids, Place, Remove, RemoveBoids, Replace, Set
+from game.sim.editing.layer_commands import AddLayer, Paint, RemoveLayer
 from game.sim.editing.releases import DIGITS
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies
 from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
+from game.sim.model.layer import BrushStroke, layer_index, new_layer
 from game.sim.model.species import index_of, new_species
 from game.sim.simulation import Simulation
 from game.storage import worlds
@@ -109,6 +111,11 @@ class World:
     def things(self) -> Mapping[int, Thing]:
         """The rocks, walls, forces, emitters and parts, by id."""
         return things_in(self.simulation.state)
+
+    @property
+    def layers(self) -> dict[str, NDArray[np.float32]]:
+        """A copy of each layer's values by its name, as (rows, columns) from the top left of the world."""
+        return {name: cells.values.copy() for name, cells in self.simulation.state.cells.items()}
 
     def counts(self) -> dict[str, int]:
         """The number of boids of each species."""
@@ -300,6 +307,31 @@ class World:
         everyone = self.simulation.state.species
         self.simulation.do(RemoveSpecies(everyone[index_of(name, everyone)].name))
 
+    def add_layer(self, name: str, **settings: object) -> None:
+        """Add a layer to a 2D world, with any layer setting: `fill`, `growth`, `diffusion`, `decay` and so on.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> world.add_layer("scent", decay=0.5)
+        >>> world.paint("scent", (0.5, 0.5), radius=0.1)
+        >>> world.step(60)
+        >>> print(world.layers["scent"].shape, round(float(world.layers["scent"].max()), 2))
+        (100, 150) 0.61
+        """
+        self.simulation.do(AddLayer(new_layer(as_name(name), self.simulation.state.layers).changed(settings)))
+
+    def remove_layer(self, name: str) -> None:
+        """Take away a layer and its paint. Every species forgets it."""
+        self.simulation.do(RemoveLayer(as_name(name)))
+
+    def paint(
+        self, layer: str, position: Sequence[float], radius: float = BrushStroke.radius, value: float = 1.0
+    ) -> None:
+        """Set a layer's paint, and its present values, on a disc. The radius is in world units. A value of 0 erases."""
+        layer_index(as_name(layer), self.simulation.state.layers)
+        self._in_world(position)  # only to check it
+        self.simulation.do(Paint(BrushStroke(as_name(layer), (tuple(position),), radius, value)))
+
     def add_wall(self, start: Sequence[float], end: Sequence[float], radius: float = Wall.radius) -> int:
         """Add a straight wall, whose thickness is twice the radius, and return its id."""
         return self._place(self._wall(Wall, start, end).changed({"radius": radius}))
@@ -418,8 +450,9 @@ class World:
     def _take_species_of(self, part: Entity, settings: dict[str, object]) -> dict[str, Any]:
         """Take out of `settings` the keywords that name species, if this part has fields for them."""
         fields: dict[str, Any] = {}
-        if hasattr(part, "passes"):
-            fields["passes"] = tuple(as_list(settings.pop("passes", ())))
+        for name in ("passes", "acts_on"):
+            if hasattr(part, name):
+                fields[name] = tuple(as_list(settings.pop(name, ())))
         if hasattr(part, "species"):
             fields["species"] = as_name(settings.pop("species", next(iter(self.counts()))))
         return fields

@@ -8,6 +8,7 @@ from game.pursuit.course import PursuitSettings
 from game.render.pursuit.look import PursuitLook
 from game.sim.base.settings import Setting, Settings
 from game.sim.entities import PARTS, Emitter, Force, Obstacle, Vortex, Wall
+from game.sim.model.layer import BrushStroke, Layer
 from game.sim.model.releases import ErasedArea, Flock
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
@@ -18,6 +19,8 @@ HANDED_OUT = {"colour": "that of its name, else the first free one from red on",
 SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
     ("World", "Under `[world]`, or `--set edges=field`.", WorldSettings),
     ("Species", "Under `[species.red]`, or `--set red.agility=0.3`. Without a species, for all of them.", Species),
+    ("Layers", "Under `[layers.grass]`, or `--set grass.growth=0.2`.", Layer),
+    ("Paint", "Under `[[paint]]`.", BrushStroke),
     ("Flocks", 'Under `[[flocks]]`, or under `[[releases]]` with `kind = "flock"`.', Flock),
     ("Erased areas", 'Under `[[releases]]`, with `kind = "erase"`.', ErasedArea),
     ("Obstacles", "Under `[[obstacles]]`.", Obstacle),

@@ -21,7 +21,7 @@ from game.storage.preferences import Options
 from game.storage.toml.entities import emitter_kinds
 from game.storage.toml.kinds import KeptKinds
 
-CAUGHT_UP = "A new future starts here, with what you built later brought along. Undo returns to the old one."
+CAUGHT_UP = "A new future starts here. What you built later has come along."
 
 
 class Observer(Protocol):

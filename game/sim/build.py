@@ -25,6 +25,8 @@ def scenario_of(build: Build, begun_from: Scenario, space: Space) -> Scenario:
         species=build.species,
         flocks=begun_from.flocks if build.flocks is None else build.flocks,
         releases=build.releases,
+        layers=build.layers,
+        strokes=tuple(each.grown(1 / growth) for each in build.strokes),
         ids=() if list(entities) == list(range(len(entities))) else tuple(entities),
         entities=tuple(
             _by_its_ends(as_given[id] if placed.get(id) == entity else _normalised(entity, space.size, growth))
@@ -50,6 +52,7 @@ def _at_fixed_size(scenario: Scenario, build: Build, size: Point, growth: float)
         entities=tuple(_by_its_ends(_normalised(each, size, 1)) for each in build.entities.values()),
         flocks=tuple(each.changed({"spread": min(each.spread * growth, MAX_EXTENT)}) for each in scenario.flocks),
         releases=tuple(map(grown, scenario.releases)),
+        strokes=build.strokes,
     )
 
 

@@ -18,6 +18,8 @@ from game.sim.boids import spawning
 from game.sim.editing import placement, releases, tuning
 from game.sim.editing.commands import Edit
 from game.sim.entities import Emitter, Entity
+from game.sim.layers import paint
+from game.sim.model.layer import BrushStroke, Layer, check_layers, check_strokes
 from game.sim.model.population import Population
 from game.sim.model.releases import Flock, PlacedBoids, Release, RemovedBoids, species_of
 from game.sim.model.species import Species, check_species, index_of
@@ -46,11 +48,15 @@ class Scenario:
     ids: tuple[int, ...] = ()  # the entities' ids; empty if they simply count from 0
     releases: tuple[Release, ...] = ()  # applied after the flocks, in addition to the setting `boids`
     kinds: tuple[Emitter, ...] = ()  # this world's own kinds of emitter, besides the built-in ones
+    layers: tuple[Layer, ...] = ()
+    strokes: tuple[BrushStroke, ...] = ()  # of paint on the layers, in order
 
     def __post_init__(self) -> None:
         check_species(self.species)
         if self.dimensions not in USUAL:
             raise InputError(f"dimensions must be 2 or 3, not {brief(self.dimensions)}.")
+        check_layers(self.layers, self.species, self.dimensions)
+        check_strokes(self.strokes, self.layers)
         for flock in (*self.flocks, *self.releases):
             if isinstance(flock, Flock | PlacedBoids) or species_of(flock):
                 index_of(species_of(flock), self.species)
@@ -60,9 +66,13 @@ class Scenario:
     def tuned(self, values: Mapping[str, object]) -> Self:
         """A copy with these settings changed, in order. editing/tuning.py explains the names, such as `red.agility`."""
         settings, species = self.settings, self.species
+        layers = self.layers
         for name, value in values.items():
-            settings, species = tuning.tuned(settings, species, name, value)
-        return dataclasses.replace(self, settings=settings, species=species)
+            if tuning.of_a_layer(name, layers):
+                layers = tuning.tuned_layers(layers, name, value)
+            else:
+                settings, species = tuning.tuned(settings, species, name, value)
+        return dataclasses.replace(self, settings=settings, species=species, layers=layers)
 
     @property
     def _given_size(self) -> Point:
@@ -97,6 +107,7 @@ class Scenario:
         no_boids = Population.newborn(0, 0, 0, no_vectors, no_vectors, rng)
         state = State(self.size, ground, self.settings, self.species, rng, no_boids, rules_version=rules_version)
         Edit(dict(sorted(self.placed(state.space).items()))).apply(state)
+        paint.set_layers(state, self.layers, tuple(each.grown(self.growth) for each in self.strokes))
         if self.flocks:
             counts = divide(self.settings.boids, [each.count for each in self.flocks])
             for flock, count in zip(self.flocks, counts, strict=True):

@@ -18,7 +18,7 @@ from game.sim.editing.differences import differ
 from game.sim.model.build import Build
 from game.sim.model.state import State
 from game.sim.neighbours.fast_sums import NeighbourPass
-from game.sim.neighbours.sense import Sensed, find_neighbours, sense
+from game.sim.neighbours.sense import Sensed, find_neighbours, needs_neighbours, sense
 from game.sim.scenario import Scenario
 from game.sim.tick import advance
 from game.sim.timeline import LogEntry, Timeline
@@ -157,7 +157,7 @@ class Simulation:
 
     def prefetch_neighbours(self) -> None:
         """Let idle cores start the next tick's neighbour pass, as while a frame is drawn. No result changes."""
-        if self._neighbours is None and len(self.state.boids) >= MIN_BOIDS_TO_PREFETCH:
+        if self._neighbours is None and len(self.state.boids) >= MIN_BOIDS_TO_PREFETCH and needs_neighbours(self.state):
             self.neighbours().begin()
 
     def step(self, ticks: int = 1) -> None:

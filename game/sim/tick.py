@@ -10,9 +10,11 @@ from game.sim.boids.spawning import hatch
 from game.sim.boids.steering import steer
 from game.sim.contact.openings import Openings, openings_of
 from game.sim.entities import Drain, Portal
+from game.sim.layers.change import burn_layers, change_layers
+from game.sim.layers.use import eat_and_lay
 from game.sim.model.state import NO_CATCHES, State
 from game.sim.neighbours.fast_sums import NeighbourPass
-from game.sim.neighbours.sense import find_neighbours, sense
+from game.sim.neighbours.sense import sense
 from game.sim.particles.emission import emit, retire
 from game.sim.particles.integration import integrate
 from game.sim.particles.passage import carry_particles, courses_of
@@ -30,15 +32,16 @@ def advance(
     catches = NO_CATCHES
     openings = openings_of(state.space, state.family(Drain), state.family(Portal))  # None if there are neither
 
-    # The boids sense, steer and move. Then catches, deaths and births are settled.
+    # The boids sense, steer and move. Then they eat, and catches, deaths and births are settled.
     if len(state.boids):
-        perception, eaten, eaters = sense(state, neighbours or find_neighbours(state))
+        perception, eaten, eaters = sense(state, neighbours)
         steering, memories = steer(state, perception, custom_rules)
         before_writing()
         state.boids.extra |= memories  # what users' rules remember for the next tick
         move(state, steering, perception.obstacle_push)
         drained = carry_boids(state, openings) if openings else None
-        catches = live(state, perception, eaters, drained)
+        grazed = eat_and_lay(state)  # on the layers, such as grass and scent
+        catches = live(state, perception, eaters, grazed, drained)
         if len(eaten):  # particles of food that a boid has reached
             state.particles.remove(eaten)
             state.eaten += len(eaten)
@@ -51,6 +54,11 @@ def advance(
         emit(state)
         _move_particles(state, openings)
         retire(state)
+
+    # Layers burn, grow, spread and fade.
+    if state.layers:
+        burn_layers(state)
+        change_layers(state)
 
     state.tick += 1
     if state.referee is not None:  # a level's goal, or a game's scoring

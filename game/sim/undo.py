@@ -18,6 +18,7 @@ from game.sim.base.units import Indices
 from game.sim.editing.commands import AddBoids, Command, EraseBoids, RemoveBoids, Spawn, Steer, TakeControl
 from game.sim.editing.differences import commands_to, describe, differ
 from game.sim.editing.later_edits import rebased
+from game.sim.editing.layer_commands import RemoveLayer
 from game.sim.editing.species_commands import RemoveSpecies
 from game.sim.model.build import Build
 from game.sim.model.state import State
@@ -26,7 +27,7 @@ from game.sim.timeline import LogEntry
 
 MOST_STEPS = 500
 RUNS_BUDGET = 512 * 2**20  # bytes for the runs that steps keep; past it the oldest steps are forgotten
-_LOSE_BOIDS = EraseBoids, RemoveBoids, RemoveSpecies
+_IRREVERSIBLE = EraseBoids, RemoveBoids, RemoveSpecies, RemoveLayer  # they destroy part of the run
 _NOBODY: Indices = np.zeros(0, np.int32)
 
 
@@ -85,7 +86,7 @@ class UndoList:
         step = self._open or Step("", Build.of(state))
         # A level's referee allows only the level's tools, and gives a spent one back only to an earlier run.
         judged = state.referee is not None and not isinstance(command, Steer | TakeControl)
-        lossy = judged or simulation.has_future or isinstance(command, _LOSE_BOIDS)
+        lossy = judged or simulation.has_future or isinstance(command, _IRREVERSIBLE)
         before = simulation.fork() if lossy and step.run is None else None
         first_id = state.next_boid
         count = len(state.boids)

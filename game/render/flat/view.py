@@ -250,7 +250,7 @@ class FlatView(View):
         state = self._state
         boids = state.boids
         shade = np.maximum(
-            ((1 - boids.energy) * (TIREDNESS_SHADES - 2)).astype(np.int32),
+            ((1 - boids.stamina) * (TIREDNESS_SHADES - 2)).astype(np.int32),
             boids.winded * np.int32(TIREDNESS_SHADES - 1),
         )
         if self.display.flashes and not self.calm:

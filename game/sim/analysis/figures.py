@@ -2,6 +2,8 @@
 
 from collections.abc import Container
 
+import numpy as np
+
 from game.sim.analysis import measures
 from game.sim.base.settings import Value
 from game.sim.base.units import DT
@@ -23,8 +25,18 @@ def species_column(name: str, taken: Container[str] = ()) -> str:
     return f"{name}.count" if clashes else name
 
 
+def layer_column(name: str, taken: Container[str] = ()) -> str:
+    """The heading of the column for a layer's mean, chosen in the same way."""
+    return name if species_column(name, taken) == name else f"{name}.mean"
+
+
+def layer_means(state: State) -> dict[str, float]:
+    """The mean value of each layer's cells, by the layer's name."""
+    return {name: float(cells.values.mean(dtype=np.float64)) for name, cells in state.cells.items()}
+
+
 def figures(state: State, taken: Container[str] = ()) -> dict[str, Value]:
-    """One row of a table: the time, the count of each species, and the measures of the flocks."""
+    """One row of a table: the time, the count of each species, the measures of the flocks, and the layers."""
     return {
         "tick": state.tick,
         "seconds": round(state.tick * DT, DIGITS),
@@ -32,6 +44,7 @@ def figures(state: State, taken: Container[str] = ()) -> dict[str, Value]:
         "particles": len(state.particles),
         "catches": state.catches,
         **_of_flocks(state),
+        **{layer_column(name, taken): round(mean, DIGITS) for name, mean in layer_means(state).items()},
     }
 
 

@@ -1,14 +1,16 @@
-"""A run's counts at every tick. They are recorded as it runs, and any that were missed are found by replaying it."""
+"""A run's counts and layers at every tick. They are recorded as it runs, and any that were missed are replayed."""
 
 from array import array
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.analysis.figures import DIGITS, species_column
+from game.sim.analysis.figures import DIGITS, layer_column, layer_means, species_column
 from game.sim.base.units import DT
+from game.sim.editing.commands import Command
+from game.sim.editing.layer_commands import RenameLayer
 from game.sim.editing.species_commands import ReplaceSpecies
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -19,22 +21,30 @@ Series = NDArray[np.int64]
 
 @dataclass
 class _TickRange:
-    """Consecutive ticks in which the world has the same species.
+    """Consecutive ticks in which the world has the same species and the same layers.
 
-    For each tick, `numbers` holds the count of each species, then the number of particles, and then the catches.
+    For each tick, `numbers` holds each species' count, the number of particles, the catches, and each layer's mean.
     """
 
     first: int
-    names: tuple[str, ...]
-    numbers: "array[int]" = field(default_factory=lambda: array("q"))
+    species: tuple[str, ...]
+    layers: tuple[str, ...]
+    numbers: "array[float]" = field(default_factory=lambda: array("d"))
 
     @property
     def width(self) -> int:
-        return len(self.names) + 2
+        return len(self.species) + 2 + len(self.layers)
 
     @property
     def end(self) -> int:
         return self.first + len(self.numbers) // self.width
+
+
+class _Columns(NamedTuple):
+    counts: dict[str, Series]  # by species
+    particles: Series
+    catches: Series
+    means: dict[str, NDArray[np.float64]]  # by layer
 
 
 class History:
@@ -56,32 +66,42 @@ class History:
 
     def counts(self, simulation: Simulation) -> dict[str, Series]:
         """Each species' count from the start to the present, under its latest name. It is 0 while it did not exist."""
-        return self._columns(simulation)[0]
+        return self._columns(simulation).counts
 
     def table(self, simulation: Simulation) -> dict[str, NDArray[Any]]:
-        """The counts as a table, with the same headings as `figures`."""
-        counts, others = self._columns(simulation)
+        """The counts and the layers' means as a table, with the same headings as `figures`."""
+        counts, particles, catches, means = self._columns(simulation)
         ticks = np.arange(simulation.timeline.start, simulation.tick + 1)
-        species = {species_column(name): column for name, column in counts.items()}
-        return {"tick": ticks, "seconds": (ticks * DT).round(DIGITS), **species, **others}
+        return {
+            "tick": ticks,
+            "seconds": (ticks * DT).round(DIGITS),
+            **{species_column(name): column for name, column in counts.items()},
+            "particles": particles,
+            "catches": catches,
+            **{layer_column(name, taken=counts): column for name, column in means.items()},
+        }
 
-    def _columns(self, simulation: Simulation) -> tuple[dict[str, Series], dict[str, Series]]:
+    def _columns(self, simulation: Simulation) -> _Columns:
         self._complete(simulation)
         start = simulation.timeline.start
-        length = simulation.tick + 1 - simulation.timeline.start
+        length = simulation.tick + 1 - start
         counts = {name: np.zeros(length, np.int64) for name in simulation.state.counts()}
+        means = {name: np.zeros(length) for name in simulation.state.cells}
         others = np.zeros((2, length), np.int64)
         done = simulation.timeline.log[: simulation.timeline.applied]
-        changes = [(each.tick, each.command) for each in done if isinstance(each.command, ReplaceSpecies)]
+        renamings = [each for each in done if isinstance(each.command, ReplaceSpecies | RenameLayer)]
         for tick_range in (each for each in self._ranges if each.first <= simulation.tick):
             place = slice(tick_range.first - start, min(tick_range.end - start, length))
             rows = np.array(tick_range.numbers).reshape(-1, tick_range.width)[: place.stop - place.start].T
-            others[:, place] = rows[-2:]
-            for name, column in zip(tick_range.names, rows, strict=False):
-                for tick, change in changes:
-                    name = change.species.name if tick > tick_range.first and change.name == name else name
-                counts.setdefault(name, np.zeros(length, np.int64))[place] += column
-        return counts, {"particles": others[0], "catches": others[1]}
+            by_species, others[:, place], by_layer = np.split(
+                rows, [len(tick_range.species), len(tick_range.species) + 2]
+            )
+            later = [each.command for each in renamings if each.tick > tick_range.first]
+            for name, column in zip(tick_range.species, by_species.astype(np.int64), strict=True):
+                counts.setdefault(_latest_name(name, later), np.zeros(length, np.int64))[place] += column
+            for name, column in zip(tick_range.layers, by_layer, strict=True):
+                means.setdefault(_latest_name(name, later), np.zeros(length))[place] += column
+        return _Columns(counts, others[0], others[1], means)
 
     def _complete(self, simulation: Simulation) -> None:
         """Fill in any ticks that are missing between the start and the present, as they are after loading a save."""
@@ -112,11 +132,22 @@ class History:
                 del tick_range.numbers[(tick - tick_range.first) * tick_range.width :]
 
 
+def _latest_name(name: str, later: list[Command]) -> str:
+    """What a species or a layer is called after these commands."""
+    for command in later:
+        if isinstance(command, ReplaceSpecies) and command.name == name:
+            name = command.species.name
+        elif isinstance(command, RenameLayer) and command.name == name:
+            name = command.new_name
+    return name
+
+
 def _add(ranges: list[_TickRange], state: State) -> None:
     counts = state.counts()
-    if not ranges or ranges[-1].names != tuple(counts):
-        ranges.append(_TickRange(state.tick, tuple(counts)))
-    ranges[-1].numbers.extend((*counts.values(), len(state.particles), state.catches))
+    means = layer_means(state)
+    if not ranges or (ranges[-1].species, ranges[-1].layers) != (tuple(counts), tuple(means)):
+        ranges.append(_TickRange(state.tick, tuple(counts), tuple(means)))
+    ranges[-1].numbers.extend((*counts.values(), len(state.particles), state.catches, *means.values()))
 
 
 def _replayed(simulation: Simulation, first: int, end: int) -> list[_TickRange]:

@@ -1,11 +1,12 @@
-"""Catches, deaths and births. They are decided together at the end of a tick, and then the dead are removed."""
+"""Catches, changes of species, deaths and births. They are decided together at the end of a tick."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.base.units import DT, Flags, Indices, Scalars
-from game.sim.boids import spawning
-from game.sim.model.population import AGE, GENE, GENERATION, Population
+from game.sim.boids import hunger, spawning
+from game.sim.boids.becoming import next_species
+from game.sim.model.population import AGE, GENE, GENERATION, MAX_PACE, PACE, Population
 from game.sim.model.species import GENES, MAX_WEIGHT
 from game.sim.model.state import MAX_ID, Catches, State
 from game.sim.model.world_settings import MAX_BOIDS
@@ -16,30 +17,38 @@ BIRTH_RADIUS = 0.012  # a child is born within this many world units of its pare
 Rows = NDArray[np.intp]
 
 
-def live(state: State, perception: Perception, eaters: Rows, drained: Flags | None = None) -> Catches:
-    """Settle the tick's catches, deaths and births.
+def live(state: State, perception: Perception, eaters: Rows, grazed: Scalars | None, drained: Flags | None) -> Catches:
+    """Settle the tick's catches, changes of species, deaths and births.
 
-    `eaters` are the rows of the boids that have eaten food. `drained` flags the boids that went down a drain, which are
-    always removed. Returns the catches in which both boids are still alive, by their rows after the removal.
+    `eaters` are the rows of the boids that have eaten particles of food, and `grazed` is the energy that each boid has
+    gained from layers. `drained` flags the boids that went down a drain, which are always removed.
+    Returns the catches in which both boids are still alive, by their rows after the removal.
     """
-    catches = _catch(state, perception)
-    if not any(each.lives for each in state.species):
-        _convert(state, catches.caught, catches.catchers)
-        return catches if drained is None else _remove_dead(state, drained, catches)
     boids = state.boids
-    boids.extra[AGE] = boids.column(AGE) + 1
-    dead = np.zeros(len(boids), np.bool_) if drained is None else drained.copy()
-    eats = np.array([each.on_catch == "eat" for each in state.species])[boids.species[catches.catchers]]
-    dead[catches.caught[eats]] = True
-    room = _room(state, perception.flockmates)
-    breeders = _die_and_breed(state, room, dead)
-    fed = np.concatenate([catches.catchers[eats], eaters])
-    if any(each.offspring for each in state.species):
-        fed = fed[state.rng.uniform(len(fed)) < (state.trait("offspring") * room)[fed]]
-        breeders = np.concatenate([breeders, fed])
-    children = _children(state, breeders[~dead[breeders]], len(boids) - int(np.count_nonzero(dead)))
-    _convert(state, catches.caught[~eats], catches.catchers[~eats])
-    catches = _remove_dead(state, dead, catches)
+    catches = _catch(state, perception)
+    becoming = next_species(state)
+    has_energy = grazed is not None or any(each.hunger for each in state.species)
+    if has_energy:
+        hunger.spend_and_gain(state, grazed, meals=np.concatenate([catches.catchers, eaters]))
+
+    dead = drained
+    children = None
+    converts = catches
+    if any(each.lives for each in state.species):
+        boids.extra[AGE] = boids.column(AGE) + 1
+        eats = np.array([each.on_catch == "eat" for each in state.species])[boids.species[catches.catchers]]
+        converts = Catches(catches.caught[~eats], catches.catchers[~eats])
+        dead = np.zeros(len(boids), np.bool_) if drained is None else drained.copy()
+        dead[catches.caught[eats]] = True
+        fed = np.concatenate([catches.catchers[eats], eaters])
+        parents = _die_and_breed(state, _room(state, perception.flockmates), fed, dead)
+        children = _children(state, parents, len(boids) - int(np.count_nonzero(dead)))
+
+    if has_energy:
+        hunger.keep_in_range(state)
+    _change_species(state, converts, becoming)
+    if dead is not None:
+        catches = _remove_dead(state, dead, catches)
     if children:
         state.boids = state.boids.joined(children)
     return catches
@@ -54,12 +63,16 @@ def _catch(state: State, perception: Perception) -> Catches:
     return Catches(caught, perception.caught_by[caught])
 
 
-def _convert(state: State, caught: Indices, catchers: Indices) -> None:
-    """Give each caught boid the species of its catcher, and the catcher's inherited weights."""
+def _change_species(state: State, converts: Catches, becoming: Indices | None) -> None:
+    """Give each converted boid its catcher's species and genes. Any other boid gets the one it is `becoming`."""
     boids = state.boids
+    caught = converts.caught
     for column in (boids.species, *(array for name, array in boids.extra.items() if name.startswith(GENE))):
-        column[caught] = column[catchers]
+        column[caught] = column[converts.catchers]
     boids.caught_at[caught] = state.tick + 1
+    if becoming is not None:
+        becoming[caught] = boids.species[caught]
+        boids.species = becoming
 
 
 def _room(state: State, flockmates: Indices) -> Scalars:
@@ -78,8 +91,23 @@ def _growth(rate: float) -> float:
     return x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4)))
 
 
-def _die_and_breed(state: State, room: Scalars, dead: Flags) -> Rows:
-    """Mark in `dead` the boids that die in this tick, and return the rows of those that breed.
+def _die_and_breed(state: State, room: Scalars, fed: Rows, dead: Flags) -> Rows:
+    """Mark in `dead` the boids that die in this tick, and return a parent's row for each birth.
+
+    A birth comes at a species' birth rate, from a meal (`fed` has a row for each), or from being full of energy.
+    """
+    parents = [_by_rates(state, room, dead)]
+    if any(each.offspring for each in state.species):
+        parents.append(fed[state.rng.uniform(len(fed)) < (state.trait("offspring") * room)[fed]])
+    if any(each.hunger for each in state.species):
+        dead |= hunger.starving(state)
+        parents.append(np.flatnonzero(hunger.full(state) & (room > 0)))
+    rows = np.concatenate(parents)
+    return rows[~dead[rows]]
+
+
+def _by_rates(state: State, room: Scalars, dead: Flags) -> Rows:
+    """Mark in `dead` the boids that die at their species' death rate, and return the rows of those that breed.
 
     One random number for each boid decides both, so no boid does both.
     """
@@ -110,6 +138,18 @@ def _children(state: State, parents: Rows, survivors: int) -> Population | None:
     children.speed = boids.speed[parents]
     children.intended_speed = boids.intended_speed[parents]
     children.extra[GENERATION] = boids.column(GENERATION)[parents] + 1
+    _inherit_weights(state, parents, children)
+    _inherit_pace(state, parents, children)
+    if (hungry := state.trait("hunger")[parents] > 0).any():
+        energy = children.energy
+        energy[hungry] = hunger.split(state, parents[hungry])
+        children.set_energy(energy)
+    return children
+
+
+def _inherit_weights(state: State, parents: Rows, children: Population) -> None:
+    boids = state.boids
+    count = len(parents)
     mutation = state.trait("mutation")[parents]
     for rule in GENES:
         if mutation.any():
@@ -117,7 +157,15 @@ def _children(state: State, parents: Rows, survivors: int) -> Population | None:
             children.extra[GENE + rule] = weight - state.trait(rule)[parents]
         elif GENE + rule in boids.extra:
             children.extra[GENE + rule] = boids.extra[GENE + rule][parents]
-    return children
+
+
+def _inherit_pace(state: State, parents: Rows, children: Population) -> None:
+    mutation = state.trait("speed_mutation")[parents]
+    if mutation.any():
+        pace = state.boids.pace[parents] * (1 + mutation * state.rng.signed(len(parents)))
+        children.extra[PACE] = np.clip(pace, 1 / MAX_PACE, MAX_PACE) - 1
+    elif PACE in state.boids.extra:
+        children.extra[PACE] = state.boids.extra[PACE][parents]
 
 
 def _remove_dead(state: State, dead: Flags, catches: Catches) -> Catches:

@@ -119,6 +119,13 @@ class Affinity(Rule):
         return perception.attraction
 
 
+class Sniff(Rule):
+    """Steer toward the layers that the boid seeks, and away from those that it avoids (Jones, 2010)."""
+
+    def apply(self, boids: Boids, perception: Perception) -> Vectors:
+        return perception.layer_pull
+
+
 # A rule's weight is the `Species` setting of the same name, so every species has its own mix of rules.
 RULES: dict[str, Rule] = {
     "cohesion": Cohesion(),
@@ -132,4 +139,5 @@ RULES: dict[str, Rule] = {
     "follow": Follow(),
     "level": Level(),
     "affinity": Affinity(),
+    "sniff": Sniff(),
 }

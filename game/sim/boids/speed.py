@@ -11,9 +11,9 @@ from game.sim.base.vectors import length
 from game.sim.model.state import State
 
 SPRINT = np.float32(0.7)  # the effort above which a boid with stamina tires
-WINDED_EFFORT = np.float32(0.15)  # the most that a boid can give from running out of energy until it is rested
-RECOVERY = np.float32(DT / 1.5)  # energy gained in each tick: from empty to rested takes a second and a half
-SLOWEST, FASTEST, SPREAD, ENERGY_USE, ACCELERATION, TRAITS = range(6)  # the rows of the table of speeds
+WINDED_EFFORT = np.float32(0.15)  # the most that a boid can give from running out of stamina until it is rested
+RECOVERY = np.float32(DT / 1.5)  # stamina gained in each tick: from empty to rested takes a second and a half
+SLOWEST, FASTEST, SPREAD, STAMINA_USE, ACCELERATION, TRAITS = range(6)  # the rows of the table of speeds
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
@@ -30,25 +30,28 @@ def _speed_table(state: State) -> Floats2:
 
 @formula
 def _limits(
-    table: Floats2, kind: Numeric, min_speed_factor: Numeric, max_speed_factor: Numeric
+    table: Floats2, kind: Numeric, min_speed_factor: Numeric, max_speed_factor: Numeric, pace: Numeric
 ) -> tuple[Numeric, Numeric]:
     spread = table[SPREAD, kind]
-    return table[SLOWEST, kind] + spread * min_speed_factor, table[FASTEST, kind] - spread * max_speed_factor
+    slowest = table[SLOWEST, kind] + spread * min_speed_factor
+    fastest = table[FASTEST, kind] - spread * max_speed_factor
+    return slowest * pace, fastest * pace
 
 
 def speed_range(state: State) -> tuple[Scalars, Scalars]:
-    """Each boid's own minimum and maximum speed, which lie within those of its species."""
+    """Each boid's own minimum and maximum speed, which lie within those of its species times its inherited pace."""
+    boids = state.boids
     return _limits(
-        state.derived(_speed_table), state.boids.species, state.boids.min_speed_factor, state.boids.max_speed_factor
+        state.derived(_speed_table), boids.species, boids.min_speed_factor, boids.max_speed_factor, boids.pace
     )
 
 
 @formula
 def _next_speed(
     demand: Numeric, limits: Numeric, drain: Numeric, acceleration: Numeric, speed: Numeric, intended: Numeric,
-    energy: Numeric, winded: Numeric,
+    stamina: Numeric, winded: Numeric,
 ) -> tuple[Numeric, Numeric, Numeric, Numeric]:  # fmt: skip
-    """A boid's speed, intended speed, energy and whether it is winded, one tick later.
+    """A boid's speed, intended speed, stamina and whether it is winded, one tick later.
 
     `demand` is the length of its steering. From 0 to 1, that asks for a speed from its minimum to its maximum. With no
     demand at all, the boid keeps the speed that it intended before.
@@ -56,24 +59,25 @@ def _next_speed(
     slowest, fastest = limits
     effort = smaller(demand, _ONE)
     sprints = (effort > SPRINT) & (drain > _ZERO) & (winded == 0)
-    energy = smaller(larger(energy + RECOVERY - select(sprints, drain + RECOVERY, _ZERO), _ZERO), _ONE)
-    winded = (energy == _ZERO) | (winded & (energy < _ONE))
+    stamina = smaller(larger(stamina + RECOVERY - select(sprints, drain + RECOVERY, _ZERO), _ZERO), _ONE)
+    winded = (stamina == _ZERO) | (winded & (stamina < _ONE))
     wanted = slowest + (fastest - slowest) * smaller(effort, select(winded, WINDED_EFFORT, _ONE))
     intended = smaller(larger(select(demand > _ZERO, wanted, intended), slowest), fastest)
-    return speed + acceleration * (intended - speed), intended, energy, winded
+    return speed + acceleration * (intended - speed), intended, stamina, winded
 
 
 class Speeds(NamedTuple):
-    """What is needed to change speeds. The last seven are columns of the `Population`; the last four are written."""
+    """What is needed to change speeds. The last eight are columns of the `Population`; the last four are written."""
 
     table: Floats2
     pilot_row: int  # the pilot is skipped, since `change_pilots_speed` deals with it; -1 if there is none
     species: Ints1
     min_speed_factor: Floats1
     max_speed_factor: Floats1
+    pace: Floats1
     speed: Floats1
     intended_speed: Floats1
-    energy: Floats1
+    stamina: Floats1
     winded: Bools1
 
 
@@ -85,21 +89,22 @@ def speeds_of(state: State) -> Speeds:
 
 def change_pilots_speed(speeds: Speeds, factor: float) -> None:
     """Move the pilot's speed toward `factor` times its own maximum. It has fuel in place of stamina."""
-    table, row, kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = speeds
+    table, row, kinds, min_speed_factor, max_speed_factor, pace, speed, intended, stamina, winded = speeds
     if row >= 0:
-        wanted = _limits(table, kinds[row], min_speed_factor[row], max_speed_factor[row])[1] * np.float32(factor)
+        fastest = _limits(table, kinds[row], min_speed_factor[row], max_speed_factor[row], pace[row])[1]
+        wanted = fastest * np.float32(factor)
         speed[row] += table[ACCELERATION, kinds[row]] * (wanted - speed[row])
         intended[row] = wanted
-        energy[row] = 1
+        stamina[row] = 1
         winded[row] = False
 
 
 def change_speeds_with_numpy(speeds: Speeds, steering: Vectors) -> None:
     """Apply `_next_speed` to every boid but the pilot."""
-    table, pilot_row, kinds, min_speed_factor, max_speed_factor, *columns = speeds
-    limits = _limits(table, kinds, min_speed_factor, max_speed_factor)
+    table, pilot_row, kinds, min_speed_factor, max_speed_factor, pace, *columns = speeds
+    limits = _limits(table, kinds, min_speed_factor, max_speed_factor, pace)
     others = np.arange(len(kinds)) != pilot_row
-    after = _next_speed(length(steering), limits, table[ENERGY_USE, kinds], table[ACCELERATION, kinds], *columns)
+    after = _next_speed(length(steering), limits, table[STAMINA_USE, kinds], table[ACCELERATION, kinds], *columns)
     for old, new in zip(columns, after, strict=True):
         np.copyto(old, new, where=others)
 
@@ -110,7 +115,7 @@ def change_speeds(rows: Numeric, speeds: Speeds, steering: Floats2, traits: Floa
 
     Each boid's species' settings are first copied into `traits`, so that the main loop vectorises.
     """
-    table, pilot_row, kinds, min_speed_factor, max_speed_factor, speed, intended, energy, winded = speeds
+    table, pilot_row, kinds, min_speed_factor, max_speed_factor, pace, speed, intended, stamina, winded = speeds
     first, count = rows[0], rows[1] - rows[0]
     for k in range(count):
         for trait in range(TRAITS):
@@ -119,10 +124,10 @@ def change_speeds(rows: Numeric, speeds: Speeds, steering: Floats2, traits: Floa
     for others in ((np.uint64(0), pilot), (pilot + np.uint64(1), count)):
         for k in range(*others):
             i = first + k
-            drain = traits[ENERGY_USE, k]
+            drain = traits[STAMINA_USE, k]
             acceleration = traits[ACCELERATION, k]
             way = column(steering, i, flat)
-            limits = _limits(traits, k, min_speed_factor[i], max_speed_factor[i])
-            before = speed[i], intended[i], energy[i], winded[i]
+            limits = _limits(traits, k, min_speed_factor[i], max_speed_factor[i], pace[i])
+            before = speed[i], intended[i], stamina[i], winded[i]
             after = _next_speed(np.sqrt(dot(way, way)), limits, drain, acceleration, *before)
-            speed[i], intended[i], energy[i], winded[i] = after
+            speed[i], intended[i], stamina[i], winded[i] = after

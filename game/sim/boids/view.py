@@ -11,7 +11,7 @@ from game.sim.base.trig import atan2
 from game.sim.base.units import DT, Indices, Scalars, Vectors
 from game.sim.base.vectors import read_only
 from game.sim.boids.speed import speed_range
-from game.sim.model.population import AGE, GENERATION
+from game.sim.model.population import AGE, ENERGY, GENERATION, PACE
 from game.sim.model.species import GENES
 from game.sim.model.state import State
 
@@ -123,6 +123,11 @@ class Boids:
         return read_only(speed_range(self._state)[1])
 
     @property
+    def energy(self) -> Scalars:
+        """Each boid's store of food, from 0 to 1. It starts at a half, and only a species with `hunger` spends it."""
+        return read_only(self._state.boids.energy)
+
+    @property
     def agility(self) -> Scalars:
         """The share of the remaining turn that a boid makes in each tick."""
         return read_only(self._state.trait("agility"))
@@ -138,9 +143,14 @@ class Boids:
         return read_only(self._state.trait("sensing_range"))
 
     def gene(self, rule: str) -> Scalars:
-        """Each boid's own inherited weight for `cohesion`, `alignment`, `separation`, `chase` or `evade`."""
+        """Each boid's own inherited weight for `cohesion`, `alignment`, `separation`, `chase` or `evade`.
+
+        The gene `pace` is its inherited multiple of its species' speeds.
+        """
+        if rule == "pace":
+            return read_only(self._state.boids.pace)
         if rule not in GENES:
-            raise unknown("gene", rule, GENES)
+            raise unknown("gene", rule, (*GENES, "pace"))
         return read_only(self._state.weights(rule))
 
     def table(self) -> dict[str, NDArray[Any]]:
@@ -151,5 +161,8 @@ class Boids:
         columns |= dict(zip("xyz", self.position.T, strict=False)) | {"heading": self.heading, "speed": self.speed}
         if AGE in boids.extra:
             columns |= {AGE: boids.column(AGE) * DT, GENERATION: boids.column(GENERATION).astype(np.int32)}
-        columns |= {rule: self.gene(rule) for rule in GENES} | boids.remembered()
+        if ENERGY in boids.extra:
+            columns[ENERGY] = self.energy
+        genes = (*GENES, "pace") if PACE in boids.extra else GENES
+        columns |= {name: self.gene(name) for name in genes} | boids.remembered()
         return {name: np.array(column) for name, column in columns.items()}

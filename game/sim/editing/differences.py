@@ -5,7 +5,16 @@ from game.sim.editing.species_commands import Retune
 from game.sim.model.build import Build
 from game.sim.model.state import State
 
-_LABELS = {"name": "a name", "hunts": "who hunts whom", "attraction": "attraction"}  # of fields that are no setting
+_LABELS = {  # of the fields that are no setting
+    "name": "a name",
+    "hunts": "who hunts whom",
+    "attraction": "attraction",
+    "seeks": "who seeks what",
+    "eats": "who eats what",
+    "lays": "who lays what",
+    "becomes": "who becomes whom",
+    "becomes_on": "who becomes whom",
+}
 
 
 def commands_to(build: Build, state: State) -> list[Command]:
@@ -44,11 +53,21 @@ def describe(before: Build, after: Build) -> str:
 def _describe_tuning(before: Build, after: Build) -> str:
     if len(before.species) != len(after.species):
         return "adding a species" if len(before.species) < len(after.species) else "removing a species"
+    if len(before.layers) > len(after.layers):
+        return "removing a layer"
+    if [each.name for each in before.layers] != [each.name for each in after.layers[: len(before.layers)]]:
+        return "renaming a layer"
+    if before.strokes != after.strokes:
+        return f"painting {after.strokes[-1].layer}" if after.strokes else "painting"
+    if len(before.layers) < len(after.layers):
+        return "adding a layer"
     names = [name for name, row in before.custom_weights.items() if after.custom_weights.get(name, row) != row]
     for name, setting in after.rule_settings.items():
         if name in before.rule_settings and setting.with_value(before.rule_settings[name].value) != setting:
             names.append(name)
-    for old, new in ((before.settings, after.settings), *zip(before.species, after.species, strict=True)):
+    olds = before.settings, *before.species, *before.layers
+    news = after.settings, *after.species, *after.layers
+    for old, new in zip(olds, news, strict=True):
         if old is not new:
             fields = (name for name, value in vars(old).items() if value != getattr(new, name))
             names += [old.declared()[name].label if name in old.declared() else _LABELS[name] for name in fields]

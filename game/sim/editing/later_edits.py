@@ -30,6 +30,7 @@ from game.sim.editing.commands import (
     Spawn,
 )
 from game.sim.editing.differences import commands_to
+from game.sim.editing.layer_commands import AddLayer, RemoveLayer, RenameLayer
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies, Retune
 from game.sim.entities import Entity
 from game.sim.model.build import Build
@@ -70,7 +71,7 @@ def bring_along(
 
 
 def _changes_who_is_who(command: Command, state: State) -> bool:
-    """Whether a command adds, removes or renames a species or a user's rule.
+    """Whether a command adds, removes or renames a species, a layer or a user's rule.
 
     Such commands are given again in their order. Comparing builds could not tell a renamed species from a new one.
     """
@@ -79,7 +80,7 @@ def _changes_who_is_who(command: Command, state: State) -> bool:
             return command.species.name != command.name
         case Retune():
             return [each.name for each in command.species] != [each.name for each in state.species]
-    return isinstance(command, AddSpecies | RemoveSpecies | AddRule | RemoveRule)
+    return isinstance(command, AddSpecies | RemoveSpecies | AddLayer | RenameLayer | RemoveLayer | AddRule | RemoveRule)
 
 
 def _not_among(wanted: Sequence[Release], present: Sequence[Release]) -> Iterator[Release]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
@@ -9,7 +10,9 @@ from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
 from game.sim.editing import placement
 from game.sim.editing.commands import Command
+from game.sim.layers import paint
 from game.sim.model.build import Build
+from game.sim.model.layer import BrushStroke, Layer, check_layers, check_strokes, with_layer_renamed
 from game.sim.model.releases import Flock, Release, species_of
 from game.sim.model.species import Species, check_species, index_of
 from game.sim.model.state import RuleSetting, State
@@ -27,6 +30,7 @@ class AddSpecies(Command):
 
     def apply(self, state: State) -> None:
         check_species((*state.species, self.species))
+        check_layers(state.layers, [self.species], len(state.size))
         _set_species(state, (*state.species, self.species))
         if state.flocks:
             count = sum(each.count for each in state.flocks) // len(state.species)
@@ -47,6 +51,7 @@ class ReplaceSpecies(Command):
         old, new = state.species[index].name, self.species.name
         listed = (*state.species[:index], self.species, *state.species[index + 1 :])
         check_species(species := tuple(each.with_species_renamed(old, new) for each in listed))
+        check_layers(state.layers, species, len(state.size))
         state.species = species
         if new != old:
             _rename(state, old, new)
@@ -83,19 +88,34 @@ class Retune(Command):
     flocks: tuple[Flock, ...] | None
     releases: tuple[Release, ...]  # these follow the first `same_releases`
     same_releases: int = 0  # how many of the state's releases stay. Logging them all each time would bloat a save.
+    layers: tuple[Layer, ...] = ()
+    strokes: tuple[BrushStroke, ...] = ()  # these follow the first `same_strokes`
+    same_strokes: int = 0
 
     @classmethod
     def to(cls, build: Build, state: State) -> Self:
         """The command that gives this state the tuning of that build."""
-        pairs = zip(build.releases, state.releases, strict=False)
-        same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
-        weights = dict(build.custom_weights)
-        values = dict(build.rule_settings)
-        return cls(build.settings, build.species, weights, values, build.flocks, build.releases[same:], same)
+        same_releases = _common_start(build.releases, state.releases)
+        same_strokes = _common_start(build.strokes, state.strokes)
+        return cls(
+            build.settings,
+            build.species,
+            dict(build.custom_weights),
+            dict(build.rule_settings),
+            build.flocks,
+            build.releases[same_releases:],
+            same_releases,
+            build.layers,
+            build.strokes[same_strokes:],
+            same_strokes,
+        )
 
     def apply(self, state: State) -> None:
         """Users' rules that have come or gone since are left as they are."""
         check_species(self.species)
+        check_layers(self.layers, self.species, len(state.size))
+        strokes = state.strokes[: self.same_strokes] + self.strokes
+        check_strokes(strokes, self.layers)
         weights = {name: row for name, row in self.custom_weights.items() if name in state.custom_weights}
         if any(len(row) != len(self.species) for row in weights.values()):
             raise InputError("A rule needs one weight for each species.")
@@ -113,6 +133,25 @@ class Retune(Command):
         state.settings = self.settings
         state.flocks = self.flocks
         state.releases = state.releases[: self.same_releases] + self.releases
+        self._set_layers(state, strokes)
+
+    def _set_layers(self, state: State, strokes: tuple[BrushStroke, ...]) -> None:
+        """A layer that has only had its name changed keeps its values."""
+        names = [each.name for each in self.layers]
+        for old, new in zip(state.layers, self.layers, strict=False):
+            if old.name not in names and new.name not in state.cells:
+                state.cells[new.name] = state.cells.pop(old.name)
+                state.strokes = with_layer_renamed(state.strokes, old.name, new.name)
+                state.layers = tuple(
+                    dataclasses.replace(old, name=new.name) if each is old else each for each in state.layers
+                )
+        paint.set_layers(state, self.layers, strokes)
+
+
+def _common_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items at the start of two sequences are equal."""
+    pairs = zip(one, other, strict=False)
+    return sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def _set_species(state: State, species: tuple[Species, ...]) -> None:

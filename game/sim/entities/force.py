@@ -1,5 +1,6 @@
 """The forces: lures, scares and vortices. They accelerate particles, and the rule `Drift` lets them steer boids."""
 
+import dataclasses
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,13 +8,14 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from game.sim.base.errors import InputError, brief
 from game.sim.base.kernels import Doubles2, Numeric, formula
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.space import shortest
 from game.sim.base.units import Point
 from game.sim.base.vec3 import Vec3, along, dot, in_row, larger, padded, subtract
-from game.sim.entities.entity import Entity
+from game.sim.entities.entity import Entity, as_species_name
 
 CORE = 0.02  # world units. A force weakens within this distance, so that nothing is flung out of its centre.
 INVERSE_SQUARE, INWARD, AROUND, WIND = 3, 4, 5, 6  # the columns of a force's row, after its position
@@ -31,6 +33,8 @@ class ForceField(Entity):
         2.0, "How strong it is. A negative strength reverses it.", -10, 10, unit="u/s²", group="Force"
     )
     held: bool = False  # True if it lasts only while a player holds the button down. Then it is not part of the build.
+    # The species that feel it. If it names none, all do, and so do particles.
+    acts_on: tuple[str, ...] = dataclasses.field(default=(), kw_only=True)
 
     inward: ClassVar[float] = 0.0  # the pull toward its centre, as a multiple of its strength
 
@@ -38,6 +42,27 @@ class ForceField(Entity):
     def around(self) -> float:
         """The push round its centre, as a multiple of its strength."""
         return 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.acts_on, list | tuple):
+            raise InputError(f"acts_on must be a list of species, not {brief(self.acts_on)}.")
+        object.__setattr__(self, "acts_on", tuple(dict.fromkeys(map(as_species_name, self.acts_on))))
+
+    def is_felt_by(self, species: str | None) -> bool:
+        """Whether it acts on this species or, with None, on particles."""
+        return not self.acts_on or species in self.acts_on
+
+    @property
+    def species_named(self) -> tuple[str, ...]:
+        return self.acts_on
+
+    def with_species_renamed(self, old: str, new: str | None) -> Self | None:
+        """A force goes with the last of its species. Otherwise it would suddenly act on everything."""
+        if old not in self.acts_on:
+            return self
+        acts_on = tuple(name for each in self.acts_on if (name := new if each == old else each))
+        return dataclasses.replace(self, acts_on=acts_on) if acts_on else None
 
     @property
     def wind(self) -> Point:

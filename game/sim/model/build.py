@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from game.sim.entities import Entity
+from game.sim.model.layer import BrushStroke, Layer
 from game.sim.model.releases import Flock, Release
 from game.sim.model.species import Species
 from game.sim.model.state import RuleSetting, State
@@ -25,6 +26,8 @@ class Build:
     rule_settings: Mapping[str, RuleSetting]
     flocks: tuple[Flock, ...] | None
     releases: tuple[Release, ...]
+    layers: tuple[Layer, ...]
+    strokes: tuple[BrushStroke, ...]
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -37,4 +40,6 @@ class Build:
             dict(state.rule_settings),
             state.flocks,
             state.releases,
+            state.layers,
+            state.strokes,
         )

@@ -12,15 +12,19 @@ from game.sim.base.units import Flags, Indices, Scalars, Vectors
 from game.sim.base.vectors import as_vectors, zeros
 
 NEVER = -(2**30)  # a tick long before the start
-# The names of extra columns.
+MAX_PACE = 10.0  # an inherited speed is at most this many times above or below that of the species
+FIRST_ENERGY = 0.5  # of a boid that has just been released
+# The names of extra columns. A new boid has 0 in each, so each holds the difference from a new boid's value.
 AGE = "age"  # in ticks
 GENERATION = "generation"
 GENE = "gene."  # followed by a rule's name; the column is what each boid adds to its species' weight for that rule
+PACE = GENE + "pace"  # the column holds each boid's inherited multiple of its species' speeds, less 1
+ENERGY = "energy"  # the column holds each boid's energy, less `FIRST_ENERGY`
 MEMORY = "memory."  # followed by the names of a user's rule and of what it remembers
 KNOWN = "_known"  # the last part of the name of a memory's column that is 1 for each boid that has a value
 
 
-@stored("Population", min_speed_factor="slow_luck", max_speed_factor="fast_luck")
+@stored("Population", min_speed_factor="slow_luck", max_speed_factor="fast_luck", stamina="energy")
 @dataclass
 class Population:
     """One row for each boid, in the order that they were added. Lengths are in world units."""
@@ -36,8 +40,8 @@ class Population:
     intended_speed: Scalars
     min_speed_factor: Scalars  # in [0, 1): how far its own minimum speed lies above that of its species
     max_speed_factor: Scalars  # in [0, 1): how far its own maximum speed lies below that of its species
-    energy: Scalars  # from 0 (exhausted) to 1 (rested)
-    winded: Flags  # it ran out of energy, and has not yet recovered
+    stamina: Scalars  # from 0 (exhausted) to 1 (rested)
+    winded: Flags  # it ran out of stamina, and has not yet recovered
     caught_at: Indices  # the tick of its last conversion
     bank: Scalars  # in 3D, its roll in radians; positive while its heading increases
     # Columns that only some worlds need, by name: ages, inherited traits, and what users' rules remember.
@@ -54,6 +58,19 @@ class Population:
     def column(self, name: str) -> Scalars:
         """An extra column. It is 0 for every boid that has not been given a value."""
         return self.extra[name] if name in self.extra else np.zeros(len(self), np.float32)
+
+    @property
+    def energy(self) -> Scalars:
+        """Each boid's store of food, from 0 to 1. Only a species with hunger spends it."""
+        return self.column(ENERGY) + np.float32(FIRST_ENERGY)
+
+    def set_energy(self, energy: Scalars) -> None:
+        self.extra[ENERGY] = energy - np.float32(FIRST_ENERGY)
+
+    @property
+    def pace(self) -> Scalars:
+        """Each boid's inherited multiple of its species' speeds."""
+        return self.column(PACE) + np.float32(1)
 
     def __len__(self) -> int:
         return len(self.id)
@@ -80,7 +97,7 @@ class Population:
             intended_speed=np.zeros(count, np.float32),
             min_speed_factor=min_speed_factor,
             max_speed_factor=max_speed_factor,
-            energy=np.ones(count, np.float32),
+            stamina=np.ones(count, np.float32),
             winded=np.zeros(count, np.bool_),
             caught_at=np.full(count, NEVER, np.int32),
             bank=np.zeros(count, np.float32),

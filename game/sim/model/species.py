@@ -4,11 +4,13 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from game.sim.base.errors import InputError, brief, is_printable, unknown
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Setting, Settings, setting
+
+T = TypeVar("T")
 
 MAX_SPECIES = 8
 EVERY_SPECIES = "all"
@@ -26,7 +28,22 @@ COLOURS = {
     "white": "#E6ECF8",
 }
 
+COSTED_SPEED = 0.1  # u/s: the speed at which a boid pays its species' `speed_cost`
+
+# The fields of a species that hold a number for each of some layers.
+LAYER_AMOUNTS = {
+    "seeks": Setting("seeks", 0.0, "How strongly it steers toward more of the layer. Below 0 it avoids it.", -1, 1),
+    "eats": Setting("eats", 0.0, "How much of a cell it takes in a second.", 0, 60, unit="/s", curved=True),
+    "lays": Setting("lays", 0.0, "How much it adds to its cell in a second.", 0, 100, unit="/s", curved=True),
+}
 _ATTRACTION = Setting("attraction", 0.0, "", -1, 1)
+
+
+def check_name(name: str, whose: str) -> None:
+    if not re.fullmatch(r"[^.]{1,24}", name) or not is_printable(name) or name != name.strip().lower():
+        raise InputError(
+            f"{whose} name must be 1 to 24 printable characters, lower case, no full stop; not {brief(name)}."
+        )
 
 
 def _weight(default: float, help: str, group: str, **details: Any) -> float:
@@ -200,29 +217,120 @@ class Species(Settings):
     )
     colour: str = setting("#E6ECF8", "Its colour.", group="Identity")
     shape: str = setting("arrow", "Its outline.", choices=SHAPES, group="Identity", only_in=2)
+    size: float = setting(1.0, "How large it is drawn.", 0.2, 5, group="Identity", curved=True)
+
+    # What it does with layers. Each is a tuple of (layer, amount); `LAYER_AMOUNTS` says what the amounts mean.
+    seeks: tuple[tuple[str, float], ...] = ()
+    eats: tuple[tuple[str, float], ...] = ()
+    lays: tuple[tuple[str, float], ...] = ()
+    becomes_on: tuple[tuple[str, str], ...] = ()  # (layer, its new species where that layer is above a half)
+    sniff: float = _weight(
+        1.0,
+        "Steer toward the layers that it seeks, and away from those that it avoids.",
+        "Surroundings",
+        only_in=2,
+        caption="Follow layers",
+        advanced=True,
+    )
+
+    becomes: str = ""  # the species that it turns into by chance, if any
+    becomes_rate: float = setting(
+        0.0,
+        "How quickly it turns into another species, if it has one to become.",
+        0,
+        60,
+        unit="/s",
+        group="Life",
+        curved=True,
+        caption="Rate of change",
+    )
+    hunger: float = setting(
+        0.0,
+        "The energy that it spends in a second. It dies at 0 energy, and splits in two at 1. "
+        "With no hunger it needs no food.",
+        0,
+        5,
+        unit="/s",
+        group="Life",
+        curved=True,
+    )
+    meal: float = setting(
+        0.15,
+        "The energy that it gains from one prey or one particle of food.",
+        group="Life",
+        curved=True,
+        caption="Energy of a meal",
+    )
+    speed_mutation: float = setting(
+        0.0,
+        "How far a child's speed may stray from its parent's, as a share of it. At 0 speed is not inherited.",
+        0,
+        0.5,
+        group="Life",
+        curved=True,
+        caption="Mutation of speed",
+    )
+    speed_cost: float = setting(
+        0.1,
+        f"If it is hungry and inherits its speed: the extra energy that it spends in a second at {COSTED_SPEED} u/s. "
+        "Twice the speed costs four times as much.",
+        0,
+        5,
+        unit="/s",
+        group="Life",
+        curved=True,
+        caption="Cost of speed",
+        advanced=True,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         name = self.name
-        pulls = {other: _ATTRACTION.check(pull) for other, pull in self.attraction}
-        object.__setattr__(self, "attraction", tuple(sorted(pair for pair in pulls.items() if pair[1])))
-        if not re.fullmatch(r"[^.]{1,24}", name) or not is_printable(name) or name != name.strip().lower():
-            raise InputError(
-                f"A species' name must be 1 to 24 printable characters, lower case, no full stop; not {brief(name)}."
-            )
+        for field, declared in (("attraction", _ATTRACTION), *LAYER_AMOUNTS.items()):
+            amounts = {other: declared.check(amount) for other, amount in getattr(self, field)}
+            object.__setattr__(self, field, tuple(sorted(pair for pair in amounts.items() if pair[1])))
+        object.__setattr__(self, "becomes_on", tuple(sorted(dict(self.becomes_on).items())))
+        check_name(name, "A species'")
         if name == EVERY_SPECIES:
             raise InputError(f"No species can be named {brief(name)}, which stands for all of them.")
 
     @property
     def lives(self) -> bool:
         """Whether its boids breed, die or kill, so that the number of boids can change."""
-        return bool(self.birth_rate or self.death_rate or self.offspring) or self.on_catch == "eat"
+        return bool(self.birth_rate or self.death_rate or self.offspring or self.hunger) or self.on_catch == "eat"
+
+    @property
+    def species_named(self) -> tuple[str, ...]:
+        """The species that it refers to. Its world must have them all."""
+        becomes = (self.becomes,) if self.becomes else ()
+        return *self.hunts, *dict(self.attraction), *dict(self.becomes_on).values(), *becomes
+
+    @property
+    def layers_named(self) -> tuple[str, ...]:
+        """The layers that it refers to. Its world must have them all."""
+        return tuple(layer for layer, _ in (*self.seeks, *self.eats, *self.lays, *self.becomes_on))
+
+    def with_layer_renamed(self, old: str, new: str | None) -> Self:
+        """A copy that refers to the layer `old` as `new`. If `new` is None, it no longer refers to it."""
+        fields: dict[str, Any] = {
+            name: _renamed(getattr(self, name), old, new) for name in (*LAYER_AMOUNTS, "becomes_on")
+        }
+        return dataclasses.replace(self, **fields)
 
     def with_species_renamed(self, old: str, new: str | None) -> Self:
         """A copy that refers to the species `old` as `new`. If `new` is None, it no longer refers to it."""
         hunts = tuple(name for prey in self.hunts if (name := new if prey == old else prey))
-        pulls = tuple((name, pull) for other, pull in self.attraction if (name := new if other == old else other))
-        return dataclasses.replace(self, hunts=hunts, attraction=pulls)
+        becomes_on = tuple(
+            (layer, name) for layer, other in self.becomes_on if (name := new if other == old else other)
+        )
+        becomes = (new or "") if self.becomes == old else self.becomes
+        attraction = _renamed(self.attraction, old, new)
+        return dataclasses.replace(self, hunts=hunts, attraction=attraction, becomes_on=becomes_on, becomes=becomes)
+
+
+def _renamed(pairs: tuple[tuple[str, T], ...], old: str, new: str | None) -> tuple[tuple[str, T], ...]:
+    """(name, value) pairs with one name changed, or with that pair dropped if `new` is None."""
+    return tuple((name, value) for other, value in pairs if (name := new if other == old else other))
 
 
 def new_species(name: str, others: Sequence[Species]) -> Species:
@@ -243,7 +351,7 @@ def check_species(species: Sequence[Species]) -> None:
             raise InputError(f"Two species are named {brief(each.name)}.")
         if each.name in each.hunts:
             raise InputError(f"The species {brief(each.name)} cannot hunt itself.")
-        for other in (*each.hunts, *dict(each.attraction)):
+        for other in each.species_named:
             if other not in names:
                 raise unknown("species", other, names)
 

@@ -19,6 +19,7 @@ from game.sim.base.vectors import look_up
 from game.sim.contact.surfaces import Surfaces, surfaces_of
 from game.sim.entities import Emitter, Entity, ForceField, Obstacle
 from game.sim.entities.emitter import Source
+from game.sim.model.layer import BrushStroke, Cells, Layer
 from game.sim.model.population import GENE, NEVER, Population
 from game.sim.model.releases import Flock, Release
 from game.sim.model.species import MAX_WEIGHT, Species
@@ -128,6 +129,10 @@ class State:
     counters: dict[int, int] = field(default_factory=dict)  # by entity: what a drain has taken, or a nest given
     rule_settings: dict[str, RuleSetting] = field(default_factory=dict)  # of users' rules, as `rule.setting`
     full_at: int = NEVER  # the last tick at which the world had no room for a boid's birth
+    layers: tuple[Layer, ...] = ()
+    cells: dict[str, Cells] = field(default_factory=dict)  # of each layer, by its name, in the order of `layers`
+    # Part of the build: what was painted by hand. Left out of the hash, since `cells` has the result.
+    strokes: tuple[BrushStroke, ...] = field(default=(), metadata=UNHASHED)
     # By the name of a user's rule: how often its code has been replaced.
     rule_editions: dict[str, int] = field(default_factory=dict, metadata=UNHASHED)
     # Part of the build, and of no effect on the run: what was done to the boids before the first tick.
@@ -139,17 +144,18 @@ class State:
 
     def __post_init__(self) -> None:
         self._derived: dict[object, Any] = {}
-        self._derived_from: tuple[object, ...] = (None, None, None)
+        self._derived_from: tuple[object, ...] = (None, None, None, None)
 
     def derived(self, make: Callable[["State", *Details], R], *details: *Details) -> R:
-        """The result of `make(self, *details)`, cached until the species, the settings or the entities change.
+        """The result of `make(self, *details)`, cached until the species, settings, entities or layers change.
 
         `make` must not read the boids, the particles or the tick, since a change to those does not clear the cache.
         """
-        species, settings, entities = self._derived_from
-        if not (species is self.species and settings is self.settings and entities is self.entities):
+        species, settings, entities, layers = self._derived_from
+        same_things = entities is self.entities and layers is self.layers
+        if not (same_things and species is self.species and settings is self.settings):
             self._derived = {}
-            self._derived_from = (self.species, self.settings, self.entities)
+            self._derived_from = (self.species, self.settings, self.entities, self.layers)
         if (key := (make, *details)) not in self._derived:
             self._derived[key] = make(self, *details)
         value: R = self._derived[key]

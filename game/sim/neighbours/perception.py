@@ -53,6 +53,7 @@ class Perception:
     world_size: Point = ()  # in world units
     _points: Positions | None = None
     _entropy: tuple[int, ...] = ()  # what `random` is seeded with: the world's seed, the tick and the rule's name
+    layer_pull: Vectors = field(default_factory=lambda: zeros(0, 2))  # toward the layers that it seeks
 
     def __post_init__(self) -> None:
         arrays = vars(self)

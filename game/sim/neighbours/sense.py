@@ -4,10 +4,10 @@ This is the game's form of `Boid.sense` in reference.py, which is the easier one
 
 1. `find_neighbours` sorts the boids into the spatial hash.
 2. `sense` runs the *neighbour pass* (fast_sums.py), which adds up each boid's flockmates, prey and hunters. It also
-   senses obstacles, forces, the pilot, and particles of food, fire and fog.
+   senses obstacles, forces, layers, the pilot, and particles of food, fire and fog.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,11 @@ from game.sim.base.particle_pool import POSITION, STYLE
 from game.sim.base.units import Flags, Indices, Vectors
 from game.sim.base.vec3 import load_all, store_all
 from game.sim.base.vectors import as_vectors, length, zeros
-from game.sim.entities import Effect
+from game.sim.entities import Effect, ForceField
 from game.sim.entities.force import force_table, pull_at
+from game.sim.layers.sniffing import layer_pull
+from game.sim.model.population import GENE
+from game.sim.model.species import GENES
 from game.sim.model.state import CALL, State
 from game.sim.neighbours.fast_attraction import attraction
 from game.sim.neighbours.fast_formulas import SensorTable, boid_tags, hide, is_in_sight, sensor_table
@@ -32,6 +35,15 @@ from game.sim.neighbours.touches import touchers_in_reach
 BITE_RADIUS = 0.012  # world units within which a boid eats a particle of food
 FOOD_TAG, FIRE_TAG = 1, 2  # what a particle is to a boid, in a neighbour pass over particles
 SAMPLE_STEP = 7919  # a prime: how far the sample of a dense crowd moves on in each tick (see `fast_hash.gather`)
+_FROM_NEIGHBOURS = (
+    "to_flock_centre",
+    "flock_heading",
+    "crowding",
+    "prey_pull",
+    "threat_push",
+    "food_pull",
+    "attraction",
+)
 _NO_INDICES = np.zeros(0, np.intp)
 
 
@@ -76,14 +88,23 @@ def tags_by_row(job: SensingJob) -> Indices:
     return tags
 
 
-def sense(state: State, neighbours: NeighbourPass) -> Sensed:
-    """Everything that the boids sense: their neighbours, particles, obstacles and forces."""
-    neighbours.begin()  # other cores start on the pass, while this one does the work that does not need its sums
+def sense(state: State, neighbours: NeighbourPass | None = None) -> Sensed:
+    """Everything that the boids sense: their neighbours, particles, obstacles, forces and layers.
+
+    `neighbours` is the neighbour pass of this state, if the caller has made it already.
+    """
     boids = state.boids
-    nothing = zeros(*state.boids.position.shape)
-    push = obstacle_push(state, neighbours.job.sensors)
+    nothing = zeros(*boids.position.shape)
+    if neighbours is None and not needs_neighbours(state):
+        nobody = np.zeros(len(boids), np.int32)
+        unsensed: dict[str, Any] = dict.fromkeys(_FROM_NEIGHBOURS, nothing)
+        perception = Perception(flockmates=nobody, caught_by=nobody - 1, **unsensed, **_surroundings(state, nothing))
+        return Sensed(perception, _NO_INDICES, _NO_INDICES)
+
+    neighbours = neighbours or find_neighbours(state)
+    neighbours.begin()  # other cores start on the pass, while this one does the work that does not need its sums
+    surroundings = _surroundings(state, nothing)
     ranges = state.trait("sensing_range")
-    force = _force(state) if state.forces or state.settings.wind else nothing
     in_play = _in_play(state)
     food, fire, eaten, eaters = _sense_particles(state, neighbours.job) or (nothing, None, _NO_INDICES, _NO_INDICES)
 
@@ -107,16 +128,36 @@ def sense(state: State, neighbours: NeighbourPass) -> Sensed:
         prey_pull=prey,
         threat_push=threats if fire is None else threats + fire,
         food_pull=food,
-        obstacle_push=push,
-        force=force,
-        lead=_lead(state) if state.pilot else nothing,
         caught_by=np.where(in_play, touchers_in_reach(state, neighbours), np.int32(-1)),
         attraction=attraction(neighbours.job, state.species) if attracted else nothing,
-        tick=state.tick,
-        world_size=state.size,
-        _points=Positions(state.space, boids.position),
+        **surroundings,
     )
     return Sensed(perception, eaten, eaters)
+
+
+def needs_neighbours(state: State) -> bool:
+    """Whether anything in this world uses the neighbour pass. Boids that heed only layers can skip all that work."""
+    has_genes = any(GENE + rule in state.boids.extra for rule in GENES)
+    senses_particles = any(source.emitter.effect != Effect.NONE for source in state.sources)
+    return bool(state.derived(_heed_each_other) or has_genes or senses_particles or state.custom_weights)
+
+
+def _heed_each_other(state: State) -> bool:
+    reasons = ("cohesion", "alignment", "separation", "hunts", "attraction", "capacity")
+    return any(getattr(each, name) for each in state.species for name in reasons)
+
+
+def _surroundings(state: State, nothing: Vectors) -> dict[str, Any]:
+    """The fields of the `Perception` that do not depend on the neighbour pass."""
+    return {
+        "obstacle_push": obstacle_push(state, state.derived(_sensors)),
+        "force": _force(state) if state.forces or state.settings.wind else nothing,
+        "layer_pull": layer_pull(state) if state.layers else nothing,
+        "lead": _lead(state) if state.pilot else nothing,
+        "tick": state.tick,
+        "world_size": state.size,
+        "_points": Positions(state.space, state.boids.position),
+    }
 
 
 def _in_play(state: State) -> Flags:
@@ -181,8 +222,13 @@ def _among_particles(
 def _force(state: State) -> Vectors:
     """The acceleration that the wind and the forces (lures, scares, vortices and fans) give each boid."""
     force = zeros(*state.boids.position.shape)
-    here = load_all(state.boids.position.T)
-    store_all(force.T, pull_at(here, state.settings.wind, force_table(state.forces), state.space.box))
+    groups: dict[tuple[ForceField, ...], list[int]] = {}  # the species that feel each set of forces
+    for index, species in enumerate(state.species):
+        groups.setdefault(tuple(each for each in state.forces if each.is_felt_by(species.name)), []).append(index)
+    for forces, members in groups.items():
+        rows = slice(None) if len(groups) == 1 else np.flatnonzero(np.isin(state.boids.species, members))
+        here = load_all(state.boids.position[rows].T)
+        store_all(force.T, pull_at(here, state.settings.wind, force_table(forces), state.space.box), rows)
     return force
 
 

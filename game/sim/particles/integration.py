@@ -51,7 +51,8 @@ def integrate(state: State) -> None:
     ]
     styles = np.array(rows, np.float64).T.copy()
     solids = state.surfaces.solids(walls_are_sealed(state.rules_version))
-    air = Air(settings.wind, state.tick * DT, state.space.dimensions - 2.0, force_table(state.forces))
+    forces = (each for each in state.forces if each.is_felt_by(None))
+    air = Air(settings.wind, state.tick * DT, state.space.dimensions - 2.0, force_table(forces))
     if kernels.fast():
         _integrate.split(kernels.parts_for(count, 8000, 6), state.particles.pool, count, styles, air, solids)
     else:

@@ -14,7 +14,9 @@ from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing.commands import AddRule, Edit
 from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
 from game.sim.entities.entity import FARTHEST
-from game.sim.model.population import NEVER
+from game.sim.layers.grid import grid_for
+from game.sim.model.layer import check_layers, check_strokes
+from game.sim.model.population import MAX_PACE, NEVER
 from game.sim.model.releases import Flock, PlacedBoids, species_of
 from game.sim.model.species import MAX_WEIGHT, check_species
 from game.sim.model.state import NO_CATCHES, State
@@ -51,6 +53,7 @@ def check_state(state: State, scenario: Scenario, rules: Collection[str]) -> Non
     require(state.full_at <= state.tick and min(state.counters.values(), default=0) >= 0, "a counter")
     _check_boids(state)
     _check_entities(state)
+    _check_layers(state)
     _check_particles(state)
     _check_players(state)
     _check_releases(state, scenario)
@@ -127,12 +130,13 @@ def _check_boids(state: State) -> None:
         "intended_speed": (0, FASTEST),
         "min_speed_factor": (0, 1),
         "max_speed_factor": (0, 1),
-        "energy": (0, 1),
+        "stamina": (0, 1),
         "caught_at": (NEVER, state.tick),
         "bank": (-np.pi, np.pi),
     }
     for name, (low, high) in ranges.items():
         require(_within(getattr(boids, name), low, high), f"the boids' {name}")
+    require(_within(boids.energy, 0, 1) and _within(boids.pace, 0, MAX_PACE), "the boids' energy or pace")
     require((boids.id[1:] > boids.id[:-1]).all(), "the boids' id")
     require(_inside(boids.position.T, state.size), "the boids' position")
     for direction in (boids.direction, boids.intended_direction):
@@ -156,6 +160,16 @@ def _check_entities(state: State) -> None:
     for source in state.sources:
         placed = _inside(source.came_from, state.size) and _inside(source.emitter.position, state.size)
         require(placed and 0 <= source.id < state.next_entity and -1e-6 <= source.owed <= 1, "an emitter")
+
+
+def _check_layers(state: State) -> None:
+    check_layers(state.layers, state.species, len(state.size))
+    check_strokes(state.strokes, state.layers)
+    require(list(state.cells) == [each.name for each in state.layers], "the layers")
+    for cells in state.cells.values():
+        shaped = cells.paint.shape == cells.values.shape == grid_for(state.size)[:2]
+        in_rows = cells.paint.flags.c_contiguous and cells.values.flags.c_contiguous
+        require(shaped and in_rows and _within(cells.paint, 0, 1) and _within(cells.values, 0, 1e30), "a layer's cells")
 
 
 def _check_particles(state: State) -> None:

@@ -24,7 +24,6 @@ from game.sim.boids.rules import Rule
 from game.sim.editing import (
     later_edits,
     releases,
-    species_commands,  # noqa: F401 (registers commands that a log may hold)
 )
 from game.sim.editing.commands import AddRule, Command, RemoveRule
 from game.sim.model.state import State

@@ -29,6 +29,7 @@ _Reader = Callable[[Table, Sequence[str]], object]
 _OTHER_FIELDS: dict[str, _Reader] = {
     "stroke": lambda table, species: table.whole("stroke", MAX_ID, 0),
     "passes": lambda table, species: table.names("passes"),
+    "acts_on": lambda table, species: table.names("acts_on"),
     "species": lambda table, species: table.choice("species", species, species[0] if len(species) == 1 else None),
 }
 
@@ -134,7 +135,7 @@ def keys_of(entity: Entity, kinds: Mapping[str, Emitter]) -> dict[str, Any]:
         keys |= dict(zip(_ENDS, ends_of(entity), strict=True))
     else:
         keys |= dict(zip(entity.place_fields, entity.places(), strict=True))
-    keys |= {name: getattr(entity, name) for name in _other_fields(entity) if getattr(entity, name) != 0}
+    keys |= {name: getattr(entity, name) for name in _other_fields(entity) if name == "passes" or getattr(entity, name)}
     return keys | changes(entity, plain)
 
 

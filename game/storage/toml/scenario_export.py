@@ -12,7 +12,7 @@ from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.storage import atomic
-from game.storage.toml import entities, messages, scenarios, writing
+from game.storage.toml import entities, layers, messages, scenarios, writing
 from game.storage.toml.entities import changes
 
 MOST_LISTED = 10_000  # boids and releases that a file names one by one; more would make it too large to read
@@ -60,16 +60,22 @@ def _blocks(scenario: Scenario) -> Iterator[str]:
         top["seed"] = scenario.seed
     yield block("", top | {"dimensions": scenario.dimensions})
     yield block("[world]", {"boids": scenario.settings.boids} | changes(scenario.settings, WorldSettings()))
+    for layer in scenario.layers:
+        yield block(heading("layers", layer.name), layers.keys_of_layer(layer))
     for each in scenario.species:
         identity = {"hunts": each.hunts, "colour": each.colour, "shape": each.shape}
-        yield block(heading("species", each.name), identity | changes(each, Species(each.name)))
-        if each.attraction:
-            yield block(heading("species", each.name, "attraction"), dict(each.attraction))
+        becomes = {"becomes": each.becomes} if each.becomes else {}
+        yield block(heading("species", each.name), identity | becomes | changes(each, Species(each.name)))
+        for key in ("attraction", *layers.USES):
+            if pairs := getattr(each, key):
+                yield block(heading("species", each.name, key), dict(pairs))
     for flock in scenario.flocks:
         yield block("[[flocks]]", _release(flock))
     for release in scenario.releases:
         yield block("[[releases]]", _release(release))
     yield from _entities(scenario)
+    for keys in layers.keys_of_strokes(scenario.strokes):
+        yield block("[[paint]]", keys)
 
 
 def _entities(scenario: Scenario) -> Iterator[str]:

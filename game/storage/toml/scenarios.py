@@ -10,6 +10,7 @@ import numpy as np
 
 from game.sim.base.errors import InputError, brief, unknown
 from game.sim.base.rng import check_seed
+from game.sim.model.layer import Layer, check_layers
 from game.sim.model.releases import ErasedArea, Flock, PlacedBoids, Release, RemovedBoids
 from game.sim.model.species import COLOURS, EVERY_SPECIES, MAX_SPECIES, SHAPES, Species, check_species, index_of
 from game.sim.model.state import MAX_ID
@@ -17,7 +18,7 @@ from game.sim.model.world_settings import WorldSettings
 from game.sim.scenario import USUAL, Scenario
 from game.storage.assets import asset
 from game.storage.paths import PathLike, as_path
-from game.storage.toml import entities
+from game.storage.toml import entities, layers
 from game.storage.toml.tables import Table
 
 VERSION = 1
@@ -27,7 +28,20 @@ MAX_FLOCKS = 256  # of each species; a limit on all together could be passed by 
 MAX_RELEASES = 10_000
 
 _TEXTS = ("title", "about", "hint")
-_KEYS = (*_TEXTS, "version", "seed", "dimensions", "world", "species", "flocks", "releases", "kinds", *entities.TABLES)
+_KEYS = (
+    *_TEXTS,
+    "version",
+    "seed",
+    "dimensions",
+    "world",
+    "species",
+    "flocks",
+    "releases",
+    "kinds",
+    "layers",
+    "paint",
+    *entities.TABLES,
+)
 _USUAL_SPECIES = {"red": {"hunts": "blue"}, "blue": {"hunts": "green"}, "green": {"hunts": "red"}}
 
 
@@ -77,7 +91,8 @@ def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
     if dimensions not in tuple(USUAL):
         raise top.error(f"dimensions must be 2 or 3, not {brief(dimensions)}.")
     dimensions = int(dimensions)
-    species = _species(top.table("species"))
+    layer_list = layers.layers_in(top.table("layers"))
+    species = _species(top.table("species"), layer_list)
     flocks = _flocks(top, species, dimensions)
     world = top.table("world")
     with top.blamed():
@@ -90,10 +105,13 @@ def from_table(top: Table, also: Iterable[str] = ()) -> Scenario:
         kinds = entities.kinds_in(top.table("kinds"))
         ids, listed = entities.entities_in(top, dimensions, kinds, [each.name for each in species])
         releases = tuple(_release(table, species, dimensions) for table in top.tables("releases", MAX_RELEASES))
-        return Scenario(title, species, settings, dimensions, flocks, listed, about, hint, seed, ids, releases, kinds)
+        scenario = Scenario(
+            title, species, settings, dimensions, flocks, listed, about, hint, seed, ids, releases, kinds, layer_list
+        )
+        return dataclasses.replace(scenario, strokes=layers.strokes_in(top, layer_list))
 
 
-def _species(listed: Table) -> tuple[Species, ...]:
+def _species(listed: Table, layer_list: tuple[Layer, ...]) -> tuple[Species, ...]:
     """The species in the `[species]` table, or red, blue and green if it lists none.
 
     Each gets a different colour and shape, unless the file gives them.
@@ -112,9 +130,19 @@ def _species(listed: Table) -> tuple[Species, ...]:
             colour = COLOURS.get(name) or next(spare_colours)
             attraction = tuple((shared.table("attraction").content | table.table("attraction").content).items())
             plain = Species(name, table.names("hunts"), attraction, colour=colour, shape=shape)
-            species.append(table.settings(shared.settings(plain, ["attraction"]), also=["hunts", "attraction"]))
+            becomes = table.text("becomes", shared.text("becomes", "")).lower()
+            plain = dataclasses.replace(plain, becomes=becomes, **layers.use_of_layers(shared, table))
+            check_layers(layer_list, [plain], dimensions=2)  # the scenario checks its own dimensions
+            links = ["attraction", "becomes", *layers.USES]
+            species.append(table.settings(shared.settings(plain, links), also=["hunts", *links]))
     for each in species:
-        for key, others in (("hunts", each.hunts), ("attraction", dict(each.attraction))):
+        named = {
+            "hunts": each.hunts,
+            "attraction": tuple(dict(each.attraction)),
+            "becomes": (each.becomes,),
+            "becomes_on": tuple(dict(each.becomes_on).values()),
+        }
+        for key, others in named.items():
             if undefined := next((other for other in others if other not in names), None):
                 raise listed.table(each.name).error(unknown(f"species in {key}", undefined, names))
     with listed.blamed():

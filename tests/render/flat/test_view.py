@@ -84,7 +84,7 @@ def test_a_tired_boid_is_dimmer(backend):
     view = blank_view()
     add_boid(view, (0.75, 0.5))
     rested = picture(view).max()
-    view.simulation.state.boids.energy[:] = 0.1
+    view.simulation.state.boids.stamina[:] = 0.1
     assert 70 < picture(view).max() < 0.75 * rested
 
 

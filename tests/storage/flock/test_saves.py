@@ -156,7 +156,7 @@ def test_a_file_over_the_limit_is_refused_unread(path):
         lambda state: state.boids.speed.put(0, np.nan),
         lambda state: state.boids.direction.fill(0),
         lambda state: state.boids.id.put(1, 0),
-        lambda state: setattr(state.boids, "energy", state.boids.energy[1:]),
+        lambda state: setattr(state.boids, "stamina", state.boids.stamina[1:]),
         lambda state: state.particles.live[particle_pool.STYLE].fill(2),
         lambda state: state.particles.live[particle_pool.MASS].fill(0),
         lambda state: state.sources.clear(),

@@ -187,7 +187,7 @@ class Inspector:
             figure(
                 "Its speed range", lambda row: "–".join(f"{each[row]:.3f}" for each in speed_range(workspace.state))
             ),
-            figure("Energy", lambda row: f"{workspace.state.boids.energy[row]:.0%}"),
+            figure("Stamina", lambda row: f"{workspace.state.boids.stamina[row]:.0%}"),
             figure("Agility, acceleration", lambda row: f"{self._own.agility:g}, {self._own.acceleration:g}"),
         ]
 
