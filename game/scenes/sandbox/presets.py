@@ -14,6 +14,7 @@ GROUPS = {
     "Hunting": ("arena", "five", "murmuration", "skywar"),
     "Flocking": ("mill", "terrarium", "vicsek", "bands"),
     "Life": ("wolves", "evolution", "spirals", "cells"),
+    "Ecology": ("meadow", "ants", "slime", "epidemic"),
     "Workshop": ("particles", "downpour", "machine", "empty"),
 }
 GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}
