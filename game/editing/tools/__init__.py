@@ -1,6 +1,7 @@
 """The mouse tools, which turn gestures on a view into commands."""
 
 from game.editing.tools.boids import Erase, SpawnTool
+from game.editing.tools.paint import PaintTool
 from game.editing.tools.parts import PartsTool, PartTool
 from game.editing.tools.placing import EmitterTool, ForceTool, Hold, Rock
 from game.editing.tools.select import Select
@@ -14,6 +15,7 @@ __all__ = [
     "Erase",
     "ForceTool",
     "Hold",
+    "PaintTool",
     "PartTool",
     "PartsTool",
     "Rock",

@@ -61,6 +61,7 @@ class Tool:
 
     name = ""
     tip = ""
+    key = ""  # the name of its own hotkey in the table of keys. Without one it gets a number.
     left: Callable[[], int] | None = None
 
     def __init__(self, workspace: Workspace) -> None:

@@ -8,12 +8,13 @@ from game.editing.tools.boids import Erase
 from game.editing.tools.tool import Drag, Tool
 from game.editing.workspace import Workspace
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.ui.input.keys import KEYS
 from game.ui.input.pointer import CLICK_SLACK, Pointer
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Action, Control
 
 GESTURES = (("Wheel", "Zoom"), ("Right or Alt+drag", "Move the camera"), ("Right click", "Remove what is there"))
-NUMBERED = 9  # tools; any more have a button but no key
+NUMBERED = 9  # tools; any more have a button but no number
 
 ToolMaker = Callable[[Workspace], Sequence[Tool]]
 
@@ -55,8 +56,12 @@ class Toolbox:
         self._touched = True
 
     def actions(self) -> dict[str, Action]:
-        numbered = range(min(len(self.tools), NUMBERED))
-        return {f"tool_{index + 1}": functools.partial(self.choose, index) for index in numbered}
+        keys = (self._key_of(index) for index in range(len(self.tools)))
+        return {key: functools.partial(self.choose, index) for index, key in enumerate(keys) if key}
+
+    def _key_of(self, index: int) -> str:
+        """The name of a tool's hotkey in the table of keys, or "" if it has none."""
+        return self.tools[index].key or (f"tool_{index + 1}" if index < NUMBERED else "")
 
     def hint(self) -> str:
         """The scenario's own hint until a tool has been touched, and from then on the tool's."""
@@ -65,12 +70,14 @@ class Toolbox:
 
     def buttons(self) -> list[Control]:
         def button(index: int, tool: Tool) -> Button:
-            def label() -> str:
-                key = f"{index + 1} " if index < NUMBERED else ""
-                budget = f" ({tool.left()} left)" if tool.left else ""
-                return key + tool.name + budget
+            key = self._key_of(index)
 
-            action = f"tool_{index + 1}" if index < NUMBERED else functools.partial(self.choose, index)
+            def label() -> str:
+                sign = f"{KEYS[key].label} " if key else ""
+                budget = f" ({tool.left()} left)" if tool.left else ""
+                return sign + tool.name + budget
+
+            action = key or functools.partial(self.choose, index)
             return Button(label, action, tool.tip, selected=lambda: self.chosen == index)
 
         return [button(index, tool) for index, tool in enumerate(self.tools)]

@@ -5,6 +5,7 @@ from game.editing.tools import (
     Erase,
     ForceTool,
     Hold,
+    PaintTool,
     PartsTool,
     Rock,
     Select,
@@ -39,8 +40,9 @@ def tools_for(workspace: Workspace) -> list[Tool]:
             SpawnTool(workspace),
             Erase(workspace),
             PartsTool(workspace),
+            PaintTool(workspace),
         ]
     solids = [Rock(workspace), WallTool(workspace)] if workspace.flat else [Rock(workspace)]
     forces = [Hold(workspace, Lure), Hold(workspace, Scare)]
-    parts = [PartsTool(workspace, forces=(Lure, Vortex))] if workspace.flat else []
-    return [Select(workspace), SpawnTool(workspace), *forces, *solids, EmitterTool(workspace), Erase(workspace), *parts]
+    flat = [PartsTool(workspace, forces=(Lure, Vortex)), PaintTool(workspace)] if workspace.flat else []
+    return [Select(workspace), SpawnTool(workspace), *forces, *solids, EmitterTool(workspace), Erase(workspace), *flat]

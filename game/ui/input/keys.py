@@ -46,6 +46,7 @@ KEYS = {
     "slower": Key("[", "Run slower"),
     "faster": Key("]", "Run faster"),
     **{f"tool_{number}": Key(str(number), "Choose a tool") for number in range(1, 10)},
+    "paint": Key("B", "Choose the Paint tool"),
     "follow": Key("F", "Follow the selection"),
     "fly": Key("P", "Fly a boid yourself"),
     "fling": Key("X J", "Fling your followers"),
