@@ -46,12 +46,12 @@ def _divisions(camera: Camera, axis: int, count: int, shift: float = 0.0) -> lis
 def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None:
     """Paint the whole surface, and leave it clipped to the viewport."""
     surface.set_clip(None)
-    repeat_rows(surface, *_backdrop(camera, scale))
+    repeat_rows(surface, *backdrop_rows(camera, scale))
     surface.set_clip(camera.viewport)
 
 
 @functools.lru_cache(2)
-def _backdrop(camera: Camera, scale: float) -> tuple[Pixels2, Ints1]:
+def backdrop_rows(camera: Camera, scale: float) -> tuple[Pixels2, Ints1]:
     """The few different rows of pixels in the backdrop, and for each row of the view which of them it is.
 
     There is a plain row, the rows through a line of dots, and the rows of the glow inside the edges.

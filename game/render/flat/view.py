@@ -12,6 +12,7 @@ from game.render.flat import entities, field
 from game.render.flat.camera import Camera
 from game.render.flat.entities import painter_of
 from game.render.flat.entity_painter import EntityCanvas
+from game.render.flat.layers import draw_layers
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.trails import draw_long_trails, draw_trails
 from game.render.life.marks import Spots
@@ -182,7 +183,7 @@ class FlatView(View):
         self._aim(tuple((positions[:, row] + self._lag).tolist()), self._magnification)
 
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
-        """Draw from back to front: the background, particles, entities, boids, labels and highlights."""
+        """Draw from back to front: the background and layers, particles, entities, boids, labels and highlights."""
         positions = self._positions()
         self._follow(positions)
         camera = self.camera
@@ -194,7 +195,10 @@ class FlatView(View):
         overlays = Overlays(ink, camera, state, positions, self._body(camera), self.scale)
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
-        field.draw_backdrop(surface, camera, self.scale)
+        if state.layers:
+            draw_layers(surface, camera, state, self.scale)
+        else:
+            field.draw_backdrop(surface, camera, self.scale)
         if display.hash_cells:
             field.draw_hash_cells(surface, camera, state, highlights.boid)
         if highlights.grid > 0:

@@ -1,0 +1,189 @@
+"""Draws the layers of a 2D world on its backdrop. Each layer becomes one or two coats: see `raster/coats.py`."""
+
+import functools
+import math
+
+import numpy as np
+import pygame
+
+from game.render.flat import field
+from game.render.flat.camera import Camera
+from game.render.flat.tufts import LARGEST_TILE, blade_heights
+from game.render.palette import FIELD, Colour, rgb
+from game.render.raster.coats import (
+    GLOW,
+    GRASS,
+    SOIL,
+    TINT,
+    Channels,
+    Coats,
+    Samples,
+    paint_coats,
+    with_glow,
+    with_grass,
+    with_soil,
+    with_tint,
+)
+from game.render.raster.pixels import canvas_of, direct_surface
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats2
+from game.sim.layers.grid import grid_for
+from game.sim.model.state import State
+
+SOIL_COLOUR = rgb("#1F1813")
+CELLS_IN_A_TILE = 30  # along one side of the texture of grass
+CELLS_IN_AN_EDGE = 2.2  # over which the level of a painted zone falls from 1 to 0, once it has been blurred
+FAINT_GLOW = 0.03  # the value at which a glow begins to show
+FULL_GLOW = 60.0  # the value at which it is as bright as it can be
+MEAN_BLADE = 0.25  # the height of the grass everywhere, without numba
+NO_BLADES = np.zeros((1, 1), np.float32)
+
+
+def draw_layers(surface: pygame.Surface, camera: Camera, state: State, scale: float) -> None:
+    """Paint the whole surface with the backdrop and the layers on it, and leave it clipped to the viewport."""
+    coats = _coats(state)
+    if not kernels.fast() or camera.viewport.size != camera.size:
+        field.draw_backdrop(surface, camera, scale)
+    if not kernels.fast():
+        _draw_with_pygame(surface, camera, coats)
+        return
+    surface.set_clip(camera.viewport)
+    across, down = _samples(camera, 0), _samples(camera, 1)
+    tufts = blade_heights((_tile_pixels(camera, 0), _tile_pixels(camera, 1))) if GRASS in coats.kinds else NO_BLADES
+    sharpness = np.float32(CELLS_IN_AN_EDGE * _cell_pixels(camera, 0))
+    backdrop = field.backdrop_rows(camera, scale)
+    paint_coats.split(2 * kernels.threads(), *canvas_of(surface), *backdrop, coats, across, down, tufts, sharpness)
+
+
+def _coats(state: State) -> Coats:
+    """The coats of all the layers, from the bottom to the top."""
+    wraps = state.space.wraps
+    found: list[tuple[int, Colour, Floats2]] = []
+    soils = []
+    for layer in state.layers:
+        cells = state.cells[layer.name]
+        if layer.look == "glow":
+            found.append((GLOW, rgb(layer.colour), _brightness(cells.values)))
+            continue
+        levels = _levels(cells.values)
+        if layer.look == "grass":
+            found.append((GRASS, rgb(layer.colour), levels * _patchiness(levels.shape)))
+            soils.append(cells.paint)
+        else:
+            found.append((TINT, rgb(layer.colour), _blurred(levels, wraps)))
+    if soils:
+        found.append((SOIL, SOIL_COLOUR, _blurred(functools.reduce(np.maximum, soils), wraps)))
+    kinds, colours, grids = zip(*sorted(found, key=lambda coat: coat[0]), strict=True)
+    return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), _bordered(np.array(grids), wraps))
+
+
+def _levels(values: Floats2) -> Floats2:
+    """Values as levels from 0 to 1. Tiny ones become 0, because a processor is very slow on the tiniest floats."""
+    levels: Floats2 = np.clip(values, 1e-4, 1) - np.float32(1e-4)
+    return levels
+
+
+def _brightness(values: Floats2) -> Floats2:
+    """A logarithmic tone curve, so that a faint trail and one a thousand times as strong can both be seen."""
+    strength = np.clip(values, 1e-3, FULL_GLOW) - np.float32(1e-3)
+    share = np.log(1 + strength * np.float32(1 / FAINT_GLOW)) * np.float32(1 / math.log(1 + FULL_GLOW / FAINT_GLOW))
+    levels: Floats2 = share * (np.float32(0.15) + np.float32(0.7) * share)
+    return levels
+
+
+@functools.lru_cache(2)
+def _patchiness(shape: tuple[int, int]) -> Floats2:
+    """Smooth noise a little under 1. It makes some grass lusher than the rest, which hides the repeats of the tile."""
+    noise = np.random.default_rng(0).random(shape, np.float32)
+    for _ in range(10):
+        noise = _blurred(noise, (True, True))
+    patchiness: Floats2 = np.clip(0.9 + 1.6 * (noise - 0.5), 0.8, 1)
+    return patchiness
+
+
+def _bordered(grids: Floats2, wraps: tuple[bool, ...]) -> Floats2:
+    """Add a border of one cell round the last two axes: the cells across a seam, or else a copy of the edge."""
+    *others, rows, columns = grids.shape
+    padded = np.empty((*others, rows + 2, columns + 2), np.float32)
+    padded[..., 1:-1, 1:-1] = grids
+    padded[..., 0] = padded[..., -2 if wraps[0] else 1]
+    padded[..., -1] = padded[..., 1 if wraps[0] else -2]
+    padded[..., 0, :] = padded[..., -2 if wraps[1] else 1, :]
+    padded[..., -1, :] = padded[..., 1 if wraps[1] else -2, :]
+    return padded
+
+
+def _blurred(levels: Floats2, wraps: tuple[bool, ...]) -> Floats2:
+    """A binomial blur, with the weights 1, 2, 1 along each axis. It rounds off the steps of a painted edge."""
+    padded = _bordered(levels, wraps)
+    pairs = padded[:-1] + padded[1:]
+    rows = pairs[:-1] + pairs[1:]
+    pairs = rows[:, :-1] + rows[:, 1:]
+    blurred: Floats2 = (pairs[:, :-1] + pairs[:, 1:]) * np.float32(1 / 16)
+    return blurred
+
+
+def _cell_count(camera: Camera, axis: int) -> int:
+    grid = grid_for(camera.space.size)
+    return grid.rows if axis else grid.columns
+
+
+def _cell_pixels(camera: Camera, axis: int) -> float:
+    return camera.space.size[axis] * camera.scale / _cell_count(camera, axis)
+
+
+def _tile_cells(camera: Camera, axis: int) -> float:
+    """The cells to a side of the texture of grass. A whole number of tiles fits the world, so no seam shows."""
+    count = _cell_count(camera, axis)
+    return count / max(1, round(count / CELLS_IN_A_TILE))
+
+
+def _tile_pixels(camera: Camera, axis: int) -> int:
+    return min(max(round(_tile_cells(camera, axis) * _cell_pixels(camera, axis)), 1), LARGEST_TILE)
+
+
+@functools.lru_cache(4)
+def _samples(camera: Camera, axis: int) -> Samples:
+    count = _cell_count(camera, axis)
+    middles = np.arange(camera.viewport.topleft[axis], camera.viewport.bottomright[axis]) + 0.5
+    places = (middles - camera.origin[axis]) / _cell_pixels(camera, axis)  # in cells
+    places = places % count if camera.space.wraps[axis] else np.clip(places, 0, count)
+    cells = np.minimum(places.astype(np.int32), count - 1)
+    share = places - cells
+    before = (1 - share) ** 2 / 2
+    after = share**2 / 2
+    side = _tile_pixels(camera, axis)
+    texels = (places * (side / _tile_cells(camera, axis))).astype(np.int32) % side
+    return Samples(cells, np.array([before, 1 - before - after, after], np.float32), texels)
+
+
+def _draw_with_pygame(surface: pygame.Surface, camera: Camera, coats: Coats) -> None:
+    """Without numba: colour the cells that are in view, and let pygame enlarge them. Grass then has no blades."""
+    (columns, left, right), (rows, top, bottom) = _cells_in_view(camera, 0), _cells_in_view(camera, 1)
+    channels: Channels = np.float32(FIELD[0]), np.float32(FIELD[1]), np.float32(FIELD[2])
+    for kind, colour, levels in zip(coats.kinds, map(tuple, coats.colours), coats.levels, strict=True):
+        if kind == SOIL:
+            channels = with_soil(channels, colour, levels)
+        elif kind == GRASS:
+            channels = with_grass(channels, colour, levels, np.float32(MEAN_BLADE))
+        elif kind == TINT:
+            channels = with_tint(channels, colour, levels, np.float32(20))
+        else:
+            channels = with_glow(channels, colour, levels)
+    red, green, blue = (np.minimum(channel, 255).astype(np.uint32) for channel in channels)
+    small = direct_surface((len(columns), len(rows)))
+    pygame.surfarray.pixels2d(small).T[:] = (red << 16 | green << 8 | blue).take(rows, axis=0).take(columns, axis=1)
+    large = pygame.transform.smoothscale(small, (right - left, bottom - top))
+    surface.blit(large, (left, top), special_flags=pygame.BLEND_RGB_MAX)  # the backdrop's dots and edges still show
+
+
+def _cells_in_view(camera: Camera, axis: int) -> tuple[list[int], int, int]:
+    """The cells along an axis, as indices into a bordered grid, and the pixels at the middles of the first and last."""
+    count = _cell_count(camera, axis)
+    step = _cell_pixels(camera, axis)
+    origin = camera.origin[axis] + step / 2
+    first = math.floor((camera.viewport.topleft[axis] - origin) / step)
+    last = math.ceil((camera.viewport.bottomright[axis] - origin) / step)
+    cells = np.arange(first, last + 1)
+    cells = cells % count if camera.space.wraps[axis] else np.clip(cells, 0, count - 1)
+    return (cells + 1).tolist(), round(origin + first * step), round(origin + last * step)

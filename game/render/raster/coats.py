@@ -1,0 +1,191 @@
+"""Enlarges the cells of a world's layers to pixels, and colours them.
+
+A *coat* is a grid of levels from 0 to 1, with a colour and a way to use it. The coats go on one over another.
+The levels are enlarged with a quadratic B-spline, which blends the three nearest cells along each axis. They are
+coloured only after that, so an edge is a sharp, round curve at any zoom.
+
+`paint_coats` is the fast form of `_draw_with_pygame` in `flat/layers.py`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.render.raster.pixels import OPAQUE, ClipRect, band
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, formula, kernel
+from game.sim.base.vec3 import larger, smaller
+
+SOIL, GRASS, TINT, GLOW = range(4)  # the kinds of coat, from the bottom to the top
+
+# Constants are float32, because numba would widen `float32 * 0.5` to float64 and halve the loops' speed.
+ZERO, HALF, ONE, WHITE = np.float32([0, 0.5, 1, 255])
+SOIL_OPACITY = np.float32(0.9)
+GRASS_SHADOW, GRASS_LIGHT = np.float32([0.27, 0.36])  # shares of its colour: between the blades, and added at a tip
+TINT_EDGE = np.float32(0.42)  # the level at which a zone's outline runs
+TINT_INSIDE, TINT_RIM, TINT_BY_LEVEL = np.float32([0.1, 0.3, 0.16])  # opacities
+GLOW_WHITENESS = np.float32(110)  # added to every channel at the highest level
+
+Channels = tuple[Numeric, Numeric, Numeric]  # red, green and blue, from 0 to 255
+
+
+class Coats(NamedTuple):
+    kinds: Ints1
+    colours: Floats2  # (coats, 3)
+    levels: Floats3  # (coats, rows + 2, columns + 2): the cells, and a border of their neighbours
+
+
+class Samples(NamedTuple):
+    """Where each pixel along one axis of the viewport looks."""
+
+    cells: Ints1  # the first of its three cells
+    weights: Floats2  # (3, pixels): how much of each it takes
+    texels: Ints1  # its place in the picture of the blades
+
+
+@formula
+def _clamped(share: Numeric) -> Numeric:
+    return smaller(larger(share, ZERO), ONE)
+
+
+@formula
+def _covered(under: Channels, colour: Channels, shade: Numeric, cover: Numeric) -> Channels:
+    """Lay `shade` times a colour over a pixel, with the opacity `cover`."""
+    kept = ONE - cover
+    added = shade * cover
+    return under[0] * kept + colour[0] * added, under[1] * kept + colour[1] * added, under[2] * kept + colour[2] * added
+
+
+@formula
+def with_soil(under: Channels, colour: Channels, level: Numeric) -> Channels:
+    return _covered(under, colour, ONE, SOIL_OPACITY * level)
+
+
+@formula
+def with_grass(under: Channels, colour: Channels, level: Numeric, blade: Numeric) -> Channels:
+    """`blade` is the height of the grass at this pixel, from 0 to 1. As the level falls, the highest parts go last."""
+    cover = _clamped(level * (np.float32(0.35) + level * HALF + blade * np.float32(1.6)))
+    return _covered(under, colour, GRASS_SHADOW + GRASS_LIGHT * blade * level, cover)
+
+
+@formula
+def with_tint(under: Channels, colour: Channels, level: Numeric, sharpness: Numeric) -> Channels:
+    """A translucent zone with a thin rim. `sharpness` is the pixels that it takes an edge to rise by a whole level."""
+    depth = (level - TINT_EDGE) * sharpness  # roughly the pixels from the outline, inward
+    inside = _clamped(depth)
+    rim = _clamped(np.float32(2.5) - depth)
+    return _covered(under, colour, ONE, inside * (TINT_INSIDE + TINT_RIM * rim) + TINT_BY_LEVEL * level * level)
+
+
+@formula
+def with_glow(under: Channels, colour: Channels, level: Numeric) -> Channels:
+    """Add light. The brightest parts turn white, as in a photograph of a lamp."""
+    white = GLOW_WHITENESS * level * level * level
+    return (
+        under[0] + colour[0] * level + white,
+        under[1] + colour[1] * level + white,
+        under[2] + colour[2] * level + white,
+    )
+
+
+@formula
+def _widen(cells: Floats1, across: Samples, wide: Floats1) -> bool:
+    """Enlarge one row of cells to the width of the viewport. Return whether there is anything in it."""
+    filled = False
+    for column in range(np.uint64(len(cells))):
+        filled |= cells[column] > 0
+    if not filled:
+        wide[:] = 0
+        return False
+    first, second, third = across.weights[0], across.weights[1], across.weights[2]
+    for x in range(np.uint64(len(wide))):
+        at = np.uint32(across.cells[x])
+        wide[x] = cells[at] * first[x] + cells[at + np.uint32(1)] * second[x] + cells[at + np.uint32(2)] * third[x]
+    return True
+
+
+@formula
+def _coat_row(
+    row: Floats2, kind: int, colour: Channels, wide: Floats2, weights: Channels, blades: Floats1, sharpness: Numeric
+) -> None:
+    """Put one coat on a row of pixels. Each kind has a loop of its own, so that the loops vectorise."""
+    red, green, blue = row[0], row[1], row[2]
+    width = np.uint64(len(red))
+    if kind == SOIL:
+        for x in range(width):
+            red[x], green[x], blue[x] = with_soil((red[x], green[x], blue[x]), colour, _level(wide, weights, x))
+    elif kind == GRASS:
+        for x in range(width):
+            level = _level(wide, weights, x)
+            red[x], green[x], blue[x] = with_grass((red[x], green[x], blue[x]), colour, level, blades[x])
+    elif kind == TINT:
+        for x in range(width):
+            level = _level(wide, weights, x)
+            red[x], green[x], blue[x] = with_tint((red[x], green[x], blue[x]), colour, level, sharpness)
+    else:
+        for x in range(width):
+            red[x], green[x], blue[x] = with_glow((red[x], green[x], blue[x]), colour, _level(wide, weights, x))
+
+
+@formula
+def _level(wide: Floats2, weights: Channels, x: Numeric) -> Numeric:
+    return wide[0, x] * weights[0] + wide[1, x] * weights[1] + wide[2, x] * weights[2]
+
+
+@formula
+def _unpack(pixels: Pixels1, row: Floats2) -> None:
+    for x in range(np.uint64(row.shape[1])):
+        row[0, x] = np.float32(np.int32(pixels[x] >> 16 & 255))
+        row[1, x] = np.float32(np.int32(pixels[x] >> 8 & 255))
+        row[2, x] = np.float32(np.int32(pixels[x] & 255))
+
+
+@formula
+def _pack(row: Floats2, pixels: Pixels1) -> None:
+    for x in range(np.uint64(row.shape[1])):
+        red = np.int32(smaller(row[0, x], WHITE))
+        green = np.int32(smaller(row[1, x], WHITE))
+        blue = np.int32(smaller(row[2, x], WHITE))
+        pixels[x] = np.uint32(OPAQUE | red << 16 | green << 8 | blue)
+
+
+@kernel
+def paint_coats(
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, backdrop: Pixels2, which: Ints1,
+    coats: Coats, across: Samples, down: Samples, tufts: Floats2, sharpness: np.float32,
+) -> None:  # fmt: skip
+    """Fill one band of the viewport, which is the clip. Row y of the picture starts as `backdrop[which[y]]`.
+
+    Each row of cells is widened once, and kept for as long as the rows of pixels need it.
+    """
+    pitch, left, top, right, bottom = band(clip, part, parts)
+    count = len(coats.kinds)
+    row = np.empty((3, right - left), np.float32)
+    blades = np.empty(right - left, np.float32)
+    wide = np.empty((count, 3, right - left), np.float32)  # row r of the cells is kept in slot r % 3
+    filled = np.zeros((count, 3), np.bool_)
+    held = np.full(3, -1)
+    weights = np.empty(3, np.float32)
+    for y in range(top, bottom):
+        line = y - clip.top
+        for k in range(3):
+            cell = down.cells[line] + k
+            slot = cell % 3
+            weights[slot] = down.weights[k, line]
+            if held[slot] != cell:
+                held[slot] = cell
+                for coat in range(count):
+                    filled[coat, slot] = _widen(coats.levels[coat, cell], across, wide[coat, slot])
+        _unpack(backdrop[which[y], left:right], row)
+        has_blades = False
+        for coat in range(count):
+            if not (filled[coat, 0] or filled[coat, 1] or filled[coat, 2]):
+                continue
+            if coats.kinds[coat] == GRASS and not has_blades:
+                has_blades = True
+                heights = tufts[down.texels[line]]
+                for x in range(np.uint64(right - left)):
+                    blades[x] = heights[np.uint32(across.texels[x])]
+            colour = coats.colours[coat, 0], coats.colours[coat, 1], coats.colours[coat, 2]
+            shares = weights[0], weights[1], weights[2]
+            _coat_row(row, coats.kinds[coat], colour, wide[coat], shares, blades, sharpness)
+        _pack(row, pixels[y * pitch + left : y * pitch + right])
