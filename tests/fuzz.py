@@ -71,6 +71,10 @@ def samples(folder):
     edits.do(Shift((1, 2), (0.01, 0.0)))
     edits.undo()
     world.set("mutation", 0.1)
+    world.add_layer("grass", fill=0.5, growth=0.3, diffusion=0.001, decay=0.1, nutrition=0.2)
+    world.paint("grass", (0.2, 0.2))
+    uses = {"seeks": {"grass": 0.5}, "eats": {"grass": 9}, "lays": {"grass": 1}, "becomes_on": {"grass": "blue"}}
+    world.set_species("red", hunger=0.2, speed_mutation=0.1, becomes="green", becomes_rate=0.5, **uses)
     world.step(8)
     world.save(folder / "sound.flock")
     streams = [zlib.decompress((folder / "sound.flock").read_bytes()[20:])]

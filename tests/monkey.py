@@ -29,6 +29,7 @@ from game.sim.model.build import Build
 from game.sim.simulation import Simulation
 from game.storage import atomic
 from game.storage.toml import challenges, scenarios
+from game.ui.input.card_guard import LONGEST_GUARD
 from tests.driver import Driver, reachable_controls
 
 CHORDS = [
@@ -169,6 +170,7 @@ class Monkey:
         for button in (1, 2, 3):
             self.game.up((0, 0), button)
         for _ in range(12):
+            self.game.frames(seconds=LONGEST_GUARD)  # a card that has just come up ignores clicks
             if isinstance(self.game.scene, MenuScene) and not self.game.ui.dialog:
                 return
             way_out = [label for label in ("Quit", "Leave anyway") if label in self.game.labels()]

@@ -85,8 +85,9 @@ def _entity(name: str, table: Table, dimensions: int, kinds: Mapping[str, Emitte
         plain = _emitter(table, kinds)
     elif name in ("forces", "parts"):
         classes: Mapping[str, type[Entity]] = FORCES if name == "forces" else PARTS
-        if "kind" not in table:
-            table.allow(["kind", "position", "id", *(key for each in classes.values() for key in each.declared())])
+        if "kind" not in table:  # perhaps it is misspelt
+            every = (key for each in classes.values() for key in [*each.declared(), *_other_fields(each(_ORIGIN))])
+            table.allow(["kind", "position", "id", *dict.fromkeys(every)])
         plain = classes[table.choice("kind", classes)](_ORIGIN)
     else:
         plain = (Wall if name == "walls" else Obstacle)(_ORIGIN)

@@ -31,10 +31,12 @@ def strokes_in(top: Table, layers: Sequence[Layer]) -> tuple[BrushStroke, ...]:
 
 def _stroke(table: Table, names: list[str]) -> BrushStroke:
     table.allow(["layer", "position", "path", *BrushStroke.declared()])
+    if not names:
+        raise table.error("There is no [layers.NAME] table to paint.")
     given = table.get("layer", names[0] if len(names) == 1 else None)
     name = given.strip().lower() if isinstance(given, str) else given
     if name not in names:
-        raise table.error(unknown("layer", given, names) if names else "There is no [layers.NAME] table to paint.")
+        raise table.error(unknown("layer", given, names))
     if ("position" in table) == ("path" in table):
         raise table.error("Give either a position, for a disc, or a path, for a line.")
     path = table.numbers("path", 2).tolist() if "path" in table else [table.point("position")]

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 import game
 from game.sim.base.errors import is_printable
 from game.sim.editing.commands import EraseBoids, Place, Spawn
+from game.sim.editing.layer_commands import Paint
 from game.sim.entities import FORCES, PARTS, Emitter, Obstacle, Wall
+from game.sim.model.layer import BrushStroke, Layer
 from game.sim.model.species import Species
 from game.sim.model.state import MAX_ID
 from game.sim.model.world_settings import WorldSettings
@@ -56,7 +58,19 @@ def edit(draw, world):
     in_world = tuple(x * extent for x, extent in zip(place, world.size, strict=True))
     do = world.simulation.do
     edits = "species rename extinct rock wall part emitter own_kind remove boids flock erase remove_boids"
-    match draw(st.sampled_from(edits.split())):
+    layers = st.sampled_from(list(world.layers) or ["grass"])
+    match draw(st.sampled_from([*edits.split(), "layer", "layer", "paint", "graze", "no_layer"])):
+        case "layer":
+            world.add_layer(draw(NAMES), **some_settings(draw, Layer))
+        case "paint":
+            path = draw(st.lists(st.tuples(*[st.floats(-1, 2)] * 2), min_size=1, max_size=5))
+            do(Paint(BrushStroke(draw(layers), tuple(path), draw(SHARES), draw(SHARES))))
+        case "graze":
+            uses = {key: draw(st.dictionaries(layers, SHARES)) for key in ("seeks", "eats", "lays")}
+            changes = {"becomes": draw(species), "becomes_on": draw(st.dictionaries(layers, species))}
+            world.set_species(draw(species), **uses, **changes)
+        case "no_layer":
+            world.remove_layer(draw(layers))
         case "species":
             world.add_species(draw(NAMES), hunts=draw(st.lists(species)), **some_settings(draw, Species))
         case "rename":
@@ -72,6 +86,7 @@ def edit(draw, world):
         case "part":
             kind, owner = draw(st.sampled_from(list((PARTS | FORCES).items())))
             named = {"gate": {"passes": draw(st.lists(species))}, "nest": {"species": draw(species)}}.get(kind, {})
+            named |= {"acts_on": draw(st.lists(species))} if kind in ("fan", *FORCES) else {}
             end = draw(places) if kind in ("gate", "portal") else None
             world.add_part(kind, place, end, **named, **some_settings(draw, owner))
         case "emitter":
@@ -97,6 +112,7 @@ def assert_opens_the_same(world):
     assert max(map(len, text.split("\n"))) <= 72
     for field in ("title", "about", "hint", "species", "settings", "dimensions", "flocks", "releases"):
         assert getattr(again, field) == getattr(build, field)
+    assert (again.layers, again.strokes) == (build.layers, build.strokes)
     assert dict(zip(again.ids or range(999), again.entities, strict=False)) == dict(
         zip(build.ids or range(999), build.entities, strict=False)
     )
@@ -109,7 +125,9 @@ def assert_opens_the_same(world):
 @given(st.data())
 def test_any_build_opens_as_the_same_build(data):
     draw = data.draw
-    scenario = scenarios.load(draw(st.sampled_from(["empty", "arena", "machine", "terrarium", "wolves", "particles"])))
+    scenario = scenarios.load(
+        draw(st.sampled_from(["empty", "arena", "machine", "terrarium", "wolves", "particles", "ants"]))
+    )
     texts = {key: draw(words(MAX_TEXT)) for key in ("title", "about", "hint")}
     values = some_settings(draw, WorldSettings) | {"boids": draw(st.sampled_from([0, 20, 1300]))}
     seed = draw(st.integers(0, 2**32 - 1))
