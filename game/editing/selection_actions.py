@@ -155,7 +155,7 @@ class SelectionActions:
             ui.toast(" ".join(notes))
 
     def _with_own_species(self, things: Arrangement) -> tuple[Arrangement, list[str]]:
-        """A gate forgets a species that this world lacks, and a nest takes the first. The notes say so."""
+        """Things forget a species that this world lacks. A nest or a force that is left with none takes the first."""
         names = [each.name for each in self.workspace.state.species]
         entities = things.entities
         missing = sorted({name for each in entities for name in each.species_named} - {*names})
@@ -165,7 +165,7 @@ class SelectionActions:
             )
             entities = tuple(filter(None, renamed))
         listed = " or ".join(name.capitalize() for name in missing)
-        note = f"This world has no {listed}, so choose species for the pasted nests and gates."
+        note = f"This world has no {listed}, so choose species for the pasted things."
         return Arrangement(entities), [note] if missing else []
 
     def _add(self, things: Arrangement, centre: Point) -> None:

@@ -23,6 +23,10 @@ def no_tools(workspace: Workspace) -> Sequence[Tool]:
     return ()
 
 
+class _ToolButton(Button):
+    stretches = True  # so that a bar which has been squeezed into a small window has no gap at its end
+
+
 class Toolbox:
     """Everything between a press and its release is one gesture."""
 
@@ -78,7 +82,7 @@ class Toolbox:
                 return sign + tool.name + budget
 
             action = key or functools.partial(self.choose, index)
-            return Button(label, action, tool.tip, selected=lambda: self.chosen == index)
+            return _ToolButton(label, action, tool.tip, selected=lambda: self.chosen == index)
 
         return [button(index, tool) for index, tool in enumerate(self.tools)]
 

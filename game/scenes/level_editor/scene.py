@@ -54,7 +54,7 @@ class LevelEditorScene(WorldScene):
             WordsPage(self.document, lambda: self.ui).tab(),
             self._share.tab(),
         )
-        self.panel = SidePanel(self.workspace, NoChart(self.workspace), self.restart, self._share.tab())
+        self.panel = SidePanel(self.workspace, self.toolbox, NoChart(self.workspace), self.restart, self._share.tab())
         self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
         self._toolboxes = Toolbox(self.workspace, lambda _: [self.places]), self.toolbox
         self.toolbox = self._toolboxes[0]

@@ -24,12 +24,19 @@ from game.sim.base.errors import InputError
 from game.sim.boids.custom_rules import Failure
 from game.sim.editing.commands import Spawn
 from game.sim.editing.releases import is_kept
+from game.sim.model.state import State
 from game.sim.simulation import Lineage, Simulation
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
 from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
 
 LOST_FLOCKS = "Boids released while the world ran belonged to that run. To keep a flock, release it while paused."
+
+
+def _is_blank(state: State) -> bool:
+    """Whether a world has not begun, and has nothing in it but paint that would stay as it is."""
+    changing = any((each.diffusion or each.decay) and state.cells[each.name].paint.any() for each in state.layers)
+    return not (state.tick or state.next_boid or state.entities or changing)
 
 
 class SandboxScene(WorldScene):
@@ -56,13 +63,12 @@ class SandboxScene(WorldScene):
         self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
         self._files = FileTab(workspace, lambda: self.ui, self.chart.recording, self.autosave.saved_as, path)
         files = Tab("File", self._file_rows, lambda: list(self.state.custom_weights))
-        self.panel = SidePanel(workspace, self.chart, self.restart, files)
+        self.panel = SidePanel(workspace, self.toolbox, self.chart, self.restart, files)
         self._banner = ResultBanner(workspace)
         self._notices = [each for each in notices if each]
         if is_playground(simulation.scenario):
             self.toolbox.chosen = 1  # the emitter tool
-        state = simulation.state
-        if not (state.tick or state.next_boid or state.entities):  # so that the player can arrange the start
+        if _is_blank(simulation.state):  # so that the player can arrange the start
             self.playback.paused = True
 
     def actions(self) -> dict[str, Action]:

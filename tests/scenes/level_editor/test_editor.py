@@ -423,3 +423,35 @@ def test_the_field_holds_the_longest_briefing_that_a_file_can(edit):
     game.type("bc")
     game.press("enter")
     assert kept().scenario.about == "a" * (MAX_TEXT - 1) + "b"
+
+
+def test_a_level_is_painted_and_won_and_keeps_its_paint(edit):
+    game = edit()
+    game.click("Build")
+    game.press("b")
+    game.drag(pixel(game, (0.3, 0.5)), pixel(game, (0.7, 0.5)))
+    game.slide("Regrowth", 0.2)
+    game.press("ctrl+z")
+    assert game.scene.state.layers[0].growth == 0.1
+    shown = game.scene.state.cells["grass"].values.copy()
+    game.click("Level")
+    mark = win(game)
+    level = kept()
+    assert shown.any()
+    assert (level.begin().state.cells["grass"].values == shown).all()
+    assert verdict_of_solution(level).mark == mark
+
+
+def test_a_puzzle_whose_species_eat_grass_shows_its_paths(edit):
+    world = '[world]\nboids = 0\n[[emitters]]\nkind = "fountain"\nposition = [0.5, 0.8]'
+    game = edit(Simulation(scenarios.from_text(world), seed=3))
+    game.click("Building puzzle")
+    game.click("Build")
+    game.press("b")
+    game.click(game.in_view())
+    game.click("Test")
+    game.click("Start")
+    while not game.scene.mode._preview.paths:  # the forecast is spread over several frames
+        game.frames()
+    assert game.scene.state.species[0].eats
+    assert len(game.scene.mode._preview.paths[0]) > 10

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-KEYS = (*"123456789", *",.,.fpr", "space", "ctrl+z", "delete", "home", "end", "tab", "[", "]")
+KEYS = (*"123456789", *",.,.fprb", "space", "ctrl+z", "delete", "home", "end", "tab", "[", "]")
 SPARED = {
     "Menu",
     "Picture",

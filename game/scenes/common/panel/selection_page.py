@@ -13,7 +13,7 @@ from game.scenes.common.panel.inspector import Inspector, normalised
 from game.scenes.common.panel.species.page import applicable
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.errors import InputError
-from game.sim.entities import Barrier, Emitter, Entity, Gate, Obstacle
+from game.sim.entities import Barrier, Emitter, Entity, ForceField, Gate, Obstacle
 from game.storage.toml.kinds import kind_name
 from game.ui import (
     Button,
@@ -182,6 +182,8 @@ class SelectionPage:
         rows: list[Control] = [Figure(first.count_label, counted, tip=first.count_help)] if first.count_label else []
         if isinstance(first, Gate):
             rows += self._gate_rows(self._live(id, first))
+        if isinstance(first, ForceField):
+            rows += self._force_rows(self._live(id, first))
         if hasattr(first, "species"):
             rows += self._species_rows(self._live(id, first))
         if isinstance(first, Emitter) and workspace.selection.single_id is not None:
@@ -192,27 +194,46 @@ class SelectionPage:
         return rows
 
     def _gate_rows(self, gate: Callable[[], Gate]) -> list[Control]:
-        def toggle(name: str) -> None:
-            passes = gate().passes
-            passes = tuple(each for each in passes if each != name) if name in passes else (*passes, name)
-            self._change(Gate, lambda each: dataclasses.replace(each, passes=passes))
-
-        def button(name: str) -> Button:
-            tip = "Let this species through, or stop it"
-            return Button(
-                name.capitalize(), functools.partial(toggle, name), tip, selected=lambda: name in gate().passes
-            )
+        def choose(names: tuple[str, ...]) -> None:
+            self._change(Gate, lambda each: dataclasses.replace(each, passes=names))
 
         def flip() -> None:
             self._change(Gate, lambda each: dataclasses.replace(each, half=tuple(0 - x for x in each.half)))
 
-        buttons = [button(each.name) for each in self._workspace.state.species]
         return [
             Heading("Who may pass"),
-            *(Row(*buttons[start : start + 4]) for start in range(0, len(buttons), 4)),
+            *self._species_toggles(lambda: gate().passes, choose, "Let this species through, or stop it"),
             Text(lambda: _in_words(gate()), lines=2),
             Button("Flip", flip, "Point it the other way", enabled=lambda: gate().one_way),
         ]
+
+    def _force_rows(self, force: Callable[[], ForceField]) -> list[Control]:
+        def choose(names: tuple[str, ...]) -> None:
+            self._change(ForceField, lambda each: dataclasses.replace(each, acts_on=names))
+
+        def in_words() -> str:
+            return "Only the chosen species feel it." if force().acts_on else "With none chosen, everything feels it."
+
+        return [
+            Heading("Acts on"),
+            *self._species_toggles(lambda: force().acts_on, choose, "Choose this species, or leave it out"),
+            Text(in_words),
+        ]
+
+    def _species_toggles(
+        self, chosen: Callable[[], tuple[str, ...]], choose: Callable[[tuple[str, ...]], None], tip: str
+    ) -> list[Control]:
+        """A button for each species, which adds it to the chosen ones or takes it away."""
+
+        def toggle(name: str) -> None:
+            names = chosen()
+            choose(tuple(each for each in names if each != name) if name in names else (*names, name))
+
+        def button(name: str) -> Button:
+            return Button(name.capitalize(), functools.partial(toggle, name), tip, selected=lambda: name in chosen())
+
+        buttons = [button(each.name) for each in self._workspace.state.species]
+        return [Row(*buttons[start : start + 4]) for start in range(0, len(buttons), 4)]
 
     def _species_rows(self, entity: Callable[[], Any]) -> list[Control]:
         """Buttons that choose the species of a part that has one, such as a nest."""
