@@ -32,6 +32,7 @@ from game.ui import (
     defaults_button,
     setting_rows,
 )
+from game.ui.widgets.pen import TYPE_SIZE
 
 IDLE, SEVERAL = "Edit", "Things"  # names of the tab
 SNAP_TIP = "Place and move things on a grid, and aim them in steps of 15°"
@@ -215,7 +216,7 @@ class SelectionPage:
             return "Only the chosen species feel it." if force().acts_on else "With none chosen, everything feels it."
 
         return [
-            Heading("Acts on"),
+            Text("Acts on", TEXT, TYPE_SIZE),
             *self._species_toggles(lambda: force().acts_on, choose, "Choose this species, or leave it out"),
             Text(in_words),
         ]
