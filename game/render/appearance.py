@@ -22,7 +22,10 @@ def _colours(codes: str) -> tuple[Colour, ...]:
 # These differ in lightness and along the blue to yellow axis, which the common kinds of colour blindness leave alone.
 SAFE_COLOURS = _colours("#F0701E #4A9EFF #FFFBE0 #F5E342 #CC79A7 #00B386 #A8E4FF #8A8F9E")
 FLOCK_COLOURS = _colours("#FF5468 #4A9EFF #96F582 #FFC857 #C792FF #3FE0D0 #FF9A4D #FF8AD8 #E6ECF8 #B5C94A")
-RULE_COLOURS = _colours("#3FE0D0 #C792FF #FF9A4D #C6FF5E #FF6FB5 #B8C4E0 #FFE9A8 #7FC4FF #FFFFFF #8FE3B0")
+# In the order of `RULES`. With more rules than colours, the colours start again.
+RULE_COLOURS = _colours(
+    "#3FE0D0 #C792FF #FF9A4D #C6FF5E #FF6FB5 #B8C4E0 #FFE9A8 #7FC4FF #FFFFFF #8FE3B0 #3FE0D0 #5B7CFF"
+)
 OWN_RULE_COLOUR = rgb("#F5E342")
 PREY, THREAT = rgb("#FFE066"), rgb("#FF3355")  # for the marks round the boids that one hunts, and those that hunt it
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.render.life.colour_scale import draw_legend, scale_of
+from game.render.life.colour_scale import BY_PACE, draw_legend, scale_of
 from game.render.life.marks import LifeMarks, Spots
 from game.render.palette import ACCENT, TEXT, Colour, mix
 from game.render.raster.pixels import direct_surface, is_direct, make_opaque
@@ -13,7 +13,7 @@ from game.sim.analysis.inspection import Inspection
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Point, Vectors
 from game.sim.entities import Entity
-from game.sim.model.population import AGE, GENERATION, MEMORY
+from game.sim.model.population import AGE, ENERGY, GENERATION, MEMORY
 from game.sim.model.species import GENES
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -30,7 +30,7 @@ class Display(Settings):
     colour_by: str = setting(
         "species",
         "Colour each boid by its species, by the flock it started in, or by a number of its own.",
-        choices=("species", "flock", AGE, GENERATION, *GENES),
+        choices=("species", "flock", AGE, GENERATION, ENERGY, BY_PACE, *GENES),
     )
     trails: bool = setting(True, "Draw the path that each boid has just flown.")
     flashes: bool = setting(True, "Mark each catch and birth with a ring, and each death with a cross.")

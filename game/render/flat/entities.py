@@ -107,6 +107,7 @@ class ForcePainter(EntityPainter[Force]):
                 else:
                     ink.ring(centre, radius, 1.3 * scale, colour, 0.7 * opacity)
             self._draw_emblem(canvas, force, centre, core, phase)
+            canvas.add_species_dots(force, centre, 1.3 * core)
 
     def _draw_emblem(self, canvas: EntityCanvas, force: Force, centre: Pixel, core: float, phase: float) -> None:
         """A whirl, a bullseye or a burst, so that the three forces can be told apart without their colours."""
@@ -178,6 +179,7 @@ class FanPainter(EntityPainter[Fan]):
                 turn = math.tau * blade / 3 + 12 * speed * seconds
                 ink.ring(centre, 0.42 * hub, 0.52 * hub, FAN_COLOUR, 0.85 * opacity, turn, 0.55)
             ink.arrow(toward(centre, angle, hub), toward(centre, angle, 2.1 * hub), 2.2 * scale, FAN_COLOUR, opacity)
+            canvas.add_species_dots(fan, centre, hub, opacity, above=math.sin(angle) > 0.5)
 
     def handle_angle(self, entity: Fan) -> float:
         return math.radians(entity.direction)

@@ -13,6 +13,7 @@ from game.render.appearance import draw_icon, species_colour
 from game.render.flat.camera import Camera
 from game.render.flat.field import SOLID_FILL, SOLID_RIM
 from game.render.palette import Colour, rgb
+from game.render.species_dots import add_dots
 from game.render.strokes import Strokes, toward
 from game.render.view import Pixel
 from game.sim.entities import Entity, Obstacle
@@ -77,6 +78,14 @@ class EntityCanvas:
         for ends, radius, _ in rods:
             if radius > edge + 0.5:
                 self.ink.line(*ends, 2 * (radius - edge), SOLID_FILL, opacity)
+
+    def add_species_dots(
+        self, entity: Entity, centre: Pixel, radius: float, opacity: float = 1.0, above: bool = False
+    ) -> None:
+        """Under a disc, or above it, draw a dot for each species that an entity names."""
+        colours = [self.species_colour(index) for index in self.species_of(entity)]
+        y = centre[1] + (radius + 10 * self.scale) * (-1 if above else 1)
+        add_dots(self.ink, colours, (centre[0], y), self.scale, opacity)
 
     def add_caption(self, words: str, centre: Pixel, radius: float, colour: Colour, room: float) -> None:
         """Write in the middle of a disc if its radius is at least `room` points, and otherwise under it."""

@@ -50,6 +50,18 @@ def draw_backdrop(surface: pygame.Surface, camera: Camera, scale: float) -> None
     surface.set_clip(camera.viewport)
 
 
+def draw_margins(surface: pygame.Surface, camera: Camera) -> None:
+    """Paint only what lies outside the viewport, and leave the surface clipped to the viewport."""
+    width, height = camera.size
+    inner = camera.viewport
+    surface.set_clip(None)
+    surface.fill(OUTSIDE, (0, 0, width, inner.top))
+    surface.fill(OUTSIDE, (0, inner.bottom, width, height - inner.bottom))
+    surface.fill(OUTSIDE, (0, 0, inner.left, height))
+    surface.fill(OUTSIDE, (inner.right, 0, width - inner.right, height))
+    surface.set_clip(inner)
+
+
 @functools.lru_cache(2)
 def backdrop_rows(camera: Camera, scale: float) -> tuple[Pixels2, Ints1]:
     """The few different rows of pixels in the backdrop, and for each row of the view which of them it is.

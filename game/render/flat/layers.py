@@ -8,6 +8,7 @@ import pygame
 
 from game.render.flat import field
 from game.render.flat.camera import Camera
+from game.render.flat.smooth_paint import SmoothPaint
 from game.render.flat.tufts import LARGEST_TILE, blade_heights
 from game.render.palette import FIELD, Colour, rgb
 from game.render.raster.coats import (
@@ -28,53 +29,61 @@ from game.render.raster.pixels import canvas_of, direct_surface
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2
 from game.sim.layers.grid import grid_for
+from game.sim.model.layer import Layer
 from game.sim.model.state import State
 
-SOIL_COLOUR = rgb("#1F1813")
+SOIL_COLOUR = rgb("#281C14")
 CELLS_IN_A_TILE = 30  # along one side of the texture of grass
 CELLS_IN_AN_EDGE = 2.2  # over which the level of a painted zone falls from 1 to 0, once it has been blurred
-FAINT_GLOW = 0.03  # the value at which a glow begins to show
-FULL_GLOW = 60.0  # the value at which it is as bright as it can be
+FAINT_GLOW = 0.015  # the value at which a glow begins to show
+FULL_GLOW = 50.0  # the value at which it is as bright as it can be
 MEAN_BLADE = 0.25  # the height of the grass everywhere, without numba
 NO_BLADES = np.zeros((1, 1), np.float32)
 
 
-def draw_layers(surface: pygame.Surface, camera: Camera, state: State, scale: float) -> None:
-    """Paint the whole surface with the backdrop and the layers on it, and leave it clipped to the viewport."""
-    coats = _coats(state)
-    if not kernels.fast() or camera.viewport.size != camera.size:
-        field.draw_backdrop(surface, camera, scale)
-    if not kernels.fast():
-        _draw_with_pygame(surface, camera, coats)
-        return
-    surface.set_clip(camera.viewport)
-    across, down = _samples(camera, 0), _samples(camera, 1)
-    tufts = blade_heights((_tile_pixels(camera, 0), _tile_pixels(camera, 1))) if GRASS in coats.kinds else NO_BLADES
-    sharpness = np.float32(CELLS_IN_AN_EDGE * _cell_pixels(camera, 0))
-    backdrop = field.backdrop_rows(camera, scale)
-    paint_coats.split(2 * kernels.threads(), *canvas_of(surface), *backdrop, coats, across, down, tufts, sharpness)
+class LayerPainter:
+    def __init__(self) -> None:
+        self._smooth: dict[str, SmoothPaint] = {}  # by the layer's name
 
-
-def _coats(state: State) -> Coats:
-    """The coats of all the layers, from the bottom to the top."""
-    wraps = state.space.wraps
-    found: list[tuple[int, Colour, Floats2]] = []
-    soils = []
-    for layer in state.layers:
-        cells = state.cells[layer.name]
-        if layer.look == "glow":
-            found.append((GLOW, rgb(layer.colour), _brightness(cells.values)))
-            continue
-        levels = _levels(cells.values)
-        if layer.look == "grass":
-            found.append((GRASS, rgb(layer.colour), levels * _patchiness(levels.shape)))
-            soils.append(cells.paint)
+    def paint(self, surface: pygame.Surface, camera: Camera, state: State, scale: float) -> None:
+        """Paint the whole surface with the backdrop and any layers on it, and leave it clipped to the viewport."""
+        self._smooth = {layer.name: self._smooth.get(layer.name) or SmoothPaint() for layer in state.layers}
+        if not state.layers:
+            field.draw_backdrop(surface, camera, scale)
+        elif kernels.fast():
+            _draw_with_kernel(surface, camera, self._coats(state), scale)
         else:
-            found.append((TINT, rgb(layer.colour), _blurred(levels, wraps)))
-    if soils:
-        found.append((SOIL, SOIL_COLOUR, _blurred(functools.reduce(np.maximum, soils), wraps)))
-    kinds, colours, grids = zip(*sorted(found, key=lambda coat: coat[0]), strict=True)
-    return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), _bordered(np.array(grids), wraps))
+            field.draw_backdrop(surface, camera, scale)
+            _draw_with_pygame(surface, camera, self._coats(state))
+
+    def _coats(self, state: State) -> Coats:
+        """The coats of all the layers, from the bottom to the top."""
+        wraps = state.space.wraps
+        found: list[tuple[int, Colour, Floats2]] = []
+        soils = []
+        for layer in state.layers:
+            values = state.cells[layer.name].values
+            if layer.look == "glow":
+                found.append((GLOW, rgb(layer.colour), _brightness(values)))
+            elif layer.look == "grass":
+                found.append((GRASS, rgb(layer.colour), np.sqrt(_levels(values)) * _patchiness(values.shape)))
+                soils.append(self._smooth[layer.name].of(layer, state))
+            else:
+                found.append((TINT, rgb(layer.colour), _blurred(self._without_steps(layer, state), wraps)))
+        if soils:
+            found.append((SOIL, SOIL_COLOUR, functools.reduce(np.maximum, soils)))
+        kinds, colours, grids = zip(*sorted(found, key=lambda coat: coat[0]), strict=True)
+        return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), _bordered(np.array(grids), wraps))
+
+    def _without_steps(self, layer: Layer, state: State) -> Floats2:
+        """A layer's levels, with the edges of its paint anti-aliased wherever that paint is still there."""
+        cells = state.cells[layer.name]
+        levels = _levels(cells.values)
+        if layer.diffusion:  # it has spread, so its edges are smooth already
+            return levels
+        wraps = state.space.wraps
+        share_left = np.minimum(_blurred(levels, wraps) / (_blurred(cells.paint, wraps) + np.float32(1e-6)), 1)
+        return _levels(levels + share_left * (self._smooth[layer.name].of(layer, state) - cells.paint))
 
 
 def _levels(values: Floats2) -> Floats2:
@@ -87,7 +96,7 @@ def _brightness(values: Floats2) -> Floats2:
     """A logarithmic tone curve, so that a faint trail and one a thousand times as strong can both be seen."""
     strength = np.clip(values, 1e-3, FULL_GLOW) - np.float32(1e-3)
     share = np.log(1 + strength * np.float32(1 / FAINT_GLOW)) * np.float32(1 / math.log(1 + FULL_GLOW / FAINT_GLOW))
-    levels: Floats2 = share * (np.float32(0.15) + np.float32(0.7) * share)
+    levels: Floats2 = share * (np.float32(0.3) + np.float32(0.65) * share)
     return levels
 
 
@@ -155,6 +164,17 @@ def _samples(camera: Camera, axis: int) -> Samples:
     side = _tile_pixels(camera, axis)
     texels = (places * (side / _tile_cells(camera, axis))).astype(np.int32) % side
     return Samples(cells, np.array([before, 1 - before - after, after], np.float32), texels)
+
+
+def _draw_with_kernel(surface: pygame.Surface, camera: Camera, coats: Coats, scale: float) -> None:
+    """The kernel writes each pixel of the viewport once, so the backdrop is not drawn first."""
+    field.draw_margins(surface, camera)
+    across = _samples(camera, 0)
+    down = _samples(camera, 1)
+    tufts = blade_heights((_tile_pixels(camera, 0), _tile_pixels(camera, 1))) if GRASS in coats.kinds else NO_BLADES
+    sharpness = np.float32(CELLS_IN_AN_EDGE * _cell_pixels(camera, 0))
+    backdrop = field.backdrop_rows(camera, scale)
+    paint_coats.split(2 * kernels.threads(), *canvas_of(surface), *backdrop, coats, across, down, tufts, sharpness)
 
 
 def _draw_with_pygame(surface: pygame.Surface, camera: Camera, coats: Coats) -> None:

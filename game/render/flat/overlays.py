@@ -1,7 +1,7 @@
 """What is drawn over the boids: catch flashes, the inspector, the pilot's marks, and markers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pygame
@@ -23,11 +23,12 @@ MOST_CATCH_RINGS = 80
 MOST_LINKS = 60  # lines from the inspected boid to each kind of neighbour
 MOST_MARKED_BOIDS = 10  # of the pilot's prey, and of its threats; the nearest are kept
 RARE = 0.005  # a species with at most this share of all the boids is rare
+FEELER_ANGLES = -math.pi / 4, 0, math.pi / 4  # as in `sim/layers/sniffing.py`
 PILOT_SIGHT = 0.28  # world units within which the pilot's prey and threats are marked
 
 
 class Overlays:
-    """Adds marks to `ink`. `positions` are the (2, n) places of the boids, and `body` is their radius in pixels."""
+    """Adds marks to `ink`. `positions` are the boids' (2, n) places, and `body` is their radius in pixels at size 1."""
 
     def __init__(
         self, ink: Strokes, camera: Camera, state: State, positions: Floats2, body: float, scale: float
@@ -38,6 +39,11 @@ class Overlays:
         self.positions = positions
         self.body = body
         self.scale = scale
+
+    def _radius(self, row: int) -> float:
+        """The radius of one boid in pixels."""
+        size: float = self.state.species[self.state.boids.species[row]].size
+        return self.body * size
 
     def _spots(self, row: int, margin: float) -> list[Pixel]:
         return self.camera.pixels_of(tuple(self.positions[:, row].tolist()), margin)
@@ -53,16 +59,18 @@ class Overlays:
         rows = np.flatnonzero(caught_at > now - CATCH_RING_TICKS)
         if not len(rows):
             return
-        shown, spots = self.camera.repeats_in_view(self.positions[:, rows], 4 * self.body)
+        largest = self.body * max(each.size for each in self.state.species)
+        shown, spots = self.camera.repeats_in_view(self.positions[:, rows], 4 * largest)
         rows = rows[shown]
-        width = min(max(self.body / 4.5, 0.8), 4)
         # Choosing by id means that the same boids keep their rings from frame to frame.
         kept = self.state.boids.id[rows] % (1 << (len(rows) // MOST_CATCH_RINGS).bit_length()) == 0
         rows = rows[kept]
         ages = np.maximum(now - caught_at[rows], 0) / CATCH_RING_TICKS
-        for spot, age, index in zip(spots.T[kept].tolist(), ages.tolist(), which[rows].tolist(), strict=True):
+        for spot, age, row in zip(spots.T[kept].tolist(), ages.tolist(), rows.tolist(), strict=True):
+            body = self._radius(row)
+            width = min(max(body / 4.5, 0.8), 4)
             spread = 1.8 if calm else 0.9 + 2.3 * (1 - (1 - age) ** 2)
-            self.ink.ring(spot, self.body * spread, width, colours[index], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
+            self.ink.ring(spot, body * spread, width, colours[which[row]], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
 
     def rare_species(self, colours: Sequence[Colour], which: Indices) -> None:
         """A ring round each boid of a species that is too rare to be found in a crowd of specks."""
@@ -70,15 +78,20 @@ class Overlays:
         for kind, count in enumerate(self.state.counts().values()):
             if 0 < count <= min(MOST_MARKED_BOIDS, RARE * len(species)):
                 for row in np.flatnonzero(species == kind).tolist():
-                    for spot in self._spots(row, 3 * self.body):
-                        self.ink.ring(spot, 1.5 * self.body + 3 * self.scale, 1.5 * self.scale, colours[which[row]])
+                    body = self._radius(row)
+                    for spot in self._spots(row, 3 * body):
+                        self.ink.ring(spot, 1.5 * body + 3 * self.scale, 1.5 * self.scale, colours[which[row]])
 
     def selection(self, row: int) -> None:
-        for spot in self._spots(row, 2 * self.body + 9):
-            self.ink.ring(spot, 1.3 * self.body + 3 * self.scale, 1.5 * self.scale, TEXT)
+        body = self._radius(row)
+        for spot in self._spots(row, 2 * body + 9):
+            self.ink.ring(spot, 1.3 * body + 3 * self.scale, 1.5 * self.scale, TEXT)
 
     def senses(self, inspection: Inspection) -> None:
-        """The inspected boid's sensing range and field of view, and a line to each neighbour that it senses."""
+        """The inspected boid's sensing range and field of view, and a line to each neighbour that it senses.
+
+        If it seeks or avoids a layer, three dots mark the tips of its feelers.
+        """
         ink = self.ink
         row = inspection.row
         boids = self.state.boids
@@ -101,6 +114,8 @@ class Overlays:
                 ink.path(
                     [toward(spot, heading - opening, reach), spot, toward(spot, heading + opening, reach)], 1, TEXT, 0.3
                 )
+            for angle in FEELER_ANGLES if species.seeks and species.sniff else ():
+                ink.disc(toward(spot, heading + angle, reach), 2.5 * self.scale, rule_colour("sniff"))
             for others, colour, opacity in kinds:
                 for end in (self._offsets(row, others[:MOST_LINKS]) + spot).tolist():
                     ink.path([spot, end], self.scale, colour, opacity)
@@ -111,7 +126,7 @@ class Overlays:
         row = inspection.row
         boids = self.state.boids
         scale = self.scale
-        start = 1.3 * self.body + 3 * scale
+        start = 1.3 * self._radius(row) + 3 * scale
         reach = self.state.species[boids.species[row]].sensing_range * self.camera.scale
         full = min(max(reach, 52 * scale), 150 * scale)  # the length of an arrow of full effort
         actual, intended = _angle(boids.direction[row].tolist()), _angle(boids.intended_direction[row].tolist())
@@ -135,15 +150,14 @@ class Overlays:
         state = self.state
         scale = self.scale
         own = state.species[state.boids.species[row]]
-        ring = 1.5 * self.body + 5 * scale
+        ring = 1.5 * self._radius(row) + 5 * scale
         prey = self._nearest(row, [each.name in own.hunts for each in state.species])
         threats = self._nearest(row, [own.name in each.hunts for each in state.species])
-        mark = 1.2 * self.body + 2.5 * scale
         sight = PILOT_SIGHT * self.camera.scale
         for spot in self._spots(row, sight):
-            for at, strength in _marks(prey, spot, sight):
+            for at, mark, strength in self._marks(row, prey, spot):
                 ink.ring(at, mark, 1.4 * scale, PREY, strength)
-            for at, strength in _marks(threats, spot, sight):
+            for at, mark, strength in self._marks(row, threats, spot):
                 corners = [toward(at, math.tau * k / 3 - math.pi / 2, 1.6 * mark) for k in range(4)]
                 ink.path(corners, 1.6 * scale, THREAT, strength)
             ink.glow(spot, (3.2 if boosting else 2.4) * ring, ACCENT if boosting else TEXT, 0.4)
@@ -154,13 +168,19 @@ class Overlays:
                 toward(spot, heading, ring + 2 * scale), toward(spot, heading, ring + 14 * scale), 2 * scale, TEXT
             )
 
-    def _nearest(self, row: int, wanted: list[bool]) -> list[list[float]]:
-        """The offsets in pixels from a boid to the nearest boids of the `wanted` species within `PILOT_SIGHT`."""
-        offsets = self._offsets(row, np.flatnonzero(np.array(wanted)[self.state.boids.species]).astype(np.int32))
-        distances = np.hypot(*offsets.T)
+    def _nearest(self, row: int, wanted: list[bool]) -> Indices:
+        """The rows of the boids of the `wanted` species that are nearest to a boid, and within `PILOT_SIGHT`."""
+        others = np.flatnonzero(np.array(wanted)[self.state.boids.species]).astype(np.int32)
+        distances = np.hypot(*self._offsets(row, others).T)
         near = np.flatnonzero(distances < PILOT_SIGHT * self.camera.scale)
-        nearest: list[list[float]] = offsets[near[np.argsort(distances[near])[:MOST_MARKED_BOIDS]]].tolist()
-        return nearest
+        return others[near[np.argsort(distances[near])[:MOST_MARKED_BOIDS]]]
+
+    def _marks(self, row: int, others: Indices, spot: Pixel) -> Iterator[tuple[Pixel, float, float]]:
+        """The place, radius and opacity of a mark round each of `others`. Marks fade in from the limit of sight."""
+        sight = PILOT_SIGHT * self.camera.scale
+        for other, (dx, dy) in zip(others.tolist(), self._offsets(row, others).tolist(), strict=True):
+            opacity = min(1, 2.5 * (1 - math.hypot(dx, dy) / sight))
+            yield (spot[0] + dx, spot[1] + dy), 1.2 * self._radius(other) + 2.5 * self.scale, opacity
 
     def aim(self, start: Point, end: Point) -> None:
         x, y = spot = self.camera.pixel_of(start)
@@ -170,11 +190,6 @@ class Overlays:
 
 def _angle(vector: Sequence[float]) -> float:
     return math.atan2(vector[1], vector[0])
-
-
-def _marks(offsets: list[list[float]], spot: Pixel, sight: float) -> list[tuple[Pixel, float]]:
-    """Where each mark goes, and its opacity. Marks fade in from the limit of sight."""
-    return [((spot[0] + dx, spot[1] + dy), min(1, 2.5 * (1 - math.hypot(dx, dy) / sight))) for dx, dy in offsets]
 
 
 def draw_marker(surface: pygame.Surface, ink: Strokes, camera: Camera, marker: Marker, scale: float) -> None:

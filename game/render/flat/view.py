@@ -12,7 +12,7 @@ from game.render.flat import entities, field
 from game.render.flat.camera import Camera
 from game.render.flat.entities import painter_of
 from game.render.flat.entity_painter import EntityCanvas
-from game.render.flat.layers import draw_layers
+from game.render.flat.layers import LayerPainter
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.trails import draw_long_trails, draw_trails
 from game.render.life.marks import Spots
@@ -21,7 +21,7 @@ from game.render.particles import ParticlePainter
 from game.render.raster.boids.bodies import Bodies, without_buried
 from game.render.raster.boids.outlines import are_stamped, draw_bodies
 from game.render.raster.boids.stamps import stamp_bodies
-from game.render.raster.level_of_detail import CROWD_TRAIL_PIXELS, LONG_TRAIL, LONGEST_DOTTED_TRAIL
+from game.render.raster.level_of_detail import CROWD_TRAIL_PIXELS, LONG_TRAIL, LONGEST_DOTTED_TRAIL, TRAILLESS_SIZE
 from game.render.raster.pixels import pack
 from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
@@ -33,6 +33,7 @@ from game.sim.simulation import Simulation
 
 BOID_RADIUS = 0.0108  # a boid's radius as drawn, in world units
 SMALLEST_BODY = 2.0  # pixels
+SMALLEST_SPECK = 0.7  # pixels; the radius below which not even a small species shrinks
 LOG_ZOOM_PER_NOTCH = 0.2  # as a logarithm
 GLIDE_RATE = 14.0  # per second: how fast the camera approaches its goal
 PICK_REACH = 14.0  # pixels
@@ -51,6 +52,7 @@ class FlatView(View):
         self._lag = np.zeros(2)  # from the followed boid to the middle of the view, while the camera catches up
         self._trails = Trails()
         self._particles = ParticlePainter()
+        self._layers = LayerPainter()
 
     @property
     def camera(self) -> Camera:
@@ -116,8 +118,10 @@ class FlatView(View):
         if not len(state.boids):
             return None
         distances = np.hypot(*state.space.offset(camera.under(pixel), self._positions().T).T) * camera.scale
-        row = int(distances.argmin())
-        return int(state.boids.id[row]) if distances[row] <= max(PICK_REACH * self.scale, self._body(camera)) else None
+        radii = self._body(camera) * state.per_boid([each.size for each in state.species])
+        misses = distances / np.maximum(PICK_REACH * self.scale, radii)  # 1 at the limit of a boid's reach
+        row = int(misses.argmin())
+        return int(state.boids.id[row]) if misses[row] <= 1 else None
 
     def entity_at(self, pixel: Pixel) -> int | None:
         """The entity whose edge is nearest wins, so that a small one can be picked inside a large one."""
@@ -163,7 +167,7 @@ class FlatView(View):
         return np.ascontiguousarray(boids.position.T - np.float32(1 - self._blend) * boids.step.T)
 
     def _body(self, camera: Camera) -> float:
-        """A boid's radius in pixels. It shrinks more slowly than the world, so that a distant flock stays bright."""
+        """A boid's radius in pixels at size 1. It shrinks more slowly than the world, so a far flock stays bright."""
         return math.hypot(BOID_RADIUS * camera.scale, SMALLEST_BODY * self.scale) * self.display.boid_size
 
     def _locate(self, points: Vectors) -> Spots:
@@ -195,10 +199,7 @@ class FlatView(View):
         overlays = Overlays(ink, camera, state, positions, self._body(camera), self.scale)
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
-        if state.layers:
-            draw_layers(surface, camera, state, self.scale)
-        else:
-            field.draw_backdrop(surface, camera, self.scale)
+        self._layers.paint(surface, camera, state, self.scale)
         if display.hash_cells:
             field.draw_hash_cells(surface, camera, state, highlights.boid)
         if highlights.grid > 0:
@@ -262,27 +263,45 @@ class FlatView(View):
         return _shades(tuple(colours)).take(which * (TIREDNESS_SHADES + 1) + shade, mode="clip")
 
     def _draw_boids(self, surface: pygame.Surface, camera: Camera, positions: Floats2, paints: Pixels1) -> None:
+        """Draw the boids of each size in turn. The largest come last, so that a crowd does not bury them."""
+        for size in sorted({each.size for each in self._state.species}):
+            self._draw_boids_of_size(surface, camera, positions, paints, size)
+
+    def _draw_boids_of_size(
+        self, surface: pygame.Surface, camera: Camera, positions: Floats2, paints: Pixels1, size: float
+    ) -> None:
         state = self._state
-        radius = self._body(camera)
+        radius = max(self._body(camera) * size, SMALLEST_SPECK)
+        long_trails = self.display.trails and self.display.trail_length > LONG_TRAIL
+        trails = long_trails or (self.display.trails and size > TRAILLESS_SIZE)
         reach = 0.0
         boids = state.boids
-        if self.display.trails:
+        if trails:
             reach = max(float(boids.speed.max()), *(each.max_speed for each in state.species))
             reach *= self.display.trail_length * camera.scale
         rows, spots = camera.repeats_in_view(positions, max(radius, reach))
+        has_size = np.array([each.size == size for each in state.species])
+        if not has_size.all():
+            chosen = np.flatnonzero(has_size[boids.species[rows]])
+            rows = rows[chosen]
+            spots = spots.take(chosen, axis=1)
+        if not len(rows):
+            if trails:
+                self.watch()
+            return
         bodies = Bodies(
             rows.astype(np.int32), spots, radius, np.ascontiguousarray(boids.direction.T), boids.species, paints
         )
         bodies = without_buried(bodies, camera.viewport)
         shapes = tuple(each.shape for each in state.species)
-        if self.display.trails and self.display.trail_length > LONG_TRAIL:
+        if long_trails:
             self.watch()
             draw_long_trails(surface, camera, bodies, boids.id, positions, self._trails, self._blend, reach)
         elif 0 < reach <= LONGEST_DOTTED_TRAIL and 3 * len(rows) > CROWD_TRAIL_PIXELS and are_stamped(bodies):
             ticks = min(self.display.trail_length / DT, state.tick)
             stamp_bodies(surface, bodies, shapes, boids.step.T * np.float32(-ticks * camera.scale))
             return
-        elif self.display.trails:
+        elif trails:
             self.watch()
             draw_trails(surface, camera, bodies, positions, self._trails, self._blend, reach)
         draw_bodies(surface, bodies, shapes)

@@ -10,9 +10,11 @@ from game.render import text
 from game.render.boxes import rounded_box
 from game.render.palette import DIM, PANEL, TEXT, mix, rgb
 from game.sim.base.units import TICKS_PER_SECOND, Indices, Scalars
-from game.sim.model.population import AGE, GENERATION, MEMORY
+from game.sim.model.population import AGE, ENERGY, GENERATION, MEMORY
 from game.sim.model.species import GENES
 from game.sim.model.state import State
+
+BY_PACE = "pace"  # the value of `Display.colour_by` for inherited speed
 
 # From low to high it grows lighter and goes from blue to yellow, so it can be read with any colour vision.
 _STOPS = [rgb(code) for code in ("#5B5BF0", "#2E9BE0", "#35CFB0", "#A5E868", "#FFE94D")]
@@ -36,14 +38,29 @@ class ColourScale(NamedTuple):
 
 def title_of(colour_by: str) -> str:
     """The title that a player sees for a value of `Display.colour_by`."""
+    if colour_by == BY_PACE:
+        return "Speed"
     return colour_by.removeprefix(MEMORY).replace(".", ": ", 1).replace(".", " ").replace("_", " ").capitalize()
+
+
+def has_hunger(state: State) -> bool:
+    return any(each.hunger for each in state.species)
+
+
+def inherits_speed(state: State) -> bool:
+    return any(each.speed_mutation for each in state.species)
 
 
 def scale_of(state: State, colour_by: str) -> ColourScale | None:
     """The scale for a value of `Display.colour_by`, or None if that is not a number which these boids have."""
     boids = state.boids
     title = title_of(colour_by)
-    if colour_by in GENES:
+    if colour_by == ENERGY:
+        return ColourScale(title, boids.energy, 0, 1) if len(boids) and has_hunger(state) else None
+    if colour_by == BY_PACE and inherits_speed(state):
+        title = "Inherited speed (×)"
+        values = boids.pace
+    elif colour_by in GENES:
         title = f"{title} weight"
         values = state.weights(colour_by)
     elif colour_by == AGE and AGE in boids.extra:

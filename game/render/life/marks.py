@@ -21,7 +21,7 @@ BIRTH_TICKS, DEATH_TICKS = 22, 36  # how long a mark lasts
 MOST_MARKS = 32  # of each kind in view; more would only be noise
 _ERASING = EraseBoids, RemoveBoids
 
-Spots = NDArray[np.float64]  # (n, 3): pixels across and down, and a boid's radius there, which is 0 if it is unseen
+Spots = NDArray[np.float64]  # (n, 3): pixels across and down, and a boid's radius there at size 1, or 0 if unseen
 
 
 class LifeEvents(NamedTuple):
@@ -104,11 +104,13 @@ class LifeMarks:
         now = state.tick - (1 - blend)
         strength = 0.4 if calm else 0.9
         colours = [species_colour(state.species, k, colour_blind) for k in range(len(state.species))]
+        sizes = [each.size for each in state.species]
         pale = [mix(colour, TEXT, 0.65) for colour in colours]
-        for x, y, body, age, species in _in_view(surface, births(state), locate, now, BIRTH_TICKS):
+        for x, y, body, age, species in _in_view(surface, births(state), sizes, locate, now, BIRTH_TICKS):
             radius = body * (1.5 if calm else 1 + 1.1 * (1 - age) ** 2)
             ink.ring((x, y), radius, _width(body), pale[int(species)], 0.8 * strength * (1 - age))
-        for x, y, body, age, species in _in_view(surface, self.deaths, locate, now, DEATH_TICKS) if self.deaths else ():
+        deaths = _in_view(surface, self.deaths, sizes, locate, now, DEATH_TICKS) if self.deaths else []
+        for x, y, body, age, species in deaths:
             arm = max(body, 3) * (0.6 if calm else 0.55 + 0.3 * age)
             for rise in (arm, -arm):
                 ends = (x - arm, y - rise), (x + arm, y + rise)
@@ -121,12 +123,18 @@ def _width(body: float) -> float:
 
 
 def _in_view(
-    surface: pygame.Surface, marks: LifeEvents, locate: Callable[[Vectors], Spots], now: float, ticks: int
+    surface: pygame.Surface,
+    marks: LifeEvents,
+    sizes: list[float],
+    locate: Callable[[Vectors], Spots],
+    now: float,
+    ticks: int,
 ) -> list[list[float]]:
     """Some of the marks that are in view, each as x, y, a boid's radius, its age from 0 to 1, and the species."""
     if not len(marks.id):
         return []
     x, y, body = locate(marks.position).T
+    body = body * np.take(sizes, marks.species)
     rows = np.flatnonzero((body > 0) & (x >= 0) & (x < surface.width) & (y >= 0) & (y < surface.height))
     # Choosing by id means that the same boids keep their marks from frame to frame.
     rows = rows[marks.id[rows] % (1 << (len(rows) // MOST_MARKS).bit_length()) == 0][-2 * MOST_MARKS :]

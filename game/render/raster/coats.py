@@ -18,11 +18,16 @@ from game.sim.base.vec3 import larger, smaller
 SOIL, GRASS, TINT, GLOW = range(4)  # the kinds of coat, from the bottom to the top
 
 # Constants are float32, because numba would widen `float32 * 0.5` to float64 and halve the loops' speed.
-ZERO, HALF, ONE, WHITE = np.float32([0, 0.5, 1, 255])
+ZERO, ONE, WHITE = np.array([0, 1, 255], np.float32)
 SOIL_OPACITY = np.float32(0.9)
-GRASS_SHADOW, GRASS_LIGHT = np.float32([0.27, 0.36])  # shares of its colour: between the blades, and added at a tip
+GRASS_SHADOW = np.float32(0.36)  # the share of its colour that grass has between the blades
+GRASS_LIGHT = np.float32(0.38)  # the share that is added at the tip of a blade
+TIP_COVER = np.float32(2.2)  # the opacity that a tip gains for each level
 TINT_EDGE = np.float32(0.42)  # the level at which a zone's outline runs
-TINT_INSIDE, TINT_RIM, TINT_BY_LEVEL = np.float32([0.1, 0.3, 0.16])  # opacities
+TINT_INSIDE = np.float32(0.09)  # the opacity anywhere inside the outline
+TINT_BY_LEVEL = np.float32(0.17)  # the opacity that is added at the highest level
+TINT_RIM = np.float32(0.3)  # the opacity that is added on the rim
+RIM_WIDTH = np.float32(2.5)  # pixels
 GLOW_WHITENESS = np.float32(110)  # added to every channel at the highest level
 
 Channels = tuple[Numeric, Numeric, Numeric]  # red, green and blue, from 0 to 255
@@ -63,7 +68,7 @@ def with_soil(under: Channels, colour: Channels, level: Numeric) -> Channels:
 @formula
 def with_grass(under: Channels, colour: Channels, level: Numeric, blade: Numeric) -> Channels:
     """`blade` is the height of the grass at this pixel, from 0 to 1. As the level falls, the highest parts go last."""
-    cover = _clamped(level * (np.float32(0.35) + level * HALF + blade * np.float32(1.6)))
+    cover = _clamped(level * (level + blade * TIP_COVER))
     return _covered(under, colour, GRASS_SHADOW + GRASS_LIGHT * blade * level, cover)
 
 
@@ -72,7 +77,7 @@ def with_tint(under: Channels, colour: Channels, level: Numeric, sharpness: Nume
     """A translucent zone with a thin rim. `sharpness` is the pixels that it takes an edge to rise by a whole level."""
     depth = (level - TINT_EDGE) * sharpness  # roughly the pixels from the outline, inward
     inside = _clamped(depth)
-    rim = _clamped(np.float32(2.5) - depth)
+    rim = _clamped(RIM_WIDTH - depth)
     return _covered(under, colour, ONE, inside * (TINT_INSIDE + TINT_RIM * rim) + TINT_BY_LEVEL * level * level)
 
 

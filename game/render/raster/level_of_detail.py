@@ -16,10 +16,12 @@ CROWD_STAMP_RADIUS = 11.0  # pixels; it replaces `STAMP_RADIUS` in such a crowd
 SORTED_CROWD = 3000
 BOID_OVERDRAW = 3  # beyond this, boids that are buried under others are left out
 HEAP_DEPTH = 2  # boids that are then kept in each square that is half a radius wide
+PIXEL_RADIUS = 1.25  # pixels; without numba, a boid up to this size is a single pixel
 POLYGON_RADIUS = 20  # pixels; without numba, a larger boid is a polygon and not a sprite
 POLYGON_CROWD = 2000  # without numba, this many boids are sprites however large they are
 
 # Trails in 2D
+TRAILLESS_SIZE = 0.4  # a species up to this size has no trail, in 3D as well, unless the trails are long
 SHORTEST_TRAIL_SEGMENT = 10.0  # pixels; samples that would lie closer together than this are skipped
 TRAIL_OVERDRAW = 2  # trails that would cover more would be only a haze, so they are shortened
 CROWD_TRAIL_PIXELS = 110_000  # for all the trails of a crowd together; each is then single pixels along one curve

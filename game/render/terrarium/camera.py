@@ -32,6 +32,7 @@ class ChaseTarget(NamedTuple):
     id: int
     position: Vector
     direction: Vector
+    size: float  # of its species; the camera stays farther behind a larger plane
 
 
 class OrbitCamera:
@@ -118,9 +119,9 @@ class OrbitCamera:
         else:
             x, y, climb = target.direction
             yaw, pitch = self._chase[0] + math.atan2(y, x), min(self._chase[1] - 0.5 * climb, HIGHEST_PITCH)
-            anchor = target.position + np.array([0, 0, 0.1 * CHASE_DISTANCE])
+            anchor = target.position + np.array([0, 0, 0.1 * CHASE_DISTANCE * target.size])
             chased = target.id
-            distance = self._chase[2] * CHASE_DISTANCE
+            distance = self._chase[2] * CHASE_DISTANCE * target.size
             focal = CHASE_FOCAL
         wanted = np.array([yaw, pitch, math.log(distance), focal, 0, 0, 0])
         if self._pose is None:

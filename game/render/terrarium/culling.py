@@ -71,7 +71,8 @@ def _foremost(poses: Poses, projection: Projection) -> NDArray[np.intp]:
     Given planes from near to far, keep those with the nearest corner in some small square of pixels.
     """
     x, y, depth = projection.project(np.stack([poses.at(tuple(corner)) for corner in SIMPLE_CORNERS], axis=2))
-    size = np.ceil(np.log2(np.clip(poses.length * projection.focal / np.maximum(depth, NEAR) / SQUARES, 1, 2**10)))
+    lengths = poses.length * poses.sizes[:, None].astype(float)
+    size = np.ceil(np.log2(np.clip(lengths * projection.focal / np.maximum(depth, NEAR) / SQUARES, 1, 2**10)))
     across, down = (np.clip(each // 2**size, -(2**13), 2**13).astype(np.int64) for each in (x, y))
     return first_in_each(((size.astype(np.int64) << 32) + (across << 16) + down).ravel(), 1) // CORNERS
 

@@ -39,20 +39,22 @@ def senses(state: State, projection: Projection, poses: Poses, seen: Inspection,
     ]
     behind = np.setdiff1d(seen.flockmates, seen.in_view)
     for rows, colour in ((behind, DIM), (seen.in_view, ACCENT), (seen.prey, PREY), (seen.threats, THREAT)):
-        offsets = _nearest(state, poses, seen.row, rows)
+        _, offsets = _nearest(state, poses, seen.row, rows)
         parts.append(
             lines(projection, here[:, None] + 0.15 * offsets, here[:, None] + offsets, packed(colour, 0.6 * faint), 1.1)
         )
     return parts
 
 
-def _nearest(state: State, poses: Poses, row: int, others: Indices, reach: float = math.inf) -> Points3D:
-    """(3, n) offsets from one plane to the nearest few of some others."""
+def _nearest(
+    state: State, poses: Poses, row: int, others: Indices, reach: float = math.inf
+) -> tuple[Indices, Points3D]:
+    """The few of `others` that are nearest to one plane: their rows, and the (3, n) offsets to them."""
     offsets = state.space.offset(poses.position[:, row], poses.position[:, others].T)
     distances = np.linalg.norm(offsets, axis=1)
     order = np.argsort(distances)[:MOST_LINKED_PLANES]
-    nearest: Points3D = offsets[order[distances[order] < reach]].T
-    return nearest
+    order = order[distances[order] < reach]
+    return others[order], offsets[order].T
 
 
 def piloting(state: State, projection: Projection, poses: Poses, row: int) -> list[Triangles]:
@@ -64,8 +66,10 @@ def piloting(state: State, projection: Projection, poses: Poses, row: int) -> li
     parts = drop_line(projection, tuple(here.tolist()), state.space, ACCENT)
     for kinds, colour in ((prey, PREY), (hunters, THREAT)):
         others = np.flatnonzero(np.isin(state.boids.species, kinds)).astype(np.int32)
-        centres = here[:, None] + _nearest(state, poses, row, others, CALL * mine.sensing_range)[:, :MOST_RINGS]
-        parts.append(path(projection, rings(projection, centres, 0.62 * poses.length, 14), packed(colour, 0.75)))
+        near, offsets = _nearest(state, poses, row, others, CALL * mine.sensing_range)
+        centres = here[:, None] + offsets[:, :MOST_RINGS]
+        radii = 0.62 * poses.length * poses.sizes[near[:MOST_RINGS]].astype(float)
+        parts.append(path(projection, rings(projection, centres, radii, 14), packed(colour, 0.75)))
     return parts
 
 
@@ -73,7 +77,8 @@ def ring_round(ink: Strokes, projection: Projection, poses: Poses, row: int, col
     """Add a ring round a plane. It is drawn over everything, so that a plane behind a rock can still be found."""
     x, y, depth = projection.project(poses.position[:, row]).tolist()
     if depth > NEAR:
-        ink.ring((x, y), max(0.7 * poses.length * projection.focal / depth, 9 * scale), 1.5 * scale, colour, 0.9)
+        radius = 0.7 * poses.length * float(poses.sizes[row]) * projection.focal / depth
+        ink.ring((x, y), max(radius, 9 * scale), 1.5 * scale, colour, 0.9)
 
 
 def steering(ink: Strokes, state: State, projection: Projection, poses: Poses, seen: Inspection, scale: float) -> None:

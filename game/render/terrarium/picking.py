@@ -11,6 +11,7 @@ from game.render.raster.triangles.inputs import NEAR
 from game.render.terrarium.projection import Points3D, Projection
 from game.render.terrarium.props import painter_of
 from game.render.view import Pixel
+from game.sim.base.kernels import Floats1
 from game.sim.base.space import Space
 from game.sim.base.units import Point
 from game.sim.entities import Entity, Obstacle
@@ -115,11 +116,11 @@ def in_sight(projection: Projection, point: Points3D, state: State) -> bool:
 
 
 def plane_at(
-    projection: Projection, pixel: Pixel, state: State, position: Points3D, length: float, scale: float
+    projection: Projection, pixel: Pixel, state: State, position: Points3D, lengths: Floats1, scale: float
 ) -> int | None:
     """The id of the plane in sight that is nearest to a pixel, of those drawn at (3, n) `position`."""
     x, y, depth = projection.project(position)
-    reach = np.maximum(PICK_PIXELS * scale, 0.6 * length * projection.focal / depth.clip(NEAR))
+    reach = np.maximum(PICK_PIXELS * scale, 0.6 * lengths * projection.focal / depth.clip(NEAR))
     miss = np.hypot(x - pixel[0], y - pixel[1]) / reach
     near = np.flatnonzero((depth > NEAR) & (miss < 1))
     rows = near[np.argsort(miss[near])[:MOST_HIDDEN_PLANES]]

@@ -74,25 +74,26 @@ class Poses(NamedTuple):
     ahead: Floats2
     right: Floats2
     up: Floats2
-    length: float
+    length: float  # of a plane of size 1
+    sizes: Floats1  # of each plane's species
 
     def at(self, point: tuple[float, float, float]) -> Points3D:
         """Where a point of the model is on every plane."""
         place = self.position
         for share, axis in zip(point, (self.ahead, self.right, self.up), strict=True):
             if share:
-                place = place + axis * (share * self.length)
+                place = place + axis * (share * self.length * self.sizes)
         return place
 
     def only(self, rows: Indices) -> "Poses":
         position, ahead, right, up = (each.take(rows, axis=1) for each in self[:4])
-        return Poses(position, ahead, right, up, self.length)
+        return Poses(position, ahead, right, up, self.length, self.sizes.take(rows))
 
 
 @formula
 def point_of(poses: Poses, i: Numeric, point: Vec3) -> Vec3:
     """Where a point of the model is on plane `i`."""
-    ahead, right, up = scale(point, np.float32(poses.length))
+    ahead, right, up = scale(point, np.float32(poses.length) * poses.sizes[i])
     place = along(column(poses.position, i, False), column(poses.ahead, i, False), ahead)
     return along(along(place, column(poses.right, i, False), right), column(poses.up, i, False), up)
 
@@ -104,7 +105,7 @@ def positions(state: State, blend: float, rows: slice = slice(None)) -> Points3D
 
 
 def length_at(pixels_per_unit: float, size: float) -> float:
-    """How long a plane is drawn, in world units."""
+    """How long a plane of size 1 is drawn, in world units."""
     return size * min(max(PLANE_LENGTH, SHORTEST_PLANE / pixels_per_unit), LONGEST_PLANE)
 
 
@@ -118,7 +119,8 @@ def poses_of(state: State, blend: float, pixels_per_unit: float, size: float) ->
     top = np.array([-z * across, -z * lengthwise, level])
     sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
     length = length_at(pixels_per_unit, size)
-    return Poses(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length)
+    sizes = state.per_boid([each.size for each in state.species])
+    return Poses(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length, sizes)
 
 
 def shrunk_in_front_of(poses: Poses, projection: Projection, row: int) -> Poses:
@@ -240,7 +242,7 @@ def shadows(poses: Poses, space: Space) -> Triangles:
     x = x[rows]
     y = y[rows]
     colour = packed(SHADOW, 1 - (1 - opacity[rows]) ** (merged / area))
-    length = poses.length * np.sqrt(area)
+    length = poses.length * poses.sizes[rows] * np.sqrt(area)
     forward, sideways = (axis[:2].take(rows, axis=1) * length for axis in (poses.ahead, poses.right))
     a, b, c = _slope_under(x, y, space)
     corners = np.empty((3, 3, len(rows)), np.float32)
@@ -274,7 +276,7 @@ def trails(
     tints = packed(np.array(colours), 0.0).take(index)
     parts = []
     start = poses.at((-0.4, 0, 0))
-    aside = poses.right * (TRAIL_WIDTH * poses.length / joints)
+    aside = poses.right * (TRAIL_WIDTH * poses.length / joints * poses.sizes)
     for left in range(joints, 0, -1):
         age = SHORTEST_TRAIL + (past.length - SHORTEST_TRAIL) * (joints - left + 1) / joints
         end = _where_it_was(past, state, rows, poses, age + 1 - blend)
@@ -315,7 +317,7 @@ def flashes(
     age = (state.tick - state.boids.caught_at[rows] + blend) / (CATCH_FLASH_TICKS + 1)
     centres = poses.position[:, rows]
     tints = np.array(colours)[index[rows]]
-    rims = rings(projection, centres, poses.length * (0.4 + 1.1 * np.sqrt(age)), 14)
+    rims = rings(projection, centres, poses.length * poses.sizes[rows].astype(float) * (0.4 + 1.1 * np.sqrt(age)), 14)
     sides = rims.shape[2] - 1
     parts = [path(projection, rims, packed(tints, (0.4 if calm else 0.9) * (1 - age)).repeat(sides))]
     if not calm:

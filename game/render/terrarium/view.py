@@ -6,13 +6,14 @@ import numpy as np
 import pygame
 
 from game.render import text
-from game.render.appearance import boid_colours
+from game.render.appearance import boid_colours, species_colour
 from game.render.life.marks import Spots
 from game.render.palette import ACCENT, TEXT, mix
 from game.render.particles import ParticlePainter
-from game.render.raster.level_of_detail import FOLDED_PLANE_LENGTH, PLANE_CROWD
+from game.render.raster.level_of_detail import FOLDED_PLANE_LENGTH, LONG_TRAIL, PLANE_CROWD, TRAILLESS_SIZE
 from game.render.raster.particles.transform import ScreenTransform
 from game.render.raster.triangles.inputs import NEAR, Haze, Triangles
+from game.render.species_dots import add_dots
 from game.render.strokes import Strokes
 from game.render.terrarium import culling, grids, inspector, picking, planes, props, sky, terrain
 from game.render.terrarium.camera import ChaseTarget, OrbitCamera
@@ -63,7 +64,9 @@ class TerrariumView(View):
             self.following = None
             return None
         position = planes.positions(self._state, self._blend, slice(row, row + 1))[:, 0]
-        return ChaseTarget(self.following, position.astype(float), self._state.boids.direction[row].astype(float))
+        boids = self._state.boids
+        size = self._state.species[boids.species[row]].size
+        return ChaseTarget(self.following, position.astype(float), boids.direction[row].astype(float), size)
 
     def _pixels_per_unit(self, projection: Projection) -> float:
         """The scale of the picture at its focus."""
@@ -137,6 +140,8 @@ class TerrariumView(View):
         parts.append(planes.paper(poses.only(rows), projection, colours, index.take(rows), mesh))
         if display.trails:
             self.watch()
+            if display.trail_length <= LONG_TRAIL:
+                trailing = trailing[poses.sizes[trailing] > np.float32(TRAILLESS_SIZE)]
             shown = poses.only(trailing)
             tints = index.take(trailing)
             parts += planes.trails(self._trails, state, trailing, shown, colours, tints, self._blend)
@@ -177,10 +182,15 @@ class TerrariumView(View):
         return parts
 
     def _annotate(self, surface: pygame.Surface, projection: Projection, poses: Poses, highlights: Highlights) -> None:
-        """Draw the rings, arrows, handle and labels. They go over everything else."""
+        """Draw the dots, rings, arrows, handle and labels. They go over everything else."""
         state = self._state
         scale = self.scale
         ink = Strokes()
+        for force in state.forces:
+            if force.acts_on and (at := _pixel(projection, force.position)) is not None:
+                named = [k for k, each in enumerate(state.species) if each.name in force.acts_on]
+                colours = [species_colour(state.species, k, self.colour_blind) for k in named]
+                add_dots(ink, colours, (at[0], at[1] + 22 * scale), scale)
         selected = None if highlights.boid in (None, self.following) else highlights.boid
         for row in (None if selected is None else state.boids.row_of(selected), state.pilot_row):
             if row is not None:
@@ -242,7 +252,7 @@ class TerrariumView(View):
 
     def boid_at(self, pixel: Pixel) -> int | None:
         poses = self._poses(projection := self.projection)
-        return picking.plane_at(projection, pixel, self._state, poses.position, poses.length, self.scale)
+        return picking.plane_at(projection, pixel, self._state, poses.position, poses.length * poses.sizes, self.scale)
 
     def entity_at(self, pixel: Pixel) -> int | None:
         return picking.entity_at(self.projection, pixel, self._state, self.scale)

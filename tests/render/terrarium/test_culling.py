@@ -22,7 +22,8 @@ def crowd(count, centre, spread):
     rng = np.random.default_rng(count)
     axes = np.linalg.qr(rng.normal(size=(count, 3, 3)))[0].T.astype(np.float32, order="C")
     offset = axes[0][:, ::-1] * spread * rng.random(count) ** (1 / 3)
-    return planes.Poses((np.array(centre)[:, None] + offset).astype(np.float32), *axes, planes.PLANE_LENGTH)
+    places = (np.array(centre)[:, None] + offset).astype(np.float32)
+    return planes.Poses(places, *axes, planes.PLANE_LENGTH, np.ones(places.shape[1], np.float32))
 
 
 def picture(projection, *parts):

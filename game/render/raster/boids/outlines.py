@@ -15,6 +15,7 @@ from game.render.raster.boids.bodies import Bodies, near_band
 from game.render.raster.boids.stamps import stamp_bodies
 from game.render.raster.level_of_detail import (
     CROWD_STAMP_RADIUS,
+    PIXEL_RADIUS,
     POLYGON_CROWD,
     POLYGON_RADIUS,
     STAMP_CROWD,
@@ -34,7 +35,9 @@ def are_stamped(bodies: Bodies) -> bool:
 
 def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
     """Draw the boids by the best method for their size and number. `shapes` names the shape of each species."""
-    if not kernels.fast():
+    if not kernels.fast() and bodies.radius <= PIXEL_RADIUS:
+        _draw_as_pixels(surface, bodies)
+    elif not kernels.fast():
         _draw_with_pygame(surface, bodies, shapes)
     elif are_stamped(bodies):
         stamp_bodies(surface, bodies, shapes)
@@ -133,6 +136,14 @@ def _draw(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies
         for j in range(len(corners) - 1):  # the third number of a corner is the slope of the edge that leaves it
             corners[j, 2] = (corners[j + 1, 0] - corners[j, 0]) / (corners[j + 1, 1] - corners[j, 1])
         _fill_outline(pixels, clip, (x, y, cos, sin), radius, paints[row], scratch)
+
+
+def _draw_as_pixels(surface: pygame.Surface, bodies: Bodies) -> None:
+    pixels, clip = canvas_of(surface)
+    x, y = bodies.spots
+    inside = (x >= clip.left) & (x < clip.right) & (y >= clip.top) & (y < clip.bottom)
+    at = y[inside].astype(np.intp) * clip.pitch + x[inside].astype(np.intp)
+    pixels[at] = bodies.paints[bodies.rows[inside]]
 
 
 def _draw_with_pygame(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:

@@ -1,17 +1,21 @@
 """The side panel's page about how the world is shown."""
 
 from game.editing.tools import Workspace
-from game.render.life.colour_scale import title_of
+from game.render.life.colour_scale import BY_PACE, has_hunger, inherits_speed, title_of
 from game.render.view import Display
 from game.scenes.common.panel.species.page import applicable
 from game.scenes.common.relevance import evolves, matters
-from game.sim.model.population import AGE, GENERATION, MEMORY
+from game.sim.model.population import AGE, ENERGY, GENERATION, MEMORY
 from game.sim.model.species import GENES
 from game.sim.model.state import State
 from game.ui import Button, Control, Heading, Row, Tab, choices, defaults_button, setting_rows
 
 ZOOM_STEP = 3  # notches of the wheel
-TIPS = {"species": "In the colour of its species", "flock": "By the flock that it started in"}
+TIPS = {
+    "species": "In the colour of its species",
+    "flock": "By the flock that it started in",
+    BY_PACE: "By the speed that it inherited",
+}
 
 
 def colourings(state: State) -> list[str]:
@@ -20,7 +24,9 @@ def colourings(state: State) -> list[str]:
         "species",
         "flock",
         *([AGE] if any(each.lives for each in state.species) else []),
-        *([GENERATION] if any(each.birth_rate or each.offspring for each in state.species) else []),
+        *([GENERATION] if any(each.birth_rate or each.offspring or each.hunger for each in state.species) else []),
+        *([ENERGY] if has_hunger(state) else []),
+        *([BY_PACE] if inherits_speed(state) else []),
         *(rule for rule in GENES if evolves(state) and matters(rule, state)),
         *(MEMORY + name for name in state.boids.remembered()),
     ]
