@@ -62,10 +62,10 @@ def test_a_tiny_species_has_a_trail_only_if_trails_are_long(backend, size, lengt
 def test_a_plane_is_drawn_at_the_size_of_its_species(backend):
     areas = []
     for size in (1, 3):
-        settings = WorldSettings(boids=0, dimensions=3)
-        view = view_for(Simulation(Scenario("box", (Species("red", colour="#FF0000", size=size),), settings)))
+        red = Species("red", colour="#FF0000", size=size)
+        view = view_for(Simulation(Scenario("box", (red,), WorldSettings(boids=0), dimensions=3)))
         middle = np.array([view.simulation.state.size], np.float32) / 2
-        view.simulation.do(AddBoids("red", middle, np.array([[1, 0, 0]], np.float32)))
+        view.simulation.do(AddBoids("red", middle, np.zeros(1, np.float32)))
         image = picture(view)
-        areas.append(np.count_nonzero((image[..., 0] > 110) & (image[..., 0] > 1.8 * image[..., 2])))
+        areas.append(np.count_nonzero((image[..., 0] > 110) & (image[..., 0] > 2.5 * image[..., 1])))
     assert np.sqrt(areas[1] / areas[0]) == pytest.approx(3, rel=0.2)

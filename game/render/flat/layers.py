@@ -22,8 +22,8 @@ from game.render.raster.coats import (
     paint_coats,
     with_glow,
     with_grass,
+    with_soft_tint,
     with_soil,
-    with_tint,
 )
 from game.render.raster.pixels import canvas_of, direct_surface
 from game.sim.base import kernels
@@ -178,7 +178,7 @@ def _draw_with_kernel(surface: pygame.Surface, camera: Camera, coats: Coats, sca
 
 
 def _draw_with_pygame(surface: pygame.Surface, camera: Camera, coats: Coats) -> None:
-    """Without numba: colour the cells that are in view, and let pygame enlarge them. Grass then has no blades."""
+    """Without numba: colour the cells that are in view, and let pygame enlarge them. There are no blades or rims."""
     (columns, left, right), (rows, top, bottom) = _cells_in_view(camera, 0), _cells_in_view(camera, 1)
     channels: Channels = np.float32(FIELD[0]), np.float32(FIELD[1]), np.float32(FIELD[2])
     for kind, colour, levels in zip(coats.kinds, map(tuple, coats.colours), coats.levels, strict=True):
@@ -187,7 +187,7 @@ def _draw_with_pygame(surface: pygame.Surface, camera: Camera, coats: Coats) -> 
         elif kind == GRASS:
             channels = with_grass(channels, colour, levels, np.float32(MEAN_BLADE))
         elif kind == TINT:
-            channels = with_tint(channels, colour, levels, np.float32(20))
+            channels = with_soft_tint(channels, colour, levels)
         else:
             channels = with_glow(channels, colour, levels)
     red, green, blue = (np.minimum(channel, 255).astype(np.uint32) for channel in channels)

@@ -81,6 +81,11 @@ def with_tint(under: Channels, colour: Channels, level: Numeric, sharpness: Nume
     return _covered(under, colour, ONE, inside * (TINT_INSIDE + TINT_RIM * rim) + TINT_BY_LEVEL * level * level)
 
 
+def with_soft_tint(under: Channels, colour: Channels, level: Numeric) -> Channels:
+    """`with_tint` for a picture that is enlarged afterward, in which a sharp outline would turn into steps."""
+    return _covered(under, colour, ONE, (TINT_INSIDE + TINT_BY_LEVEL) * level)
+
+
 @formula
 def with_glow(under: Channels, colour: Channels, level: Numeric) -> Channels:
     """Add light. The brightest parts turn white, as in a photograph of a lamp."""

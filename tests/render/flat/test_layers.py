@@ -46,7 +46,7 @@ def test_a_dab_is_drawn_where_it_was_painted(backend, look, notches):
 
 
 @pytest.mark.parametrize("look", LOOKS)
-@pytest.mark.parametrize("edges", ["wrap", "bounce"])
+@pytest.mark.parametrize("edges", ["wrap", "field"])
 def test_an_empty_layer_leaves_the_backdrop_and_its_margins_as_they_were(backend, look, edges):
     view = view_with(look, size=(700, 400), edges=edges)
     with_layer = picture(view)
@@ -56,7 +56,7 @@ def test_an_empty_layer_leaves_the_backdrop_and_its_margins_as_they_were(backend
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_layer_stays_inside_a_world_with_edges(backend, look):
-    image = picture(view_with(look, 1.0, size=(700, 400), edges="bounce"))
+    image = picture(view_with(look, 1.0, size=(700, 400), edges="field"))
     assert (image[:50] == OUTSIDE).all()
     assert (image[650:] == OUTSIDE).all()
     assert image[50:650, :, 1].min() > FIELD[1] + 15
@@ -94,7 +94,6 @@ def test_the_slanted_edge_of_a_zone_is_straight(backend):
 
 def test_paint_that_is_added_piece_by_piece_or_undone_looks_as_it_does_in_a_new_view(backend):
     view = view_with("plain")
-    view.simulation.step()
     for start, end in itertools.pairwise([(0.2, 0.2), (0.5, 0.3), (0.6, 0.7)]):
         paint(view, start, end)
         picture(view)
