@@ -16,7 +16,7 @@ from game.sim.base.serialise import stored
 from game.sim.base.settings import Settings, setting
 from game.sim.base.units import Flags, Point, Vectors
 from game.sim.entities import Nest
-from game.sim.model.species import index_of
+from game.sim.model.species import Species, index_of
 from game.sim.model.state import State
 
 MODE_SETTING = "by_parts"  # the name of the setting that chooses a goal's mode
@@ -127,8 +127,9 @@ class Goal(Settings, ABC):
 
     def failure_reason(self, state: State) -> str:
         """Why the goal can no longer be met, or "" while it still can."""
-        gone = self.species and not self.own(state).any() and not unhatched(state, self.species)
-        return f"{self.species.capitalize()} died out." if gone else ""
+        name = self.species
+        gone = name and not (self.own(state).any() or unhatched(state, name) or others_can_become(state, name))
+        return f"{name.capitalize()} died out." if gone else ""
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         """The zones to draw in the world. `origin` is the state that the run began from."""
@@ -157,3 +158,16 @@ def unhatched(state: State, species: str) -> int:
     """How many boids of a species the nests have still to release."""
     nests = ((id, each) for id, each in state.family(Nest).items() if each.species == species)
     return sum(max(nest.limit - state.counters.get(id, 0), 0) for id, nest in nests)
+
+
+def others_can_become(state: State, species: str) -> bool:
+    """Whether any boid of another species can turn into this one, by chance or on a layer, in any number of changes."""
+    sources = {species}
+    for _ in state.species:  # each round follows the changes one step further back
+        sources |= {each.name for each in state.species if sources & _next_species(each)}
+    return any(state.counts()[name] or unhatched(state, name) for name in sources - {species})
+
+
+def _next_species(species: Species) -> set[str]:
+    by_chance = {species.becomes} if species.becomes_rate else set()
+    return by_chance | {name for _, name in species.becomes_on}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from game.arcade.goal import Destination, Goal, Progress, Zone, unhatched, within
+from game.arcade.goal import Destination, Goal, Progress, Zone, others_can_become, unhatched, within
 from game.sim.base.particle_pool import POSITION, STYLE
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
@@ -65,7 +65,10 @@ class Grow(Quota, kind="grow"):
         counts = state.counts()
         own = state.species[index_of(self.species, state.species)]
         can_grow = (
-            own.lives or any(counts[name] for name in own.hunts) or any(unhatched(state, name) for name in counts)
+            own.lives
+            or any(counts[name] or others_can_become(state, name) for name in own.hunts)
+            or any(unhatched(state, name) for name in counts)
+            or others_can_become(state, self.species)
         )
         starved = counts[self.species] < self.count and not can_grow
         return super().failure_reason(state) or ("There is nothing left to catch." if starved else "")
@@ -96,7 +99,8 @@ class Herd(Quota, kind="herd"):
     def failure_reason(self, state: State) -> str:
         own = state.species[index_of(self.species, state.species)]
         left = int(np.count_nonzero(self.own(state))) + unhatched(state, self.species)
-        doomed = left < self.count and state.catches and not (own.hunts or own.lives)
+        can_grow = own.hunts or own.lives or others_can_become(state, self.species)
+        doomed = left < self.count and state.catches and not can_grow
         return super().failure_reason(state) or ("Too many have been caught." if doomed else "")
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
@@ -284,8 +288,14 @@ class Survive(Goal, kind="survive"):
         return None
 
     def _numbers(self, state: State) -> dict[str, int]:
-        """The size of each species, with the boids that nests have still to release."""
-        return {name: count + unhatched(state, name) for name, count in state.counts().items()}
+        """The size of each species, with the boids that nests have still to release.
+
+        Until the time is up, a species with none is left out if others can still become it.
+        """
+        numbers = {name: count + unhatched(state, name) for name, count in state.counts().items()}
+        if state.tick >= self.seconds * TICKS_PER_SECOND:
+            return numbers
+        return {name: count for name, count in numbers.items() if count or not others_can_become(state, name)}
 
 
 @stored("Meet")

@@ -152,3 +152,50 @@ def test_a_reward_changes_no_result():
 def test_one_build_survives_a_slip_and_one_flight_a_late_hand():
     """`benchmarks/levels.py` tries every level ten times."""
     assert slipped(LEVELS["trick-shot"], 0).stars and flown_late(LEVELS["fog-run"], 0.5).stars
+
+
+def lost_by(goal, changes, ticks=1):
+    """Why a level is lost, or "" if it is not. It starts with eggs only, and `changes` are keys of the egg."""
+    simulation = challenges.from_text(f"""
+        world = {{ boids = 20 }}
+        goal = {{ {goal}, seconds = 1 }}
+        places = [{{ position = [0.5, 0.5] }}]
+        tools = [{{ kind = "lure" }}]
+        layers.mud = {{}}
+        species.egg = {{ {changes} }}
+        species.grub = {{ share = 0, becomes = "moth", becomes_rate = 0.001 }}
+        species.moth = {{ share = 0 }}
+    """).begin()
+    simulation.state.catches = 1  # a herd is given up only after a catch
+    simulation.step(ticks)
+    verdict = referee_in(simulation.state).verdict
+    return verdict.reason if verdict else ""
+
+
+SURVIVE = 'kind = "survive", stars = [1, 2, 3]'
+HATCHES = 'becomes = "grub", becomes_rate = 0.001'
+
+
+@pytest.mark.parametrize(
+    "goal", [SURVIVE, *(f'kind = "{kind}", species = "moth", stars = [1, 1, 1]' for kind in ("grow", "herd", "lead"))]
+)
+def test_a_level_is_not_lost_while_others_can_become_the_missing_species(goal):
+    assert lost_by(goal, HATCHES) == lost_by(goal, 'becomes_on = { mud = "grub" }') == ""
+    assert lost_by(goal, 'becomes = "grub", becomes_rate = 0').endswith("died out.")
+
+
+def test_a_species_that_has_not_come_back_by_the_end_has_not_survived():
+    assert lost_by(SURVIVE, HATCHES, ticks=60) == "Grub died out."
+
+
+def test_a_flock_can_still_grow_while_others_can_become_its_prey():
+    level = """
+        world = {{ boids = 20 }}
+        goal = {{ kind = "grow", species = "bird", count = 15, stars = [9, 6, 3] }}
+        tools = [{{ kind = "lure" }}]
+        species.bird = {{ hunts = ["grub"] }}
+        species.egg = {{ becomes = "grub", becomes_rate = {} }}
+        species.grub = {{ share = 0 }}
+    """
+    states = [challenges.from_text(level.format(rate)).begin().state for rate in (0.1, 0)]
+    assert [referee_in(each).goal.failure_reason(each) for each in states] == ["", "There is nothing left to catch."]
