@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from game.sim.base.rng import Rng
 from game.sim.entities import Entity, Lure, Obstacle, Vortex
+from game.sim.model.layer import Layer
 from game.sim.model.releases import Flock
 from game.sim.model.species import GENES, SHAPES, Species
 from game.sim.model.world_settings import WorldSettings
@@ -55,6 +56,7 @@ class _Recipe(NamedTuple):
     settings: WorldSettings
     entities: tuple[Entity, ...] = ()
     flocks: tuple[Flock, ...] = ()
+    layers: tuple[Layer, ...] = ()
 
 
 def surprise(build: Scenario, seed: int) -> Scenario:
@@ -69,8 +71,9 @@ def surprise(build: Scenario, seed: int) -> Scenario:
     species = tuple(recipe.species)
     dimensions = build.dimensions
     return Scenario(
-        title, species, recipe.settings, dimensions, recipe.flocks, recipe.entities, recipe.about, hint, seed
-    )
+        title, species, recipe.settings, dimensions, recipe.flocks, recipe.entities, recipe.about, hint, seed,
+        layers=recipe.layers,
+    )  # fmt: skip
 
 
 def mutate(species: tuple[Species, ...], seed: int) -> tuple[Species, ...]:
@@ -225,6 +228,30 @@ def _whirlpools(random: _RandomValues) -> _Recipe:
     return _Recipe(("whirlpools", "eddies", "maelstrom"), "Flocks ride the currents.", species, settings, vortices)
 
 
+def _moulds(random: _RandomValues) -> _Recipe:
+    """Slime moulds that each follow their own trail, and avoid the others'.
+
+    Now and then a speck joins the next mould, and leaves its vein. That keeps the veins branching.
+    """
+    speed = random.between(0.2, 0.32)
+    species = _new_species(
+        random, random.whole(2, 3), **_NO_FLOCKING, min_speed=speed, max_speed=speed, agility=0.25, size=0.25,
+        wander=random.between(1.5, 3), sensing_range=random.between(0.04, 0.07), becomes_rate=random.between(0.2, 0.6),
+    )  # fmt: skip
+    decay = random.between(1.5, 3)
+    trails = tuple(
+        Layer(f"{each.name} trail", diffusion=0.0002, decay=decay, colour=each.colour, look="glow") for each in species
+    )
+    dislike = random.between(0.2, 0.6)
+    for k, own in enumerate(trails):
+        seeks = tuple((trail.name, 1 if trail is own else -dislike) for trail in trails)
+        following = species[(k + 1) % len(species)].name
+        species[k] = dataclasses.replace(species[k], seeks=seeks, lays=((own.name, 5),), becomes=following)
+    settings = WorldSettings(boids=random.whole(5000, 7000), width=2.4, height=1.6)
+    about = "Each mould follows its own trail, and shuns the others'."
+    return _Recipe(("moulds", "veins", "roots"), about, species, settings, _rocks(random, 3), layers=trails)
+
+
 def _in_3d(recipe: _Recipe, random: _RandomValues) -> _Recipe:
     """Adapt a recipe to 3D. Boids are further apart there, so they sense and catch from further away."""
     species = [
@@ -241,5 +268,5 @@ def _in_3d(recipe: _Recipe, random: _RandomValues) -> _Recipe:
 
 
 _Family = Callable[[_RandomValues], _Recipe]
-_FAMILIES: tuple[_Family, ...] = (_particle_life, _hunting_web, _whirlpools, _ecosystem, _shoals, _fronts)
+_FAMILIES: tuple[_Family, ...] = (_particle_life, _hunting_web, _whirlpools, _ecosystem, _shoals, _fronts, _moulds)
 _FAMILIES_IN_3D: tuple[_Family, ...] = (_particle_life, _hunting_web, _whirlpools, _ecosystem, _shoals)

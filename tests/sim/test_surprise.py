@@ -22,12 +22,22 @@ def test_each_seed_gives_a_world_of_its_own(build):
 
 
 @pytest.mark.parametrize("build", [FLAT, DEEP], ids=["2D", "3D"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(7))
 def test_two_species_are_alive_and_moving(build, seed):
     simulation = Simulation(surprise(build, seed), seed)
     simulation.step(30)
     boids = simulation.state.boids
     assert len(set(boids.species[boids.speed > 0.02].tolist())) >= 2
+
+
+def test_some_surprises_use_layers_but_only_in_2d():
+    assert not any(surprise(DEEP, seed).layers for seed in range(35))
+    layered = [build for seed in range(14) if (build := surprise(FLAT, seed)).layers]
+    assert len(layered) == 2
+    for build in layered:
+        simulation = Simulation(build, 0)
+        simulation.step(5)
+        assert all(cells.values.any() for cells in simulation.state.cells.values())
 
 
 def test_a_bad_seed_is_refused():
