@@ -82,7 +82,7 @@ def scaling() -> None:
 
 def inherited_speeds(first_speed: float, seed: int, minutes: int) -> list[float]:
     """The mean speed of sheep that inherit it, in u/s, at the start and after each minute. There are no wolves."""
-    evolving = {"min_speed": first_speed, "max_speed": first_speed, "speed_mutation": 0.2, "speed_cost": 0.1}
+    evolving = {"min_speed": first_speed, "max_speed": first_speed, "speed_mutation": 0.4, "speed_cost": 0.1}
     world = start(preset("meadow", evolving | {"wolf.share": 0}), seed)
     speeds = [float(world.boids.speed.mean())]
     for _ in range(minutes):
@@ -119,7 +119,9 @@ def ants() -> None:
     for seed in range(SEEDS):
         with_trail = loads(seed, 60, lays_trail=True)
         without = loads(seed, 60, lays_trail=False)
-        print(f"ants, seed {seed}: {with_trail} loads, {without} with no trail: {with_trail / without:.1f}x", flush=True)
+        print(
+            f"ants, seed {seed}: {with_trail} loads, {without} with no trail: {with_trail / without:.1f}x", flush=True
+        )
 
 
 def double_bridge(seed: int) -> World:

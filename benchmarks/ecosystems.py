@@ -21,7 +21,15 @@ from game.storage.assets import asset
 from game.storage.toml import scenarios
 
 SEEDS = 20
-THUMBNAIL_TICKS = {"spirals": 700, "cells": 700, "bands": 1500, "machine": 700}
+THUMBNAIL_TICKS = {
+    "spirals": 700,
+    "cells": 700,
+    "bands": 1500,
+    "machine": 700,
+    "ants": 2400,
+    "slime": 1200,
+    "epidemic": 1200,
+}
 
 
 def wolves() -> None:

@@ -1,10 +1,12 @@
-"""Known results of flocking come out of the ordinary rules."""
+"""Known results of flocking and of ecology come out of the ordinary rules."""
 
 import numpy as np
 import pytest
 
 import game
+from benchmarks import ecology
 from game.sim.analysis import measures
+from game.sim.neighbours.sense import needs_neighbours
 
 SETTLING = 300
 SAMPLES = 300  # the order swings slowly near the transition, so its mean needs a long run
@@ -109,3 +111,69 @@ def test_the_machine_has_every_part_and_sorts_its_boids():
     assert set(state.boids.species[(x > 0.6) & (y < 0.5)]) == {0}
     assert set(state.boids.species[(x > 0.6) & (y > 0.5)]) == {1}
     assert 0 < world.counts()["red"] < 200  # of the 220 released so far
+
+
+# `python -m benchmarks.ecology` repeats the experiments below with many seeds.
+
+
+@pytest.mark.slow
+def test_the_meadow_lives_on_grass_and_hunger_alone():
+    world = ecology.start(ecology.preset("meadow"), seed=0)
+    assert not any(each.birth_rate or each.death_rate or each.capacity for each in world.simulation.state.species)
+    assert ecology.seconds_until_none(world, ["sheep", "wolf"], 90) is None
+
+
+@pytest.mark.slow
+def test_with_no_regrowth_the_sheep_starve():
+    assert ecology.starving_time(seed=0) < 60
+
+
+@pytest.mark.slow
+def test_inherited_speed_settles_near_one_value_from_a_slow_start_and_a_fast_one():
+    slow = ecology.inherited_speeds(0.03, seed=0, minutes=4)
+    fast = ecology.inherited_speeds(0.12, seed=0, minutes=4)
+    assert slow[0] < slow[-1] == pytest.approx(fast[-1], rel=0.1)
+    assert fast[-1] < 0.8 * fast[0]
+
+
+@pytest.mark.slow
+def test_trails_triple_what_the_ants_bring_home():
+    assert ecology.loads(0, 60, lays_trail=True) >= 3 * ecology.loads(0, 60, lays_trail=False) > 0
+
+
+@pytest.mark.slow
+def test_most_ants_take_the_short_way_round():
+    assert min(ecology.short_way_shares(seed=1).values()) > 0.8
+
+
+@pytest.mark.slow
+def test_the_slime_grows_a_network_of_thin_veins():
+    """Thin: a fifth of the cells hold most of the trail. A network: those cells join up, and span the world."""
+    world = game.create("slime", 0, boids=7500, width=2.4, height=1.6)
+    world.step(900)
+    trail = world.layers["trail"]
+    veins = trail > np.quantile(trail, 0.8)
+    assert trail[veins].sum() > 0.6 * trail.sum()
+
+    joined = trail == trail.max()
+    for _ in range(sum(trail.shape) * 2):  # a flood fill along the veins
+        joined |= veins & np.any([np.roll(joined, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0)
+    assert joined.sum() > 0.7 * veins.sum()
+    assert joined.any(axis=0).all() and joined.any(axis=1).all()
+
+
+def test_the_slime_needs_no_neighbour_pass():
+    state = game.create("slime").simulation.state
+    assert len(state.boids) == 30_000 and not needs_neighbours(state)
+
+
+def test_the_sir_equation_is_solved():
+    """With R0 = 2 ln 2, a half solves z = 1 − exp(−R0 z)."""
+    assert ecology.predicted_size(2 * np.log(2), susceptible=1) == pytest.approx(0.5)
+
+
+@pytest.mark.slow
+def test_the_epidemic_ends_at_the_size_that_the_sir_equation_predicts():
+    size, predicted = ecology.final_sizes(0, ecology.reproduction_number(seed=100))
+    assert 0.5 < predicted < 0.9
+    assert size == pytest.approx(predicted, abs=0.05)
