@@ -9,21 +9,22 @@ import pygame
 from game.render.flat import field
 from game.render.flat.camera import Camera
 from game.render.flat.smooth_paint import SmoothPaint
-from game.render.flat.tufts import LARGEST_TILE, blade_heights
+from game.render.flat.tufts import blade_heights, side_for
 from game.render.palette import FIELD, Colour, rgb
 from game.render.raster.coats import (
     GLOW,
     GRASS,
+    HAZE,
     SOIL,
-    TINT,
+    ZONE,
     Channels,
     Coats,
     Samples,
     paint_coats,
     with_glow,
     with_grass,
-    with_soft_tint,
-    with_soil,
+    with_soft_zone,
+    with_wash,
 )
 from game.render.raster.pixels import canvas_of, direct_surface
 from game.sim.base import kernels
@@ -33,6 +34,11 @@ from game.sim.model.layer import Layer
 from game.sim.model.state import State
 
 SOIL_COLOUR = rgb("#281C14")
+SOIL_OPACITY = np.float32(0.9)
+HAZE_OPACITY = np.float32(0.3)  # at a value of 1
+FAINT_ZONE = 0.02  # the value at which a zone begins to show
+LOWEST_ZONE = np.float32(0.72)  # the level that it then has
+LEAST_SHARPNESS = 9.0  # pixels; with less, the rim of a zone would spread all over it
 CELLS_IN_A_TILE = 30  # along one side of the texture of grass
 CELLS_IN_AN_EDGE = 2.2  # over which the level of a painted zone falls from 1 to 0, once it has been blurred
 FAINT_GLOW = 0.015  # the value at which a glow begins to show
@@ -68,22 +74,24 @@ class LayerPainter:
             elif layer.look == "grass":
                 found.append((GRASS, rgb(layer.colour), np.sqrt(_levels(values)) * _patchiness(values.shape)))
                 soils.append(self._smooth[layer.name].of(layer, state))
+            elif layer.diffusion:  # it spreads, so it has no edge to outline
+                found.append((HAZE, rgb(layer.colour), HAZE_OPACITY * np.sqrt(_blurred(_levels(values), wraps))))
             else:
-                found.append((TINT, rgb(layer.colour), _blurred(self._without_steps(layer, state), wraps)))
+                found.append((ZONE, rgb(layer.colour), self._zone(layer, state)))
         if soils:
-            found.append((SOIL, SOIL_COLOUR, functools.reduce(np.maximum, soils)))
+            found.append((SOIL, SOIL_COLOUR, SOIL_OPACITY * functools.reduce(np.maximum, soils)))
         kinds, colours, grids = zip(*sorted(found, key=lambda coat: coat[0]), strict=True)
         return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), _bordered(np.array(grids), wraps))
 
-    def _without_steps(self, layer: Layer, state: State) -> Floats2:
-        """A layer's levels, with the edges of its paint anti-aliased wherever that paint is still there."""
+    def _zone(self, layer: Layer, state: State) -> Floats2:
+        """The levels of a zone. They are 0 or high, so they cross the level of the outline only at the zone's edge."""
         cells = state.cells[layer.name]
-        levels = _levels(cells.values)
-        if layer.diffusion:  # it has spread, so its edges are smooth already
-            return levels
         wraps = state.space.wraps
-        share_left = np.minimum(_blurred(levels, wraps) / (_blurred(cells.paint, wraps) + np.float32(1e-6)), 1)
-        return _levels(levels + share_left * (self._smooth[layer.name].of(layer, state) - cells.paint))
+        levels = (cells.values > FAINT_ZONE) * (LOWEST_ZONE + (1 - LOWEST_ZONE) * _levels(cells.values))
+        # Anti-alias the edges of the paint, but only where that paint has not been eaten.
+        level_per_paint = np.minimum(_blurred(levels, wraps) / (_blurred(cells.paint, wraps) + np.float32(1e-6)), 2)
+        levels += level_per_paint * (self._smooth[layer.name].of(layer, state) - cells.paint)
+        return _blurred(_levels(levels), wraps)
 
 
 def _levels(values: Floats2) -> Floats2:
@@ -148,7 +156,7 @@ def _tile_cells(camera: Camera, axis: int) -> float:
 
 
 def _tile_pixels(camera: Camera, axis: int) -> int:
-    return min(max(round(_tile_cells(camera, axis) * _cell_pixels(camera, axis)), 1), LARGEST_TILE)
+    return side_for(_tile_cells(camera, axis) * _cell_pixels(camera, axis))
 
 
 @functools.lru_cache(4)
@@ -172,7 +180,7 @@ def _draw_with_kernel(surface: pygame.Surface, camera: Camera, coats: Coats, sca
     across = _samples(camera, 0)
     down = _samples(camera, 1)
     tufts = blade_heights((_tile_pixels(camera, 0), _tile_pixels(camera, 1))) if GRASS in coats.kinds else NO_BLADES
-    sharpness = np.float32(CELLS_IN_AN_EDGE * _cell_pixels(camera, 0))
+    sharpness = np.float32(max(CELLS_IN_AN_EDGE * _cell_pixels(camera, 0), LEAST_SHARPNESS))
     backdrop = field.backdrop_rows(camera, scale)
     paint_coats.split(2 * kernels.threads(), *canvas_of(surface), *backdrop, coats, across, down, tufts, sharpness)
 
@@ -182,12 +190,12 @@ def _draw_with_pygame(surface: pygame.Surface, camera: Camera, coats: Coats) -> 
     (columns, left, right), (rows, top, bottom) = _cells_in_view(camera, 0), _cells_in_view(camera, 1)
     channels: Channels = np.float32(FIELD[0]), np.float32(FIELD[1]), np.float32(FIELD[2])
     for kind, colour, levels in zip(coats.kinds, map(tuple, coats.colours), coats.levels, strict=True):
-        if kind == SOIL:
-            channels = with_soil(channels, colour, levels)
+        if kind in (SOIL, HAZE):
+            channels = with_wash(channels, colour, levels)
         elif kind == GRASS:
             channels = with_grass(channels, colour, levels, np.float32(MEAN_BLADE))
-        elif kind == TINT:
-            channels = with_soft_tint(channels, colour, levels)
+        elif kind == ZONE:
+            channels = with_soft_zone(channels, colour, levels)
         else:
             channels = with_glow(channels, colour, levels)
     red, green, blue = (np.minimum(channel, 255).astype(np.uint32) for channel in channels)

@@ -15,18 +15,17 @@ from game.render.raster.pixels import OPAQUE, ClipRect, band
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, formula, kernel
 from game.sim.base.vec3 import larger, smaller
 
-SOIL, GRASS, TINT, GLOW = range(4)  # the kinds of coat, from the bottom to the top
+SOIL, GRASS, ZONE, HAZE, GLOW = range(5)  # the kinds of coat, from the bottom to the top
 
 # Constants are float32, because numba would widen `float32 * 0.5` to float64 and halve the loops' speed.
 ZERO, ONE, WHITE = np.array([0, 1, 255], np.float32)
-SOIL_OPACITY = np.float32(0.9)
 GRASS_SHADOW = np.float32(0.36)  # the share of its colour that grass has between the blades
 GRASS_LIGHT = np.float32(0.38)  # the share that is added at the tip of a blade
 TIP_COVER = np.float32(2.2)  # the opacity that a tip gains for each level
-TINT_EDGE = np.float32(0.42)  # the level at which a zone's outline runs
-TINT_INSIDE = np.float32(0.09)  # the opacity anywhere inside the outline
-TINT_BY_LEVEL = np.float32(0.17)  # the opacity that is added at the highest level
-TINT_RIM = np.float32(0.3)  # the opacity that is added on the rim
+ZONE_EDGE = np.float32(0.4)  # the level at which a zone's outline runs
+ZONE_INSIDE = np.float32(0.09)  # the opacity anywhere inside the outline
+ZONE_BY_LEVEL = np.float32(0.17)  # the opacity that is added at the highest level
+ZONE_RIM = np.float32(0.3)  # the opacity that is added on the rim
 RIM_WIDTH = np.float32(2.5)  # pixels
 GLOW_WHITENESS = np.float32(110)  # added to every channel at the highest level
 
@@ -61,8 +60,9 @@ def _covered(under: Channels, colour: Channels, shade: Numeric, cover: Numeric) 
 
 
 @formula
-def with_soil(under: Channels, colour: Channels, level: Numeric) -> Channels:
-    return _covered(under, colour, ONE, SOIL_OPACITY * level)
+def with_wash(under: Channels, colour: Channels, level: Numeric) -> Channels:
+    """A flat colour whose opacity is the level. This serves for soil and for haze."""
+    return _covered(under, colour, ONE, level)
 
 
 @formula
@@ -73,17 +73,24 @@ def with_grass(under: Channels, colour: Channels, level: Numeric, blade: Numeric
 
 
 @formula
-def with_tint(under: Channels, colour: Channels, level: Numeric, sharpness: Numeric) -> Channels:
+def with_zone(under: Channels, colour: Channels, level: Numeric, sharpness: Numeric) -> Channels:
     """A translucent zone with a thin rim. `sharpness` is the pixels that it takes an edge to rise by a whole level."""
-    depth = (level - TINT_EDGE) * sharpness  # roughly the pixels from the outline, inward
+    depth = (level - ZONE_EDGE) * sharpness  # roughly the pixels from the outline, inward
     inside = _clamped(depth)
     rim = _clamped(RIM_WIDTH - depth)
-    return _covered(under, colour, ONE, inside * (TINT_INSIDE + TINT_RIM * rim) + TINT_BY_LEVEL * level * level)
+    return with_wash(under, colour, inside * (ZONE_INSIDE + ZONE_RIM * rim) + _fullness(level))
 
 
-def with_soft_tint(under: Channels, colour: Channels, level: Numeric) -> Channels:
-    """`with_tint` for a picture that is enlarged afterward, in which a sharp outline would turn into steps."""
-    return _covered(under, colour, ONE, (TINT_INSIDE + TINT_BY_LEVEL) * level)
+def with_soft_zone(under: Channels, colour: Channels, level: Numeric) -> Channels:
+    """`with_zone` for a picture that is enlarged afterward, in which a sharp outline would turn into steps."""
+    return with_wash(under, colour, ZONE_INSIDE * level + _fullness(level))
+
+
+@formula
+def _fullness(level: Numeric) -> Numeric:
+    """The opacity that shows how much a zone holds. It is steep, because even a nearly empty zone has a high level."""
+    square = level * level
+    return ZONE_BY_LEVEL * square * square
 
 
 @formula
@@ -120,17 +127,17 @@ def _coat_row(
     """Put one coat on a row of pixels. Each kind has a loop of its own, so that the loops vectorise."""
     red, green, blue = row[0], row[1], row[2]
     width = np.uint64(len(red))
-    if kind == SOIL:
+    if kind in (SOIL, HAZE):
         for x in range(width):
-            red[x], green[x], blue[x] = with_soil((red[x], green[x], blue[x]), colour, _level(wide, weights, x))
+            red[x], green[x], blue[x] = with_wash((red[x], green[x], blue[x]), colour, _level(wide, weights, x))
     elif kind == GRASS:
         for x in range(width):
             level = _level(wide, weights, x)
             red[x], green[x], blue[x] = with_grass((red[x], green[x], blue[x]), colour, level, blades[x])
-    elif kind == TINT:
+    elif kind == ZONE:
         for x in range(width):
             level = _level(wide, weights, x)
-            red[x], green[x], blue[x] = with_tint((red[x], green[x], blue[x]), colour, level, sharpness)
+            red[x], green[x], blue[x] = with_zone((red[x], green[x], blue[x]), colour, level, sharpness)
     else:
         for x in range(width):
             red[x], green[x], blue[x] = with_glow((red[x], green[x], blue[x]), colour, _level(wide, weights, x))

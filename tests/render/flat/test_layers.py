@@ -116,6 +116,18 @@ def test_a_zone_that_has_been_eaten_leaves_no_trace(backend):
     assert (picture(view) == before).all()
 
 
+@pytest.mark.parametrize("diffusion", [0, 0.001])
+@pytest.mark.parametrize("width", [1.5, 15.0])
+def test_a_plain_layer_is_brighter_the_more_it_holds(backend, diffusion, width):
+    view = blank_view(width=width, height=width / 1.5)
+    view.simulation.do(AddLayer(Layer("ground", diffusion=diffusion)))
+    lights = []
+    for value in (0, 0.1, 0.3, 0.5, 0.7, 1):
+        values(view)[:] = value
+        lights.append(np.median(picture(view).sum(axis=2)))
+    assert np.diff(lights).min() > 0
+
+
 def test_eaten_grass_shows_bare_soil(backend):
     view = view_with("grass", 1.0)
     values(view)[:, :75] = 0
