@@ -36,7 +36,7 @@ CHORDS = [
     *(".", ",", "[", "]", "space", "tab", "home", "end", "delete", "enter", "backspace", "lshift"),
     *("left", "right", "up", "down", "f1", "f9", "f11", "f12", "shift+r", "ctrl+z", "ctrl+s", "ctrl+o", "ctrl+a"),
     *("ctrl+y", "ctrl+shift+z", "ctrl+c", "ctrl+x", "ctrl+v", "ctrl+d", "ctrl+z", "k", "shift+k", "lalt"),
-    *"rfpmwasdqeghv0123456789",
+    *"rfpmwasdqeghvb0123456789",
 ]
 WORDS = ["0", "1", "0,5", "-3", "1e999", "nan", "7", "400", "#ff00aa", "", "<b>x", "日本", "run"]
 SIZES = [(960, 600), (1280, 720), (1000, 1000), (1700, 620), (961, 601)]

@@ -92,7 +92,7 @@ def test_the_pursuit_example_runs():
 
 def test_the_scenario_example_opens(tmp_path):
     (tmp_path / "pond.toml").write_text(example("docs/scenarios.md", "toml"))
-    assert game.create(tmp_path / "pond.toml").counts() == {"minnow": 300, "pike": 3}
+    assert game.create(tmp_path / "pond.toml").counts() == {"minnow": 300, "pike": 3, "snail": 40, "stuck": 0}
 
 
 def test_the_export_example_writes_its_files(tmp_path, monkeypatch):
