@@ -1,8 +1,8 @@
 """Which settings make any difference in the present world, so that a panel can leave the others out."""
 
 from game.sim.entities import Effect
-from game.sim.model.population import GENE
-from game.sim.model.species import Species
+from game.sim.model.population import GENE, PACE
+from game.sim.model.species import GENES, Species
 from game.sim.model.state import State
 
 
@@ -12,8 +12,23 @@ def has_catches(state: State) -> bool:
 
 def evolves(state: State) -> bool:
     """Whether boids of one species differ in their weights, or soon will."""
-    mutates = any(each.mutation and (each.birth_rate or each.offspring) for each in state.species)
-    return mutates or any(name.startswith(GENE) for name in state.boids.extra)
+    mutates = any(each.mutation and _breeds(each) for each in state.species)
+    return mutates or any(GENE + rule in state.boids.extra for rule in GENES)
+
+
+def speed_evolves(state: State) -> bool:
+    """Whether boids of one species differ in their inherited speed, or soon will."""
+    return any(each.speed_mutation and _breeds(each) for each in state.species) or PACE in state.boids.extra
+
+
+def changing_species(state: State) -> set[str]:
+    """The names of the species that become another, by chance or on a layer, and of those that they become."""
+    names = set()
+    for each in state.species:
+        targets = {*dict(each.becomes_on).values(), *([each.becomes] if each.becomes and each.becomes_rate else [])}
+        if targets - {each.name}:
+            names |= {each.name, *targets}
+    return names
 
 
 def matters_to(species: Species, name: str, state: State) -> bool:
@@ -32,8 +47,16 @@ def matters_to(species: Species, name: str, state: State) -> bool:
             return _emits(state, Effect.FOOD)
         case "offspring":
             return (catches and species.on_catch == "eat") or _emits(state, Effect.FOOD)
-        case "capacity" | "mutation":
-            return bool(species.birth_rate or species.offspring)
+        case "capacity" | "mutation" | "speed_mutation":
+            return _breeds(species)
+        case "meal":
+            return bool(species.hunger) and (catches or _emits(state, Effect.FOOD))
+        case "speed_cost":
+            return bool(species.hunger and species.speed_mutation)
+        case "becomes_rate":
+            return bool(species.becomes)
+        case "sniff":
+            return bool(species.seeks)
         case "share":
             return len(state.species) > 1 and not state.flocks
     return True
@@ -49,6 +72,10 @@ def matters(name: str, state: State) -> bool:
         case "recovery":
             return has_catches(state) and any(each.hunts and each.on_catch == "convert" for each in state.species)
     return any(matters_to(each, name, state) for each in state.species)
+
+
+def _breeds(species: Species) -> bool:
+    return bool(species.birth_rate or species.offspring or species.hunger)
 
 
 def _emits(state: State, effect: Effect) -> bool:

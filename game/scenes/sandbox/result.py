@@ -1,6 +1,7 @@
 """The banner that names the last surviving species, or says that all have died out."""
 
 from game.editing.tools import Workspace
+from game.scenes.common.relevance import changing_species
 from game.scenes.common.time_controls import clock_time
 from game.sim.model.state import State
 from game.ui import Button, Dialog, Interface, Text
@@ -9,13 +10,17 @@ NOBODY = -1
 
 
 def survivor(state: State) -> int | None:
-    """The index of the only species left after hunting, `NOBODY` if all have died, or None if it is undecided."""
+    """The index of the only species left after hunting, `NOBODY` if all have died, or None if it is undecided.
+
+    Species that become one another are states of one creature, so none of them wins by being the only one.
+    """
     species = state.boids.species
     if not len(species):
-        mortal = any(each.death_rate or each.on_catch == "eat" for each in state.species)
+        mortal = any(each.death_rate or each.hunger or each.on_catch == "eat" for each in state.species)
         return NOBODY if mortal and state.next_boid and state.tick else None
     alone = len(state.species) > 1 and species[0] == species[-1] and species.min() == species.max()
-    return int(species[0]) if state.catches and alone else None
+    left = int(species[0])
+    return left if state.catches and alone and state.species[left].name not in changing_species(state) else None
 
 
 class ResultBanner:
@@ -53,12 +58,16 @@ class ResultBanner:
         """The banner's title, and the line below it."""
         state = self._workspace.state
         if left == NOBODY:
-            return "All have died out", "Rewind, and try more births or fewer deaths"
+            hungry = any(each.hunger for each in state.species)
+            advice = "more food or less hunger" if hungry else "more births or fewer deaths"
+            return "All have died out", f"Rewind, and try {advice}"
         own = state.species[left]
         catches = "1 catch" if state.catches == 1 else f"{state.catches:,} catches"
         name = own.name.capitalize()
         if own.hunts and own.death_rate > own.birth_rate:
             return f"Only {name} is left", f"After {catches} it has no prey, and its deaths go on"
+        if own.hunts and own.hunger and not own.eats:
+            return f"Only {name} is left", f"After {catches} it has no prey, and it is still hungry"
         if any(each.lives for each in state.species):  # an eaten boid leaves no record of when it was caught
             return f"{name} wins", f"The last species alive, after {catches}"
         last_catch = clock_time(max(int(state.boids.caught_at.max()), 0))

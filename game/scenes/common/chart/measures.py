@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.scenes.common.relevance import evolves, has_catches, matters
+from game.scenes.common.relevance import changing_species, evolves, has_catches, matters, speed_evolves
 from game.sim.analysis import measures
+from game.sim.analysis.figures import layer_means
+from game.sim.base.units import Scalars
 from game.sim.model.species import GENES
 from game.sim.model.state import State
 
-Figures = Mapping[str, float]  # by the name of each species, or one figure under the key WHOLE_WORLD
+Figures = Mapping[str, float]  # by the name of each species or layer, or one figure under the key WHOLE_WORLD
 WHOLE_WORLD = ""
 
 
@@ -24,6 +26,7 @@ class Measure:
     read: Callable[[State], Figures]
     top: float | None = None  # the top of the vertical axis, if that is fixed
     by_species: bool = False
+    by_layer: bool = False
 
     @property
     def key(self) -> str:
@@ -36,8 +39,16 @@ def _of_whole_world(label: str, tip: str, read: Callable[[State], float], top: f
 
 
 def _mean_weights(rule: str, state: State) -> Figures:
-    """The mean weight of a rule in each species that has any boids."""
-    sums = np.bincount(state.boids.species, state.weights(rule), len(state.species)).tolist()
+    return _means(state.weights(rule), state)
+
+
+def _mean_speeds(state: State) -> Figures:
+    return _means(state.boids.pace, state)
+
+
+def _means(values: Scalars, state: State) -> Figures:
+    """The mean of the boids' values in each species that has any boids."""
+    sums = np.bincount(state.boids.species, values, len(state.species)).tolist()
     return {name: total / count for (name, count), total in zip(state.counts().items(), sums, strict=True) if count}
 
 
@@ -56,24 +67,34 @@ TRAITS = {
     )
     for rule in GENES
 }
+SPEED = Measure(
+    "Inherited speed", "Each species' mean inherited speed, as a multiple of its setting", _mean_speeds, by_species=True
+)
+LAYERS = Measure("Layers", "The mean of each layer over the whole world", layer_means, by_layer=True)
 OF_BOIDS = (POPULATION, CATCHES, POLARISATION, ROTATION, FLOCKS)
-MEASURES = {each.key: each for each in (*OF_BOIDS, PARTICLES, *TRAITS.values())}
+MEASURES = {each.key: each for each in (*OF_BOIDS, PARTICLES, *TRAITS.values(), LAYERS, SPEED)}
 
 
 def relevant_measures(state: State) -> list[Measure]:
-    """The measures of boids that can change in this world."""
+    """The measures of boids and layers that can change in this world."""
     traits = [each for rule, each in TRAITS.items() if matters(rule, state)] if evolves(state) else []
-    return [*(each for each in OF_BOIDS if each is not CATCHES or has_catches(state)), *traits]
+    return [*(each for each in OF_BOIDS if each is not CATCHES or has_catches(state)), *traits, *_of_life(state)]
+
+
+def _of_life(state: State) -> list[Measure]:
+    """The measures of layers and of inherited speed, if this world has those."""
+    return [*([LAYERS] if state.layers else []), *([SPEED] if speed_evolves(state) else [])]
 
 
 def default_measure(state: State) -> Measure:
     """The measure to show first: the population, unless that would be a flat line."""
-    return POPULATION if has_catches(state) or any(each.lives for each in state.species) else POLARISATION
+    varies = has_catches(state) or changing_species(state) or any(each.lives for each in state.species)
+    return POPULATION if varies else POLARISATION
 
 
 def cheap_measures(state: State) -> list[Measure]:
     """The measures that are cheap enough to record whether or not they are shown."""
-    return [POPULATION, CATCHES, PARTICLES, *(TRAITS.values() if evolves(state) else ())]
+    return [POPULATION, CATCHES, PARTICLES, *(TRAITS.values() if evolves(state) else ()), *_of_life(state)]
 
 
 def phase_axes(state: State) -> list[int]:

@@ -9,16 +9,20 @@ import numpy as np
 from game.editing.tools import Workspace
 from game.scenes.common.chart.measures import (
     CATCHES,
+    LAYERS,
     MEASURES,
     PARTICLES,
     POPULATION,
+    SPEED,
     WHOLE_WORLD,
     Figures,
     Measure,
     cheap_measures,
     default_measure,
 )
+from game.sim.analysis.figures import layer_column
 from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.model.state import State
 
 MOST_SAMPLES = 256  # of one measure; beyond this, every second sample is dropped and the spacing doubles
 FIRST_SPACING = 15  # ticks between samples at the start of a run
@@ -26,10 +30,30 @@ SAMPLE_DELAY = 7  # ticks after each multiple of the spacing, so that no frame t
 BACKFILL_BUDGET = 4000  # roughly the number of boids, over all keyframes, that `backfill` measures in one frame
 LARGEST_FIGURE = 1e12  # a stored figure must be below this
 
+# A species or a layer that has one of these names gets a longer heading in the CSV file.
+_OTHER_COLUMNS = (
+    "tick", "seconds", "catches_per_second", *(key for key, each in MEASURES.items() if each not in (LAYERS, SPEED))
+)  # fmt: skip
+
 
 class Sample(NamedTuple):
     tick: int
     figures: Figures
+
+
+class LineNames(NamedTuple):
+    """The names of a world's species and layers, in order."""
+
+    species: list[str]
+    layers: list[str]
+
+    @classmethod
+    def of(cls, state: State) -> "LineNames":
+        return cls([each.name for each in state.species], [each.name for each in state.layers])
+
+    def for_measure(self, measure: Measure) -> list[str]:
+        """The key of each line of a measure."""
+        return self.species if measure.by_species else self.layers if measure.by_layer else [WHOLE_WORLD]
 
 
 class ChartRecording:
@@ -49,7 +73,7 @@ class ChartRecording:
         self.spacing = FIRST_SPACING
         self._samples: dict[Measure, dict[int, Sample]] = {each: {} for each in MEASURES.values()}  # by tick // spacing
         self.end = self._workspace.simulation.timeline.end  # the last tick of the run
-        self._names = [each.name for each in self._workspace.state.species]
+        self._names = LineNames.of(self._workspace.state)
         self.version = 0  # rises whenever the lines may have changed
         before = self._default
         self._default = default_measure(self._workspace.state)
@@ -59,6 +83,11 @@ class ChartRecording:
         self.shown = measure
         self._unmeasured_keyframes = [each.state.tick for each in self._workspace.simulation.timeline.keyframes]
         self.version += 1
+
+    @property
+    def drawn(self) -> list[Measure]:
+        """The shown measure. The populations are drawn together with the layers that they live on."""
+        return [POPULATION, LAYERS] if self.shown is POPULATION and self._workspace.state.layers else [self.shown]
 
     def forget_lost_future(self) -> None:
         """An edit after a rewind discards the rest of the run, so drop the samples of that part.
@@ -91,14 +120,15 @@ class ChartRecording:
                 max(self._unmeasured_keyframes.pop(), timeline.start), len(timeline.log)
             ).state
             effort += 20
-            if state.tick // self.spacing not in self._samples[self.shown]:
-                figures = _renamed(self.shown.read(state), _renames([each.name for each in state.species], self._names))
-                self._add(self.shown, Sample(state.tick, figures))
-                effort += len(state.boids) + 200
+            for measure in self.drawn:
+                if state.tick // self.spacing not in self._samples[measure]:
+                    figures = _renamed(measure.read(state), _renames(LineNames.of(state), self._names))
+                    self._add(measure, Sample(state.tick, figures))
+                    effort += len(state.boids) + 200
 
     def _follow_renames(self) -> None:
-        """Move the samples of a renamed species to its new name."""
-        names = [each.name for each in self._workspace.state.species]
+        """Move the samples of a renamed species or layer to its new name."""
+        names = LineNames.of(self._workspace.state)
         if names != self._names:
             renames = _renames(self._names, names)
             self._names = names
@@ -126,7 +156,7 @@ class ChartRecording:
         past = [each for _, each in sorted(self._samples[measure].items()) if each.tick <= state.tick]
         ticks = [each.tick for each in past]
         absent = 0 if measure is POPULATION else math.nan
-        keys = [each.name for each in state.species] if measure.by_species else [WHOLE_WORLD]
+        keys = LineNames.of(state).for_measure(measure)
         lines: list[Sequence[float]] = [[each.figures.get(key, absent) for each in past] for key in keys if past]
         if measure is CATCHES and past:  # the samples are running totals, and the chart shows catches per second
             span = max(TICKS_PER_SECOND, 2 * self.spacing)
@@ -140,7 +170,7 @@ class ChartRecording:
         columns: dict[str, dict[int, float]] = {}
         for measure in MEASURES.values():
             ticks, lines = self.lines(measure)
-            for name, line in zip(self._names, lines, strict=False):
+            for name, line in zip(self._names.for_measure(measure), lines, strict=False):
                 if measure not in (CATCHES, PARTICLES) or any(line):
                     known = {tick: figure for tick, figure in zip(ticks, line, strict=True) if not math.isnan(figure)}
                     columns[_column_name(measure, name)] = known
@@ -171,8 +201,13 @@ class ChartRecording:
                     self._add(measure, sample)
 
 
-def _renames(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
-    """The new name of each renamed species, by its old name. Adding or removing a species is not a rename."""
+def _renames(before: LineNames, after: LineNames) -> dict[str, str]:
+    """The new name of each renamed species or layer, by its old name."""
+    return _renames_in(before.species, after.species) | _renames_in(before.layers, after.layers)
+
+
+def _renames_in(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
+    """Adding or removing a name is not a rename."""
     pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
     return {old: new for old, new in pairs if old not in after and new not in before}
 
@@ -181,18 +216,20 @@ def _renamed(figures: Figures, renames: dict[str, str]) -> Figures:
     return {renames.get(name, name): figure for name, figure in figures.items()}
 
 
-def _column_name(measure: Measure, species: str) -> str:
-    """The CSV heading. A count is headed by the name of its species, unless another column may have that name."""
+def _column_name(measure: Measure, name: str) -> str:
+    """The CSV heading. A count or a layer's mean is headed by its own name, unless another column may have that."""
     if measure is POPULATION:
-        return f"{species}.count" if species in ("tick", "seconds", "catches_per_second", *MEASURES) else species
+        return f"{name}.count" if name in _OTHER_COLUMNS else name
+    if measure is LAYERS:
+        return layer_column(name, _OTHER_COLUMNS)
     if measure is CATCHES:
         return "catches_per_second"
-    return f"{species}.{measure.key}" if measure.by_species else measure.key
+    return f"{name}.{measure.key}" if measure.by_species else measure.key
 
 
 def _parse_sample(entry: object, measure: Measure) -> Sample | None:
     match entry:
-        case [int(tick), dict(figures)] if measure.by_species or WHOLE_WORLD in figures:
+        case [int(tick), dict(figures)] if measure.by_species or measure.by_layer or WHOLE_WORLD in figures:
             if all(isinstance(each, int | float) and 0 <= each < LARGEST_FIGURE for each in figures.values()):
                 return Sample(tick, figures)
     return None

@@ -11,8 +11,8 @@ import pygame
 from game.editing.tools import Workspace
 from game.render import text
 from game.render.charts import Series, line_chart, phase_plot
-from game.render.palette import ACCENT, DIM, TEXT
-from game.scenes.common.chart.measures import MEASURES, POPULATION, TRAITS, Measure, phase_axes
+from game.render.palette import ACCENT, DIM, TEXT, Colour, rgb
+from game.scenes.common.chart.measures import LAYERS, MEASURES, OF_BOIDS, POPULATION, SPEED, TRAITS, Measure, phase_axes
 from game.scenes.common.chart.recording import SAMPLE_DELAY, ChartRecording
 from game.sim.base.units import TICKS_PER_SECOND
 from game.ui import Button, Clickable, Control, Element, Row
@@ -65,7 +65,7 @@ class Chart:
         self.recording.restore_samples(memento.get("samples"))
 
     def rows(self, offered: Sequence[Measure]) -> list[Control]:
-        """Buttons to choose among these measures, and the plot. Inherited traits have their own row of buttons."""
+        """Buttons to choose among these measures, and the plot. Each family of measures has a row of buttons."""
         if self.shown not in offered:
             self.recording.show(offered[0])
 
@@ -74,16 +74,17 @@ class Chart:
                 measure.label, lambda: self.recording.show(measure), measure.tip, selected=lambda: self.shown is measure
             )
 
-        groups = itertools.groupby(offered, lambda each: each in TRAITS.values())
+        groups = itertools.groupby(offered, lambda each: (each in OF_BOIDS, each in TRAITS.values()))
         return [*(_WordRow(*map(button, group)) for _, group in groups), _Plot(self)]
 
     def picture_key(self) -> object:
         """Everything that the plot depends on. It is painted again when this changes."""
         workspace = self._workspace
         colours = [workspace.colour_of(k) for k in range(len(workspace.state.species))]
+        layers = [(each.name, each.colour) for each in workspace.state.layers]
         axes = self.shows_phase_plot and phase_axes(workspace.state)
         latest_sample = (workspace.state.tick - SAMPLE_DELAY) // self.recording.spacing
-        return self.recording.version, latest_sample, colours, self.offers_phase_plot, axes
+        return self.recording.version, latest_sample, colours, self.offers_phase_plot, axes, layers
 
     def paint(self, surface: pygame.Surface, scale: float) -> None:
         workspace = self._workspace
@@ -105,25 +106,61 @@ class Chart:
         workspace = self._workspace
         timeline = workspace.simulation.timeline
         measure = self.shown
-        # Parts of a loaded run's past were never measured, and no line is drawn across such a gap.
-        gaps = np.flatnonzero(np.diff(ticks) > 3 * max(self.recording.spacing, timeline.spacing)) + 1
-        series = [
-            Series(ys[first:end], workspace.colour_of(k) if measure.by_species else ACCENT, ticks[first:end])
-            for k, ys in enumerate(lines)
-            for first, end in itertools.pairwise([0, *gaps, len(ticks)])
-        ]
-        is_trait = measure in TRAITS.values()
+        series = self._series(measure, ticks, lines)
+        is_trait = measure in (*TRAITS.values(), SPEED)
+        has_layers = LAYERS in self.recording.drawn
         span = timeline.start, max(self.recording.end, timeline.start + SHORTEST_SPAN)
         figures = [each for line in lines for each in line if not math.isnan(each)]
-        low = min(figures, default=0) if measure.by_species else 0
-        high = measure.top or max([low + (0.1 if is_trait else 1), *figures])
-        top, bottom = (f"{figure:.2f}" if is_trait else f"{figure:,.0f}" for figure in (high, low))
+        low = min(figures, default=0) if measure.by_species and not has_layers else 0
+        least_range = 0.1 if is_trait else 0.01 if measure is LAYERS else 1
+        high = measure.top or max([low + least_range, *figures])
+        top, bottom = (f"{figure:,.0f}" if least_range == 1 else f"{figure:.2f}" for figure in (high, low))
+        if has_layers and measure is not LAYERS:
+            series = self._layers_scaled_to(high) + series
         size = round(10 * scale)
         left = max(text.width(top, size), text.width(bottom, size))
-        above = round(CORNER_LABEL * scale) if self.offers_phase_plot or is_trait else 0
+        above = round(CORNER_LABEL * scale) if self.offers_phase_plot or is_trait or has_layers else 0
         line_chart(surface, surface.get_rect(), series, span, (low, high), scale, inset=(left + size // 3, above))
         for label, y in ((top, above + 8 * scale), (bottom, surface.height - 9 * scale)):
             text.draw(surface, label, (6 * scale + left, y), size, DIM, anchor="midright")
+        if has_layers:
+            self._paint_legend(surface, scale)
+
+    def _colour(self, measure: Measure, line: int) -> Colour:
+        if measure.by_layer:
+            return rgb(self._workspace.state.layers[line].colour)
+        return self._workspace.colour_of(line) if measure.by_species else ACCENT
+
+    def _series(
+        self, measure: Measure, ticks: Sequence[int], lines: Sequence[Sequence[float]], dashed: bool = False
+    ) -> list[Series]:
+        """Parts of a loaded run's past were never measured, and no line is drawn across such a gap."""
+        spacing = max(self.recording.spacing, self._workspace.simulation.timeline.spacing)
+        gaps = np.flatnonzero(np.diff(ticks) > 3 * spacing) + 1
+        return [
+            Series(ys[first:end], self._colour(measure, k), ticks[first:end], dashed)
+            for k, ys in enumerate(lines)
+            for first, end in itertools.pairwise([0, *gaps, len(ticks)])
+        ]
+
+    def _layers_scaled_to(self, top: float) -> list[Series]:
+        """A dashed line for each layer, to go behind the populations. Its highest value is drawn at `top`."""
+        ticks, lines = self.recording.lines(LAYERS)
+        peaks = [max((mean for mean in line if mean > 0), default=1) for line in lines]
+        scaled = [[top * mean / peak for mean in line] for line, peak in zip(lines, peaks, strict=True)]
+        return self._series(LAYERS, ticks, scaled, dashed=True)
+
+    def _paint_legend(self, surface: pygame.Surface, scale: float) -> None:
+        """Write each layer's name and its latest mean along the top, in its colour."""
+        layers = self._workspace.state.layers
+        size = round(10 * scale)
+        room = surface.width - (70 if self.offers_phase_plot else 7) * scale
+        x = 7 * scale
+        for k, (layer, line) in enumerate(zip(layers, self.recording.lines(LAYERS)[1], strict=False)):
+            mean = "" if math.isnan(line[-1]) else f" {line[-1]:.2g}"
+            words = text.shorten(layer.name.capitalize() + mean, size, int((room - x) / (len(layers) - k)))
+            x = text.draw(surface, words, (x, 10 * scale), size, self._colour(LAYERS, k), anchor="midleft").right
+            x += size / 2
 
 
 class _WordButton(Button):
@@ -180,5 +217,5 @@ class _Plot(Clickable):
         corner = pen.area.right - 7, 10
         if chart.offers_phase_plot:
             pen.text("Over time" if chart.shows_phase_plot else "Phase plot", corner, colour, 10, anchor="midright")
-        elif chart.shown in TRAITS.values():
+        elif chart.shown in (*TRAITS.values(), SPEED):
             pen.text(chart.shown.label, corner, DIM, 10, anchor="midright")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from game.editing.tools import Workspace
 from game.render.appearance import PREY, THREAT, rule_colour
 from game.render.palette import ACCENT, DIM, TEXT, Colour
+from game.scenes.common.relevance import speed_evolves
 from game.sim.analysis.inspection import Inspection, inspect
 from game.sim.base.units import DT, Point, Vectors
 from game.sim.boids.rules import RULES
@@ -84,7 +85,9 @@ class Inspector:
 
     def version(self) -> object:
         """The rows are built again when this value changes."""
-        return self._rules(), self._has_life_cycle(), list(self._workspace.state.boids.remembered())
+        state = self._workspace.state
+        life = self._has_life_cycle(), bool(self._own.hunger), speed_evolves(state)
+        return self._rules(), life, list(state.boids.remembered())
 
     def rows(self) -> list[Control]:
         workspace = self._workspace
@@ -144,8 +147,18 @@ class Inspector:
             return f"{own:.2f} ({drift:+.2f})" if abs(drift) >= 0.005 else f"{own:.2f}"
 
         tip = "Its own weight, and in brackets how far that is from its species' setting"
+        energy = self._figure(
+            "Energy", lambda row: f"{workspace.state.boids.energy[row]:.0%}", tip="It dies at 0% and splits at 100%"
+        )
+        pace = self._figure(
+            "Inherited speed",
+            lambda row: f"{workspace.state.boids.pace[row]:.0%}",
+            tip="Its own speeds, as a share of its species' settings",
+        )
         return [
             Heading("Life"),
+            *([energy] if self._own.hunger else []),
+            *([pace] if speed_evolves(workspace.state) else []),
             self._figure("Age", lambda row: f"{workspace.state.boids.column(AGE)[row] * DT:.1f} s"),
             self._figure("Generation", lambda row: int(workspace.state.boids.column(GENERATION)[row])),
             *(self._figure(f"Its own {rule}", functools.partial(weight, rule), tip=tip) for rule in GENES),

@@ -1,4 +1,4 @@
-"""The species editor: add, rename and remove species, and set their look, their prey and their attractions."""
+"""The species editor: add and remove species, and set their look, and what they do to each other and to layers."""
 
 import dataclasses
 import functools
@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 from game.render.appearance import draw_icon
 from game.render.palette import ACCENT, FIELD, TEXT
-from game.scenes.common.panel.species.grids import AttractionCell, FoodWeb, HuntCell, PairGrid, paint_cell
+from game.scenes.common.panel.species.grids import AttractionCell, FoodWeb, LinkCell, PairGrid, paint_cell
+from game.scenes.common.panel.species.layer_use import LayerUseRows
 from game.scenes.common.panel.species.roster import Roster
 from game.sim.base.settings import Setting
 from game.sim.model.species import MAX_SPECIES, SHAPES, Species
+from game.storage.toml.species_kinds import SpeciesKind
 from game.ui import Button, Clickable, Control, Row, Slider, Text, TextField, choices, setting_rows
 from game.ui.widgets.control import now
 from game.ui.widgets.pen import Pen
@@ -50,17 +52,28 @@ class SpeciesEditor:
 
     roster: Roster
     close: Callable[[], object]
-    grid: int = 0  # 0 for hunting and 1 for attraction
+    section: str = "Who hunts whom"
     pair: list[str] = dataclasses.field(default_factory=list)  # the two species whose attraction the slider sets
 
+    def __post_init__(self) -> None:
+        self._layer_use = LayerUseRows(self.roster)
+
     def version(self) -> object:
-        return self.roster.names, self.roster.index, self.grid, bool(self.roster.workspace.state.settings.catch_radius)
+        roster = self.roster
+        catches = bool(roster.workspace.state.settings.catch_radius)
+        own = self._own
+        return roster.names, own.name, self.section, catches, own.becomes, self._layer_use.version(own)
+
+    @property
+    def _own(self) -> Species:
+        """The species that is being edited."""
+        return self.roster.species[self.roster.index or 0]
 
     def rows(self) -> list[Control]:
         roster = self.roster
         names = roster.names
-        name = names[roster.index or 0]
-        add_tip = f"A new species, with a flock. A world holds up to {MAX_SPECIES}"
+        name = self._own.name
+        add_tip = f"A plain species, with a flock. A world holds up to {MAX_SPECIES}"
         remove_tip = f"Remove {name.capitalize()} and all its boids"
         return [
             Row(
@@ -72,15 +85,31 @@ class SpeciesEditor:
                 Button("Add species", roster.add, add_tip, "plus", enabled=len(names) < MAX_SPECIES),
                 Button("Remove", lambda: roster.remove(name), remove_tip, "trash", enabled=len(names) > 1),
             ),
+            *([Row(*map(self._ready_made_button, roster.kinds))] if len(names) < MAX_SPECIES else []),
             *choices(
                 [each.capitalize() for each in names],
                 lambda: roster.index or 0,
                 lambda index: setattr(roster, "chosen", names[index]),
             ),
             *self._appearance_rows(roster.named(name)),
-            *choices(["Who hunts whom", "Attraction"], lambda: self.grid, functools.partial(setattr, self, "grid")),
-            *(self._attraction_rows() if self.grid else self._hunting_rows()),
+            *self._section_rows(),
         ]
+
+    def _ready_made_button(self, kind: SpeciesKind) -> Button:
+        return Button(f"Add {kind.species.name}", lambda: self.roster.add_ready_made(kind), kind.about, "plus")
+
+    def _section_rows(self) -> list[Control]:
+        sections: dict[str, Callable[[], list[Control]]] = {
+            "Who hunts whom": self._hunting_rows,
+            "Attraction": self._attraction_rows,
+            "Becomes": self._becoming_rows,
+        }
+        if self.roster.workspace.state.layers:
+            sections["Use of layers"] = lambda: self._layer_use.rows(self._own)
+        titles = list(sections)
+        shown = titles.index(self.section) if self.section in titles else 0
+        buttons = choices(titles, lambda: shown, lambda index: setattr(self, "section", titles[index]), per_row=3)
+        return [*buttons, *sections[titles[shown]]()]
 
     def _appearance_rows(self, first: Species) -> list[Control]:
         roster = self.roster
@@ -96,9 +125,10 @@ class SpeciesEditor:
             label = each.capitalize()
             return _ShapeButton(label, lambda: change("shape", each), label, selected=lambda: get("shape") == each)
 
+        declared = [Species.declared()[key] for key in ("colour", "size")]
         return [
             TextField("Name", name.capitalize, functools.partial(roster.rename, name), "Click to rename it"),
-            *setting_rows([Species.declared()["colour"]], get, change, roster.workspace.gesture, headings=False),
+            *setting_rows(declared, get, change, roster.workspace.gesture, headings=False),
             *([Row(*map(shape, SHAPES))] if roster.workspace.flat else []),
         ]
 
@@ -109,10 +139,36 @@ class SpeciesEditor:
         harmless = not roster.workspace.state.settings.catch_radius
         return [
             Text("Click a cell: its row hunts its column."),
-            PairGrid(roster, lambda hunter, prey: None if hunter == prey else HuntCell(roster, hunter, prey)),
+            self._link_grid("hunts", roster.hunts, roster.toggle_hunt),
             FoodWeb(roster),
             *([Text("Nobody is caught while Catch radius, under World, is 0.")] if harmless else []),
         ]
+
+    def _becoming_rows(self) -> list[Control]:
+        roster = self.roster
+        if len(roster.names) == 1:
+            return [Text("Add a second species, and one can become the other.")]
+        own = self._own
+        rate = Slider(
+            Species.declared()["becomes_rate"],
+            lambda: (roster.named(own.name) if own.name in roster.names else own).becomes_rate,
+            lambda value: roster.change(own.name, becomes_rate=value),
+            roster.workspace.gesture,
+            label=f"Rate from {own.name.capitalize()} to {own.becomes.capitalize()}",
+        )
+        return [
+            Text("Click a cell: its row becomes its column."),
+            self._link_grid("becomes", roster.becomes, roster.toggle_becoming),
+            *([rate] if own.becomes else []),
+        ]
+
+    def _link_grid(
+        self, verb: str, is_on: Callable[[str, str], bool], toggle: Callable[[str, str], object]
+    ) -> PairGrid:
+        def cell(row: str, column: str) -> LinkCell | None:
+            return None if row == column else LinkCell(self.roster, verb, (row, column), is_on, toggle)
+
+        return PairGrid(self.roster, cell)
 
     def _attraction_rows(self) -> list[Control]:
         roster = self.roster

@@ -87,18 +87,25 @@ def paint_cell(pen: Pen, colour: Colour | None, outline: Colour | None = None) -
     pen.box(pen.area, face, 5, (TEXT if colour else ACCENT) if pen.focused else outline)
 
 
-class HuntCell(Clickable):
-    """A cell that switches one hunt on and off. While it is on, the cell has the hunter's colour."""
+class LinkCell(Clickable):
+    """A cell that switches a link between two species, such as a hunt. While it is on, it has the first's colour."""
 
-    def __init__(self, roster: Roster, hunter: str, prey: str) -> None:
-        label = f"{hunter.capitalize()} hunts {prey.capitalize()}"
-        super().__init__(label, lambda: roster.toggle_hunt(hunter, prey), label)
+    def __init__(
+        self,
+        roster: Roster,
+        verb: str,
+        pair: tuple[str, str],
+        is_on: Callable[[str, str], bool],
+        toggle: Callable[[str, str], object],
+    ) -> None:
+        label = f"{pair[0].capitalize()} {verb} {pair[1].capitalize()}"
+        super().__init__(label, lambda: toggle(*pair), label)
         self._roster = roster
-        self._hunter = hunter
-        self._prey = prey
+        self._pair = pair
+        self._is_on = is_on
 
     def state(self) -> Colour | None:
-        return shape_and_colour(self._roster, self._hunter)[1] if self._roster.hunts(self._hunter, self._prey) else None
+        return shape_and_colour(self._roster, self._pair[0])[1] if self._is_on(*self._pair) else None
 
     def paint(self, pen: Pen) -> None:
         paint_cell(pen, colour := self.state())

@@ -8,7 +8,7 @@ from game.editing.tools import Workspace
 from game.scenes.common.chart.measures import relevant_measures
 from game.scenes.common.chart.view import Chart
 from game.scenes.common.panel.species.editor import SpeciesEditor, surprise_button
-from game.scenes.common.panel.species.roster import Roster
+from game.scenes.common.panel.species.roster import FIRST_RATE_OF_CHANGE, Roster
 from game.scenes.common.relevance import matters_to
 from game.sim.base.settings import Setting, Value
 from game.sim.editing import tuning
@@ -20,8 +20,8 @@ from game.ui.widgets.sliders import Gesture, one_gesture
 GROUPS = ("Your rules", "Flock", "Hunt", "Life", "Body", "Senses", "Surroundings", "Identity")
 # These settings appear and disappear as others change. They come last in their group, so that they never push a
 # slider away from under the pointer.
-DEPENDENT = ("offspring", "capacity", "mutation")
-AT_ZERO = {"capacity": "No limit", "stamina": "Never tires"}
+DEPENDENT = ("meal", "offspring", "capacity", "mutation", "speed_mutation")
+AT_ZERO = {"capacity": "No limit", "stamina": "Never tires", "hunger": "Needs no food"}
 
 
 def applicable(settings: Iterable[Setting], workspace: Workspace) -> list[Setting]:
@@ -108,7 +108,7 @@ class SpeciesPage:
     def _declared(self) -> list[Setting]:
         """Every setting that the tab can show, with those of users' rules first.
 
-        A user's rule hides a setting of the same name. The colour and the shape are in the species editor.
+        A user's rule hides a setting of the same name. The colour, the shape and the size are in the species editor.
         """
         state = self._workspace.state
         rules = [
@@ -119,7 +119,7 @@ class SpeciesPage:
                 *(each.declaration(name) for name, each in state.rule_settings.items() if name.startswith(f"{rule}.")),
             )
         ]
-        hidden = {*state.custom_weights, "colour", "shape"}
+        hidden = {*state.custom_weights, "colour", "shape", "size"}
         own = applicable((each for each in Species.declared().values() if each.name not in hidden), self._workspace)
         return [*rules, *sorted(own, key=_sort_key)]
 
@@ -169,7 +169,7 @@ class SpeciesPage:
             return _SpanSlider(row.setting, get, set, workspace.gesture)
 
         rows = setting_rows(settings, shared, change, workspace.gesture, fold="species")
-        edit_tip = "Add, rename and remove species, and choose who hunts whom"
+        edit_tip = "Add species, such as a grazer or a hunter, and choose who hunts whom and who eats what"
         return [
             *self._chart.rows(relevant_measures(workspace.state)),
             Row(Button("Edit species", self._open_editor, edit_tip, "pencil"), surprise_button(roster)),
@@ -213,6 +213,9 @@ class SpeciesPage:
             for name in (each.name for each in self._tuned_species):
                 first = self._first_weights if key in state.custom_weights else None
                 defaults[f"{name}.{key}"] = first[key, name] if first else getattr(self._roster.first_of(name), key)
+        for each in self._tuned_species:  # a rate of 0 would switch off a change that was made in the editor
+            if each.becomes and not self._roster.first_of(each.name).becomes:
+                defaults[f"{each.name}.becomes_rate"] = FIRST_RATE_OF_CHANGE
         return defaults
 
 
