@@ -124,7 +124,7 @@ class Chart:
         for label, y in ((top, above + 8 * scale), (bottom, surface.height - 9 * scale)):
             text.draw(surface, label, (6 * scale + left, y), size, DIM, anchor="midright")
         if has_layers:
-            self._paint_legend(surface, scale)
+            self._paint_legend(surface, scale, left + 10 * scale)
 
     def _colour(self, measure: Measure, line: int) -> Colour:
         if measure.by_layer:
@@ -150,12 +150,11 @@ class Chart:
         scaled = [[top * mean / peak for mean in line] for line, peak in zip(lines, peaks, strict=True)]
         return self._series(LAYERS, ticks, scaled, dashed=True)
 
-    def _paint_legend(self, surface: pygame.Surface, scale: float) -> None:
-        """Write each layer's name and its latest mean along the top, in its colour."""
+    def _paint_legend(self, surface: pygame.Surface, scale: float, x: float) -> None:
+        """Write each layer's name and its latest mean along the top from `x`, in its colour."""
         layers = self._workspace.state.layers
         size = round(10 * scale)
         room = surface.width - (70 if self.offers_phase_plot else 7) * scale
-        x = 7 * scale
         for k, (layer, line) in enumerate(zip(layers, self.recording.lines(LAYERS)[1], strict=False)):
             mean = "" if math.isnan(line[-1]) else f" {line[-1]:.2g}"
             words = text.shorten(layer.name.capitalize() + mean, size, int((room - x) / (len(layers) - k)))

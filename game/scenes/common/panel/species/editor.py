@@ -52,7 +52,7 @@ class SpeciesEditor:
 
     roster: Roster
     close: Callable[[], object]
-    section: str = "Who hunts whom"
+    section: str = "Hunting"
     pair: list[str] = dataclasses.field(default_factory=list)  # the two species whose attraction the slider sets
 
     def __post_init__(self) -> None:
@@ -100,15 +100,15 @@ class SpeciesEditor:
 
     def _section_rows(self) -> list[Control]:
         sections: dict[str, Callable[[], list[Control]]] = {
-            "Who hunts whom": self._hunting_rows,
+            "Hunting": self._hunting_rows,
             "Attraction": self._attraction_rows,
             "Becomes": self._becoming_rows,
         }
         if self.roster.workspace.state.layers:
-            sections["Use of layers"] = lambda: self._layer_use.rows(self._own)
+            sections["Layers"] = lambda: self._layer_use.rows(self._own)
         titles = list(sections)
         shown = titles.index(self.section) if self.section in titles else 0
-        buttons = choices(titles, lambda: shown, lambda index: setattr(self, "section", titles[index]), per_row=3)
+        buttons = choices(titles, lambda: shown, lambda index: setattr(self, "section", titles[index]))
         return [*buttons, *sections[titles[shown]]()]
 
     def _appearance_rows(self, first: Species) -> list[Control]:

@@ -14,6 +14,7 @@ from game.ui import Clickable, Control, Element
 from game.ui.widgets.pen import Pen, Ruler
 from game.ui.widgets.sliders import one_gesture
 
+FEW_SPECIES = 5  # with more, a grid and the food web are drawn flatter, so that both fit a small window
 NAME_WIDTH = 76  # points for the names at the left of a grid
 # These two colours can be told apart with any kind of colour blindness.
 ATTRACTED = rgb("#3FE0D0")
@@ -63,7 +64,7 @@ class PairGrid(Control):
         self._roster = roster
         self._names = roster.names
         self._cell = cell
-        self._row_height = 30 if len(self._names) <= 5 else 21
+        self._row_height = 30 if len(self._names) <= FEW_SPECIES else 21
 
     def height(self, ruler: Ruler, width: float) -> float:
         return 20 + self._row_height * len(self._names)
@@ -181,7 +182,7 @@ class FoodWeb(Control):
         self._roster = roster
 
     def height(self, ruler: Ruler, width: float) -> float:
-        return 108
+        return 108 if len(self._roster.names) <= FEW_SPECIES else 68
 
     def state(self) -> object:
         return [(shape_and_colour(self._roster, each.name), each.hunts) for each in self._roster.species]
@@ -194,7 +195,7 @@ class FoodWeb(Control):
         ways = [pygame.Vector2(0, -1).rotate_rad(turn * (k - 0.5)) for k in range(len(roster.names))]
         middle = (min(way.y for way in ways) + max(way.y for way in ways)) / 2
         places = {
-            name: (area.centerx + 88 * way.x, area.centery + 42 * (way.y - middle))
+            name: (area.centerx + 88 * way.x, area.centery + (area.height / 2 - 12) * (way.y - middle))
             for name, way in zip(roster.names, ways, strict=True)
         }
         ink = Strokes()

@@ -30,7 +30,11 @@ def edible_layers(state: State) -> list[Layer]:
 def grazers(state: State) -> list[Species]:
     """The species that hunt nobody, and that either live on a layer or breed with no food."""
     edible = {each.name for each in edible_layers(state)}
-    return [each for each in state.species if not each.hunts and (edible & dict(each.eats).keys() or each.birth_rate)]
+
+    def grazes(species: Species) -> bool:
+        return bool(species.hunger and edible & dict(species.eats).keys())
+
+    return [each for each in state.species if not each.hunts and (grazes(each) or each.birth_rate)]
 
 
 def free_name(name: str, taken: Container[str]) -> str:

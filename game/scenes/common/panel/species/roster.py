@@ -116,12 +116,16 @@ class Roster:
             workspace.notify("The three unused species have made way. Undo brings them back")
 
     def _has_only_placeholders(self) -> bool:
-        """Whether the species are those of the empty world, unchanged, and no boid or thing belongs to them."""
+        """Whether the species are those of the empty world, unchanged, and no boid or thing belongs to them.
+
+        What they eat is not counted as a change, because the first stroke of grass sets that.
+        """
         state = self.workspace.state
         things = state.entities.values()
         named = any(each.with_species_renamed(name, None) != each for each in things for name in self.names)
-        has_boids = state.next_boid or state.settings.boids
-        return not (has_boids or named) and self.species == scenarios.load("empty").species
+        has_boids = len(state.boids) or state.releases or state.settings.boids
+        unfed = tuple(dataclasses.replace(each, eats=()) for each in self.species)
+        return not (has_boids or named) and unfed == scenarios.load("empty").species
 
     def _add_with_food(self, kind: SpeciesKind) -> None:
         workspace = self.workspace

@@ -121,7 +121,7 @@ def test_the_keyboard_alone_adds_a_species_and_sets_it_hunting(play):
     assert game.state.species[3].hunts == ("red", "blue")
 
 
-@pytest.mark.parametrize("grid", ["Who hunts whom", "Attraction"])
+@pytest.mark.parametrize("grid", ["Hunting", "Attraction", "Becomes"])
 @pytest.mark.slow
 def test_the_most_species_fit_the_smallest_window_without_scrolling(edit, grid):
     game = edit(size=(960, 600))
