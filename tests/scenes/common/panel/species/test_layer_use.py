@@ -14,10 +14,10 @@ DEPENDENT = {"Energy of a meal", "Mutation of speed", "Cost of speed", "Rate of 
 def game(play):
     game = play("arena", boids=30, catch_radius=0)
     game.click("Edit species")
-    assert "Use of layers" not in game.labels()
+    assert "Layers" not in game.labels()
     game.given(AddLayer(Layer("mud", fill=1)))
     game.click("Blue")
-    game.click("Use of layers")
+    game.click("Layers")
     return game
 
 
