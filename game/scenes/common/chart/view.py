@@ -114,7 +114,8 @@ class Chart:
         low = min(figures, default=0) if measure.by_species and not has_layers else 0
         least_range = 0.1 if is_trait else 0.01 if measure is LAYERS else 1
         high = measure.top or max([low + least_range, *figures])
-        top, bottom = (f"{figure:,.0f}" if least_range == 1 else f"{figure:.2f}" for figure in (high, low))
+        decimals = 2 if is_trait or measure is LAYERS else 0
+        top, bottom = (f"{figure:,.{decimals}f}" for figure in (high, low))
         if has_layers and measure is not LAYERS:
             series = self._layers_scaled_to(high) + series
         size = round(10 * scale)

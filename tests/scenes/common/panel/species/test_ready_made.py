@@ -23,6 +23,7 @@ def paint_grass(game):
     game.pick("Large")
     for y in (0.15, 0.25, 0.35):
         game.drag(game.at(0.2, y), game.at(1.3, y))
+    game.click("Species")
 
 
 def test_painted_grass_grazers_and_a_hunter_are_all_alive_after_five_minutes(play):
