@@ -12,8 +12,10 @@ from game.scenes.sandbox.scene import SandboxScene
 from game.sim.analysis import measures
 from game.sim.boids.rules import Rule
 from game.sim.editing.commands import AddBoids, Place
+from game.sim.editing.layer_commands import AddLayer
 from game.sim.editing.species_commands import ReplaceSpecies
 from game.sim.entities import Effect, Emitter
+from game.sim.model.layer import Layer
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.sim.particles import emission
@@ -68,13 +70,15 @@ def test_eight_species_and_particles_fit_the_smallest_window(play, tmp_path):
 
 @pytest.mark.parametrize(
     ("clicks", "owner", "elsewhere"),
-    [(["Red"], Species, {"colour", "shape"}), (["World"], WorldSettings, set()), (["View"], Display, set())],
+    [(["Red"], Species, {"colour", "shape", "size"}), (["World"], WorldSettings, set()), (["View"], Display, set())],
     ids=["species", "world", "view"],
 )
 def test_every_declared_setting_has_a_control_where_all_apply(play, clicks, owner, elsewhere):
-    game = play(**{"red.on_catch": "eat", "birth_rate": 0.1})
-    attracted = dataclasses.replace(game.state.species[0], attraction=(("blue", 0.5),))
-    game.given(AddBoids("red", np.float32([(0.2, 0.2)]), np.float32([0])), ReplaceSpecies("red", attracted))
+    game = play(**{"red.on_catch": "eat", "birth_rate": 0.1, "hunger": 0.1, "speed_mutation": 0.1})
+    game.given(AddLayer(Layer("mud")))
+    links = {"attraction": (("blue", 0.5),), "seeks": (("mud", 1),), "becomes": "blue"}
+    linked = dataclasses.replace(game.state.species[0], **links)
+    game.given(AddBoids("red", np.float32([(0.2, 0.2)]), np.float32([0])), ReplaceSpecies("red", linked))
     game.given(Place(Emitter((0.5, 0.5), effect=Effect.FOOD)))
     for label in clicks:
         game.click(label)
