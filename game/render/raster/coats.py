@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.render.raster.pixels import OPAQUE, ClipRect, band
+from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect, band
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, formula, kernel
 from game.sim.base.vec3 import larger, smaller
 
@@ -114,7 +114,7 @@ def _widen(cells: Floats1, across: Samples, wide: Floats1) -> bool:
         wide[:] = 0
         return False
     first, second, third = across.weights[0], across.weights[1], across.weights[2]
-    for x in range(np.uint64(len(wide))):
+    for x in range(np.uint64(len(first))):
         at = np.uint32(across.cells[x])
         wide[x] = cells[at] * first[x] + cells[at + np.uint32(1)] * second[x] + cells[at + np.uint32(2)] * third[x]
     return True
@@ -150,7 +150,7 @@ def _level(wide: Floats2, weights: Channels, x: Numeric) -> Numeric:
 
 @formula
 def _unpack(pixels: Pixels1, row: Floats2) -> None:
-    for x in range(np.uint64(row.shape[1])):
+    for x in range(np.uint64(len(pixels))):
         row[0, x] = np.float32(np.int32(pixels[x] >> 16 & 255))
         row[1, x] = np.float32(np.int32(pixels[x] >> 8 & 255))
         row[2, x] = np.float32(np.int32(pixels[x] & 255))
@@ -158,7 +158,7 @@ def _unpack(pixels: Pixels1, row: Floats2) -> None:
 
 @formula
 def _pack(row: Floats2, pixels: Pixels1) -> None:
-    for x in range(np.uint64(row.shape[1])):
+    for x in range(np.uint64(len(pixels))):
         red = np.int32(smaller(row[0, x], WHITE))
         green = np.int32(smaller(row[1, x], WHITE))
         blue = np.int32(smaller(row[2, x], WHITE))
@@ -176,9 +176,10 @@ def paint_coats(
     """
     pitch, left, top, right, bottom = band(clip, part, parts)
     count = len(coats.kinds)
-    row = np.empty((3, right - left), np.float32)
-    blades = np.empty(right - left, np.float32)
-    wide = np.empty((count, 3, right - left), np.float32)  # row r of the cells is kept in slot r % 3
+    padded = (right - left + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE  # so that every row is aligned in memory
+    row = np.zeros((3, padded), np.float32)
+    blades = np.zeros(padded, np.float32)
+    wide = np.zeros((count, 3, padded), np.float32)  # row r of the cells is kept in slot r % 3
     filled = np.zeros((count, 3), np.bool_)
     held = np.full(3, -1)
     weights = np.empty(3, np.float32)
