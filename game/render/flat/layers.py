@@ -87,7 +87,7 @@ class LayerPainter:
         """The levels of a zone. They are 0 or high, so they cross the level of the outline only at the zone's edge."""
         cells = state.cells[layer.name]
         wraps = state.space.wraps
-        levels = (cells.values > FAINT_ZONE) * (LOWEST_ZONE + (1 - LOWEST_ZONE) * _levels(cells.values))
+        levels = np.where(cells.values > FAINT_ZONE, LOWEST_ZONE + (1 - LOWEST_ZONE) * _levels(cells.values), 0)
         # Anti-alias the edges of the paint, but only where that paint has not been eaten.
         level_per_paint = np.minimum(_blurred(levels, wraps) / (_blurred(cells.paint, wraps) + np.float32(1e-6)), 2)
         levels += level_per_paint * (self._smooth[layer.name].of(layer, state) - cells.paint)
