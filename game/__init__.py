@@ -11,9 +11,24 @@ _check_python()
 from game.sim.base.errors import InputError  # noqa: E402 (an old Python must not get this far)
 
 if TYPE_CHECKING:
-    from game.api import Boids, Perception, Pursuit, Rule, World, create, load, memory, play, setting, sweep
+    from game.api import (
+        Action,
+        Boids,
+        Perception,
+        Pursuit,
+        Rule,
+        World,
+        create,
+        layer,
+        load,
+        memory,
+        play,
+        setting,
+        sweep,
+    )
 
 __all__ = [
+    "Action",
     "Boids",
     "InputError",
     "Perception",
@@ -21,6 +36,7 @@ __all__ = [
     "Rule",
     "World",
     "create",
+    "layer",
     "load",
     "memory",
     "play",

@@ -66,7 +66,7 @@ def test_the_tutorials_file_sweeps_and_its_memory_and_chance_rewind(tmp_path, mo
     catches = [int(row["catches"]) for row in csv.DictReader((tmp_path / "shy.csv").read_text().splitlines())]
     assert catches[0] > catches[1]
     world = game.create("arena", boids=200)
-    assert [world.add_rule(rule) for rule in RuleFile("orbit.py").load()] == ["orbit", "shy", "panic"]
+    assert [world.add_rule(rule) for rule in RuleFile("orbit.py").load()] == ["orbit", "shy", "panic", "graze"]
     world.step(20)
     straight = world.state_hash()
     world.seek(5)

@@ -17,6 +17,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.api.arguments import checked_rules
 from game.api.progress import bar
@@ -26,9 +27,11 @@ from game.sim.analysis import measures
 from game.sim.analysis.figures import DIGITS, figures
 from game.sim.analysis.history import first_extinction
 from game.sim.base.errors import InputError, brief
+from game.sim.base.rng import check_seed
 from game.sim.base.settings import Setting, Value
 from game.sim.base.units import TICKS_PER_SECOND
-from game.sim.boids import custom_rules
+from game.sim.boids.custom.names import names_for
+from game.sim.boids.custom.settings import settings_of
 from game.sim.boids.rules import Rule
 from game.sim.editing import tuning
 from game.sim.model.state import State
@@ -96,7 +99,15 @@ class Trial:
             row[f"{name}.mean_count"] = round(float(column[(self.ticks + 1) // 2 :].mean()), DIGITS)
             row |= {key: means[key] for key in (f"{name}.mean_polarisation", f"{name}.mean_rotation")}
             row[f"{name}.flocks"] = measures.flock_count(measures.of_species(state, k))
+        history = world.history() if state.records else {}
+        for name in state.records:
+            row[name.replace(".", ".mean_")] = _mean_of_known(history[name][(self.ticks + 1) // 2 :])
         return row | (_user_columns(self.experiment.measure, world, row) if self.experiment.measure else {})
+
+
+def _mean_of_known(values: NDArray[np.float64]) -> float | None:
+    known = values[~np.isnan(values)]
+    return float(known.mean()) if len(known) else None
 
 
 def _as_run(state: State, name: str, value: Value) -> Value:
@@ -166,21 +177,23 @@ def _rule_values(simulation: Simulation, rules: Sequence[Rule]) -> dict[str, obj
     state = simulation.state
     saved_names = {id(rule): name for name, rule in simulation.rules.items()}
     values: dict[str, object] = {}
-    for name, rule in zip(custom_rules.names_for(rules), rules, strict=True):
+    for name, rule in zip(names_for(rules), rules, strict=True):
         old = saved_names[id(rule)]
         weights = state.custom_weights.get(old, [0.0] * len(state.species))  # 0 if the rule was removed
         values |= {f"{each.name}.{name}": weight for each, weight in zip(state.species, weights, strict=True)}
-        for key, declared in custom_rules.settings_of(rule).items():
+        for key, declared in settings_of(rule).items():
             value = declared.with_value(state.rule_settings.get(f"{old}.{key}", declared).value).value
             values[f"{name}.{key}"] = declared.typed(value)
     return values
 
 
-def plan(experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: int, ticks: int) -> list[Trial]:
+def plan(
+    experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: int | Iterable[int], ticks: int
+) -> list[Trial]:
     """A trial for every combination of the values and every seed. Bad input is refused before any trial runs."""
     if not isinstance(vary, Mapping):
         raise InputError(f"vary must map settings to lists of values, such as {{'wander': [0, 1]}}, not {brief(vary)}.")
-    seed_count = int(SEED_COUNT.check(seeds))
+    chosen_seeds = _checked_seeds(seeds)
     tick_count = worlds.check_ticks(ticks)
     # A world without boids is quick to make, and has all the settings that the values are checked against.
     empty = Scenario("", experiment.scenario.species, layers=experiment.scenario.layers).tuned({"boids": 0})
@@ -189,7 +202,7 @@ def plan(experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: in
     choices = {name: _checked_values(state, name, values) for name, values in vary.items()}
     _check_headings(vary, rehearsal, state)
     winners = _winners(state, list(vary), experiment.settings)
-    runs = seed_count * math.prod(map(len, choices.values()))
+    runs = len(chosen_seeds) * math.prod(map(len, choices.values()))
     if runs > MAX_RUNS:
         raise InputError(f"That makes {runs:,} runs, and a sweep has at most {MAX_RUNS:,}.")
     trials = []
@@ -198,8 +211,17 @@ def plan(experiment: Experiment, vary: Mapping[str, Iterable[object]], seeds: in
         given = experiment.settings | values
         changes: dict[str, object] = {name: value for name, value in values.items() if name not in winners}
         changes |= {name: given[name] for name in winners}
-        trials += [Trial(experiment, values, changes, seed, tick_count) for seed in range(seed_count)]
+        trials += [Trial(experiment, values, changes, seed, tick_count) for seed in chosen_seeds]
     return trials
+
+
+def _checked_seeds(seeds: int | Iterable[int]) -> Sequence[int]:
+    if isinstance(seeds, str) or not isinstance(seeds, Iterable):
+        return range(int(SEED_COUNT.check(seeds)))
+    chosen = [check_seed(each) for each in itertools.islice(seeds, MAX_RUNS + 1)]
+    if not chosen or len(set(chosen)) < len(chosen):
+        raise InputError(f"seeds must be a count, or a list of different seeds such as [3, 7], not {brief(chosen)}.")
+    return chosen
 
 
 class _Target(NamedTuple):
@@ -290,7 +312,7 @@ def run_trials(
 def sweep(
     what: PathLike,
     vary: Mapping[str, Iterable[object]],
-    seeds: int = 1,
+    seeds: int | Iterable[int] = 1,
     ticks: int = 600,
     executor: Executor | None = None,
     rules: Iterable[Rule] = (),
@@ -298,10 +320,12 @@ def sweep(
     progress: bool = False,
     **settings: object,
 ) -> list[ResultRow]:
-    """Run a scenario, or a save's build, for every combination of the values in `vary`, with `seeds` seeds from 0.
+    """Run a scenario, or a save's build, for every combination of the values in `vary`, and for every seed.
 
-    Returns a dict of results for each run, in that order. The runs go to the `executor`. Without one, they run in this
-    process, one after another. Each run gets a copy of the `rules`, at weight 1. `measure(world)` is called at the end
+    `seeds` is a list of seeds, or a count of seeds from 0. Returns a dict of results for each run, in that order. The
+    runs go to the `executor`. Without one, they run in this process, one after another.
+
+    Each run gets a copy of the `rules`, at weight 1. `measure(world)` is called at the end
     of each run, and returns a number or a dict of numbers, which become extra columns. A setting of one
     species, such as `red.wander`, wins over a varied setting of all the species, such as `wander`.
 
@@ -320,6 +344,11 @@ def sweep(
     >>> [(row["seed"], row["population"]) for row in rows]
     [(0, 30), (1, 30), (0, 60), (1, 60)]
     """
+    if isinstance(what, World):
+        raise InputError(
+            "A sweep makes a new world for each run, so it takes a built-in name or a file, and not a World. "
+            'Write world.save("start.flock"), and sweep "start.flock", with any rules=[...] that the world has.'
+        )
     if measure is not None and not callable(measure):
         raise InputError(f"measure must be a function that takes a world, not {brief(measure)}.")
     if executor is not None and not callable(getattr(executor, "submit", None)):

@@ -15,8 +15,10 @@ from game.storage.paths import PathLike, as_path
 from game.storage.toml import scenarios
 
 
-def create(what: PathLike = "arena", seed: int | None = None, **settings: object) -> World:
+def create(what: PathLike = "arena", seed: int | None = None, rules: Iterable[Rule] = (), **settings: object) -> World:
     """Make a new world from a built-in scenario's name or a scenario file, with any settings changed.
+
+    Each of the `rules` is added at weight 1.
 
     >>> import game
     >>> world = game.create("arena", seed=1, boids=30)
@@ -33,7 +35,7 @@ def create(what: PathLike = "arena", seed: int | None = None, **settings: object
     >>> game.create("arena", boids=30, **{"red.agility": 0.25}).get("red.agility")
     0.25
     """
-    return World(worlds.start(scenarios.load(what), seed, settings))
+    return World(worlds.start(scenarios.load(what), seed, settings, checked_rules(rules)))
 
 
 def load(path: PathLike, rules: Iterable[Rule] = ()) -> World:

@@ -31,12 +31,12 @@ class LiveParticles:
     @property
     def position(self) -> NDArray[np.float64]:
         """(n, 2) or (n, 3), normalised like that of the boids."""
-        return read_only(self._vectors(POSITION) / np.array(self._state.size))
+        return read_only((self._axes(POSITION) / np.array(self._state.size)[:, None]).T)
 
     @property
     def velocity(self) -> Vectors:
         """(n, 2) or (n, 3), in world units a second."""
-        return read_only(self._vectors(VELOCITY))
+        return read_only(self._axes(VELOCITY).copy().T)
 
     @property
     def age(self) -> Scalars:
@@ -75,8 +75,9 @@ class LiveParticles:
         """`dot`, `streak` or `puff`."""
         return read_only(self._from_emitter("shape").astype(np.str_))
 
-    def _vectors(self, rows: slice) -> Vectors:
-        return self._state.particles.live[rows][: len(self._state.size)].T.copy()
+    def _axes(self, rows: slice) -> Vectors:
+        """A row for each axis, as the pool has them. numpy is many times faster along long rows."""
+        return self._state.particles.live[rows][: len(self._state.size)]
 
     def _scalars(self, row: int) -> Scalars:
         return read_only(self._state.particles.live[row].copy())

@@ -20,9 +20,11 @@ from game.sim.analysis.figures import figures, species_figures
 from game.sim.analysis.history import History
 from game.sim.base.errors import InputError, brief, unknown
 from game.sim.base.settings import Value
-from game.sim.base.units import Point
+from game.sim.base.units import Point, Scalars
 from game.sim.base.vectors import as_vectors
-from game.sim.boids import custom_rules
+from game.sim.boids.custom.call import refuse_changes_to
+from game.sim.boids.custom.memory import all_memories
+from game.sim.boids.custom.settings import take_assignments, use_as_starting_values
 from game.sim.boids.rules import Rule
 from game.sim.boids.view import Boids
 from game.sim.editing import placement, tuning
@@ -73,8 +75,24 @@ class World:
     """
 
     def __init__(self, simulation: Simulation) -> None:
-        self.simulation = simulation  # internal
+        self._simulation = simulation
         self.recorded = History()  # internal
+        for rule in simulation.rules.values():
+            use_as_starting_values(rule)
+
+    @property
+    def simulation(self) -> Simulation:
+        """Internal. It first takes any value that the script has assigned to a rule, as in `rule.reach = 0.1`."""
+        simulation = self._simulation
+        for name, rule in simulation.rules.items():
+            for key, value in take_assignments(rule, simulation.lineage):
+                if name in simulation.state.custom_weights:
+                    simulation.do(Set(f"{name}.{key}", value))
+        return simulation
+
+    @simulation.setter
+    def simulation(self, simulation: Simulation) -> None:
+        self._simulation = simulation
 
     def __repr__(self) -> str:
         return f"<World at tick {self.tick}: {self.counts()}, {len(self.particles)} particles>"
@@ -100,7 +118,7 @@ class World:
     @property
     def boids(self) -> Boids:
         """A live view of the boids, which follows every step, seek and reset. The arrays taken from it are copies."""
-        return Boids(lambda: self.simulation.state)
+        return Boids(lambda: self.simulation.state, self._memories)
 
     @property
     def particles(self) -> LiveParticles:
@@ -125,7 +143,7 @@ class World:
         """A hash of all the simulated state, as hex text. It is the same on every computer and back end."""
         return self.simulation.state_hash()
 
-    def measures(self, species: str | None = None) -> dict[str, Value]:
+    def measures(self, species: str | None = None) -> dict[str, Value | None]:
         """The world's measures now, as in one row of `run --csv`.
 
         For one species, they are its `count`, `polarisation`, `rotation` and `flocks`. Polarisation is 1 when all the
@@ -157,13 +175,20 @@ class World:
         accelerator.prepare()
         return self.recorded.table(self.simulation)
 
-    def picture(self) -> "Image":
-        """The world as the window would show it, as a PIL image. It needs no display."""
+    def picture(self, colour_by: str = "species") -> "Image":
+        """The world as the window would show it, as a PIL image. It needs no display.
+
+        `colour_by` may be anything that the window offers, such as `flock`, `energy`, or a memory as `rule.memory`.
+        """
         preflight.check(window=True)
         from game.app.offscreen import OffscreenRecorder  # imported late, so that the rest of the API needs no pygame
 
         accelerator.prepare()
-        return OffscreenRecorder(self.simulation).picture()
+        shown = self.simulation.fork()
+        shown.state.boids.extra |= self._memories()
+        recorder = OffscreenRecorder(shown)
+        recorder.colour_by(as_name(colour_by))
+        return recorder.picture()
 
     def step(self, ticks: int = 1, progress: bool = False) -> None:
         """Advance by `ticks` ticks of 1/60 s each. `progress` shows a progress bar.
@@ -216,7 +241,7 @@ class World:
         >>> world.tick, world.counts()
         (0, {'red': 1, 'blue': 0, 'green': 0})
         """
-        custom_rules.refuse_changes_to(self.simulation.state)
+        refuse_changes_to(self.simulation.state)
         self.simulation = self.simulation.without_future().restarted(seed)
 
     def get(self, name: str) -> Value:
@@ -399,7 +424,7 @@ class World:
         self.simulation.do(Remove(int(id)))
 
     def add_rule(self, rule: Rule, weight: float = 1.0, species: Iterable[str] | None = None) -> str:
-        """Add a steering rule to these species, or to all. Returns the name of its weight, for `set` and `get`.
+        """Add a rule to these species, or to all. Returns the name of its weight, for `set` and `get`.
 
         >>> import game
         >>> class GoRight(game.Rule):
@@ -412,12 +437,13 @@ class World:
         >>> world.get("red.go_right"), world.get("blue.go_right")
         (2.0, 0.0)
         """
+        use_as_starting_values(checked_rule(rule))
         everyone = self.simulation.state.species
         checked = float(tuning.rule_weight("weight").check(weight))
         names = self.counts() if species is None else as_list(species)
         chosen = {index_of(name, everyone) for name in names}
         weights = [checked if k in chosen else 0.0 for k in range(len(everyone))]
-        return self.simulation.add_rule(checked_rule(rule), weights)
+        return worlds.add_rule(self.simulation, rule, weights)
 
     def remove_rule(self, name: str) -> None:
         """Take away a rule, by the name that `add_rule` returned."""
@@ -438,6 +464,9 @@ class World:
         saves.save(self.simulation, as_path(path))
         if not saves.keeps_past(self.simulation):
             warnings.warn(saves.NO_PAST, stacklevel=2)
+
+    def _memories(self) -> dict[str, Scalars]:
+        return all_memories(self.simulation.state, self.simulation.rules_now())
 
     def _in_world(self, position: Sequence[float]) -> Point:
         """Check a normalised position, and convert it to world units."""

@@ -8,7 +8,10 @@ import pygame
 from PIL import Image
 
 from game.render.views import view_for
+from game.scenes.common.relevance import colourings
+from game.sim.base.errors import unknown
 from game.sim.base.units import DT, TICKS_PER_SECOND
+from game.sim.model.population import MEMORY
 from game.sim.simulation import Simulation
 from game.storage import video
 
@@ -48,6 +51,13 @@ class OffscreenRecorder:
                     writer.add(frame)
                 except video.EncoderStopped:  # the run goes on, for the sake of its other results
                     self._writers.remove(writer)
+
+    def colour_by(self, name: str) -> None:
+        """Colour the boids in one of the ways that the window offers for this world. A memory is `rule.memory`."""
+        ways = {each.removeprefix(MEMORY): each for each in colourings(self._view.simulation.state)}
+        if name not in ways:
+            raise unknown("way to colour these boids", name, ways)
+        self._view.display = self._view.display.changed({"colour_by": ways[name]})
 
     def picture(self) -> Image.Image:
         return Image.frombytes("RGB", self._surface.size, self._frame(), "raw", "BGRX")

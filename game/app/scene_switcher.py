@@ -11,7 +11,7 @@ from game.scenes.catalogue import CATALOGUE
 from game.scenes.menu import MenuScene
 from game.scenes.scene import Exit, Scene
 from game.sim.base.errors import InputError
-from game.sim.boids.custom_rules import failure_of
+from game.sim.boids.custom.mistakes import failure_of
 from game.ui import Button, Dialog, Text
 
 NOT_KEPT = "This world could not be kept"

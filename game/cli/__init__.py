@@ -6,6 +6,7 @@ import importlib
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -28,6 +29,7 @@ COMMANDS = {
     "sweep": "run many settings and seeds on all cores",
     "bench": "time whole frames of a scene",
     "list": "show the built-in names and every setting",
+    "examples": "copy the examples of rules in Python into a folder",
 }
 
 
@@ -39,7 +41,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
-    with terminal.guarded_streams():
+    with terminal.guarded_streams(), warnings.catch_warnings():
+        warnings.showwarning = lambda message, *place: print(f"flockyard: {message}", file=sys.stderr)
         try:
             try:
                 return _run(sys.argv[1:] if argv is None else argv)
@@ -81,7 +84,7 @@ def _run(words: Sequence[str]) -> int:
 
 
 def _overview() -> argparse.ArgumentParser:
-    commands = "\n".join(f"  {name:<8}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
     parser = _Parser(
         "flockyard",
         usage="flockyard [COMMAND] ...",

@@ -22,7 +22,7 @@ def add_world_arguments(parser: argparse.ArgumentParser, optional: bool = False)
     """Add the arguments that choose a world: WHAT, `--seed` and `--set`."""
     parser.add_argument("what", metavar="WHAT", nargs="?" if optional else None, help=WHAT)
     text = "The same seed gives the same run."
-    parser.add_argument("--seed", type=_reporting(check_seed), metavar="N", help=text)
+    parser.add_argument("--seed", type=seed, metavar="N", help=text)
     add_set(parser)
 
 
@@ -53,6 +53,10 @@ def values_of(pairs: Iterable[str], option: str = "--set") -> dict[str, str]:
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     """An argparse `type` that accepts a whole number from `low` to `high`."""
     return _reporting(lambda text: int(Setting("it", 0, "", low, high).check(text)))
+
+
+def seed(text: str) -> int:
+    return _reporting(check_seed)(text)
 
 
 def output_path(text: str) -> Path:

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterator
 
 from game.cli.terminal import RuleFailed
-from game.sim.boids.custom_rules import failure_of
+from game.sim.boids.custom.mistakes import failure_of
 from game.storage.rule_files import RuleFile
 
 

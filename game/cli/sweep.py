@@ -13,7 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 from game import preflight
 from game.api.experiments import MAX_RUNS, ResultRow, Trial, experiment_on, plan, run_trials
-from game.cli.options import WHAT, add_output, add_set, progress, values_of, whole_number
+from game.cli.options import WHAT, add_output, add_set, progress, seed, values_of, whole_number
 from game.cli.outputs import Outputs
 from game.cli.rules import add_rule_argument, explaining_failures, rule_files
 from game.cli.terminal import uninterrupted
@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("what", metavar="WHAT", help=f"{WHAT} Of a save, its build is run afresh.")
     text = "A setting and the values to try. May be repeated; the first is the chart's x axis."
     parser.add_argument("--vary", action="append", default=[], metavar="NAME=V1,V2,...", help=text)
-    text = "Run each combination with the seeds 0 to N - 1. Default: 1."
-    parser.add_argument("--seeds", type=whole_number(1, MAX_RUNS), default=1, metavar="N", help=text)
+    text = "Run each combination with the seeds 0 to N - 1. With commas, these very seeds: 3,7 or 7, alone. Default: 1."
+    parser.add_argument("--seeds", type=_seeds, default=1, metavar="N", help=text)
     text = "The length of each run, in ticks of 1/60 s. Default: 600."
     parser.add_argument("--ticks", type=whole_number(0, MAX_TICKS), default=600, metavar="N", help=text)
     add_set(parser)
@@ -40,6 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output(parser, "--png", "Write a chart of the means over the seeds.")
     text = "How many processes to use. Default: one for each core."
     parser.add_argument("--workers", type=whole_number(1, MAX_WORKERS), metavar="N", help=text)
+
+
+def _seeds(text: str) -> int | list[int]:
+    if "," in text:
+        return [seed(each) for each in text.removesuffix(",").split(",")]
+    return whole_number(1, MAX_RUNS)(text)
 
 
 @explaining_failures()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygame
 
 from game.render.palette import FIELD
-from game.sim.boids.custom_rules import Failure
+from game.sim.boids.custom.mistakes import Failure
 from game.sim.simulation import Simulation
 from game.storage.preferences import Options, Preferences
 from game.ui import Action, Interface, Layout, Playback, Pointer

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import dataclasses
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
@@ -9,13 +10,18 @@ import numpy as np
 
 from game.sim.base import serialise
 from game.sim.base.errors import InputError, brief
-from game.sim.boids import custom_rules
+from game.sim.boids.custom.call import refuse_changes_to
+from game.sim.boids.custom.layer import layers_of, missing_layers
+from game.sim.boids.custom.names import name_for
+from game.sim.boids.custom.settings import are_alike, settings_of
 from game.sim.boids.rules import Rule
 from game.sim.build import scenario_of
 from game.sim.editing import later_edits, releases
-from game.sim.editing.commands import AddRule, Command, Place, Remove, RemoveRule
+from game.sim.editing.commands import Command, Place, Remove, Set
 from game.sim.editing.differences import differ
+from game.sim.editing.rule_commands import AddRule, RemoveRule
 from game.sim.model.build import Build
+from game.sim.model.layer import Layer, check_layers
 from game.sim.model.state import State
 from game.sim.neighbours.fast_sums import NeighbourPass
 from game.sim.neighbours.sense import Sensed, find_neighbours, needs_neighbours, sense
@@ -129,6 +135,11 @@ class Simulation:
         lineage = Lineage() if scenario else self.lineage
         scenario = scenario or self.build()
         build = self.latest_build
+        for name in build.custom_weights:
+            layers = (*scenario.layers, *missing_layers(self.rules[name], scenario.layers))
+            with contextlib.suppress(InputError):  # if there is no room for its layers, the rule says so when it runs
+                check_layers(layers, scenario.species, scenario.dimensions)
+                scenario = dataclasses.replace(scenario, layers=layers)
         origin = scenario.start(self.seed if seed is None else seed)
         count = len(scenario.species)
         origin.custom_weights = {name: (*row, *[1.0] * count)[:count] for name, row in build.custom_weights.items()}
@@ -162,7 +173,7 @@ class Simulation:
 
     def step(self, ticks: int = 1) -> None:
         """Advance by some ticks. After a seek back, this also replays the commands that were given the first time."""
-        custom_rules.refuse_changes_to(self.state)
+        refuse_changes_to(self.state)
         self._replay(self.timeline.applied_by(self.tick))  # in case the last step was interrupted before its commands
         for _ in range(ticks):
             if not self.has_future:
@@ -175,7 +186,7 @@ class Simulation:
 
         If the run is rewound, this drops its future, with everything that was built there. See `catch_up`.
         """
-        custom_rules.refuse_changes_to(self.state)
+        refuse_changes_to(self.state)
         entry = self._apply_and_log(command, same_gesture)
         if isinstance(command, Place) and self._state.next_entity - 1 in self._state.held:
             self._holding = self._state.next_entity - 1
@@ -184,13 +195,21 @@ class Simulation:
 
     def add_rule(self, rule: Rule, weights: Sequence[float]) -> str:
         """Add a user's rule with a weight for each species, and return its name."""
-        name = custom_rules.name_for(rule, self.state.custom_weights)
+        name = name_for(rule, self.state.custom_weights)
         self._install(name, rule, tuple(weights))
         return name
 
     def replace_rule(self, name: str, rule: Rule) -> None:
-        """Use other code for a rule from now on. Its weights, its settings and what it remembers stay."""
+        """Use other code for a rule from now on. Its weights, its settings and what it remembers stay.
+
+        If the new code gives one of its layers another value for a setting, the layer takes it.
+        """
+        before = layers_of(self.rules_now()[name])
         self._install(name, rule, self.state.custom_weights[name])
+        for layer, settings in layers_of(rule).items():
+            for key, value in settings.items():
+                if layer in before and before[layer].get(key) != value:
+                    self.do(Set(f"{layer}.{key}", Layer.declared()[key].check(value)), same_gesture=True)
 
     def remove_rule(self, name: str) -> None:
         self.do(RemoveRule(name))
@@ -207,7 +226,7 @@ class Simulation:
 
     def seeking(self, tick: int) -> Seek:
         """Do a `seek` one tick at a time, yielding the share done. Closing the generator early undoes the seek."""
-        custom_rules.refuse_changes_to(self.state)
+        refuse_changes_to(self.state)
         first, last = self.timeline.start, self.timeline.end
         if isinstance(tick, bool) or not isinstance(tick, int | np.integer) or not first <= tick <= last:
             raise InputError(f"The tick to go to must be a whole number from {first} to {last}, not {brief(tick)}.")
@@ -226,12 +245,12 @@ class Simulation:
         edition = sum(each == name for each, _ in self.replaced_rules)
         # A rule that was removed and comes back unchanged needs no new edition, so a save can still replay its past.
         comes_back = name in self.rules and name not in self.state.custom_weights and not edition
-        if name in self.rules and not (comes_back and custom_rules.are_alike(rule, self.rules[name])):
+        if name in self.rules and not (comes_back and are_alike(rule, self.rules[name])):
             self.replaced_rules = {**self.replaced_rules, (name, edition): self.rules[name]}
             edition = edition + 1
         self.rules = {**self.rules, name: rule}
         try:
-            self.do(AddRule(name, weights, custom_rules.settings_of(rule), edition))
+            self.do(AddRule(name, weights, settings_of(rule), edition, missing_layers(rule, self.state.layers)))
         except InputError:
             self.rules, self.replaced_rules = before
             raise

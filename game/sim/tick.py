@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from game.sim.boids.custom.outcome import Outcome
 from game.sim.boids.life import live
 from game.sim.boids.motion import move
 from game.sim.boids.passage import carry_boids
@@ -35,18 +36,19 @@ def advance(
     # The boids sense, steer and move. Then they eat, and catches, deaths and births are settled.
     if len(state.boids):
         perception, eaten, eaters = sense(state, neighbours)
-        steering, memories = steer(state, perception, custom_rules)
+        steering, outcome = steer(state, perception, custom_rules)
         before_writing()
-        state.boids.extra |= memories  # what users' rules remember for the next tick
-        move(state, steering, perception.obstacle_push)
+        outcome.store_in(state)  # all that users' rules have asked for, besides steering
+        move(state, steering, perception.obstacle_push, outcome.velocity)
         drained = carry_boids(state, openings) if openings else None
         grazed = eat_and_lay(state)  # on the layers, such as grass and scent
-        catches = live(state, perception, eaters, grazed, drained)
+        catches = live(state, perception, eaters, grazed, drained, outcome)
         if len(eaten):  # particles of food that a boid has reached
             state.particles.remove(eaten)
             state.eaten += len(eaten)
     else:
         before_writing()
+        Outcome().store_in(state)
     hatch(state)  # nests release new boids
 
     # Emitters give birth to particles, the particles move, and those at the end of their lifetime are removed.

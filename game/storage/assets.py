@@ -1,10 +1,17 @@
-"""Finds the files that ship with the game."""
+"""Finds the files that ship with the game. They are inside the package when installed, and beside it in a checkout."""
 
 from pathlib import Path
 
+_PACKAGE = Path(__file__).resolve().parent.parent
+
 
 def asset(*parts: str) -> Path:
-    """The path of a shipped file: `assets` is inside the package when installed, and beside it in a checkout."""
-    package = Path(__file__).resolve().parent.parent
-    inside = package / "assets"
-    return (inside if inside.is_dir() else package.parent / "assets").joinpath(*parts)
+    return _shipped("assets").joinpath(*parts)
+
+
+def examples_folder() -> Path:
+    return _shipped("docs/examples")
+
+
+def _shipped(folder: str) -> Path:
+    return _PACKAGE / folder if (_PACKAGE / folder).is_dir() else _PACKAGE.parent / folder

@@ -5,6 +5,7 @@ This runs arbitrary code, so no save, scenario or level is ever allowed to name 
 
 import contextlib
 import contextvars
+import importlib
 import inspect
 import sys
 import traceback
@@ -19,6 +20,9 @@ from game.sim.boids.rules import Rule
 from game.storage.paths import PathLike, as_path, read_bytes, shown
 
 MAX_RULE_FILE_BYTES = 4 * 2**20
+NOT_UTF_8 = "It is saved as UTF-16 or ANSI, and Python needs UTF-8. In your editor, Save As with the encoding UTF-8."
+
+Stamp = tuple[int, int, int]
 
 _loading = contextvars.ContextVar("loading", default=False)
 
@@ -28,29 +32,34 @@ class RuleFile:
 
     def __init__(self, path: PathLike) -> None:
         self.path = as_path(path)
-        self._loaded: tuple[int, ...] | None = None
+        self._stamps: dict[Path, Stamp | None] = {self.path: None}  # of the file and of those that it imports
 
     def load(self) -> list[Rule]:
         """Run the file afresh, and return an instance of each rule that it defines."""
-        return self.read().rules()
+        code = self.read()
+        try:
+            return code.rules()
+        finally:
+            self._stamps |= {path: _stamp(path) for path in _files_used(self.path, sys.exception())} | self._stamps
 
     def read(self) -> "RuleCode":
-        self._loaded = self._stamp()  # first, so that a save during the reading counts as a change
+        self._stamps = {path: _stamp(path) for path in self._stamps}  # first, so that a save meanwhile is noticed
         return RuleCode(self.path, read_bytes(self.path, MAX_RULE_FILE_BYTES, "a file of rules"))
 
     def changed(self) -> bool:
-        """Whether the file has been saved since the last attempt to load it."""
-        return self._stamp() not in (None, self._loaded)
+        """Whether the file, or one beside it that it imports, has been saved since the last attempt to load it."""
+        return any(_stamp(path) not in (None, stamp) for path, stamp in self._stamps.items())
 
-    def _stamp(self) -> tuple[int, ...] | None:
-        """Numbers that change whenever the file is saved.
 
-        Returns None while the file is missing or empty, as it is for a moment when an editor saves it.
-        """
-        with contextlib.suppress(OSError, ValueError):
-            if (status := self.path.stat()).st_size:
-                return status.st_mtime_ns, status.st_size, status.st_ino
-        return None
+def _stamp(path: Path) -> Stamp | None:
+    """Numbers that change whenever a file is saved.
+
+    Returns None while the file is missing or empty, as it is for a moment when an editor saves it.
+    """
+    with contextlib.suppress(OSError, ValueError):
+        if (status := path.stat()).st_size:
+            return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,8 @@ class RuleCode:
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.path)]
         message = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError | ValueError) and not lines and not _is_utf_8(self.text):
+            return f"Cannot load {shown(self.path)}. {NOT_UTF_8}"
         if isinstance(error, _NeedsArguments):
             message, line = error.args
             lines.append(line)
@@ -108,6 +119,10 @@ class _NeedsArguments(TypeError):
     """A rule's class cannot be called without arguments. `args` holds the message and the line number."""
 
 
+def _is_utf_8(text: bytes) -> bool:
+    return b"\0" not in text and text.decode(errors="ignore").encode() == text
+
+
 def is_loading() -> bool:
     """Whether a file is being run only for its rules, so that a `game.play` in it should open no window."""
     return _loading.get()
@@ -115,7 +130,7 @@ def is_loading() -> bool:
 
 @contextlib.contextmanager
 def _module_for(path: Path) -> Iterator[types.ModuleType]:
-    """A new, empty module in which to run the file. Its code may import the files beside it.
+    """A new, empty module in which to run the file. Its code may import the files beside it, which are read afresh.
 
     Their folder goes last on `sys.path`, so that a user's file named random.py does not hide the standard module.
     """
@@ -125,11 +140,38 @@ def _module_for(path: Path) -> Iterator[types.ModuleType]:
     sys.modules[module.__name__] = module  # dataclasses and pickle look for it there
     if folder not in sys.path:
         sys.path.append(folder)
+    for name in _modules_beside(path):
+        del sys.modules[name]
+    importlib.invalidate_caches()
     token = _loading.set(True)
+    # Python would trust its compiled copy of a file that is saved again within the same second, so make none.
+    keeps_no_copies, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield module
     finally:
+        sys.dont_write_bytecode = keeps_no_copies
         _loading.reset(token)
+
+
+def _modules_beside(path: Path) -> dict[str, Path]:
+    """The files of the modules that have been imported from the folder of this file, by their names."""
+    files = {}
+    for name, module in list(sys.modules.items()):
+        file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+        top = path.absolute().parent / name.partition(".")[0]
+        if top.name not in ("game", "__main__") and (file == top.with_name(f"{top.name}.py") or top in file.parents):
+            files[name] = file
+    return files
+
+
+def _files_used(path: Path, error: BaseException | None) -> set[Path]:
+    """The files beside this one that it has imported. If it failed, the one in which it failed is among them."""
+    files = set(_modules_beside(path).values())
+    if error and (cause := error.__cause__):
+        names = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(cause.__traceback__)]
+        names += [cause.filename or ""] if isinstance(cause, SyntaxError) else []
+        files |= {file for file in map(Path, names) if path.absolute().parent in file.parents}
+    return files
 
 
 def _classes_in(module: types.ModuleType) -> list[type[Rule]]:

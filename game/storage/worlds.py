@@ -1,10 +1,13 @@
 """Turns whatever a user names (a built-in scenario, a scenario file, a level or a save) into a running world."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 
 from game.sim.base.errors import InputError, brief
 from game.sim.base.settings import Setting, Value
-from game.sim.boids import custom_rules
+from game.sim.boids.custom.mistakes import why_nothing_is_ruled
+from game.sim.boids.custom.names import names_for
+from game.sim.boids.custom.settings import settings_of
 from game.sim.boids.rules import Rule
 from game.sim.editing import tuning
 from game.sim.editing.commands import Set
@@ -65,10 +68,8 @@ def split_values(
     scenario: Scenario, values: Mapping[str, object], rules: Sequence[Rule]
 ) -> tuple[dict[str, object], dict[str, object]]:
     """Split `values` into the scenario's own settings and the rest, which can only be set once the rules are added."""
-    names = custom_rules.names_for(rules)
-    declared = {
-        f"{name}.{key}" for name, rule in zip(names, rules, strict=True) for key in custom_rules.settings_of(rule)
-    }
+    names = names_for(rules)
+    declared = {f"{name}.{key}" for name, rule in zip(names, rules, strict=True) for key in settings_of(rule)}
 
     def is_own(name: str) -> bool:
         try:
@@ -80,9 +81,16 @@ def split_values(
     return own, {name: value for name, value in values.items() if name not in own}
 
 
+def add_rule(simulation: Simulation, rule: Rule, weights: Sequence[float]) -> str:
+    """Add a user's rule, and return its name. Warn if the world has nothing for it to act on."""
+    if reason := why_nothing_is_ruled(simulation.state):
+        warnings.warn(reason, stacklevel=3)
+    return simulation.add_rule(rule, weights)
+
+
 def _add_rules_and_set(simulation: Simulation, rules: Sequence[Rule], values: Mapping[str, object]) -> None:
     for rule in rules:
-        simulation.add_rule(rule, [1.0] * len(simulation.state.species))
+        add_rule(simulation, rule, [1.0] * len(simulation.state.species))
     for name, value in values.items():
         simulation.do(Set(name, live_value(simulation.state, name, value)))
 

@@ -94,7 +94,8 @@ def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
     monkeypatch.setattr(card_module.ScenarioCard, "picture_tick", 2)
     game.click("Presets")
     cards = game.scene.cards
-    assert sorted(card.label for card in cards) == sorted(scenarios.load(name).title for name in scenarios.built_in())
+    presets = set(scenarios.built_in()) - {"blank"}  # in which nothing happens without a rule in Python
+    assert sorted(card.label for card in cards) == sorted(scenarios.load(name).title for name in presets)
     assert len({pygame.image.tobytes(card.picture, "RGB") for card in cards}) == len(cards)
     game.click(cards[1].label)
     assert game.scene.simulation.scenario.title == cards[1].label

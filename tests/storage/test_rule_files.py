@@ -1,7 +1,9 @@
 """Files of rules: loading, loading again, their errors, and opening a world with them."""
 
 import csv
+import itertools
 import os
+import sys
 
 import pytest
 
@@ -100,3 +102,29 @@ def test_a_table_has_a_byte_order_mark_only_when_asked(tmp_path):
         spreadsheet.write(path := tmp_path / "a.csv", [{"é": 1}], byte_order_mark=mark)
         assert path.read_bytes().startswith(start)
         assert list(csv.DictReader(path.read_text("utf-8-sig").splitlines())) == [{"é": "1"}]
+
+
+def test_a_file_beside_it_is_watched_and_read_afresh_even_after_an_error(file, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    helper = file.path.with_name("how_far.py")
+    file.path.write_text("import how_far\n" + PUSH.replace("0.25", "how_far.REACH"))
+    stamps = itertools.count(file.path.stat().st_mtime_ns // 10**9 * 10**9, 1000)
+
+    def save(text):
+        helper.write_text(text)
+        os.utime(helper, ns=(next(stamps),) * 2)
+
+    save("REACH = (")
+    with pytest.raises(game.InputError, match=r"SyntaxError.*how_far.py"):
+        file.load()
+    for reach in (0.25, 0.75):
+        assert not file.changed()
+        save(f"REACH = {reach}")
+        assert file.changed() and file.load()[0].reach == reach
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_a_file_in_another_encoding_is_told_how_to_be_saved(file, encoding):
+    file.path.write_text(PUSH + 'name = "café"', encoding=encoding)
+    with pytest.raises(game.InputError, match=r"push.py. It is saved as UTF-16 or ANSI.*Save As.*UTF-8"):
+        file.load()

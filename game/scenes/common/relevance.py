@@ -1,7 +1,8 @@
 """Which settings make any difference in the present world, so that a panel can leave the others out."""
 
+from game.render.life.colour_scale import BY_PACE, has_hunger, inherits_speed
 from game.sim.entities import Effect
-from game.sim.model.population import GENE, PACE
+from game.sim.model.population import AGE, ENERGY, GENE, GENERATION, MEMORY, PACE
 from game.sim.model.species import GENES, Species
 from game.sim.model.state import State
 
@@ -80,3 +81,18 @@ def _breeds(species: Species) -> bool:
 
 def _emits(state: State, effect: Effect) -> bool:
     return any(source.emitter.effect == effect for source in state.sources)
+
+
+def colourings(state: State) -> list[str]:
+    """The properties by which the boids of this world can be coloured."""
+    breeds = GENERATION in state.boids.extra or any(map(_breeds, state.species))
+    return [
+        "species",
+        "flock",
+        *([AGE] if AGE in state.boids.extra or any(each.lives for each in state.species) else []),
+        *([GENERATION] if breeds else []),
+        *([ENERGY] if has_hunger(state) else []),
+        *([BY_PACE] if inherits_speed(state) else []),
+        *(rule for rule in GENES if evolves(state) and matters(rule, state)),
+        *(MEMORY + name for name in state.boids.remembered()),
+    ]

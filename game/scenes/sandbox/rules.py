@@ -9,7 +9,7 @@ from game.editing.tools import Workspace
 from game.editing.workspace import CAUGHT_UP
 from game.render.palette import TEXT, WARNING
 from game.sim.base.errors import InputError
-from game.sim.boids.custom_rules import Failure
+from game.sim.boids.custom.mistakes import Failure
 from game.sim.boids.rules import Rule
 from game.sim.simulation import Simulation
 from game.storage.rule_files import RuleFile

@@ -21,7 +21,7 @@ from game.scenes.sandbox.files import FileTab
 from game.scenes.sandbox.result import ResultBanner
 from game.scenes.sandbox.rules import UserRules
 from game.sim.base.errors import InputError
-from game.sim.boids.custom_rules import Failure
+from game.sim.boids.custom.mistakes import Failure
 from game.sim.editing.commands import Spawn
 from game.sim.editing.releases import is_kept
 from game.sim.model.state import State

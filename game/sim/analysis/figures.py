@@ -7,7 +7,7 @@ import numpy as np
 from game.sim.analysis import measures
 from game.sim.base.settings import Value
 from game.sim.base.units import DT
-from game.sim.boids.custom_rules import RESERVED_NAMES
+from game.sim.boids.custom.names import RESERVED_NAMES
 from game.sim.model.state import State
 
 DIGITS = 6
@@ -35,8 +35,8 @@ def layer_means(state: State) -> dict[str, float]:
     return {name: float(cells.values.mean(dtype=np.float64)) for name, cells in state.cells.items()}
 
 
-def figures(state: State, taken: Container[str] = ()) -> dict[str, Value]:
-    """One row of a table: the time, the count of each species, the measures of the flocks, and the layers."""
+def figures(state: State, taken: Container[str] = ()) -> dict[str, Value | None]:
+    """One row of a table: the time, each species' count, the measures of the flocks, the layers and rules' records."""
     return {
         "tick": state.tick,
         "seconds": round(state.tick * DT, DIGITS),
@@ -45,10 +45,11 @@ def figures(state: State, taken: Container[str] = ()) -> dict[str, Value]:
         "catches": state.catches,
         **_of_flocks(state),
         **{layer_column(name, taken): round(mean, DIGITS) for name, mean in layer_means(state).items()},
+        **state.records,
     }
 
 
-def species_figures(state: State, index: int) -> dict[str, Value]:
+def species_figures(state: State, index: int) -> dict[str, Value | None]:
     alone = measures.of_species(state, index)
     return {"count": len(alone.boids), **_of_flocks(alone)}
 

@@ -1,4 +1,4 @@
-"""A run's counts and layers at every tick. They are recorded as it runs, and any that were missed are replayed."""
+"""A run's counts, layers and records at every tick. They are noted as it runs. Missed ticks are replayed."""
 
 from array import array
 from dataclasses import dataclass, field
@@ -21,19 +21,21 @@ Series = NDArray[np.int64]
 
 @dataclass
 class _TickRange:
-    """Consecutive ticks in which the world has the same species and the same layers.
+    """Consecutive ticks in which the world has the same species, layers and records.
 
-    For each tick, `numbers` holds each species' count, the number of particles, the catches, and each layer's mean.
+    For each tick, `numbers` holds each species' count, the number of particles, the catches, each layer's mean,
+    and each of the records of users' rules.
     """
 
     first: int
     species: tuple[str, ...]
     layers: tuple[str, ...]
+    records: tuple[str, ...]
     numbers: "array[float]" = field(default_factory=lambda: array("d"))
 
     @property
     def width(self) -> int:
-        return len(self.species) + 2 + len(self.layers)
+        return len(self.species) + 2 + len(self.layers) + len(self.records)
 
     @property
     def end(self) -> int:
@@ -45,6 +47,7 @@ class _Columns(NamedTuple):
     particles: Series
     catches: Series
     means: dict[str, NDArray[np.float64]]  # by layer
+    records: dict[str, NDArray[np.float64]]  # NaN where there was no value
 
 
 class History:
@@ -69,8 +72,8 @@ class History:
         return self._columns(simulation).counts
 
     def table(self, simulation: Simulation) -> dict[str, NDArray[Any]]:
-        """The counts and the layers' means as a table, with the same headings as `figures`."""
-        counts, particles, catches, means = self._columns(simulation)
+        """The counts, the layers' means and the records as a table, with the same headings as `figures`."""
+        counts, particles, catches, means, records = self._columns(simulation)
         ticks = np.arange(simulation.timeline.start, simulation.tick + 1)
         return {
             "tick": ticks,
@@ -79,6 +82,7 @@ class History:
             "particles": particles,
             "catches": catches,
             **{layer_column(name, taken=counts): column for name, column in means.items()},
+            **records,
         }
 
     def _columns(self, simulation: Simulation) -> _Columns:
@@ -87,21 +91,23 @@ class History:
         length = simulation.tick + 1 - start
         counts = {name: np.zeros(length, np.int64) for name in simulation.state.counts()}
         means = {name: np.zeros(length) for name in simulation.state.cells}
+        records: dict[str, NDArray[np.float64]] = {}
         others = np.zeros((2, length), np.int64)
         done = simulation.timeline.log[: simulation.timeline.applied]
         renamings = [each for each in done if isinstance(each.command, ReplaceSpecies | RenameLayer)]
         for tick_range in (each for each in self._ranges if each.first <= simulation.tick):
             place = slice(tick_range.first - start, min(tick_range.end - start, length))
             rows = np.array(tick_range.numbers).reshape(-1, tick_range.width)[: place.stop - place.start].T
-            by_species, others[:, place], by_layer = np.split(
-                rows, [len(tick_range.species), len(tick_range.species) + 2]
-            )
+            ends = np.cumsum([len(tick_range.species), 2, len(tick_range.layers)])
+            by_species, others[:, place], by_layer, by_record = np.split(rows, ends)
             later = [each.command for each in renamings if each.tick > tick_range.first]
             for name, column in zip(tick_range.species, by_species.astype(np.int64), strict=True):
                 counts.setdefault(_latest_name(name, later), np.zeros(length, np.int64))[place] += column
             for name, column in zip(tick_range.layers, by_layer, strict=True):
                 means.setdefault(_latest_name(name, later), np.zeros(length))[place] += column
-        return _Columns(counts, others[0], others[1], means)
+            for name, column in zip(tick_range.records, by_record, strict=True):
+                records.setdefault(name, np.full(length, np.nan))[place] = column
+        return _Columns(counts, others[0], others[1], means, records)
 
     def _complete(self, simulation: Simulation) -> None:
         """Fill in any ticks that are missing between the start and the present, as they are after loading a save."""
@@ -145,9 +151,11 @@ def _latest_name(name: str, later: list[Command]) -> str:
 def _add(ranges: list[_TickRange], state: State) -> None:
     counts = state.counts()
     means = layer_means(state)
-    if not ranges or (ranges[-1].species, ranges[-1].layers) != (tuple(counts), tuple(means)):
-        ranges.append(_TickRange(state.tick, tuple(counts), tuple(means)))
-    ranges[-1].numbers.extend((*counts.values(), len(state.particles), state.catches, *means.values()))
+    records = [np.nan if value is None else value for value in state.records.values()]
+    names = tuple(counts), tuple(means), tuple(state.records)
+    if not ranges or (ranges[-1].species, ranges[-1].layers, ranges[-1].records) != names:
+        ranges.append(_TickRange(state.tick, *names))
+    ranges[-1].numbers.extend((*counts.values(), len(state.particles), state.catches, *means.values(), *records))
 
 
 def _replayed(simulation: Simulation, first: int, end: int) -> list[_TickRange]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from game.sim.base.units import Indices, Point
 from game.sim.base.vec3 import load_all
+from game.sim.boids.custom.outcome import Outcome
 from game.sim.boids.steering import active_rules
 from game.sim.neighbours.fast_formulas import is_in_sight, sensor_of, sensor_table, sight
 from game.sim.neighbours.sense import tags_by_row
@@ -36,7 +37,7 @@ def inspect(simulation: Simulation, row: int) -> Inspection:
     mates, prey, threats = (rows[tags[rows] & mask != 0] for mask in (sensor.mates, sensor.prey, sensor.threats))
     if not is_in_sight(tags)[row]:
         prey = threats = rows[:0]
-    rules = active_rules(state, simulation.sensed().perception, simulation.rules_now(), {})
+    rules = active_rules(state, simulation.sensed().perception, simulation.rules_now(), Outcome())
     own = {name: vectors[row] * weights.take(row, mode="clip") for name, vectors, weights in rules}
     steering = {name: tuple(vector.tolist()) for name, vector in own.items() if vector.any()}
     return Inspection(row, mates, mates[ahead[mates]], prey, threats, steering)

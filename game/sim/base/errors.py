@@ -17,6 +17,18 @@ class InputError(ValueError):
     """
 
 
+class WrongUse(InputError, TypeError):
+    """Takes the place of a `TypeError` from Python, with a clearer message."""
+
+
+class WrongAttribute(InputError, AttributeError):
+    """Takes the place of an `AttributeError` from Python, with a clearer message."""
+
+
+def no_such_attribute(owner: str, name: str, known: Iterable[str]) -> WrongAttribute:
+    return WrongAttribute(str(unknown(f"field of {owner}", name, (each for each in known if each[0] != "_"))))
+
+
 def brief(value: object) -> str:
     """Quote a user's value, cut short enough for a one-line message."""
     try:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from game.sim.base.units import DT, Flags, Indices, Scalars
 from game.sim.boids import hunger, spawning
 from game.sim.boids.becoming import next_species
+from game.sim.boids.custom.outcome import UNCHANGED, Outcome
 from game.sim.model.population import AGE, GENE, GENERATION, MAX_PACE, PACE, Population
 from game.sim.model.species import GENES, MAX_WEIGHT
 from game.sim.model.state import MAX_ID, Catches, State
@@ -17,32 +18,42 @@ BIRTH_RADIUS = 0.012  # a child is born within this many world units of its pare
 Rows = NDArray[np.intp]
 
 
-def live(state: State, perception: Perception, eaters: Rows, grazed: Scalars | None, drained: Flags | None) -> Catches:
+def live(
+    state: State, perception: Perception, eaters: Rows, grazed: Scalars | None, drained: Flags | None, asked: Outcome
+) -> Catches:
     """Settle the tick's catches, changes of species, deaths and births.
 
     `eaters` are the rows of the boids that have eaten particles of food, and `grazed` is the energy that each boid has
-    gained from layers. `drained` flags the boids that went down a drain, which are always removed.
+    gained from layers. `drained` flags the boids that went down a drain, which are always removed. `asked` is what
+    users' rules want to happen as well.
     Returns the catches in which both boids are still alive, by their rows after the removal.
     """
     boids = state.boids
     catches = _catch(state, perception)
     becoming = next_species(state)
+    if asked.become is not None:
+        becoming = np.where(asked.become != UNCHANGED, asked.become, boids.species if becoming is None else becoming)
     has_energy = grazed is not None or any(each.hunger for each in state.species)
     if has_energy:
         hunger.spend_and_gain(state, grazed, meals=np.concatenate([catches.catchers, eaters]))
 
     dead = drained
+    if asked.die is not None:
+        dead = asked.die if drained is None else asked.die | drained
     children = None
     converts = catches
-    if any(each.lives for each in state.species):
+    bred_by_rules = asked.has_actions and (asked.breed is not None or AGE in boids.extra)  # now, or in an earlier tick
+    if bred_by_rules or any(each.lives for each in state.species):
         boids.extra[AGE] = boids.column(AGE) + 1
         eats = np.array([each.on_catch == "eat" for each in state.species])[boids.species[catches.catchers]]
         converts = Catches(catches.caught[~eats], catches.catchers[~eats])
-        dead = np.zeros(len(boids), np.bool_) if drained is None else drained.copy()
+        dead = np.zeros(len(boids), np.bool_) if dead is None else dead.copy()
         dead[catches.caught[eats]] = True
         fed = np.concatenate([catches.catchers[eats], eaters])
         parents = _die_and_breed(state, _room(state, perception.flockmates), fed, dead)
-        children = _children(state, parents, len(boids) - int(np.count_nonzero(dead)))
+        if asked.breed is not None:
+            parents = np.concatenate([parents, np.flatnonzero(asked.breed & ~dead)])
+        children = _children(state, parents, len(boids) - int(np.count_nonzero(dead)), asked.inherited)
 
     if has_energy:
         hunger.keep_in_range(state)
@@ -120,8 +131,11 @@ def _by_rates(state: State, room: Scalars, dead: Flags) -> Rows:
     return np.flatnonzero((chance >= dying) & (chance < dying + breeding))
 
 
-def _children(state: State, parents: Rows, survivors: int) -> Population | None:
-    """A child beside each parent. If the world has no room for all, evenly spaced parents are chosen."""
+def _children(state: State, parents: Rows, survivors: int, memories: list[str]) -> Population | None:
+    """A child beside each parent. If the world has no room for all, evenly spaced parents are chosen.
+
+    `memories` are the columns of users' rules that a child copies from its parent.
+    """
     room = max(min(MAX_BOIDS - survivors, MAX_ID - state.next_boid), 0)
     if len(parents) > room:
         state.full_at = state.tick
@@ -140,6 +154,7 @@ def _children(state: State, parents: Rows, survivors: int) -> Population | None:
     children.extra[GENERATION] = boids.column(GENERATION)[parents] + 1
     _inherit_weights(state, parents, children)
     _inherit_pace(state, parents, children)
+    children.extra |= {name: boids.column(name)[parents] for name in memories}
     if (hungry := state.trait("hunger")[parents] > 0).any():
         energy = children.energy
         energy[hungry] = hunger.split(state, parents[hungry])

@@ -67,8 +67,8 @@ class _Journeys(NamedTuple):
     solids: Solids
 
 
-def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
-    """Change speed, turn and travel for one tick."""
+def move(state: State, steering: Vectors, obstacle_push: Vectors, velocity: Vectors | None = None) -> None:
+    """Change speed, turn and travel for one tick. `velocity` holds any velocities that users' rules have set."""
     boids = state.boids
     noise = state.trait("wander")
     if any(each.wander for each in state.species):
@@ -83,15 +83,31 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors) -> None:
     new = (boids.intended_direction.T, boids.direction.T)
     turns = _Turns(steering.T, noise, state.trait("agility"), *old, *new)
     journeys = _journeys_of(state)
-    if kernels.fast():
+    if kernels.fast() and velocity is None:
         _move_each.split(kernels.parts_for(len(boids), BOIDS_PER_MOVE_THREAD), speeds, turns, journeys)
     else:
         change_speeds_with_numpy(speeds, steering)
         _turn_with_numpy(turns)
+        if velocity is not None:
+            _set_velocities(state, velocity, before)
         _travel_with_numpy(journeys)
     if state.space.dimensions == 3:
         yaw = before[:, 0] * boids.direction[:, 1] - before[:, 1] * boids.direction[:, 0]
         boids.bank += ROLL_RATE * (np.clip(BANK_PER_TURN * yaw, -MAX_BANK, MAX_BANK) - boids.bank)
+
+
+def _set_velocities(state: State, velocity: Vectors, old_direction: Vectors) -> None:
+    """Replace speeds and directions, except in the rows that hold NaN and in the pilot's."""
+    boids = state.boids
+    is_set = ~np.isnan(velocity[:, 0])
+    if state.pilot_row is not None:
+        is_set[state.pilot_row] = False
+    wanted = velocity[is_set]
+    speed = np.sqrt((wanted * wanted).sum(axis=1, keepdims=True))
+    direction = old_direction[is_set].astype(np.float64)  # a boid that stops keeps facing the same way
+    np.divide(wanted, speed, out=direction, where=speed > 1e-30)
+    boids.speed[is_set] = boids.intended_speed[is_set] = speed[:, 0]
+    boids.direction[is_set] = boids.intended_direction[is_set] = direction
 
 
 @kernel

@@ -9,9 +9,14 @@ how one boid works those out, and steering.py adds up the rules.
 """
 
 from abc import ABC, abstractmethod
+from typing import Protocol, Self
 
+from game.sim.base.errors import WrongUse
 from game.sim.base.units import Vectors
 from game.sim.base.vectors import limited, unit, zeros
+from game.sim.boids.custom import records
+from game.sim.boids.custom.action import Action
+from game.sim.boids.custom.names import usual_name
 from game.sim.boids.view import Boids
 from game.sim.neighbours.perception import Perception
 
@@ -36,8 +41,27 @@ class Rule(ABC):
     """
 
     @abstractmethod
-    def apply(self, boids: Boids, perception: Perception) -> Vectors:
-        """Return an array of shape (n, 2), or (n, 3) in 3D, and change nothing. A length of 1 is full effort."""
+    def apply(self, boids: Boids, perception: Perception) -> Vectors | Action:
+        """Return an array of shape (n, 2), or (n, 3) in 3D, in which a length of 1 is full effort. Or an `Action`."""
+
+    def record(self, /, **values: float) -> None:
+        """Note some numbers, from `apply`. Each is a column `rule.name` of the chart, the history and the CSV files."""
+        records.record(values)
+
+    def __new__(cls, /, *values: object, **settings: object) -> Self:
+        if (values or settings) and cls.__init__ is object.__init__:
+            name, value = next(iter(settings.items()), ("reach", 0.1))
+            raise WrongUse(
+                f"{cls.__name__}() takes no arguments. Declare `{name} = game.setting(...)` in its class. Then write "
+                f'`rule.{name} = {value!r}`, or `world.set("{usual_name(cls)}.{name}", {value!r})` once it is added.'
+            )
+        return super().__new__(cls)
+
+
+class SteeringRule(Protocol):
+    """The type of the built-in rules, which only steer."""
+
+    def apply(self, boids: Boids, perception: Perception) -> Vectors: ...
 
 
 class Cohesion(Rule):
@@ -127,7 +151,7 @@ class Sniff(Rule):
 
 
 # A rule's weight is the `Species` setting of the same name, so every species has its own mix of rules.
-RULES: dict[str, Rule] = {
+RULES: dict[str, SteeringRule] = {
     "cohesion": Cohesion(),
     "alignment": Alignment(),
     "separation": Separation(),

@@ -10,32 +10,31 @@ import numpy as np
 
 from game.sim.base.units import Scalars, Vectors
 from game.sim.base.vectors import add_scaled, zeros
-from game.sim.boids import custom_rules
+from game.sim.boids.custom import running
+from game.sim.boids.custom.outcome import Outcome
 from game.sim.boids.rules import RULES, Rule
 from game.sim.boids.view import Boids
 from game.sim.model.population import GENE
 from game.sim.model.state import State
 from game.sim.neighbours.perception import Perception
 
-Memories = dict[str, Scalars]  # what users' rules remember, as extra columns of the `Population`
 
-
-def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> tuple[Vectors, Memories]:
-    """The weighted sum of all the rules, and what users' rules want to remember. The state is not changed."""
+def steer(state: State, perception: Perception, custom: Mapping[str, Rule]) -> tuple[Vectors, Outcome]:
+    """The weighted sum of all the rules, and all else that users' rules ask for. The state is not changed."""
     total = zeros(*state.boids.position.shape)
-    memories = Memories()
-    for _, vectors, weights in active_rules(state, perception, custom, memories):
+    outcome = Outcome()
+    for _, vectors, weights in active_rules(state, perception, custom, outcome):
         add_scaled(total, vectors, weights)
-    return total, memories
+    return total, outcome
 
 
 def active_rules(
-    state: State, perception: Perception, custom: Mapping[str, Rule], memories: Memories
+    state: State, perception: Perception, custom: Mapping[str, Rule], outcome: Outcome
 ) -> Iterator[tuple[str, Vectors, Scalars]]:
     """Run each rule that has a weight for any boid, and yield its name, its vectors and its weights.
 
-    There is a weight for each boid, or a single weight if all are equal. What users' rules remember is added to
-    `memories`.
+    There is a weight for each boid, or a single weight if all are equal. All else that users' rules ask for is added
+    to `outcome`.
     """
     boids = Boids(lambda: state)
     idle = idle_rules(state)
@@ -46,9 +45,7 @@ def active_rules(
             yield name, RULES[name].apply(boids, perception), _for_each(weights, state)
     for name, row in state.custom_weights.items():
         if any(row):
-            vectors, remembered = custom_rules.call(name, custom[name], state, perception)
-            memories |= remembered
-            yield name, vectors, _for_each(row, state)
+            yield name, running.run(name, custom[name], state, perception, outcome), _for_each(row, state)
 
 
 def idle_rules(state: State) -> list[str]:

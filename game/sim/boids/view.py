@@ -1,25 +1,56 @@
 """The boids as rules and users' programs see them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base.errors import InputError, unknown
+from game.sim.base.errors import InputError, WrongAttribute, WrongUse, brief, no_such_attribute, unknown
 from game.sim.base.trig import atan2
-from game.sim.base.units import DT, Indices, Scalars, Vectors
+from game.sim.base.units import DT, Flags, Indices, Scalars, Vectors
 from game.sim.base.vectors import read_only
 from game.sim.boids.speed import speed_range
-from game.sim.model.population import AGE, ENERGY, GENERATION, PACE
-from game.sim.model.species import GENES
+from game.sim.model.population import AGE, ENERGY, GENERATION, PACE, remembered
+from game.sim.model.species import GENES, index_of
 from game.sim.model.state import State
 
-CHANGES_NOTHING = "A rule steers by what it returns, and cannot change the world."
+CHANGES_NOTHING = (
+    "A rule cannot change the world, except by what it returns: steering, or a game.Action with velocity, die, breed "
+    "or become. Its own numbers go in a game.memory."
+)
+_HOW_TO_CHANGE = f"{CHANGES_NOTHING} A script uses world.add_boids and world.remove_boids."
+_NO_SINGLE_BOIDS = (
+    "`boids` is not a list of boids that you can loop over or index. It has an array for each field, with a row for "
+    "each boid. Work on whole arrays, as in `boids.speed > 0.1`, or read one row, as in `boids.position[i]`."
+)
 
 
-class _ReadOnly(InputError, AttributeError):
-    """Raised when a property of `Boids` is assigned to. It has a clearer message than Python's own error."""
+class _SpeciesNumbers(np.ndarray[Any, np.dtype[np.int32]]):
+    """An ordinary array, except that it explains two mistakes. numpy would quietly find no number equal to a name."""
+
+    def __eq__(self, other: object) -> Any:
+        if np.asarray(other).dtype.kind == "U":
+            raise InputError(f"boids.species holds numbers, not names. For a mask, write boids.of({brief(other)}).")
+        return np.asarray(self) == other
+
+    def __ne__(self, other: object) -> Any:
+        return np.logical_not(self == other)
+
+    def __setitem__(self, where: Any, value: Any) -> None:
+        if not self.flags.writeable:
+            example = 'game.Action(become={"blue": mask})'
+            raise InputError(
+                f"boids.species is read-only. A rule cannot change the world, but it can return {example}."
+            )
+        super().__setitem__(where, value)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """Arithmetic on it gives an ordinary array."""
+        return array.view(np.ndarray)[()]
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 def heading_of(direction: Vectors) -> NDArray[np.float64]:
@@ -46,19 +77,29 @@ class Boids:
     3
     >>> boids.species.tolist()
     [0, 0, 1]
-    >>> boids.position[boids.species == 0].tolist()
+    >>> boids.position[boids.of("red")].tolist()
     [[0.25, 0.5], [0.75, 0.5]]
     """
 
     _present: Callable[[], State]
+    _memories: Callable[[], dict[str, Scalars]]  # columns that take the place of those in the state
 
-    def __init__(self, present: Callable[[], State]) -> None:
-        vars(self)["_present"] = present
+    def __init__(self, present: Callable[[], State], memories: Callable[[], dict[str, Scalars]] = dict) -> None:
+        vars(self).update(_present=present, _memories=memories)
 
-    def __setattr__(self, name: str, value: object) -> None:
-        if isinstance(getattr(Boids, name, None), property):
-            raise _ReadOnly(f"boids.{name} can only be read. {CHANGES_NOTHING}")
-        super().__setattr__(name, value)
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise WrongAttribute(f"boids.{name} cannot be set. {_HOW_TO_CHANGE}")
+
+    def __iter__(self) -> NoReturn:
+        raise WrongUse(_NO_SINGLE_BOIDS)
+
+    def __getitem__(self, row: object) -> NoReturn:
+        raise WrongUse(_NO_SINGLE_BOIDS)
+
+    if not TYPE_CHECKING:  # a type checker would take this to mean that every name is allowed
+
+        def __getattr__(self, name: str) -> NoReturn:
+            raise no_such_attribute("boids", name, dir(self))
 
     @property
     def _state(self) -> State:
@@ -98,9 +139,19 @@ class Boids:
         return _copy(self._state.boids.speed)
 
     @property
+    def velocity(self) -> Vectors:
+        """Its direction times its speed, in world units per second."""
+        return read_only(self._state.boids.direction * self._state.boids.speed[:, None])
+
+    @property
     def species(self) -> Indices:
         """The index of each boid's species, in the order of `World.counts()`."""
-        return _copy(self._state.boids.species)
+        return _copy(self._state.boids.species).view(_SpeciesNumbers)
+
+    def of(self, species: str) -> Flags:
+        """A mask: True for each boid of the species with this name."""
+        mask: Flags = self._state.boids.species == index_of(species, self._state.species)
+        return mask
 
     @property
     def intended_heading(self) -> NDArray[np.float64]:
@@ -164,5 +215,5 @@ class Boids:
         if ENERGY in boids.extra:
             columns[ENERGY] = self.energy
         genes = (*GENES, "pace") if PACE in boids.extra else GENES
-        columns |= {name: self.gene(name) for name in genes} | boids.remembered()
+        columns |= {name: self.gene(name) for name in genes} | remembered(boids.extra | self._memories())
         return {name: np.array(column) for name, column in columns.items()}

@@ -4,25 +4,21 @@ A command checks its input before it changes anything, so one that is refused le
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import TypeVar
+from dataclasses import dataclass
 
 import numpy as np
 
-from game.sim.base.errors import InputError, brief, unknown
+from game.sim.base.errors import InputError, brief
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Setting, Value
 from game.sim.base.units import Indices, Point, Scalars, Vectors
 from game.sim.boids import spawning
-from game.sim.boids.custom_rules import RESERVED_NAMES
 from game.sim.editing import placement, tuning
 from game.sim.entities import Emitter, Entity
 from game.sim.entities.entity import FARTHEST, as_point
-from game.sim.model.population import MEMORY
 from game.sim.model.species import index_of
-from game.sim.model.state import MAX_ID, Pilot, RuleSetting, State
+from game.sim.model.state import MAX_ID, Pilot, State
 
-T = TypeVar("T")
 _RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)
 _HEADING = Setting("heading", 0.0, "", -FARTHEST, FARTHEST)
 
@@ -207,50 +203,6 @@ class Shift(Command):
         offset = _point_in(state, self.offset)
         entities = {id: _entity(state, id) for id in self.ids}
         placement.put(state, {id: each.moved_to(tuple(np.add(each.position, offset))) for id, each in entities.items()})
-
-
-@stored("AddRule")
-@dataclass(frozen=True)
-class AddRule(Command):
-    """Give a user's rule a weight for each species. The rule itself is code, and is kept by the `Simulation`."""
-
-    name: str
-    weights: tuple[float, ...]
-    settings: dict[str, RuleSetting] = field(default_factory=dict)
-    edition: int = 0  # above 0 it may replace the rule of this name, whose settings then keep their values
-
-    def apply(self, state: State) -> None:
-        if self.name in RESERVED_NAMES or (self.name in state.custom_weights and not self.edition):
-            raise InputError(f"A rule or setting is already named {brief(self.name)}.")
-        if len(self.weights) != len(state.species):
-            raise InputError(f"The rule {brief(self.name)} needs one weight for each species.")
-        state.custom_weights[self.name] = tuple(float(tuning.rule_weight(self.name).check(w)) for w in self.weights)
-        before = _take_out(state.rule_settings, f"{self.name}.")
-        for key, each in self.settings.items():
-            tuned = before.get(name := f"{self.name}.{key}")
-            keeps = tuned is not None and tuned.value != tuned.default
-            state.rule_settings[name] = each.with_value(tuned.value) if tuned and keeps else each
-        if self.edition:
-            state.rule_editions[self.name] = self.edition
-
-
-@stored("RemoveRule")
-@dataclass(frozen=True)
-class RemoveRule(Command):
-    """Take away a user's rule, with its settings and what it remembers."""
-
-    name: str
-
-    def apply(self, state: State) -> None:
-        if self.name not in state.custom_weights:
-            raise unknown("rule", self.name, state.custom_weights)
-        del state.custom_weights[self.name]
-        _take_out(state.rule_settings, f"{self.name}.")
-        _take_out(state.boids.extra, f"{MEMORY}{self.name}.")
-
-
-def _take_out(table: dict[str, T], prefix: str) -> dict[str, T]:
-    return {name: table.pop(name) for name in list(table) if name.startswith(prefix)}
 
 
 @stored("TakeControl")

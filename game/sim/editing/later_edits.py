@@ -16,21 +16,10 @@ from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.base.particle_pool import Particles
 from game.sim.editing import releases
-from game.sim.editing.commands import (
-    AddBoids,
-    AddRule,
-    Command,
-    Edit,
-    EraseBoids,
-    Move,
-    Remove,
-    RemoveRule,
-    Replace,
-    Shift,
-    Spawn,
-)
+from game.sim.editing.commands import AddBoids, Command, Edit, EraseBoids, Move, Remove, Replace, Shift, Spawn
 from game.sim.editing.differences import commands_to
 from game.sim.editing.layer_commands import AddLayer, RemoveLayer, RenameLayer
+from game.sim.editing.rule_commands import AddRule, RemoveRule
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies, Retune
 from game.sim.entities import Entity
 from game.sim.model.build import Build

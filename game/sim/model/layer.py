@@ -15,6 +15,7 @@ from game.sim.model.world_settings import MAX_EXTENT
 
 MAX_LAYERS = 4
 MAX_PAINT_POINTS = 10_000  # in all the strokes of a world. More would make its scenario file too large.
+MAX_VALUE = 1e30  # of a cell, which is kept in 32 bits
 OVERHANG = 2  # worlds: how far outside a stroke may run, as it does when it crosses a seam
 
 # The colour and the look that a new layer gets from its name. Any other name gets the first free one of _SPARE_COLOURS.

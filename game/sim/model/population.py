@@ -76,9 +76,7 @@ class Population:
         return len(self.id)
 
     def remembered(self) -> dict[str, Scalars]:
-        """What users' rules remember, as `rule.memory`, and for a vector as `rule.memory.x` and so on."""
-        names = (name for name in self.extra if name.startswith(MEMORY) and not name.endswith(KNOWN))
-        return {name.removeprefix(MEMORY): self.extra[name] for name in names}
+        return remembered(self.extra)
 
     @classmethod
     def newborn(cls, first_id: int, species: int, flock: int, position: Vectors, direction: Vectors, rng: Rng) -> Self:
@@ -120,3 +118,9 @@ class Population:
         """The row of the boid with this id, or None if it is gone."""
         row = int(np.searchsorted(self.id, id))
         return row if row < len(self) and self.id[row] == id else None
+
+
+def remembered(extra: dict[str, Scalars]) -> dict[str, Scalars]:
+    """What users' rules remember in these columns, as `rule.memory`, and for a vector as `rule.memory.x` and so on."""
+    names = (name for name in extra if name.startswith(MEMORY) and not name.endswith(KNOWN))
+    return {name.removeprefix(MEMORY): extra[name] for name in names}

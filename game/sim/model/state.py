@@ -135,6 +135,8 @@ class State:
     strokes: tuple[BrushStroke, ...] = field(default=(), metadata=UNHASHED)
     # By the name of a user's rule: how often its code has been replaced.
     rule_editions: dict[str, int] = field(default_factory=dict, metadata=UNHASHED)
+    # What users' rules have measured, as `rule.name`. None is no value. They have no effect on the run.
+    records: dict[str, float | None] = field(default_factory=dict, metadata=UNHASHED)
     # Part of the build, and of no effect on the run: what was done to the boids before the first tick.
     releases: tuple[Release, ...] = field(default=(), metadata=UNHASHED)
     # The scenario's flocks, which follow the changes to its species. None, in an early save, is the scenario's own.

@@ -3,9 +3,11 @@
 import functools
 import math
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 
+from game.sim.base.errors import no_such_attribute
 from game.sim.base.units import Indices, Point, Vectors
 from game.sim.base.vectors import read_only, zeros
 from game.sim.neighbours.fast_queries import Pairs, Positions, nearest, pairs
@@ -73,3 +75,8 @@ class Perception:
     def random(self) -> np.random.Generator:
         """Random numbers for this rule. They depend on the seed and the tick, so a replay draws the same ones."""
         return np.random.default_rng(self._entropy)
+
+    if not TYPE_CHECKING:  # a type checker would take this to mean that every name is allowed
+
+        def __getattr__(self, name: str) -> NoReturn:
+            raise no_such_attribute("perception", name, dir(self))

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from game.sim.base import particle_pool, serialise
 from game.sim.base.units import Point
-from game.sim.boids.custom_rules import RESERVED_NAMES
-from game.sim.editing.commands import AddRule, Edit
+from game.sim.boids.custom.names import RESERVED_NAMES
+from game.sim.editing.commands import Edit
+from game.sim.editing.rule_commands import AddRule
 from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
 from game.sim.entities.entity import FARTHEST
 from game.sim.layers.grid import grid_for
-from game.sim.model.layer import check_layers, check_strokes
+from game.sim.model.layer import MAX_VALUE, check_layers, check_strokes
 from game.sim.model.population import MAX_PACE, NEVER
 from game.sim.model.releases import Flock, PlacedBoids, species_of
 from game.sim.model.species import MAX_WEIGHT, check_species
@@ -50,6 +51,7 @@ def check_state(state: State, scenario: Scenario, rules: Collection[str]) -> Non
         require(named and weighed, "a rule's weights")
     require(all(_is_sound(entity) for entity in scenario.entities), "the scenario")
     require(all(name.partition(".")[0] in state.custom_weights for name in state.rule_settings), "a rule's settings")
+    require(all(name.partition(".")[0] in state.custom_weights for name in state.records), "a rule's records")
     require(state.full_at <= state.tick and min(state.counters.values(), default=0) >= 0, "a counter")
     _check_boids(state)
     _check_entities(state)
@@ -169,7 +171,9 @@ def _check_layers(state: State) -> None:
     for cells in state.cells.values():
         shaped = cells.paint.shape == cells.values.shape == grid_for(state.size)[:2]
         in_rows = cells.paint.flags.c_contiguous and cells.values.flags.c_contiguous
-        require(shaped and in_rows and _within(cells.paint, 0, 1) and _within(cells.values, 0, 1e30), "a layer's cells")
+        require(
+            shaped and in_rows and _within(cells.paint, 0, 1) and _within(cells.values, 0, MAX_VALUE), "a layer's cells"
+        )
 
 
 def _check_particles(state: State) -> None:

@@ -25,7 +25,8 @@ from game.sim.editing import (
     later_edits,
     releases,
 )
-from game.sim.editing.commands import AddRule, Command, RemoveRule
+from game.sim.editing.commands import Command
+from game.sim.editing.rule_commands import AddRule, RemoveRule
 from game.sim.model.state import State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation

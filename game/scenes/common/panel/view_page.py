@@ -1,12 +1,10 @@
 """The side panel's page about how the world is shown."""
 
 from game.editing.tools import Workspace
-from game.render.life.colour_scale import BY_PACE, has_hunger, inherits_speed, title_of
+from game.render.life.colour_scale import BY_PACE, title_of
 from game.render.view import Display
 from game.scenes.common.panel.species.page import applicable
-from game.scenes.common.relevance import evolves, matters
-from game.sim.model.population import AGE, ENERGY, GENERATION, MEMORY
-from game.sim.model.species import GENES
+from game.scenes.common.relevance import colourings
 from game.sim.model.state import State
 from game.ui import Button, Control, Heading, Row, Tab, choices, defaults_button, setting_rows
 
@@ -16,20 +14,6 @@ TIPS = {
     "flock": "By the flock that it started in",
     BY_PACE: "By the speed that it inherited",
 }
-
-
-def colourings(state: State) -> list[str]:
-    """The properties by which the boids of this world can be coloured."""
-    return [
-        "species",
-        "flock",
-        *([AGE] if any(each.lives for each in state.species) else []),
-        *([GENERATION] if any(each.birth_rate or each.offspring or each.hunger for each in state.species) else []),
-        *([ENERGY] if has_hunger(state) else []),
-        *([BY_PACE] if inherits_speed(state) else []),
-        *(rule for rule in GENES if evolves(state) and matters(rule, state)),
-        *(MEMORY + name for name in state.boids.remembered()),
-    ]
 
 
 def view_tab(workspace: Workspace) -> Tab:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import game
-from game.sim.boids.custom_rules import failure_of
+from game.sim.boids.custom.mistakes import failure_of
 from game.storage.flock import saves
 
 
