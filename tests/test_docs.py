@@ -77,6 +77,7 @@ def test_the_tutorials_file_sweeps_and_its_memory_and_chance_rewind(tmp_path, mo
 def test_the_api_page_names_everything_public():
     owners = game, game.World, game.Boids, game.Perception
     names = [name for owner in owners for name in (*dir(owner), *game.Perception.__annotations__) if name[0] != "_"]
+    names.remove("simulation")  # World marks it as internal
     assert [name for name in names if not re.search(rf"[`.]{name}\b", page("docs/api.md"))] == []
 
 

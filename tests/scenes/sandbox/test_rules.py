@@ -1,6 +1,7 @@
 """The edit-and-see loop of a user's rule, in the window."""
 
 import itertools
+import json
 import os
 
 import pytest
@@ -124,3 +125,22 @@ def test_esc_and_continue_keep_the_rules_and_a_later_day_opens_the_world_without
     game.enter("Evade", "3")
     game.press("esc")
     assert entry.path.read_bytes() == saved and len(shelf.entries()) == 2
+
+
+def test_a_reloaded_rule_brings_its_layer_and_its_record_is_charted_exported_and_restored(game, write):
+    recording = "        self.record(debt=-perception.tick / 1000)\n        return"
+    write(
+        EAST.replace("    force =", "    moss = game.layer(fill=1)\n    force =").replace("        return", recording)
+    )
+    game.frames(60)
+    game.click("push: debt")
+    game.frames()
+    chart = game.scene.chart
+    ticks, (line,) = chart.recording.lines()
+    assert list(game.state.cells) == ["moss"] and line[-1] == -(ticks[-1] - 1) / 1000
+    table = chart.recording.table()
+    assert (table[0]["push.debt"], table[-1]["push.debt"]) == ("", line[-1])
+    memento = json.loads(json.dumps(chart.memento()))
+    chart.recording.clear()
+    chart.restore(memento)
+    assert chart.recording.table() == table and chart.shown.record == "push.debt"

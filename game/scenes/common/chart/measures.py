@@ -27,11 +27,12 @@ class Measure:
     top: float | None = None  # the top of the vertical axis, if that is fixed
     by_species: bool = False
     by_layer: bool = False
+    record: str = ""  # if a user's rule records it: its name in `State.records`
 
     @property
     def key(self) -> str:
         """The measure's name in saved files and in exports."""
-        return self.label.lower().replace(" ", "_")
+        return self.record or self.label.lower().replace(" ", "_")
 
 
 def _of_whole_world(label: str, tip: str, read: Callable[[State], float], top: float | None = None) -> Measure:
@@ -75,15 +76,35 @@ OF_BOIDS = (POPULATION, CATCHES, POLARISATION, ROTATION, FLOCKS)
 MEASURES = {each.key: each for each in (*OF_BOIDS, PARTICLES, *TRAITS.values(), LAYERS, SPEED)}
 
 
+@functools.cache
+def record_measure(name: str) -> Measure:
+    """The measure for one of the numbers that users' rules record."""
+
+    def read(state: State) -> Figures:
+        value = state.records.get(name)
+        return {} if value is None else {WHOLE_WORLD: value}
+
+    rule, _, own_name = name.partition(".")
+    return Measure(f"{rule}: {own_name}", f"{own_name}, as the rule {rule} records it", read, record=name)
+
+
+def measure_named(key: object) -> Measure | None:
+    """The measure with this `key`. Only a record has a full stop in its key."""
+    if not isinstance(key, str):
+        return None
+    return record_measure(key) if "." in key else MEASURES.get(key)
+
+
 def relevant_measures(state: State) -> list[Measure]:
     """The measures of boids and layers that can change in this world."""
     traits = [each for rule, each in TRAITS.items() if matters(rule, state)] if evolves(state) else []
-    return [*(each for each in OF_BOIDS if each is not CATCHES or has_catches(state)), *traits, *_of_life(state)]
+    return [*(each for each in OF_BOIDS if each is not CATCHES or has_catches(state)), *traits, *_occasional(state)]
 
 
-def _of_life(state: State) -> list[Measure]:
-    """The measures of layers and of inherited speed, if this world has those."""
-    return [*([LAYERS] if state.layers else []), *([SPEED] if speed_evolves(state) else [])]
+def _occasional(state: State) -> list[Measure]:
+    """The measures of layers, of inherited speed and of users' rules, if this world has those."""
+    of_life = *([LAYERS] if state.layers else []), *([SPEED] if speed_evolves(state) else [])
+    return [*of_life, *map(record_measure, state.records)]
 
 
 def default_measure(state: State) -> Measure:
@@ -94,7 +115,7 @@ def default_measure(state: State) -> Measure:
 
 def cheap_measures(state: State) -> list[Measure]:
     """The measures that are cheap enough to record whether or not they are shown."""
-    return [POPULATION, CATCHES, PARTICLES, *(TRAITS.values() if evolves(state) else ()), *_of_life(state)]
+    return [POPULATION, CATCHES, PARTICLES, *(TRAITS.values() if evolves(state) else ()), *_occasional(state)]
 
 
 def phase_axes(state: State) -> list[int]:

@@ -19,6 +19,7 @@ from game.scenes.common.chart.measures import (
     Measure,
     cheap_measures,
     default_measure,
+    measure_named,
 )
 from game.sim.analysis.figures import layer_column
 from game.sim.base.units import TICKS_PER_SECOND
@@ -121,7 +122,7 @@ class ChartRecording:
             ).state
             effort += 20
             for measure in self.drawn:
-                if state.tick // self.spacing not in self._samples[measure]:
+                if state.tick // self.spacing not in self._samples.get(measure, ()):
                     figures = _renamed(measure.read(state), _renames(LineNames.of(state), self._names))
                     self._add(measure, Sample(state.tick, figures))
                     effort += len(state.boids) + 200
@@ -143,7 +144,7 @@ class ChartRecording:
             self._samples = {
                 each: {slot // 2: kept for slot, kept in samples.items()} for each, samples in self._samples.items()
             }
-        self._samples[measure][sample.tick // self.spacing] = sample
+        self._samples.setdefault(measure, {})[sample.tick // self.spacing] = sample
         self.version += 1
 
     def lines(self, measure: Measure | None = None) -> tuple[Sequence[int], list[Sequence[float]]]:
@@ -153,7 +154,7 @@ class ChartRecording:
         """
         measure = measure or self.shown
         state = self._workspace.state
-        past = [each for _, each in sorted(self._samples[measure].items()) if each.tick <= state.tick]
+        past = [each for _, each in sorted(self._samples.get(measure, {}).items()) if each.tick <= state.tick]
         ticks = [each.tick for each in past]
         absent = 0 if measure is POPULATION else math.nan
         keys = LineNames.of(state).for_measure(measure)
@@ -168,7 +169,7 @@ class ChartRecording:
         """A row for each tick that was measured. All rows have the same columns, with "" for what was not measured."""
         self._follow_renames()
         columns: dict[str, dict[int, float]] = {}
-        for measure in MEASURES.values():
+        for measure in list(self._samples):
             ticks, lines = self.lines(measure)
             for name, line in zip(self._names.for_measure(measure), lines, strict=False):
                 if measure not in (CATCHES, PARTICLES) or any(line):
@@ -194,11 +195,11 @@ class ChartRecording:
         if not isinstance(stored, dict):
             return
         timeline = self._workspace.simulation.timeline
-        for key, measure in MEASURES.items():
-            entries = stored.get(key)
-            for entry in entries if isinstance(entries, list) else ():
-                if (sample := _parse_sample(entry, measure)) and timeline.start <= sample.tick <= timeline.end:
-                    self._add(measure, sample)
+        for key, entries in stored.items():
+            if (measure := measure_named(key)) and isinstance(entries, list):
+                for entry in entries:
+                    if (sample := _parse_sample(entry, measure)) and timeline.start <= sample.tick <= timeline.end:
+                        self._add(measure, sample)
 
 
 def _renames(before: LineNames, after: LineNames) -> dict[str, str]:
@@ -230,6 +231,7 @@ def _column_name(measure: Measure, name: str) -> str:
 def _parse_sample(entry: object, measure: Measure) -> Sample | None:
     match entry:
         case [int(tick), dict(figures)] if measure.by_species or measure.by_layer or WHOLE_WORLD in figures:
-            if all(isinstance(each, int | float) and 0 <= each < LARGEST_FIGURE for each in figures.values()):
+            lowest = -LARGEST_FIGURE if measure.record else 0
+            if all(isinstance(each, int | float) and lowest <= each < LARGEST_FIGURE for each in figures.values()):
                 return Sample(tick, figures)
     return None

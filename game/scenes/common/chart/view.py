@@ -12,7 +12,16 @@ from game.editing.tools import Workspace
 from game.render import text
 from game.render.charts import Series, line_chart, phase_plot
 from game.render.palette import ACCENT, DIM, TEXT, Colour, rgb
-from game.scenes.common.chart.measures import LAYERS, MEASURES, OF_BOIDS, POPULATION, SPEED, TRAITS, Measure, phase_axes
+from game.scenes.common.chart.measures import (
+    LAYERS,
+    OF_BOIDS,
+    POPULATION,
+    SPEED,
+    TRAITS,
+    Measure,
+    measure_named,
+    phase_axes,
+)
 from game.scenes.common.chart.recording import SAMPLE_DELAY, ChartRecording
 from game.sim.base.units import TICKS_PER_SECOND
 from game.ui import Button, Clickable, Control, Element, Row
@@ -21,6 +30,8 @@ from game.ui.widgets.manager import font_of
 from game.ui.widgets.pen import Pen, Ruler
 
 SHORTEST_SPAN = 10 * TICKS_PER_SECOND  # ticks that the time axis covers at the least
+RECORDS_IN_A_ROW = 3
+LONGEST_WORD = 14  # characters on a button
 CORNER_LABEL = 11  # points of height that the lines leave free for the label in the top right corner
 
 
@@ -59,9 +70,8 @@ class Chart:
         if not isinstance(memento, dict):
             return
         self._wants_phase_plot = memento.get("phase") is True
-        for key, measure in MEASURES.items():
-            if memento.get("shown") == key:
-                self.recording.show(measure)
+        if measure := measure_named(memento.get("shown")):
+            self.recording.show(measure)
         self.recording.restore_samples(memento.get("samples"))
 
     def rows(self, offered: Sequence[Measure]) -> list[Control]:
@@ -74,8 +84,12 @@ class Chart:
                 measure.label, lambda: self.recording.show(measure), measure.tip, selected=lambda: self.shown is measure
             )
 
-        groups = itertools.groupby(offered, lambda each: (each in OF_BOIDS, each in TRAITS.values()))
-        return [*(_WordRow(*map(button, group)) for _, group in groups), _Plot(self)]
+        built_in = [each for each in offered if not each.record]
+        records = [each for each in offered if each.record]
+        families = itertools.groupby(built_in, lambda each: (each in OF_BOIDS, each in TRAITS.values()))
+        rows = [list(family) for _, family in families]
+        rows += [records[k : k + RECORDS_IN_A_ROW] for k in range(0, len(records), RECORDS_IN_A_ROW)]
+        return [*(_WordRow(*map(button, row)) for row in rows), _Plot(self)]
 
     def picture_key(self) -> object:
         """Everything that the plot depends on. It is painted again when this changes."""
@@ -116,11 +130,14 @@ class Chart:
         high = measure.top or max([low + least_range, *figures])
         decimals = 2 if is_trait or measure is LAYERS else 0
         top, bottom = (f"{figure:,.{decimals}f}" for figure in (high, low))
+        if measure.record:  # it may be of any size, and negative
+            low, high = _range_of(figures)
+            top, bottom = f"{high:.3g}", f"{low:.3g}"
         if has_layers and measure is not LAYERS:
             series = self._layers_scaled_to(high) + series
         size = round(10 * scale)
         left = max(text.width(top, size), text.width(bottom, size))
-        above = round(CORNER_LABEL * scale) if self.offers_phase_plot or is_trait or has_layers else 0
+        above = round(CORNER_LABEL * scale) if self.offers_phase_plot or is_trait or has_layers or measure.record else 0
         line_chart(surface, surface.get_rect(), series, span, (low, high), scale, inset=(left + size // 3, above))
         for label, y in ((top, above + 8 * scale), (bottom, surface.height - 9 * scale)):
             text.draw(surface, label, (6 * scale + left, y), size, DIM, anchor="midright")
@@ -163,6 +180,12 @@ class Chart:
             x += size / 2
 
 
+def _range_of(figures: Sequence[float]) -> tuple[float, float]:
+    """The ends of an axis for these figures. They are never equal."""
+    low, high = min(figures, default=0), max(figures, default=1)
+    return (low, high) if high > low else (min(low, 0), max(high, 0) if high else 1)
+
+
 class _WordButton(Button):
     """A button that is only a small word, underlined when selected."""
 
@@ -170,7 +193,8 @@ class _WordButton(Button):
 
     @property
     def _word(self) -> str:
-        return self.label.split()[-1].capitalize()
+        word = self.label.split()[-1].replace("_", " ").capitalize()
+        return word if len(word) <= LONGEST_WORD else f"{word[: LONGEST_WORD - 1]}…"
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
         return ruler.measure(self._word, *font_of("@word")) + 2
@@ -217,5 +241,5 @@ class _Plot(Clickable):
         corner = pen.area.right - 7, 10
         if chart.offers_phase_plot:
             pen.text("Over time" if chart.shows_phase_plot else "Phase plot", corner, colour, 10, anchor="midright")
-        elif chart.shown in (*TRAITS.values(), SPEED):
+        elif chart.shown in (*TRAITS.values(), SPEED) or chart.shown.record:
             pen.text(chart.shown.label, corner, DIM, 10, anchor="midright")

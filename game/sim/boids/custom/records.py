@@ -1,6 +1,5 @@
 """`Rule.record`: the numbers that a user's rule measures. They are kept in `State.records`, as `rule.name`."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from game.sim.base.errors import InputError, brief
 from game.sim.boids.custom.call import current_call
 
+LARGEST = 1e100
 MAX_RECORDS = 64  # in a world. Each is a column of its history.
 
 
@@ -25,6 +25,6 @@ def record(values: Mapping[str, Any]) -> None:
             raise InputError(
                 f"The record {name} must be one number, such as a .mean() or a .sum(), not {brief(value)}."
             )
-        call.outcome.records[column] = float(value) if math.isfinite(value) else None
+        call.outcome.records[column] = float(value) if abs(float(value)) <= LARGEST else None  # NaN is no value either
     if len(call.state.records | call.outcome.records) > MAX_RECORDS:
         raise InputError(f"A world keeps at most {MAX_RECORDS} records. Use the same names in every tick.")
