@@ -13,6 +13,7 @@ from game.editing.tools import Workspace
 from game.scenes.common.chart.recording import ChartRecording
 from game.scenes.common.open_dialog import pick_file_to_open
 from game.sim.base.errors import InputError
+from game.sim.boids.custom.memory import all_memories
 from game.sim.boids.view import Boids
 from game.storage import spreadsheet
 from game.storage.flock import saves, shelf
@@ -103,7 +104,9 @@ class FileTab:
         self._write_table("chart", self._recording.table())
 
     def _export_boids(self) -> None:
-        columns = {name: _csv_values(array) for name, array in Boids(lambda: self._workspace.state).table().items()}
+        state = self._workspace.state
+        boids = Boids(lambda: state, lambda: all_memories(state, self._workspace.simulation.rules_now()))
+        columns = {name: _csv_values(array) for name, array in boids.table().items()}
         self._write_table(
             "boids", [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         )

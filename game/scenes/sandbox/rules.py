@@ -9,7 +9,7 @@ from game.editing.tools import Workspace
 from game.editing.workspace import CAUGHT_UP
 from game.render.palette import TEXT, WARNING
 from game.sim.base.errors import InputError
-from game.sim.boids.custom.mistakes import Failure
+from game.sim.boids.custom.mistakes import Failure, why_nothing_is_ruled
 from game.sim.boids.rules import Rule
 from game.sim.simulation import Simulation
 from game.storage.rule_files import RuleFile
@@ -41,6 +41,7 @@ class UserRules:
         self._dialog: Dialog | None = None
         self._was_running = False
         self._since_poll = 0.0
+        self._has_advised = False
         self._newest: dict[str, Rule] = {}  # the latest version of each reloaded rule, by class name
         self._reloaded: dict[RuleFile, dict[str, Rule]] = {}  # the rules of each reloaded file, by class name
         self._removed: set[str] = set()  # the class names of the rules that the player has removed
@@ -52,6 +53,10 @@ class UserRules:
             for file in self.files:
                 if file.changed():
                     self._reload(file)
+        state = self._workspace.state
+        if state.custom_weights and not self._has_advised and (reason := why_nothing_is_ruled(state)):
+            self._has_advised = True
+            self._ui().toast(reason)
         # Undo or a rewind may have brought old code back.
         if self._newest and not self._workspace.simulation.has_future:
             self._use_newest()

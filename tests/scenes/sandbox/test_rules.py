@@ -133,9 +133,13 @@ def test_a_reloaded_rule_brings_its_layer_and_its_record_is_charted_exported_and
         EAST.replace("    force =", "    moss = game.layer(fill=1)\n    force =").replace("        return", recording)
     )
     game.frames(60)
+    chart = game.scene.chart
+    assert chart.shown.record == "push.debt"
+    game.click("Population")
+    game.frames()
+    assert not chart.shown.record
     game.click("push: debt")
     game.frames()
-    chart = game.scene.chart
     ticks, (line,) = chart.recording.lines()
     assert list(game.state.cells) == ["moss"] and line[-1] == -(ticks[-1] - 1) / 1000
     table = chart.recording.table()
@@ -144,3 +148,13 @@ def test_a_reloaded_rule_brings_its_layer_and_its_record_is_charted_exported_and
     chart.recording.clear()
     chart.restore(memento)
     assert chart.recording.table() == table and chart.shown.record == "push.debt"
+    game.press("r")
+    game.frames(2)
+    assert chart.shown.record == "push.debt"
+
+
+def test_a_rule_among_only_particles_is_told_that_it_needs_boids(play, write):
+    with pytest.warns(UserWarning, match="only particles"):
+        game = play(open_scene("particles", 1, {}, [RuleFile(write(EAST))]))
+    game.frames(3)
+    assert sum("A rule acts on boids" in toast for toast in game.toasts()) == 1

@@ -20,6 +20,7 @@ from game.scenes.common.chart.measures import (
     cheap_measures,
     default_measure,
     measure_named,
+    record_measure,
 )
 from game.sim.analysis.figures import layer_column
 from game.sim.base.units import TICKS_PER_SECOND
@@ -67,6 +68,7 @@ class ChartRecording:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.shown = self._default = default_measure(workspace.state)
+        self._has_had_records = bool(workspace.state.records)
         self.clear()
 
     def clear(self) -> None:
@@ -108,6 +110,9 @@ class ChartRecording:
         state = self._workspace.state
         self._follow_renames()
         self.end = max(self.end, state.tick)
+        if state.records and not self._has_had_records:  # what a rule's author measures is what they want to see
+            self._has_had_records = True
+            self.show(record_measure(next(iter(state.records))))
         if state.tick % self.spacing == SAMPLE_DELAY:
             for measure in {*cheap_measures(state), self.shown}:
                 self._add(measure, Sample(state.tick, measure.read(state)))

@@ -76,7 +76,10 @@ class Chart:
 
     def rows(self, offered: Sequence[Measure]) -> list[Control]:
         """Buttons to choose among these measures, and the plot. Each family of measures has a row of buttons."""
-        if self.shown not in offered:
+        # A record stays chosen while its rule is there, for it has no value just after a reset.
+        state = self._workspace.state
+        awaited = not state.records and self.shown.record.partition(".")[0] in state.custom_weights
+        if self.shown not in offered and not awaited:
             self.recording.show(offered[0])
 
         def button(measure: Measure) -> _WordButton:
