@@ -14,6 +14,7 @@ from game.sim.base.settings import Value
 from game.sim.scenario import Scenario
 
 SIZE = (1600, 1000)
+MOST_RECORDS = 4  # of users' rules, each in a panel of its own
 SCALE = 1.7  # of the charts' text and lines
 PANEL_MARGIN, HEADER = 28, 132  # pixels
 LINE_COLOURS = (ACCENT, *map(rgb, ("#4A9EFF", "#FF5468", "#96F582", "#C792FF", "#4DE8E0", "#FF9A4D", "#E6ECF8")))
@@ -70,7 +71,9 @@ def _series(
 ) -> Series:
     by_place: dict[float, list[float]] = {place: [] for place in places.values()}
     for row in rows:
-        by_place[places[row[across]]].append(float(row[column]))
+        if row.get(column) is not None:  # a rule may have recorded nothing in this run
+            by_place[places[row[across]]].append(float(row[column]))
+    by_place = {place: values for place, values in by_place.items() if values}
     xs, ys = list(by_place), [summary(values) for values in by_place.values()]
     if len(xs) == 1:  # a lone point would draw no line
         xs, ys = [xs[0] - 0.5, xs[0] + 0.5], ys * 2
@@ -79,13 +82,22 @@ def _series(
 
 def _panels(scenario: Scenario, rows: Sequence[SweepResult]) -> dict[str, str]:
     """The title of each column that has something to show."""
-    panels = _SHARES | {column: title for column, title in _TOTALS.items() if any(row[column] for row in rows)}
+    panels = {column: f"{column} at the end" for column in _records(scenario, rows)[:MOST_RECORDS]}
+    panels |= _SHARES | {column: title for column, title in _TOTALS.items() if any(row[column] for row in rows)}
     counts = {
         f"{each.name}.mean_count": f"{each.name.capitalize()}, second half of the run" for each in scenario.species
     }
     if "catches" in panels or any(row[column] != rows[0][column] for column in counts for row in rows):
         panels |= counts
     return panels
+
+
+def _records(scenario: Scenario, rows: Sequence[SweepResult]) -> list[str]:
+    """The columns that users' rules have recorded. Each is named `rule.name`, and has a column `rule.mean_name` too."""
+    species = {each.name for each in scenario.species}
+    columns = dict.fromkeys(column for row in rows for column, value in row.items() if value is not None)
+    of_rules = (each for each in columns if "." in each and each.partition(".")[0] not in species)
+    return [each for each in of_rules if each.replace(".", ".mean_") in columns]
 
 
 def _grid(count: int) -> list[pygame.Rect]:

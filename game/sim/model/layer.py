@@ -41,7 +41,7 @@ class Layer(Settings):
     )
     growth: float = setting(
         0.0,
-        "How quickly it grows back up to its paint.",
+        "How quickly it grows back up to its paint. The gap closes exponentially, at this rate.",
         0,
         600,
         unit="/s",

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from game.sim.base.errors import InputError, brief
 from game.sim.base.space import Space
 from game.sim.base.units import Scalars
+from game.sim.base.vectors import read_only
 from game.sim.boids.custom.call import Call, Declared, checked, current_call, declared_by
 from game.sim.layers import use
 from game.sim.layers.grid import grid_for
@@ -45,9 +46,10 @@ def layer(**settings: object) -> Any:
 class RuleLayer:
     """A layer as a rule uses it. Positions run from 0 to 1, as `boids.position` does, and have the shape (n, 2)."""
 
-    def __init__(self, name: str, values: Scalars, space: Space) -> None:
+    def __init__(self, name: str, values: Scalars, paint: Scalars, space: Space) -> None:
         self._name = name
         self._values = values
+        self._paint = paint
         self._space = space
         self._grid = grid_for(space.size)
 
@@ -62,6 +64,11 @@ class RuleLayer:
             shapes = f"{self._values.shape}, which is (rows, columns), not {np.shape(values)}"
             raise InputError(f"The values of the layer {self._name} must have the shape {shapes}.")
         self._values[:] = values
+
+    @property
+    def paint(self) -> Scalars:
+        """What was painted, from 0 to 1, in the shape of `values`. It is what the layer grows back to."""
+        return read_only(self._paint.copy())
 
     def at(self, positions: ArrayLike) -> Scalars:
         """The value of the cell at each position."""
@@ -128,8 +135,9 @@ class _Layer(Declared):
                 f"This world has no layer {brief(self.name)} now. A reset adds it again, if there is room."
             )
         if self not in call.used:
-            values = call.outcome.layers.setdefault(self.name, call.state.cells[self.name].values.copy())
-            call.used[self] = RuleLayer(self.name, values, call.state.space)
+            cells = call.state.cells[self.name]
+            values = call.outcome.layers.setdefault(self.name, cells.values.copy())
+            call.used[self] = RuleLayer(self.name, values, cells.paint, call.state.space)
         return call.used[self]
 
     def __set__(self, rule: object, value: object) -> None:

@@ -100,3 +100,8 @@ def test_new_code_changes_only_the_settings_of_its_layer_that_it_declares_differ
     edited = type("Graze", (Graze,), {"moss": game.layer(fill=1, growth=0.3), "scent": game.layer()})
     world.simulation.replace_rule("graze", edited())
     assert (world.get("moss.fill"), world.get("moss.growth"), list(world.layers)) == (0.5, 0.3, ["moss", "scent"])
+
+
+def test_the_paint_stays_as_it_was_painted_whatever_is_taken():
+    _, got = after(lambda moss: (moss.take((0.5, 0.5), 1), moss.paint.min(), moss.values.min()))
+    assert got[1:] == (0.5, 0)

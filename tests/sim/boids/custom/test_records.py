@@ -1,13 +1,16 @@
 """Rules that measure."""
 
 import csv
+import functools
 
 import numpy as np
 import pytest
 
 import game
 from game.cli import main
+from game.render.sweep_chart import sweep_chart
 from game.storage.rule_files import RuleFile
+from game.storage.toml import scenarios
 from tests.sim.boids.custom.rules import Graze, acting, rule_of
 
 SOMETIMES = """
@@ -70,3 +73,11 @@ def test_a_picture_can_be_coloured_by_a_memory_from_the_start():
     assert world.state_hash() == before
     with pytest.raises(game.InputError, match=r"Did you mean 'graze.store'"):
         world.picture(colour_by="store")
+
+
+def test_the_chart_of_a_sweep_draws_a_record_even_if_some_runs_have_none():
+    rule = rule_of(lambda self, *_: self.record(level=self.reach) or game.Action(), reach=game.setting(0.1))
+    rows = game.sweep("blank", {"probe.reach": [0.1, 0.5, 0.9], "probe": [0, 1]}, ticks=2, rules=[rule], boids=3)
+    assert [row.get("probe.level") for row in rows] == [None, 0.1, None, 0.5, None, 0.9]
+    chart = functools.partial(sweep_chart, scenarios.load("blank"), ["probe.reach", "probe"])
+    assert chart(rows) != chart([*rows[:-1], rows[-1] | {"probe.level": 0.2}])
