@@ -29,6 +29,7 @@ LAYERS = [
     "sim.build sim.surprise",
     "sim.scenario sim.timeline",
     "sim.editing sim.tick",
+    "sim.wires",
     "sim.boids",
     "sim.neighbours sim.particles",
     "sim.layers",

@@ -8,6 +8,7 @@ from game.sim.base.settings import Value
 from game.sim.base.units import Point
 from game.sim.editing.releases import DIGITS
 from game.sim.model.state import State
+from game.sim.wires.switching import is_on
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,14 @@ class Thing:
     kind: str
     position: Point  # from 0 to 1 on each axis; for a wall, its middle
     settings: Mapping[str, Value]
-    count: int  # how many a drain has taken in, or a nest has released
+    count: int  # how many a drain has taken in, a nest has released, or a sensor holds
+    on: bool = True  # whether a source of wires is sending, or any other thing is working
 
 
 def things_in(state: State) -> Mapping[int, Thing]:
     things = {}
     for id, entity in state.entities.items():
         position = tuple(round(x / extent, DIGITS) for x, extent in zip(entity.position, state.size, strict=True))
-        things[id] = Thing(entity.kind_name, position, MappingProxyType(entity.values()), state.counters.get(id, 0))
+        settings = MappingProxyType(entity.values())
+        things[id] = Thing(entity.kind_name, position, settings, state.counters.get(id, 0), is_on(state, id))
     return MappingProxyType(things)

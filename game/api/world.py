@@ -28,11 +28,11 @@ from game.sim.boids.custom.settings import take_assignments, use_as_starting_val
 from game.sim.boids.rules import Rule
 from game.sim.boids.view import Boids
 from game.sim.editing import placement, tuning
-from game.sim.editing.commands import AddBoids, Place, Remove, RemoveBoids, Replace, Set
+from game.sim.editing.commands import AddBoids, Place, Press, Remove, RemoveBoids, Replace, Set
 from game.sim.editing.layer_commands import AddLayer, Paint, RemoveLayer
 from game.sim.editing.releases import DIGITS
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies
-from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Obstacle, Wall
+from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Nest, Obstacle, Wall
 from game.sim.model.layer import BrushStroke, layer_index, new_layer
 from game.sim.model.species import index_of, new_species
 from game.sim.simulation import Simulation
@@ -40,7 +40,7 @@ from game.storage import worlds
 from game.storage.flock import saves
 from game.storage.paths import PathLike, as_path
 from game.storage.toml import scenario_export
-from game.storage.toml.entities import emitter_kinds
+from game.storage.toml.entities import SOURCES, emitter_kinds
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -48,6 +48,12 @@ if TYPE_CHECKING:
 INLINE_SIDE = 640  # pixels, in a notebook
 
 W = TypeVar("W", bound=Barrier)
+
+
+def _with_settings(entity: Entity, settings: dict[str, object]) -> Entity:
+    """A copy of a thing with these settings, which may include `needs`."""
+    needs = as_name(settings.pop("needs", entity.needs))
+    return dataclasses.replace(entity, needs=needs).changed(settings)
 
 
 class World:
@@ -378,7 +384,7 @@ class World:
         elif end is not None:
             part = part.with_anchor(1, self._in_world(end))
         part = dataclasses.replace(part, **self._take_species_of(part, settings))
-        return self._place(part.changed(settings))
+        return self._place(_with_settings(part, settings))
 
     def add_obstacle(self, position: Sequence[float], radius: float = Obstacle.radius) -> int:
         """Add a rock (a disc, or a ball in 3D), and return its id.
@@ -408,7 +414,7 @@ class World:
         name = as_name(kind)
         if name not in kinds:
             raise unknown("kind of emitter", kind, kinds)
-        return self._place(kinds[name].changed(settings).moved_to(self._in_world(position)))
+        return self._place(_with_settings(kinds[name], settings).moved_to(self._in_world(position)))
 
     def set_emitter(self, emitter: int, position: Sequence[float] | None = None, **settings: object) -> None:
         """Change an emitter's settings, or move it."""
@@ -416,7 +422,37 @@ class World:
         if not isinstance(entity, Emitter):
             raise InputError(f"The id {emitter} belongs to one of the {entity.plural}, not to an emitter.")
         moved = entity if position is None else entity.moved_to(self._in_world(position))
-        self.simulation.do(Replace(int(emitter), moved.changed(settings)))
+        self.simulation.do(Replace(int(emitter), _with_settings(moved, settings)))
+
+    def wire(self, source: int, target: int, invert: bool = False, needs: str | None = None) -> None:
+        """Lay a wire from a sensor, drain, clock, button or relay to any thing, which then works only while it is on.
+
+        With `needs="any"`, one of the target's wires is enough. Otherwise it needs them all.
+
+        >>> import game
+        >>> world = game.create("empty")
+        >>> button = world.add_part("button", (0.1, 0.1))
+        >>> door = world.add_wall((0.5, 0.2), (0.5, 0.8))
+        >>> world.wire(button, door, invert=True)
+        >>> world.press(button)
+        >>> world.things[door].on
+        False
+        """
+        if not (start := self._entity(source)).sends_signal:
+            raise InputError(f"A wire starts at a {SOURCES}, and {source} is a {start.kind_name}.")
+        wired = self._entity(target).with_wire(int(source), bool(invert))
+        self.simulation.do(Replace(int(target), _with_settings(wired, {"needs": needs or wired.needs})))
+
+    def unwire(self, source: int, target: int) -> None:
+        """Remove the wire from one thing to another."""
+        if source not in (entity := self._entity(target)).wired_from:
+            raise InputError(f"There is no wire from {brief(source)} to {target}.")
+        self.simulation.do(Replace(int(target), entity.without_wire(source)))
+
+    def press(self, button: int) -> None:
+        """Press a button, as a click in the window does."""
+        self._entity(button)
+        self.simulation.do(Press(int(button)))
 
     def remove(self, id: int) -> None:
         """Remove one of the `things`. An emitter's particles stay until their lifetimes end."""
@@ -483,7 +519,9 @@ class World:
             if hasattr(part, name):
                 fields[name] = tuple(as_list(settings.pop(name, ())))
         if hasattr(part, "species"):
-            fields["species"] = as_name(settings.pop("species", next(iter(self.counts()))))
+            usual = next(iter(self.counts())) if isinstance(part, Nest) else ""
+            given = settings.pop("species", None)
+            fields["species"] = usual if given is None else as_name(given)
         return fields
 
     def _wall(self, kind: type[W], start: Sequence[float], end: Sequence[float]) -> W:

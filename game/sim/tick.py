@@ -19,6 +19,7 @@ from game.sim.neighbours.sense import sense
 from game.sim.particles.emission import emit, retire
 from game.sim.particles.integration import integrate
 from game.sim.particles.passage import carry_particles, courses_of
+from game.sim.wires.switching import pass_signals
 
 
 def advance(
@@ -31,7 +32,7 @@ def advance(
     before that, so an error in one leaves the world as it was.
     """
     catches = NO_CATCHES
-    openings = openings_of(state.space, state.family(Drain), state.family(Portal))  # None if there are neither
+    openings = openings_of(state.space, state.working(Drain), state.working(Portal))  # None if there are neither
 
     # The boids sense, steer and move. Then they eat, and catches, deaths and births are settled.
     if len(state.boids):
@@ -63,6 +64,7 @@ def advance(
         change_layers(state)
 
     state.tick += 1
+    pass_signals(state)  # along the wires, to switch things on and off for the next tick
     if state.referee is not None:  # a level's goal, or a game's scoring
         state.referee.judge(state, catches)
 

@@ -86,7 +86,7 @@ def release(state: State, species: int, count: int, centre: Point, spread: float
 
 def hatch(state: State) -> None:
     """Let every nest release the boids that are due in this tick, within its own limit and the world's."""
-    for id, nest in state.family(Nest).items():
+    for id, nest in state.working(Nest).items():
         before, after = (math.ceil(tick * nest.rate / TICKS_PER_SECOND) for tick in (state.tick, state.tick + 1))
         given = state.counters.get(id, 0)
         due = min(after - before, nest.limit - given)

@@ -11,13 +11,15 @@ import numpy as np
 from game.sim.base.errors import InputError, brief
 from game.sim.base.serialise import stored
 from game.sim.base.settings import Setting, Value
-from game.sim.base.units import Indices, Point, Scalars, Vectors
+from game.sim.base.units import TICKS_PER_SECOND, Indices, Point, Scalars, Vectors
 from game.sim.boids import spawning
 from game.sim.editing import placement, tuning
-from game.sim.entities import Emitter, Entity
+from game.sim.entities import Emitter, Entity, PushButton
 from game.sim.entities.entity import FARTHEST, as_point
+from game.sim.model.signal import Signal
 from game.sim.model.species import index_of
 from game.sim.model.state import MAX_ID, Pilot, State
+from game.sim.wires.switching import switch
 
 _RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)
 _HEADING = Setting("heading", 0.0, "", -FARTHEST, FARTHEST)
@@ -203,6 +205,22 @@ class Shift(Command):
         offset = _point_in(state, self.offset)
         entities = {id: _entity(state, id) for id in self.ids}
         placement.put(state, {id: each.moved_to(tuple(np.add(each.position, offset))) for id, each in entities.items()})
+
+
+@stored("Press")
+@dataclass(frozen=True)
+class Press(Command):
+    """Press a button. It is a part of the run, and not of the build."""
+
+    id: int
+
+    def apply(self, state: State) -> None:
+        button = _entity(state, self.id)
+        if not isinstance(button, PushButton):
+            raise InputError(f"Only a button can be pressed, and this is a {button.kind_name}.")
+        until = state.tick + round(button.duration * TICKS_PER_SECOND)
+        state.signals[self.id] = Signal(on=self.id not in state.off, pressed_until=until)
+        switch(state)
 
 
 @stored("TakeControl")

@@ -12,6 +12,8 @@ from game.sim.entities.emitter import Source
 from game.sim.model.species import index_of
 from game.sim.model.state import State
 from game.sim.particles.emission import evict_particles
+from game.sim.wires.signals import first_signal
+from game.sim.wires.switching import switch
 
 
 def check_dimensions(point: Point, space: Space) -> None:
@@ -34,9 +36,15 @@ def in_world_units(entity: Entity, space: Space) -> Entity:
 
 
 def put(state: State, changes: Mapping[int, Entity | None]) -> None:
-    """By id, add or replace entities, or with None remove them. If any is refused, nothing changes."""
+    """By id, add or replace entities, or with None remove them. If any is refused, nothing changes.
+
+    The wires from a thing are removed with it.
+    """
     placed = {id: _fitted(state, entity) for id, entity in changes.items() if entity is not None}
     after = {id: entity for id, entity in state.entities.items() if id not in changes} | placed
+    sources = {id: id for id, entity in after.items() if entity.sends_signal}
+    loose = {id: entity.rewired(sources) for id, entity in after.items() if set(entity.wired_from) - sources.keys()}
+    after |= loose
     families = collections.Counter(entity.plural for entity in after.values())
     for entity in placed.values():
         if families[entity.plural] > entity.most:
@@ -44,13 +52,17 @@ def put(state: State, changes: Mapping[int, Entity | None]) -> None:
     kept = {id for id, entity in after.items() if type(entity) is type(state.entities.get(id))}
     state.counters = {id: count for id, count in state.counters.items() if id in kept}
     state.entities = dict(sorted(after.items()))
+    signals = {id: signal for id, signal in state.signals.items() if id in kept}
+    signals |= {id: first for id in placed.keys() - kept if (first := first_signal(after[id], state.tick))}
+    state.signals = dict(sorted(signals.items()))
     state.next_entity = max(state.next_entity, max(placed, default=-1) + 1)
-    for id, entity in placed.items():
-        if isinstance(entity, Emitter):
+    for id in placed | loose:
+        if isinstance(entity := after[id], Emitter):
             if source := next((each for each in state.sources if each.id == id), None):
                 source.emitter = entity
             else:
                 state.sources.append(Source(id, entity, entity.position))
+    switch(state)
     if any(isinstance(entity, Obstacle) for entity in placed.values()):
         evict(state)
         evict_particles(state)

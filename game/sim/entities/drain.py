@@ -13,9 +13,13 @@ class Drain(Entity):
     """Removes the boids and particles that enter it. `State.counters` has how many."""
 
     radius: float = setting(0.04, "Its radius.", 0.005, 5, unit="u", group="Drain", curved=True)
+    at_least: int = setting(
+        1, "How many it must take before its wires turn on.", 1, 1_000_000, group="Drain", curved=True, caption="On at"
+    )
 
     plural = "parts"
     most = MOST_PARTS
     flat_only = True
+    sends_signal = True
     count_label = "Taken"
     count_help = "Boids and particles, since the run began"

@@ -3,17 +3,18 @@
 import dataclasses
 import math
 import numbers
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from game.sim.base.errors import InputError, brief
+from game.sim.base.errors import InputError, brief, unknown
 from game.sim.base.settings import Settings
 from game.sim.base.space import Space
 from game.sim.base.units import Point
 
 FARTHEST = 1000.0  # no coordinate is larger, in any unit
-MOST_PARTS = 64  # in one world: fans, drains, portals and nests together
+MOST_PARTS = 64  # in one world: fans, drains, portals, nests and the parts of circuits together
+NEEDS = ("all", "any")
 
 
 def as_point(value: Any, what: str = "A position") -> Point:
@@ -44,11 +45,18 @@ class Entity(Settings):
 
     position: Point
 
+    _: KW_ONLY
+    # The wires that lead to it, as the ids of the things that they come from. `sim/wires/` says what they do.
+    wires: tuple[int, ...] = ()
+    inverted_wires: tuple[int, ...] = ()  # these are on while their source is off
+    needs: str = "all"  # it works while "all" of its wires are on, or while "any" is
+
     plural: ClassVar[str]  # the group that it counts in, such as "obstacles"
     most: ClassVar[int]  # how many of that group a world can hold
     place_fields: ClassVar[tuple[str, ...]] = ("position",)  # the fields that hold a place in the world
     vector_fields: ClassVar[tuple[str, ...]] = ()  # the fields that hold an offset from a place
     flat_only: ClassVar[bool] = False  # whether a 3D world refuses it
+    sends_signal: ClassVar[bool] = False  # whether a wire can start from it
     count_label: ClassVar[str] = ""  # what its number in `State.counters` is called, if it has one
     count_help: ClassVar[str] = ""
 
@@ -61,6 +69,14 @@ class Entity(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "position", as_point(self.position))
+        if self.needs not in NEEDS:
+            raise unknown("value for needs", self.needs, NEEDS)
+        if both := set(self.wires) & set(self.inverted_wires):
+            raise InputError(f"It has two wires from the thing {min(both)}, and can have only one.")
+        if self.wired_from and len(self.position) == 3:
+            raise InputError("A wire works only in a 2D world.")
+        for name in ("wires", "inverted_wires"):
+            object.__setattr__(self, name, tuple(sorted(set(getattr(self, name)))))
 
     @property
     def kind_name(self) -> str:
@@ -165,6 +181,31 @@ class Entity(Settings):
         if "direction" in self.declared():
             return entity.changed({"direction": math.remainder(aim(float(self.values()["direction"])), 360)})
         return entity
+
+    # Its wires
+
+    @property
+    def wired_from(self) -> tuple[int, ...]:
+        """The ids of all the things that have a wire to it."""
+        return *self.wires, *self.inverted_wires
+
+    def with_wire(self, source: int, inverted: bool = False) -> Self:
+        """A copy with a wire from this source, in place of any that it has from there."""
+        plain = self.without_wire(source)
+        if inverted:
+            return dataclasses.replace(plain, inverted_wires=(*plain.inverted_wires, source))
+        return dataclasses.replace(plain, wires=(*plain.wires, source))
+
+    def without_wire(self, source: int) -> Self:
+        return self.rewired({each: each for each in self.wired_from if each != source})
+
+    def rewired(self, new_ids: Mapping[int, int]) -> Self:
+        """A copy whose wires come from other things. A wire whose source is not in `new_ids` is dropped."""
+        return dataclasses.replace(
+            self,
+            wires=tuple(new_ids[each] for each in self.wires if each in new_ids),
+            inverted_wires=tuple(new_ids[each] for each in self.inverted_wires if each in new_ids),
+        )
 
     # What it belongs to
 

@@ -22,6 +22,7 @@ from game.sim.entities.emitter import Source
 from game.sim.model.layer import BrushStroke, Cells, Layer
 from game.sim.model.population import GENE, NEVER, Population
 from game.sim.model.releases import Flock, Release
+from game.sim.model.signal import Signal
 from game.sim.model.species import MAX_WEIGHT, Species
 from game.sim.model.world_settings import WorldSettings
 
@@ -126,11 +127,13 @@ class State:
     next_boid: int = 0
     next_flock: int = 0
     next_entity: int = 0
-    counters: dict[int, int] = field(default_factory=dict)  # by entity: what a drain has taken, or a nest given
+    counters: dict[int, int] = field(default_factory=dict)  # by entity: what it has taken, given or sensed
     rule_settings: dict[str, RuleSetting] = field(default_factory=dict)  # of users' rules, as `rule.setting`
     full_at: int = NEVER  # the last tick at which the world had no room for a boid's birth
     layers: tuple[Layer, ...] = ()
     cells: dict[str, Cells] = field(default_factory=dict)  # of each layer, by its name, in the order of `layers`
+    signals: dict[int, Signal] = field(default_factory=dict)  # of each sensor, clock, button and relay, by id
+    off: tuple[int, ...] = ()  # the ids of the things that their wires have switched off
     # Part of the build: what was painted by hand. Left out of the hash, since `cells` has the result.
     strokes: tuple[BrushStroke, ...] = field(default=(), metadata=UNHASHED)
     # By the name of a user's rule: how often its code has been replaced.
@@ -146,18 +149,18 @@ class State:
 
     def __post_init__(self) -> None:
         self._derived: dict[object, Any] = {}
-        self._derived_from: tuple[object, ...] = (None, None, None, None)
+        self._derived_from: tuple[object, ...] = (None, None, None, None, None)
 
     def derived(self, make: Callable[["State", *Details], R], *details: *Details) -> R:
-        """The result of `make(self, *details)`, cached until the species, settings, entities or layers change.
+        """The result of `make(self, *details)`, cached until the species, settings, entities, layers or `off` change.
 
         `make` must not read the boids, the particles or the tick, since a change to those does not clear the cache.
         """
-        species, settings, entities, layers = self._derived_from
-        same_things = entities is self.entities and layers is self.layers
+        species, settings, entities, layers, off = self._derived_from
+        same_things = entities is self.entities and layers is self.layers and off is self.off
         if not (same_things and species is self.species and settings is self.settings):
             self._derived = {}
-            self._derived_from = (self.species, self.settings, self.entities, self.layers)
+            self._derived_from = (self.species, self.settings, self.entities, self.layers, self.off)
         if (key := (make, *details)) not in self._derived:
             self._derived[key] = make(self, *details)
         value: R = self._derived[key]
@@ -173,12 +176,13 @@ class State:
 
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
-        return tuple(self.family(Obstacle).values())
+        """The rocks, walls and gates that are solid now."""
+        return tuple(self.working(Obstacle).values())
 
     @property
     def forces(self) -> tuple[ForceField, ...]:
-        """The lures, scares, vortices and fans."""
-        return tuple(self.family(ForceField).values())
+        """The lures, scares, vortices and fans that act now."""
+        return tuple(self.working(ForceField).values())
 
     @property
     def emitters(self) -> tuple[Emitter, ...]:
@@ -197,6 +201,11 @@ class State:
     def family(self, kind: type[T]) -> Mapping[int, T]:
         """The entities of one kind, by id."""
         members: Mapping[int, T] = self.derived(_family, kind)
+        return members
+
+    def working(self, kind: type[T]) -> Mapping[int, T]:
+        """The entities of one kind that no wire has switched off, by id."""
+        members: Mapping[int, T] = self.derived(_working, kind)
         return members
 
     @property
@@ -254,3 +263,7 @@ def _surfaces(state: State) -> Surfaces:
 
 def _family(state: State, kind: type[Entity]) -> dict[int, Any]:
     return {id: entity for id, entity in state.entities.items() if isinstance(entity, kind)}
+
+
+def _working(state: State, kind: type[Entity]) -> dict[int, Any]:
+    return {id: entity for id, entity in state.family(kind).items() if id not in state.off}

@@ -16,7 +16,7 @@ from game.sim.base.particle_pool import POSITION, STYLE
 from game.sim.base.units import Flags, Indices, Vectors
 from game.sim.base.vec3 import load_all, store_all
 from game.sim.base.vectors import as_vectors, length, zeros
-from game.sim.entities import Effect, ForceField
+from game.sim.entities import Effect, Emitter, ForceField
 from game.sim.entities.force import force_table, pull_at
 from game.sim.layers.sniffing import layer_pull
 from game.sim.model.population import GENE
@@ -194,7 +194,7 @@ def _covered(state: State, boids_job: SensingJob) -> Flags | None:
     found = _among_particles(state, boids_job, {Effect.COVER: FOOD_TAG}, puff)
     assert found is not None
     covered: Flags = found[0].sums.toucher >= 0
-    for emitter in (each.emitter for each in fogs if each.id in state.entities and each.emitter.rate):
+    for emitter in (each.emitter for each in fogs if each.id in state.working(Emitter) and each.emitter.rate):
         covered |= state.space.distances(emitter.position, state.boids.position) < emitter.radius
     return covered
 

@@ -33,7 +33,8 @@ def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:
 
 def emit(state: State) -> None:
     """Let every emitter give off the particles that fall due in this tick."""
-    running = [(index, source) for index, source in enumerate(state.sources) if source.id in state.entities]
+    working = state.working(Emitter)
+    running = [(index, source) for index, source in enumerate(state.sources) if source.id in working]
     due = [source.births_due() for _, source in running]
     wanted = [len(moments) * source.emitter.burst for moments, (_, source) in zip(due, running, strict=True)]
     shares = fair_shares(wanted, MAX_PARTICLES - len(state.particles), state.tick)
@@ -45,7 +46,9 @@ def emit(state: State) -> None:
             born = _births(state, source, moments[np.arange(share) * len(moments) // share], surfaces)
             born[STYLE] = 2 * index
             state.particles.add(born)
-        source.came_from = source.emitter.position
+    for source in state.sources:
+        if source.id in state.entities:
+            source.came_from = source.emitter.position
 
 
 def _births(state: State, source: Source, moments: Scalars, surfaces: Surfaces | None) -> Scalars:

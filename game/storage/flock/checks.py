@@ -24,6 +24,7 @@ from game.sim.model.state import NO_CATCHES, State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
 from game.sim.scenario import SMALLEST_EXTENT, Scenario
 from game.sim.timeline import LogEntry
+from game.sim.wires.signals import first_signal
 from game.storage.flock.container import damaged
 
 LARGEST_COUNT = 2**30  # ticks and ids are stored in 32 bits, and must have room to grow
@@ -156,6 +157,10 @@ def _check_entities(state: State) -> None:
             require(all(abs(x) <= 2 * extent for x, extent in zip(entity.half, state.size, strict=False)), "a wall")
     families = collections.Counter(entity.plural for entity in state.entities.values())
     require(all(families[entity.plural] <= entity.most for entity in state.entities.values()), "the number of things")
+    sources = {id for id, entity in state.entities.items() if entity.sends_signal}
+    connected = all(sources.issuperset(entity.wired_from) for entity in state.entities.values())
+    signalling = {id for id, entity in state.entities.items() if first_signal(entity, 0)}
+    require(connected and state.signals.keys() == signalling, "the wires")
     emitters = {source.id: source.emitter for source in state.sources}
     running = {id: entity for id, entity in state.entities.items() if isinstance(entity, Emitter) or id in emitters}
     require(len(emitters) == len(state.sources) and running.items() <= emitters.items(), "the emitters")

@@ -9,7 +9,8 @@ from typing import Any
 from game.sim.base.errors import brief, is_printable, unknown
 from game.sim.base.settings import Settings
 from game.sim.build import ends_of
-from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Force, Obstacle, Wall
+from game.sim.entities import FORCES, PARTS, Barrier, Emitter, Entity, Force, Nest, Obstacle, Wall
+from game.sim.entities.entity import NEEDS
 from game.sim.model.state import MAX_ID
 from game.storage.assets import asset
 from game.storage.toml.tables import Table
@@ -20,6 +21,7 @@ MOST_KINDS_IN_FILE = 1000  # an export lists the world's own kinds, and also the
 LONGEST_KIND_NAME = 24
 WALL_OVERHANG = 2  # worlds; a wall that crosses a seam has an end outside the unit square
 _MOST = {"obstacles": Obstacle.most, "walls": Obstacle.most, "forces": Force.most, "emitters": Emitter.most}
+SOURCES = "sensor, drain, clock, button or relay"
 _ORIGIN = (0.0, 0.0)
 _ENDS = ("start", "end")  # the keys that place a wall or a gate
 _TABLES_OF_ONE_KIND = ("obstacles", "walls")  # these need no `kind`
@@ -31,7 +33,18 @@ _OTHER_FIELDS: dict[str, _Reader] = {
     "passes": lambda table, species: table.names("passes"),
     "acts_on": lambda table, species: table.names("acts_on"),
     "species": lambda table, species: table.choice("species", species, species[0] if len(species) == 1 else None),
+    "wires": lambda table, species: _ids(table, "wires"),
+    "inverted_wires": lambda table, species: _ids(table, "inverted_wires"),
+    "needs": lambda table, species: table.choice("needs", NEEDS, Entity.needs),
 }
+
+
+def _ids(table: Table, key: str) -> tuple[int, ...]:
+    given = table.get(key, [])
+    ids = given if isinstance(given, list) else [given]
+    if not all(type(each) is int for each in ids):
+        raise table.error(f"{key} must list the ids of things, such as [3, 4], not {brief(given)}.")
+    return tuple(ids)
 
 
 @functools.cache
@@ -76,6 +89,10 @@ def entities_in(
     ids = tuple(next(spare) if id is None else id for id in given)
     if max(ids, default=0) >= MAX_ID:
         raise top.error("No ids are left for the things that have none. Use smaller ids.")
+    sources = {id for id, entity in zip(ids, entities, strict=True) if entity.sends_signal}
+    for (_, table), entity in zip(tables, entities, strict=True):
+        if strays := set(entity.wired_from) - sources:
+            raise table.error(f"It has a wire from {min(strays)}, but no {SOURCES} has that id.")
     return ids if ids != tuple(range(len(ids))) else (), entities
 
 
@@ -94,9 +111,12 @@ def _entity(name: str, table: Table, dimensions: int, kinds: Mapping[str, Emitte
     if plain.flat_only and dimensions != 2:
         raise table.error(f"A {plain.kind_name} works in 2D only.")
     keys, placed = _read_place(table, plain, dimensions)
-    fields: dict[str, Any] = {name: read(table, species) for name, read in _other_fields(plain).items()}
+    required = ["species"] if isinstance(plain, Nest) else []
+    readers = {key: read for key, read in _other_fields(plain).items() if key in table or key in required}
+    fields: dict[str, Any] = {key: read(table, species) for key, read in readers.items()}
     kind = [] if name in _TABLES_OF_ONE_KIND else ["kind"]
-    entity = dataclasses.replace(table.settings(placed, [*kind, *keys, *fields, "id"]), **fields)
+    with table.blamed():
+        entity = dataclasses.replace(table.settings(placed, [*kind, *keys, *_other_fields(plain), "id"]), **fields)
     if stranger := next((each for each in entity.species_named if each not in species), None):
         raise table.error(unknown("species", stranger, species))
     return entity
@@ -136,7 +156,9 @@ def keys_of(entity: Entity, kinds: Mapping[str, Emitter]) -> dict[str, Any]:
         keys |= dict(zip(_ENDS, ends_of(entity), strict=True))
     else:
         keys |= dict(zip(entity.place_fields, entity.places(), strict=True))
-    keys |= {name: getattr(entity, name) for name in _other_fields(entity) if name == "passes" or getattr(entity, name)}
+    for name in _other_fields(entity):
+        if name == "passes" or getattr(entity, name) != getattr(type(entity), name):  # the class has the default
+            keys[name] = getattr(entity, name)
     return keys | changes(entity, plain)
 
 

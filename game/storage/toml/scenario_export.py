@@ -81,7 +81,8 @@ def _blocks(scenario: Scenario) -> Iterator[str]:
 def _entities(scenario: Scenario) -> Iterator[str]:
     """The tables of the scenario's own kinds of emitter, then those of its entities.
 
-    The reader numbers entities in the order of their tables, so ids are written only if that would give different ones.
+    The reader numbers entities in the order of their tables, so ids are written only if that would give different ones,
+    or if wires refer to them.
     """
     known = entities.emitter_kinds(scenario.kinds)
     emitters = [each for each in scenario.entities if isinstance(each, Emitter)]
@@ -91,7 +92,7 @@ def _entities(scenario: Scenario) -> Iterator[str]:
         yield block(heading("kinds", kind.kind), changes(kind, Emitter((0.0, 0.0))))
     by_id = dict(zip(scenario.ids or range(len(scenario.entities)), scenario.entities, strict=True))
     order = sorted(by_id, key=lambda id: (entities.TABLES.index(entities.table_of(by_id[id])), id))
-    numbered = order != list(range(len(order)))
+    numbered = order != list(range(len(order))) or any(each.wired_from for each in scenario.entities)
     for id in order:
         keys = entities.keys_of(by_id[id], entities.emitter_kinds(own))
         yield block(f"[[{entities.table_of(by_id[id])}]]", keys | ({"id": id} if numbered else {}))
