@@ -76,6 +76,7 @@ class Highlights:
     ghosts: tuple[Entity, ...] = ()  # several that are about to be placed, as in a paste
     box: tuple[Pixel, Pixel] | None = None  # two opposite corners of the selection box
     grid: float = 0.0  # world units between the lines of a snapping grid, which starts at the origin; 0 for none
+    wiring: bool = False  # whether the player is building, so that every wire shows in full
 
     @property
     def outlines(self) -> dict[int, Colour]:

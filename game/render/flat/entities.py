@@ -7,10 +7,12 @@ import pygame
 
 from game.render.flat.entity_painter import NEAR_BLACK, EntityCanvas, EntityPainter
 from game.render.flat.field import SOLID_FILL, SOLID_RIM
+from game.render.flat.sources import SourcePainter
 from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix, rgb
 from game.render.strokes import toward
 from game.render.view import Pixel
 from game.sim.entities import (
+    Clock,
     Drain,
     Effect,
     Emitter,
@@ -22,7 +24,10 @@ from game.sim.entities import (
     Nest,
     Obstacle,
     Portal,
+    PushButton,
+    Relay,
     Scare,
+    Sensor,
     Vortex,
     Wall,
 )
@@ -329,6 +334,10 @@ PAINTERS: dict[type[Entity], EntityPainter[Any]] = {
     Portal: PortalPainter(),
     Gate: GatePainter(),
     Nest: NestPainter(),
+    Sensor: SourcePainter(),
+    Clock: SourcePainter(),
+    PushButton: SourcePainter(),
+    Relay: SourcePainter(),
 }
 
 
