@@ -1,5 +1,7 @@
 """One tick of a world, from start to end."""
 
+import contextlib
+import dataclasses
 from collections.abc import Callable, Mapping
 
 from game.sim.boids.custom.outcome import Outcome
@@ -19,6 +21,10 @@ from game.sim.neighbours.sense import sense
 from game.sim.particles.emission import emit, retire
 from game.sim.particles.integration import integrate
 from game.sim.particles.passage import carry_particles, courses_of
+from game.sim.water.drops import drops_of, spill_excess
+from game.sim.water.flow import flow
+from game.sim.water.shore import Shore
+from game.sim.water.wetness import growth_factors, put_out_fire
 from game.sim.wires.switching import pass_signals
 
 
@@ -37,10 +43,13 @@ def advance(
     # The boids sense, steer and move. Then they eat, and catches, deaths and births are settled.
     if len(state.boids):
         perception, eaten, eaters = sense(state, neighbours)
+        if shore := Shore.of(state):  # for the species that keep out of water, or in it
+            perception = dataclasses.replace(perception, obstacle_push=perception.obstacle_push + shore.push())
         steering, outcome = steer(state, perception, custom_rules)
         before_writing()
         outcome.store_in(state)  # all that users' rules have asked for, besides steering
-        move(state, steering, perception.obstacle_push, outcome.velocity)
+        with shore.keeping_sides() if shore else contextlib.nullcontext():
+            move(state, steering, perception.obstacle_push, outcome.velocity)
         drained = carry_boids(state, openings) if openings else None
         grazed = eat_and_lay(state)  # on the layers, such as grass and scent
         catches = live(state, perception, eaters, grazed, drained, outcome)
@@ -54,14 +63,16 @@ def advance(
 
     # Emitters give birth to particles, the particles move, and those at the end of their lifetime are removed.
     if state.sources:
+        spill_excess(state)
         emit(state)
         _move_particles(state, openings)
+        put_out_fire(state)
         retire(state)
 
     # Layers burn, grow, spread and fade.
     if state.layers:
         burn_layers(state)
-        change_layers(state)
+        change_layers(state, growth_factors(state))
 
     state.tick += 1
     pass_signals(state)  # along the wires, to switch things on and off for the next tick
@@ -71,8 +82,18 @@ def advance(
 
 def _move_particles(state: State, openings: Openings | None) -> None:
     if openings is None:
-        integrate(state)
+        _fly_and_flow(state)
     else:
         before = courses_of(state)
-        integrate(state)
+        _fly_and_flow(state)
         carry_particles(state, openings, before)
+
+
+def _fly_and_flow(state: State) -> None:
+    """Drops of water flow. All the other particles fly, each by itself."""
+    drops = drops_of(state)
+    flowed = flow(state, state.particles.live[:, drops]) if len(drops) else None
+    if len(drops) < len(state.particles):
+        integrate(state)  # it is quicker to let the drops fly too, and then overwrite them, than to leave them out
+    if flowed is not None:
+        state.particles.live[:, drops] = flowed

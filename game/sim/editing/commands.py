@@ -19,6 +19,7 @@ from game.sim.entities.entity import FARTHEST, as_point
 from game.sim.model.signal import Signal
 from game.sim.model.species import index_of
 from game.sim.model.state import MAX_ID, Pilot, State
+from game.sim.water.drops import drops_of
 from game.sim.wires.switching import switch
 
 _RADIUS = Setting("radius", 0.0, "", 0, FARTHEST)
@@ -114,6 +115,21 @@ class EraseBoids(Command):
         if state.pilot_row is not None:
             kept[state.pilot_row] = True
         state.keep_boids(kept)
+
+
+@stored("EraseWater")
+@dataclass(frozen=True)
+class EraseWater(Command):
+    """Remove the drops within a radius of a point. Water belongs to the run, and not to the build."""
+
+    position: Point
+    radius: float
+
+    def apply(self, state: State) -> None:
+        drops = drops_of(state)
+        places = state.particles.live[: state.space.dimensions, drops].T
+        distances = state.space.distances(_point_in(state, self.position), places)
+        state.particles.remove(drops[distances <= float(_RADIUS.check(self.radius))])
 
 
 @stored("RemoveBoids")

@@ -62,6 +62,10 @@ class Emitter(EmitterSettings):
     most = 100
 
     @property
+    def flat_only(self) -> bool:  # type: ignore[override]
+        return self.liquid
+
+    @property
     def kind_name(self) -> str:
         return self.kind
 

@@ -7,6 +7,7 @@ from game.sim.base.settings import setting
 from game.sim.entities.entity import Entity
 
 TOP_SPEED = 6.0  # world units a second, along any axis
+ENDLESS = 10**9  # the supply of an emitter that never runs out
 
 
 class Effect(StrEnum):
@@ -171,3 +172,21 @@ class EmitterSettings(Entity):
         caption="Life of the stars",
         advanced=True,
     )
+
+    supply: int = setting(
+        ENDLESS,
+        "How many particles it gives off in all. At the highest value there is no end.",
+        0,
+        ENDLESS,
+        group="Birth",
+        curved=True,
+        advanced=True,
+    )
+    liquid: bool = setting(
+        False,
+        "Whether its particles are drops that push on each other, and stay until they are drained or erased.",
+        group="Flight",
+        only_in=2,
+        advanced=True,
+    )
+    viscosity: float = setting(0.0, "For a liquid: 0 is water and 1 is honey.", group="Flight", curved=True, only_in=2)

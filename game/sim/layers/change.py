@@ -11,7 +11,7 @@ import numpy as np
 
 from game.sim.base import kernels
 from game.sim.base.exponential import share_per_tick
-from game.sim.base.kernels import Floats2, kernel
+from game.sim.base.kernels import Floats2, Numeric, kernel
 from game.sim.base.particle_pool import POSITION, STYLE
 from game.sim.base.units import DT, Scalars
 from game.sim.contact.clearance import barred, within
@@ -25,12 +25,16 @@ MAX_FLOW = 0.2  # the share of a difference that may cross one side of a cell in
 TRACE = np.float32(1e-20)  # less than this counts as nothing. Processors are very slow with far smaller numbers.
 
 
-def change_layers(state: State) -> None:
+def change_layers(state: State, watering: Scalars | None = None) -> None:
+    """`watering` says for each cell how many times faster than usual an edible layer grows there."""
     for layer in state.layers:
         cells = state.cells[layer.name]
         values = cells.values
         if layer.growth:
-            values += np.float32(share_per_tick(layer.growth)) * np.maximum(cells.paint - values, 0)
+            share: Numeric = np.float32(share_per_tick(layer.growth))
+            if watering is not None and is_edible(layer, state):
+                share = np.minimum(share * watering, 1)
+            values += share * np.maximum(cells.paint - values, 0)
         if layer.diffusion:
             _diffuse(values, layer.diffusion, grid_for(state.size), *state.derived(_open_sides))
         if layer.decay:

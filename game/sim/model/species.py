@@ -233,6 +233,14 @@ class Species(Settings):
         advanced=True,
     )
 
+    water: str = setting(
+        "ignore",
+        "Whether it keeps out of water, or keeps in it as a fish does.",
+        choices=("ignore", "keep_out", "keep_in"),
+        group="Surroundings",
+        only_in=2,
+    )
+
     becomes: str = ""  # the species that it turns into by chance, if any
     becomes_rate: float = setting(
         0.0,

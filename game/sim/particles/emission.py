@@ -13,9 +13,11 @@ from game.sim.contact.clearance import barred, freed, kept_in_sight, within
 from game.sim.contact.surfaces import ANYONE, Surfaces
 from game.sim.entities import Emitter
 from game.sim.entities.emitter import Source, retire_expired
+from game.sim.entities.emitter_settings import ENDLESS
 from game.sim.model.state import State
 from game.sim.particles import birth_kernel
 from game.sim.particles.integration import MARGIN
+from game.sim.water.drops import those_with_room
 
 
 def fair_shares(wanted: list[int], free: int, turn: int) -> list[int]:
@@ -36,7 +38,7 @@ def emit(state: State) -> None:
     working = state.working(Emitter)
     running = [(index, source) for index, source in enumerate(state.sources) if source.id in working]
     due = [source.births_due() for _, source in running]
-    wanted = [len(moments) * source.emitter.burst for moments, (_, source) in zip(due, running, strict=True)]
+    wanted = [_most_now(state, source, len(moments)) for moments, (_, source) in zip(due, running, strict=True)]
     shares = fair_shares(wanted, MAX_PARTICLES - len(state.particles), state.tick)
     if shares != wanted:
         state.starved_at = state.tick
@@ -45,10 +47,19 @@ def emit(state: State) -> None:
         if share:
             born = _births(state, source, moments[np.arange(share) * len(moments) // share], surfaces)
             born[STYLE] = 2 * index
+            if source.emitter.liquid:
+                born = those_with_room(state, born)
+            if source.emitter.supply < ENDLESS:
+                state.counters[source.id] = state.counters.get(source.id, 0) + born.shape[1]
             state.particles.add(born)
     for source in state.sources:
         if source.id in state.entities:
             source.came_from = source.emitter.position
+
+
+def _most_now(state: State, source: Source, births: int) -> int:
+    """How many particles these births give, as far as the emitter's supply lasts."""
+    return max(min(births * source.emitter.burst, source.emitter.supply - state.counters.get(source.id, 0)), 0)
 
 
 def _births(state: State, source: Source, moments: Scalars, surfaces: Surfaces | None) -> Scalars:

@@ -24,6 +24,7 @@ from game.sim.model.state import NO_CATCHES, State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT, WorldSettings
 from game.sim.scenario import SMALLEST_EXTENT, Scenario
 from game.sim.timeline import LogEntry
+from game.sim.water.wetness import STEAM_ID
 from game.sim.wires.signals import first_signal
 from game.storage.flock.container import damaged
 
@@ -166,7 +167,7 @@ def _check_entities(state: State) -> None:
     require(len(emitters) == len(state.sources) and running.items() <= emitters.items(), "the emitters")
     for source in state.sources:
         placed = _inside(source.came_from, state.size) and _inside(source.emitter.position, state.size)
-        require(placed and 0 <= source.id < state.next_entity and -1e-6 <= source.owed <= 1, "an emitter")
+        require(placed and STEAM_ID <= source.id < state.next_entity and -1e-6 <= source.owed <= 1, "an emitter")
 
 
 def _check_layers(state: State) -> None:

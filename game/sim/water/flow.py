@@ -1,0 +1,99 @@
+"""Moves all the drops of a world through one tick, in several short steps. `pressure.py` explains the method."""
+
+import math
+
+import numpy as np
+
+from game.sim.base import kernels
+from game.sim.base.kernels import Doubles2
+from game.sim.base.particle_pool import AGE, POSITION, STYLE, VELOCITY
+from game.sim.base.space import confine
+from game.sim.base.units import DT, Scalars
+from game.sim.base.vec3 import load_all
+from game.sim.contact.collisions import Material, move_and_slide_all
+from game.sim.contact.surfaces import ANYONE, Solids, surfaces_of
+from game.sim.entities.force import force_table, pull_at
+from game.sim.model.state import State
+from game.sim.neighbours.fast_hash import PackedHash, candidates, pack_hash
+from game.sim.water import fast_flow, step
+from game.sim.water.drops import hash_grid
+from game.sim.water.pressure import REACH, pressures, push_apart, thickness
+from game.sim.water.step import MARGIN, MOST_NEIGHBOURS, THICKNESS, VX, VY, Sums, X, Y
+
+USUAL_STEPS = 4  # in a tick, at the usual gravity. With fewer, deep water is squashed.
+USUAL_GRAVITY = 0.6
+
+
+def steps_for(gravity: float) -> int:
+    """Stronger gravity needs stiffer water, and the stiffness grows with the square of the number of steps."""
+    return max(USUAL_STEPS, math.ceil(USUAL_STEPS * math.sqrt(abs(gravity) / USUAL_GRAVITY)))
+
+
+def flow(state: State, particles: Scalars) -> Scalars:
+    """These drops, as columns of the pool, one tick later."""
+    drops = _table_of(state, particles)
+    columns = np.arange(drops.shape[1])
+    steps = steps_for(state.settings.gravity)
+    grid = hash_grid(state)
+    solids = state.derived(_solids)
+    for _ in range(steps):
+        # Keep the drops in the order of the hash, so that a drop's number is its slot, and neighbours lie together.
+        hash = pack_hash(grid, drops[X : Y + 1].astype(np.float32).T)
+        drops = drops.take(hash.rows, axis=1)
+        columns = columns.take(hash.rows)
+        (fast_flow.take_step if kernels.fast() else _take_step)(drops, hash, DT / steps, solids)
+    after = particles.copy()
+    after[POSITION.start : POSITION.start + 2, columns] = drops[X : Y + 1]
+    after[VELOCITY.start : VELOCITY.start + 2, columns] = drops[VX : VY + 1] + 0.0  # adding 0 turns -0.0 into 0.0
+    after[AGE] = 0
+    return after
+
+
+def _table_of(state: State, particles: Scalars) -> Doubles2:
+    """A table with the rows that `step.py` names, and a column for each drop."""
+    emitters = [source.emitter for source in state.sources]
+    by_source = np.array([(1 - each.buoyancy, thickness(each.viscosity)) for each in emitters])
+    weight, thicknesses = by_source[particles[STYLE].astype(np.intp) // 2].T
+    place = load_all(particles[POSITION])
+    forces = force_table(each for each in state.forces if each.is_felt_by(None))
+    pull = pull_at(place, state.settings.wind, forces, state.space.box)
+    downward = pull[1] + weight * state.settings.gravity
+    return np.array([*place[:2], *particles[VELOCITY][:2], pull[0], downward, thicknesses], np.float64)
+
+
+def _solids(state: State) -> Solids:
+    """To water, no wall is thinner than its reach. So drops on the two sides of one never feel each other."""
+    thinnest = REACH / 2 - MARGIN
+    obstacles = (each if each.radius >= thinnest else each.changed({"radius": thinnest}) for each in state.obstacles)
+    return surfaces_of(state.space, tuple(obstacles)).solids()
+
+
+def _take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids) -> None:
+    """One short step, with numpy. The table of drops is changed in place."""
+    count = drops.shape[1]
+
+    # 1. Find each drop `i` and each of its neighbours `j`.
+    found, j = candidates(hash, hash.cells, 0)
+    i = np.repeat(np.arange(count), found)
+    offset = step.offset_between(drops, i, j, solids.box)
+    near = np.flatnonzero((offset[0] * offset[0] + offset[1] * offset[1] < REACH * REACH) & (i != j))
+    near = near[np.arange(len(near)) - np.searchsorted(i[near], i[near]) < MOST_NEIGHBOURS]
+    i, j = i[near], j[near]
+    closeness, x, y = step.pair_ahead(drops, i, j, (offset[0][near], offset[1][near], 0.0), seconds)
+
+    def total(values: Doubles2) -> Doubles2:
+        return np.bincount(i, values, count).astype(np.float64)
+
+    # 2 and 3. The densities give the pressures.
+    pressure, near_pressure = pressures(total(closeness * closeness), total(closeness * closeness * closeness))
+
+    # 4. Neighbours push and drag each other.
+    push = push_apart(closeness, pressure[i] + pressure[j], near_pressure[i] + near_pressure[j])
+    sums = Sums(total(-push * x), total(-push * y), *map(total, step.drag_between(drops, i, j, closeness)))
+
+    # Each drop flies on, and slides along whatever it hits. So no pressure can push it through a wall.
+    flight = step.flight_of(drops, np.arange(count), sums, seconds, solids)
+    none = np.zeros(count)
+    end, velocity = move_and_slide_all(flight, Material(MARGIN, none, none, np.full(count, ANYONE)), solids)
+    drops[X], drops[Y], _ = confine((end[0], end[1], 0.0), solids.box)
+    drops[VX], drops[VY] = step.after_contact(flight.velocity, velocity, drops[THICKNESS])
