@@ -15,7 +15,7 @@ from game.sim.base.errors import InputError
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND
-from game.sim.editing.commands import Command, Move, Place, Remove, Replace, Spawn, Steer, TakeControl
+from game.sim.editing.commands import Command, Move, Place, Press, Remove, Replace, Spawn, Steer, TakeControl
 from game.sim.entities import Entity
 from game.sim.model.state import Catches, Referee, State
 from game.sim.scenario import Scenario
@@ -66,8 +66,10 @@ class ChallengeReferee(Referee):
     def permit(self, state: State, command: Command) -> None:
         if isinstance(command, Move | Remove | Replace) and command.id < self.fixed:
             raise InputError("That is part of the challenge, and stays as it is.")
-        if isinstance(command, Move | Remove):
+        if isinstance(command, Move | Remove | Press):
             return
+        if isinstance(command, Place | Replace) and command.entity.wired_from:
+            raise InputError("A challenge hands out no wires.")
         tool = self._tool_for(command)
         if tool is None:
             kinds = ", ".join(each.kind for each in self.tools) or "none"
@@ -78,6 +80,8 @@ class ChallengeReferee(Referee):
             raise InputError(f"The budget for the {tool.kind} tool is used up.")
 
     def record(self, state: State, command: Command) -> None:
+        if isinstance(command, Press):  # it uses no tool, and leaves the build as it is
+            return
         self.released += isinstance(command, Spawn)
         self.rebuilt |= state.tick > 0 and not self.goal.mode.acts_during_run
         if tool := self._tool_for(command):

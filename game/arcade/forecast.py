@@ -21,13 +21,14 @@ _ONE_PARTICLE = dict.fromkeys(_SPREADS, 0) | {"rate": 0.01, "burst": 1}
 def forecasting(like: State, entities: Iterable[Entity]) -> Iterator[Paths]:
     """Simulate the particles in a world shaped as `like`, with these entities and no boids.
 
+    Wires are left out, and so every entity works. A lone particle would not set off a sensor as its stream does.
     The paths so far are yielded after each tick, so that the caller can spread the work over several frames.
     """
     no_boids = like.boids.only(like.boids.id < 0)
     state = State(
         like.size, like.ground, like.settings, like.species, Rng(0), no_boids, rules_version=like.rules_version
     )
-    kept = (each for each in entities if not isinstance(each, Emitter) or each.effect == Effect.NONE)
+    kept = (each.rewired({}) for each in entities if not isinstance(each, Emitter) or each.effect == Effect.NONE)
     single_shot = (each.changed(_ONE_PARTICLE) if isinstance(each, Emitter) else each for each in kept)
     Edit(dict(enumerate(single_shot))).apply(state)
     paths: Paths = [[] for _ in state.sources]

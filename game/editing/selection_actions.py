@@ -9,11 +9,13 @@ import numpy as np
 from game.editing.arrangement import Arrangement, ShapeMemory, can_mirror, can_turn, grip_of
 from game.editing.snapping import ANGLE_STEP
 from game.editing.tools.toolbox import Toolbox
+from game.editing.wiring import wired_by_index
 from game.editing.workspace import Workspace
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.sim.entities import Entity
 from game.storage.toml import clipping
+from game.storage.toml.entities import TABLES, table_of
 from game.ui import Action, Interface
 from game.ui.input import clipboard
 
@@ -72,6 +74,15 @@ class SelectionActions:
             raise InputError("Select some things first: click one, or drag a box round several.")
         return self._shapes.unfolded(Arrangement.of(self.workspace), self.workspace.state.space)
 
+    def _lifted(self) -> dict[int, Entity]:
+        """The entities of `_selection`, by id."""
+        return dict(zip(self.workspace.selection.entities, self._selection().entities, strict=True))
+
+    def _as_text(self) -> str:
+        """Things are read back table by table, so they are put in that order before their wires are numbered."""
+        in_order = sorted(self._lifted().items(), key=lambda item: TABLES.index(table_of(item[1])))
+        return clipping.to_text(wired_by_index(dict(in_order)))
+
     def _delete(self) -> None:
         workspace = self.workspace
         workspace.things.edit(dict.fromkeys(workspace.selection.ids))
@@ -120,15 +131,15 @@ class SelectionActions:
     def _duplicate(self) -> None:
         if self.workspace.selection.entities:
             self.workspace.catch_up()
-        things = self._selection()
+        things = Arrangement(tuple(wired_by_index(self._lifted())))
         self._add(things, tuple(things.centre))
 
     def _copy(self) -> None:
-        clipboard.put(clipping.to_text(self._selection().entities))
+        clipboard.put(self._as_text())
         self._ui().toast("Copied. It can be pasted here or into another world.")
 
     def _cut(self) -> None:
-        clipboard.put(clipping.to_text(self._selection().entities))
+        clipboard.put(self._as_text())
         self._delete()
 
     def _paste(self) -> None:

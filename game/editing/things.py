@@ -58,9 +58,13 @@ class Things:
         return id
 
     def place_many(self, entities: Sequence[Entity]) -> list[int]:
-        """Add all these entities and return their ids. If one is refused, none is added."""
+        """Add all these entities and return their ids. If one is refused, none is added.
+
+        Their wires name their sources by index in this list.
+        """
         self._catch_up()
-        added: dict[int, Entity | None] = dict(enumerate(entities, self._state.next_entity))
+        ids = {index: self._state.next_entity + index for index in range(len(entities))}
+        added: dict[int, Entity | None] = {id: entities[index].rewired(ids) for index, id in ids.items()}
         self._do(Edit(added))
         return list(added)
 

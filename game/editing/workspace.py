@@ -9,10 +9,11 @@ from game.editing.locator import Locator
 from game.editing.selection import Selection
 from game.editing.snapping import Snapping
 from game.editing.things import Things
+from game.editing.wiring import Wiring
 from game.render.appearance import species_colour
 from game.render.palette import Colour
 from game.render.views import view_for
-from game.sim.editing.commands import Command, EraseBoids, Spawn
+from game.sim.editing.commands import Command, EraseBoids, Press, Spawn
 from game.sim.entities import Emitter
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -47,6 +48,7 @@ class Workspace:
         self.locator = Locator(self.view)
         self.snapping = Snapping(self.view, self.locator)
         self.things = Things(self.view, self.do, self.catch_up)
+        self.wiring = Wiring(self.view, self.things, self.locator, self.catch_up)
         self.selection = Selection(self.view, self.things, self.locator)
         self._in_gesture = False
 
@@ -148,6 +150,18 @@ class Workspace:
         self.edits.do(command, same_gesture)
         if not self._in_gesture:
             self.edits.end_step()
+
+    def press_button(self, id: int) -> None:
+        """Press a button, unless it has been removed. A press is logged, but it is no edit, and cannot be undone.
+
+        In a rewound run it starts a new future, as any command does. Then Undo brings the old future back.
+        """
+        if id not in self.simulation.latest_build.entities:
+            return
+        if self.simulation.has_future:
+            self.do(Press(id))
+        else:
+            self.simulation.do(Press(id))
 
     def catch_up(self) -> None:
         """If the run is rewound, bring along what was built later. `do` does this by itself.

@@ -11,9 +11,11 @@ from game.sim.entities import FORCES, PARTS
 PLACING = [kind for kind, row in BUDGETS.items() if row.entity]
 
 
-def test_every_force_and_part_has_a_budget_under_its_own_name():
-    for name, entity in (FORCES | PARTS).items():
-        assert BUDGETS[name].entity is entity
+def test_every_force_and_part_that_works_without_wires_has_a_budget_under_its_own_name():
+    kinds = FORCES | PARTS
+    assert kinds.keys() - BUDGETS.keys() == {"sensor", "clock", "button", "relay"}
+    for name in kinds.keys() & BUDGETS.keys():
+        assert BUDGETS[name].entity is kinds[name]
 
 
 def test_a_row_names_an_entity_only_if_its_tool_places_one():

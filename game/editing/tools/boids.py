@@ -158,10 +158,12 @@ class _Erasing(Drag):
 
 
 class Erase(Tool):
-    """Removes the entities under the pointer and the boids under its brush."""
+    """Removes the entities and wires under the pointer and the boids under its brush."""
 
     name = "Erase"
     tip = "Rub things out. A right click removes one with any tool"
+    takes_buttons = True
+    shows_wires = True
 
     def hint(self) -> str:
         return "Click or drag to rub things out"
@@ -175,10 +177,17 @@ class Erase(Tool):
         return Highlights(hovered=self.workspace.things.at(pixel), markers=markers)
 
     def erase_entity(self, pixel: Pixel) -> bool:
-        """Remove the entity at a pixel, if any. Only one piece of a drawn wall goes, so a gap can be made in it."""
-        if (id := self.workspace.things.at(pixel)) is not None:
-            self.workspace.things.edit({id: None})
-        return id is not None
+        """Remove the entity or else the wire at a pixel, and say whether there was one.
+
+        Only one piece of a drawn wall goes, so a gap can be made in it.
+        """
+        workspace = self.workspace
+        if (id := workspace.things.at(pixel)) is not None:
+            workspace.things.edit({id: None})
+            return True
+        if wire := workspace.wiring.at(pixel):
+            workspace.wiring.remove(wire)
+        return wire is not None
 
     def erase_boids(self, pixel: Pixel) -> None:
         """Erase the boids under the brush. If there are none, no command is logged."""

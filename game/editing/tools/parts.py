@@ -10,10 +10,25 @@ from game.editing.tools.handles import GRIP, round_size
 from game.editing.tools.placing import FORCE_NAMES, ForceTool, Placer
 from game.editing.tools.tool import Drag, DragPath, Tool
 from game.editing.tools.walls import THICKNESS, within_reach
+from game.editing.tools.wires import WireTool
 from game.editing.workspace import Workspace
 from game.render.view import Highlights, Pixel
 from game.sim.base.units import Point
-from game.sim.entities import PARTS, Barrier, Drain, Entity, Fan, Force, Gate, Nest, Portal
+from game.sim.entities import (
+    PARTS,
+    Barrier,
+    Clock,
+    Drain,
+    Entity,
+    Fan,
+    Force,
+    Gate,
+    Nest,
+    Portal,
+    PushButton,
+    Relay,
+    Sensor,
+)
 from game.ui.input.pointer import Pointer
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
@@ -35,6 +50,13 @@ class Placing:
     def dragged(self, part: Entity, start: Point, end: Point, workspace: Workspace, longest: float) -> Entity:
         """The part as a drag leaves it, given the part that a click at `start` would leave."""
         return part.moved_to(workspace.snapping.snapped(end))
+
+
+class _Small(Placing):
+    """For a part whose size changes nothing."""
+
+    hint = "Click to place a {kind}, then choose Wire"
+    drag_sizes_it = False
 
 
 class _Aimed(Placing):
@@ -96,6 +118,10 @@ PART_TOOLS: dict[type[Entity], PartEntry] = {
         Gate(_ORIGIN, one_way=True), THICKNESS / 2, _Line(), "A wall that lets some through, or one way only"
     ),
     Nest: PartEntry(Nest(_ORIGIN), 26, Placing(), "Releases boids of one species"),
+    Sensor: PartEntry(Sensor(_ORIGIN), 40, Placing(), "Turns its wires on while enough is inside it"),
+    Clock: PartEntry(Clock(_ORIGIN), 16, _Small(), "Turns its wires on and off, again and again"),
+    PushButton: PartEntry(PushButton(_ORIGIN), 16, _Small(), "Turns its wires on when you click it"),
+    Relay: PartEntry(Relay(_ORIGIN), 16, _Small(), "Passes a signal on. It can delay it, hold it or toggle"),
 }
 
 
@@ -175,7 +201,9 @@ class _FreePart(PartTool):
 
     def make(self, point: Point) -> Entity:
         part = self.sized(super().make(point), self._entry.radius)
-        return part.with_species_renamed("", self.workspace.state.species[0].name) or part  # a template names none
+        if isinstance(part, Nest):  # it needs a species, and a template names none
+            return dataclasses.replace(part, species=self.workspace.state.species[0].name)
+        return part
 
     def dragged(self, start: Point, end: Point) -> Entity:
         part = super().dragged(start, end)
@@ -185,15 +213,18 @@ class _FreePart(PartTool):
 
 
 class PartsTool(Tool):
-    """Every part as an option of one tool, and after them the `forces` that have no tool of their own."""
+    """Every part as an option of one tool, then wires, and then the `forces` that have no tool of their own."""
 
     name = "Parts"
-    tip = "Build a machine of fans, drains, portals, gates and nests"
+    tip = "Build a machine of fans, drains, portals, gates, nests, sensors and wires"
+    takes_buttons = True
+    shows_wires = True
 
     def __init__(self, workspace: Workspace, forces: Sequence[type[Force]] = ()) -> None:
         super().__init__(workspace)
         templates = (each.template for each in PART_TOOLS.values())
         self._tools: dict[str, Tool] = {each.kind_name.capitalize(): _FreePart(workspace, each) for each in templates}
+        self._tools[WireTool.name] = WireTool(workspace)
         self._tools |= {FORCE_NAMES[kind]: ForceTool(workspace, kind) for kind in forces}
         self.kind = next(iter(self._tools))
 

@@ -174,6 +174,7 @@ def _hint_for(entity: Entity) -> str:
 class Select(Tool):
     name = "Select"
     tip = "Inspect a boid, or select things to move, turn, copy and tune them"
+    takes_buttons = True
 
     def hint(self) -> str:
         workspace = self.workspace
@@ -188,7 +189,7 @@ class Select(Tool):
         return f"Click anything, or {'' if workspace.flat else 'Shift+'}drag a box"
 
     def press(self, pointer: Pointer) -> Drag:
-        """A press takes a handle first, then an entity, then a boid. In 3D a boid in front of an entity wins."""
+        """A press takes a handle first, then an entity, a boid or a wire. In 3D a boid before an entity wins."""
         workspace = self.workspace
         pixel = pointer.position
         entity = workspace.things.at(pixel)
@@ -206,6 +207,8 @@ class Select(Tool):
         if boid is not None:
             workspace.selection.select(boid=boid)
             return _Box(workspace, pixel, frozenset(), lambda: None)
+        if wire := workspace.wiring.at(pixel):
+            return _Box(workspace, pixel, frozenset(), lambda: workspace.wiring.invert(wire))
         if workspace.flat:
             return _Box(workspace, pixel, frozenset(), lambda: workspace.selection.select(entity=entity))
         return _Orbit(workspace, pixel)

@@ -62,6 +62,8 @@ class Tool:
     name = ""
     tip = ""
     key = ""  # the name of its own hotkey in the table of keys. Without one it gets a number.
+    takes_buttons = False  # whether it can move or erase a button. Other tools leave a press on one to the button.
+    shows_wires = False  # whether wires show in full while it is chosen
     left: Callable[[], int] | None = None
 
     def __init__(self, workspace: Workspace) -> None:

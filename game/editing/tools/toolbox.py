@@ -8,6 +8,7 @@ from game.editing.tools.boids import Erase
 from game.editing.tools.tool import Drag, Tool
 from game.editing.workspace import Workspace
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.sim.entities import PushButton
 from game.ui.input.keys import KEYS
 from game.ui.input.pointer import CLICK_SLACK, Pointer
 from game.ui.widgets.buttons import Button
@@ -38,6 +39,8 @@ class Toolbox:
         self._touched = False  # the player has chosen or used a tool
         self._drag: Drag | None = None
         self._pressed_at: Pixel | None = None  # until the pointer leaves it
+        self._button: int | None = None  # the id of the button in the world on which the pointer went down
+        self.presses_buttons = True  # whether a click on a button presses it, while the world runs
 
     @property
     def tool(self) -> Tool | None:
@@ -97,7 +100,7 @@ class Toolbox:
             case "drag":
                 self._move(pointer.path)
             case "release":
-                self.let_go()
+                self._release()
             case "remove" if self.tools:
                 self._remove(pointer.position)
 
@@ -110,6 +113,7 @@ class Toolbox:
         """End the drag, if any. Whatever replaces the state under the player's hand must call this first."""
         drag = self._drag
         self._drag = None
+        self._button = None
         if drag:
             try:
                 drag.end()
@@ -122,12 +126,27 @@ class Toolbox:
         return self.tool.preview(cursor) if self.tool and cursor else NO_HIGHLIGHTS
 
     def _press(self, pointer: Pointer) -> None:
-        if self.tool:
+        self._pressed_at = pointer.position
+        self._button = None if pointer.shift else self._button_at(pointer.position)
+        if self.tool and (self._button is None or self.tool.takes_buttons):
             self._touched = True
-            self._pressed_at = pointer.position
             self._workspace.gesture(True)
             self._drag = Drag()  # so that the release ends the gesture even if the press is refused
             self._drag = self.tool.press(pointer)
+
+    def _button_at(self, pixel: Pixel) -> int | None:
+        """The id of the button that a click here would press. A level's own buttons can be pressed too."""
+        workspace = self._workspace
+        if not self.presses_buttons or workspace.is_paused():
+            return None
+        id = workspace.view.entity_at(pixel)
+        return id if id in workspace.state.family(PushButton) else None
+
+    def _release(self) -> None:
+        clicked = self._button if self._pressed_at else None
+        self.let_go()
+        if clicked is not None:
+            self._workspace.press_button(clicked)
 
     def _move(self, path: Sequence[Pixel]) -> None:
         start = self._pressed_at
@@ -139,7 +158,9 @@ class Toolbox:
 
     def _remove(self, pixel: Pixel) -> None:
         workspace = self._workspace
-        if (entity := workspace.view.entity_at(pixel)) is not None:
+        if wire := workspace.wiring.at(pixel):
+            workspace.wiring.remove(wire)
+        elif (entity := workspace.view.entity_at(pixel)) is not None:
             workspace.things.remove(entity)
         elif self.erases_boids and (boid := workspace.view.boid_at(pixel)) is not None:
             workspace.things.remove_boid(boid)

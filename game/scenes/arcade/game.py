@@ -35,6 +35,7 @@ class GameScene(WorldScene):
         super().__init__(mode.first_run(), no_tools if mode.replay else mode.tools)
         self.mode = mode
         self.effects = effects
+        self.toolbox.presses_buttons = not mode.replay
         self.time: RealTime | Rewind
         if self.state.pilot and not mode.replay:
             self.time = RealTime(self.workspace, self.playback, lambda: self.ui, mode.countdown_beat)

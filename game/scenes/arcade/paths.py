@@ -35,9 +35,12 @@ class PathPreview:
         self._unfinished: Paths = []
 
     def update(self, ghosts: Sequence[Entity]) -> None:
-        """Work on the forecast. `ghosts` are entities that are about to be placed, and it includes them."""
+        """Work on the forecast. `ghosts` are entities that are about to be placed, and it includes them.
+
+        It leaves out what is switched off now, so the paths change when a door opens.
+        """
         state = self._workspace.state
-        entities = (*state.entities.values(), *ghosts)
+        entities = (*state.working(Entity).values(), *ghosts)
         if self._work is None and entities != self._made_for:
             self._made_for = entities
             self._work = forecasting(state, entities)

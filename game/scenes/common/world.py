@@ -90,8 +90,10 @@ class WorldScene(Scene):
         workspace = self.workspace
         shown = self.toolbox.highlights(None if self.state.pilot else self.ui.cursor)
         selected = shown.selected | workspace.selection.ids
+        tool = self.toolbox.tool
         return dataclasses.replace(
             shown,
+            wiring=self.playback.paused or bool(selected) or bool(tool and tool.shows_wires),
             boid=workspace.selection.boid,
             entity=workspace.selection.single_id,
             selected=selected,

@@ -57,6 +57,8 @@ class LevelEditorScene(WorldScene):
         self.panel = SidePanel(self.workspace, self.toolbox, NoChart(self.workspace), self.restart, self._share.tab())
         self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
         self._toolboxes = Toolbox(self.workspace, lambda _: [self.places]), self.toolbox
+        for toolbox in self._toolboxes:
+            toolbox.presses_buttons = False  # no time passes here, so a button would stay down
         self.toolbox = self._toolboxes[0]
         self._committed_version = self._world_version()
         self._preview = self.simulation.fork() if self.state.sources and not len(self.state.boids) else None

@@ -13,7 +13,9 @@ from game.scenes.common.panel.inspector import Inspector, normalised
 from game.scenes.common.panel.species.page import applicable
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.errors import InputError
-from game.sim.entities import Barrier, Emitter, Entity, ForceField, Gate, Obstacle
+from game.sim.entities import Barrier, Emitter, Entity, ForceField, Gate, PushButton, Sensor
+from game.sim.entities.entity import NEEDS
+from game.sim.wires.switching import is_on
 from game.storage.toml.kinds import kind_name
 from game.ui import (
     Button,
@@ -36,11 +38,12 @@ from game.ui.widgets.pen import TYPE_SIZE
 
 IDLE, SEVERAL = "Edit", "Things"  # names of the tab
 SNAP_TIP = "Place and move things on a grid, and aim them in steps of 15°"
+WIRING_HINT = "To switch something with it, choose Wire under Parts, and drag from here to there."
 E = TypeVar("E", bound=Entity)
 
 
 def name_of(entity: Entity) -> str:
-    return "Rock" if type(entity) is Obstacle else type(entity).__name__
+    return "Emitter" if isinstance(entity, Emitter) else entity.kind_name.capitalize()
 
 
 def _things(entities: Collection[Entity]) -> list[Entity]:
@@ -86,7 +89,7 @@ class SelectionPage:
         workspace = self._workspace
         if workspace.selection.row is not None:
             return self._inspector.version()
-        selected = [(id, each.kind_name) for id, each in workspace.selection.entities.items()]
+        selected = [(id, each.kind_name, len(each.wired_from)) for id, each in workspace.selection.entities.items()]
         return selected, [each.name for each in workspace.state.species], list(workspace.kept_kinds.kinds)
 
     def _rows(self) -> list[Control]:
@@ -141,7 +144,7 @@ class SelectionPage:
             ),
         ]
         if len({type(each) for each in things}) == 1:
-            rows += [*self._own_rows(id, first), *self._setting_rows(id, first)]
+            rows += [*self._wire_rows(id, first), *self._own_rows(id, first), *self._setting_rows(id, first)]
         return rows
 
     def _live(self, id: int, first: E) -> Callable[[], E]:
@@ -194,6 +197,30 @@ class SelectionPage:
             rows.append(Row(keep, *forget))
         return rows
 
+    def _wire_rows(self, id: int, first: Entity) -> list[Control]:
+        """Whether it is on, how to lay a wire from it, and how its own wires combine."""
+        workspace = self._workspace
+        entity = self._live(id, first)
+
+        def on_or_off() -> str:
+            return "On" if id in workspace.state.entities and is_on(workspace.state, id) else "Off"
+
+        def choose(index: int) -> None:
+            self._change(Entity, lambda each: dataclasses.replace(each, needs=NEEDS[index]))
+
+        rows: list[Control] = []
+        if isinstance(first, PushButton):
+            rows.append(Text("Click it while the world runs to press it."))
+        if first.sends_signal:
+            rows.append(Text(WIRING_HINT))
+        if first.wired_from or id in workspace.state.signals:
+            rows.append(Figure("Now", on_or_off))
+        if len(first.wired_from) > 1:
+            tips = "It works while all its wires are on", "It works while at least one of its wires is on"
+            buttons = choices(["All wires", "Any wire"], lambda: NEEDS.index(entity().needs), choose, tips)
+            rows += [Text("Needs", TEXT, TYPE_SIZE), *buttons]
+        return rows
+
     def _gate_rows(self, gate: Callable[[], Gate]) -> list[Control]:
         def choose(names: tuple[str, ...]) -> None:
             self._change(Gate, lambda each: dataclasses.replace(each, passes=names))
@@ -237,8 +264,12 @@ class SelectionPage:
         return [Row(*buttons[start : start + 4]) for start in range(0, len(buttons), 4)]
 
     def _species_rows(self, entity: Callable[[], Any]) -> list[Control]:
-        """Buttons that choose the species of a part that has one, such as a nest."""
+        """Buttons that choose the species of a part that has one, such as a nest. A sensor may have none."""
         names = [each.name for each in self._workspace.state.species]
+        tips = ["The species it releases"] * len(names)
+        if isinstance(entity(), Sensor):
+            tips = ["Count whatever is chosen under Counts", *["Count only the boids of this species"] * len(names)]
+            names = ["", *names]
 
         def chosen() -> int:
             return names.index(entity().species) if entity().species in names else -1
@@ -246,7 +277,7 @@ class SelectionPage:
         def choose(index: int) -> None:
             self._change(type(entity()), lambda each: dataclasses.replace(each, species=names[index]))
 
-        return choices([name.capitalize() for name in names], chosen, choose, ["The species it releases"] * len(names))
+        return choices([name.capitalize() or "Any" for name in names], chosen, choose, tips)
 
     def _ask_name(self, id: int, first: Emitter) -> None:
         """Ask for the name of a new kind. The card stays for as long as the name is refused."""

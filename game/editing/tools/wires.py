@@ -1,0 +1,70 @@
+"""The tool that lays wires and inverts them."""
+
+from game.editing.tools.tool import Drag, Tool
+from game.editing.workspace import Workspace
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.ui.input.pointer import Pointer
+
+NO_SOURCE = "A wire starts at a sensor, a drain, a clock, a button or a relay. Drag from one of those."
+NO_TARGET = "Let go over the thing that the wire should switch on and off."
+
+
+def _source_at(workspace: Workspace, pixel: Pixel) -> int | None:
+    id = workspace.things.at(pixel)
+    return id if id is not None and workspace.state.entities[id].sends_signal else None
+
+
+class _Wiring(Drag):
+    """A drag lays a wire from the source where it began. A click inverts a wire, or selects a thing."""
+
+    def __init__(self, workspace: Workspace, pixel: Pixel) -> None:
+        self._workspace = workspace
+        self._start = pixel
+        self._source = _source_at(workspace, pixel)
+        self._end: Pixel | None = None
+
+    def move(self, pixel: Pixel) -> None:
+        self._end = pixel
+
+    def end(self) -> None:
+        workspace = self._workspace
+        if self._end is None:
+            if wire := workspace.wiring.at(self._start):
+                workspace.wiring.invert(wire)
+            else:
+                workspace.selection.select(entity=workspace.things.at(self._start))
+        elif self._source is None:
+            workspace.notify(NO_SOURCE)
+        elif (target := workspace.things.at(self._end)) is None:
+            workspace.notify(NO_TARGET)
+        elif target != self._source:
+            workspace.wiring.lay(self._source, target)
+
+    def show(self) -> Highlights:
+        workspace = self._workspace
+        if self._end is None or self._source not in workspace.state.entities:
+            return NO_HIGHLIGHTS
+        target = workspace.things.at(self._end)
+        return Highlights(
+            aim=(workspace.state.entities[self._source].position, workspace.view.to_world(self._end)),
+            selected=frozenset() if target is None else workspace.things.stroke_of(target),
+        )
+
+
+class WireTool(Tool):
+    name = "Wire"
+    tip = "Let a sensor, a drain, a clock, a button or a relay switch any other thing on and off"
+
+    def hint(self) -> str:
+        entities = self.workspace.state.entities.values()
+        if any(each.wired_from for each in entities):
+            return "Drag to wire; click a wire to invert it"
+        if source := next((each for each in entities if each.sends_signal), None):
+            return f"Drag from the {source.kind_name} to any thing"
+        return "First place a sensor, clock or button"
+
+    def press(self, pointer: Pointer) -> Drag:
+        return _Wiring(self.workspace, pointer.position)
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        return Highlights(hovered=_source_at(self.workspace, pixel))
