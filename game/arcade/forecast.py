@@ -10,7 +10,7 @@ from game.sim.entities import Effect, Emitter, Entity
 from game.sim.model.state import State
 from game.sim.tick import advance
 
-Paths = list[list[Point]]  # for each emitter whose particles boids ignore, its particle's position at each tick
+Paths = list[list[Point]]  # for each emitter that has a path, its particle's position at each tick
 
 LONGEST = 5 * TICKS_PER_SECOND
 AT_REST = 1e-3  # world units a second
@@ -18,17 +18,22 @@ _SPREADS = "radius", "cone", "speed_spread", "mass_spread", "lifetime_spread", "
 _ONE_PARTICLE = dict.fromkeys(_SPREADS, 0) | {"rate": 0.01, "burst": 1}
 
 
+def _has_path(emitter: Emitter) -> bool:
+    return emitter.effect == Effect.NONE and not emitter.liquid
+
+
 def forecasting(like: State, entities: Iterable[Entity]) -> Iterator[Paths]:
     """Simulate the particles in a world shaped as `like`, with these entities and no boids.
 
     Wires are left out, and so every entity works. A lone particle would not set off a sensor as its stream does.
+    Water has no path, because a lone drop does not go where a pool would.
     The paths so far are yielded after each tick, so that the caller can spread the work over several frames.
     """
     no_boids = like.boids.only(like.boids.id < 0)
     state = State(
         like.size, like.ground, like.settings, like.species, Rng(0), no_boids, rules_version=like.rules_version
     )
-    kept = (each.rewired({}) for each in entities if not isinstance(each, Emitter) or each.effect == Effect.NONE)
+    kept = (each.rewired({}) for each in entities if not isinstance(each, Emitter) or _has_path(each))
     single_shot = (each.changed(_ONE_PARTICLE) if isinstance(each, Emitter) else each for each in kept)
     Edit(dict(enumerate(single_shot))).apply(state)
     paths: Paths = [[] for _ in state.sources]

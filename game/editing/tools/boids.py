@@ -10,8 +10,10 @@ from game.editing.tools.tool import Drag, DragPath, Tool, points_along
 from game.editing.workspace import Workspace
 from game.render.palette import WARNING
 from game.render.view import Highlights, Marker, Pixel
+from game.sim.base.particle_pool import POSITION
 from game.sim.base.units import Point
-from game.sim.editing.commands import EraseBoids, Spawn
+from game.sim.editing.commands import EraseBoids, EraseWater, Spawn
+from game.sim.water.drops import drops_of
 from game.ui.input.pointer import Pointer
 from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Control
@@ -146,19 +148,19 @@ class _Erasing(Drag):
             while tool.erase_entity(pixel):
                 pass
             if math.dist(pixel, brushed) > BRUSH / 3 * scale or pixel == path[-1]:
-                tool.erase_boids(brushed := pixel)
+                tool.brush_away(brushed := pixel)
         self._pixel = path[-1]
 
     def tick(self) -> None:
         self._tool.erase_entity(self._pixel)
-        self._tool.erase_boids(self._pixel)
+        self._tool.brush_away(self._pixel)
 
     def show(self) -> Highlights:
         return self._tool.preview(self._pixel)
 
 
 class Erase(Tool):
-    """Removes the entities and wires under the pointer and the boids under its brush."""
+    """Removes the entities and wires under the pointer and the boids and water under its brush."""
 
     name = "Erase"
     tip = "Rub things out. A right click removes one with any tool"
@@ -189,8 +191,8 @@ class Erase(Tool):
             workspace.wiring.remove(wire)
         return wire is not None
 
-    def erase_boids(self, pixel: Pixel) -> None:
-        """Erase the boids under the brush. If there are none, no command is logged."""
+    def brush_away(self, pixel: Pixel) -> None:
+        """Erase the boids and the water under the brush. Where there is nothing, no command is logged."""
         workspace = self.workspace
         if brush := self._brush(pixel):
             centre, radius = brush
@@ -198,6 +200,9 @@ class Erase(Tool):
             within = state.space.distances(centre, state.boids.position) <= radius
             if set(np.flatnonzero(within)[:2].tolist()) - {state.pilot_row}:
                 workspace.do(EraseBoids(centre, radius))
+            drops = state.particles.live[POSITION][: len(centre), drops_of(state)].T
+            if (state.space.distances(centre, drops) <= radius).any():
+                workspace.do(EraseWater(centre, radius))
 
     def _brush(self, pixel: Pixel) -> tuple[Point, float] | None:
         """The brush's centre and radius. In 3D a pixel has no depth, so the brush lies round the plane under it."""

@@ -26,6 +26,7 @@ EFFECT_TIPS: dict[str, str] = {
     Effect.FOOD: "Boids gather and eat it",
     Effect.COVER: "Boids hide in it",
 }
+LIQUID_TIP = "It pools, and stays until it is drained or erased"
 FORCE_NAMES: dict[type[Force], str] = {Lure: "Attractor", Scare: "Repeller", Vortex: "Vortex"}  # among particles
 FORCE_VERBS: dict[type[Force], str] = {Lure: "draws in", Scare: "drives away", Vortex: "whirls"}
 
@@ -174,7 +175,9 @@ class EmitterTool(Placer):
 
     @property
     def kinds(self) -> list[str]:
-        return list(self.workspace.emitter_kinds())
+        """The kinds that work in this world."""
+        workspace = self.workspace
+        return [name for name, each in workspace.emitter_kinds().items() if workspace.flat or not each.flat_only]
 
     @property
     def kind(self) -> str:
@@ -192,7 +195,8 @@ class EmitterTool(Placer):
         """The page of kinds that the chosen one is on, and a button that turns to the next."""
 
         def button(kind: str) -> Button:
-            tip = EFFECT_TIPS.get(self.workspace.emitter_kinds()[kind].effect, "")
+            emitter = self.workspace.emitter_kinds()[kind]
+            tip = EFFECT_TIPS.get(emitter.effect, LIQUID_TIP if emitter.liquid else "")
             choose = functools.partial(setattr, self, "kind", kind)
             return Button(kind.capitalize(), choose, tip, selected=lambda: self.kind == kind)
 
@@ -207,7 +211,7 @@ class EmitterTool(Placer):
     def _pages(self) -> tuple[int, list[list[str]]]:
         """The index of the open page, and the kinds on each page. The first page has only the built-in kinds."""
         kinds = self.kinds
-        built_in = len(emitter_kinds())
+        built_in = len(emitter_kinds().keys() & kinds)
         chosen = self.kind
         later = range(built_in, len(kinds), KINDS_ON_A_PAGE)
         pages = [kinds[:built_in], *(kinds[start : start + KINDS_ON_A_PAGE] for start in later)]

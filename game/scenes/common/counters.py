@@ -11,6 +11,7 @@ from game.render.palette import ACCENT, DIM, TEXT, WARNING, Colour
 from game.sim.analysis.measures import flock_count
 from game.sim.base.particle_pool import MAX_PARTICLES
 from game.sim.model.world_settings import MAX_BOIDS
+from game.sim.water.drops import MAX_DROPS, is_at_limit
 from game.ui import Control, Counter, Element, Row
 from game.ui.widgets.control import now
 from game.ui.widgets.icons import icon
@@ -24,6 +25,7 @@ RECOUNT = 30  # ticks between counts of the flocks
 MOST_DIGITS = 5  # a counter widens up to this many digits as a world grows; a longer figure is written smaller
 BIRTHS_NOTICE = f"At the limit of {MAX_BOIDS:,} boids: births have stopped"
 POOL_NOTICE = f"At the limit of {MAX_PARTICLES:,} particles: emitters share"
+WATER_NOTICE = f"At the limit of {MAX_DROPS:,} drops: taps have stopped"
 
 
 class _SmallCounter(Counter):
@@ -89,11 +91,14 @@ def particle_counters(workspace: Workspace) -> list[Control]:
     """Counters of the live particles and the emitters. They are small if there are boids too, to leave room."""
     kind = _SmallCounter if workspace.state.next_boid else Counter
 
-    def live() -> str:
-        return "At limit" if workspace.state.pool_is_full else f"{len(workspace.state.particles):,}"
+    def is_full() -> bool:
+        return workspace.state.pool_is_full or is_at_limit(workspace.state)
 
-    particles = kind("Particles", live, lambda: WARNING if workspace.state.pool_is_full else ACCENT, _icon("sparks"), 7)
-    particles.tip = f"Live particles. The pool holds at most {MAX_PARTICLES:,}"
+    def live() -> str:
+        return "At limit" if is_full() else f"{len(workspace.state.particles):,}"
+
+    particles = kind("Particles", live, lambda: WARNING if is_full() else ACCENT, _icon("sparks"), 7)
+    particles.tip = f"Live particles. The pool holds at most {MAX_PARTICLES:,}, of which {MAX_DROPS:,} can be water"
     emitters = kind("Emitters", lambda: len(workspace.state.emitters), TEXT, _icon("record"), 3)
     return [particles, emitters] if kind is Counter else [_Stack(particles, emitters)]
 

@@ -1,10 +1,17 @@
 """Which settings make any difference in the present world, so that a panel can leave the others out."""
 
 from game.render.life.colour_scale import BY_PACE, has_hunger, inherits_speed
-from game.sim.entities import Effect
+from game.sim.entities import Effect, Emitter
 from game.sim.model.population import AGE, ENERGY, GENE, GENERATION, MEMORY, PACE
 from game.sim.model.species import GENES, Species
 from game.sim.model.state import State
+from game.sim.water.drops import has_liquid
+
+# Drops do not age, and they flow instead of flying. So most of an emitter's settings mean nothing to them.
+_OF_A_LIQUID = (
+    "radius", "rate", "burst", "supply", "direction", "cone", "speed", "speed_spread",
+    "liquid", "viscosity", "buoyancy", "effect", "colour",
+)  # fmt: skip
 
 
 def has_catches(state: State) -> bool:
@@ -58,9 +65,16 @@ def matters_to(species: Species, name: str, state: State) -> bool:
             return bool(species.becomes)
         case "sniff":
             return bool(species.seeks)
+        case "water":
+            return has_liquid(state)
         case "share":
             return len(state.species) > 1 and not state.flocks
     return True
+
+
+def matters_to_emitter(emitter: Emitter, name: str) -> bool:
+    """Whether the emitter setting of this name has any effect on this emitter."""
+    return name in _OF_A_LIQUID if emitter.liquid else name != "viscosity"
 
 
 def matters(name: str, state: State) -> bool:

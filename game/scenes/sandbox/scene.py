@@ -26,6 +26,7 @@ from game.sim.editing.commands import Spawn
 from game.sim.editing.releases import is_kept
 from game.sim.model.state import State
 from game.sim.simulation import Lineage, Simulation
+from game.sim.water.drops import is_at_limit
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
 from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
@@ -120,6 +121,8 @@ class SandboxScene(WorldScene):
                 return counters.BIRTHS_NOTICE
             if state.pool_is_full:
                 return counters.POOL_NOTICE
+            if is_at_limit(state):
+                return counters.WATER_NOTICE
         return super().hint()
 
     def enter(self) -> None:

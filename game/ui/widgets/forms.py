@@ -27,11 +27,13 @@ def setting_rows(
     labels: Mapping[str, str] | None = None,
     at_zero: Mapping[str, str] | None = None,
     fold: str = "",
+    endless_after: Mapping[str, float] | None = None,
 ) -> list[Control]:
     """A control for each setting, gathered under its group. The advanced ones come last, behind a "More" row.
 
     `get` and `set` take a setting's name; `labels` renames some, and `at_zero` says what 0 means for some. The window
     remembers whether "More" is open under the name `fold`. A choice whose value is None has no button selected.
+    `endless_after` is as for `Slider`, by name.
     """
 
     def grouped(some: Iterable[Setting]) -> list[Control]:
@@ -39,7 +41,8 @@ def setting_rows(
         for each in some:
             label = (labels or {}).get(each.name, each.label)
             own = functools.partial(get, each.name), functools.partial(set, each.name)
-            rows = _rows_for(each, label, *own, gesture, (at_zero or {}).get(each.name, ""))
+            ends = (at_zero or {}).get(each.name, ""), (endless_after or {}).get(each.name, 0)
+            rows = _rows_for(each, label, *own, gesture, *ends)
             groups.setdefault(each.group, [Heading(each.group)] if headings and each.group else []).extend(rows)
         return [row for rows in groups.values() for row in rows]
 
@@ -60,6 +63,7 @@ def _rows_for(
     set: Callable[[Value], object],
     gesture: Gesture | None,
     at_zero: str,
+    endless_after: float,
 ) -> list[Control]:
     def change(value: Value) -> None:
         if value != get():
@@ -83,7 +87,7 @@ def _rows_for(
         case "colour":
             return ColourPicker(setting, marked, get, set, gesture).rows()
         case _:
-            return [Slider(setting, get, set, gesture, label=label, at_zero=at_zero)]
+            return [Slider(setting, get, set, gesture, label=label, at_zero=at_zero, endless_after=endless_after)]
 
 
 def defaults_button(

@@ -152,7 +152,10 @@ class Scrub(Track):
 
 
 class Slider(Track):
-    """A number that is dragged, or typed after a click on it. If `values` are given, only they are valid."""
+    """A number that is dragged, or typed after a click on it. If `values` are given, only they are valid.
+
+    With `endless_after`, the track runs only to that value. Its very end is the setting's highest value: "No end".
+    """
 
     def __init__(
         self,
@@ -163,9 +166,11 @@ class Slider(Track):
         values: Live[Sequence[float]] = (),
         label: str = "",
         at_zero: str = "",
+        endless_after: float = 0,
     ) -> None:
         self.setting = setting
         self._at_zero = at_zero  # the text to show for 0, where 0 has a special meaning
+        self._endless_after = endless_after
         self._get, self._set = get, set
         self._values = values
         self._label = label or setting.label
@@ -178,17 +183,20 @@ class Slider(Track):
     def share(self) -> float:
         value = float(self._get())
         low = self.setting.low
-        high = self.setting.high
+        high = self._endless_after or self.setting.high
         if values := now(self._values):
             return min(range(len(values)), key=lambda index: abs(values[index] - value)) / max(len(values) - 1, 1)
-        share = max(value - low, 0) / (high - low or 1)
+        share = max(min(value, high) - low, 0) / (high - low or 1)
         return math.pow(share, 1 / CURVE) if self.setting.curved else share
 
     def move_to(self, share: float) -> bool:
         """Set the value to the round number that is nearest to this place on the track."""
-        low, high = self.setting.low, self.setting.high
+        low = self.setting.low
+        high = self._endless_after or self.setting.high
         if values := now(self._values):
             return self._change(values[round(share * (len(values) - 1))])
+        if self._endless_after and share == 1:
+            return self._change(self.setting.high)
         value = low + (high - low) * (share**CURVE if self.setting.curved else share)
         if 0 < share < 1:
             places = -math.floor(math.log10((high - low) / 40 or 1))
@@ -201,6 +209,8 @@ class Slider(Track):
         unit = "" if self.setting.unit in WORLD_UNITS else self.setting.unit
         if self._at_zero and not value:
             return self._at_zero
+        if self._endless_after and value == self.setting.high:
+            return "No end"
         if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
             figure = f"{value:,.0f}"
         else:

@@ -11,6 +11,7 @@ from game.editing.tools import Workspace
 from game.render.palette import TEXT, WARNING
 from game.scenes.common.panel.inspector import Inspector, normalised
 from game.scenes.common.panel.species.page import applicable
+from game.scenes.common.relevance import matters_to_emitter
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.errors import InputError
 from game.sim.entities import Barrier, Emitter, Entity, ForceField, Gate, PushButton, Sensor
@@ -39,6 +40,7 @@ from game.ui.widgets.pen import TYPE_SIZE
 IDLE, SEVERAL = "Edit", "Things"  # names of the tab
 SNAP_TIP = "Place and move things on a grid, and aim them in steps of 15°"
 WIRING_HINT = "To switch something with it, choose Wire under Parts, and drag from here to there."
+LARGEST_SUPPLY = 100_000  # on the slider. A larger one can be typed.
 E = TypeVar("E", bound=Entity)
 
 
@@ -90,7 +92,8 @@ class SelectionPage:
         if workspace.selection.row is not None:
             return self._inspector.version()
         selected = [(id, each.kind_name, len(each.wired_from)) for id, each in workspace.selection.entities.items()]
-        return selected, [each.name for each in workspace.state.species], list(workspace.kept_kinds.kinds)
+        liquids = [id for id, each in workspace.state.family(Emitter).items() if each.liquid]
+        return selected, liquids, [each.name for each in workspace.state.species], list(workspace.kept_kinds.kinds)
 
     def _rows(self) -> list[Control]:
         if selected := self._workspace.selection.entities:
@@ -171,8 +174,19 @@ class SelectionPage:
 
         headings = isinstance(first, Emitter)
         labels = {"radius": "Half its thickness"} if isinstance(first, Barrier) else {}
+        shown = settings
+        if emitters := [each for each in workspace.selection.entities.values() if isinstance(each, Emitter)]:
+            shown = [each for each in settings if any(matters_to_emitter(emitter, each.name) for emitter in emitters)]
         return [
-            *setting_rows(settings, lambda name: getattr(entity(), name), change, workspace.gesture, headings, labels),
+            *setting_rows(
+                shown,
+                lambda name: getattr(entity(), name),
+                change,
+                workspace.gesture,
+                headings,
+                labels,
+                endless_after={"supply": LARGEST_SUPPLY},
+            ),
             defaults_button(settings, change, lambda name: usual.values()[name], workspace.gesture),
         ]
 

@@ -79,7 +79,7 @@ def test_every_declared_setting_has_a_control_where_all_apply(play, clicks, owne
     links = {"attraction": (("blue", 0.5),), "seeks": (("mud", 1),), "becomes": "blue"}
     linked = dataclasses.replace(game.state.species[0], **links)
     game.given(AddBoids("red", np.float32([(0.2, 0.2)]), np.float32([0])), ReplaceSpecies("red", linked))
-    game.given(Place(Emitter((0.5, 0.5), effect=Effect.FOOD)))
+    game.given(Place(Emitter((0.5, 0.5), effect=Effect.FOOD)), Place(Emitter((0.8, 0.5), liquid=True)))
     for label in clicks:
         game.click(label)
     game.unfold()
@@ -212,7 +212,7 @@ def test_a_selected_emitter_is_tuned_restored_and_removed_from_its_page(play):
     game.take("Select")
     game.click("Fire")
     game.unfold()
-    assert {each.label for each in Emitter.declared().values()} - set(game.labels()) == {"Tilt"}
+    assert {each.label for each in Emitter.declared().values()} - set(game.labels()) == {"Tilt", "Viscosity"}
     game.enter("Rate", "7")
     game.click("Streak")
     assert game.state.entities[id] == fire.changed({"rate": 7, "shape": "streak"})
