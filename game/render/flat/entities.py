@@ -5,9 +5,17 @@ from typing import Any, TypeVar
 
 import pygame
 
-from game.render.flat.entity_painter import NEAR_BLACK, EntityCanvas, EntityPainter
+from game.render.flat.entity_painter import (
+    NEAR_BLACK,
+    EntityCanvas,
+    EntityPainter,
+    Status,
+    count_toward,
+    short_count,
+)
 from game.render.flat.field import SOLID_FILL, SOLID_RIM
-from game.render.flat.sources import SourcePainter
+from game.render.flat.sources import ButtonPainter, ClockPainter, RelayPainter, SensorPainter
+from game.render.flat.wires import LIT, wire_ends
 from game.render.palette import ACCENT, DIM, FIELD, TEXT, Colour, mix, rgb
 from game.render.strokes import toward
 from game.render.view import Pixel
@@ -32,6 +40,8 @@ from game.sim.entities import (
     Wall,
 )
 from game.sim.entities.force import CORE
+from game.sim.model.state import State
+from game.sim.wires.signals import is_sending
 
 FAN_COLOUR = rgb("#9AD8FF")
 DRAIN_COLOUR = rgb("#A9B8DC")
@@ -53,7 +63,7 @@ class SolidPainter(EntityPainter[Obstacle]):
     is_solid = True
     ghost_on_top = True
 
-    def draw_outlined(self, canvas: EntityCanvas, entity: Obstacle, count: int, colour: Colour) -> None:
+    def draw_outlined(self, canvas: EntityCanvas, entity: Obstacle, status: Status, colour: Colour) -> None:
         pass
 
     def draw_ghost(self, canvas: EntityCanvas, entity: Obstacle) -> None:
@@ -90,45 +100,48 @@ class ForcePainter(EntityPainter[Force]):
     def __init__(self, colour: Colour) -> None:
         self._colour = colour
 
-    def draw_background(self, canvas: EntityCanvas, force: Force) -> None:
+    def draw_background(self, canvas: EntityCanvas, force: Force, status: Status) -> None:
         ink = canvas.ink
+        opacity = status.opacity
         scale = canvas.scale
         colour = self._colour
         reach = canvas.reach_of(force)
         core = min(max(0.6 * CORE * canvas.camera.scale, 7 * scale), 16 * scale)
         intensity = min(0.15 + abs(force.strength), 1)  # a gentle force ripples faintly
-        phase = math.copysign(0.45, force.strength) * canvas.seconds * bool(force.strength)
+        phase = math.copysign(0.45, force.strength) * canvas.seconds_for(status) * bool(force.strength)
         for centre in canvas.camera.pixels_of(force.position, max(reach, 4 * core)):
-            ink.glow(centre, 4 * core, colour, 0.35)
-            ink.ring(centre, reach, scale, colour, 0.2)
+            ink.glow(centre, 4 * core, colour, 0.35 * opacity)
+            ink.ring(centre, reach, scale, colour, 0.2 * opacity)
             for ripple in range(RIPPLES):
                 out = (ripple / RIPPLES - math.copysign(1, force.inward) * phase) % 1
                 radius = core + out * out * max(reach - core, 0)
-                opacity = 2.4 * out * (1 - out) * intensity
+                brightness = 2.4 * out * (1 - out) * intensity * opacity
                 if force.around:
                     for arm in range(3):
                         facing = 2 * math.pi * arm / 3 + math.copysign(1, force.around) * (4 * out - 3 * phase)
-                        ink.ring(centre, radius, 1.5 * scale, colour, opacity, facing, 0.5)
+                        ink.ring(centre, radius, 1.5 * scale, colour, brightness, facing, 0.5)
                 else:
-                    ink.ring(centre, radius, 1.3 * scale, colour, 0.7 * opacity)
-            self._draw_emblem(canvas, force, centre, core, phase)
-            canvas.add_species_dots(force, centre, 1.3 * core)
+                    ink.ring(centre, radius, 1.3 * scale, colour, 0.7 * brightness)
+            self._draw_emblem(canvas, force, centre, core, phase, opacity)
+            canvas.add_species_dots(force, centre, 1.3 * core, opacity)
 
-    def _draw_emblem(self, canvas: EntityCanvas, force: Force, centre: Pixel, core: float, phase: float) -> None:
+    def _draw_emblem(
+        self, canvas: EntityCanvas, force: Force, centre: Pixel, core: float, phase: float, opacity: float
+    ) -> None:
         """A whirl, a bullseye or a burst, so that the three forces can be told apart without their colours."""
         colour = self._colour
         ink = canvas.ink
         width = 1.8 * canvas.scale
-        ink.disc(centre, 0.35 * core, mix(colour, TEXT, 0.5))
+        ink.disc(centre, 0.35 * core, mix(colour, TEXT, 0.5), opacity)
         if force.around:
             spun = math.copysign(9, force.around) * phase
             for arm in range(3):
-                ink.ring(centre, core, width, colour, 1, 2 * math.pi * arm / 3 - spun, 0.65)
+                ink.ring(centre, core, width, colour, opacity, 2 * math.pi * arm / 3 - spun, 0.65)
         elif force.inward > 0:
-            ink.ring(centre, core, width, colour)
+            ink.ring(centre, core, width, colour, opacity)
         else:
             for angle in (k * math.pi / 4 for k in range(8)):
-                ink.line(toward(centre, angle, 0.75 * core), toward(centre, angle, 1.3 * core), width, colour)
+                ink.line(toward(centre, angle, 0.75 * core), toward(centre, angle, 1.3 * core), width, colour, opacity)
 
     def draw_ghost(self, canvas: EntityCanvas, entity: Force) -> None:
         self.draw_outline(canvas, entity, ACCENT, 0.4)
@@ -140,7 +153,7 @@ class EmitterPainter(EntityPainter[Emitter]):
     outline_gap = 0
     ghost_on_top = True
 
-    def draw(self, canvas: EntityCanvas, emitter: Emitter, count: int, opacity: float) -> None:
+    def draw(self, canvas: EntityCanvas, emitter: Emitter, status: Status, opacity: float) -> None:
         radius = canvas.radius_of(emitter)
         colour = mix(rgb(emitter.middle_colour), TEXT, 0.25)
         opacity *= min(1, 0.25 + 15 * canvas.scale / radius)  # a wide, bright ring would look like a fence
@@ -153,7 +166,7 @@ class EmitterPainter(EntityPainter[Emitter]):
             )
 
     def draw_ghost(self, canvas: EntityCanvas, entity: Emitter) -> None:
-        self.draw(canvas, entity, 0, 1.0)
+        self.draw(canvas, entity, Status(), 1.0)
 
 
 class FanPainter(EntityPainter[Fan]):
@@ -161,10 +174,10 @@ class FanPainter(EntityPainter[Fan]):
 
     outline_gap = 0
 
-    def draw(self, canvas: EntityCanvas, fan: Fan, count: int, opacity: float) -> None:
+    def draw(self, canvas: EntityCanvas, fan: Fan, status: Status, opacity: float) -> None:
         ink = canvas.ink
         scale = canvas.scale
-        seconds = canvas.seconds
+        seconds = canvas.seconds_for(status)
         reach = canvas.reach_of(fan)
         hub = 13 * scale
         angle = math.radians(fan.direction)
@@ -193,26 +206,29 @@ class FanPainter(EntityPainter[Fan]):
 class DrainPainter(EntityPainter[Drain]):
     """A drain is a pit with a toothed rim, into which rings sink. Its caption counts what it has removed."""
 
-    def draw(self, canvas: EntityCanvas, drain: Drain, count: int, opacity: float) -> None:
+    def draw(self, canvas: EntityCanvas, drain: Drain, status: Status, opacity: float) -> None:
         ink = canvas.ink
         scale = canvas.scale
         radius = canvas.radius_of(drain)
+        rim = LIT if status.sending else DRAIN_COLOUR
+        has_goal = drain.at_least > 1
+        caption = count_toward(status.count, drain.at_least) if has_goal else short_count(status.count)
         for centre in canvas.camera.pixels_of(drain.position, radius + 30 * scale):
             ink.disc(centre, radius, NEAR_BLACK, opacity)
             for ripple in range(3):
-                out = (ripple / 3 - 0.5 * canvas.seconds) % 1
+                out = (ripple / 3 - 0.5 * canvas.seconds_for(status)) % 1
                 ink.ring(centre, out * radius, 1.3 * scale, DRAIN_COLOUR, 0.5 * out * out * opacity)
-            ink.ring(centre, radius, 2 * scale, DRAIN_COLOUR, opacity)
+            ink.ring(centre, radius, 2 * scale, rim, opacity)
             for angle in (math.tau * tooth / 12 for tooth in range(12)):
                 inner = toward(centre, angle, max(radius - 5 * scale, 0.7 * radius))
-                ink.line(inner, toward(centre, angle, radius), 1.8 * scale, DRAIN_COLOUR, opacity)
-            canvas.add_caption(short_count(count), centre, radius, TEXT, room=21)
+                ink.line(inner, toward(centre, angle, radius), 1.8 * scale, rim, opacity)
+            canvas.add_caption(caption, centre, radius, TEXT, room=42 if has_goal else 21)
 
 
 class PortalPainter(EntityPainter[Portal]):
     """A portal is two whirls of one colour and letter, joined by dots. Bent arrows show how it turns what enters."""
 
-    def draw(self, canvas: EntityCanvas, portal: Portal, count: int, opacity: float) -> None:
+    def draw(self, canvas: EntityCanvas, portal: Portal, status: Status, opacity: float) -> None:
         ink = canvas.ink
         scale = canvas.scale
         radius = canvas.radius_of(portal)
@@ -234,7 +250,7 @@ class PortalPainter(EntityPainter[Portal]):
                 ink.ring(centre, radius, 2.4 * scale, colour, opacity)
                 for arm in range(6):
                     inner = arm % 2
-                    facing = math.tau * arm / 6 + spin * (1.6 + inner) * canvas.seconds
+                    facing = math.tau * arm / 6 + spin * (1.6 + inner) * canvas.seconds_for(status)
                     ink.ring(centre, (0.78 - 0.2 * inner) * radius, 1.5 * scale, colour, 0.65 * opacity, facing, 0.6)
                 if portal.turn:
                     half = spin * math.radians(portal.turn) / 2
@@ -252,7 +268,7 @@ class GatePainter(BarrierPainter[Gate]):
     A one-way gate also has chevrons, which point the way through.
     """
 
-    def draw(self, canvas: EntityCanvas, gate: Gate, count: int, opacity: float) -> None:
+    def draw(self, canvas: EntityCanvas, gate: Gate, status: Status, opacity: float) -> None:
         ink = canvas.ink
         scale = canvas.scale
         passing = canvas.species_of(gate)
@@ -289,26 +305,26 @@ class GatePainter(BarrierPainter[Gate]):
         for index, spot in zip(species, spots, strict=True):
             canvas.add_icon(index, spot)
 
-    def draw_outlined(self, canvas: EntityCanvas, entity: Gate, count: int, colour: Colour) -> None:
+    def draw_outlined(self, canvas: EntityCanvas, entity: Gate, status: Status, colour: Colour) -> None:
         """The outline is a wider line, which the gate is drawn over."""
         width = max(2 * entity.radius * canvas.camera.scale, 4 * canvas.scale) + 4 * canvas.scale
         for ends in canvas.ends_of(entity):
             canvas.ink.line(*ends, width, colour, 0.8)
-        self.draw(canvas, entity, count, 1.0)
+        self.draw(canvas, entity, status, 1.0)
 
 
 class NestPainter(EntityPainter[Nest]):
     """A nest is a woven ring round its species' icon. The caption and the bold part of the rim show the boids left."""
 
-    def draw(self, canvas: EntityCanvas, nest: Nest, count: int, opacity: float) -> None:
-        left = max(nest.limit - count, 0)
+    def draw(self, canvas: EntityCanvas, nest: Nest, status: Status, opacity: float) -> None:
+        left = max(nest.limit - status.count, 0)
         ink = canvas.ink
         scale = canvas.scale
         radius = canvas.radius_of(nest)
         own = canvas.species_of(nest)
         share = left / max(nest.limit, 1)
         colour = canvas.species_colour(own[0]) if own else DIM
-        sway = 0.12 * math.sin(2 * canvas.seconds) * bool(left)
+        sway = 0.12 * math.sin(2 * canvas.seconds_for(status)) * bool(left)
         for centre in canvas.camera.pixels_of(nest.position, radius + 30 * scale):
             ink.disc(centre, radius, mix(FIELD, colour, 0.16 if left else 0.06), opacity)
             for angle in (math.tau * twig / 9 + sway for twig in range(9)):
@@ -334,10 +350,10 @@ PAINTERS: dict[type[Entity], EntityPainter[Any]] = {
     Portal: PortalPainter(),
     Gate: GatePainter(),
     Nest: NestPainter(),
-    Sensor: SourcePainter(),
-    Clock: SourcePainter(),
-    PushButton: SourcePainter(),
-    Relay: SourcePainter(),
+    Sensor: SensorPainter(),
+    Clock: ClockPainter(),
+    PushButton: ButtonPainter(),
+    Relay: RelayPainter(),
 }
 
 
@@ -347,21 +363,43 @@ def painter_of(entity: Entity) -> EntityPainter[Any]:
 
 def draw_backgrounds(canvas: EntityCanvas) -> None:
     """Draw what the entities show under the particles."""
-    for entity in canvas.state.entities.values():
-        painter_of(entity).draw_background(canvas, entity)
+    for id, entity in canvas.state.entities.items():
+        painter_of(entity).draw_background(canvas, entity, Status(works=id not in canvas.state.off))
 
 
 def draw_entities(canvas: EntityCanvas, outlines: dict[int, Colour]) -> None:
-    """Draw the solids, and then the other entities. `outlines` has a colour for each id that is to be outlined."""
+    """Draw the obstacles that are off, the solids, and then the other entities.
+
+    `outlines` has a colour for each id that is to be outlined.
+    """
     state = canvas.state
-    obstacles = state.family(Obstacle).items()
+    open_doors = {id: each for id, each in state.family(Obstacle).items() if id in state.off}
+    canvas.add_open_doors([(each, outlines.get(id)) for id, each in open_doors.items()])
+    obstacles = state.working(Obstacle).items()
     canvas.add_solids([(each, outlines.get(id)) for id, each in obstacles if painter_of(each).is_solid])
     for id, entity in state.entities.items():
-        count = state.counters.get(id, 0)
+        if id in open_doors:
+            continue
+        status = _status_of(state, id)
         if id in outlines:
-            painter_of(entity).draw_outlined(canvas, entity, count, outlines[id])
+            painter_of(entity).draw_outlined(canvas, entity, status, outlines[id])
         else:
-            painter_of(entity).draw(canvas, entity, count, 1.0)
+            painter_of(entity).draw(canvas, entity, status, status.opacity)
+
+
+def _status_of(state: State, id: int) -> Status:
+    # A relay's wires are its input. It holds or toggles while they are off, so it always works.
+    works = id not in state.off or isinstance(state.entities[id], Relay)
+    return Status(state.counters.get(id, 0), _shows_as_sending(state, id), works)
+
+
+def _shows_as_sending(state: State, id: int) -> bool:
+    """A drain can send too, but one that has no wire and no count to reach does not light up."""
+    entity = state.entities[id]
+    if not (entity.sends_signal and is_sending(state, id)):
+        return False
+    is_plain_drain = isinstance(entity, Drain) and entity.at_least == 1
+    return not is_plain_drain or any(wire.source == id for wire in state.derived(wire_ends))
 
 
 def draw_ghosts(canvas: EntityCanvas, ghosts: tuple[Entity, ...], on_top: bool) -> None:
@@ -375,13 +413,6 @@ def draw_handles(canvas: EntityCanvas, entity: Entity) -> None:
     for spot in painter_of(entity).handles(canvas, entity):
         canvas.ink.disc(spot, 5.5 * canvas.scale, SOLID_FILL)
         canvas.ink.disc(spot, 4 * canvas.scale, ACCENT)
-
-
-def short_count(count: int) -> str:
-    """A count in at most five characters."""
-    if count < 10_000:
-        return f"{count:,}"
-    return f"{count // 1000}k" if count < 1_000_000 else f"{count / 1e6:.3g}M"
 
 
 def _between(start: Pixel, end: Pixel, share: float) -> Pixel:

@@ -4,6 +4,8 @@ The painters themselves, and the table from each kind to its painter, are in `ga
 """
 
 import math
+from collections import Counter
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import pygame
@@ -12,7 +14,7 @@ from game.render import text
 from game.render.appearance import draw_icon, species_colour
 from game.render.flat.camera import Camera
 from game.render.flat.field import SOLID_FILL, SOLID_RIM
-from game.render.palette import Colour, rgb
+from game.render.palette import DIM, Colour, rgb
 from game.render.species_dots import add_dots
 from game.render.strokes import Strokes, toward
 from game.render.view import Pixel
@@ -22,8 +24,22 @@ from game.sim.model.state import State
 NEAR_BLACK = rgb("#02030A")
 SMALLEST_DISK = 6.0  # pixels of radius; an entity stays large enough to see and to pick
 GHOST_OPACITY = 0.55
+OFF_OPACITY = 0.35  # of a thing that its wires have switched off
 
 E = TypeVar("E", bound=Entity)
+
+
+@dataclass(frozen=True)
+class Status:
+    """What an entity is doing now. The defaults suit one that is not placed yet."""
+
+    count: int = 0  # from `State.counters`
+    sending: bool = False  # whether it shows as a source of wires that is on
+    works: bool = True  # false while its wires have switched it off
+
+    @property
+    def opacity(self) -> float:
+        return 1.0 if self.works else OFF_OPACITY
 
 
 class EntityCanvas:
@@ -43,6 +59,10 @@ class EntityCanvas:
         self._colour_blind = colour_blind
         self._captions: list[tuple[str, Pixel, Colour]] = []
         self._icons: list[tuple[int, Pixel]] = []  # a species' index, and where its icon goes
+
+    def seconds_for(self, status: Status) -> float:
+        """The time for an entity's animation. One that is switched off stands still."""
+        return self.seconds if status.works else 0.0
 
     def radius_of(self, entity: Entity) -> float:
         """The radius in pixels at which a round entity is drawn."""
@@ -78,6 +98,26 @@ class EntityCanvas:
         for ends, radius, _ in rods:
             if radius > edge + 0.5:
                 self.ink.line(*ends, 2 * (radius - edge), SOLID_FILL, opacity)
+
+    def add_open_doors(self, obstacles: list[tuple[Obstacle, Colour | None]]) -> None:
+        """Draw the outlines of obstacles that are switched off, each in its colour or else faintly.
+
+        An end that two pieces of a wall share is left open, so that they make one outline.
+        """
+        rods = [(ends, each, colour) for each, colour in obstacles for ends in self.ends_of(each)]
+        pieces_at = Counter((round(x), round(y)) for ends, _, _ in rods for x, y in ends)
+        for (start, end), obstacle, colour in rods:
+            radius = max(obstacle.radius * self.camera.scale, 1.5 * self.scale)
+            pen = (1.6 * self.scale, colour, 0.8) if colour else (self.scale, DIM, OFF_OPACITY)
+            if start == end:
+                self.ink.ring(start, radius, *pen)
+                continue
+            along = math.atan2(obstacle.axis[1], obstacle.axis[0])
+            for side in (along - math.pi / 2, along + math.pi / 2):
+                self.ink.line(toward(start, side, radius), toward(end, side, radius), *pen)
+            for (x, y), outward in ((start, along + math.pi), (end, along)):
+                if pieces_at[round(x), round(y)] == 1:
+                    self.ink.ring((x, y), radius, *pen, outward, math.pi / 2)
 
     def add_species_dots(
         self, entity: Entity, centre: Pixel, radius: float, opacity: float = 1.0, above: bool = False
@@ -119,15 +159,15 @@ class EntityPainter(Generic[E]):
     outline_gap = 4  # points between the entity and its outline, which must stand clear of a part's bright rim
     ghost_on_top = False  # whether its ghost covers the labels, and stays bright in the dimmed repeats of the world
 
-    def draw_background(self, canvas: EntityCanvas, entity: E, /) -> None:
+    def draw_background(self, canvas: EntityCanvas, entity: E, status: Status, /) -> None:
         """Draw what lies under the particles and the solids."""
 
-    def draw(self, canvas: EntityCanvas, entity: E, count: int, opacity: float, /) -> None:
-        """Draw what lies over the particles and the solids, and under the boids. `count` is from `State.counters`."""
+    def draw(self, canvas: EntityCanvas, entity: E, status: Status, opacity: float, /) -> None:
+        """Draw what lies over the particles and the solids, and under the boids."""
 
-    def draw_outlined(self, canvas: EntityCanvas, entity: E, count: int, colour: Colour) -> None:
+    def draw_outlined(self, canvas: EntityCanvas, entity: E, status: Status, colour: Colour) -> None:
         """Draw an entity that is selected or under the cursor."""
-        self.draw(canvas, entity, count, 1.0)
+        self.draw(canvas, entity, status, status.opacity)
         self.draw_outline(canvas, entity, colour, 0.8)
 
     def draw_outline(self, canvas: EntityCanvas, entity: E, colour: Colour, opacity: float) -> None:
@@ -138,7 +178,7 @@ class EntityPainter(Generic[E]):
 
     def draw_ghost(self, canvas: EntityCanvas, entity: E) -> None:
         """Draw the preview of an entity that a tool is about to place."""
-        self.draw(canvas, entity, 0, GHOST_OPACITY)
+        self.draw(canvas, entity, Status(), GHOST_OPACITY)
 
     def extent(self, entity: E) -> float:
         """A distance from the entity's position, in world units, beyond which no piece of it lies."""
@@ -160,3 +200,18 @@ class EntityPainter(Generic[E]):
     def handles(self, canvas: EntityCanvas, entity: E) -> list[Pixel]:
         """Where all the handles of a selected entity are drawn."""
         return [self.resize_handle(canvas, entity)]
+
+
+def short_count(count: int) -> str:
+    """A count in at most five characters."""
+    if count < 10_000:
+        return f"{count:,}"
+    return f"{count // 1000}k" if count < 1_000_000 else f"{count / 1e6:.3g}M"
+
+
+def count_toward(count: int, goal: int) -> str:
+    """
+    >>> count_toward(7, 10)
+    '7 / 10'
+    """
+    return f"{short_count(count)} / {short_count(goal)}"

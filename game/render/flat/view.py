@@ -15,6 +15,7 @@ from game.render.flat.entity_painter import EntityCanvas
 from game.render.flat.layers import LayerPainter
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.trails import draw_long_trails, draw_trails
+from game.render.flat.wires import draw_wires
 from game.render.life.marks import Spots
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
@@ -214,6 +215,7 @@ class FlatView(View):
 
         # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
         self._particles.paint(surface, state, self._blend, camera.transform, display.glow)
+        draw_wires(canvas, highlights)
         entities.draw_entities(canvas, highlights.outlines)
         if display.flashes:
             overlays.flashes(colours, which, now, self.calm)

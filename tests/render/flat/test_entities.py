@@ -5,7 +5,8 @@ import dataclasses
 import numpy as np
 import pytest
 
-from game.render.flat.entities import PAINTERS, PAIR_COLOURS, short_count
+from game.render.flat.entities import PAINTERS, PAIR_COLOURS
+from game.render.flat.entity_painter import short_count
 from game.render.terrarium import props
 from game.render.view import Highlights
 from game.sim.editing.commands import Place
@@ -92,7 +93,7 @@ def test_a_nest_fades_as_it_empties_and_a_drain_shows_its_count(backend):
 def test_every_kind_has_a_painter_in_each_view_that_can_show_it():
     kinds = {Obstacle, Wall, Emitter, *FORCES.values(), *PART_KINDS.values()}
     assert set(PAINTERS) == kinds
-    assert set(props.PAINTERS) == {kind for kind in kinds if not kind.flat_only}
+    assert set(props.PAINTERS) == {kind for kind in kinds if kind.flat_only is not True}  # an emitter decides
 
 
 def test_a_count_stays_short():
