@@ -113,6 +113,27 @@ def test_the_machine_has_every_part_and_sorts_its_boids():
     assert 0 < world.counts()["red"] < 200  # of the 220 released so far
 
 
+@pytest.mark.slow
+def test_the_lock_of_clockwork_lets_boids_through_ten_at_a_time():
+    world = game.create("clockwork")
+    beyond_the_lock = set()
+    for batch in range(1, 4):
+        for _ in range(16):  # the lock's clock takes 8 seconds
+            world.step(30)
+            beyond_the_lock |= set(world.boids.id[world.boids.position[:, 0] > 0.62].tolist())
+        assert len(beyond_the_lock) == 10 * batch
+
+
+def test_clockwork_fires_its_rockets_from_left_to_right():
+    world = game.create("clockwork")
+    launched = []
+    for _ in range(120):
+        world.step()
+        launched += world.particles.position[world.particles.age < 0.99 / 60].tolist()
+    on_the_pads = [x for x, y in launched if y > 0.4]  # the stars are born higher up
+    assert on_the_pads == pytest.approx([0.2, 0.37, 0.54, 0.71, 0.88], abs=0.02)
+
+
 # `python -m benchmarks.ecology` repeats the experiments below with many seeds.
 
 

@@ -15,7 +15,8 @@ GROUPS = {
     "Flocking": ("mill", "terrarium", "vicsek", "bands"),
     "Life": ("wolves", "evolution", "spirals", "cells"),
     "Ecology": ("meadow", "ants", "slime", "epidemic"),
-    "Workshop": ("particles", "downpour", "machine", "empty"),
+    "Workshop": ("particles", "downpour", "empty"),
+    "Machines": ("machine", "clockwork"),
 }
 GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}
 
