@@ -11,7 +11,7 @@ from game.sim.neighbours.spatial_hash import Grid
 from game.sim.water.pressure import REACH
 
 MAX_DROPS = 30_000  # in a world. That much water covers about 1.3 square units.
-MOST_IN_A_CELL = 9  # a tap adds no drop to a cell of the hash that holds this many. Water at rest has about 5.
+MOST_IN_A_CELL = 6.5  # a tap adds no drop to a cell of the hash that holds this many. At rest, water has 5.5.
 GRID_POINTS = 100_000  # the hash is made as fine as for this many points, because drops crowd together
 
 Columns = NDArray[np.intp]

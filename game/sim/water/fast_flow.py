@@ -89,19 +89,20 @@ def _push_and_move(
 ) -> None:
     box = solids.box
     for i in range(*share_of(drops.shape[1], part, parts)):
-        push_x = push_y = drag_x = drag_y = drag = 0.0
+        crowding = push_x = push_y = drag_x = drag_y = drag = 0.0
         for n in range(np.uint32(found.counts[i])):
             j = np.uint64(np.uint32(found.neighbours[i, n]))
             closeness, x, y = pair_ahead(drops, i, j, offset_between(drops, i, j, box), seconds)
             pressure = found.pressures[0, i] + found.pressures[0, j]
             push = push_apart(closeness, pressure, found.pressures[1, i] + found.pressures[1, j])
+            crowding += closeness
             push_x += -push * x
             push_y += -push * y
             along_x, along_y, share = drag_between(drops, i, j, closeness)
             drag_x += along_x
             drag_y += along_y
             drag += share
-        flight = flight_of(drops, i, Sums(push_x, push_y, drag_x, drag_y, drag), seconds, solids)
+        flight = flight_of(drops, i, Sums(crowding, push_x, push_y, drag_x, drag_y, drag), seconds, solids)
         end, velocity = move_freely(flight.point, flight.velocity, flight.pull, flight.left)
         if flight.travel >= solids.nearby.room[np.uint32(flight.cell)]:
             end, velocity = move_and_slide(flight, Material(MARGIN, 0.0, 0.0, ANYONE), solids)

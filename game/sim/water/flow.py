@@ -89,7 +89,9 @@ def _take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids
 
     # 4. Neighbours push and drag each other.
     push = push_apart(closeness, pressure[i] + pressure[j], near_pressure[i] + near_pressure[j])
-    sums = Sums(total(-push * x), total(-push * y), *map(total, step.drag_between(drops, i, j, closeness)))
+    sums = Sums(
+        total(closeness), total(-push * x), total(-push * y), *map(total, step.drag_between(drops, i, j, closeness))
+    )
 
     # Each drop flies on, and slides along whatever it hits. So no pressure can push it through a wall.
     flight = step.flight_of(drops, np.arange(count), sums, seconds, solids)

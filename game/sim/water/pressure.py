@@ -25,7 +25,7 @@ REST_DENSITY = 2.0
 STIFFNESS = 0.05  # the push for each unit of density above that, in reaches a step. At 0.13 water boils.
 NEAR_STIFFNESS = 0.03
 MOST_TENSION = 0.5  # thin water pulls itself together as if its density were at most this far below that at rest
-MOST_PRESSURE = 3.0  # in units of density. Without a limit, a crushed pool would explode when it is let go.
+MOST_PRESSURE = 1.5  # in units of density. With more, water that is crushed in a closed box never comes to rest.
 THINNEST, THICKEST = 0.004, 0.12  # the share of the difference in velocity that two drops lose in a step
 
 

@@ -12,6 +12,7 @@ from game.sim.layers.grid import grid_for
 from game.sim.model.state import State
 from game.sim.water.wetness import DEEP, wetness_of
 
+OPEN_WATER = np.float32(0.7)  # any wetness above this is the same to a boid
 LOOK_AHEAD = 0.035  # world units: how far a boid looks for the shore
 LANDMARKS = 48  # a boid that is on the wrong side heads for the nearest of this many cells on its own side
 
@@ -22,7 +23,8 @@ class Shore:
     def __init__(self, state: State, wetness: Scalars) -> None:
         self._state = state
         self._grid = grid_for(state.size)
-        self._is_wet = (wetness > DEEP).ravel()
+        self._wetness = np.minimum(wetness, OPEN_WATER).ravel()
+        self._is_wet = self._wetness > DEEP
         habits = np.array([each.water for each in state.species])
         self._rows = np.flatnonzero((habits != "ignore")[state.boids.species])
         self._swims = (habits == "keep_in")[state.boids.species[self._rows]]
@@ -70,12 +72,14 @@ class Shore:
 
     @contextlib.contextmanager
     def keeping_sides(self) -> Iterator[None]:
-        """Other rules can outweigh `push`. So a boid that crosses to the wrong side in this block is turned back."""
+        """Other rules can outweigh `push`. So a boid that strays further to the wrong side in this block is turned back."""
         boids = self._state.boids
         before = boids.position[self._rows]
         yield
-        has_crossed = self._suits(before) & ~self._suits(boids.position[self._rows])
-        rows = self._rows[has_crossed]
-        boids.position[rows] = before[has_crossed]
+        after = boids.position[self._rows]
+        wetter = self._wetness[self._grid.cells_at(after)] - self._wetness[self._grid.cells_at(before)]
+        has_strayed = ~self._suits(after) & np.where(self._swims, wetter < 0, wetter > 0)
+        rows = self._rows[has_strayed]
+        boids.position[rows] = before[has_strayed]
         boids.step[rows] = 0
         boids.direction[rows] = boids.intended_direction[rows] = 0 - boids.direction[rows]

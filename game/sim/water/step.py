@@ -16,6 +16,7 @@ MARGIN = 0.002  # world units that a drop's centre keeps from a surface
 MOST_NEIGHBOURS = 40  # a drop has about 14. In a crush it heeds only this many.
 CLING = 0.8  # the share of its speed that a drop of honey loses in a step while it touches a surface
 TOP_SPEED = 4.0  # world units a second
+CRUSH = 5.5  # of `Sums.crowding`
 MOST_DRAG = 0.5  # the share of the way to its neighbours' velocity that a drop may go in a step. More is unstable.
 SPLASH_SPEED = 0.25  # u/s. Two drops whose velocities differ by this much drag on each other as hard as honey does.
 
@@ -26,6 +27,7 @@ X, Y, VX, VY, PULL_X, PULL_Y, THICKNESS, ROWS = range(8)
 class Sums(NamedTuple):
     """What all its neighbours do to a drop in one step."""
 
+    crowding: Numeric  # the sum of their closenesses. At rest it is about 4.4.
     push_x: Numeric  # a displacement
     push_y: Numeric
     drag_x: Numeric  # a change of velocity
@@ -63,9 +65,12 @@ def drag_between(drops: Doubles2, i: Numeric, j: Numeric, closeness: Numeric) ->
 @formula
 def flight_of(drops: Doubles2, i: Numeric, sums: Sums, seconds: float, solids: Solids) -> Flight:
     """A drop's new velocity, as the start of a straight flight through this step."""
+    # In a crush, the pushes of so many neighbours would overshoot, and the water would boil. So they are weakened.
+    weakening = CRUSH / larger(sums.crowding, CRUSH)
+    pushed = weakening * weakening / seconds
     dragged = MOST_DRAG / larger(sums.drag, MOST_DRAG)
-    x = drops[VX, i] + drops[PULL_X, i] * seconds + sums.push_x / seconds + sums.drag_x * dragged
-    y = drops[VY, i] + drops[PULL_Y, i] * seconds + sums.push_y / seconds + sums.drag_y * dragged
+    x = drops[VX, i] + drops[PULL_X, i] * seconds + sums.push_x * pushed + sums.drag_x * dragged
+    y = drops[VY, i] + drops[PULL_Y, i] * seconds + sums.push_y * pushed + sums.drag_y * dragged
     speed = np.sqrt(x * x + y * y)
     slowed = TOP_SPEED / larger(speed, TOP_SPEED)
     none = 0.0 * speed
