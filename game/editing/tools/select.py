@@ -189,7 +189,7 @@ class Select(Tool):
         return f"Click anything, or {'' if workspace.flat else 'Shift+'}drag a box"
 
     def press(self, pointer: Pointer) -> Drag:
-        """A press takes a handle first, then an entity, a boid or a wire. In 3D a boid before an entity wins."""
+        """A press takes a handle, else an entity, a boid or a wire. In 3D a boid in front of an entity wins."""
         workspace = self.workspace
         pixel = pointer.position
         entity = workspace.things.at(pixel)

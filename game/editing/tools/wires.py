@@ -58,7 +58,7 @@ class WireTool(Tool):
     def hint(self) -> str:
         entities = self.workspace.state.entities.values()
         if any(each.wired_from for each in entities):
-            return "Drag to wire; click a wire to invert it"
+            return "Click a wire to invert it"
         if source := next((each for each in entities if each.sends_signal), None):
             return f"Drag from the {source.kind_name} to any thing"
         return "First place a sensor, clock or button"
