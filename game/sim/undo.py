@@ -15,7 +15,7 @@ import numpy as np
 
 from game.sim.base import serialise
 from game.sim.base.units import Indices
-from game.sim.editing.commands import AddBoids, Command, EraseBoids, RemoveBoids, Spawn, Steer, TakeControl
+from game.sim.editing.commands import AddBoids, Command, EraseBoids, EraseWater, RemoveBoids, Spawn, Steer, TakeControl
 from game.sim.editing.differences import commands_to, describe, differ
 from game.sim.editing.later_edits import rebased
 from game.sim.editing.layer_commands import RemoveLayer
@@ -27,7 +27,7 @@ from game.sim.timeline import LogEntry
 
 MOST_STEPS = 500
 RUNS_BUDGET = 512 * 2**20  # bytes for the runs that steps keep; past it the oldest steps are forgotten
-_IRREVERSIBLE = EraseBoids, RemoveBoids, RemoveSpecies, RemoveLayer  # they destroy part of the run
+_IRREVERSIBLE = EraseBoids, EraseWater, RemoveBoids, RemoveSpecies, RemoveLayer  # they destroy part of the run
 _NOBODY: Indices = np.zeros(0, np.int32)
 
 
@@ -101,6 +101,8 @@ class UndoList:
                 step.releases = [*step.releases, command]
         elif len(state.boids) < count:
             step.label = "erasing boids"
+        elif isinstance(command, EraseWater):
+            step.label = step.label or "erasing water"
 
     def end_step(self) -> None:
         """Close the step that is open. If it changed nothing that lasts, as a held lure does not, it is dropped."""

@@ -1,7 +1,10 @@
 """Compares two builds: in a player's words, and as the commands that turn one into the other."""
 
+import dataclasses
+
 from game.sim.editing.commands import Command, Edit
 from game.sim.editing.species_commands import Retune
+from game.sim.entities import Entity
 from game.sim.model.build import Build
 from game.sim.model.state import State
 
@@ -39,15 +42,20 @@ def describe(before: Build, after: Build) -> str:
     old, new = before.entities, after.entities
     changed = [id for id in new if id in old and old[id] != new[id]]
     only_moved = all(old[id].moved_to(new[id].position) == new[id] for id in changed)
+    only_wired = all(_unwired(old[id]) == _unwired(new[id]) for id in changed)
     for verb, entities in (
         ("adding", [new[id] for id in new if id not in old]),
         ("removing", [old[id] for id in old if id not in new]),
-        ("moving" if only_moved else "changing", [new[id] for id in changed]),
+        ("moving" if only_moved else "wiring" if only_wired else "changing", [new[id] for id in changed]),
     ):
         strokes = [each.stroke_id for each in entities if each.stroke_id]
         if count := len(entities) - len(strokes) + len(set(strokes)):  # a drawn wall is one thing
             return f"{verb} the {entities[0].kind_name}" if count == 1 else f"{verb} {count} things"
     return _describe_tuning(before, after)
+
+
+def _unwired(entity: Entity) -> Entity:
+    return dataclasses.replace(entity.rewired({}), needs=Entity.needs)
 
 
 def _describe_tuning(before: Build, after: Build) -> str:

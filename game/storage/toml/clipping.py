@@ -52,7 +52,7 @@ def to_text(things: Sequence[Entity]) -> str:
 
 
 def from_text(text: str) -> list[Entity]:
-    """The things, in world units."""
+    """The things, in world units. Their wires name their sources by index in this list."""
     top = Table.parse(text.encode(errors="replace"), PASTED, VERSION)
     top.allow(["copied", "kinds", *entities.TABLES])
     about = top.table("copied")
@@ -62,9 +62,12 @@ def from_text(text: str) -> list[Entity]:
     if dimensions < 2 or not span:
         raise about.error("dimensions must be 2 or 3, and span at least 1.")
     with top.blamed():
-        _, things = entities.entities_in(top, dimensions, entities.kinds_in(top.table("kinds")), about.names("species"))
+        ids, things = entities.entities_in(
+            top, dimensions, entities.kinds_in(top.table("kinds")), about.names("species")
+        )
         if not things:
             raise top.error("It lists no things.")
         if any(len(each.position) != dimensions for each in things):
             raise top.error(f"Every place must have {dimensions} coordinates.")
-        return [each.stretched((span,) * dimensions) for each in things]
+        indices = {id: index for index, id in enumerate(ids or range(len(things)))}
+        return [each.stretched((span,) * dimensions).rewired(indices) for each in things]

@@ -83,6 +83,8 @@ def test_erase_takes_the_water_under_its_brush(play):
     assert not any(isinstance(each, EraseWater) for each in game.commands)
     game.click(game.at(0.8, 0.45))
     assert 0 < len(drops_of(game.state)) < before
+    game.press("ctrl+z")
+    assert len(drops_of(game.state)) == before
 
 
 def test_the_forecast_has_no_path_for_water(play):

@@ -69,6 +69,7 @@ def test_a_drag_lays_a_wire_and_undo_takes_it_back(play, kind):
     game.drag(game.at(*SOURCE), game.at(*TARGET))
     assert wires(game) == {1: ((0,), ())}
     assert game.state.entities[0].position == SOURCE
+    assert game.scene.workspace.edits.done[-1].label == "wiring the rock"
     game.press("ctrl+z")
     assert not wires(game)
 
@@ -200,6 +201,14 @@ def test_a_thing_copied_without_its_source_has_no_wire(play):
     game.press("ctrl+c", "ctrl+v", "ctrl+d")
     assert "wires" not in clipboard.get()
     assert (list(wires(game)), len(game.state.entities)) == ([1], 4)
+
+
+def test_pasted_text_may_give_its_things_ids(play):
+    game = door(play)
+    game.press("ctrl+a", "ctrl+c")
+    clipboard.put(clipboard.get().replace("[1]", "[9]").replace("[[parts]]", "[[parts]]\nid = 9"))
+    game.press("ctrl+v")
+    assert wires(game) == {1: ((), (0,)), 2: ((), (3,))}
 
 
 def test_a_kept_kind_has_no_wires(play):
