@@ -75,6 +75,10 @@ def samples(folder):
     world.paint("grass", (0.2, 0.2))
     uses = {"seeks": {"grass": 0.5}, "eats": {"grass": 9}, "lays": {"grass": 1}, "becomes_on": {"grass": "blue"}}
     world.set_species("red", hunger=0.2, speed_mutation=0.1, becomes="green", becomes_rate=0.5, **uses)
+    relay = world.add_part("relay", (0.3, 0.1), mode="toggle", delay=0.5, needs="any")
+    for kind in ("clock", "sensor", "button"):
+        world.wire(world.add_part(kind, (0.2, 0.1)), relay)
+    world.wire(relay, world.add_emitter("water", (0.2, 0.85), supply=30), invert=True)
     world.step(8)
     world.save(folder / "sound.flock")
     streams = [zlib.decompress((folder / "sound.flock").read_bytes()[20:])]

@@ -72,7 +72,7 @@ class Shore:
 
     @contextlib.contextmanager
     def keeping_sides(self) -> Iterator[None]:
-        """Other rules can outweigh `push`. So a boid that strays further to the wrong side in this block is turned back."""
+        """Other rules can outweigh `push`. So a boid that strays to the wrong side in this block is turned back."""
         boids = self._state.boids
         before = boids.position[self._rows]
         yield

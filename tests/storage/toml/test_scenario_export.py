@@ -59,7 +59,11 @@ def edit(draw, world):
     do = world.simulation.do
     edits = "species rename extinct rock wall part emitter own_kind remove boids flock erase remove_boids"
     layers = st.sampled_from(list(world.layers) or ["grass"])
-    match draw(st.sampled_from([*edits.split(), "layer", "layer", "paint", "graze", "no_layer"])):
+    match draw(st.sampled_from([*edits.split(), "layer", "layer", "paint", "graze", "no_layer", "wire", "wire"])):
+        case "wire":
+            source = world.add_part(draw(st.sampled_from(["clock", "sensor", "relay"])), place)
+            target = draw(st.sampled_from(list(world.things)))
+            world.wire(source, target, draw(st.booleans()), draw(st.sampled_from(["all", "any"])))
         case "layer":
             world.add_layer(draw(NAMES), **some_settings(draw, Layer))
         case "paint":
