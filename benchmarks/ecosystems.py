@@ -26,6 +26,7 @@ THUMBNAIL_TICKS = {
     "cells": 700,
     "bands": 1500,
     "machine": 700,
+    "waterworks": 600,
     "ants": 2400,
     "slime": 1200,
     "epidemic": 1200,

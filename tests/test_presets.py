@@ -134,6 +134,30 @@ def test_clockwork_fires_its_rockets_from_left_to_right():
     assert on_the_pads == pytest.approx([0.2, 0.37, 0.54, 0.71, 0.88], abs=0.02)
 
 
+@pytest.mark.slow
+def test_the_overflow_of_waterworks_opens_the_tank_which_puts_out_the_fire():
+    world = game.create("waterworks")
+    door = 3
+
+    def flames():
+        """Those that have burnt for a moment. A drop does not age, and steam lives for longer."""
+        return np.count_nonzero((world.particles.age > 0.2) & (world.particles.lifetime < 1.2))
+
+    def drops_in_the_pond():
+        x, y = world.particles.position.T
+        return np.count_nonzero((x < 0.66) & (y > 0.76) & (y < 0.965))
+
+    world.step(360)
+    assert world.things[door].on
+    assert flames() > 100
+    at_first = drops_in_the_pond()
+    world.step(840)
+    assert not world.things[door].on
+    assert flames() == 0
+    assert drops_in_the_pond() > at_first + 200
+    assert world.boids.position[:, 1].min() > 0.76  # the fish are still in the pond
+
+
 # `python -m benchmarks.ecology` repeats the experiments below with many seeds.
 
 

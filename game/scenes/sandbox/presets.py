@@ -16,7 +16,7 @@ GROUPS = {
     "Life": ("wolves", "evolution", "spirals", "cells"),
     "Ecology": ("meadow", "ants", "slime", "epidemic"),
     "Workshop": ("particles", "downpour", "empty"),
-    "Machines": ("machine", "clockwork"),
+    "Machines": ("machine", "clockwork", "waterworks"),
 }
 GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}
 
