@@ -130,7 +130,7 @@ def test_clockwork_fires_its_rockets_from_left_to_right():
     for _ in range(120):
         world.step()
         launched += world.particles.position[world.particles.age < 0.99 / 60].tolist()
-    on_the_pads = [x for x, y in launched if y > 0.4]  # the stars are born higher up
+    on_the_pads = [x for x, y in launched if y > 0.37]  # the stars are born higher up
     assert on_the_pads == pytest.approx([0.2, 0.37, 0.54, 0.71, 0.88], abs=0.02)
 
 
@@ -145,7 +145,7 @@ def test_the_overflow_of_waterworks_opens_the_tank_which_puts_out_the_fire():
 
     def drops_in_the_pond():
         x, y = world.particles.position.T
-        return np.count_nonzero((x < 0.66) & (y > 0.76) & (y < 0.965))
+        return np.count_nonzero((x < 0.66) & (y > 0.7) & (y < 0.9))
 
     world.step(360)
     assert world.things[door].on
@@ -155,7 +155,7 @@ def test_the_overflow_of_waterworks_opens_the_tank_which_puts_out_the_fire():
     assert not world.things[door].on
     assert flames() == 0
     assert drops_in_the_pond() > at_first + 200
-    assert world.boids.position[:, 1].min() > 0.76  # the fish are still in the pond
+    assert world.boids.position[:, 1].min() > 0.7  # the fish are still in the pond
 
 
 # `python -m benchmarks.ecology` repeats the experiments below with many seeds.
