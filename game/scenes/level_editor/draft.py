@@ -8,7 +8,7 @@ from typing import Self
 
 from game.arcade.budget import Budget
 from game.arcade.challenge import Challenge, Hint, referee_in
-from game.arcade.goal import GOALS, MODE_SETTING, Goal, unhatched, within
+from game.arcade.goal import GOALS, MODE_SETTING, Goal, others_can_become, unhatched, within
 from game.arcade.goals import Fill, Race, Sort
 from game.arcade.replay import Replay
 from game.arcade.scoring import Marks
@@ -110,7 +110,8 @@ class Draft:
             return str(error)
         referee = referee_in(state)
         species = self.goal.species
-        if species and not (state.counts()[species] or unhatched(state, species) or self.tool("nest")):
+        can_come = species and (unhatched(state, species) or others_can_become(state, species) or self.tool("nest"))
+        if species and not (state.counts()[species] or can_come):
             return f"There is no {species.capitalize()} yet. Release some, under Build."
         if isinstance(self.goal, Fill) and not state.sources:
             return "Nothing pours yet. Place an emitter, under Build."

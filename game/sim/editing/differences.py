@@ -36,6 +36,18 @@ def differ(one: Build, other: Build) -> bool:
 
 def describe(before: Build, after: Build) -> str:
     """What has changed in the things or the settings, such as "adding the rock", or "" if nothing has."""
+    return _describe_species(before, after) or _describe_things(before, after) or _describe_tuning(before, after)
+
+
+def _describe_species(before: Build, after: Build) -> str:
+    """A species that has come or gone. A new one is what is named, even if others made way for it."""
+    if len(before.species) == len(after.species):
+        return ""
+    has_new = {each.name for each in after.species} - {each.name for each in before.species}
+    return "adding a species" if has_new else "removing a species"
+
+
+def _describe_things(before: Build, after: Build) -> str:
     old, new = before.entities, after.entities
     changed = [id for id in new if id in old and old[id] != new[id]]
     only_moved = all(old[id].moved_to(new[id].position) == new[id] for id in changed)
@@ -47,18 +59,31 @@ def describe(before: Build, after: Build) -> str:
         strokes = [each.stroke_id for each in entities if each.stroke_id]
         if count := len(entities) - len(strokes) + len(set(strokes)):  # a drawn wall is one thing
             return f"{verb} the {entities[0].kind_name}" if count == 1 else f"{verb} {count} things"
-    return _describe_tuning(before, after)
+    return ""
+
+
+def _describe_paint(before: Build, after: Build) -> str:
+    """The first layer that has been painted, erased or filled. Filling drops a layer's strokes."""
+    fills = {each.name: each.fill for each in before.layers}
+    for layer in after.layers:
+        old = [each for each in before.strokes if each.layer == layer.name]
+        new = [each for each in after.strokes if each.layer == layer.name]
+        if new and new != old:
+            return f"{'painting' if new[-1].value else 'erasing'} {layer.name}"
+        if not new and (old or layer.fill != fills.get(layer.name, 0)):
+            return f"{'filling' if layer.fill else 'erasing'} {layer.name}"
+    return "painting" if before.strokes != after.strokes else ""
 
 
 def _describe_tuning(before: Build, after: Build) -> str:
-    if len(before.species) != len(after.species):
-        return "adding a species" if len(before.species) < len(after.species) else "removing a species"
+    if change := _describe_species(before, after):
+        return change
     if len(before.layers) > len(after.layers):
         return "removing a layer"
     if [each.name for each in before.layers] != [each.name for each in after.layers[: len(before.layers)]]:
         return "renaming a layer"
-    if before.strokes != after.strokes:
-        return f"painting {after.strokes[-1].layer}" if after.strokes else "painting"
+    if change := _describe_paint(before, after):
+        return change
     if len(before.layers) < len(after.layers):
         return "adding a layer"
     names = [name for name, row in before.custom_weights.items() if after.custom_weights.get(name, row) != row]

@@ -8,10 +8,12 @@ import pygame
 
 from game.render.palette import ACCENT, DIM, FIELD
 from game.ui.input.keys import KEYS, as_printed
+from game.ui.widgets.control import SMALLEST_TYPE, Control, Element, Live, now
 from game.ui.widgets.control import Action as Action
-from game.ui.widgets.control import Control, Element, Live, now
 from game.ui.widgets.manager import font_of
 from game.ui.widgets.pen import GAP, Ruler
+
+TEXT_MARGIN = 6  # points of a button's width that its label leaves free
 
 
 def _naming_key(tip: str, key: str) -> str:
@@ -67,13 +69,13 @@ class Button(Clickable):
         words = self.label
         icon = now(self.icon)
         width = element.ui.ruler.measure(words, *font_of(style, "button"))
-        room = element.size.x - 6
+        room = element.size.x - TEXT_MARGIN
         if icon and (width > room or room < 28):
             words = ""
         elif room <= max(width + 34, 90):
             icon = ""
         press = functools.partial(self.activate, element)
-        margin = 0 if self.styles[0] else 6
+        margin = 0 if self.styles[0] else TEXT_MARGIN
         element.button(words, element.area, style, press, icon, bool(now(self.enabled)), margin)
 
     def release(self, element: Element, inside: bool) -> None:
@@ -108,6 +110,29 @@ class Row(Control):
         return (width + GAP) / max(len(self.controls), 1) - GAP
 
 
+class _WrappingRow(Control):
+    """Buttons spread evenly over as many rows as it takes to show every label whole."""
+
+    def __init__(self, buttons: Sequence[Button], most_per_row: int) -> None:
+        self._buttons = buttons
+        self._most_per_row = most_per_row
+        self._rows: list[Row] = []
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        """This also divides the buttons into rows, because `parts` has no ruler."""
+        buttons = self._buttons
+        widest = max(ruler.measure(each.label, SMALLEST_TYPE, bold=True) for each in buttons) + TEXT_MARGIN
+        per_row = min(max((width + GAP) // (widest + GAP), 1), self._most_per_row)
+        length = math.ceil(len(buttons) / math.ceil(len(buttons) / per_row))
+        self._rows = [Row(*buttons[start : start + length]) for start in range(0, len(buttons), length)]
+        return sum(row.height(ruler, width) + GAP for row in self._rows) - GAP
+
+    def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
+        step = (area.height + GAP) / len(self._rows)
+        for place, row in enumerate(self._rows):
+            yield from row.parts(pygame.FRect(area.x, area.y + place * step, area.width, step - GAP))
+
+
 def choices(
     labels: Sequence[str],
     get: Callable[[], int],
@@ -115,15 +140,14 @@ def choices(
     tips: Sequence[str] = (),
     per_row: int = 4,
 ) -> list[Control]:
-    """Radio buttons, spread evenly over rows. `get` returns the index of the selected one."""
+    """Radio buttons, at most `per_row` in a row. `get` returns the index of the selected one."""
 
     def button(index: int) -> Button:
         tip = tips[index] if tips else ""
         return Button(labels[index], functools.partial(set, index), tip, selected=lambda: get() == index)
 
     buttons = [button(index) for index in range(len(labels))]
-    length = math.ceil(len(buttons) / math.ceil(len(buttons) / per_row)) if buttons else 1
-    return [Row(*buttons[start : start + length]) for start in range(0, len(buttons), length)]
+    return [_WrappingRow(buttons, per_row)] if buttons else []
 
 
 class Switch(Control):

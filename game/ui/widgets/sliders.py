@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pygame
 
 from game.render.palette import ACCENT
@@ -35,6 +36,15 @@ def one_gesture(gesture: Gesture | None) -> Iterator[None]:
     finally:
         if gesture:
             gesture(False)
+
+
+def plain_decimal(value: float, figures: int = 3) -> str:
+    """A number rounded to so many significant figures, and written with no exponent.
+
+    >>> plain_decimal(5e-05), plain_decimal(1234.0)
+    ('0.00005', '1230')
+    """
+    return np.format_float_positional(value, precision=figures, fractional=False, trim="-")
 
 
 def tip_for(setting: Setting) -> str:
@@ -201,11 +211,13 @@ class Slider(Track):
         unit = "" if self.setting.unit in WORLD_UNITS else self.setting.unit
         if self._at_zero and not value:
             return self._at_zero
-        if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
-            figure = f"{value:,.0f}"
-        else:
-            figure = f"{value:.2f}" if value == round(value, 2) or abs(value) >= 1 else f"{value:.3g}"
+        figure = self._figure(value)
         return f"{figure} {unit}" if unit[:1].isalpha() else figure + unit
+
+    def _figure(self, value: float) -> str:
+        if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
+            return f"{value:,.0f}"
+        return f"{value:.2f}" if value == round(value, 2) or abs(value) >= 1 else plain_decimal(value)
 
     def state(self) -> object:
         return self._get(), super().state()
@@ -232,7 +244,7 @@ class Slider(Track):
 
     def activate(self, element: Element) -> None:
         value = self._get()
-        words = value if isinstance(value, str) else f"{value:.6g}" if isinstance(value, float) else str(value)
+        words = plain_decimal(value, 6) if isinstance(value, float) else str(value)
         element.ui.edit(element, (element.size.x - 90, -3, 90, 24), words, self._enter, None)
 
     def _enter(self, words: str) -> None:

@@ -235,3 +235,27 @@ def test_only_flat_worlds_have_it(play, what, offered):
 def test_a_world_of_layers_alone_opens_running_only_if_they_would_change(layer, paused):
     scene = open_scenario(scenarios.from_text(f"[world]\nboids = 0\n[layers.mist]\n{layer}"))
     assert scene.playback.paused == paused
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "label"),
+    [
+        (["Grass"], "painting grass"),
+        (["Grass", "Eraser"], "erasing grass"),
+        (["Grass", "Fill"], "filling grass"),
+        (["Food", "Fill"], "filling food"),
+        (["Scent", "Fill"], "filling scent"),
+        (["Grass", "Fill", "Eraser"], "erasing grass"),
+    ],
+)
+def test_undo_names_the_layer_and_what_was_done_to_it(play, options, label):
+    game = play()
+    game.press("b")
+    dab(game, "Grass", 0.3, 0.3)
+    dab(game, "Food", 0.9, 0.3)
+    for option in options:
+        game.pick(option)
+    game.click(game.at(0.6, 0.5))
+    game.press("ctrl+z")
+    assert game.toasts()[-1] == f"Undid {label}"

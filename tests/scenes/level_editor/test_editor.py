@@ -311,6 +311,14 @@ def test_it_says_what_is_missing(edit):
     assert "Nothing pours yet. Place an emitter, under Build." in game.labels()
 
 
+@pytest.mark.parametrize(("rate", "missing"), [(0, True), (0.2, False)])
+def test_a_species_that_others_become_is_not_missing(edit, rate, missing):
+    world = MEADOW.replace("[species.sheep]", f'[species.ram]\n[species.lamb]\nbecomes = "ram"\nbecomes_rate = {rate}')
+    draft = edit(Simulation(scenarios.from_text(world + 'species = "lamb"'), seed=3)).scene.document.draft
+    draft = replace(draft, goal=replace(draft.goal, species="ram"))
+    assert draft.advice.startswith("There is no Ram yet") == missing
+
+
 def test_looking_in_leaves_no_file(edit):
     game = edit()
     game.press("esc")

@@ -89,7 +89,7 @@ def test_a_rock_placed_in_the_past_does_not_cost_the_later_work(game):
     game.slide("Timeline", 0.1)
     game.take("Rock")
     game.click(game.at(1.2, 0.2))
-    assert kinds(game) == ["rock", "rock"]
+    assert kinds(game) == [*BUILT, "rock"]
     game.press("ctrl+z", "end")
     assert game.simulation.state_hash() == end
 

@@ -1,5 +1,7 @@
 """The rows that are made from declared settings."""
 
+from unittest import mock
+
 import pytest
 
 from tests.ui.workbench import Knobs
@@ -41,6 +43,16 @@ def test_touching_a_handle_changes_nothing(game):
 def test_a_value_can_be_typed(game, label, typed, name, value):
     game.enter(label, typed)
     assert getattr(game.scene.knobs, name) == value
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("0.00005", "0.00005"), ("-0.0000123456", "-0.0000123")])
+def test_a_tiny_value_is_a_plain_decimal_on_the_slider_and_in_its_box(game, typed, shown):
+    game.enter("Gravity", typed)
+    slider = game.find("Gravity")
+    assert slider.control.shown() == shown
+    with mock.patch.object(game.ui, "edit", wraps=game.ui.edit) as edit:
+        game.click((slider.rect.right - 12, slider.rect.top + 8))
+    assert edit.call_args.args[2] == typed
 
 
 @pytest.mark.parametrize("typed", ["nan", "4", "much", "1e999"])

@@ -15,7 +15,7 @@ from game.sim.base.settings import Setting, Value
 from game.sim.editing.layer_commands import RemoveLayer, RenameLayer
 from game.sim.model.layer import Layer
 from game.ui import Button, Control, Slider, Text, TextField, setting_rows
-from game.ui.widgets.sliders import WORLD_UNITS, Gesture
+from game.ui.widgets.sliders import Gesture, plain_decimal
 
 _ROUND_NUMBERS = (1, 1.5, 2, 3, 4, 5, 6, 8)  # the stops of a slider from one power of ten to the next
 _POWERS_OF_TEN = 5  # that a slider spans, down from its highest value
@@ -38,11 +38,8 @@ class _WideRangeSlider(Slider):
     def move_to(self, share: float) -> bool:
         return self._change(self._stops[round(share * (len(self._stops) - 1))])
 
-    def shown(self) -> str:
-        """The value as a plain decimal, such as 0.00005 and not 5e-05."""
-        figure = np.format_float_positional(self._get(), precision=3, fractional=False, trim="-")
-        unit = "" if self.setting.unit in WORLD_UNITS else self.setting.unit
-        return f"{figure} {unit}" if unit[:1].isalpha() else figure + unit
+    def _figure(self, value: float) -> str:
+        return plain_decimal(value)
 
 
 class LayerPage:

@@ -15,7 +15,7 @@ from game.sim.editing import tuning
 from game.sim.editing.commands import Set
 from game.sim.model.species import Species
 from game.ui import Button, Control, Row, Slider, Tab, Text, choices, setting_rows
-from game.ui.widgets.sliders import Gesture, one_gesture
+from game.ui.widgets.sliders import Gesture, one_gesture, plain_decimal
 
 GROUPS = ("Your rules", "Flock", "Hunt", "Life", "Body", "Senses", "Surroundings", "Identity")
 # These settings appear and disappear as others change. They come last in their group, so that they never push a
@@ -59,7 +59,7 @@ class _SpanSlider(Slider):
 
     def shown(self) -> str:
         low, high = min(self._each()), max(self._each())
-        return super().shown() if low == high else f"{low:.3g}–{high:.3g}"
+        return super().shown() if low == high else f"{plain_decimal(low)}–{plain_decimal(high)}"
 
     def state(self) -> object:
         return self._each()

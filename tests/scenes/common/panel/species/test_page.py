@@ -13,6 +13,7 @@ from game.sim.boids import life
 from game.sim.editing.commands import AddBoids, RemoveBoids, Set
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
+from game.ui import Button
 
 
 class Zones(api.Rule):
@@ -215,3 +216,20 @@ def test_a_hunter_that_has_eaten_all_wins_unless_it_will_starve(play, death_rate
     game.given(Set("death_rate", 5))
     game.run(150)
     assert game.ui.dialog.title == "All have died out"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(1280, 720), (960, 600)])
+def test_a_long_name_is_whole_on_its_button(play, size):
+    game = play("epidemic", size, boids=30)
+    for chosen in ("All", "Susceptible", "Edit species"):
+        game.click(chosen)
+        buttons = [each for panel in game.ui.panels for each in panel.elements if isinstance(each.control, Button)]
+        shown = [widget.text for each in buttons for widget in each.widgets.values()]
+        assert "Susceptible" in shown
+
+
+def test_a_span_of_tiny_values_is_in_plain_decimals(play):
+    game = play("arena", boids=30)
+    game.given(Set("cohesion", 0.5), Set("red.cohesion", 0.00005))
+    assert game.find("Cohesion").control.shown() == "0.00005–0.5"

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
+from game.scenes.sandbox.scene import SandboxScene
 from game.sim.editing.commands import Spawn
 from game.sim.editing.layer_commands import AddLayer
 from game.sim.layers.grid import grid_for
 from game.sim.model.layer import MAX_LAYERS, Layer
 from game.sim.model.species import MAX_SPECIES
+from game.sim.simulation import Simulation
+from game.storage.toml import scenarios
 
 pytestmark = pytest.mark.slow
 
@@ -131,3 +134,22 @@ def test_defaults_and_mutate_leave_a_grazer_a_grazer(play):
     assert (mutant != first, mutant.eats, mutant.hunger) == (True, first.eats, first.hunger)
     click(game, "Done", "Defaults")
     assert game.state.species == (first,)
+
+
+@pytest.mark.parametrize("button", ["Add grazer", "Add hunter"])
+def test_undo_names_the_species_that_came_and_not_those_that_made_way(play, button):
+    game = play()
+    click(game, "Edit species", button, "Undo")
+    assert game.toasts()[-1] == "Undid adding a species"
+    click(game, "Remove", "Undo")
+    assert game.toasts()[-1] == "Undid removing a species"
+
+
+def test_a_new_species_leaves_the_starting_flocks_as_they_are(play):
+    world = scenarios.from_text("[species.sheep]\n[[flocks]]\nposition = [0.25, 0.5]\ncount = 20")
+    game = play(SandboxScene(Simulation(world, seed=1)))
+    flocks = game.state.flocks
+    click(game, "Edit species", "Add grazer")
+    counts = game.state.counts()
+    game.press("r")
+    assert flocks and (game.state.flocks, game.state.counts()) == (flocks, counts)
