@@ -15,7 +15,10 @@ from game.ui.widgets.pen import Pen, Ruler
 from game.ui.widgets.sliders import one_gesture
 
 FEW_SPECIES = 5  # with more, a grid and the food web are drawn flatter, so that both fit a small window
-NAME_WIDTH = 76  # points for the names at the left of a grid
+NAME_WIDTH = 76  # the fewest points for the badges and names at the left of a grid
+NAME_SIZE = 12
+BADGE_WIDTH = 20  # points before a name
+NARROWEST_CELL = 30  # points; a long name is cut short before the cells get narrower than this
 # These two colours can be told apart with any kind of colour blindness.
 ATTRACTED = rgb("#3FE0D0")
 REPELLED = rgb("#FF9A4D")
@@ -54,7 +57,7 @@ class _Header(Control):
         x, y = pen.area.center
         draw_badge(pen, self._roster, self._name, (8 if self._beside else x, y))
         if self._beside:
-            pen.text(self._name.capitalize(), (20, y), size=12, room=pen.area.width - 22)
+            pen.text(self._name.capitalize(), (BADGE_WIDTH, y), size=NAME_SIZE, room=pen.area.width - BADGE_WIDTH - 2)
 
 
 class PairGrid(Control):
@@ -65,21 +68,26 @@ class PairGrid(Control):
         self._names = roster.names
         self._cell = cell
         self._row_height = 30 if len(self._names) <= FEW_SPECIES else 21
+        self._name_width: float = NAME_WIDTH
 
     def height(self, ruler: Ruler, width: float) -> float:
+        """This also makes room for the longest name, because `parts` has no ruler."""
+        wanted = BADGE_WIDTH + max(ruler.measure(name.capitalize(), NAME_SIZE) for name in self._names) + 6
+        self._name_width = max(min(wanted, width - NARROWEST_CELL * len(self._names)), NAME_WIDTH)
         return 20 + self._row_height * len(self._names)
 
     def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
-        across = min((area.width - NAME_WIDTH + 2) / len(self._names), 66)
+        left = self._name_width
+        across = min((area.width - left + 2) / len(self._names), 66)
         for k, name in enumerate(self._names):
             top = area.y + 20 + k * self._row_height
             height = self._row_height - 2
-            above = pygame.FRect(area.x + NAME_WIDTH + k * across, area.y, across - 2, 18)
+            above = pygame.FRect(area.x + left + k * across, area.y, across - 2, 18)
             yield _Header(self._roster, name, beside=False), above
-            yield _Header(self._roster, name, beside=True), pygame.FRect(area.x, top, NAME_WIDTH, height)
+            yield _Header(self._roster, name, beside=True), pygame.FRect(area.x, top, left, height)
             for column, other in enumerate(self._names):
                 if cell := self._cell(name, other):
-                    yield cell, pygame.FRect(area.x + NAME_WIDTH + column * across, top, across - 2, height)
+                    yield cell, pygame.FRect(area.x + left + column * across, top, across - 2, height)
 
 
 def paint_cell(pen: Pen, colour: Colour | None, outline: Colour | None = None) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import game as api
+from game.render import text
 from game.scenes.common import counters
 from game.scenes.common.chart.view import Chart
 from game.scenes.sandbox.scene import SandboxScene
@@ -233,3 +234,16 @@ def test_a_span_of_tiny_values_is_in_plain_decimals(play):
     game = play("arena", boids=30)
     game.given(Set("cohesion", 0.5), Set("red.cohesion", 0.00005))
     assert game.find("Cohesion").control.shown() == "0.00005–0.5"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["meadow", "ants", "slime", "epidemic"])
+def test_no_text_of_a_preset_is_cut_short_in_a_small_window(play, preset, monkeypatch):
+    shorten = text.shorten
+    shown = set()
+    monkeypatch.setattr(text, "shorten", lambda *args: shown.add(words := shorten(*args)) or words)
+    game = play(preset, (960, 600), boids=30)
+    for label in ("Edit species", "Attraction", "Becomes", "View"):
+        game.click(label)
+    assert "COLOUR BY" in shown
+    assert [words for words in shown if words.endswith("…")] == []
