@@ -21,7 +21,8 @@ def commands_to(build: Build, state: State) -> list[Command]:
     """The commands that give a state this build. Species are matched by their places in the list."""
     now = Build.of(state)
     commands: list[Command] = []
-    if _describe_tuning(build, now) or (build.flocks, build.releases) != (now.flocks, now.releases):
+    retuned = _describe_species(build, now) or _describe_tuning(build, now)
+    if retuned or (build.flocks, build.releases) != (now.flocks, now.releases):
         commands.append(Retune.to(build, state))
     ids = sorted({*now.entities, *build.entities})
     if changes := {id: build.entities.get(id) for id in ids if now.entities.get(id) != build.entities.get(id)}:
@@ -76,8 +77,7 @@ def _describe_paint(before: Build, after: Build) -> str:
 
 
 def _describe_tuning(before: Build, after: Build) -> str:
-    if change := _describe_species(before, after):
-        return change
+    """What has changed in the layers or the settings of two builds that have equally many species."""
     if len(before.layers) > len(after.layers):
         return "removing a layer"
     if [each.name for each in before.layers] != [each.name for each in after.layers[: len(before.layers)]]:

@@ -7,6 +7,7 @@ from collections.abc import Container
 
 import numpy as np
 
+from game.render.palette import rgb
 from game.sim.base.units import Point, Vectors
 from game.sim.editing.commands import Spawn
 from game.sim.layers.grid import grid_for
@@ -20,6 +21,7 @@ from game.storage.toml.species_kinds import Diet, SpeciesKind
 FEWEST_BOIDS = 8
 MOST_BOIDS = 10_000
 GROUPS = 12  # a first flock is released in this many groups, so that it starts wherever its food is
+ALIKE_COLOURS = 60  # colours that are nearer than this in RGB, from 0 to 255, are hard to tell apart
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
@@ -48,10 +50,10 @@ def free_name(name: str, taken: Container[str]) -> str:
 
 
 def fitted(kind: SpeciesKind, name: str, state: State) -> Species:
-    """The species with this world's food. If its colour is taken, it gets another."""
+    """The species with this world's food. If another species has much the same colour, it gets a new one."""
     edible = [each.name for each in edible_layers(state)]
     colour = kind.species.colour
-    if any(each.colour == colour for each in state.species):
+    if any(math.dist(rgb(each.colour), rgb(colour)) < ALIKE_COLOURS for each in state.species):
         colour = new_species(name, state.species).colour
     return dataclasses.replace(
         kind.species,

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from game.render.palette import rgb
 from game.scenes.sandbox.scene import SandboxScene
 from game.sim.editing.commands import Spawn
 from game.sim.editing.layer_commands import AddLayer
@@ -153,3 +154,10 @@ def test_a_new_species_leaves_the_starting_flocks_as_they_are(play):
     counts = game.state.counts()
     game.press("r")
     assert flocks and (game.state.flocks, game.state.counts()) == (flocks, counts)
+
+
+def test_ready_made_species_can_be_told_from_white_planes_and_from_each_other(play):
+    game = play("terrarium", boids=30)
+    click(game, "Edit species", "Add hunter")
+    paper, grazer, hunter = (np.array(rgb(each.colour)) for each in game.state.species)
+    assert min(abs(paper - grazer).max(), abs(grazer - hunter).max(), abs(hunter - paper).max()) > 100
