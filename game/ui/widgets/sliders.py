@@ -23,6 +23,7 @@ HANDLE_RADIUS = 7  # radius, points
 NUDGES = 20  # presses of an arrow key from one end of a track to the other
 CURVE = 3  # the power that gives the low end of a `curved` range more room
 WORLD_UNITS = {"u": "world units", "u/s": "world units a second", "u/s²": "world units a second squared"}
+SMALLEST_PLAIN = 1e-9  # a number nearer to 0 than this is written with an exponent
 AT_RESET = "Takes effect at the next reset."
 
 
@@ -39,11 +40,13 @@ def one_gesture(gesture: Gesture | None) -> Iterator[None]:
 
 
 def plain_decimal(value: float, figures: int = 3) -> str:
-    """A number rounded to so many significant figures, and written with no exponent.
+    """A number rounded to so many significant figures, with no exponent unless its zeros would fill the row.
 
-    >>> plain_decimal(5e-05), plain_decimal(1234.0)
-    ('0.00005', '1230')
+    >>> plain_decimal(5e-05), plain_decimal(1234.0), plain_decimal(1e-300)
+    ('0.00005', '1230', '1e-300')
     """
+    if abs(value) < SMALLEST_PLAIN:
+        return f"{value:.{figures}g}"
     return np.format_float_positional(value, precision=figures, fractional=False, trim="-")
 
 
