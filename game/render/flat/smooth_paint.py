@@ -15,10 +15,9 @@ from game.sim.base.space import Space
 from game.sim.base.units import Point
 from game.sim.entities.capsule import capsule_gap
 from game.sim.layers.grid import grid_for
+from game.sim.layers.paint import FINEST_BRUSH
 from game.sim.model.layer import BrushStroke, Layer
 from game.sim.model.state import State
-
-FINEST_BRUSH = 0.71  # cells of radius, as in the simulation
 
 
 class Piece(NamedTuple):

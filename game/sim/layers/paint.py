@@ -15,6 +15,8 @@ from game.sim.model.state import State
 
 Indices = NDArray[np.intp]
 
+FINEST_BRUSH = 0.71  # cells of radius: from the middle of a cell to just past its corner
+
 
 def brush(cells: Cells, stroke: BrushStroke, space: Space) -> None:
     """Set both the paint and the present values under a stroke."""
@@ -63,7 +65,7 @@ def _covered_cells(stroke: BrushStroke, space: Space) -> Iterator[tuple[Indices,
 def _under_line(start: Point, end: Point, radius: float, space: Space) -> tuple[Indices, Indices]:
     """The cells whose middles are within `radius` of a line. The finest brush still covers the cells on the line."""
     grid = grid_for(space.size)
-    radius = max(radius, 0.71 * max(grid.width, grid.height))  # from the middle of a cell to just past its corner
+    radius = max(radius, FINEST_BRUSH * max(grid.width, grid.height))
     columns = _span(start[0], end[0], radius, grid.width, grid.columns, space.wraps[0])
     rows = _span(start[1], end[1], radius, grid.height, grid.rows, space.wraps[1])
     x = (columns[None, :] + 0.5) * grid.width - (start[0] + end[0]) / 2
