@@ -26,9 +26,9 @@ from game.render.raster.coats import (
     with_soft_zone,
     with_wash,
 )
-from game.render.raster.pixels import canvas_of, direct_surface
+from game.render.raster.pixels import CACHE_LINE, canvas_of, direct_surface
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats2
+from game.sim.base.kernels import Floats2, Ints1
 from game.sim.layers.grid import grid_for
 from game.sim.model.layer import Layer
 from game.sim.model.state import State
@@ -171,7 +171,20 @@ def _samples(camera: Camera, axis: int) -> Samples:
     after = share**2 / 2
     side = _tile_pixels(camera, axis)
     texels = (places * (side / _tile_cells(camera, axis))).astype(np.int32) % side
-    return Samples(cells, np.array([before, 1 - before - after, after], np.float32), texels)
+    weights = np.zeros((3, len(cells) + CACHE_LINE), np.float32)
+    weights[:, : len(cells)] = before, 1 - before - after, after
+    return Samples(cells, weights, texels, _runs(cells, 0), _runs(texels, 1))
+
+
+def _runs(numbers: Ints1, step: int) -> Ints1:
+    """The bounds of the runs in which each number is `step` more than the one before.
+
+    >>> _runs(np.array([4, 5, 6, 0, 1]), 1).tolist()
+    [0, 3, 5]
+    """
+    bounds = np.ones(len(numbers) + 1, np.bool_)
+    bounds[1:-1] = np.diff(numbers) != step
+    return np.flatnonzero(bounds).astype(np.int32)
 
 
 def _draw_with_kernel(surface: pygame.Surface, camera: Camera, coats: Coats, scale: float) -> None:
@@ -182,7 +195,7 @@ def _draw_with_kernel(surface: pygame.Surface, camera: Camera, coats: Coats, sca
     tufts = blade_heights((_tile_pixels(camera, 0), _tile_pixels(camera, 1))) if GRASS in coats.kinds else NO_BLADES
     sharpness = np.float32(max(CELLS_IN_AN_EDGE * _cell_pixels(camera, 0), LEAST_SHARPNESS))
     backdrop = field.backdrop_rows(camera, scale)
-    paint_coats.split(2 * kernels.threads(), *canvas_of(surface), *backdrop, coats, across, down, tufts, sharpness)
+    paint_coats.split(4 * kernels.threads(), *canvas_of(surface), *backdrop, coats, across, down, tufts, sharpness)
 
 
 def _draw_with_pygame(surface: pygame.Surface, camera: Camera, coats: Coats) -> None:

@@ -42,8 +42,10 @@ class Samples(NamedTuple):
     """Where each pixel along one axis of the viewport looks."""
 
     cells: Ints1  # the first of its three cells
-    weights: Floats2  # (3, pixels): how much of each it takes
+    weights: Floats2  # (3, pixels + CACHE_LINE): how much of each it takes. The spare ones are for `_widen`.
     texels: Ints1  # its place in the picture of the blades
+    cell_runs: Ints1  # the bounds of the runs of pixels that have the same cells
+    texel_runs: Ints1  # the bounds of the runs of pixels whose texels lie side by side
 
 
 @formula
@@ -54,9 +56,11 @@ def _clamped(share: Numeric) -> Numeric:
 @formula
 def _covered(under: Channels, colour: Channels, shade: Numeric, cover: Numeric) -> Channels:
     """Lay `shade` times a colour over a pixel, with the opacity `cover`."""
-    kept = ONE - cover
-    added = shade * cover
-    return under[0] * kept + colour[0] * added, under[1] * kept + colour[1] * added, under[2] * kept + colour[2] * added
+    return (
+        under[0] + (colour[0] * shade - under[0]) * cover,
+        under[1] + (colour[1] * shade - under[1]) * cover,
+        under[2] + (colour[2] * shade - under[2]) * cover,
+    )
 
 
 @formula
@@ -68,7 +72,7 @@ def with_wash(under: Channels, colour: Channels, level: Numeric) -> Channels:
 @formula
 def with_grass(under: Channels, colour: Channels, level: Numeric, blade: Numeric) -> Channels:
     """`blade` is the height of the grass at this pixel, from 0 to 1. As the level falls, the highest parts go last."""
-    cover = _clamped(level * (level + blade * TIP_COVER))
+    cover = smaller(level * (level + blade * TIP_COVER), ONE)
     return _covered(under, colour, GRASS_SHADOW + GRASS_LIGHT * blade * level, cover)
 
 
@@ -106,7 +110,11 @@ def with_glow(under: Channels, colour: Channels, level: Numeric) -> Channels:
 
 @formula
 def _widen(cells: Floats1, across: Samples, wide: Floats1) -> bool:
-    """Enlarge one row of cells to the width of the viewport. Return whether there is anything in it."""
+    """Enlarge one row of cells to the width of the viewport. Return whether there is anything in it.
+
+    A run of pixels shares its three cells, so its loop vectorises.
+    The run is rounded up to whole cache lines, and the next run overwrites the surplus.
+    """
     filled = False
     for column in range(np.uint64(len(cells))):
         filled |= cells[column] > 0
@@ -114,10 +122,36 @@ def _widen(cells: Floats1, across: Samples, wide: Floats1) -> bool:
         wide[:] = 0
         return False
     first, second, third = across.weights[0], across.weights[1], across.weights[2]
-    for x in range(np.uint64(len(first))):
-        at = np.uint32(across.cells[x])
-        wide[x] = cells[at] * first[x] + cells[at + np.uint32(1)] * second[x] + cells[at + np.uint32(2)] * third[x]
+    for run in range(np.uint64(len(across.cell_runs) - 1)):
+        start = np.uint64(across.cell_runs[run])
+        length = _whole_lines(across.cell_runs[run + np.uint64(1)] - across.cell_runs[run])
+        at = np.uint32(across.cells[start])
+        before, here, after = cells[at], cells[at + np.uint32(1)], cells[at + np.uint32(2)]
+        for step in range(np.uint64(length)):
+            x = start + step
+            wide[x] = before * first[x] + here * second[x] + after * third[x]
     return True
+
+
+@formula
+def _whole_lines(pixels: int) -> int:
+    """Pixels rounded up to whole cache lines. A vectorised loop over that many has none left to do one by one."""
+    return (pixels + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE
+
+
+@formula
+def _lay_blades(heights: Floats1, across: Samples, blades: Floats1) -> None:
+    """Repeat one row of the picture of the blades across the viewport."""
+    runs = across.texel_runs
+    if len(runs) * CACHE_LINE > len(across.texels):  # the picture is stretched, so the runs are too short to help
+        for x in range(np.uint64(len(across.texels))):
+            blades[x] = heights[np.uint32(across.texels[x])]
+        return
+    for run in range(len(runs) - 1):
+        start = np.uint64(runs[run])
+        texel = np.uint64(across.texels[start])
+        for step in range(np.uint64(runs[run + 1]) - start):
+            blades[start + step] = heights[texel + step]
 
 
 @formula
@@ -176,10 +210,14 @@ def paint_coats(
     """
     pitch, left, top, right, bottom = band(clip, part, parts)
     count = len(coats.kinds)
-    padded = (right - left + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE  # so that every row is aligned in memory
-    row = np.zeros((3, padded), np.float32)
-    blades = np.zeros(padded, np.float32)
-    wide = np.zeros((count, 3, padded), np.float32)  # row r of the cells is kept in slot r % 3
+    padded = _whole_lines(right - left) + CACHE_LINE  # with room for the surplus of `_widen`
+    memory = np.zeros((count + 2) * 3 * padded + CACHE_LINE, np.float32)
+    # Start where a cache line does, because a vector that lies across two of them is slow to load.
+    past = np.int64(memory.ctypes.data) // memory.itemsize % CACHE_LINE
+    buffers = memory[CACHE_LINE - past : len(memory) - past].reshape((count + 2, 3, padded))
+    row = buffers[0]  # red, green and blue
+    blades = buffers[1, 0]
+    wide = buffers[2:]  # for each coat, row r of its cells is kept in slot r % 3
     filled = np.zeros((count, 3), np.bool_)
     held = np.full(3, -1)
     weights = np.empty(3, np.float32)
@@ -200,9 +238,7 @@ def paint_coats(
                 continue
             if coats.kinds[coat] == GRASS and not has_blades:
                 has_blades = True
-                heights = tufts[down.texels[line]]
-                for x in range(np.uint64(right - left)):
-                    blades[x] = heights[np.uint32(across.texels[x])]
+                _lay_blades(tufts[down.texels[line]], across, blades)
             colour = coats.colours[coat, 0], coats.colours[coat, 1], coats.colours[coat, 2]
             shares = weights[0], weights[1], weights[2]
             _coat_row(row, coats.kinds[coat], colour, wide[coat], shares, blades, sharpness)
