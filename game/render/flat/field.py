@@ -21,7 +21,7 @@ FORCE_FIELD = rgb("#4F7BE8")
 SOLID_FILL = rgb("#192137")
 SOLID_RIM = rgb("#51629A")
 CELL_LINE = rgb("#222D4C")
-BUSY_CELL = rgb("#2C4A86")
+BUSY_CELL = rgb("#223C6C")  # the light that a full cell adds
 SEARCHED_CELL = mix(FIELD, ACCENT, 0.7)
 SNAP_LINE = rgb("#182038")
 SEAM = rgb("#3A4875")
@@ -181,13 +181,15 @@ def draw_hash_cells(surface: pygame.Surface, camera: Camera, state: State, selec
     held = hash_cells.occupancy(state)
     viewport = camera.viewport
     columns, rows = (_divisions(camera, axis, held.shape[axis]) for axis in range(2))
-    shades = np.array([pack(mix(FIELD, BUSY_CELL, count / (count + 8))) for count in range(CELL_SHADES)], np.uint32)
+    shades = np.array([pack(BUSY_CELL, count / (count + 8)) for count in range(CELL_SHADES)], np.uint32)
     column_of, row_of = (
         _cell_of_pixels(marks, viewport.topleft[axis], viewport.bottomright[axis])
         for axis, marks in enumerate((columns, rows))
     )
     picture = shades[np.minimum(held, CELL_SHADES - 1).T].take(column_of, axis=1).take(row_of, axis=0)
-    pygame.surfarray.pixels2d(surface)[viewport.left : viewport.right, viewport.top : viewport.bottom] = picture.T
+    light = direct_surface(viewport.size)
+    pygame.surfarray.pixels2d(light).T[:] = picture
+    surface.blit(light, viewport, special_flags=pygame.BLEND_RGB_ADD)  # so that the layers show through
     if viewport.width > 4 * len(columns):  # any closer, and the lines would hide the cells
         for _, x in columns:
             pygame.draw.line(surface, CELL_LINE, (x, viewport.top), (x, viewport.bottom))

@@ -10,7 +10,8 @@ from game.compute import accelerator
 from game.render.appearance import SAFE_COLOURS
 from game.render.flat import FlatView
 from game.render.flat.field import OUTSIDE
-from game.render.flat.layers import SOIL_COLOUR
+from game.render.flat.layers import SOIL_COLOUR, _samples, _tile_pixels
+from game.render.flat.tufts import blade_heights
 from game.render.palette import FIELD
 from game.sim.editing.layer_commands import AddLayer, Paint, RemoveLayer
 from game.sim.model.layer import BrushStroke, Layer, new_layer
@@ -187,3 +188,28 @@ def test_layers_fill_a_tiny_picture_at_any_zoom(backend, size, notches):
     surface = pygame.Surface(size, depth=32)
     view.draw(surface, view.simulation.state)
     assert surface.get_at(view.camera.viewport.center).g > 40
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_hash_cells_let_a_layer_show_through_and_are_still_brighter_for_a_boid(backend, look):
+    view = view_with(look, 1.0)
+    add_boid(view, (0.76, 0.52))
+    without = picture(view)
+    view.display = view.display.changed({"hash_cells": True})
+    added = picture(view) - without
+    assert np.median(np.abs(added)) == 0
+    assert np.median(added[298:310, 202:214, 2]) > 8
+
+
+@pytest.mark.parametrize("notches", [0, 3, 12])
+@pytest.mark.parametrize("size", [(600, 400), (611, 333)])
+def test_the_blades_are_their_tile_repeated_over_the_world(needs_numba, size, notches):
+    """The tile is copied in runs, or pixel by pixel where it is stretched."""
+    view = view_with("grass", 1.0, size=size)
+    view.display = view.display.changed({"seam": False})
+    zoom(view, notches, (200, 200))
+    across, down = (_samples(view.camera, axis) for axis in range(2))
+    tile = blade_heights((_tile_pixels(view.camera, 0), _tile_pixels(view.camera, 1)))
+    area = view.camera.viewport
+    greens = picture(view)[area.left : area.right, area.top : area.bottom, 1]
+    assert np.corrcoef(greens.ravel(), tile[np.ix_(down.texels, across.texels)].T.ravel())[0, 1] > 0.85
