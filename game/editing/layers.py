@@ -1,7 +1,6 @@
 """The layers that a player can paint, and the edits that add and fill them."""
 
 import dataclasses
-import itertools
 
 from game.editing.workspace import Workspace
 from game.sim.base.errors import InputError
@@ -10,6 +9,7 @@ from game.sim.editing.layer_commands import AddLayer
 from game.sim.editing.species_commands import ReplaceSpecies, Retune
 from game.sim.model.build import Build
 from game.sim.model.layer import MAX_LAYERS, with_layer_renamed
+from game.sim.model.species import free_name
 from game.sim.model.state import State
 from game.storage.toml import layer_kinds
 from game.storage.toml.layer_kinds import LayerKind
@@ -21,12 +21,7 @@ def kinds_for(state: State) -> dict[str, LayerKind]:
     A layer cannot share its name with a species. So beside a species named "grass", the grass is "grass 2".
     """
     taken = {each.name for each in state.species}
-
-    def free(name: str) -> str:
-        numbered = (f"{name} {number}" for number in itertools.count(2))
-        return next(each for each in itertools.chain([name], numbered) if each not in taken)
-
-    return {free(kind.template.name): kind for kind in layer_kinds.built_in()}
+    return {free_name(kind.template.name, taken): kind for kind in layer_kinds.built_in()}
 
 
 def add_layer(workspace: Workspace, name: str, kind: LayerKind) -> None:

@@ -1,8 +1,9 @@
 """A species: its rule weights, its body, and whom it hunts."""
 
 import dataclasses
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
@@ -44,6 +45,16 @@ def check_name(name: str, whose: str) -> None:
         raise InputError(
             f"{whose} name must be 1 to 24 printable characters, lower case, no full stop; not {brief(name)}."
         )
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name itself, or with the first number that makes it new.
+
+    >>> free_name("grazer", ["grazer", "grazer 2"])
+    'grazer 3'
+    """
+    numbered = (f"{name} {number}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
 def _weight(default: float, help: str, group: str, **details: Any) -> float:

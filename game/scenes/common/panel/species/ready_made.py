@@ -1,9 +1,7 @@
 """Fits a ready-made species to a world: what it eats there, how many boids it starts with, and where they start."""
 
 import dataclasses
-import itertools
 import math
-from collections.abc import Container
 
 import numpy as np
 
@@ -37,16 +35,6 @@ def grazers(state: State) -> list[Species]:
         return bool(species.hunger and edible & dict(species.eats).keys())
 
     return [each for each in state.species if not each.hunts and (grazes(each) or each.birth_rate)]
-
-
-def free_name(name: str, taken: Container[str]) -> str:
-    """The name itself, or with the first number that makes it new.
-
-    >>> free_name("grazer", ["grazer", "grazer 2"])
-    'grazer 3'
-    """
-    numbered = (f"{name} {number}" for number in itertools.count(2))
-    return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
 def fitted(kind: SpeciesKind, name: str, state: State) -> Species:

@@ -15,7 +15,7 @@ from game.sim.editing.layer_commands import AddLayer
 from game.sim.editing.species_commands import AddSpecies, RemoveSpecies, ReplaceSpecies, Retune
 from game.sim.model.build import Build
 from game.sim.model.layer import MAX_LAYERS
-from game.sim.model.species import COLOURS, MAX_SPECIES, Species, index_of, new_species
+from game.sim.model.species import COLOURS, MAX_SPECIES, Species, free_name, index_of, new_species
 from game.sim.model.world_settings import MAX_BOIDS, WorldSettings
 from game.sim.scenario import Scenario
 from game.sim.surprise import mutate, surprise
@@ -138,8 +138,8 @@ class Roster:
             if len(workspace.state.layers) == MAX_LAYERS:
                 raise InputError("A grazer has nothing to eat here. Give a layer Nutrition, or remove one for grass.")
             grass = meadow()
-            workspace.do(AddLayer(dataclasses.replace(grass, name=ready_made.free_name(grass.name, self._taken))))
-        species = ready_made.fitted(kind, ready_made.free_name(kind.species.name, self._taken), workspace.state)
+            workspace.do(AddLayer(dataclasses.replace(grass, name=free_name(grass.name, self._taken))))
+        species = ready_made.fitted(kind, free_name(kind.species.name, self._taken), workspace.state)
         self._introduce(species)
         for release in ready_made.first_flock(kind, species, workspace.state):
             workspace.do(release)
