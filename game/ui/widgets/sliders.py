@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pygame
 
 from game.render.palette import ACCENT
@@ -22,6 +23,7 @@ HANDLE_RADIUS = 7  # radius, points
 NUDGES = 20  # presses of an arrow key from one end of a track to the other
 CURVE = 3  # the power that gives the low end of a `curved` range more room
 WORLD_UNITS = {"u": "world units", "u/s": "world units a second", "u/s²": "world units a second squared"}
+SMALLEST_PLAIN = 1e-9  # a number nearer to 0 than this is written with an exponent
 AT_RESET = "Takes effect at the next reset."
 
 
@@ -35,6 +37,17 @@ def one_gesture(gesture: Gesture | None) -> Iterator[None]:
     finally:
         if gesture:
             gesture(False)
+
+
+def plain_decimal(value: float, figures: int = 3) -> str:
+    """A number rounded to so many significant figures, with no exponent unless its zeros would fill the row.
+
+    >>> plain_decimal(5e-05), plain_decimal(1234.0), plain_decimal(1e-300)
+    ('0.00005', '1230', '1e-300')
+    """
+    if abs(value) < SMALLEST_PLAIN:
+        return f"{value:.{figures}g}"
+    return np.format_float_positional(value, precision=figures, fractional=False, trim="-")
 
 
 def tip_for(setting: Setting) -> str:
@@ -211,11 +224,13 @@ class Slider(Track):
             return self._at_zero
         if self._endless_after and value == self.setting.high:
             return "No end"
-        if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
-            figure = f"{value:,.0f}"
-        else:
-            figure = f"{value:.2f}" if value == round(value, 2) or abs(value) >= 1 else f"{value:.3g}"
+        figure = self._figure(value)
         return f"{figure} {unit}" if unit[:1].isalpha() else figure + unit
+
+    def _figure(self, value: float) -> str:
+        if self.setting.kind == "whole" or abs(value) >= 100 or (self.setting.high >= 100 and value == round(value)):
+            return f"{value:,.0f}"
+        return f"{value:.2f}" if value == round(value, 2) or abs(value) >= 1 else plain_decimal(value)
 
     def state(self) -> object:
         return self._get(), super().state()
@@ -242,7 +257,7 @@ class Slider(Track):
 
     def activate(self, element: Element) -> None:
         value = self._get()
-        words = value if isinstance(value, str) else f"{value:.6g}" if isinstance(value, float) else str(value)
+        words = plain_decimal(value, 6) if isinstance(value, float) else str(value)
         element.ui.edit(element, (element.size.x - 90, -3, 90, 24), words, self._enter, None)
 
     def _enter(self, words: str) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import game as api
+from game.render import text
 from game.scenes.common import counters
 from game.scenes.common.chart.view import Chart
 from game.scenes.sandbox.scene import SandboxScene
@@ -13,6 +14,7 @@ from game.sim.boids import life
 from game.sim.editing.commands import AddBoids, RemoveBoids, Set
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
+from game.ui import Button
 
 
 class Zones(api.Rule):
@@ -215,3 +217,33 @@ def test_a_hunter_that_has_eaten_all_wins_unless_it_will_starve(play, death_rate
     game.given(Set("death_rate", 5))
     game.run(150)
     assert game.ui.dialog.title == "All have died out"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(1280, 720), (960, 600)])
+def test_a_long_name_is_whole_on_its_button(play, size):
+    game = play("epidemic", size, boids=30)
+    for chosen in ("All", "Susceptible", "Edit species"):
+        game.click(chosen)
+        buttons = [each for panel in game.ui.panels for each in panel.elements if isinstance(each.control, Button)]
+        shown = [widget.text for each in buttons for widget in each.widgets.values()]
+        assert "Susceptible" in shown
+
+
+def test_a_span_of_tiny_values_is_in_plain_decimals(play):
+    game = play("arena", boids=30)
+    game.given(Set("cohesion", 0.5), Set("red.cohesion", 0.00005))
+    assert game.find("Cohesion").control.shown() == "0.00005–0.5"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["meadow", "ants", "slime", "epidemic"])
+def test_no_text_of_a_preset_is_cut_short_in_a_small_window(play, preset, monkeypatch):
+    shorten = text.shorten
+    shown = set()
+    monkeypatch.setattr(text, "shorten", lambda *args: shown.add(words := shorten(*args)) or words)
+    game = play(preset, (960, 600), boids=30)
+    for label in ("Edit species", "Attraction", "Becomes", "View"):
+        game.click(label)
+    assert "COLOUR BY" in shown
+    assert [words for words in shown if words.endswith("…")] == []
