@@ -67,13 +67,15 @@ class ParticlePainter:
 
     def paint(
         self, surface: pygame.Surface, state: State, blend: float, transform: ScreenTransform,
-        glow: bool = True, inverse_depth: Floats2 | None = None,
+        glow: bool = True, inverse_depth: Floats2 | None = None, particles: Particles | None = None,
     ) -> None:  # fmt: skip
         """Draw the particles, except those that are behind something solid.
 
         `inverse_depth` is a depth map of the whole surface, at any resolution. It holds 1 / depth of the nearest solid.
+        `particles` are drawn in place of the state's own, if they are given.
         """
-        if not (len(state.particles) and surface.get_clip()):
+        particles = state.particles if particles is None else particles
+        if not (len(particles) and surface.get_clip()):
             return
         emitters = [source.emitter for source in state.sources]
         if self._styles is None or self._styles[0] != emitters:
@@ -82,9 +84,9 @@ class ParticlePainter:
         depth = NO_DEPTH if inverse_depth is None else inverse_depth
         transform = transform._replace(lag=np.float32((1 - blend) * DT))
         if kernels.fast():
-            _paint_with_kernel(surface, state, transform, styles, depth, glow)
+            _paint_with_kernel(surface, state, particles, transform, styles, depth, glow)
         else:
-            _paint_with_pygame(surface, state.particles.live, transform, styles, depth)
+            _paint_with_pygame(surface, particles.live, transform, styles, depth)
 
 
 def _budget(surface: pygame.Surface) -> float:
@@ -146,13 +148,13 @@ def _plan(surface: pygame.Surface, sample: _Sample, transform: ScreenTransform, 
 def _paint_with_kernel(
     surface: pygame.Surface,
     state: State,
+    particles: Particles,
     transform: ScreenTransform,
     styles: Styles,
     inverse_depth: Floats2,
     glow: bool,
 ) -> None:
     """Draw with numba, from back to front: specks, whole particles, large puffs and the halo."""
-    particles = state.particles
     clip = surface.get_clip()
     # More bands share the work more evenly, but each band has to read every particle.
     bands = kernels.threads() * (2 if len(particles) < SPECK_CROWD else 1)

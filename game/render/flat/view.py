@@ -15,6 +15,7 @@ from game.render.flat.entity_painter import EntityCanvas
 from game.render.flat.layers import LayerPainter
 from game.render.flat.overlays import Overlays, draw_marker
 from game.render.flat.trails import draw_long_trails, draw_trails
+from game.render.flat.water import draw_water
 from game.render.flat.wires import draw_wires
 from game.render.life.marks import Spots
 from game.render.palette import FIELD, TEXT, Colour, mix
@@ -188,7 +189,7 @@ class FlatView(View):
         self._aim(tuple((positions[:, row] + self._lag).tolist()), self._magnification)
 
     def _paint(self, surface: pygame.Surface, highlights: Highlights) -> None:
-        """Draw from back to front: the background and layers, particles, entities, boids, labels and highlights."""
+        """Draw from back to front: the background and layers, water, particles, entities, boids and highlights."""
         positions = self._positions()
         self._follow(positions)
         camera = self.camera
@@ -214,7 +215,8 @@ class FlatView(View):
         ink.paint(surface)
 
         # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
-        self._particles.paint(surface, state, self._blend, camera.transform, display.glow)
+        particles = draw_water(surface, camera, state, self._blend)
+        self._particles.paint(surface, state, self._blend, camera.transform, display.glow, particles=particles)
         draw_wires(canvas, highlights)
         entities.draw_entities(canvas, highlights.outlines)
         if display.flashes:

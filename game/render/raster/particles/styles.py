@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.render.palette import rgb
+from game.render.palette import mix, rgb
 from game.sim.base.kernels import Floats2, Numeric, Pixels1, formula
 from game.sim.entities import Emitter
 
@@ -17,6 +17,7 @@ SHAPE, GROWTH, EXPOSURE = range(3)  # the columns of `Styles.forms`
 STREAK_PER_SIZE = 25.0  # seconds of exposure for each unit of a particle's size
 LONGEST_EXPOSURE = 0.06  # seconds
 FIREWORK_EXPOSURE = 0.16  # seconds
+SPRAY_WHITENESS = 0.45  # only the spray of a liquid is drawn as particles, and it is paler than the body
 ROCKET = {"colour": "#FFF3D0", "middle_colour": "#FFD98A", "end_colour": "#FFB060", "hue_spread": 0.0, "growth": 1.0}
 ROCKET |= {"opacity": 1.0, "middle_opacity": 0.9, "end_opacity": 0.6, "shape": "streak"}
 
@@ -51,6 +52,8 @@ def _style_pair(emitter: Emitter) -> tuple[Pixels1, Floats2]:
 def _paints(emitter: Emitter) -> Pixels1:
     """An emitter's table of paints, (HUES × AGES,): the colour and opacity at each age, for each shift of hue."""
     colours = [rgb(code) for code in (emitter.colour, emitter.middle_colour, emitter.end_colour)]
+    if emitter.liquid:
+        colours = [mix(colour, (255, 255, 255), SPRAY_WHITENESS) for colour in colours]
     opacities = emitter.opacity, emitter.middle_opacity, emitter.end_opacity
     life = np.linspace(0, 2, AGES)
     *channels, opacity = (np.interp(life, range(3), stops) for stops in (*zip(*colours, strict=True), opacities))

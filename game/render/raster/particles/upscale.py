@@ -25,7 +25,7 @@ def enlarge_onto(surface: pygame.Surface, coarse: Pixels2, cell: int) -> None:
 
 
 @formula
-def _between(first: Numeric, second: Numeric, share: Numeric) -> Numeric:
+def between(first: Numeric, second: Numeric, share: Numeric) -> Numeric:
     """The same as `pixels.mixed`, but for all four channels of a paint."""
     channels = np.uint32(RED_AND_BLUE)
     eight = np.uint32(8)
@@ -54,7 +54,7 @@ def _widen(paints: Pixels1, cell: int, wide: Pixels1, used: Pixels1) -> None:
                 before = paints[np.uint64(min(max(column - 1, 0), last))]
                 after = paints[np.uint64(min(column, last))]
                 for step in range(cell):
-                    wide[np.uint64(column * cell + step)] = _between(
+                    wide[np.uint64(column * cell + step)] = between(
                         before, after, np.uint32((2 * step + 1) * half_step)
                     )
         used[tile] = bits
@@ -81,7 +81,7 @@ def _enlarge(part: int, parts: int, pixels: Pixels1, clip: ClipRect, coarse: Pix
                 first, end = np.uint64(max(tile * TILE, left + half)), np.uint64(min((tile + 1) * TILE, right + half))
                 if bits >> 24:
                     for x in range(first, end):
-                        pixels[shift + x] = over(pixels[shift + x], _between(above[x], below[x], share), 256)
+                        pixels[shift + x] = over(pixels[shift + x], between(above[x], below[x], share), 256)
                 elif bits:
                     for x in range(first, end):
-                        pixels[shift + x] = brighter(pixels[shift + x], _between(above[x], below[x], share))
+                        pixels[shift + x] = brighter(pixels[shift + x], between(above[x], below[x], share))
