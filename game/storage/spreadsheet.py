@@ -1,9 +1,9 @@
 """Writes rows as CSV, and escapes text so that a spreadsheet never runs a user's name as a formula."""
 
 import csv
+import itertools
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from game.storage import atomic
 
@@ -17,18 +17,32 @@ def write(path: Path, rows: Iterable[CsvRow], byte_order_mark: bool = False) -> 
     Some spreadsheets misread accented letters unless the file starts with a `byte_order_mark`.
     """
     encoding = "utf-8-sig" if byte_order_mark else "utf-8"
-    # The header is known only after the last row, and there may be too many rows to keep in memory.
-    with atomic.replacing(path) as draft, TemporaryFile("w+", encoding="utf-8", newline="", dir=draft.parent) as body:
-        columns: dict[str, None] = {}
-        waiting = csv.writer(body)
-        for row in rows:
-            columns |= dict.fromkeys(row)
-            waiting.writerow(_escaped(row.get(name)) for name in columns)
-        body.seek(0)
+    columns: dict[str, None] = {}
+    header: list[str] = []
+    with atomic.replacing(path) as draft:
         with draft.open("w", encoding=encoding, newline="") as file:
             table = csv.writer(file, lineterminator="\n")
-            table.writerows([map(_escaped, columns)] if columns else [])
-            table.writerows(cells + [""] * (len(columns) - len(cells)) for cells in csv.reader(body))
+            for number, row in enumerate(rows):
+                columns |= dict.fromkeys(row)
+                if number == 0:
+                    header = list(columns)
+                    table.writerow(map(_escaped, header))
+                table.writerow(_escaped(row.get(name)) for name in columns)
+        if len(columns) > len(header):
+            _widen(draft, list(columns), encoding)
+
+
+def _widen(path: Path, columns: list[str], encoding: str) -> None:
+    """Give a file this longer header, and fill up its short rows. There may be too many rows to keep in memory."""
+    with (
+        atomic.replacing(path) as wider,
+        path.open(encoding=encoding, newline="") as old,
+        wider.open("w", encoding=encoding, newline="") as new,
+    ):
+        table = csv.writer(new, lineterminator="\n")
+        table.writerow(map(_escaped, columns))
+        for cells in itertools.islice(csv.reader(old), 1, None):
+            table.writerow(cells + [""] * (len(columns) - len(cells)))
 
 
 def _escaped(cell: Cell) -> Cell:
