@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Doubles2, Ints1, Ints2, kernel, share_of
-from game.sim.base.space import confine
+from game.sim.base.kernels import Doubles1, Doubles2, Ints1, Ints2, Numeric, formula, kernel, share_of
+from game.sim.base.space import LAST, confine, shortest
 from game.sim.contact.collisions import Material, move_and_slide, move_freely
 from game.sim.contact.surfaces import ANYONE, Solids
 from game.sim.neighbours.fast_hash import MAX_CANDIDATES, PackedHash, gather
@@ -21,90 +21,145 @@ from game.sim.water.step import (
     X,
     Y,
     after_contact,
-    drag_between,
+    drag_share,
     flight_of,
-    offset_between,
     pair_ahead,
 )
 
 DROPS_PER_THREAD = 1500
+DROPS_PER_BLOCK = 16  # their pairs are measured together, in one loop that vectorises
+
+DENSITY, NEAR_DENSITY, CROWDING, DRAG_X, DRAG_Y, DRAG, SUMS = range(7)  # the rows of `_Pairs.sums`
+OFFSET_X, OFFSET_Y, MOTION_X, MOTION_Y, SHARE, STAGES = range(6)  # the rows of a block's scratch space
 
 
-class _Neighbourhoods(NamedTuple):
-    """What the first kernel finds out about each drop, for the second."""
+class _Pairs(NamedTuple):
+    """What the first kernel finds out, for the second. A drop's pairs lie side by side."""
 
-    counts: Ints1
-    neighbours: Ints2  # (drops, MOST_NEIGHBOURS)
-    pressures: Doubles2  # (2, drops). The first kernel leaves the two densities here.
+    firsts: Ints1  # for each drop, its first pair
+    ends: Ints1  # and the one after its last
+    others: Ints1  # for each pair, the neighbour
+    closeness: Doubles1  # these three are the fields of a `Pair`
+    x: Doubles1
+    y: Doubles1
+    sums: Doubles2  # for each drop. The two densities are later replaced by their pressures.
 
 
 def take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids) -> None:
     count = drops.shape[1]
-    found = _Neighbourhoods(
-        np.empty(count, np.int32), np.empty((count, MOST_NEIGHBOURS), np.int32), np.empty((2, count))
-    )
-    moved = np.empty((VY + 1, count))
+    room = count * MOST_NEIGHBOURS
+    firsts, ends = np.empty((2, count), np.int32)
+    closeness, x, y = np.empty((3, room))
+    pairs = _Pairs(firsts, ends, np.empty(room, np.int32), closeness, x, y, np.empty((SUMS, count)))
     parts = kernels.parts_for(count, DROPS_PER_THREAD, 2)
-    _find_densities.split(parts, drops, hash, seconds, solids.box, found)
-    found.pressures[:] = pressures(*found.pressures)
-    _push_and_move.split(parts, drops, found, seconds, solids, moved)
-    drops[: VY + 1] = moved
+    _measure_pairs.split(parts, drops, hash, seconds, solids.box, pairs)
+    pairs.sums[:CROWDING] = pressures(pairs.sums[DENSITY], pairs.sums[NEAR_DENSITY])
+    _push_and_move.split(parts, drops, pairs, seconds, solids)
+
+
+@formula
+def _offset(x: Numeric, y: Numeric, box: Doubles2, is_at_edge: bool) -> tuple[Numeric, Numeric]:
+    """Only a drop at the edge of the world can have a neighbour across a seam."""
+    return shortest((x, y, 0.0), box)[:2] if is_at_edge else (x, y)
+
+
+@formula
+def _list_neighbours(
+    drops: Doubles2, i: Numeric, slots: Ints1, places: Doubles2, box: Doubles2, is_at_edge: bool, near: Ints2
+) -> Numeric:
+    """List in `near[0]` those of the candidates that are neighbours of drop `i`, and return how many it heeds."""
+    here_x, here_y = drops[X, i], drops[Y, i]
+    for k in range(np.uint64(len(slots))):
+        x, y = _offset(places[X, k] - here_x, places[Y, k] - here_y, box, is_at_edge)
+        near[1, k] = (x * x + y * y < REACH * REACH) & (slots[k] != np.int32(i))
+    count = np.uint64(0)
+    for k in range(np.uint64(len(slots))):  # with no branch, which the processor would often guess wrong
+        near[0, count] = slots[k]
+        count += np.uint64(np.uint32(near[1, k]))
+    return min(count, np.uint64(MOST_NEIGHBOURS))
+
+
+@formula
+def _measure_block(stages: Doubles2, first: Numeric, count: Numeric, seconds: float, pairs: _Pairs) -> None:
+    """Work out `count` pairs from their differences in `stages`. Both loops vectorise."""
+    closeness, x, y = pairs.closeness[first:], pairs.x[first:], pairs.y[first:]
+    for n in range(count):
+        offset = stages[OFFSET_X, n], stages[OFFSET_Y, n]
+        closeness[n], x[n], y[n] = pair_ahead(offset, (stages[MOTION_X, n], stages[MOTION_Y, n]), seconds)
+    for n in range(count):
+        stages[SHARE, n] = drag_share((stages[MOTION_X, n], stages[MOTION_Y, n]), stages[SHARE, n], closeness[n])
+
+
+@formula
+def _add_up(i: Numeric, stages: Doubles2, block_first: Numeric, pairs: _Pairs) -> None:
+    density = near_density = crowding = drag_x = drag_y = drag = 0.0
+    for pair in range(np.uint64(np.uint32(pairs.firsts[i])), np.uint64(np.uint32(pairs.ends[i]))):
+        closeness = pairs.closeness[pair]
+        n = pair - block_first
+        density += closeness * closeness
+        near_density += closeness * closeness * closeness
+        crowding += closeness
+        drag_x += stages[SHARE, n] * stages[MOTION_X, n]
+        drag_y += stages[SHARE, n] * stages[MOTION_Y, n]
+        drag += stages[SHARE, n]
+    sums = pairs.sums
+    sums[DENSITY, i], sums[NEAR_DENSITY, i], sums[CROWDING, i] = density, near_density, crowding
+    sums[DRAG_X, i], sums[DRAG_Y, i], sums[DRAG, i] = drag_x, drag_y, drag
 
 
 @kernel
-def _find_densities(
-    part: int, parts: int, drops: Doubles2, hash: PackedHash, seconds: float, box: Doubles2, found: _Neighbourhoods
+def _measure_pairs(
+    part: int, parts: int, drops: Doubles2, hash: PackedHash, seconds: float, box: Doubles2, pairs: _Pairs
 ) -> None:
     slots = np.empty(MAX_CANDIDATES, np.int32)
-    near = np.empty(MAX_CANDIDATES + 1, np.uint64)
+    places = np.empty((2, MAX_CANDIDATES))  # of the candidates, side by side
+    near = np.empty((2, MAX_CANDIDATES), np.int32)
+    stages = np.empty((STAGES, DROPS_PER_BLOCK * MOST_NEIGHBOURS))
+    first, last = share_of(drops.shape[1], part, parts)
+    block_first = first * np.uint64(MOST_NEIGHBOURS)  # the block's first pair
     cell = -1
     gathered = 0
-    for i in range(*share_of(drops.shape[1], part, parts)):
-        if hash.cells[i] != cell:
-            cell = hash.cells[i]
-            gathered = gather(hash, cell, 0, slots)
-        count = np.uint64(0)
-        for k in range(gathered):  # with no branch, which the processor would often guess wrong
-            j = np.uint64(np.uint32(slots[k]))
-            x, y, _ = offset_between(drops, i, j, box)
-            near[count] = j
-            count += np.uint64((x * x + y * y < REACH * REACH) & (i != j))
-        count = min(count, np.uint64(MOST_NEIGHBOURS))
-        density = 0.0
-        near_density = 0.0
-        for n in range(count):
-            j = near[n]
-            closeness = pair_ahead(drops, i, j, offset_between(drops, i, j, box), seconds).closeness
-            density += closeness * closeness
-            near_density += closeness * closeness * closeness
-            found.neighbours[i, n] = j
-        found.counts[i] = count
-        found.pressures[0, i] = density
-        found.pressures[1, i] = near_density
+    for start in range(first, last, np.uint64(DROPS_PER_BLOCK)):
+        block = range(np.uint64(start), min(np.uint64(start) + np.uint64(DROPS_PER_BLOCK), last))
+        n = np.uint64(0)
+        for i in block:
+            if hash.cells[i] != cell:
+                cell = hash.cells[i]
+                gathered = gather(hash, cell, 0, slots)
+                for k in range(np.uint64(gathered)):
+                    places[X, k], places[Y, k] = drops[X, np.uint32(slots[k])], drops[Y, np.uint32(slots[k])]
+            x, y, vx, vy, thickness = drops[X, i], drops[Y, i], drops[VX, i], drops[VY, i], drops[THICKNESS, i]
+            is_at_edge = min(x, y, box[LAST, 0] - x, box[LAST, 1] - y) < 2 * REACH
+            pairs.firsts[i] = block_first + n
+            for k in range(_list_neighbours(drops, i, slots[:gathered], places, box, is_at_edge, near)):
+                j = np.uint32(near[0, k])
+                pairs.others[block_first + n] = j
+                stages[OFFSET_X, n], stages[OFFSET_Y, n] = _offset(drops[X, j] - x, drops[Y, j] - y, box, is_at_edge)
+                stages[MOTION_X, n], stages[MOTION_Y, n] = drops[VX, j] - vx, drops[VY, j] - vy
+                stages[SHARE, n] = thickness + drops[THICKNESS, j]
+                n += np.uint64(1)
+            pairs.ends[i] = block_first + n
+        _measure_block(stages, block_first, n, seconds, pairs)
+        for i in block:
+            _add_up(i, stages, block_first, pairs)
+        block_first += n
 
 
 @kernel
-def _push_and_move(
-    part: int, parts: int, drops: Doubles2, found: _Neighbourhoods, seconds: float, solids: Solids, moved: Doubles2
-) -> None:
-    box = solids.box
+def _push_and_move(part: int, parts: int, drops: Doubles2, pairs: _Pairs, seconds: float, solids: Solids) -> None:
+    sums = pairs.sums
     for i in range(*share_of(drops.shape[1], part, parts)):
-        crowding = push_x = push_y = drag_x = drag_y = drag = 0.0
-        for n in range(np.uint32(found.counts[i])):
-            j = np.uint64(np.uint32(found.neighbours[i, n]))
-            closeness, x, y = pair_ahead(drops, i, j, offset_between(drops, i, j, box), seconds)
-            pressure = found.pressures[0, i] + found.pressures[0, j]
-            push = push_apart(closeness, pressure, found.pressures[1, i] + found.pressures[1, j])
-            crowding += closeness
-            push_x += -push * x
-            push_y += -push * y
-            along_x, along_y, share = drag_between(drops, i, j, closeness)
-            drag_x += along_x
-            drag_y += along_y
-            drag += share
-        flight = flight_of(drops, i, Sums(crowding, push_x, push_y, drag_x, drag_y, drag), seconds, solids)
+        push_x = push_y = 0.0
+        pressure, near_pressure = sums[DENSITY, i], sums[NEAR_DENSITY, i]
+        for pair in range(np.uint64(np.uint32(pairs.firsts[i])), np.uint64(np.uint32(pairs.ends[i]))):
+            j = np.uint32(pairs.others[pair])
+            push = push_apart(pairs.closeness[pair], pressure + sums[DENSITY, j], near_pressure + sums[NEAR_DENSITY, j])
+            push_x += -push * pairs.x[pair]
+            push_y += -push * pairs.y[pair]
+        own = Sums(sums[CROWDING, i], push_x, push_y, sums[DRAG_X, i], sums[DRAG_Y, i], sums[DRAG, i])
+        flight = flight_of(drops, i, own, seconds, solids)
         end, velocity = move_freely(flight.point, flight.velocity, flight.pull, flight.left)
         if flight.travel >= solids.nearby.room[np.uint32(flight.cell)]:
             end, velocity = move_and_slide(flight, Material(MARGIN, 0.0, 0.0, ANYONE), solids)
-        moved[X, i], moved[Y, i], _ = confine(end, box)
-        moved[VX, i], moved[VY, i] = after_contact(flight.velocity, velocity, drops[THICKNESS, i])
+        drops[X, i], drops[Y, i], _ = confine(end, solids.box)
+        drops[VX, i], drops[VY, i] = after_contact(flight.velocity, velocity, drops[THICKNESS, i])

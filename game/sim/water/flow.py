@@ -7,7 +7,7 @@ import numpy as np
 from game.sim.base import kernels
 from game.sim.base.kernels import Doubles2
 from game.sim.base.particle_pool import AGE, POSITION, STYLE, VELOCITY
-from game.sim.base.space import confine
+from game.sim.base.space import confine, shortest
 from game.sim.base.units import DT, Scalars
 from game.sim.base.vec3 import load_all
 from game.sim.contact.collisions import Material, move_and_slide_all
@@ -75,11 +75,12 @@ def _take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids
     # 1. Find each drop `i` and each of its neighbours `j`.
     found, j = candidates(hash, hash.cells, 0)
     i = np.repeat(np.arange(count), found)
-    offset = step.offset_between(drops, i, j, solids.box)
-    near = np.flatnonzero((offset[0] * offset[0] + offset[1] * offset[1] < REACH * REACH) & (i != j))
+    dx, dy, _ = shortest((drops[X, j] - drops[X, i], drops[Y, j] - drops[Y, i], 0.0), solids.box)
+    near = np.flatnonzero((dx * dx + dy * dy < REACH * REACH) & (i != j))
     near = near[np.arange(len(near)) - np.searchsorted(i[near], i[near]) < MOST_NEIGHBOURS]
     i, j = i[near], j[near]
-    closeness, x, y = step.pair_ahead(drops, i, j, (offset[0][near], offset[1][near], 0.0), seconds)
+    motion = drops[VX, j] - drops[VX, i], drops[VY, j] - drops[VY, i]
+    closeness, x, y = step.pair_ahead((dx[near], dy[near]), motion, seconds)
 
     def total(values: Doubles2) -> Doubles2:
         return np.bincount(i, values, count).astype(np.float64)
@@ -89,9 +90,9 @@ def _take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids
 
     # 4. Neighbours push and drag each other.
     push = push_apart(closeness, pressure[i] + pressure[j], near_pressure[i] + near_pressure[j])
-    sums = Sums(
-        total(closeness), total(-push * x), total(-push * y), *map(total, step.drag_between(drops, i, j, closeness))
-    )
+    share = step.drag_share(motion, drops[THICKNESS, i] + drops[THICKNESS, j], closeness)
+    drag = total(share * motion[0]), total(share * motion[1]), total(share)
+    sums = Sums(total(closeness), total(-push * x), total(-push * y), *drag)
 
     # Each drop flies on, and slides along whatever it hits. So no pressure can push it through a wall.
     flight = step.flight_of(drops, np.arange(count), sums, seconds, solids)

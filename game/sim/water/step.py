@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base.kernels import Doubles2, Numeric, formula, select
-from game.sim.base.space import shortest
 from game.sim.base.vec3 import Vec3, larger, smaller
 from game.sim.contact.collisions import Flight
 from game.sim.contact.proximity import map_cell
@@ -24,6 +23,9 @@ SPLASH_SPEED = 0.25  # u/s. Two drops whose velocities differ by this much drag 
 X, Y, VX, VY, PULL_X, PULL_Y, THICKNESS, ROWS = range(8)
 
 
+Vec2 = tuple[Numeric, Numeric]
+
+
 class Sums(NamedTuple):
     """What all its neighbours do to a drop in one step."""
 
@@ -36,30 +38,23 @@ class Sums(NamedTuple):
 
 
 @formula
-def offset_between(drops: Doubles2, i: Numeric, j: Numeric, box: Doubles2) -> Vec3:
-    return shortest((drops[X, j] - drops[X, i], drops[Y, j] - drops[Y, i], 0.0), box)
+def pair_ahead(offset: Vec2, motion: Vec2, seconds: float) -> Pair:
+    """Two drops as they would be after this step. Looking ahead damps the water, so that it comes to rest.
+
+    `offset` and `motion` are the second drop's place and velocity, less those of the first.
+    """
+    return pair_at(offset[0] + motion[0] * seconds, offset[1] + motion[1] * seconds)
 
 
 @formula
-def pair_ahead(drops: Doubles2, i: Numeric, j: Numeric, offset: Vec3, seconds: float) -> Pair:
-    """Two drops as they would be after this step. Looking ahead damps the water, so that it comes to rest."""
-    x = offset[0] + (drops[VX, j] - drops[VX, i]) * seconds
-    y = offset[1] + (drops[VY, j] - drops[VY, i]) * seconds
-    return pair_at(x, y)
-
-
-@formula
-def drag_between(drops: Doubles2, i: Numeric, j: Numeric, closeness: Numeric) -> tuple[Numeric, Numeric, Numeric]:
-    """The change in the velocity of drop `i` from the viscosity between the two, and the share that this is.
+def drag_share(motion: Vec2, thickness_sum: Numeric, closeness: Numeric) -> Numeric:
+    """The share of the `motion` between two drops that each takes on, because of viscosity.
 
     Where velocities differ sharply the drag is higher. This is artificial viscosity (von Neumann and Richtmyer, 1950),
     which turns a burst into a splash.
     """
-    x = drops[VX, j] - drops[VX, i]
-    y = drops[VY, j] - drops[VY, i]
-    sharpness = smaller((x * x + y * y) * (1 / (SPLASH_SPEED * SPLASH_SPEED)), 1.0)
-    share = closeness * ((drops[THICKNESS, i] + drops[THICKNESS, j]) / 2 + THICKEST * sharpness)
-    return share * x, share * y, share
+    sharpness = smaller((motion[0] * motion[0] + motion[1] * motion[1]) * (1 / (SPLASH_SPEED * SPLASH_SPEED)), 1.0)
+    return closeness * (thickness_sum / 2 + THICKEST * sharpness)
 
 
 @formula
