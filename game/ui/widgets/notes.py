@@ -17,6 +17,7 @@ MOST_TOASTS = 3
 MOST_NOTE_LINES = 8
 CARD_HEIGHT = 100  # points; a taller control is a card, and its tooltip is shown inside it
 _SIZE = 13
+_CARD_SIZES = (_SIZE, 12, 11)  # a tooltip inside a card takes the largest of these that fits
 _PADDING = 9
 
 
@@ -100,24 +101,33 @@ class Notes:
         self.tip = element.control.tip
         area = self._area_for(self.tip, 280)
         owner = pygame.FRect([value / ui.ruler.scale for value in element.rect])
-        caption = self._area_for(self.tip, owner.width - 2 * _PADDING - 12) if owner.height > CARD_HEIGHT else None
-        if caption and caption.height + 4 <= owner.height:
-            area = caption.move_to(midbottom=owner.midbottom).move(0, -4)
+        size = _SIZE
+        if caption := self._caption_in(owner):
+            area, size = caption
         elif owner.left >= self.frame.view.right:
             area.topright = self.frame.view.right - GAP, owner.top
         elif owner.bottom + area.height + 60 < ui.area.bottom:
             area.midtop = owner.centerx, owner.bottom + 10
         else:
             area.midbottom = owner.centerx, owner.top - 10
-        self._tip_panel = self._bubble(self.tip, area.clamp(ui.area.inflate(-8, -8)), "@tip")
+        self._tip_panel = self._bubble(self.tip, area.clamp(ui.area.inflate(-8, -8)), "@tip", size)
 
-    def _area_for(self, words: str, room: float) -> pygame.FRect:
-        lines = self._ui.ruler.wrap(words, room, _SIZE)[:MOST_NOTE_LINES]
-        width = max(self._ui.ruler.measure(line, _SIZE) for line in lines) + 2 * _PADDING + 4
-        return pygame.FRect(0, 0, width, len(lines) * _SIZE * LINE_HEIGHT + 2 * _PADDING - 4)
+    def _caption_in(self, owner: pygame.FRect) -> tuple[pygame.FRect, int] | None:
+        """The area and the type size of the tooltip inside its control, if that is a card with room for it."""
+        if owner.height > CARD_HEIGHT:
+            for size in _CARD_SIZES:
+                area = self._area_for(self.tip, owner.width - 2 * _PADDING - 12, size)
+                if area.height + 4 <= owner.height:
+                    return area.move_to(midbottom=owner.midbottom).move(0, -4), size
+        return None
 
-    def _bubble(self, words: str, area: pygame.FRect, style: str) -> Panel:
+    def _area_for(self, words: str, room: float, size: int = _SIZE) -> pygame.FRect:
+        lines = self._ui.ruler.wrap(words, room, size)[:MOST_NOTE_LINES]
+        width = max(self._ui.ruler.measure(line, size) for line in lines) + 2 * _PADDING + 4
+        return pygame.FRect(0, 0, width, len(lines) * size * LINE_HEIGHT + 2 * _PADDING - 4)
+
+    def _bubble(self, words: str, area: pygame.FRect, style: str, size: int = _SIZE) -> Panel:
         panel = Panel(self._ui, area, Layer.NOTE, style, solid=False)
-        panel.put(Text(words, TEXT, _SIZE), area.inflate(-2 * _PADDING - 3, -2 * _PADDING + 4))
+        panel.put(Text(words, TEXT, size), area.inflate(-2 * _PADDING - 3, -2 * _PADDING + 4))
         panel.update()
         return panel

@@ -20,6 +20,7 @@ CARD_GAP = 14  # between two cards
 HEADING = 20  # the height of a group's name
 FOOTER = 32  # the height that a card gives up to the buttons below it
 USUAL_ASPECT = 1.5  # a picture's width over its height
+NARROWEST_ASPECT = 1.3
 WIDEST_ASPECT = 2.4
 
 
@@ -63,7 +64,7 @@ class LargestPictures:
         def cell_size(across: int, columns: int) -> tuple[float, float]:
             width = room.width / (across * columns)
             block_height = room.height / math.ceil(len(groups) / across)
-            height = min((block_height - HEADING) / math.ceil(longest / columns), width / USUAL_ASPECT)
+            height = min((block_height - HEADING) / math.ceil(longest / columns), width / NARROWEST_ASPECT)
             return min(width, WIDEST_ASPECT * height), height
 
         def picture_area(arrangement: tuple[int, int]) -> float:
