@@ -15,7 +15,7 @@ from game.sim.water.drops import drops_of
 from game.sim.water.pressure import SPACING
 
 DEEP = 0.45  # the least wetness that a boid counts as water. A full cell has 1.
-DAMP = 0.01  # the least that puts out a flame. A single drop nearby is enough.
+UNDER_WATER = 0.7  # a flame goes out at this wetness. Just across a wall from a pool, the wetness is less.
 BANK_CELLS = 4  # grass is watered this many cells from water
 WATERED_GROWTH = 4.0  # times the usual growth
 
@@ -29,12 +29,21 @@ FLAMES_PER_PUFF = 6  # of steam
 
 def wetness_of(state: State) -> Scalars | None:
     """How full of water each cell is, as (rows, columns), or None if the world has no water."""
+    counts = _drops_in_cells(state)
+    return None if counts is None else _wetness_from(counts, state)
+
+
+def _drops_in_cells(state: State) -> Scalars | None:
     drops = drops_of(state)
     if not len(drops):
         return None
     grid = grid_for(state.size)
     cells = grid.cells_at(state.particles.live[:2, drops].T)
-    counts = np.bincount(cells, minlength=grid.rows * grid.columns).reshape(grid.rows, grid.columns).astype(np.float32)
+    return np.bincount(cells, minlength=grid.rows * grid.columns).reshape(grid.rows, grid.columns).astype(np.float32)
+
+
+def _wetness_from(counts: Scalars, state: State) -> Scalars:
+    grid = grid_for(state.size)
     return _sum_around(counts, 1, state) * np.float32(SPACING * SPACING / (9 * grid.width * grid.height))
 
 
@@ -55,13 +64,14 @@ def growth_factors(state: State) -> Scalars | None:
 
 
 def put_out_fire(state: State) -> None:
-    """Remove the flames that touch water. Some of them become steam."""
+    """Remove the flames that share a cell with a drop, or are under water. Some of them become steam."""
     is_fire = [each.emitter.effect == Effect.FEAR and not each.emitter.liquid for each in state.sources]
-    if not any(is_fire) or (wetness := wetness_of(state)) is None:
+    if not any(is_fire) or (counts := _drops_in_cells(state)) is None:
         return
+    douses = (counts > 0) | (_wetness_from(counts, state) > UNDER_WATER)
     live = state.particles.live
     flames = np.flatnonzero(np.repeat(is_fire, 2)[live[STYLE].astype(np.intp)])
-    doused = flames[wetness.take(grid_for(state.size).cells_at(live[POSITION][:2, flames].T)) > DAMP]
+    doused = flames[douses.take(grid_for(state.size).cells_at(live[POSITION][:2, flames].T))]
     is_puff = (np.arange(len(doused)) + state.tick) % FLAMES_PER_PUFF == 0
     if is_puff.any():
         puffs = doused[is_puff]

@@ -178,6 +178,14 @@ def test_water_puts_out_fire_with_steam_and_waters_the_grass(fast):
 
 
 @pytest.mark.slow
+def test_a_fire_against_the_outside_of_a_tank_burns_on(fast):
+    world = pond()
+    world.add_emitter("fire", water.normalised(world, 0.912, 0.87), radius=0.005, direction=180)
+    water.run(world, 1)
+    assert len(world.particles) > 1000 and len(world.simulation.state.sources) == 2  # none of them is steam
+
+
+@pytest.mark.slow
 def test_fish_keep_in_a_pond_against_a_lure_and_other_boids_keep_out(fast):
     world = pond(seconds=8)  # until its waves have died down
     world.set("catch_radius", 0)
