@@ -46,6 +46,8 @@ def run_and_draw(scene, changes):
     entities = dict(ENTITIES)
     scenario = scenarios.load(scene).tuned({"boids": 40})
     for owner, name, value in changes:
+        if name == "liquid" and scenario.dimensions == 3:
+            continue  # it is refused there
         if owner in entities:
             entities[owner] = entities[owner].changed({name: value})
         else:

@@ -92,8 +92,8 @@ def _move_particles(state: State, openings: Openings | None) -> None:
 def _fly_and_flow(state: State) -> None:
     """Drops of water flow. All the other particles fly, each by itself."""
     drops = drops_of(state)
-    flowed = flow(state, state.particles.live[:, drops]) if len(drops) else None
+    flowed = flow(state, drops) if len(drops) else None
     if len(drops) < len(state.particles):
         integrate(state)  # it is quicker to let the drops fly too, and then overwrite them, than to leave them out
     if flowed is not None:
-        state.particles.live[:, drops] = flowed
+        flowed.store_in(state.particles)

@@ -197,7 +197,7 @@ def test_every_kind_is_visible_and_unlike_the_others():
         view.simulation.do(Place(emitter.moved_to((0.75, 0.7))))
         view.simulation.step(130)
         images.append(picture(view))
-    assert list(kinds) == ["fountain", "fire", "smoke", "sparks", "snow", "fireworks", "food", "fog"]
+    assert list(kinds) == ["fountain", "fire", "smoke", "sparks", "snow", "fireworks", "food", "fog", "water"]
     assert all(len(changed(image, picture(blank_view(edges="field")), 30)) > 300 for image in images)
     assert all(len(changed(a, b, 30)) > 600 for a, b in itertools.combinations(images, 2))
 

@@ -177,7 +177,7 @@ class EmitterTool(Placer):
     def kinds(self) -> list[str]:
         """The kinds that work in this world."""
         workspace = self.workspace
-        return [name for name, each in workspace.emitter_kinds().items() if workspace.flat or not each.flat_only]
+        return [name for name, each in workspace.emitter_kinds().items() if workspace.flat or each.works_in_3d]
 
     @property
     def kind(self) -> str:

@@ -70,8 +70,8 @@ def put(state: State, changes: Mapping[int, Entity | None]) -> None:
 
 def _fitted(state: State, entity: Entity) -> Entity:
     """Check that an entity suits this world, and return it with all its places inside the world."""
-    if entity.flat_only and state.space.dimensions == 3:
-        raise InputError(f"A {entity.kind_name} works only in a 2D world.")
+    if not entity.works_in_3d and state.space.dimensions == 3:
+        raise InputError(f"A {'liquid' if isinstance(entity, Emitter) else entity.kind_name} works only in a 2D world.")
     check_dimensions(entity.position, state.space)
     for name in entity.species_named:
         index_of(name, state.species)

@@ -62,8 +62,8 @@ class Emitter(EmitterSettings):
     most = 100
 
     @property
-    def flat_only(self) -> bool:  # type: ignore[override]
-        return self.liquid
+    def works_in_3d(self) -> bool:
+        return not self.liquid
 
     @property
     def kind_name(self) -> str:

@@ -55,7 +55,7 @@ class Entity(Settings):
     most: ClassVar[int]  # how many of that group a world can hold
     place_fields: ClassVar[tuple[str, ...]] = ("position",)  # the fields that hold a place in the world
     vector_fields: ClassVar[tuple[str, ...]] = ()  # the fields that hold an offset from a place
-    flat_only: ClassVar[bool] = False  # whether a 3D world refuses it
+    flat_only: ClassVar[bool] = False  # whether a 3D world refuses every thing of this kind
     sends_signal: ClassVar[bool] = False  # whether a wire can start from it
     count_label: ClassVar[str] = ""  # what its number in `State.counters` is called, if it has one
     count_help: ClassVar[str] = ""
@@ -82,6 +82,10 @@ class Entity(Settings):
     def kind_name(self) -> str:
         """What players and files call it: "rock", "wall", "lure", "fountain"."""
         return type(self).__name__.lower()
+
+    @property
+    def works_in_3d(self) -> bool:
+        return not self.flat_only
 
     # Where it is
 

@@ -1,5 +1,6 @@
 """The fast form of `_take_step` in flow.py. It adds up each drop's neighbours in the same order, for the same bits."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ from game.sim.water.step import (
 DROPS_PER_THREAD = 1500
 DROPS_PER_BLOCK = 16  # their pairs are measured together, in one loop that vectorises
 
-DENSITY, NEAR_DENSITY, CROWDING, DRAG_X, DRAG_Y, DRAG, SUMS = range(7)  # the rows of `_Pairs.sums`
+PRESSURE, NEAR_PRESSURE, CROWDING, DRAG_X, DRAG_Y, DRAG, SUMS = range(7)  # the rows of `_Pairs.sums`
 OFFSET_X, OFFSET_Y, MOTION_X, MOTION_Y, SHARE, STAGES = range(6)  # the rows of a block's scratch space
 
 
@@ -42,18 +43,27 @@ class _Pairs(NamedTuple):
     closeness: Doubles1  # these three are the fields of a `Pair`
     x: Doubles1
     y: Doubles1
-    sums: Doubles2  # for each drop. The two densities are later replaced by their pressures.
+    sums: Doubles2  # for each drop
+
+
+_kept = threading.local()  # memory for the pairs. New memory in every step would cost more than the work on it.
+
+
+def _room_for_pairs(count: int) -> _Pairs:
+    if getattr(_kept, "drops", 0) < count:
+        _kept.drops = 2 * count
+        _kept.others = np.empty(_kept.drops * MOST_NEIGHBOURS, np.int32)
+        _kept.measures = np.empty((3, _kept.drops * MOST_NEIGHBOURS))
+        _kept.sums = np.empty(SUMS * _kept.drops)
+    firsts, ends = np.empty((2, count), np.int32)
+    closeness, x, y = _kept.measures
+    return _Pairs(firsts, ends, _kept.others, closeness, x, y, _kept.sums[: SUMS * count].reshape(SUMS, count))
 
 
 def take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids) -> None:
-    count = drops.shape[1]
-    room = count * MOST_NEIGHBOURS
-    firsts, ends = np.empty((2, count), np.int32)
-    closeness, x, y = np.empty((3, room))
-    pairs = _Pairs(firsts, ends, np.empty(room, np.int32), closeness, x, y, np.empty((SUMS, count)))
-    parts = kernels.parts_for(count, DROPS_PER_THREAD, 2)
+    pairs = _room_for_pairs(drops.shape[1])
+    parts = kernels.parts_for(drops.shape[1], DROPS_PER_THREAD)
     _measure_pairs.split(parts, drops, hash, seconds, solids.box, pairs)
-    pairs.sums[:CROWDING] = pressures(pairs.sums[DENSITY], pairs.sums[NEAR_DENSITY])
     _push_and_move.split(parts, drops, pairs, seconds, solids)
 
 
@@ -103,7 +113,8 @@ def _add_up(i: Numeric, stages: Doubles2, block_first: Numeric, pairs: _Pairs) -
         drag_y += stages[SHARE, n] * stages[MOTION_Y, n]
         drag += stages[SHARE, n]
     sums = pairs.sums
-    sums[DENSITY, i], sums[NEAR_DENSITY, i], sums[CROWDING, i] = density, near_density, crowding
+    sums[PRESSURE, i], sums[NEAR_PRESSURE, i] = pressures(density, near_density)
+    sums[CROWDING, i] = crowding
     sums[DRAG_X, i], sums[DRAG_Y, i], sums[DRAG, i] = drag_x, drag_y, drag
 
 
@@ -150,10 +161,12 @@ def _push_and_move(part: int, parts: int, drops: Doubles2, pairs: _Pairs, second
     sums = pairs.sums
     for i in range(*share_of(drops.shape[1], part, parts)):
         push_x = push_y = 0.0
-        pressure, near_pressure = sums[DENSITY, i], sums[NEAR_DENSITY, i]
+        pressure, near_pressure = sums[PRESSURE, i], sums[NEAR_PRESSURE, i]
         for pair in range(np.uint64(np.uint32(pairs.firsts[i])), np.uint64(np.uint32(pairs.ends[i]))):
             j = np.uint32(pairs.others[pair])
-            push = push_apart(pairs.closeness[pair], pressure + sums[DENSITY, j], near_pressure + sums[NEAR_DENSITY, j])
+            push = push_apart(
+                pairs.closeness[pair], pressure + sums[PRESSURE, j], near_pressure + sums[NEAR_PRESSURE, j]
+            )
             push_x += -push * pairs.x[pair]
             push_y += -push * pairs.y[pair]
         own = Sums(sums[CROWDING, i], push_x, push_y, sums[DRAG_X, i], sums[DRAG_Y, i], sums[DRAG, i])

@@ -1,27 +1,29 @@
 """Moves all the drops of a world through one tick, in several short steps. `pressure.py` explains the method."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from game.sim.base import kernels
 from game.sim.base.kernels import Doubles2
-from game.sim.base.particle_pool import AGE, POSITION, STYLE, VELOCITY
+from game.sim.base.particle_pool import AGE, POSITION, STYLE, VELOCITY, Particles
 from game.sim.base.space import confine, shortest
-from game.sim.base.units import DT, Scalars
-from game.sim.base.vec3 import load_all
+from game.sim.base.units import DT
 from game.sim.contact.collisions import Material, move_and_slide_all
 from game.sim.contact.surfaces import ANYONE, Solids, surfaces_of
 from game.sim.entities.force import force_table, pull_at
 from game.sim.model.state import State
 from game.sim.neighbours.fast_hash import PackedHash, candidates, pack_hash
 from game.sim.water import fast_flow, step
-from game.sim.water.drops import hash_grid
+from game.sim.water.drops import Columns, hash_grid
 from game.sim.water.pressure import REACH, pressures, push_apart, thickness
-from game.sim.water.step import MARGIN, MOST_NEIGHBOURS, THICKNESS, VX, VY, Sums, X, Y
+from game.sim.water.step import MARGIN, MOST_NEIGHBOURS, PULL_X, PULL_Y, ROWS, THICKNESS, VX, VY, Sums, X, Y
 
 USUAL_STEPS = 4  # in a tick, at the usual gravity. With fewer, deep water is squashed.
 USUAL_GRAVITY = 0.6
+# For each row of the pool that a drop changes, its row in the table of drops.
+_POOL_ROWS = {POSITION.start: X, POSITION.start + 1: Y, VELOCITY.start: VX, VELOCITY.start + 1: VY}
 
 
 def steps_for(gravity: float) -> int:
@@ -29,36 +31,49 @@ def steps_for(gravity: float) -> int:
     return max(USUAL_STEPS, math.ceil(USUAL_STEPS * math.sqrt(abs(gravity) / USUAL_GRAVITY)))
 
 
-def flow(state: State, particles: Scalars) -> Scalars:
-    """These drops, as columns of the pool, one tick later."""
-    drops = _table_of(state, particles)
-    columns = np.arange(drops.shape[1])
+class Flowed(NamedTuple):
+    """The drops one tick later."""
+
+    columns: Columns  # in the pool of particles
+    table: Doubles2
+
+    def store_in(self, particles: Particles) -> None:
+        for row, own_row in _POOL_ROWS.items():
+            particles.live[row][self.columns] = self.table[own_row] + 0.0  # adding 0 turns -0.0 into 0.0
+        particles.live[AGE][self.columns] = 0
+
+
+def flow(state: State, columns: Columns) -> Flowed:
+    """Work out where these drops go in one tick. The state is not changed."""
+    drops = _table_of(state, columns)
+    spare = np.empty_like(drops)
     steps = steps_for(state.settings.gravity)
     grid = hash_grid(state)
     solids = state.derived(_solids)
     for _ in range(steps):
         # Keep the drops in the order of the hash, so that a drop's number is its slot, and neighbours lie together.
         hash = pack_hash(grid, drops[X : Y + 1].astype(np.float32).T)
-        drops = drops.take(hash.rows, axis=1)
-        columns = columns.take(hash.rows)
+        order = hash.rows.astype(np.intp)
+        drops, spare = drops.take(order, axis=1, out=spare, mode="clip"), drops
+        columns = columns.take(order)
         (fast_flow.take_step if kernels.fast() else _take_step)(drops, hash, DT / steps, solids)
-    after = particles.copy()
-    after[POSITION.start : POSITION.start + 2, columns] = drops[X : Y + 1]
-    after[VELOCITY.start : VELOCITY.start + 2, columns] = drops[VX : VY + 1] + 0.0  # adding 0 turns -0.0 into 0.0
-    after[AGE] = 0
-    return after
+    return Flowed(columns, drops)
 
 
-def _table_of(state: State, particles: Scalars) -> Doubles2:
+def _table_of(state: State, columns: Columns) -> Doubles2:
     """A table with the rows that `step.py` names, and a column for each drop."""
+    live = state.particles.live
+    drops = np.empty((ROWS, len(columns)))
+    for row, own_row in _POOL_ROWS.items():
+        drops[own_row] = live[row].take(columns)
     emitters = [source.emitter for source in state.sources]
-    by_source = np.array([(1 - each.buoyancy, thickness(each.viscosity)) for each in emitters])
-    weight, thicknesses = by_source[particles[STYLE].astype(np.intp) // 2].T
-    place = load_all(particles[POSITION])
+    source = live[STYLE].take(columns).astype(np.intp) // 2
     forces = force_table(each for each in state.forces if each.is_felt_by(None))
-    pull = pull_at(place, state.settings.wind, forces, state.space.box)
-    downward = pull[1] + weight * state.settings.gravity
-    return np.array([*place[:2], *particles[VELOCITY][:2], pull[0], downward, thicknesses], np.float64)
+    pull = pull_at((drops[X], drops[Y], np.zeros(len(columns))), state.settings.wind, forces, state.space.box)
+    drops[PULL_X] = pull[0]
+    drops[PULL_Y] = pull[1] + np.take([(1 - each.buoyancy) * state.settings.gravity for each in emitters], source)
+    drops[THICKNESS] = np.take([thickness(each.viscosity) for each in emitters], source)
+    return drops
 
 
 def _solids(state: State) -> Solids:

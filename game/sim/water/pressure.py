@@ -45,6 +45,7 @@ def pair_at(x: Numeric, y: Numeric) -> Pair:
     return Pair(larger(1 - distance * (1 / REACH), 0.0), x * inverse, y * inverse)
 
 
+@formula
 def pressures(density: Numeric, near_density: Numeric) -> tuple[Numeric, Numeric]:
     """A drop's pressure and its near pressure."""
     excess = smaller(larger(density - REST_DENSITY, -MOST_TENSION), MOST_PRESSURE)

@@ -153,7 +153,7 @@ def _check_entities(state: State) -> None:
         placed = 0 <= id < state.next_entity and _inside(entity.position, state.size)
         require(placed and _is_sound(entity, len(state.size)), "an obstacle, force or emitter")
         known = set(entity.species_named) <= state.counts().keys()
-        require(known and not (entity.flat_only and len(state.size) == 3), "a part")
+        require(known and (entity.works_in_3d or len(state.size) == 2), "a part")
         if isinstance(entity, Barrier):
             require(all(abs(x) <= 2 * extent for x, extent in zip(entity.half, state.size, strict=False)), "a wall")
     families = collections.Counter(entity.plural for entity in state.entities.values())

@@ -148,7 +148,7 @@ def _tool(table: Table, scenario: Scenario) -> Budget:
         tool = dataclasses.replace(tool, emitter=emitter_kinds(scenario.kinds)["fog"])
     if isinstance(tool, PlaceBudget):
         with table.blamed():
-            if tool.template.flat_only and scenario.dimensions != 2:
+            if not tool.template.works_in_3d and scenario.dimensions != 2:
                 raise InputError(f"A {kind} works in 2D only.")
     if isinstance(tool, TuneBudget):
         tool = dataclasses.replace(tool, name=table.text("name").lower())
