@@ -1,4 +1,4 @@
-"""The fast form of `_take_step` in flow.py. It adds up each drop's neighbours in the same order, for the same bits."""
+"""The fast form of `_take_two_steps` in flow.py. It adds up the neighbours in the same order, for the same bits."""
 
 import threading
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import numpy as np
 from game.sim.base import kernels
 from game.sim.base.kernels import Doubles1, Doubles2, Ints1, Ints2, Numeric, formula, kernel, share_of
 from game.sim.base.space import LAST, confine, shortest
+from game.sim.base.units import DT
 from game.sim.contact.collisions import Material, move_and_slide, move_freely
 from game.sim.contact.surfaces import ANYONE, Solids
 from game.sim.neighbours.fast_hash import MAX_CANDIDATES, PackedHash, gather
@@ -16,6 +17,7 @@ from game.sim.water.step import (
     MARGIN,
     MOST_NEIGHBOURS,
     THICKNESS,
+    TOP_SPEED,
     VX,
     VY,
     Sums,
@@ -28,6 +30,7 @@ from game.sim.water.step import (
 )
 
 DROPS_PER_THREAD = 1500
+EDGE = REACH + TOP_SPEED * DT  # no two neighbours can be further apart than this, even after a step
 DROPS_PER_BLOCK = 16  # their pairs are measured together, in one loop that vectorises
 
 PRESSURE, NEAR_PRESSURE, CROWDING, DRAG_X, DRAG_Y, DRAG, SUMS = range(7)  # the rows of `_Pairs.sums`
@@ -60,11 +63,12 @@ def _room_for_pairs(count: int) -> _Pairs:
     return _Pairs(firsts, ends, _kept.others, closeness, x, y, _kept.sums[: SUMS * count].reshape(SUMS, count))
 
 
-def take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids) -> None:
+def take_two_steps(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids) -> None:
     pairs = _room_for_pairs(drops.shape[1])
     parts = kernels.parts_for(drops.shape[1], DROPS_PER_THREAD)
-    _measure_pairs.split(parts, drops, hash, seconds, solids.box, pairs)
-    _push_and_move.split(parts, drops, pairs, seconds, solids)
+    for is_first in (True, False):
+        _measure_pairs.split(parts, drops, hash, seconds, solids.box, pairs, is_first)
+        _push_and_move.split(parts, drops, pairs, seconds, solids)
 
 
 @formula
@@ -120,8 +124,9 @@ def _add_up(i: Numeric, stages: Doubles2, block_first: Numeric, pairs: _Pairs) -
 
 @kernel
 def _measure_pairs(
-    part: int, parts: int, drops: Doubles2, hash: PackedHash, seconds: float, box: Doubles2, pairs: _Pairs
-) -> None:
+    part: int, parts: int, drops: Doubles2, hash: PackedHash, seconds: float, box: Doubles2, pairs: _Pairs, search: bool
+) -> None:  # fmt: skip
+    """Without `search`, the drops keep the neighbours that `pairs` has from the step before."""
     slots = np.empty(MAX_CANDIDATES, np.int32)
     places = np.empty((2, MAX_CANDIDATES))  # of the candidates, side by side
     near = np.empty((2, MAX_CANDIDATES), np.int32)
@@ -134,22 +139,25 @@ def _measure_pairs(
         block = range(np.uint64(start), min(np.uint64(start) + np.uint64(DROPS_PER_BLOCK), last))
         n = np.uint64(0)
         for i in block:
-            if hash.cells[i] != cell:
+            if search and hash.cells[i] != cell:
                 cell = hash.cells[i]
                 gathered = gather(hash, cell, 0, slots)
                 for k in range(np.uint64(gathered)):
                     places[X, k], places[Y, k] = drops[X, np.uint32(slots[k])], drops[Y, np.uint32(slots[k])]
             x, y, vx, vy, thickness = drops[X, i], drops[Y, i], drops[VX, i], drops[VY, i], drops[THICKNESS, i]
-            is_at_edge = min(x, y, box[LAST, 0] - x, box[LAST, 1] - y) < 2 * REACH
-            pairs.firsts[i] = block_first + n
-            for k in range(_list_neighbours(drops, i, slots[:gathered], places, box, is_at_edge, near)):
-                j = np.uint32(near[0, k])
-                pairs.others[block_first + n] = j
+            is_at_edge = min(x, y, box[LAST, 0] - x, box[LAST, 1] - y) < EDGE
+            if search:
+                count = _list_neighbours(drops, i, slots[:gathered], places, box, is_at_edge, near)
+                pairs.firsts[i] = block_first + n
+                pairs.ends[i] = block_first + n + count
+                for k in range(count):
+                    pairs.others[block_first + n + k] = near[0, k]
+            for _ in range(pairs.ends[i] - pairs.firsts[i]):
+                j = np.uint32(pairs.others[block_first + n])
                 stages[OFFSET_X, n], stages[OFFSET_Y, n] = _offset(drops[X, j] - x, drops[Y, j] - y, box, is_at_edge)
                 stages[MOTION_X, n], stages[MOTION_Y, n] = drops[VX, j] - vx, drops[VY, j] - vy
                 stages[SHARE, n] = thickness + drops[THICKNESS, j]
                 n += np.uint64(1)
-            pairs.ends[i] = block_first + n
         _measure_block(stages, block_first, n, seconds, pairs)
         for i in block:
             _add_up(i, stages, block_first, pairs)

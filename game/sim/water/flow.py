@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.sim.base import kernels
 from game.sim.base.kernels import Doubles2
@@ -28,7 +29,8 @@ _POOL_ROWS = {POSITION.start: X, POSITION.start + 1: Y, VELOCITY.start: VX, VELO
 
 def steps_for(gravity: float) -> int:
     """Stronger gravity needs stiffer water, and the stiffness grows with the square of the number of steps."""
-    return max(USUAL_STEPS, math.ceil(USUAL_STEPS * math.sqrt(abs(gravity) / USUAL_GRAVITY)))
+    wanted = USUAL_STEPS * max(math.sqrt(abs(gravity) / USUAL_GRAVITY), 1)
+    return 2 * math.ceil(wanted / 2)  # they are taken in twos
 
 
 class Flowed(NamedTuple):
@@ -50,13 +52,13 @@ def flow(state: State, columns: Columns) -> Flowed:
     steps = steps_for(state.settings.gravity)
     grid = hash_grid(state)
     solids = state.derived(_solids)
-    for _ in range(steps):
+    for _ in range(steps // 2):
         # Keep the drops in the order of the hash, so that a drop's number is its slot, and neighbours lie together.
         hash = pack_hash(grid, drops[X : Y + 1].astype(np.float32).T)
         order = hash.rows.astype(np.intp)
         drops, spare = drops.take(order, axis=1, out=spare, mode="clip"), drops
         columns = columns.take(order)
-        (fast_flow.take_step if kernels.fast() else _take_step)(drops, hash, DT / steps, solids)
+        (fast_flow.take_two_steps if kernels.fast() else _take_two_steps)(drops, hash, DT / steps, solids)
     return Flowed(columns, drops)
 
 
@@ -83,19 +85,28 @@ def _solids(state: State) -> Solids:
     return surfaces_of(state.space, tuple(obstacles)).solids()
 
 
-def _take_step(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids) -> None:
-    """One short step, with numpy. The table of drops is changed in place."""
+def _take_two_steps(drops: Doubles2, hash: PackedHash, seconds: float, solids: Solids) -> None:
+    """Two short steps, with numpy. Drops move so little in one step that a single search serves for both."""
+    found, j = candidates(hash, hash.cells, 0)
+    i = np.repeat(np.arange(drops.shape[1]), found)
+    x, y = _offsets(drops, i, j, solids)
+    near = np.flatnonzero((x * x + y * y < REACH * REACH) & (i != j))
+    near = near[np.arange(len(near)) - np.searchsorted(i[near], i[near]) < MOST_NEIGHBOURS]
+    for _ in range(2):
+        _take_step(drops, i[near], j[near], seconds, solids)
+
+
+def _offsets(drops: Doubles2, i: NDArray[np.intp], j: NDArray[np.intp], solids: Solids) -> step.Vec2:
+    return shortest((drops[X, j] - drops[X, i], drops[Y, j] - drops[Y, i], 0.0), solids.box)[:2]
+
+
+def _take_step(drops: Doubles2, i: NDArray[np.intp], j: NDArray[np.intp], seconds: float, solids: Solids) -> None:
+    """Change the table of drops by one step. Each drop in `i` has the neighbour at the same place in `j`."""
     count = drops.shape[1]
 
-    # 1. Find each drop `i` and each of its neighbours `j`.
-    found, j = candidates(hash, hash.cells, 0)
-    i = np.repeat(np.arange(count), found)
-    dx, dy, _ = shortest((drops[X, j] - drops[X, i], drops[Y, j] - drops[Y, i], 0.0), solids.box)
-    near = np.flatnonzero((dx * dx + dy * dy < REACH * REACH) & (i != j))
-    near = near[np.arange(len(near)) - np.searchsorted(i[near], i[near]) < MOST_NEIGHBOURS]
-    i, j = i[near], j[near]
+    # 1. See where each neighbour is about to be.
     motion = drops[VX, j] - drops[VX, i], drops[VY, j] - drops[VY, i]
-    closeness, x, y = step.pair_ahead((dx[near], dy[near]), motion, seconds)
+    closeness, x, y = step.pair_ahead(_offsets(drops, i, j, solids), motion, seconds)
 
     def total(values: Doubles2) -> Doubles2:
         return np.bincount(i, values, count).astype(np.float64)
