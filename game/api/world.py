@@ -363,9 +363,11 @@ class World:
         self._in_world(position)  # only to check it
         self.simulation.do(Paint(BrushStroke(as_name(layer), (tuple(position),), radius, value)))
 
-    def add_wall(self, start: Sequence[float], end: Sequence[float], radius: float = Wall.radius) -> int:
+    def add_wall(
+        self, start: Sequence[float], end: Sequence[float], radius: float = Wall.radius, needs: str = "all"
+    ) -> int:
         """Add a straight wall, whose thickness is twice the radius, and return its id."""
-        return self._place(self._wall(Wall, start, end).changed({"radius": radius}))
+        return self._place(_with_settings(self._wall(Wall, start, end), {"radius": radius, "needs": needs}))
 
     def add_part(
         self, kind: str, position: Sequence[float], end: Sequence[float] | None = None, **settings: object
@@ -386,7 +388,7 @@ class World:
         part = dataclasses.replace(part, **self._take_species_of(part, settings))
         return self._place(_with_settings(part, settings))
 
-    def add_obstacle(self, position: Sequence[float], radius: float = Obstacle.radius) -> int:
+    def add_obstacle(self, position: Sequence[float], radius: float = Obstacle.radius, needs: str = "all") -> int:
         """Add a rock (a disc, or a ball in 3D), and return its id.
 
         >>> import game
@@ -398,7 +400,7 @@ class World:
         >>> len(world.things)
         0
         """
-        return self._place(Obstacle(self._in_world(position), radius))
+        return self._place(Obstacle(self._in_world(position), radius, needs=as_name(needs)))
 
     def add_emitter(self, kind: str, position: Sequence[float], **settings: object) -> int:
         """Add an emitter of a ready-made kind, with any of its settings changed, and return its id.

@@ -205,3 +205,15 @@ def test_fish_keep_in_a_pond_against_a_lure_and_other_boids_keep_out(fast):
 def test_water_is_refused_in_3d():
     with pytest.raises(game.InputError, match="only in a 2D world"):
         game.create("terrarium", boids=0).add_emitter("water", (0.5, 0.5))
+
+
+@pytest.mark.slow
+def test_a_door_that_keeps_shutting_in_a_pond_pushes_no_drop_through_its_walls(fast):
+    world = water.dry_world()
+    water.walls(world, (0.6, 0.6), (0.6, 0.9), (0.9, 0.9), (0.9, 0.6), (0.6, 0.6))
+    water.pour(world, 0.75, 0.72, 700)
+    door = world.add_obstacle(water.normalised(world, 0.62, 0.88), radius=0.05)
+    world.wire(world.add_part("clock", (0.1, 0.1), period=0.5), door)
+    water.run(world, 5)
+    x, y = water.places(world).T
+    assert len(x) == 700 and ((x > 0.6) & (x < 0.9) & (y > 0.6) & (y < 0.9)).all()

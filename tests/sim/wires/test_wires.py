@@ -202,3 +202,16 @@ def test_bad_calls_name_their_cause():
     ]:
         with pytest.raises(game.InputError, match=words):
             act()
+
+
+def test_any_kind_of_thing_can_be_added_with_needs():
+    world = game.create("empty")
+    things = [
+        world.add_wall(SPOT, (0.2, 0.2), needs="any"),
+        world.add_obstacle(SPOT, needs="any"),
+        world.add_emitter("fountain", SPOT, needs="any"),
+    ]
+    for source in (world.add_part("clock", SPOT), world.add_part("button", SPOT)):
+        for thing in things:
+            world.wire(source, thing)
+    assert [world.things[thing].on for thing in things] == [True] * 3
