@@ -11,6 +11,7 @@ from game.render.flat.camera import Camera
 from game.render.flat.smooth_paint import SmoothPaint
 from game.render.flat.tufts import blade_heights, side_for
 from game.render.palette import FIELD, Colour, rgb
+from game.render.raster.blur import blurred, bordered
 from game.render.raster.coats import (
     GLOW,
     GRASS,
@@ -75,23 +76,23 @@ class LayerPainter:
                 found.append((GRASS, rgb(layer.colour), np.sqrt(_levels(values)) * _patchiness(values.shape)))
                 soils.append(self._smooth[layer.name].of(layer, state))
             elif layer.diffusion:  # it spreads, so it has no edge to outline
-                found.append((HAZE, rgb(layer.colour), HAZE_OPACITY * np.sqrt(_blurred(_levels(values), wraps))))
+                found.append((HAZE, rgb(layer.colour), HAZE_OPACITY * np.sqrt(blurred(_levels(values), wraps))))
             else:
                 found.append((ZONE, rgb(layer.colour), self._zone(layer, state)))
         if soils:
             found.append((SOIL, SOIL_COLOUR, SOIL_OPACITY * functools.reduce(np.maximum, soils)))
         kinds, colours, grids = zip(*sorted(found, key=lambda coat: coat[0]), strict=True)
-        return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), _bordered(np.array(grids), wraps))
+        return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), bordered(np.array(grids), wraps))
 
     def _zone(self, layer: Layer, state: State) -> Floats2:
         """The levels of a zone. They are 0 or high, so they cross the level of the outline only at the zone's edge."""
         cells = state.cells[layer.name]
         wraps = state.space.wraps
-        levels = np.where(cells.values > FAINT_ZONE, LOWEST_ZONE + (1 - LOWEST_ZONE) * _levels(cells.values), 0)
+        levels = (LOWEST_ZONE + (1 - LOWEST_ZONE) * _levels(cells.values)) * (cells.values > FAINT_ZONE)
         # Anti-alias the edges of the paint, but only where that paint has not been eaten.
-        level_per_paint = np.minimum(_blurred(levels, wraps) / (_blurred(cells.paint, wraps) + np.float32(1e-6)), 2)
+        level_per_paint = np.minimum(blurred(levels, wraps) / (blurred(cells.paint, wraps) + np.float32(1e-6)), 2)
         levels += level_per_paint * (self._smooth[layer.name].of(layer, state) - cells.paint)
-        return _blurred(_levels(levels), wraps)
+        return blurred(_levels(levels), wraps)
 
 
 def _levels(values: Floats2) -> Floats2:
@@ -113,31 +114,9 @@ def _patchiness(shape: tuple[int, int]) -> Floats2:
     """Smooth noise a little under 1. It makes some grass lusher than the rest, which hides the repeats of the tile."""
     noise = np.random.default_rng(0).random(shape, np.float32)
     for _ in range(10):
-        noise = _blurred(noise, (True, True))
+        noise = blurred(noise, (True, True))
     patchiness: Floats2 = np.clip(0.9 + 1.6 * (noise - 0.5), 0.8, 1)
     return patchiness
-
-
-def _bordered(grids: Floats2, wraps: tuple[bool, ...]) -> Floats2:
-    """Add a border of one cell round the last two axes: the cells across a seam, or else a copy of the edge."""
-    *others, rows, columns = grids.shape
-    padded = np.empty((*others, rows + 2, columns + 2), np.float32)
-    padded[..., 1:-1, 1:-1] = grids
-    padded[..., 0] = padded[..., -2 if wraps[0] else 1]
-    padded[..., -1] = padded[..., 1 if wraps[0] else -2]
-    padded[..., 0, :] = padded[..., -2 if wraps[1] else 1, :]
-    padded[..., -1, :] = padded[..., 1 if wraps[1] else -2, :]
-    return padded
-
-
-def _blurred(levels: Floats2, wraps: tuple[bool, ...]) -> Floats2:
-    """A binomial blur, with the weights 1, 2, 1 along each axis. It rounds off the steps of a painted edge."""
-    padded = _bordered(levels, wraps)
-    pairs = padded[:-1] + padded[1:]
-    rows = pairs[:-1] + pairs[1:]
-    pairs = rows[:, :-1] + rows[:, 1:]
-    blurred: Floats2 = (pairs[:, :-1] + pairs[:, 1:]) * np.float32(1 / 16)
-    return blurred
 
 
 def _cell_count(camera: Camera, axis: int) -> int:

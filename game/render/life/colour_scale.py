@@ -44,11 +44,7 @@ def title_of(colour_by: str) -> str:
 
 
 def has_hunger(state: State) -> bool:
-    return any(each.hunger for each in state.species)
-
-
-def inherits_speed(state: State) -> bool:
-    return any(each.speed_mutation for each in state.species)
+    return state.any_species("hunger")
 
 
 def scale_of(state: State, colour_by: str) -> ColourScale | None:
@@ -57,7 +53,7 @@ def scale_of(state: State, colour_by: str) -> ColourScale | None:
     title = title_of(colour_by)
     if colour_by == ENERGY:
         return ColourScale(title, boids.energy, 0, 1) if len(boids) and has_hunger(state) else None
-    if colour_by == BY_PACE and inherits_speed(state):
+    if colour_by == BY_PACE and state.any_species("speed_mutation"):
         title = "Inherited speed (×)"
         values = boids.pace
     elif colour_by in GENES:

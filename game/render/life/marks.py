@@ -67,7 +67,7 @@ class LifeMarks:
         """Note which boids have died since the last call. The timeline tells whether the player erased any."""
         since = self._applied
         self._applied = timeline.applied
-        if not any(each.lives for each in state.species):
+        if not state.any_species("lives"):
             self.deaths = self._state = self._seen = None
             return
         boids = state.boids

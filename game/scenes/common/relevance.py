@@ -1,6 +1,6 @@
 """Which settings make any difference in the present world, so that a panel can leave the others out."""
 
-from game.render.life.colour_scale import BY_PACE, has_hunger, inherits_speed
+from game.render.life.colour_scale import BY_PACE, has_hunger
 from game.sim.entities import Effect, Emitter
 from game.sim.model.population import AGE, ENERGY, GENE, GENERATION, MEMORY, PACE
 from game.sim.model.species import GENES, Species
@@ -15,7 +15,7 @@ _OF_A_LIQUID = (
 
 
 def has_catches(state: State) -> bool:
-    return bool(state.settings.catch_radius) and any(each.hunts for each in state.species)
+    return bool(state.settings.catch_radius) and state.any_species("hunts")
 
 
 def evolves(state: State) -> bool:
@@ -83,7 +83,7 @@ def matters(name: str, state: State) -> bool:
         case "gravity":
             return bool(state.sources)
         case "catch_radius":
-            return any(each.hunts for each in state.species)
+            return state.any_species("hunts")
         case "recovery":
             return has_catches(state) and any(each.hunts and each.on_catch == "convert" for each in state.species)
     return any(matters_to(each, name, state) for each in state.species)
@@ -103,10 +103,10 @@ def colourings(state: State) -> list[str]:
     return [
         "species",
         "flock",
-        *([AGE] if AGE in state.boids.extra or any(each.lives for each in state.species) else []),
+        *([AGE] if AGE in state.boids.extra or state.any_species("lives") else []),
         *([GENERATION] if breeds else []),
         *([ENERGY] if has_hunger(state) else []),
-        *([BY_PACE] if inherits_speed(state) else []),
+        *([BY_PACE] if state.any_species("speed_mutation") else []),
         *(rule for rule in GENES if evolves(state) and matters(rule, state)),
         *(MEMORY + name for name in state.boids.remembered()),
     ]

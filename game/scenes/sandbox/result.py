@@ -58,7 +58,7 @@ class ResultBanner:
         """The banner's title, and the line below it."""
         state = self._workspace.state
         if left == NOBODY:
-            hungry = any(each.hunger for each in state.species)
+            hungry = state.any_species("hunger")
             advice = "more food or less hunger" if hungry else "more births or fewer deaths"
             return "All have died out", f"Rewind, and try {advice}"
         own = state.species[left]
@@ -68,7 +68,7 @@ class ResultBanner:
             return f"Only {name} is left", f"After {catches} it has no prey, and its deaths go on"
         if own.hunts and own.hunger and not own.eats:
             return f"Only {name} is left", f"After {catches} it has no prey, and it is still hungry"
-        if any(each.lives for each in state.species):  # an eaten boid leaves no record of when it was caught
+        if state.any_species("lives"):  # an eaten boid leaves no record of when it was caught
             return f"{name} wins", f"The last species alive, after {catches}"
         last_catch = clock_time(max(int(state.boids.caught_at.max()), 0))
         return f"{name} wins", f"The last species standing, after {catches} in {last_catch}"

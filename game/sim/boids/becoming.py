@@ -19,8 +19,8 @@ def next_species(state: State) -> Indices | None:
 
     A boid changes at most once in a tick. A layer wins over chance, and the first of two layers wins.
     """
-    by_chance = any(each.becomes and each.becomes_rate for each in state.species)
-    on_layers = any(each.becomes_on for each in state.species)
+    by_chance = state.derived(_any_changes_by_chance)
+    on_layers = state.any_species("becomes_on")
     if not (by_chance or on_layers):
         return None
     before = state.boids.species
@@ -37,6 +37,10 @@ def next_species(state: State) -> Indices | None:
             is_on = state.cells[layer.name].values.take(cells) > ON_A_LAYER
             after = np.where(is_on & (targets != before), targets, after)
     return after
+
+
+def _any_changes_by_chance(state: State) -> bool:
+    return any(each.becomes and each.becomes_rate for each in state.species)
 
 
 def _indices(state: State, names: list[str]) -> Indices:

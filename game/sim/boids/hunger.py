@@ -21,7 +21,7 @@ def spend_and_gain(state: State, grazed: Scalars | None, meals: Rows) -> None:
     boids = state.boids
     hunger = state.trait("hunger")
     energy = boids.energy - hunger * np.float32(DT)
-    if any(each.speed_mutation for each in state.species):
+    if state.any_species("speed_mutation"):
         cost = state.per_boid([each.speed_cost if each.speed_mutation and each.hunger else 0 for each in state.species])
         relative_speed = boids.speed / np.float32(COSTED_SPEED)
         energy -= cost * relative_speed * relative_speed * np.float32(DT)

@@ -33,7 +33,7 @@ def live(
     becoming = next_species(state)
     if asked.become is not None:
         becoming = np.where(asked.become != UNCHANGED, asked.become, boids.species if becoming is None else becoming)
-    has_energy = grazed is not None or any(each.hunger for each in state.species)
+    has_energy = grazed is not None or state.any_species("hunger")
     if has_energy:
         hunger.spend_and_gain(state, grazed, meals=np.concatenate([catches.catchers, eaters]))
 
@@ -43,7 +43,7 @@ def live(
     children = None
     converts = catches
     bred_by_rules = asked.has_actions and (asked.breed is not None or AGE in boids.extra)  # now, or in an earlier tick
-    if bred_by_rules or any(each.lives for each in state.species):
+    if bred_by_rules or state.any_species("lives"):
         boids.extra[AGE] = boids.column(AGE) + 1
         eats = np.array([each.on_catch == "eat" for each in state.species])[boids.species[catches.catchers]]
         converts = Catches(catches.caught[~eats], catches.catchers[~eats])
@@ -108,9 +108,9 @@ def _die_and_breed(state: State, room: Scalars, fed: Rows, dead: Flags) -> Rows:
     A birth comes at a species' birth rate, from a meal (`fed` has a row for each), or from being full of energy.
     """
     parents = [_by_rates(state, room, dead)]
-    if any(each.offspring for each in state.species):
+    if state.any_species("offspring"):
         parents.append(fed[state.rng.uniform(len(fed)) < (state.trait("offspring") * room)[fed]])
-    if any(each.hunger for each in state.species):
+    if state.any_species("hunger"):
         dead |= hunger.starving(state)
         parents.append(np.flatnonzero(hunger.full(state) & (room > 0)))
     rows = np.concatenate(parents)
@@ -122,7 +122,7 @@ def _by_rates(state: State, room: Scalars, dead: Flags) -> Rows:
 
     One random number for each boid decides both, so no boid does both.
     """
-    if not any(each.birth_rate or each.death_rate for each in state.species):
+    if not state.any_species("birth_rate", "death_rate"):
         return np.zeros(0, np.intp)
     chance = state.rng.uniform(len(dead))
     dying = state.per_boid([-_growth(-each.death_rate) for each in state.species])

@@ -71,7 +71,7 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors, velocity: Vect
     """Change speed, turn and travel for one tick. `velocity` holds any velocities that users' rules have set."""
     boids = state.boids
     noise = state.trait("wander")
-    if any(each.wander for each in state.species):
+    if state.any_species("wander"):
         noise *= state.rng.uniform(len(boids)) - 0.5
     speeds = speeds_of(state)
     change_pilots_speed(speeds, fly_pilot(state, steering, noise, obstacle_push))

@@ -1,5 +1,6 @@
 """How fast boids fly: each one's own range of speeds, the effort that it makes, and its stamina."""
 
+import operator
 from typing import NamedTuple
 
 import numpy as np
@@ -81,8 +82,11 @@ class Speeds(NamedTuple):
     winded: Bools1
 
 
+_speed_columns = operator.attrgetter(*Speeds._fields[2:])
+
+
 def speeds_of(state: State) -> Speeds:
-    columns = (getattr(state.boids, name) for name in Speeds._fields[2:])
+    columns = _speed_columns(state.boids)
     row = state.pilot_row
     return Speeds(state.derived(_speed_table), -1 if row is None else row, *columns)
 

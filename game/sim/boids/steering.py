@@ -51,8 +51,8 @@ def active_rules(
 def idle_rules(state: State) -> list[str]:
     """The names of the rules that have nothing to respond to in this world at present, and so can be skipped."""
     causes = {
-        "affinity": any(each.attraction for each in state.species),
-        "sniff": any(each.seeks for each in state.species),
+        "affinity": state.any_species("attraction"),
+        "sniff": state.any_species("seeks"),
         "forage": state.sources,
         "drift": state.forces or state.settings.wind,
         "follow": state.pilot,

@@ -19,7 +19,7 @@ CellIndices = NDArray[np.intp]
 
 def eat_and_lay(state: State) -> Scalars | None:
     """Let every boid eat and then lay, where it is now. Return the energy that each gained, or None if none eats."""
-    if not any(each.eats or each.lays for each in state.species):
+    if not state.any_species("eats", "lays"):
         return None
     cells = grid_for(state.size).cells_at(state.boids.position)
     gains = None
@@ -59,5 +59,10 @@ def _whole_units(amounts: Amounts) -> Amounts:
 
 def _per_tick(state: State, field: str, layer: str) -> Amounts | None:
     """How much of a layer each boid `eats` or `lays` in one tick, or None if no species does."""
+    amounts = state.derived(_per_tick_by_species, field, layer)
+    return None if amounts is None else amounts.take(state.boids.species)
+
+
+def _per_tick_by_species(state: State, field: str, layer: str) -> Amounts | None:
     rates = np.array([dict(getattr(each, field)).get(layer, 0.0) for each in state.species])
-    return (rates * DT)[state.boids.species] if rates.any() else None
+    return rates * DT if rates.any() else None

@@ -161,9 +161,11 @@ class State:
         if not (same_things and species is self.species and settings is self.settings):
             self._derived = {}
             self._derived_from = (self.species, self.settings, self.entities, self.layers, self.off)
-        if (key := (make, *details)) not in self._derived:
-            self._derived[key] = make(self, *details)
-        value: R = self._derived[key]
+        value: R
+        try:
+            value = self._derived[make, details]
+        except KeyError:
+            value = self._derived[make, details] = make(self, *details)
         return value
 
     @property
@@ -240,9 +242,13 @@ class State:
     def counts(self) -> dict[str, int]:
         return {each.name: int(np.count_nonzero(self.boids.species == k)) for k, each in enumerate(self.species)}
 
+    def any_species(self, *names: str) -> bool:
+        """Whether any species uses one of these settings: that is, has it set to something other than 0 or nothing."""
+        return self.derived(_any_species, names)
+
     def trait(self, name: str) -> Scalars:
         """A species setting for each boid."""
-        return self.per_boid([getattr(each, name) for each in self.species])
+        return self.per_boid(self.derived(_by_species, name))
 
     def weights(self, rule: str) -> Scalars:
         """Each boid's own weight for a built-in rule: that of its species, plus what it has inherited."""
@@ -255,6 +261,14 @@ class State:
         if len(set(by_species)) == 1:
             return np.full(len(self.boids), by_species[0], np.float32)
         return look_up(np.array(by_species, np.float32), self.boids.species)
+
+
+def _any_species(state: State, names: tuple[str, ...]) -> bool:
+    return any(getattr(each, name) for each in state.species for name in names)
+
+
+def _by_species(state: State, name: str) -> list[float]:
+    return [getattr(each, name) for each in state.species]
 
 
 def _surfaces(state: State) -> Surfaces:

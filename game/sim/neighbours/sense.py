@@ -4,9 +4,10 @@ This is the game's form of `Boid.sense` in reference.py, which is the easier one
 
 1. `find_neighbours` sorts the boids into the spatial hash.
 2. `sense` runs the *neighbour pass* (fast_sums.py), which adds up each boid's flockmates, prey and hunters. It also
-   senses obstacles, forces, layers, the pilot, and particles of food, fire and fog.
+   senses obstacles, forces, layers, pilots, and particles of food, fire and fog.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,6 +46,7 @@ _FROM_NEIGHBOURS = (
     "attraction",
 )
 _NO_INDICES = np.zeros(0, np.intp)
+_grid = functools.lru_cache(1)(Grid.covering)
 
 
 class Sensed(NamedTuple):
@@ -57,8 +59,11 @@ class Sensed(NamedTuple):
 
 def grid_of(state: State) -> Grid:
     """The grid through which this world's boids find their neighbours."""
-    reach = max(state.settings.catch_radius, BITE_RADIUS, *(each.sensing_range for each in state.species))
-    return Grid.covering(state.space, reach, len(state.boids))
+    return _grid(state.space, state.derived(_reach), len(state.boids))
+
+
+def _reach(state: State) -> float:
+    return max(state.settings.catch_radius, BITE_RADIUS, *(each.sensing_range for each in state.species))
 
 
 def find_neighbours(state: State) -> NeighbourPass:
@@ -98,8 +103,8 @@ def sense(state: State, neighbours: NeighbourPass | None = None) -> Sensed:
     if neighbours is None and not needs_neighbours(state):
         nobody = np.zeros(len(boids), np.int32)
         unsensed: dict[str, Any] = dict.fromkeys(_FROM_NEIGHBOURS, nothing)
-        perception = Perception(flockmates=nobody, caught_by=nobody - 1, **unsensed, **_surroundings(state, nothing))
-        return Sensed(perception, _NO_INDICES, _NO_INDICES)
+        unsensed |= _surroundings(state, nothing)
+        return Sensed(Perception(flockmates=nobody, caught_by=nobody - 1, **unsensed), _NO_INDICES, _NO_INDICES)
 
     neighbours = neighbours or find_neighbours(state)
     neighbours.begin()  # other cores start on the pass, while this one does the work that does not need its sums
@@ -113,8 +118,8 @@ def sense(state: State, neighbours: NeighbourPass | None = None) -> Sensed:
     if any(source.emitter.effect == Effect.COVER for source in state.sources):
         in_sight = is_in_sight(tags_by_row(neighbours.job))[:, None]  # a boid in fog senses no prey and no hunters
         prey, threats = prey * in_sight, threats * in_sight
-    attracted = any(each.attraction for each in state.species)
-    if any(each.count_self for each in state.species):  # these boids count their own direction in the flock's heading
+    attracted = state.any_species("attraction")
+    if state.any_species("count_self"):  # these boids count their own direction in the flock's heading
         own = state.trait("count_self")
         heading = near.heading + boids.direction * own[:, None]
         near = near._replace(heading=heading, mates_in_view=near.mates_in_view + (own > 0))
@@ -137,14 +142,11 @@ def sense(state: State, neighbours: NeighbourPass | None = None) -> Sensed:
 
 def needs_neighbours(state: State) -> bool:
     """Whether anything in this world uses the neighbour pass. Boids that heed only layers can skip all that work."""
+    if state.any_species("cohesion", "alignment", "separation", "hunts", "attraction", "capacity"):
+        return True
     has_genes = any(GENE + rule in state.boids.extra for rule in GENES)
     senses_particles = any(source.emitter.effect != Effect.NONE for source in state.sources)
-    return bool(state.derived(_heed_each_other) or has_genes or senses_particles or state.custom_weights)
-
-
-def _heed_each_other(state: State) -> bool:
-    reasons = ("cohesion", "alignment", "separation", "hunts", "attraction", "capacity")
-    return any(getattr(each, name) for each in state.species for name in reasons)
+    return bool(has_genes or senses_particles or state.custom_weights)
 
 
 def _surroundings(state: State, nothing: Vectors) -> dict[str, Any]:

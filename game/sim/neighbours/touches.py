@@ -25,7 +25,7 @@ from game.sim.neighbours.fast_sums_numpy import SensingJob, Slots, SortedPoints,
 def touchers_in_reach(state: State, neighbours: NeighbourPass) -> Indices:
     """For each boid, the row of its nearest toucher with no barrier in between, or -1."""
     touchers = neighbours.sums.toucher
-    if not (walls_stop_touches(state.rules_version) and state.obstacles and state.surfaces.barriers.any()):
+    if not (walls_stop_touches(state.rules_version) and state.derived(_has_barriers)):
         return touchers
     touched = np.flatnonzero(touchers >= 0)
     if not len(touched):
@@ -39,6 +39,10 @@ def touchers_in_reach(state: State, neighbours: NeighbourPass) -> Indices:
     corrected = touchers.copy()
     corrected[touched[blocked]] = _nearest_clear(state, job, slots[blocked])
     return corrected
+
+
+def _has_barriers(state: State) -> bool:
+    return bool(state.obstacles and state.surfaces.barriers.any())
 
 
 def _is_barred(state: State, job: SensingJob, slots: Slots, others: Slots) -> Flags:

@@ -17,6 +17,10 @@ LOOK_AHEAD = 0.035  # world units: how far a boid looks for the shore
 LANDMARKS = 48  # a boid that is on the wrong side heads for the nearest of this many cells on its own side
 
 
+def _any_species_minds(state: State) -> bool:
+    return any(each.water != "ignore" for each in state.species)
+
+
 class Shore:
     """The line between water and dry land, for the species that keep to one side of it."""
 
@@ -32,7 +36,7 @@ class Shore:
     @classmethod
     def of(cls, state: State) -> "Shore | None":
         """None if the world has no water, or no species that minds it."""
-        if all(each.water == "ignore" for each in state.species) or (wetness := wetness_of(state)) is None:
+        if not state.derived(_any_species_minds) or (wetness := wetness_of(state)) is None:
             return None
         return cls(state, wetness)
 

@@ -56,8 +56,8 @@ def _sum_around(values: Scalars, reach: int, state: State) -> Scalars:
 
 
 def growth_factors(state: State) -> Scalars | None:
-    """For each cell, how many times faster than usual grass grows there. It is None if the world has no water."""
-    if (wetness := wetness_of(state)) is None:
+    """For each cell, how many times faster than usual grass grows there. None if there is no water or no growth."""
+    if not any(layer.growth for layer in state.layers) or (wetness := wetness_of(state)) is None:
         return None
     is_near = _sum_around((wetness > DEEP / 2).astype(np.float32), BANK_CELLS, state) > 0
     return np.where(is_near, np.float32(WATERED_GROWTH), np.float32(1))

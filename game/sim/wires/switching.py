@@ -11,8 +11,10 @@ from game.sim.wires.signals import is_powered, is_sending, next_signal
 
 def pass_signals(state: State) -> None:
     """The last step of a tick. All the new signals are worked out before any of them takes effect."""
-    state.signals = {id: next_signal(state, id) for id in state.signals}
-    switch(state)
+    wired = state.derived(_wired)
+    if state.signals or wired:
+        state.signals = {id: next_signal(state, id) for id in state.signals}
+        switch(state)
 
 
 def switch(state: State) -> None:

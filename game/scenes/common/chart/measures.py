@@ -109,7 +109,7 @@ def _occasional(state: State) -> list[Measure]:
 
 def default_measure(state: State) -> Measure:
     """The measure to show first: the population, unless that would be a flat line."""
-    varies = has_catches(state) or changing_species(state) or any(each.lives for each in state.species)
+    varies = has_catches(state) or changing_species(state) or state.any_species("lives")
     return POPULATION if varies else POLARISATION
 
 

@@ -32,7 +32,7 @@ from game.ui.widgets.pen import Pen, Ruler
 SHORTEST_SPAN = 10 * TICKS_PER_SECOND  # ticks that the time axis covers at the least
 RECORDS_IN_A_ROW = 3
 LONGEST_WORD = 14  # characters on a button
-CORNER_LABEL = 11  # points of height that the lines leave free for the label in the top right corner
+CORNER_LABEL = 15  # points of height that the lines leave free for the words along the top
 
 
 class Chart:
