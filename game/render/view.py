@@ -63,7 +63,7 @@ class Marker:
 
 @dataclass(frozen=True)
 class Highlights:
-    """The selection, previews and markers that are drawn over the world. The pilot is not here: it is in the state."""
+    """The selection, previews and markers that are drawn over the world."""
 
     boid: int | None = None  # the id of the selected boid
     inspection: Inspection | None = None  # of that boid, in the present state
@@ -77,6 +77,7 @@ class Highlights:
     box: tuple[Pixel, Pixel] | None = None  # two opposite corners of the selection box
     grid: float = 0.0  # world units between the lines of a snapping grid, which starts at the origin; 0 for none
     wiring: bool = False  # whether the player is building, so that every wire shows in full
+    pilots: bool = True  # whether to mark each pilot, and the prey and the hunters that are near it
 
     @property
     def outlines(self) -> dict[int, Colour]:

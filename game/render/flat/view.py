@@ -246,8 +246,8 @@ class FlatView(View):
             overlays.steering(highlights.inspection)
         if highlights.boid is not None and (row := state.boids.row_of(highlights.boid)) is not None:
             overlays.selection(row)
-        if state.pilot is not None and state.pilot_row is not None:
-            overlays.pilot(state.pilot_row, state.pilot.fuel, state.pilot.boosting)
+        for pilot, row in state.flights() if highlights.pilots else ():
+            overlays.pilot(row, pilot.fuel, pilot.boosting)
         if highlights.entity in state.entities:
             entities.draw_handles(canvas, state.entities[highlights.entity])
         entities.draw_ghosts(canvas, highlights.all_ghosts, on_top=True)

@@ -23,8 +23,15 @@ from game.sim.base.space import confine
 from game.sim.base.trig import atan2, sin_cos
 from game.sim.base.units import DT, Vectors
 from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, scale, store, store_all, subtract
-from game.sim.boids.pilot import fly_pilot
-from game.sim.boids.speed import TRAITS, Speeds, change_pilots_speed, change_speeds, change_speeds_with_numpy, speeds_of
+from game.sim.boids.pilot import fly_pilots
+from game.sim.boids.speed import (
+    TRAITS,
+    Speeds,
+    change_pilots_speeds,
+    change_speeds,
+    change_speeds_with_numpy,
+    speeds_of,
+)
 from game.sim.contact.collisions import Flight, Material, move_and_slide, move_and_slide_all, move_freely
 from game.sim.contact.proximity import map_cell
 from game.sim.contact.surfaces import Solids
@@ -74,7 +81,7 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors, velocity: Vect
     if state.any_species("wander"):
         noise *= state.rng.uniform(len(boids)) - 0.5
     speeds = speeds_of(state)
-    change_pilots_speed(speeds, fly_pilot(state, steering, noise, obstacle_push))
+    change_pilots_speeds(speeds, fly_pilots(state, steering, noise, obstacle_push))
     intended = boids.intended_direction
     before = boids.direction
     boids.intended_direction = np.empty_like(intended)
@@ -97,11 +104,11 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors, velocity: Vect
 
 
 def _set_velocities(state: State, velocity: Vectors, old_direction: Vectors) -> None:
-    """Replace speeds and directions, except in the rows that hold NaN and in the pilot's."""
+    """Replace speeds and directions, except in the rows that hold NaN and in the pilots'."""
     boids = state.boids
     is_set = ~np.isnan(velocity[:, 0])
-    if state.pilot_row is not None:
-        is_set[state.pilot_row] = False
+    for _, row in state.flights():
+        is_set[row] = False
     wanted = velocity[is_set]
     speed = np.sqrt((wanted * wanted).sum(axis=1, keepdims=True))
     direction = old_direction[is_set].astype(np.float64)  # a boid that stops keeps facing the same way

@@ -1,4 +1,4 @@
-"""The pilot: a boid that a player flies. The player's input replaces its rules, and all else applies as usual."""
+"""A pilot is a boid that a player flies. The player's input replaces its rules, and all else applies as usual."""
 
 from game.sim.base.rules_version import pilots_are_fended_off
 from game.sim.base.units import DT, Scalars, Vectors
@@ -12,17 +12,18 @@ REFILL_SECONDS = 3.0
 AVOID_WEIGHT = 1.5  # the weight of the push around obstacles; the player's input has a weight of 1
 
 
-def fly_pilot(state: State, steering: Vectors, noise: Scalars, obstacle_push: Vectors) -> float:
-    """Replace the pilot's steering and wander by the player's input. Return the share of top speed asked for."""
-    pilot = state.pilot
-    row = state.pilot_row
-    if pilot is None or row is None:
-        return 0
-    boosted = pilot.boosting and pilot.fuel > 0
-    change = -DT / BOOST_SECONDS if pilot.boosting else DT / REFILL_SECONDS
-    pilot.fuel = min(max(pilot.fuel + change, 0.0), 1.0)
-    steering[row] = pilot.direction if any(pilot.direction) else state.boids.direction[row]
-    noise[row] = 0
-    if pilots_are_fended_off(state.rules_version) and obstacle_push[row].any():
-        steering[row] = unit(steering[row : row + 1])[0] + AVOID_WEIGHT * obstacle_push[row]
-    return BOOST if boosted else CRUISE
+def fly_pilots(state: State, steering: Vectors, noise: Scalars, obstacle_push: Vectors) -> dict[int, float]:
+    """Replace each pilot's steering and wander by its player's input.
+
+    Return the share of its top speed that each asks for, by its row.
+    """
+    shares = {}
+    for pilot, row in state.flights():
+        shares[row] = BOOST if pilot.boosting and pilot.fuel > 0 else CRUISE
+        change = -DT / BOOST_SECONDS if pilot.boosting else DT / REFILL_SECONDS
+        pilot.fuel = min(max(pilot.fuel + change, 0.0), 1.0)
+        steering[row] = pilot.direction if any(pilot.direction) else state.boids.direction[row]
+        noise[row] = 0
+        if pilots_are_fended_off(state.rules_version) and obstacle_push[row].any():
+            steering[row] = unit(steering[row : row + 1])[0] + AVOID_WEIGHT * obstacle_push[row]
+    return shares

@@ -71,7 +71,7 @@ class Speeds(NamedTuple):
     """What is needed to change speeds. The last eight are columns of the `Population`; the last four are written."""
 
     table: Floats2
-    pilot_row: int  # the pilot is skipped, since `change_pilots_speed` deals with it; -1 if there is none
+    pilot_rows: Ints1  # in order. These are skipped, since `change_pilots_speeds` deals with them.
     species: Ints1
     min_speed_factor: Floats1
     max_speed_factor: Floats1
@@ -87,14 +87,14 @@ _speed_columns = operator.attrgetter(*Speeds._fields[2:])
 
 def speeds_of(state: State) -> Speeds:
     columns = _speed_columns(state.boids)
-    row = state.pilot_row
-    return Speeds(state.derived(_speed_table), -1 if row is None else row, *columns)
+    pilot_rows = np.array(sorted(row for _, row in state.flights()), np.int32)
+    return Speeds(state.derived(_speed_table), pilot_rows, *columns)
 
 
-def change_pilots_speed(speeds: Speeds, factor: float) -> None:
-    """Move the pilot's speed toward `factor` times its own maximum. It has fuel in place of stamina."""
-    table, row, kinds, min_speed_factor, max_speed_factor, pace, speed, intended, stamina, winded = speeds
-    if row >= 0:
+def change_pilots_speeds(speeds: Speeds, factors: dict[int, float]) -> None:
+    """Move the speed in each of these rows toward a factor times its maximum. A pilot has fuel in place of stamina."""
+    table, _, kinds, min_speed_factor, max_speed_factor, pace, speed, intended, stamina, winded = speeds
+    for row, factor in factors.items():
         fastest = _limits(table, kinds[row], min_speed_factor[row], max_speed_factor[row], pace[row])[1]
         wanted = fastest * np.float32(factor)
         speed[row] += table[ACCELERATION, kinds[row]] * (wanted - speed[row])
@@ -104,10 +104,11 @@ def change_pilots_speed(speeds: Speeds, factor: float) -> None:
 
 
 def change_speeds_with_numpy(speeds: Speeds, steering: Vectors) -> None:
-    """Apply `_next_speed` to every boid but the pilot."""
-    table, pilot_row, kinds, min_speed_factor, max_speed_factor, pace, *columns = speeds
+    """Apply `_next_speed` to every boid but the pilots."""
+    table, pilot_rows, kinds, min_speed_factor, max_speed_factor, pace, *columns = speeds
     limits = _limits(table, kinds, min_speed_factor, max_speed_factor, pace)
-    others = np.arange(len(kinds)) != pilot_row
+    others = np.ones(len(kinds), np.bool_)
+    others[pilot_rows] = False
     after = _next_speed(length(steering), limits, table[STAMINA_USE, kinds], table[ACCELERATION, kinds], *columns)
     for old, new in zip(columns, after, strict=True):
         np.copyto(old, new, where=others)
@@ -119,14 +120,15 @@ def change_speeds(rows: Numeric, speeds: Speeds, steering: Floats2, traits: Floa
 
     Each boid's species' settings are first copied into `traits`, so that the main loop vectorises.
     """
-    table, pilot_row, kinds, min_speed_factor, max_speed_factor, pace, speed, intended, stamina, winded = speeds
+    table, pilot_rows, kinds, min_speed_factor, max_speed_factor, pace, speed, intended, stamina, winded = speeds
     first, count = rows[0], rows[1] - rows[0]
     for k in range(count):
         for trait in range(TRAITS):
             traits[trait, k] = table[trait, np.uint32(kinds[first + k])]
-    pilot = min(np.uint64(pilot_row - np.int64(first)), count)  # past the end, if the pilot is not in these rows
-    for others in ((np.uint64(0), pilot), (pilot + np.uint64(1), count)):
-        for k in range(*others):
+    for gap in range(len(pilot_rows) + 1):  # the stretches of rows between one pilot and the next
+        start = max(pilot_rows[gap - 1] + 1 - np.int64(first), 0) if gap else 0
+        end = max(pilot_rows[gap] - np.int64(first), 0) if gap < len(pilot_rows) else np.int64(count)
+        for k in range(np.uint64(start), min(np.uint64(end), count)):
             i = first + k
             drain = traits[STAMINA_USE, k]
             acceleration = traits[ACCELERATION, k]

@@ -55,7 +55,7 @@ def idle_rules(state: State) -> list[str]:
         "sniff": state.any_species("seeks"),
         "forage": state.sources,
         "drift": state.forces or state.settings.wind,
-        "follow": state.pilot,
+        "follow": state.pilots,
         "level": len(state.size) == 3,
     }
     return [name for name, cause in causes.items() if not cause]

@@ -103,7 +103,7 @@ class Spawn(Command):
 @stored("EraseBoids")
 @dataclass(frozen=True)
 class EraseBoids(Command):
-    """Remove the boids within a radius of a point, except the one being flown."""
+    """Remove the boids within a radius of a point, except any that are being flown."""
 
     position: Point
     radius: float
@@ -112,8 +112,8 @@ class EraseBoids(Command):
     def apply(self, state: State) -> None:
         distances = state.space.distances(_point_in(state, self.position), state.boids.position)
         kept = distances > float(_RADIUS.check(self.radius))
-        if state.pilot_row is not None:
-            kept[state.pilot_row] = True
+        for _, row in state.flights():
+            kept[row] = True
         state.keep_boids(kept)
 
 
@@ -242,26 +242,32 @@ class Press(Command):
 @stored("TakeControl")
 @dataclass(frozen=True)
 class TakeControl(Command):
-    """Fly the boid with this id, or with None let go."""
+    """Fly the boid with this id from a seat, or with None let go."""
 
     id: int | None
+    seat: int = 0
 
     def apply(self, state: State) -> None:
         if self.id is not None and state.boids.row_of(self.id) is None:
             raise InputError(f"There is no boid with the id {brief(self.id)} in this world now.")
-        state.pilot = None if self.id is None else Pilot(self.id, (0.0,) * state.space.dimensions)
+        others = [each for each in state.pilots if each.seat != self.seat]
+        if any(each.id == self.id for each in others):
+            raise InputError("Another player is flying that boid.")
+        own = [] if self.id is None else [Pilot(self.id, (0.0,) * state.space.dimensions, seat=self.seat)]
+        state.pilots = others + own
 
 
 @stored("Steer")
 @dataclass(frozen=True)
 class Steer(Command):
-    """Tell the pilot where to head, until further notice. A zero direction holds the course."""
+    """Tell the pilot in a seat where to head, until further notice. A zero direction holds the course."""
 
     direction: Point
     boosting: bool = False
+    seat: int = 0
 
     def apply(self, state: State) -> None:
-        if state.pilot is None:
+        if (pilot := state.pilot_in(self.seat)) is None:
             raise InputError("Nobody is being flown.")
-        state.pilot.direction = _point_in(state, self.direction)
-        state.pilot.boosting = self.boosting
+        pilot.direction = _point_in(state, self.direction)
+        pilot.boosting = self.boosting

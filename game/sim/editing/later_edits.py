@@ -32,7 +32,7 @@ T = TypeVar("T")
 def build_after(state: State, later: Sequence[Command], growth: float) -> Build:
     """The build that these commands lead to. They are applied to a copy with no boids, and no time passes."""
     nobody = state.boids.only(np.zeros(0, np.intp))
-    bare = serialise.copy(dataclasses.replace(state, boids=nobody, particles=Particles(), pilot=None))
+    bare = serialise.copy(dataclasses.replace(state, boids=nobody, particles=Particles(), pilot=None, other_pilots=[]))
     for command in later:
         with contextlib.suppress(InputError):  # it was meant for a boid, as a pilot's orders are
             if not isinstance(command, Spawn | AddBoids):

@@ -26,7 +26,7 @@ from game.sim.model.signal import Signal
 from game.sim.model.species import MAX_WEIGHT, Species
 from game.sim.model.world_settings import WorldSettings
 
-CALL = 2.5  # flockmates follow the pilot within this many times their sensing range
+CALL = 2.5  # flockmates follow a pilot within this many times their sensing range
 
 MAX_ID = 2**30  # of boids and of entities; ids are stored in 32 bits
 _RULE_TYPES: dict[str, type[int] | type[float]] = {"number": float, "whole": int, "switch": bool}
@@ -46,6 +46,7 @@ class Pilot:
     direction: Point  # where the player is steering; zero holds the course
     boosting: bool = False
     fuel: float = 1.0
+    seat: int = 0  # which player flies it. Someone who plays alone has seat 0.
 
 
 @stored("RuleSetting")
@@ -118,7 +119,7 @@ class State:
     entities: dict[int, Entity] = field(default_factory=dict)  # by id. An edit replaces the whole dict: see `derived`.
     sources: list[Source] = field(default_factory=list)
     custom_weights: dict[str, tuple[float, ...]] = field(default_factory=dict)  # per species, by the rule's name
-    pilot: Pilot | None = None
+    pilot: Pilot | None = None  # the one in seat 0: see `pilots`
     referee: Referee | None = None
     tick: int = 0
     catches: int = 0
@@ -134,6 +135,7 @@ class State:
     cells: dict[str, Cells] = field(default_factory=dict)  # of each layer, by its name, in the order of `layers`
     signals: dict[int, Signal] = field(default_factory=dict)  # of each sensor, clock, button and relay, by id
     off: tuple[int, ...] = ()  # the ids of the things that their wires have switched off
+    other_pilots: list[Pilot] = field(default_factory=list)
     # Part of the build: what was painted by hand. Left out of the hash, since `cells` has the result.
     strokes: tuple[BrushStroke, ...] = field(default=(), metadata=UNHASHED)
     # By the name of a user's rule: how often its code has been replaced.
@@ -221,7 +223,25 @@ class State:
         return self.tick - self.full_at < TICKS_PER_SECOND
 
     @property
+    def pilots(self) -> list[Pilot]:
+        """Every pilot, in the order of their seats. Seat 0 has a field of its own, because saves store it so."""
+        return [self.pilot, *self.other_pilots] if self.pilot else list(self.other_pilots)
+
+    @pilots.setter
+    def pilots(self, pilots: list[Pilot]) -> None:
+        self.pilot = next((each for each in pilots if each.seat == 0), None)
+        self.other_pilots = sorted((each for each in pilots if each.seat != 0), key=lambda each: each.seat)
+
+    def pilot_in(self, seat: int) -> Pilot | None:
+        return next((each for each in self.pilots if each.seat == seat), None)
+
+    def flights(self) -> list[tuple[Pilot, int]]:
+        """Each pilot, with the row of its boid."""
+        return [(each, row) for each in self.pilots if (row := self.boids.row_of(each.id)) is not None]
+
+    @property
     def pilot_row(self) -> int | None:
+        """The row of the boid that is flown from seat 0."""
         return None if self.pilot is None else self.boids.row_of(self.pilot.id)
 
     @property
@@ -232,8 +252,7 @@ class State:
     def keep_boids(self, kept: Flags) -> None:
         """Remove the other boids, and close up the rows. A flight ends with its boid."""
         self.boids = self.boids.only(kept)
-        if self.pilot_row is None:
-            self.pilot = None
+        self.pilots = [pilot for pilot, _ in self.flights()]
 
     def distances_from(self, row: int) -> Scalars:
         """Every boid's distance from the one in this row."""

@@ -155,7 +155,7 @@ def _surroundings(state: State, nothing: Vectors) -> dict[str, Any]:
         "obstacle_push": obstacle_push(state, state.derived(_sensors)),
         "force": _force(state) if state.forces or state.settings.wind else nothing,
         "layer_pull": layer_pull(state) if state.layers else nothing,
-        "lead": _lead(state) if state.pilot else nothing,
+        "lead": _lead(state) if state.pilots else nothing,
         "tick": state.tick,
         "world_size": state.size,
         "_points": Positions(state.space, state.boids.position),
@@ -235,11 +235,10 @@ def _force(state: State) -> Vectors:
 
 
 def _lead(state: State) -> Vectors:
-    """How the flockmates near the pilot follow it: its direction, plus a pull toward it that grows with distance."""
+    """How the flockmates near each pilot follow it: its direction, plus a pull toward it that grows with distance."""
     boids = state.boids
-    row = state.pilot_row
     way = zeros(*boids.position.shape)
-    if row is not None:
+    for _, row in state.flights():
         mates = np.flatnonzero(boids.species == boids.species[row])
         call = CALL * state.species[boids.species[row]].sensing_range
         offset = as_vectors(state.space.offset(boids.position[mates], boids.position[row]) / call)

@@ -206,10 +206,12 @@ def _check_particles(state: State) -> None:
 
 
 def _check_players(state: State) -> None:
-    """Check the pilot and the referee. There are many kinds of referee, so it is checked by letting it judge a copy."""
-    if (pilot := state.pilot) is not None:
+    """Check the pilots and the referee. There are many kinds of referee, so it is checked by judging a copy."""
+    pilots = state.pilots
+    require(len({each.id for each in pilots}) == len({each.seat for each in pilots}) == len(pilots), "the pilots")
+    for pilot in pilots:
         steered = len(pilot.direction) == len(state.size) and _within(pilot.direction, -FARTHEST, FARTHEST)
-        require(steered and 0 <= pilot.id < state.next_boid and state.pilot_row is not None, "the pilot")
+        require(steered and 0 <= pilot.id < state.next_boid and state.boids.row_of(pilot.id) is not None, "the pilot")
         require(-1 <= pilot.fuel <= 1, "the pilot's fuel")
     if state.referee is not None:
         try:
