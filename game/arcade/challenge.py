@@ -194,14 +194,6 @@ class Challenge:
             simulation.do(Place(entity))
         return simulation
 
-    def with_player_shape(self, shape: str) -> Self:
-        """The level with the player's species drawn in this shape, unless a species has that shape already."""
-        species = self.scenario.species
-        if not shape or any(each.shape == shape for each in species):
-            return self
-        reshaped = tuple(each.changed({"shape": shape}) if each.name == self.goal.species else each for each in species)
-        return dataclasses.replace(self, scenario=dataclasses.replace(self.scenario, species=reshaped))
-
     def can_show_solution(self) -> bool:
         """Whether the level has a solution that still replays. Editing the file by hand can make it out of date."""
         return self.solution is not None and self.solution.fits(self.begin)

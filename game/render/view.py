@@ -2,16 +2,19 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pygame
 
 from game.render.life.colour_scale import BY_PACE, draw_legend, scale_of
 from game.render.life.marks import LifeMarks, Spots
+from game.render.outfit import Outfit
 from game.render.palette import ACCENT, TEXT, Colour, mix
 from game.render.raster.pixels import direct_surface, is_direct, make_opaque
+from game.render.trail_history import Trails
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.settings import Settings, setting
-from game.sim.base.units import Point, Vectors
+from game.sim.base.units import Flags, Point, Vectors
 from game.sim.entities import Entity
 from game.sim.model.population import AGE, ENERGY, GENERATION, MEMORY
 from game.sim.model.species import GENES
@@ -93,6 +96,14 @@ class Highlights:
 NO_HIGHLIGHTS = Highlights()
 
 
+class TrailGroup(NamedTuple):
+    """The species whose trails have the same length."""
+
+    species: Flags  # for each species, whether it is in the group
+    seconds: float
+    history: Trails
+
+
 class View(ABC):
     """A camera on a world. A view only reads the world, and its public attributes may be set at any time.
 
@@ -103,6 +114,7 @@ class View(ABC):
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
         self.display = Display()
+        self.outfit = Outfit()
         self.calm = False  # less flashing and motion
         self.colour_blind = False
         self.scale = 1.0  # of the interface, for the sizes of labels, handles and outlines
@@ -110,6 +122,8 @@ class View(ABC):
         self.following: int | None = None  # the id of the boid that the camera follows
         self._blend = 1.0  # of the last frame drawn, so that a click finds a boid where it was seen
         self._life = LifeMarks()
+        self._trails = Trails()
+        self._outfit_trails = Trails()
         self._being_drawn: State | None = None
 
     @property
@@ -158,12 +172,21 @@ class View(ABC):
     def _locate(self, points: Vectors) -> Spots:
         """Where some places in the world are on the screen, and a boid's radius in pixels at each."""
 
-    @abstractmethod
+    def _trail_groups(self) -> list[TrailGroup]:
+        """The species with the usual trail, and then any that have the outfit's."""
+        worn = self.outfit.has_trail(self._state)
+        groups = [TrailGroup(~worn, self.display.trail_length, self._trails)]
+        if worn.any():
+            groups.append(TrailGroup(worn, self.outfit.trail, self._outfit_trails))
+        return groups
+
     def watch(self) -> None:
         """Record the boids' positions for their trails.
 
         `draw` does this too, and estimates any ticks that it missed.
         """
+        for group in self._trail_groups():
+            group.history.watch(self._state, group.seconds)
 
     @abstractmethod
     def update(self, seconds: float) -> None:

@@ -32,6 +32,11 @@ class Score:
     day: str  # as in 2031-04-27
 
     @property
+    def is_daily(self) -> bool:
+        """Whether it was played on the seed of its day."""
+        return self.day.replace("-", "") == str(self.seed)
+
+    @property
     def replay_path(self) -> Path:
         return home() / "replays" / f"onslaught-{self.score}-{self.seed}.json"
 

@@ -141,14 +141,6 @@ def test_the_forecast_is_the_parabola_of_the_throw():
     assert y == pytest.approx(0.16 + 0.6 / 2 * ((x - 0.24) / 0.25) ** 2, abs=1e-3)
 
 
-def test_a_reward_changes_no_result():
-    plain, reshaped = (level.begin() for level in (LEVELS["the-hunt"], LEVELS["the-hunt"].with_player_shape("star")))
-    for simulation in (plain, reshaped):
-        simulation.step(30)
-    assert [each.shape for each in reshaped.state.species] == ["star", "diamond", "crescent"]
-    assert np.array_equal(plain.state.boids.position, reshaped.state.boids.position)
-
-
 def test_one_build_survives_a_slip_and_one_flight_a_late_hand():
     """`benchmarks/levels.py` tries every level ten times."""
     assert slipped(LEVELS["trick-shot"], 0).stars and flown_late(LEVELS["fog-run"], 0.5).stars

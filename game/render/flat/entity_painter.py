@@ -14,6 +14,7 @@ from game.render import text
 from game.render.appearance import draw_icon, species_colour
 from game.render.flat.camera import Camera
 from game.render.flat.field import SOLID_FILL, SOLID_RIM
+from game.render.outfit import Outfit
 from game.render.palette import DIM, Colour, rgb
 from game.render.species_dots import add_dots
 from game.render.strokes import Strokes, toward
@@ -49,7 +50,9 @@ class EntityCanvas:
     when the world is paused.
     """
 
-    def __init__(self, camera: Camera, state: State, scale: float, seconds: float, colour_blind: bool) -> None:
+    def __init__(
+        self, camera: Camera, state: State, scale: float, seconds: float, colour_blind: bool, outfit: Outfit
+    ) -> None:
         self.ink = Strokes()
         self.camera = camera
         self.state = state
@@ -57,6 +60,7 @@ class EntityCanvas:
         self.seconds = seconds
         self.portals_drawn = 0  # each portal takes the next colour and letter
         self._colour_blind = colour_blind
+        self._outfit = outfit
         self._captions: list[tuple[str, Pixel, Colour]] = []
         self._icons: list[tuple[int, Pixel]] = []  # a species' index, and where its icon goes
 
@@ -139,10 +143,11 @@ class EntityCanvas:
         """Draw the icons and captions. The view does this after it has drawn the boids, so that none covers them."""
         side = round(15 * self.scale)
         near = self.camera.viewport.inflate(100, 100)
+        shapes = self._outfit.shapes(self.state)
         for index, spot in self._icons:
             if near.collidepoint(spot):
                 area = pygame.Rect(0, 0, side, side).move_to(center=spot)
-                draw_icon(surface, area, self.state.species[index].shape, self.species_colour(index))
+                draw_icon(surface, area, shapes[index], self.species_colour(index))
         for words, (x, y), colour in self._captions:
             if near.collidepoint(x, y):
                 for drop, shade in ((1, NEAR_BLACK), (0, colour)):

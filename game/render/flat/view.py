@@ -25,8 +25,7 @@ from game.render.raster.boids.outlines import are_stamped, draw_bodies
 from game.render.raster.boids.stamps import stamp_bodies
 from game.render.raster.level_of_detail import CROWD_TRAIL_PIXELS, LONG_TRAIL, LONGEST_DOTTED_TRAIL, TRAILLESS_SIZE
 from game.render.raster.pixels import pack
-from game.render.trail_history import Trails
-from game.render.view import Highlights, Pixel, View
+from game.render.view import Highlights, Pixel, TrailGroup, View
 from game.sim.base.kernels import Floats2, Pixels1
 from game.sim.base.units import DT, Indices, Point, Vectors
 from game.sim.entities import Entity
@@ -52,7 +51,6 @@ class FlatView(View):
         self._zoom_at = (0.0, 0.0)
         self._followed: int | None = None
         self._lag = np.zeros(2)  # from the followed boid to the middle of the view, while the camera catches up
-        self._trails = Trails()
         self._particles = ParticlePainter()
         self._layers = LayerPainter()
 
@@ -158,10 +156,7 @@ class FlatView(View):
         return painter_of(entity).resize_handle(self._entity_canvas(self.camera), entity)
 
     def _entity_canvas(self, camera: Camera, seconds: float = 0.0) -> EntityCanvas:
-        return EntityCanvas(camera, self._state, self.scale, seconds, self.colour_blind)
-
-    def watch(self) -> None:
-        self._trails.watch(self._state, self.display.trail_length)
+        return EntityCanvas(camera, self._state, self.scale, seconds, self.colour_blind, self.outfit)
 
     def _positions(self) -> Floats2:
         """The boids' positions between the last two ticks, as (2, n)."""
@@ -269,24 +264,32 @@ class FlatView(View):
     def _draw_boids(self, surface: pygame.Surface, camera: Camera, positions: Floats2, paints: Pixels1) -> None:
         """Draw the boids of each size in turn. The largest come last, so that a crowd does not bury them."""
         for size in sorted({each.size for each in self._state.species}):
-            self._draw_boids_of_size(surface, camera, positions, paints, size)
+            for group in self._trail_groups():
+                self._draw_boids_of_size(surface, camera, positions, paints, size, group)
 
     def _draw_boids_of_size(
-        self, surface: pygame.Surface, camera: Camera, positions: Floats2, paints: Pixels1, size: float
+        self,
+        surface: pygame.Surface,
+        camera: Camera,
+        positions: Floats2,
+        paints: Pixels1,
+        size: float,
+        group: TrailGroup,
     ) -> None:
+        """Draw the boids that have this size and are in this group."""
         state = self._state
         radius = max(self._body(camera) * size, SMALLEST_SPECK)
-        long_trails = self.display.trails and self.display.trail_length > LONG_TRAIL
+        long_trails = self.display.trails and group.seconds > LONG_TRAIL
         trails = long_trails or (self.display.trails and size > TRAILLESS_SIZE)
         reach = 0.0
         boids = state.boids
         if trails:
             reach = max(float(boids.speed.max()), *(each.max_speed for each in state.species))
-            reach *= self.display.trail_length * camera.scale
+            reach *= group.seconds * camera.scale
         rows, spots = camera.repeats_in_view(positions, max(radius, reach))
-        has_size = np.array([each.size == size for each in state.species])
-        if not has_size.all():
-            chosen = np.flatnonzero(has_size[boids.species[rows]])
+        is_drawn = group.species & [each.size == size for each in state.species]
+        if not is_drawn.all():
+            chosen = np.flatnonzero(is_drawn[boids.species[rows]])
             rows = rows[chosen]
             spots = spots.take(chosen, axis=1)
         if not len(rows):
@@ -297,17 +300,17 @@ class FlatView(View):
             rows.astype(np.int32), spots, radius, np.ascontiguousarray(boids.direction.T), boids.species, paints
         )
         bodies = without_buried(bodies, camera.viewport)
-        shapes = tuple(each.shape for each in state.species)
+        shapes = self.outfit.shapes(state)
         if long_trails:
             self.watch()
-            draw_long_trails(surface, camera, bodies, boids.id, positions, self._trails, self._blend, reach)
+            draw_long_trails(surface, camera, bodies, boids.id, positions, group.history, self._blend, reach)
         elif 0 < reach <= LONGEST_DOTTED_TRAIL and 3 * len(rows) > CROWD_TRAIL_PIXELS and are_stamped(bodies):
-            ticks = min(self.display.trail_length / DT, state.tick)
+            ticks = min(group.seconds / DT, state.tick)
             stamp_bodies(surface, bodies, shapes, boids.step.T * np.float32(-ticks * camera.scale))
             return
         elif trails:
             self.watch()
-            draw_trails(surface, camera, bodies, positions, self._trails, self._blend, reach)
+            draw_trails(surface, camera, bodies, positions, group.history, self._blend, reach)
         draw_bodies(surface, bodies, shapes)
 
 

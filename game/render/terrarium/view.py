@@ -21,7 +21,6 @@ from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.planes import Poses
 from game.render.terrarium.projection import Projection
 from game.render.terrarium.triangles import joined, packed
-from game.render.trail_history import Trails
 from game.render.view import Highlights, Pixel, View
 from game.sim.base import kernels
 from game.sim.base.space import Space
@@ -45,7 +44,6 @@ class TerrariumView(View):
     def __init__(self, simulation: Simulation) -> None:
         super().__init__(simulation)
         self._camera = OrbitCamera()
-        self._trails = Trails()
         self._painter = TrianglePainter()
         self._particles = ParticlePainter()
         self._live = False  # whether `update` has been called; until then the camera jumps, and does not glide
@@ -140,11 +138,13 @@ class TerrariumView(View):
         parts.append(planes.paper(poses.only(rows), projection, colours, index.take(rows), mesh))
         if display.trails:
             self.watch()
-            if display.trail_length <= LONG_TRAIL:
-                trailing = trailing[poses.sizes[trailing] > np.float32(TRAILLESS_SIZE)]
-            shown = poses.only(trailing)
-            tints = index.take(trailing)
-            parts += planes.trails(self._trails, state, trailing, shown, colours, tints, self._blend)
+            for group in self._trail_groups():
+                trailed = trailing if group.species.all() else trailing[group.species[state.boids.species[trailing]]]
+                if group.seconds <= LONG_TRAIL:
+                    trailed = trailed[poses.sizes[trailed] > np.float32(TRAILLESS_SIZE)]
+                shown = poses.only(trailed)
+                tints = index.take(trailed)
+                parts += planes.trails(group.history, state, trailed, shown, colours, tints, self._blend)
         if display.flashes:
             parts += planes.flashes(state, projection, poses, colours, index, self._blend, self.calm)
         return parts
@@ -206,9 +206,6 @@ class TerrariumView(View):
             at = _pixel(projection, tuple(mark.centre - projection.axes[1] * 1.15 * mark.radius))
             if mark.label and at is not None and surface.get_rect().collidepoint(at):
                 text.draw(surface, mark.label, at, round(14 * scale), mark.colour, bold=True, anchor="midbottom")
-
-    def watch(self) -> None:
-        self._trails.watch(self._state, self.display.trail_length)
 
     def update(self, seconds: float) -> None:
         self._live = True

@@ -104,6 +104,7 @@ class GameScene(WorldScene):
     def layout(self) -> Layout:
         return dataclasses.replace(
             super().layout(),
+            title=self.mode.title(),
             status=self.mode.counters(),
             controls=[*self.mode.buttons(), *self.time.buttons()],
             tabs=self.mode.tabs(),
@@ -152,7 +153,9 @@ class GameScene(WorldScene):
             self.ui.open(self._paused_card())
 
     def _paused_card(self, note: str = "") -> Dialog:
-        rows = [Text(note, centred=True)] if note else []
+        rows = [*self.mode.recap()]
+        if note:
+            rows.append(Text(note, centred=True))
         resume = Button("Resume", self._resume, selected=True, key="Esc")
         buttons = resume, Button("Retry", "reset"), Button("Quit", self.mode.quit)
         return Dialog("Paused", rows, buttons, on_escape=self._resume)
@@ -184,6 +187,7 @@ class GameScene(WorldScene):
         if not self.mode.replay:
             self.apply_input()
         self.mode.step()
+        self.sounds.after_tick(self.state, self.ui.speaker)
         self.effects.after_tick(self.state.tick)
         self._ticks_since_end = self._ticks_since_end + 1 if self.mode.is_over() else 0
         if self._ticks_since_end == 1 and not self.mode.replay:

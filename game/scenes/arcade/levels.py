@@ -5,19 +5,21 @@ import functools
 from collections.abc import Sequence
 
 from game.arcade.challenge import MOST_STARS, Challenge
-from game.arcade.rewards import REWARDS, Reward
+from game.render.appearance import species_colour
 from game.render.palette import ACCENT, DIM, FIELD, PANEL
 from game.render.view import Marker
 from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.arcade.markers import markers_for
+from game.scenes.arcade.rewards import rewards_card
 from game.scenes.arcade.stars import draw_stars
 from game.scenes.common.cards.card import ScenarioCard
 from game.scenes.common.cards.grid import CardGridScene
 from game.scenes.common.cards.layouts import Cell, RowPerGroup
+from game.sim.model.species import new_species
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
-from game.ui import Action, Button, Control, Counter, Dialog, Layout, Row, Text
+from game.ui import Action, Button, Control, Counter, Layout
 from game.ui.widgets.pen import Pen
 
 
@@ -92,16 +94,5 @@ class LevelsScene(CardGridScene):
         self.go(challenge_scene(challenge, self))
 
     def _show_rewards(self) -> None:
-        def button(reward: Reward) -> Button:
-            def is_equipped() -> bool:
-                return reward in self.trophies.worn()
-
-            if self.trophies.total_stars < reward.stars:
-                return Button(f"{reward.name}: {reward.stars} stars", lambda: None, icon="lock", enabled=False)
-            return Button(reward.name, lambda: self.trophies.equip(reward, not is_equipped()), selected=is_equipped)
-
-        note = Text(
-            "Stars unlock looks for your flock in the levels. Click one to put it on or take it off.", centred=True
-        )
-        rows = [Row(*map(button, REWARDS[first : first + 2])) for first in range(0, len(REWARDS), 2)]
-        self.ui.open(Dialog("Rewards", [note, *rows], [Button("Close", lambda: None, selected=True)], width=460))
+        colour = species_colour([new_species("red", ())], 0, self.options.colour_blind)
+        self.ui.open(rewards_card(self.trophies, colour))

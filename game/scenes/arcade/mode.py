@@ -11,12 +11,14 @@ from game.editing.tools import Tool, Workspace
 from game.render.hud import Hud
 from game.render.view import Marker
 from game.scenes.arcade.effects import GameEffects
+from game.scenes.arcade.rewards import outfit_of
 from game.scenes.common.counters import digits_of
 from game.scenes.scene import Exit, Scene
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.entities import Entity
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
+from game.storage.trophies import Trophies
 from game.ui import Action, Control, Dialog, Interface, Playback, Pointer, Tab
 
 
@@ -86,6 +88,17 @@ class GameMode(ABC):
         """Called when the scene is about to be shown."""
         self.context = context
 
+    def wear_rewards(self, *species: str) -> None:
+        """Draw the species with these names in the rewards that the player has chosen."""
+        self.workspace.view.outfit = outfit_of(self.load_trophies().worn(), species)
+
+    def load_trophies(self) -> Trophies:
+        """Read the player's trophies, and tell the player if the file was damaged."""
+        trophies = Trophies.load()
+        if trophies.notice:
+            self.ui.toast(trophies.notice, bad=True)
+        return trophies
+
     @abstractmethod
     def next_attempt(self) -> Simulation:
         """The run that Retry begins."""
@@ -131,7 +144,15 @@ class GameMode(ABC):
     def ending(self) -> Dialog:
         """The card that is shown after the run has ended."""
 
+    def recap(self) -> Sequence[Control]:
+        """The rows that tell of the run so far, for the pause card."""
+        return ()
+
     # Controls.
+
+    def title(self) -> str:
+        """The name in the top bar."""
+        return self.simulation.scenario.title or "Untitled"
 
     @abstractmethod
     def counters(self) -> Sequence[Control]:

@@ -59,6 +59,7 @@ def digits_of(workspace: Workspace) -> int:
 def species_counters(workspace: Workspace) -> list[Control]:
     """A counter for each species, with its shape. In a full world, the largest species' counter says "At limit"."""
     species = workspace.state.species
+    shapes = workspace.view.outfit.shapes(workspace.state)
     kind = Counter if len(species) <= MOST_IN_A_LINE else _SmallCounter
 
     def counter(k: int) -> Counter:
@@ -68,7 +69,7 @@ def species_counters(workspace: Workspace) -> list[Control]:
 
         def glyph(surface: pygame.Surface, area: pygame.Rect) -> None:
             if workspace.flat:
-                draw_icon(surface, area, species[k].shape, own_colour())
+                draw_icon(surface, area, shapes[k], own_colour())
             else:
                 _icon("plane", own_colour())(surface, area)
 

@@ -9,6 +9,7 @@ from game.editing.tools import Toolbox, Workspace
 from game.editing.tools.toolbox import GESTURES, ToolMaker
 from game.render.hud import Hud
 from game.render.view import Highlights
+from game.scenes.common.world_sounds import WorldSounds
 from game.scenes.scene import Scene
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
@@ -26,6 +27,7 @@ class WorldScene(Scene):
         self.workspace.notify = lambda text: self.ui.toast(text)
         self.toolbox = Toolbox(self.workspace, make_tools)
         self.pilot = PilotControls(self.workspace)
+        self.sounds = WorldSounds()
         self._laid_out_for: object = None
 
     @property
@@ -47,6 +49,7 @@ class WorldScene(Scene):
     def run_changed(self) -> None:
         """The workspace has another run: a new one, or one that undo has brought back."""
         self.toolbox.renew()
+        self.sounds.forget()
         self.ui.refresh()
 
     def actions(self) -> dict[str, Action]:

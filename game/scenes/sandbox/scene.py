@@ -135,6 +135,7 @@ class SandboxScene(WorldScene):
         catches = self.state.catches
         self.workspace.step()
         self.rules.error = None  # the tick went through, so any error has been fixed
+        self.sounds.after_tick(self.state, self.ui.speaker)
         boids = self.state.boids
         if len(caught := np.flatnonzero(boids.caught_at == self.state.tick)):
             self.ui.speaker.play("hurt" if self.state.pilot_row in caught else "catch", int(boids.species[caught[0]]))

@@ -3,6 +3,7 @@
 import pytest
 
 from game.arcade.challenge import Verdict
+from game.render.outfit import Outfit
 from game.scenes.arcade.levels import LevelsScene
 from game.storage.trophies import Trophies
 
@@ -16,7 +17,7 @@ def test_cards_show_the_best_result_and_what_is_next_and_a_reward_is_worn(play):
     assert [card.label for card in game.scene.cards if card.is_next] == ["2. First flight"]
     for label in ("Rewards", "Dart shape", "Long trails: 12 stars", "Close", "2. First flight"):
         game.click(label)
-    assert (game.state.species[0].shape, game.view.display.trail_length) == ("dart", 0.4)
+    assert game.view.outfit == Outfit((game.state.species[0].name,), "dart", trail=0)
 
 
 def test_a_damaged_trophies_file_is_mentioned(play, home):

@@ -1,5 +1,6 @@
-"""Onslaught's cards: how it is played and scored, and the choice of an upgrade."""
+"""Onslaught's cards: how it is played and scored, the choice of an upgrade, and the run so far."""
 
+import collections
 import functools
 from collections.abc import Callable
 
@@ -23,6 +24,18 @@ def rules(pad: bool) -> list[Control]:
         Figure("Outlast a wave", f"{CLEARED} × its number", ACCENT),
         Text("Each catch or downed Green raises the combo. It ends after two seconds without one."),
     ]
+
+
+def recap(game: Onslaught, daily_seed: int | None) -> list[Control]:
+    """The rows that say if the run is a daily one, and list the upgrades in the order in which they were taken."""
+    rows: list[Control] = []
+    if daily_seed is not None:
+        rows.append(Text(f"Seed of the day: {daily_seed}", ACCENT, 14, centred=True))
+    taken = collections.Counter(UPGRADES[name].title for name in game.upgrades)
+    if taken:
+        listed = ", ".join(f"{title} ×{count}" if count > 1 else title for title, count in taken.items())
+        rows.append(Text(f"Upgrades: {listed}", TEXT, centred=True))
+    return rows
 
 
 class _UpgradePicture(Control):

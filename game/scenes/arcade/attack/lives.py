@@ -22,19 +22,20 @@ class Lives(Control):
 
     @property
     def label(self) -> str:
-        return f"{self.state()} lives"
+        return f"{self.count()} lives"
 
     def width(self, ruler: Ruler, squeeze: int) -> float:
         return 20 * LIFE_ICONS + 34
 
-    def state(self) -> int:
-        return self.count()
+    def state(self) -> tuple[int, str]:
+        """The lives, and the shape in which the player's flock is drawn."""
+        return self.count(), self.workspace.view.outfit.shapes(self.workspace.state)[0]
 
     def paint(self, pen: Pen) -> None:
-        lives = self.count()
+        lives, shape = self.state()
         colour = self.workspace.colour_of(0)
         for life in range(LIFE_ICONS):
             area = pen.rect((20 * life, pen.area.centery - 10, 20, 20))
-            draw_icon(pen.surface, area, self.workspace.state.species[0].shape, colour if life < lives else RAISED)
+            draw_icon(pen.surface, area, shape, colour if life < lives else RAISED)
         if lives > LIFE_ICONS:
             pen.text(f"+{lives - LIFE_ICONS}", (20 * LIFE_ICONS + 2, pen.area.centery), colour, 15, True)

@@ -20,13 +20,12 @@ from game.render.strokes import Strokes
 from game.render.view import Marker, View
 from game.scenes.arcade.effects import GameEffects
 from game.sim.entities import Effect
-from game.ui.sounds import Speaker
+from game.ui.sounds import Speaker, combo_step
 from game.ui.widgets import icons
 
 PICKUP_COLOUR = rgb("#4DE8E0")
 LIGHTNING_COLOUR = rgb("#D9C2FF")
 LIGHTNING_TICKS = 9  # how long a bolt is seen
-HIGHEST_COMBO_NOTE = 12  # the note of a catch rises with the combo, up to this one
 
 
 class _EventStyle(NamedTuple):
@@ -42,7 +41,7 @@ _EVENT_STYLES = {  # by the kind of event
     "giant": _EventStyle(170, 12, "thunder"),
     "bolt": _EventStyle(130, 6, "thunder"),
     "hurt": _EventStyle(110, 0, "hurt"),
-    "lost": _EventStyle(20, 0, ""),
+    "lost": _EventStyle(20, 0, "lost"),
     "left": _EventStyle(26, 0, ""),
     "cleared": _EventStyle(120, 0, "cleared"),
     **dict.fromkeys(PICKUPS, _EventStyle(70, 0, "pickup")),
@@ -55,9 +54,11 @@ def show_event(event: Mark, workspace: Workspace, effects: GameEffects, speaker:
     style = _EVENT_STYLES[event.kind]
     effects.bursts.append(Burst(event.position, tick, _burst_colour(event.kind, workspace), style.burst_radius))
     effects.shake(style.shake, tick)
-    if style.sound:
-        combo_note = min(max(game_in(workspace.state).combo - 1, 0), HIGHEST_COMBO_NOTE)
-        speaker.play(style.sound, combo_note if style.sound == "score" else 0)
+    if style.sound == "score":
+        game = game_in(workspace.state)
+        speaker.play("score", combo_step(game.combo, game.top_combo, game.catches))
+    elif style.sound:
+        speaker.play(style.sound)
     if event.points:
         effects.add_points(event.points, event.position, event.tick)
     if pickup := PICKUPS.get(event.kind):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from game.arcade.replay import Replay
-from game.render.palette import ACCENT, DIM, TEXT, WARNING
+from game.render.palette import ACCENT, DIM, TEXT
 from game.storage.onslaught_scores import Score, Scores
 from game.storage.trophies import BestScore, Trophies
 from game.ui import Action, Button, Control, Dialog, Heading, Row, Text
@@ -56,17 +56,15 @@ class ScoreTable(ABC, Generic[SavedGame]):
         watch: Callable[[SavedGame], object],
         on_escape: Action,
         after_replay: Button | None,
-        warning: str = "",
+        notes: Sequence[Control],
     ) -> Dialog:
-        """The card at the end of a game: its figures, a `warning` if there is one, and the best scores.
+        """The card at the end of a game: its figures, any `notes`, and the best scores.
 
         If the game was only a replay, `after_replay` is the button that takes the place of "Play again".
         """
         figures = f"Wave {game.wave}  ·  {game.catches} caught  ·  best combo ×{game.best_combo}"
         rows: list[Control] = [Text(f"{game.score:,}", ACCENT, 38, True, True), Text(figures, TEXT, 14, centred=True)]
-        if warning:
-            rows.append(Text(warning, WARNING, centred=True))
-        rows += [Heading("Best scores"), *self._rows(watch)]
+        rows += [*notes, Heading("Best scores"), *self._rows(watch)]
         if after_replay:
             title = "End of the replay"
         elif self.is_record:

@@ -35,7 +35,6 @@ from game.sim.editing.commands import Set
 from game.sim.entities import Entity
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges
-from game.storage.trophies import Trophies
 from game.ui import Button, Control, Counter, Dialog, Heading, Row, Slider, Tab
 
 HURRY_TICKS = 10 * TICKS_PER_SECOND  # the clock turns red when less time than this is left
@@ -68,7 +67,6 @@ class ChallengeMode(GameMode):
         self._scene_for = scene_for
         self._key = challenges.stars_key(challenge) if setup.key is None else setup.key
         self._has_solution = challenge.can_show_solution()
-        self._with_rewards = challenge  # the same challenge, with the boid shape that the player has chosen
         self._rewards_won: list[Reward] = []
         self._sliders = [tool for tool in challenge.tools if isinstance(tool, TuneBudget)]
         # The player needs a few seconds to reach a slider, so a level that has one waits for them.
@@ -92,24 +90,17 @@ class ChallengeMode(GameMode):
         self.workspace.observers.append(self._chart.recording)
         if not self.replay:
             if self._key:  # a test from the level editor is played without rewards
-                self._apply_rewards()
-            self.workspace.load(self._with_rewards.built_with(self._first_build()))
+                self.wear_rewards(self.challenge.goal.species)
+            self.workspace.load(self.challenge.built_with(self._first_build()))
             self._show_goal()
 
     def _first_build(self) -> Sequence[Entity]:
         """What is already in place when the player's turn starts."""
         return self._setup.built or ()
 
-    def _apply_rewards(self) -> None:
-        """Give the player's flock the shape and the trails that they have unlocked and chosen."""
-        for reward in self._load_trophies().worn():
-            self._with_rewards = self._with_rewards.with_player_shape(reward.shape)
-            if reward.trail:
-                self.workspace.view.display = self.workspace.view.display.changed({"trail_length": reward.trail})
-
     def next_attempt(self) -> Simulation:
         """What the player has built stays in place, so that they can improve it."""
-        return self._with_rewards.built_with(players_build(self.simulation))
+        return self.challenge.built_with(players_build(self.simulation))
 
     def quit(self) -> None:
         """Quitting the solution leads to the player's own turn, with what they had built."""
@@ -155,17 +146,11 @@ class ChallengeMode(GameMode):
             if self._setup.on_win:
                 self._setup.on_win(Replay.of(self.simulation), verdict)
             if self._key:
-                trophies = self._load_trophies()
+                trophies = self.load_trophies()
                 unlocked_before = len(unlocked(trophies.total_stars))
                 trophies.add_result(self._key, verdict, self.challenge.goal.by_points)
                 self._rewards_won = unlocked(trophies.total_stars)[unlocked_before:]
         return True
-
-    def _load_trophies(self) -> Trophies:
-        trophies = Trophies.load()
-        if trophies.notice:
-            self.ui.toast(trophies.notice, bad=True)
-        return trophies
 
     def _stars_in_reach(self) -> int:
         """The stars that the run has earned, or that it would earn if the goal were met now."""
@@ -178,7 +163,7 @@ class ChallengeMode(GameMode):
 
     def _show_goal(self) -> None:
         """Before the run has started, Esc on this card leaves the level. Later it only closes the card."""
-        rows = briefing(self.challenge, self._load_trophies().marks.get(self._key))
+        rows = briefing(self.challenge, self.load_trophies().marks.get(self._key))
         carry_on = self.context.reset_steering
         start = Button("Carry on" if self.state.tick else "Start", carry_on, selected=True, key="Enter")
         buttons = [start, Button(self._setup.back_label, self.quit)]

@@ -26,7 +26,7 @@ from game.scenes.arcade.attack.lives import Lives
 from game.scenes.arcade.attack.scores import ClassicScoreTable, GameSummary, ScoreTable
 from game.scenes.arcade.effects import GameEffects
 from game.scenes.arcade.game import GameScene
-from game.scenes.arcade.mode import GameMode
+from game.scenes.arcade.mode import GameContext, GameMode
 from game.scenes.common.counters import species_counters
 from game.scenes.common.seeds import other_seed
 from game.scenes.scene import Exit, Scene
@@ -35,7 +35,8 @@ from game.sim.editing import placement
 from game.sim.simulation import Simulation
 from game.storage.toml.challenges import score_attack_arena
 from game.storage.trophies import BestScore
-from game.ui import Button, Control, Counter, Dialog
+from game.ui import Button, Control, Counter, Dialog, Text
+from game.ui.sounds import combo_step
 
 FEW_PREY = 6  # the player is warned when no more than this many are left
 GATE_WARNING_TICKS = 3 * TICKS_PER_SECOND  # how long a gate is marked before its wave comes in
@@ -72,12 +73,17 @@ class ClassicMode(GameMode):
 
     # Playing.
 
+    def enter(self, context: GameContext) -> None:
+        super().enter(context)
+        self.wear_rewards(self.state.species[FLOCK].name)
+
     def next_attempt(self) -> Simulation:
         return score_attack.begin(score_attack_arena(), other_seed(self.simulation.seed))
 
     def step(self) -> None:
         before = self._summary()
         lives_before = self.game.lives
+        flock_before = self._flock_size()
         self.workspace.step()
         game = self.game
         tick = self.state.tick
@@ -88,15 +94,20 @@ class ClassicMode(GameMode):
             effects.bursts.append(Burst(award.position, tick, self.workspace.colour_of(PREY)))
         if pilot_scored:
             effects.shake(2, tick)
-            self.ui.speaker.play("score", max(game.combo - 1, 0))
+            self.ui.speaker.play("score", combo_step(game.combo, TOP_COMBO, game.catches))
         if game.wave > before.wave:
             self.ui.speaker.play("wave")
+        elif self._flock_size() < flock_before and not game.is_over:  # at a new wave they only fly home
+            self.ui.speaker.play("lost")
         if game.lives < lives_before:
             self.ui.speaker.play("hurt")
             effects.hit(tick)
             if (row := self.state.pilot_row) is not None:
                 position = self.workspace.locator.position_of(row)
                 effects.bursts.append(Burst(position, tick, self.workspace.colour_of(FLOCK), 110))
+
+    def _flock_size(self) -> int:
+        return self.state.counts()[self.state.species[FLOCK].name]
 
     # Ending.
 
@@ -110,8 +121,9 @@ class ClassicMode(GameMode):
 
     def ending(self) -> Dialog:
         play = Button("Play", lambda: self.context.go(classic_scene(back=self.back)), selected=True)
-        warning = "With Blue wiped out, nothing kept Green down." if self.game.doomed else ""
-        return self._scores.ending(self._summary(), self._watch, self.quit, play if self.replay else None, warning)
+        warning = Text("With Blue wiped out, nothing kept Green down.", WARNING, centred=True)
+        notes = [warning] if self.game.doomed else []
+        return self._scores.ending(self._summary(), self._watch, self.quit, play if self.replay else None, notes)
 
     def _summary(self) -> GameSummary:
         game = self.game

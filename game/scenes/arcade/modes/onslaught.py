@@ -9,7 +9,7 @@ import pygame
 from game.arcade.onslaught import referee
 from game.arcade.onslaught.field import entry_points, rows_of
 from game.arcade.onslaught.referee import SECOND, Choose, Fling, Onslaught, Retire, game_in
-from game.arcade.onslaught.waves import FLOCK
+from game.arcade.onslaught.waves import DARTS, FLOCK
 from game.arcade.replay import Replay
 from game.render.hud import Hud
 from game.render.palette import ACCENT, DIM, WARNING
@@ -19,7 +19,7 @@ from game.scenes.arcade.attack.lives import Lives
 from game.scenes.arcade.attack.scores import GameSummary, OnslaughtScoreTable, ScoreTable
 from game.scenes.arcade.effects import GameEffects
 from game.scenes.arcade.game import GameScene
-from game.scenes.arcade.mode import GameMode
+from game.scenes.arcade.mode import GameContext, GameMode
 from game.scenes.common.seeds import other_seed
 from game.scenes.common.time_controls import clock_time
 from game.scenes.scene import Exit, Scene
@@ -40,26 +40,27 @@ def onslaught_scene(
     """
     if best:
         seed = best.seed
+        daily = best.is_daily
     elif seed is None:
         seed = other_seed(0)
-    mode = OnslaughtMode(seed, best.replay() if best else None, OnslaughtScoreTable(daily), back, same_seed=daily)
+    mode = OnslaughtMode(seed, best.replay() if best else None, OnslaughtScoreTable(daily), back, daily)
     return GameScene(mode, GameEffects())
 
 
 class OnslaughtMode(GameMode):
     """Shows a game that `Onslaught` referees, and enters its result in the table of `scores`.
 
-    Retry picks a new seed, unless `same_seed` is set.
+    Retry picks a new seed, unless the run is a `daily` one.
     """
 
     hides_fallen_pilot = True
 
     def __init__(
-        self, seed: int, replay: Replay | None, scores: ScoreTable[Score], back: Scene | Exit, same_seed: bool
+        self, seed: int, replay: Replay | None, scores: ScoreTable[Score], back: Scene | Exit, daily: bool
     ) -> None:
         super().__init__(functools.partial(referee.begin, waves.built_in(), seed), replay, back)
         self._scores = scores
-        self._same_seed = same_seed
+        self._daily = daily
 
     @property
     def game(self) -> Onslaught:
@@ -71,10 +72,14 @@ class OnslaughtMode(GameMode):
 
     # Playing.
 
+    def enter(self, context: GameContext) -> None:
+        super().enter(context)
+        self.wear_rewards(self.state.species[FLOCK].name, self.state.species[DARTS].name)
+
     def next_attempt(self) -> Simulation:
         self._give_up()
         seed = self.simulation.seed
-        return referee.begin(waves.built_in(), seed if self._same_seed else other_seed(seed))
+        return referee.begin(waves.built_in(), seed if self._daily else other_seed(seed))
 
     def question(self, on_escape: Action) -> Dialog | None:
         """Between two waves, the player has to choose an upgrade."""
@@ -83,7 +88,13 @@ class OnslaughtMode(GameMode):
         return None
 
     def step(self) -> None:
+        could_fling = self.game.can_fling(self.state)
+        packs_due = [each.tick for each in self.game.warnings if each.kind == "pack"]
         self.workspace.step()
+        if self.game.can_fling(self.state) and not could_fling:
+            self.ui.speaker.play("ready")
+        if self.state.tick in packs_due and not self.game.is_over:
+            self.ui.speaker.play("pack")
         for event in self.game.events:
             onslaught_effects.show_event(event, self.workspace, self.context.effects, self.ui.speaker)
 
@@ -126,7 +137,10 @@ class OnslaughtMode(GameMode):
 
     def ending(self) -> Dialog:
         after_replay = Button("Watch again", "reset", selected=True) if self.replay else None
-        return self._scores.ending(self._summary(), self._watch, self.quit, after_replay)
+        return self._scores.ending(self._summary(), self._watch, self.quit, after_replay, self.recap())
+
+    def recap(self) -> list[Control]:
+        return cards.recap(self.game, self.simulation.seed if self._daily else None)
 
     def _summary(self) -> GameSummary:
         game = self.game
@@ -136,6 +150,9 @@ class OnslaughtMode(GameMode):
         self.context.go(onslaught_scene(best=best, back=self.back))
 
     # Controls.
+
+    def title(self) -> str:
+        return "Seed of the day" if self._daily else super().title()
 
     def counters(self) -> list[Control]:
         def time_to_next_wave() -> str:

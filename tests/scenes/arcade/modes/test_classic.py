@@ -1,13 +1,15 @@
 """Classic score attack, played through real events."""
 
+import numpy as np
 import pygame
 import pytest
 
-from game.arcade.score_attack import PREY
+from game.arcade.score_attack import FLOCK, HUNTERS, PREY
 from game.scenes.arcade.game import AFTERMATH
 from game.scenes.arcade.modes.classic import classic_scene
 from game.scenes.common.time_controls import COUNT
 from game.storage.trophies import Trophies
+from tests.listening import Ear
 from tests.sandbox import to_the_end
 
 
@@ -49,3 +51,15 @@ def test_a_score_is_kept_with_a_replay_that_ends_the_same_way_and_r_plays_again(
     assert to_the_end(attack) == "End of the replay"
     assert (attack.scene.mode.game.score, attack.state.tick - AFTERMATH) == (best.score, ended)
     assert Trophies.load().scores == [best]
+
+
+def test_a_lost_follower_is_heard(start):
+    game = start(classic_scene(seed=3))
+    ear = Ear(game)
+    ear.listen(1)
+    assert not ear.times_of("lost")
+    boids = game.state.boids
+    follower = max(np.flatnonzero(boids.species == FLOCK), key=game.state.distances_from(game.state.pilot_row).item)
+    boids.position[(boids.species == HUNTERS).argmax()] = boids.position[follower]
+    ear.listen(1)
+    assert ear.times_of("lost") == [ear.seconds]
