@@ -5,17 +5,23 @@ kind of part needs a row there, and a subclass of `PlaceBudget` only if it has l
 """
 
 import dataclasses
+import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from game.arcade.no_build import path_in_world
+from game.sim.base.errors import InputError
 from game.sim.base.serialise import stored
-from game.sim.base.settings import Settings, setting
+from game.sim.base.settings import Setting, Settings, setting
+from game.sim.base.units import Point
 from game.sim.editing.commands import Command, Place, Replace, Set, Spawn, Steer
+from game.sim.editing.layer_commands import Paint
 from game.sim.entities import (
     Barrier,
+    Clock,
     Drain,
     Effect,
     Emitter,
@@ -27,11 +33,16 @@ from game.sim.entities import (
     Nest,
     Obstacle,
     Portal,
+    PushButton,
+    Relay,
     Scare,
+    Sensor,
     Vortex,
     Wall,
 )
+from game.sim.entities.emitter_settings import ENDLESS
 from game.sim.entities.entity import FARTHEST
+from game.sim.model.layer import BrushStroke
 from game.sim.model.world_settings import MAX_EXTENT
 
 SLACK = 1 + 1e-6  # a wall cut to the greatest length may exceed it by a rounding error
@@ -51,6 +62,11 @@ class Budget(Settings, ABC):
     def species_name(self) -> str:
         """The species that this budget is for, or "" if it is for none."""
         return getattr(self, "species", "")
+
+    @property
+    def variant(self) -> str:
+        """What tells it from a level's other budgets of its kind: a species, a layer or a kind of emitter."""
+        return self.species_name
 
     @property
     def needs_species(self) -> bool:
@@ -87,12 +103,24 @@ class FlyBudget(Budget):
         return "the arrow keys, WASD or the mouse to steer, and Shift to boost"
 
 
-@stored("Placing")
 @dataclass(frozen=True)
-class PlaceBudget(Budget):
-    """The player may place entities of one kind. Removing one returns it to the budget."""
+class PartBudget(Budget):
+    """A tool whose every use is one part of the player's build. Removing a part returns it to the budget."""
 
     count: int = setting(1, "How many may stand at a time.", 1, 32)
+
+    def in_words(self) -> str:
+        return self._counted(self.kind)
+
+    def _counted(self, noun: str) -> str:
+        return f"{self.count} {noun}" + ("" if self.count == 1 else "es" if noun.endswith("x") else "s")
+
+
+@stored("Placing")
+@dataclass(frozen=True)
+class PlaceBudget(PartBudget):
+    """The player may place entities of one kind."""
+
     radius: float = setting(0.08, "The largest radius; for a wall, half its thickness.", 0.002, 5, unit="u")
 
     @property
@@ -115,13 +143,17 @@ class PlaceBudget(Budget):
 
     def fits(self, entity: Entity) -> bool:
         """Whether the entity is within this budget's limits."""
-        return entity.radius <= self.radius
+        in_range = (
+            each.choices or each.low <= getattr(entity, each.name) <= each.high for each in self.adjustable_settings()
+        )
+        return entity.radius <= self.radius and all(in_range)
 
-    def in_words(self) -> str:
-        return self._counted(self.kind)
+    def adjustable_settings(self) -> list[Setting]:
+        """The settings of a placed part that the player may change, each with the range that the budget allows."""
+        return []
 
-    def _counted(self, noun: str) -> str:
-        return f"{self.count} {noun}" + ("" if self.count == 1 else "es" if noun.endswith("x") else "s")
+    def _setting(self, name: str, **limits: Any) -> Setting:
+        return dataclasses.replace(self.entity_type.declared()[name], **limits)
 
 
 @stored("Forcing")
@@ -264,23 +296,209 @@ class NestBudget(PlaceBudget):
         return f"{nests} each" if self.count > 1 else nests
 
 
-@stored("Fogging")
 @dataclass(frozen=True)
-class FogBudget(PlaceBudget):
-    """Banks of fog."""
+class EmitterBudget(PlaceBudget):
+    """Emitters of one kind. A level file names the kind, and `emitter` is what that name stands for in its world."""
 
-    radius: float = setting(0.12, "The largest radius.", 0.01, 2, unit="u")
-    emitter: Emitter = dataclasses.field(default_factory=lambda: Emitter(ORIGIN, "fog", effect=Effect.COVER))
+    emitter: Emitter = dataclasses.field(default_factory=lambda: Emitter(ORIGIN, "water", liquid=True))
+
+    @property
+    def variant(self) -> str:
+        return self.emitter.kind
 
     @property
     def template(self) -> Entity:
         return self.emitter.changed({"radius": self.radius})
 
+    def is_for(self, entity: Entity) -> bool:
+        return isinstance(entity, Emitter) and entity.kind == self.emitter.kind
+
     def fits(self, entity: Entity) -> bool:
-        return super().fits(entity) and entity.changed({"radius": self.radius}).moved_to(ORIGIN) == self.template
+        """Only its place, its radius and its adjustable settings may differ from the template's."""
+        free = ["radius", *(each.name for each in self.adjustable_settings())]
+        usual = {name: getattr(self.template, name) for name in free}
+        return super().fits(entity) and entity.changed(usual).moved_to(ORIGIN) == self.template
+
+
+@stored("Fogging")
+@dataclass(frozen=True)
+class FogBudget(EmitterBudget):
+    """Banks of fog."""
+
+    radius: float = setting(0.12, "The largest radius.", 0.01, 2, unit="u")
+    emitter: Emitter = dataclasses.field(default_factory=lambda: Emitter(ORIGIN, "fog", effect=Effect.COVER))
 
     def in_words(self) -> str:
         return f"{self._counted('bank')} of fog"
+
+
+@stored("TapBudget")
+@dataclass(frozen=True)
+class TapBudget(EmitterBudget):
+    """Emitters of any kind, such as water, each with a supply."""
+
+    radius: float = setting(0.02, "The largest radius.", 0, 2, unit="u")
+    supply: int = setting(
+        ENDLESS, "How many particles each gives. At the highest value there is no end.", 1, ENDLESS, curved=True
+    )
+    aimed: bool = setting(False, "Whether the player may choose its direction.")
+
+    def of_kind(self, emitter: Emitter) -> Self:
+        """The budget for another kind of emitter, with that kind's own radius and supply."""
+        own = {"radius": min(emitter.radius, self.declared()["radius"].high), "supply": max(emitter.supply, 1)}
+        return dataclasses.replace(self, emitter=emitter).changed(own)
+
+    @property
+    def template(self) -> Entity:
+        return super().template.changed({"supply": self.supply})
+
+    def adjustable_settings(self) -> list[Setting]:
+        return [self._setting("direction")] if self.aimed else []
+
+    def in_words(self) -> str:
+        taps = f"{self._counted('tap')} of {self.emitter.kind}"
+        if self.supply == ENDLESS:
+            return taps
+        each = " each" if self.count > 1 else ""
+        return f"{taps} ({self.supply:,} {'drops' if self.emitter.liquid else 'particles'}{each})"
+
+
+@stored("SensorBudget")
+@dataclass(frozen=True)
+class SensorBudget(PlaceBudget):
+    """Sensors that all count the same things. The player chooses how many turn each one on."""
+
+    radius: float = setting(0.06, "The largest radius.", 0.005, 5, unit="u")
+    most: int = setting(
+        100, "The highest count that the player may set it to.", 1, 100_000, curved=True, caption="On at, at most"
+    )
+    counts: str = setting(
+        Sensor.counts, "What it counts, unless a species is chosen.", choices=Sensor.declared()["counts"].choices
+    )
+    species: str = ""
+
+    per_species = True
+
+    @property
+    def needs_species(self) -> bool:
+        return False
+
+    @property
+    def template(self) -> Entity:
+        return Sensor(ORIGIN, self.radius, counts=self.counts, species=self.species)
+
+    def is_for(self, entity: Entity) -> bool:
+        return isinstance(entity, Sensor) and (entity.species, entity.counts) == (self.species, self.counts)
+
+    def adjustable_settings(self) -> list[Setting]:
+        return [self._setting("at_least", high=self.most)]
+
+    def in_words(self) -> str:
+        counted = self.species.capitalize() or self.counts
+        return super().in_words() + ("" if counted == Sensor.counts else f" for {counted}")
+
+
+@dataclass(frozen=True)
+class SmallPartBudget(PlaceBudget):
+    """Parts whose size makes no difference to what they do."""
+
+    radius: float = setting(0.025, "How large it is drawn.", 0.005, 5, unit="u")
+
+    hidden_settings = ("radius",)
+
+
+@stored("ClockBudget")
+@dataclass(frozen=True)
+class ClockBudget(SmallPartBudget):
+    """Clocks. The player chooses the period of each, and the share of it for which the clock is on."""
+
+    shortest: float = setting(0.5, "The shortest period.", 0.03, 600, unit="s", curved=True)
+    longest: float = setting(20.0, "The longest period.", 0.03, 600, unit="s", curved=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.shortest > self.longest:
+            raise InputError("A clock's shortest period cannot be more than its longest.")
+
+    @property
+    def template(self) -> Entity:
+        return Clock(ORIGIN, min(max(Clock.period, self.shortest), self.longest), radius=self.radius)
+
+    def adjustable_settings(self) -> list[Setting]:
+        return [self._setting("period", low=self.shortest, high=self.longest), self._setting("duty")]
+
+
+@stored("RelayBudget")
+@dataclass(frozen=True)
+class RelayBudget(SmallPartBudget):
+    """Relays. The player chooses the mode and the delay of each."""
+
+    delay: float = setting(10.0, "The longest delay.", 0, 60, unit="s", curved=True)
+
+    def adjustable_settings(self) -> list[Setting]:
+        return [self._setting("mode"), self._setting("delay", high=self.delay)]
+
+
+@stored("ButtonBudget")
+@dataclass(frozen=True)
+class ButtonBudget(SmallPartBudget):
+    """Buttons, which the player presses while the world runs."""
+
+    duration: float = setting(0.5, "How long it stays on after a press.", 0.02, 600, unit="s", curved=True)
+
+    @property
+    def template(self) -> Entity:
+        return PushButton(ORIGIN, self.duration, self.radius)
+
+    def fits(self, entity: Entity) -> bool:
+        return super().fits(entity) and isinstance(entity, PushButton) and entity.duration == self.duration
+
+
+@stored("WireBudget")
+@dataclass(frozen=True)
+class WireBudget(PartBudget):
+    """Wires. Each starts at any source, and ends at one of the player's parts or at a thing that is `open`."""
+
+    open: tuple[int, ...] = ()  # the ids of the level's things that take the player's wires
+
+    def covers(self, command: Command) -> bool:
+        """A wire is laid by changing the thing at its end, so no command belongs to this tool alone."""
+        return False
+
+
+@stored("PaintBudget")
+@dataclass(frozen=True)
+class PaintBudget(PartBudget):
+    """Strokes of paint on one of the level's layers."""
+
+    layer: str = ""
+
+    radius: float = setting(0.04, "The radius of the brush.", 0.01, 2, unit="u", curved=True)
+    length: float = setting(0.4, "The greatest length of a stroke.", 0.01, MAX_EXTENT, unit="u", curved=True)
+    erases: bool = setting(False, "Whether the brush rubs the layer out.")
+
+    @property
+    def variant(self) -> str:
+        return self.layer
+
+    def stroke_along(self, path: tuple[Point, ...]) -> BrushStroke:
+        """A stroke of this brush. The path is normalised."""
+        return BrushStroke(self.layer, path, self.radius, 0.0 if self.erases else 1.0)
+
+    def covers(self, command: Command) -> bool:
+        """The referee checks the length, because a command may carry on from an earlier stroke."""
+        return isinstance(command, Paint) and command.stroke == self.stroke_along(command.stroke.path)
+
+    def length_left(self, stroke: BrushStroke, size: Point) -> float:
+        """How much longer a stroke may grow in a world of this size. It is negative if the stroke is too long."""
+        steps = itertools.pairwise(path_in_world(stroke, size))
+        return self.length * SLACK - math.fsum(math.dist(start, end) for start, end in steps)
+
+    def in_words(self) -> str:
+        return f"{self._counted('stroke')} {'to rub out' if self.erases else 'of'} {self.layer.capitalize()}"
+
+    def limit_in_words(self, width: float) -> str:
+        return f"A stroke can run for {self.length / width:.0%} of the field's width."
 
 
 @stored("Spawning")
@@ -351,6 +569,17 @@ BUDGETS: dict[str, BudgetKind] = {
     "gate": BudgetKind(GateBudget, Gate, "Straight gates that all let the same boids through."),
     "nest": BudgetKind(NestBudget, Nest, "Nests of one species."),
     "fog": BudgetKind(FogBudget, Emitter, "Banks of fog."),
+    "tap": BudgetKind(
+        TapBudget, Emitter, "Emitters of one kind, such as water, each with a supply", {"supply": 300}, False
+    ),
+    "paint": BudgetKind(PaintBudget, None, "Strokes of paint on one of the world's layers", offered_in_3d=False),
+    "sensor": BudgetKind(SensorBudget, Sensor, "Sensors. The player sets how many turn each one on"),
+    "clock": BudgetKind(ClockBudget, Clock, "Clocks. The player sets the period of each"),
+    "relay": BudgetKind(RelayBudget, Relay, "Relays. The player sets the mode and the delay of each"),
+    "button": BudgetKind(ButtonBudget, PushButton, "Buttons to press while the world runs"),
+    "wire": BudgetKind(
+        WireBudget, None, "Wires into the player's parts, and into the things that you open", {"count": 2}, False
+    ),
     "spawn": BudgetKind(SpawnBudget, None, "Flocks of any species. Each one released is spent."),
     "tune": BudgetKind(TuneBudget, None, "One slider."),
 }

@@ -1,27 +1,34 @@
 """A challenge, and the referee that keeps the player within its budget and decides the result."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from game.arcade.budget import Budget, FlyBudget, PlaceBudget, SpawnBudget
+from game.arcade import no_build
+from game.arcade.budget import Budget, FlyBudget, PaintBudget, PlaceBudget, SpawnBudget, WireBudget
 from game.arcade.goal import Goal, Progress
+from game.arcade.no_build import NoBuildZone
+from game.arcade.players_build import Connection, PlayersBuild, own_part, pieces_of
 from game.arcade.replay import Replay
-from game.sim.base import serialise
 from game.sim.base.errors import InputError
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.base.serialise import stored
 from game.sim.base.units import TICKS_PER_SECOND
-from game.sim.editing.commands import Command, Move, Place, Press, Remove, Replace, Spawn, Steer, TakeControl
+from game.sim.editing import placement
+from game.sim.editing.commands import Command, Edit, Move, Place, Press, Remove, Replace, Spawn, Steer, TakeControl
+from game.sim.editing.differences import unwired
+from game.sim.editing.layer_commands import Paint, RemoveStroke
 from game.sim.entities import Entity
+from game.sim.model.build import Build
 from game.sim.model.state import Catches, Referee, State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 
 MOST_STARS = 3
+FIXED = "That is part of the challenge, and stays as it is."
 
 
 @stored("Verdict")
@@ -52,32 +59,148 @@ class ChallengeReferee(Referee):
     used: list[str] = field(default_factory=list)  # the kinds of tool tried so far, and "boost"
     verdict: Verdict | None = None
     rebuilt: bool = False  # a building puzzle was changed while it ran, so this run no longer counts
+    no_build: tuple[NoBuildZone, ...] = ()
+    opened: dict[int, Entity] = field(default_factory=dict)  # the things that take wires, as the level has them
+    fixed_strokes: int | None = None  # how many strokes of paint are the level's own; None if it hands out no paint
 
     def own_entities(self, state: State) -> list[Entity]:
         """The entities that the player has placed."""
         return [entity for id, entity in state.entities.items() if id >= self.fixed]
 
+    def players_build(self, world: State | Build) -> PlayersBuild:
+        """What the player has added to the level, without any force that they are only holding."""
+        entities = world.built_entities if isinstance(world, State) else world.entities
+        own = [id for id in entities if id >= self.fixed]
+        names = {id: own_part(index) for index, id in enumerate(own)}
+        wires = (
+            Connection(names.get(source, source), names.get(target, target), source in entities[target].inverted_wires)
+            for source, target in self._own_wires(entities)
+        )
+        strokes = () if self.fixed_strokes is None else world.strokes[self.fixed_strokes :]
+        return PlayersBuild(tuple(entities[id].rewired({}) for id in own), tuple(wires), strokes)
+
+    def parts_used(self, state: State) -> int:
+        """Each placed thing, each wire and each stroke of paint is one part."""
+        strokes = 0 if self.fixed_strokes is None else len(state.strokes) - self.fixed_strokes
+        return len(self.own_entities(state)) + len(self._own_wires(state.entities)) + strokes
+
+    def is_own_wire(self, source: int, target: int) -> bool:
+        """Whether a wire between these two things is, or would be, one of the player's."""
+        return target >= self.fixed or (target in self.opened and source not in self.opened[target].wired_from)
+
+    def _own_wires(self, entities: Mapping[int, Entity]) -> list[tuple[int, int]]:
+        """The source and the target of each of the player's wires. A drawn wall counts once, as its first piece."""
+        wires = (
+            (source, pieces_of(target, entities)[0] if target < self.fixed else target)
+            for target, entity in entities.items()
+            for source in entity.wired_from
+            if self.is_own_wire(source, target)
+        )
+        return sorted(set(wires))
+
     def left(self, state: State, tool: Budget) -> int:
         """How many more times a tool can be used now."""
-        if isinstance(tool, PlaceBudget):
-            return tool.count - sum(map(tool.is_for, self.own_entities(state)))
-        return tool.count - self.released if isinstance(tool, SpawnBudget) else 1
+        match tool:
+            case PlaceBudget():
+                return tool.count - sum(map(tool.is_for, self.own_entities(state)))
+            case WireBudget():
+                return tool.count - len(self._own_wires(state.entities))
+            case PaintBudget():
+                return tool.count - sum(each.layer == tool.layer for each in state.strokes[self.fixed_strokes :])
+            case SpawnBudget():
+                return tool.count - self.released
+        return 1
 
     def permit(self, state: State, command: Command) -> None:
-        if isinstance(command, Move | Remove | Replace) and command.id < self.fixed:
-            raise InputError("That is part of the challenge, and stays as it is.")
-        if isinstance(command, Move | Remove | Press):
-            return
-        if isinstance(command, Place | Replace) and command.entity.wired_from:
-            raise InputError("A challenge hands out no wires.")
-        tool = self._tool_for(command)
-        if tool is None:
-            kinds = ", ".join(each.kind for each in self.tools) or "none"
-            raise InputError(f"That is outside this challenge's budget. Its tools are: {kinds}.")
-        if isinstance(command, Replace) and not tool.covers(Place(state.entities.get(command.id, command.entity))):
-            raise InputError(f"That was placed with another tool than the {tool.kind} tool.")
-        if isinstance(command, Place | Spawn) and self.left(state, tool) < 1:
+        match command:
+            case Press():
+                pass
+            case Move() | Remove() if command.id < self.fixed:
+                raise InputError(FIXED)
+            case Remove():
+                pass
+            case Move():
+                if command.id in state.entities:  # otherwise the command itself says what is wrong
+                    self._check_place(state, state.entities[command.id].moved_to(command.position))
+            case Place():
+                self._permit_entities(state, {state.next_entity: command.entity})
+            case Replace():
+                self._permit_entities(state, {command.id: command.entity})
+            case Edit():
+                changes = {id: each for id, each in command.changes.items() if each and id in state.entities}
+                if len(changes) < len(command.changes):
+                    raise self._outside_budget()
+                self._permit_entities(state, changes)
+            case Paint():
+                self._permit_paint(state, command)
+            case RemoveStroke():
+                if self.fixed_strokes is None or command.index < self.fixed_strokes:
+                    raise InputError(FIXED)
+            case Spawn():
+                self._check_left(state, self._needed_for(command))
+                no_build.check_path(self.no_build, [command.position], command.spread, state.space)
+            case _:
+                self._needed_for(command)
+
+    def _permit_entities(self, state: State, changes: Mapping[int, Entity]) -> None:
+        """Check one entity that is added, or some that are replaced."""
+        for id, entity in changes.items():
+            if id < self.fixed:
+                self._check_only_wires_change(state, id, entity)
+                continue
+            tool = self._needed_for(Place(unwired(entity)))
+            if id not in state.entities:
+                self._check_left(state, tool)
+            elif not tool.covers(Place(unwired(state.entities[id]))):
+                raise InputError(f"That was placed with another tool than the {tool.kind} tool.")
+            self._check_place(state, entity)
+        after = {**state.entities, **changes}
+        wires = self._own_wires(after)
+        allowed = sum(tool.count for tool in self.tools if isinstance(tool, WireBudget))
+        if len(wires) > allowed:
+            raise InputError("The budget for the wire tool is used up." if allowed else "This level has no wires.")
+        if not all(source in after and after[source].sends_signal for source, _ in wires):
+            raise InputError("A wire starts at a sensor, a drain, a clock, a button or a relay.")
+
+    def _check_only_wires_change(self, state: State, id: int, entity: Entity) -> None:
+        """One of the level's things may gain and lose the player's wires, if it is open to them, and nothing else."""
+        if id not in self.opened:
+            is_wiring = id in state.entities and set(entity.wired_from) > set(state.entities[id].wired_from)
+            raise InputError("That is part of the challenge, and takes no wires." if is_wiring else FIXED)
+        original = self.opened[id]
+        if entity.rewired({source: source for source in original.wired_from}) != original:
+            raise InputError(FIXED)
+
+    def _permit_paint(self, state: State, command: Paint) -> None:
+        tool = self._needed_for(command)
+        assert isinstance(tool, PaintBudget)
+        strokes = command.added_to(state.strokes)
+        if len(strokes) > len(state.strokes):
+            self._check_left(state, tool)
+        elif len(strokes) == self.fixed_strokes:  # it would lengthen the level's own last stroke
+            raise InputError(FIXED)
+        if tool.length_left(strokes[-1], state.size) < 0:
+            raise InputError("That stroke is longer than the budget allows.")
+        no_build.check_stroke(self.no_build, command.stroke, state.space)
+
+    def _check_place(self, state: State, entity: Entity) -> None:
+        """Judge an entity where it will end up: one that is put outside the world is moved inside."""
+        if self.no_build:
+            no_build.check_entity(self.no_build, placement.fitted(state, entity), state.space)
+
+    def _check_left(self, state: State, tool: Budget) -> None:
+        if self.left(state, tool) < 1:
             raise InputError(f"The budget for the {tool.kind} tool is used up.")
+
+    def _needed_for(self, command: Command) -> Budget:
+        """The tool that allows a command. If there is none, the command is refused."""
+        if tool := self._tool_for(command):
+            return tool
+        raise self._outside_budget()
+
+    def _outside_budget(self) -> InputError:
+        kinds = ", ".join(each.kind for each in self.tools) or "none"
+        return InputError(f"That is outside this challenge's budget. Its tools are: {kinds}.")
 
     def record(self, state: State, command: Command) -> None:
         if isinstance(command, Press):  # it uses no tool, and leaves the build as it is
@@ -87,6 +210,8 @@ class ChallengeReferee(Referee):
         if tool := self._tool_for(command):
             tried = "boost" if isinstance(command, Steer) and command.boosting else tool.kind
             self.used += [kind for kind in dict.fromkeys((tool.kind, tried)) if kind not in self.used]
+        if "wire" not in self.used and self._own_wires(state.entities):
+            self.used.append("wire")
 
     def judge(self, state: State, catches: Catches) -> None:
         if self.verdict is None:
@@ -105,7 +230,7 @@ class ChallengeReferee(Referee):
         """The mark that the run would score if the goal were met now."""
         if self.verdict:
             return self.verdict.mark
-        parts = len(self.own_entities(state))
+        parts = self.parts_used(state)
         return self.goal.scoring.mark(state.tick / TICKS_PER_SECOND, self.progress.points, parts)
 
     def stars_for(self, mark: float) -> int:
@@ -172,6 +297,7 @@ class Challenge:
     hints: tuple[Hint, ...] = ()
     solution: Replay | None = None
     chapter: str = ""
+    no_build: tuple[NoBuildZone, ...] = ()
 
     @property
     def is_flown(self) -> bool:
@@ -181,17 +307,24 @@ class Challenge:
     def begin(self, rules_version: int = RULES_VERSION) -> Simulation:
         """A new attempt. It starts the same way every time."""
         state = self.scenario.start(self.seed, rules_version)
-        state.referee = referee = ChallengeReferee(self.goal, self.tools, self.thresholds, state.next_entity)
+        referee = ChallengeReferee(self.goal, self.tools, self.thresholds, state.next_entity, no_build=self.no_build)
+        state.referee = referee
+        for tool in self.tools:
+            if isinstance(tool, WireBudget):
+                pieces = (piece for id in tool.open for piece in pieces_of(id, state.entities))
+                referee.opened = {id: state.entities[id] for id in sorted(pieces)}
+            elif isinstance(tool, PaintBudget):
+                referee.fixed_strokes = len(state.strokes)
         if self.is_flown:
             TakeControl(0).apply(state)
         referee.update_progress(state)
         return Simulation(self.scenario, origin=state)
 
-    def built_with(self, entities: Iterable[Entity]) -> Simulation:
-        """A new attempt in which these entities are placed from the start."""
+    def built_with(self, build: PlayersBuild) -> Simulation:
+        """A new attempt in which this build is in place from the start."""
         simulation = self.begin()
-        for entity in entities:
-            simulation.do(Place(entity))
+        if refusals := build.add_to(simulation):
+            raise refusals[0]
         return simulation
 
     def can_show_solution(self) -> bool:
@@ -203,13 +336,14 @@ class Challenge:
         return dataclasses.replace(self, solution=dataclasses.replace(win, start=self.begin(win.rules).state_hash()))
 
 
-def players_build(simulation: Simulation) -> list[Entity]:
-    """The player's entities as they are at the end of the run's log, even if the run has been rewound."""
-    state = serialise.copy(simulation.timeline.origin)
-    for entry in simulation.timeline.log:
-        if isinstance(entry.command, Place | Move | Replace | Remove):
-            entry.command.apply(state)
-    return [entity for id, entity in state.built_entities.items() if id >= referee_in(state).fixed]
+def players_build(simulation: Simulation) -> PlayersBuild:
+    """What the player has built by the end of the run's log, even if the run has been rewound."""
+    return referee_in(simulation.state).players_build(simulation.latest_build)
+
+
+def things_of(scenario: Scenario) -> dict[int, Entity]:
+    """A level's own things, by the ids that its goal and its wires use."""
+    return dict(zip(scenario.ids or range(len(scenario.entities)), scenario.entities, strict=True))
 
 
 def referee_in(state: State) -> ChallengeReferee:

@@ -32,7 +32,7 @@ class Progress:
 
     done: int = 0  # out of `Goal.needed`
     points: int = 0  # for a goal that is scored by points
-    since: int = 0  # the tick at which the last ring was passed
+    since: int = 0  # the tick at which the last ring was passed, or the goal's relay was last off
     through: list[int] = field(default_factory=list)  # the ids of the boids that have passed that ring
     tracks: list[list[Point]] = field(default_factory=list)  # where each bug has walked
 
@@ -108,6 +108,14 @@ class Goal(Settings, ABC):
 
     def points_in_words(self, points: float) -> str:
         return f"{points:.0f} {self.points}"
+
+    @property
+    def counter_label(self) -> str:
+        return self.counted
+
+    def done_in_words(self, done: int, of: str = "/") -> str:
+        """`Progress.done` as the player reads it, such as "12/30"."""
+        return f"{done}{of}{self.needed}"
 
     @property
     @abstractmethod

@@ -15,14 +15,17 @@ from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
 from game.sim.base.units import TICKS_PER_SECOND, Flags, Point, Vectors
 from game.sim.base.vectors import as_vectors, length, unit
-from game.sim.entities import Barrier, Effect
+from game.sim.entities import Barrier, Drain, Effect, Relay, Sensor
 from game.sim.model.species import index_of
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS, MAX_EXTENT
+from game.sim.wires.signals import is_sending
 
 RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # how long flockmates still score at a ring after the pilot has passed it
 MEETING_DISTANCE = 0.012  # world units; bugs that are this close together have met
 TRACK_INTERVAL = 5  # ticks between the points of a bug's track
+LONGEST_LABEL = 20  # characters; a longer one would not fit in the top bar
+RELAY_RING = 1.8  # the radius of the ring round a goal's relay, as a multiple of the relay's own
 
 
 def _crosses(wall: Barrier, points: Vectors, centre: Point) -> Flags:
@@ -343,3 +346,72 @@ class Meet(Goal, kind="meet"):
 
     def _on_mark(self, state: State) -> bool:
         return bool(within(state, state.boids.position[:1], self.places[0], self.radius).all())
+
+
+@stored("TurnOn")
+@dataclass(frozen=True)
+class TurnOn(Goal, kind="relay"):
+    """Turn the marked relay on. Wire it to drains, sensors and other relays to ask for anything that they can tell."""
+
+    relay: int = 0  # its id
+    label: str = ""  # the author's name for what is asked
+
+    hold: float = setting(0.0, "How long it must stay on without a break.", 0, 600, unit="s", curved=True)
+
+    counted = "Goal"
+    has_species = False
+
+    @property
+    def counter_label(self) -> str:
+        return self.label or self.counted
+
+    @property
+    def needed(self) -> int:
+        """The progress is a percentage: of the time to `hold` or, if there is none, of what the relay waits for."""
+        return 100
+
+    def done_in_words(self, done: int, of: str = "/") -> str:
+        return f"{done}%"
+
+    def measure(self, state: State, progress: Progress) -> Progress:
+        if is_sending(state, self.relay):
+            ticks = max(round(self.hold * TICKS_PER_SECOND), 1)
+            return replace(progress, done=self.needed * min(state.tick - progress.since, ticks) // ticks)
+        share = 0.0 if self.hold else _readiness(state, self.relay, {})
+        return replace(progress, done=min(int(self.needed * share), self.needed - 1), since=state.tick)
+
+    def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
+        """A ring round the relay, and one round each drain and sensor that has to reach a count for it."""
+        shares: dict[int, float] = {}
+        _readiness(state, self.relay, shares)
+        relay = state.entities[self.relay]
+        zones = [Zone(relay.position, RELAY_RING * relay.radius, share=progress.done / self.needed)]
+        for id, share in shares.items():
+            if isinstance(counter := origin.entities.get(id), Drain | Sensor):
+                zones.append(Zone(counter.position, counter.radius, share=share))
+        return zones
+
+    def chime(self, before: int, done: int) -> int | None:
+        """A note is played only for each further tenth."""
+        return super().chime(before, done) if done // 10 > before // 10 else None
+
+
+def _readiness(state: State, id: int, shares: dict[int, float]) -> float:
+    """How near a source is to turning on, from 0 to 1.
+
+    A drain or a sensor is as near as its count. A relay is as near as the mean of its sources, or as the nearest of
+    them if any one is enough. Inverted wires are left out, because they ask for something not to happen.
+
+    This is a depth-first search. `shares` collects the sources that it has visited, so a loop of wires ends it.
+    """
+    if id not in shares:
+        shares[id] = 0.0
+        source = state.entities[id]
+        share = 0.0
+        if isinstance(source, Drain | Sensor):
+            share = state.counters.get(id, 0) / source.at_least
+        elif isinstance(source, Relay) and source.wires:
+            inputs = [_readiness(state, each, shares) for each in source.wires]
+            share = sum(inputs) / len(inputs) if source.needs == "all" else max(inputs)
+        shares[id] = 1.0 if is_sending(state, id) else min(share, 1.0)
+    return shares[id]

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import ClassVar, Literal, Protocol
 
-from game.arcade.budget import Budget, ForceBudget, PlaceBudget
+from game.arcade.budget import Budget, ButtonBudget, ForceBudget, PartBudget
 from game.arcade.scoring import ByParts, ByPoints, ByTime, Scoring
 
 CounterName = Literal["done", "points", "species"]
@@ -87,10 +87,10 @@ class BuildingPuzzle(PlayMode):
         return ByParts()
 
     def adapted(self, tool: Budget) -> Budget | None:
-        """Every tool must place something that stays, so a force cannot be one that is held."""
+        """Every tool must add something that stays and works by itself. So no force is held, and no button pressed."""
         if isinstance(tool, ForceBudget):
             return replace(tool, held=False)
-        return tool if isinstance(tool, PlaceBudget) else None
+        return tool if isinstance(tool, PartBudget) and not isinstance(tool, ButtonBudget) else None
 
     def counters(self, goal: GoalFacts) -> tuple[CounterName, ...]:
         return tuple(name for name in goal.counters if name != "points")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from game.arcade.budget import Budget, PlaceBudget
+from game.arcade.budget import Budget, PartBudget
 from game.sim.base.settings import Setting
 
 Marks = tuple[float, ...]  # the thresholds for one, two and three stars
@@ -129,4 +129,4 @@ class ByParts(Scoring):
 
 
 def _parts_allowed(tools: Sequence[Budget]) -> int:
-    return sum(tool.count for tool in tools if isinstance(tool, PlaceBudget))
+    return sum(tool.count for tool in tools if isinstance(tool, PartBudget))

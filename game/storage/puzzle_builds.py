@@ -2,21 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
+from game.arcade.players_build import PlayersBuild
 from game.sim.base.errors import InputError
-from game.sim.base.serialise import stored
-from game.sim.entities import Entity
 from game.storage import atomic, json_records
 from game.storage.home import home
-
-
-@stored("PuzzleBuild")
-@dataclass(frozen=True)
-class PuzzleBuild:
-    parts: tuple[Entity, ...]
 
 
 def path_of(key: str) -> Path:
@@ -24,17 +15,17 @@ def path_of(key: str) -> Path:
     return home() / "builds" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
 
 
-def load(key: str) -> tuple[Entity, ...]:
-    """The parts that are kept for a puzzle, if any. A damaged file is set aside, and `InputError` says so."""
+def load(key: str) -> PlayersBuild:
+    """The build that is kept for a puzzle, or an empty one. A damaged file is set aside, and `InputError` says so."""
     path = path_of(key)
     if not os.path.lexists(path):
-        return ()
+        return PlayersBuild()
     try:
-        return json_records.read(path, PuzzleBuild).parts
+        return json_records.read(path, PlayersBuild)
     except InputError as error:
         atomic.set_aside(path)
         raise InputError(f"Your last build of this puzzle could not be read, and is set aside. {error}") from error
 
 
-def keep(key: str, parts: Iterable[Entity]) -> None:
-    json_records.write(path_of(key), PuzzleBuild(tuple(parts)))
+def keep(key: str, build: PlayersBuild) -> None:
+    json_records.write(path_of(key), build)

@@ -11,10 +11,9 @@ from game.sim.entities import FORCES, PARTS
 PLACING = [kind for kind, row in BUDGETS.items() if row.entity]
 
 
-def test_every_force_and_part_that_works_without_wires_has_a_budget_under_its_own_name():
+def test_every_force_and_part_has_a_budget_under_its_own_name():
     kinds = FORCES | PARTS
-    assert kinds.keys() - BUDGETS.keys() == {"sensor", "clock", "button", "relay"}
-    for name in kinds.keys() & BUDGETS.keys():
+    for name in kinds:
         assert BUDGETS[name].entity is kinds[name]
 
 

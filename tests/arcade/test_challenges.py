@@ -6,9 +6,10 @@ import tomllib
 
 import pytest
 
+from game.arcade.bots.builds import build_of
 from game.arcade.bots.solvers import verdict_of
 from game.arcade.budget import PlaceBudget, SpawnBudget, TuneBudget
-from game.arcade.challenge import referee_in
+from game.arcade.challenge import players_build, referee_in
 from game.cli import solve
 from game.sim.base.errors import InputError
 from game.sim.base.rules_version import RULES_VERSION
@@ -20,6 +21,9 @@ from game.storage.assets import asset
 from game.storage.toml import challenges
 
 LEVELS = {each.name: each for each in challenges.built_in()}
+CHAPTERS = [[*levels] for _, levels in itertools.groupby(LEVELS.values(), lambda each: each.chapter)]
+UNDER_OLDER_RULES = [name for name, each in LEVELS.items() if each.solution and each.solution.rules < RULES_VERSION]
+SECOND_ACT = {each.name: each for chapter in CHAPTERS[4:] for each in chapter}
 
 
 @pytest.fixture(params=LEVELS)
@@ -27,15 +31,15 @@ def level(request):
     return LEVELS[request.param]
 
 
-def test_there_are_four_chapters_of_six_and_the_first_twelve_keep_their_names():
+def test_the_first_act_has_four_chapters_of_six_and_the_first_twelve_keep_their_names():
     first = "round-up first-flight bank-shot the-hunt sheepdog ring-road trick-shot less-haste slingshot peacekeeper"
     assert {*first.split(), "dogfight", "underdog"} < set(LEVELS) and not challenges.built_in_folder().problems
-    assert [len([*levels]) for _, levels in itertools.groupby(LEVELS.values(), lambda each: each.chapter)] == [6] * 4
+    assert [len(chapter) for chapter in CHAPTERS[:4]] == [6] * 4
 
 
 def levels_with_slow(names):
-    """Every level as a parameter. Those that are named take long to play to their end."""
-    marks = dict.fromkeys(names.split(), pytest.mark.slow)
+    """Every level as a parameter. Those that are named, and the second act, take long to play to their end."""
+    marks = dict.fromkeys([*names.split(), *SECOND_ACT], pytest.mark.slow)
     return [pytest.param(level, id=name, marks=marks.get(name, ())) for name, level in LEVELS.items()]
 
 
@@ -46,6 +50,7 @@ def test_the_recorded_solution_earns_three_stars(level):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("level", UNDER_OLDER_RULES, indirect=True)
 def test_the_same_moves_earn_three_stars_under_the_newest_rules(level):
     """A solution replays under the rules that it was recorded with, but a player's attempt runs under the newest."""
     assert verdict_of(dataclasses.replace(level.solution, rules=RULES_VERSION).cue(level.begin)).stars == 3
@@ -62,12 +67,33 @@ def test_doing_nothing_loses(level):
     assert verdict.stars == 0 and verdict.reason
 
 
+def solution_of(level):
+    return players_build(level.solution.cue(level.begin))
+
+
+@pytest.mark.parametrize("level", SECOND_ACT, indirect=True)
+def test_a_puzzle_of_the_second_act_takes_several_tools_and_four_to_seven_parts(level):
+    assert level.goal.by_parts and len({tool.kind for tool in level.tools}) >= 2
+    assert 4 <= len(solution_of(level)) == level.thresholds[-1] <= 7
+    assert solution_of(level) == players_build(level.built_with(build_of(level)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("level", SECOND_ACT, indirect=True)
+def test_the_solution_less_any_one_part_loses(level):
+    for build in dict.fromkeys(solution_of(level).less_one_part()):
+        assert not verdict_of(level.built_with(build)).stars, build
+
+
 def too_much_of(tool, middle):
     """Commands that use an allowed tool beyond its size."""
     if isinstance(tool, PlaceBudget):
         largest = tool.template.moved_to(middle)
         for name in {"radius", "strength", "rate", "limit", "turn"} & largest.declared().keys():
-            yield Place(largest.changed({name: 2 * getattr(largest, name)}))
+            declared = largest.declared()[name]
+            doubled = min(max(2 * getattr(largest, name), declared.low), declared.high)
+            if doubled != getattr(largest, name):
+                yield Place(largest.changed({name: doubled}))
         if hasattr(tool, "length"):
             yield Place(tool.template.stretched((1.1, 1.1)).moved_to(middle))
     elif isinstance(tool, SpawnBudget):
@@ -79,7 +105,13 @@ def too_much_of(tool, middle):
 def test_a_tool_outside_the_budget_is_refused(level):
     simulation = level.begin()
     middle, before = tuple(extent / 2 for extent in simulation.state.size), simulation.state_hash()
-    foreign = [Place(Vortex(middle)), Place(Emitter(middle)), EraseBoids(middle, 9), Set("wind", 1.0), TakeControl(1)]
+    foreign = [
+        Place(Vortex(middle, 50)),
+        Place(Emitter(middle)),
+        EraseBoids(middle, 9),
+        Set("wind", 1.0),
+        TakeControl(1),
+    ]
     fixtures = [command for id in simulation.state.entities for command in (Remove(id), Move(id, middle))]
     for command in [*foreign, *fixtures, *(each for tool in level.tools for each in too_much_of(tool, middle))]:
         with pytest.raises(InputError, match=r"budget|part of the challenge"):

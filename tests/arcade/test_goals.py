@@ -3,6 +3,7 @@
 import cmath
 import dataclasses
 import math
+import random
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from game.arcade.bots.solvers import attempt, gamekeeper, guide, verdict_of
 from game.arcade.challenge import players_build, referee_in
 from game.arcade.forecast import forecasting
 from game.arcade.goal import GOALS
+from game.arcade.players_build import PlayersBuild
 from game.sim.base.errors import InputError
 from game.sim.editing.commands import Move, Place, Remove, Replace
 from game.storage.toml import challenges
@@ -42,6 +44,7 @@ def test_measuring_a_goal_changes_nothing(kind):
         goal = { kind = "survive", stars = [1, 2, 3] }
         tools = [{ kind = "fly" }]
         emitters = [{ position = [0.5, 0.5] }]
+        parts = [{ kind = "relay", position = [0.5, 0.5], id = 0 }]
     """).begin()
     goal = GOALS[kind](simulation.state.species[0].name, places=((0.5, 0.5), (0.5, 0.5)))
     if "radius" in goal.declared():
@@ -108,13 +111,14 @@ def test_a_building_puzzle_that_is_changed_as_it_runs_earns_nothing():
 def test_each_spare_part_costs_a_star():
     level = LEVELS["bank-shot"]
     spare = level.tools[0].template.moved_to((1.4, 0.1))
-    assert [verdict_of(level.built_with([*build_of(level), *[spare] * n])).stars for n in (1, 2)] == [2, 1]
+    builds = [PlayersBuild((*build_of(level).parts, *[spare] * n)) for n in (1, 2)]
+    assert [verdict_of(level.built_with(build)).stars for build in builds] == [2, 1]
 
 
 def test_a_gate_cannot_be_turned_into_one_of_another_budget():
     level = LEVELS["sorting-office"]
-    red, blue = build_of(level)
-    simulation = level.built_with([red])
+    red, blue = build_of(level).parts
+    simulation = level.built_with(PlayersBuild((red,)))
     with pytest.raises(InputError, match="another tool"):
         simulation.do(Replace(referee_in(simulation.state).fixed, blue))
 
@@ -129,9 +133,9 @@ def test_what_was_built_outlasts_a_rewind_but_a_held_force_does_not():
     simulation.do(Remove(referee_in(simulation.state).fixed))
     simulation.do(Place(lure.moved_to((0.2, 0.2))))
     simulation.seek(0)
-    assert players_build(simulation) == [lure.moved_to((0.2, 0.2))]
+    assert players_build(simulation).parts == (lure.moved_to((0.2, 0.2)),)
     simulation.do(Place(dataclasses.replace(lure, held=True)))
-    assert players_build(simulation) == []
+    assert players_build(simulation) == PlayersBuild()
 
 
 def test_the_forecast_is_the_parabola_of_the_throw():
@@ -143,7 +147,9 @@ def test_the_forecast_is_the_parabola_of_the_throw():
 
 def test_one_build_survives_a_slip_and_one_flight_a_late_hand():
     """`benchmarks/levels.py` tries every level ten times."""
-    assert slipped(LEVELS["trick-shot"], 0).stars and flown_late(LEVELS["fog-run"], 0.5).stars
+    level = LEVELS["trick-shot"]
+    assert verdict_of(level.built_with(slipped(level, random.Random(0)))).stars
+    assert flown_late(LEVELS["fog-run"], 0.5).stars
 
 
 def lost_by(goal, changes, ticks=1):

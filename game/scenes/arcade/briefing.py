@@ -42,7 +42,7 @@ def result(referee: ChallengeReferee, won: Sequence[Reward] = ()) -> list[Contro
 
 def _progress_in_words(referee: ChallengeReferee) -> str:
     goal = referee.goal
-    return f"{goal.counted}: {referee.progress.done} of {goal.needed}" if goal.needed > 1 else ""
+    return f"{goal.counter_label}: {goal.done_in_words(referee.progress.done, ' of ')}" if goal.needed > 1 else ""
 
 
 def _listed(words: Sequence[str]) -> str:

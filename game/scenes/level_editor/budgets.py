@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from game.arcade.budget import BUDGETS, Budget, TuneBudget
+from game.arcade.budget import BUDGETS, Budget, PaintBudget, TapBudget, TuneBudget, WireBudget
+from game.arcade.challenge import things_of
 from game.arcade.goal import Goal
+from game.arcade.goals import TurnOn
 from game.sim.base.errors import InputError
 from game.sim.editing import tuning
 from game.sim.scenario import Scenario
+from game.storage.toml.entities import emitter_kinds
 
 
 def kinds_for(world: Scenario, goal: Goal) -> list[str]:
@@ -29,7 +32,11 @@ def first(kind: str, species: str, world: Scenario) -> Budget:
     tool = row.budget(kind).changed(row.starts_with)
     if isinstance(tool, TuneBudget):
         return slider_for(f"{species}.max_speed", world)
-    return tool.for_species(species)
+    if isinstance(tool, PaintBudget):
+        if not world.layers:
+            raise InputError("This world has no layer to paint. Paint a little of one, under Build.")
+        return replace(tool, layer=world.layers[0].name)
+    return tool.for_species(species) if tool.needs_species else tool
 
 
 def slider_for(name: str, world: Scenario) -> TuneBudget:
@@ -51,17 +58,24 @@ def mended(tools: Iterable[Budget], world: Scenario, goal: Goal) -> tuple[Budget
     """The budgets that a level file with this world and this goal can hold, adapted to them where that is possible."""
     kinds = kinds_for(world, goal)
     names = [each.name for each in world.species]
-    kept = {}  # at most one for each kind and species
+    kept = {}  # at most one for each kind and variant
     for tool in filter(None, map(goal.mode.adapted, tools)):
         if tool.needs_species and not tool.species_name:
             tool = tool.for_species(names[0])
-        if tool.kind in kinds and tool.species_name in ("", *names) and not _tunes_nothing(tool, world):
-            kept[tool.kind, tool.species_name] = tool
+        if isinstance(tool, WireBudget):
+            can_be_open = things_of(world).keys() - ({goal.relay} if isinstance(goal, TurnOn) else set())
+            tool = replace(tool, open=tuple(id for id in tool.open if id in can_be_open))
+        if tool.kind in kinds and tool.species_name in ("", *names) and not _refers_to_nothing(tool, world):
+            kept[tool.kind, tool.variant] = tool
     return tuple(kept.values())
 
 
-def _tunes_nothing(tool: Budget, world: Scenario) -> bool:
-    """Whether the budget is a slider for a setting that the world no longer has."""
+def _refers_to_nothing(tool: Budget, world: Scenario) -> bool:
+    """Whether the budget is for a layer, a kind of emitter or a setting that the world no longer has."""
+    if isinstance(tool, PaintBudget):
+        return all(each.name != tool.layer for each in world.layers)
+    if isinstance(tool, TapBudget):
+        return tool.emitter.kind not in emitter_kinds(world.kinds)
     if isinstance(tool, TuneBudget):
         try:
             tuning.resolve(tool.name, world.species)

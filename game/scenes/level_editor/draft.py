@@ -4,17 +4,19 @@ import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from game.arcade.budget import Budget
-from game.arcade.challenge import Challenge, Hint, referee_in
+from game.arcade.challenge import Challenge, Hint, referee_in, things_of
 from game.arcade.goal import GOALS, MODE_SETTING, Goal, others_can_become, unhatched, within
-from game.arcade.goals import Fill, Race, Sort
+from game.arcade.goals import Fill, Race, Sort, TurnOn
+from game.arcade.no_build import NoBuildZone
 from game.arcade.replay import Replay
 from game.arcade.scoring import Marks
 from game.scenes.level_editor import budgets
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
+from game.sim.entities import Relay
 from game.sim.model.releases import Flock
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS
@@ -45,6 +47,7 @@ class Draft:
     own_marks: Marks | None = None  # the author's star thresholds, or None to use the suggested ones
     solution: Replay | None = None
     win: float | None = None  # the solution's mark, once that is known
+    no_build: tuple[NoBuildZone, ...] = ()  # their corners are normalised
 
     @classmethod
     def of(cls, level: Challenge) -> Self:
@@ -53,7 +56,8 @@ class Draft:
         places = tuple(level_export.normalised(place, world.size) for place in level.goal.places)
         solution = level.solution if level.can_show_solution() else None
         own = level.thresholds if solution or level.thresholds != goal.scoring.suggested(level.tools, None) else None
-        return cls(world, goal, world.title, world.about, places, level.tools, level.hints, own, solution)
+        zones = tuple(each.with_corners(lambda at: level_export.normalised(at, world.size)) for each in level.no_build)
+        return cls(world, goal, world.title, world.about, places, level.tools, level.hints, own, solution, None, zones)
 
     @classmethod
     def first(cls, world: Scenario, state: State) -> Self:
@@ -79,8 +83,16 @@ class Draft:
 
     def placed_goal(self, size: Point) -> Goal:
         """The goal with its places, in a world of this size."""
-        used = self.places[: self.most_places]
-        return replace(self.goal, places=tuple(tuple(map(math.prod, zip(each, size, strict=True))) for each in used))
+        return replace(self.goal, places=tuple(_in_world(each, size) for each in self.places[: self.most_places]))
+
+    def placed_zones(self, size: Point) -> tuple[NoBuildZone, ...]:
+        """The no-build zones, in a world of this size."""
+        return tuple(each.with_corners(lambda corner: _in_world(corner, size)) for each in self.no_build)
+
+    @property
+    def relays(self) -> list[int]:
+        """The ids of the world's relays."""
+        return [id for id, entity in things_of(self.world).items() if isinstance(entity, Relay)]
 
     @functools.cached_property
     def text(self) -> str:
@@ -89,7 +101,8 @@ class Draft:
         world = replace(world, title=self.title, about=self.briefing, hint="")
         goal = self.placed_goal(world.size)
         seed = world.seed or 0
-        return level_export.text(Challenge("", world, seed, goal, self.tools, self.marks, self.hints, self.solution))
+        level = Challenge("", world, seed, goal, self.tools, self.marks, self.hints, self.solution)
+        return level_export.text(replace(level, no_build=self.placed_zones(world.size)))
 
     @functools.cached_property
     def terms(self) -> str:
@@ -139,6 +152,10 @@ class Draft:
         goal = made(species).changed({name: self.goal.values()[name] for name in kept})
         if isinstance(goal, Race) and self.world.dimensions == 3:
             goal = goal.changed({"radius": RING_IN_3D})
+        if isinstance(goal, TurnOn):
+            if not self.relays:
+                raise InputError("This goal needs a relay. Place one, under Build, and wire it to what it waits for.")
+            goal = replace(goal, relay=self.relays[-1])
         draft = replace(self, goal=goal, own_marks=None)
         if draft.most_places < goal.least_places:
             raise InputError(f"{kind.capitalize()} needs {goal.least_places} species. Add one, under Build.")
@@ -149,6 +166,10 @@ class Draft:
         if isinstance(goal, Race) and self.can_fly(state) and not self.tool("fly"):
             return replace(draft, tools=()).with_tool("fly")
         return draft
+
+    def goal_with(self, **fields: Any) -> Goal:
+        """The goal with other values in fields that are no settings, such as its relay or its label."""
+        return replace(self.goal, **fields)
 
     def next_place(self) -> Point:
         """A position for one more place. Successive places lie on a circle round the world's centre."""
@@ -180,7 +201,10 @@ class Draft:
     def mended(self, state: State) -> Self:
         """The draft without references to things that are gone: a species, the boid to fly, or a hint's tool."""
         draft = self if self.can_fly(state) else self.without_tool("fly")
-        if draft.most_places < draft.goal.least_places:
+        lost_its_relay = isinstance(draft.goal, TurnOn) and draft.goal.relay not in draft.relays
+        if lost_its_relay and draft.relays:
+            draft = replace(draft, goal=draft.goal_with(relay=draft.relays[-1]))
+        elif lost_its_relay or draft.most_places < draft.goal.least_places:
             draft = draft.with_goal("herd", state)
         goal = draft.goal
         if goal.species and goal.species not in state.counts():
@@ -189,6 +213,10 @@ class Draft:
         ends = [*(each.kind for each in tools), "boost"]
         hints = (Hint(h.text) if isinstance(h.until, str) and h.until not in ends else h for h in draft.hints)
         return replace(draft, goal=goal, tools=tools, hints=tuple(hints))
+
+
+def _in_world(place: Point, size: Point) -> Point:
+    return tuple(x * extent for x, extent in zip(place, size, strict=True))
 
 
 def _with_a_first_boid(world: Scenario) -> Scenario:

@@ -55,7 +55,7 @@ def _describe_things(before: Build, after: Build) -> str:
     old, new = before.entities, after.entities
     changed = [id for id in new if id in old and old[id] != new[id]]
     only_moved = all(old[id].moved_to(new[id].position) == new[id] for id in changed)
-    only_wired = all(_unwired(old[id]) == _unwired(new[id]) for id in changed)
+    only_wired = all(unwired(old[id]) == unwired(new[id]) for id in changed)
     for verb, entities in (
         ("adding", [new[id] for id in new if id not in old]),
         ("removing", [old[id] for id in old if id not in new]),
@@ -80,7 +80,8 @@ def _describe_paint(before: Build, after: Build) -> str:
     return "painting" if before.strokes != after.strokes else ""
 
 
-def _unwired(entity: Entity) -> Entity:
+def unwired(entity: Entity) -> Entity:
+    """The entity as it would be if no wire had ever led to it."""
     return dataclasses.replace(entity.rewired({}), needs=Entity.needs)
 
 

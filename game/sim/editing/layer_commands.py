@@ -3,6 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 
+from game.sim.base.errors import InputError, brief
 from game.sim.base.serialise import stored
 from game.sim.editing.commands import Command
 from game.sim.layers import paint
@@ -61,16 +62,34 @@ class Paint(Command):
     """
 
     stroke: BrushStroke
+    joins: bool = True  # False makes it a new stroke, wherever it starts
+
+    def added_to(self, strokes: tuple[BrushStroke, ...]) -> tuple[BrushStroke, ...]:
+        """A world's strokes once this command has been carried out."""
+        new = self.stroke
+        if self.joins and strokes and _leads_to(last := strokes[-1], new):
+            return *strokes[:-1], dataclasses.replace(last, path=last.path + new.path[1:])
+        return *strokes, new
 
     def apply(self, state: State) -> None:
-        new = self.stroke
-        layer_index(new.layer, state.layers)
-        strokes = (*state.strokes, new)
-        if state.strokes and _leads_to(last := state.strokes[-1], new):
-            strokes = (*state.strokes[:-1], dataclasses.replace(last, path=last.path + new.path[1:]))
+        layer_index(self.stroke.layer, state.layers)
+        strokes = self.added_to(state.strokes)
         check_strokes(strokes, state.layers)
         state.strokes = strokes
-        paint.brush(state.cells[new.layer], new, state.space)
+        paint.brush(state.cells[self.stroke.layer], self.stroke, state.space)
+
+
+@stored("RemoveStroke")
+@dataclass(frozen=True)
+class RemoveStroke(Command):
+    """Take back one stroke of paint, so that what was under it shows again."""
+
+    index: int  # in `State.strokes`
+
+    def apply(self, state: State) -> None:
+        if not 0 <= self.index < len(state.strokes):
+            raise InputError(f"There is no stroke of paint with the number {brief(self.index)} in this world now.")
+        paint.set_layers(state, state.layers, state.strokes[: self.index] + state.strokes[self.index + 1 :])
 
 
 def _leads_to(last: BrushStroke, new: BrushStroke) -> bool:

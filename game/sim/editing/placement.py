@@ -40,7 +40,7 @@ def put(state: State, changes: Mapping[int, Entity | None]) -> None:
 
     The wires from a thing are removed with it.
     """
-    placed = {id: _fitted(state, entity) for id, entity in changes.items() if entity is not None}
+    placed = {id: fitted(state, entity) for id, entity in changes.items() if entity is not None}
     after = {id: entity for id, entity in state.entities.items() if id not in changes} | placed
     sources = {id: id for id, entity in after.items() if entity.sends_signal}
     loose = {id: entity.rewired(sources) for id, entity in after.items() if set(entity.wired_from) - sources.keys()}
@@ -68,7 +68,7 @@ def put(state: State, changes: Mapping[int, Entity | None]) -> None:
         evict_particles(state)
 
 
-def _fitted(state: State, entity: Entity) -> Entity:
+def fitted(state: State, entity: Entity) -> Entity:
     """Check that an entity suits this world, and return it with all its places inside the world."""
     if not entity.works_in_3d and state.space.dimensions == 3:
         raise InputError(f"A {'liquid' if isinstance(entity, Emitter) else entity.kind_name} works only in a 2D world.")

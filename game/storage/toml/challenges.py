@@ -5,23 +5,40 @@ import functools
 from pathlib import Path
 from typing import NamedTuple
 
-from game.arcade.budget import BUDGETS, Budget, FlyBudget, FogBudget, PlaceBudget, TuneBudget
-from game.arcade.challenge import MOST_STARS, Challenge, Hint
+from game.arcade.budget import (
+    BUDGETS,
+    Budget,
+    FlyBudget,
+    FogBudget,
+    PaintBudget,
+    PlaceBudget,
+    TapBudget,
+    TuneBudget,
+    WireBudget,
+)
+from game.arcade.challenge import MOST_STARS, Challenge, Hint, things_of
 from game.arcade.goal import GOALS, Goal
-from game.arcade.goals import Sort
+from game.arcade.goals import LONGEST_LABEL, Sort, TurnOn
+from game.arcade.no_build import MAX_ZONES, NoBuildZone
 from game.sim.base.errors import InputError, brief
+from game.sim.base.settings import Setting
 from game.sim.base.space import Space
+from game.sim.base.units import Point
 from game.sim.editing import placement, tuning
+from game.sim.entities import Relay
+from game.sim.model.state import MAX_ID
+from game.sim.model.world_settings import MAX_EXTENT
 from game.sim.scenario import Scenario
 from game.storage.assets import asset
 from game.storage.toml import scenarios, solutions
-from game.storage.toml.entities import emitter_kinds
+from game.storage.toml.entities import emitter_kinds, ids_in
 from game.storage.toml.tables import Table
 
 MAX_TOOLS = 8
 MAX_PLACES = 50
 USUAL_SEED = 1
 PASTED = Path("Pasted level")
+ZONE_RADIUS = Setting("radius", 0.1, "The radius of a round no-build zone.", 0.001, MAX_EXTENT, "u")
 
 
 class Folder(NamedTuple):
@@ -87,22 +104,37 @@ def stars_key(challenge: Challenge) -> str:
 
 
 def from_table(top: Table) -> Challenge:
-    scenario = scenarios.from_table(top, also=["goal", "places", "tools", "hints", "solution", "chapter"])
+    scenario = scenarios.from_table(top, also=["goal", "places", "tools", "hints", "solution", "chapter", "no_build"])
     goal = _goal(top, scenario)
-    tools = tuple(_tool(table, scenario) for table in top.tables("tools", MAX_TOOLS))
-    if len({(tool.kind, tool.species_name) for tool in tools}) < len(tools):
-        raise top.error("Each kind of tool may be listed only once; a gate or a nest, once for each species.")
+    tools = tuple(_tool(table, scenario, goal) for table in top.tables("tools", MAX_TOOLS))
+    if len({(tool.kind, tool.variant) for tool in tools}) < len(tools):
+        raise top.error("Each kind of tool may be listed only once, or once for each species, layer or emitter.")
     if not all(goal.mode.allows(tool) for tool in tools):
-        raise top.error("With by_parts, every tool must be one that places something that stays.")
+        raise top.error("With by_parts, every tool must be one that places something that stays, and not a button.")
     if any(isinstance(tool, FlyBudget) for tool in tools) and not scenario.settings.boids:
         raise top.error("The tool fly needs a boid, and this world has none.")
     hints = tuple(_hint(table, tools) for table in top.tables("hints"))
     seed = USUAL_SEED if scenario.seed is None else scenario.seed
     solution = solutions.replay_in(top.table("solution")) if "solution" in top else None
     thresholds = _thresholds(top.table("goal"), goal)
-    return Challenge(
-        name_of(top.path), scenario, seed, goal, tools, thresholds, hints, solution, top.text("chapter", "")
-    )
+    chapter = top.text("chapter", "")
+    zones = tuple(_zone(table, scenario) for table in top.tables("no_build", MAX_ZONES))
+    return Challenge(name_of(top.path), scenario, seed, goal, tools, thresholds, hints, solution, chapter, zones)
+
+
+def _zone(table: Table, scenario: Scenario) -> NoBuildZone:
+    def place(key: str) -> Point:
+        return tuple(x * extent for x, extent in zip(table.point(key), scenario.size, strict=True))
+
+    table.allow(["position", "radius", "start", "end"])
+    if scenario.dimensions != 2:
+        raise table.error("A no-build zone works in 2D only.")
+    if table.content.keys() == {"position", "radius"}:
+        with table.blamed():
+            return NoBuildZone.circle(place("position"), float(ZONE_RADIUS.check(table.get("radius"))))
+    if table.content.keys() == {"start", "end"}:
+        return NoBuildZone.rectangle(place("start"), place("end"))
+    raise table.error("Give a position and a radius for a circle, or a start and an end for a rectangle's corners.")
 
 
 def _goal(top: Table, scenario: Scenario) -> Goal:
@@ -119,8 +151,20 @@ def _goal(top: Table, scenario: Scenario) -> Goal:
         raise table.error(f"This kind of goal needs {needs}: add a [[places]] table with a position.")
     if kind is Sort and len(places) > len(scenario.species):
         raise table.error("There are more pens than species to sort into them.")
+    if kind is TurnOn:
+        return table.settings(_relay_goal(table, scenario), also=["kind", "stars", "relay", "label"])
     other_keys = ["kind", "stars", "species"] if species else ["kind", "stars"]
     return table.settings(kind(species, tuple(places)), also=other_keys)
+
+
+def _relay_goal(table: Table, scenario: Scenario) -> TurnOn:
+    relay = table.whole("relay", MAX_ID)
+    if not isinstance(things_of(scenario).get(relay), Relay):
+        raise table.error(f"relay must be the id of a relay, and no relay has the id {relay}.")
+    label = table.text("label", "")
+    if len(label) > LONGEST_LABEL:
+        raise table.error(f"label must be at most {LONGEST_LABEL} characters, to fit in the top bar.")
+    return TurnOn(relay=relay, label=label)
 
 
 def _thresholds(table: Table, goal: Goal) -> tuple[float, ...]:
@@ -132,12 +176,25 @@ def _thresholds(table: Table, goal: Goal) -> tuple[float, ...]:
     raise table.error(f"stars must be the marks for one, two and three stars ({order}), not {brief(marks)}.")
 
 
-def _tool(table: Table, scenario: Scenario) -> Budget:
+def _tool(table: Table, scenario: Scenario, goal: Goal) -> Budget:
     kind = table.choice("kind", BUDGETS)
     tool = BUDGETS[kind].budget(kind)
     other_keys = ["kind"]
     if isinstance(tool, TuneBudget):
         other_keys.append("name")
+    elif isinstance(tool, TapBudget):
+        other_keys.append("emits")
+        kinds = emitter_kinds(scenario.kinds)
+        tool = tool.of_kind(kinds[table.choice("emits", (name for name in kinds if name != "fog"), "water")])
+    elif isinstance(tool, WireBudget):
+        other_keys.append("open")
+        tool = dataclasses.replace(tool, open=_open_things(table, scenario, goal))
+    elif isinstance(tool, PaintBudget):
+        other_keys.append("layer")
+        layers = [each.name for each in scenario.layers]
+        if not layers:
+            raise table.error("There is no [layers.NAME] table to paint.")
+        tool = dataclasses.replace(tool, layer=table.choice("layer", layers, layers[0] if len(layers) == 1 else None))
     if tool.per_species:
         other_keys.append("species")
     tool = table.settings(tool, also=other_keys)
@@ -158,6 +215,17 @@ def _tool(table: Table, scenario: Scenario) -> Budget:
         if tool.low >= tool.high:
             raise table.error("low must be less than high.")
     return tool
+
+
+def _open_things(table: Table, scenario: Scenario, goal: Goal) -> tuple[int, ...]:
+    if scenario.dimensions != 2:
+        raise table.error("A wire works in 2D only.")
+    ids = set(ids_in(table, "open"))
+    if strays := ids - things_of(scenario).keys():
+        raise table.error(f"open lists {min(strays)}, but nothing has that id.")
+    if isinstance(goal, TurnOn) and goal.relay in ids:
+        raise table.error("The goal's relay cannot be open to the player's wires.")
+    return tuple(sorted(ids))
 
 
 def _hint(table: Table, tools: tuple[Budget, ...]) -> Hint:

@@ -33,13 +33,13 @@ _OTHER_FIELDS: dict[str, _Reader] = {
     "passes": lambda table, species: table.names("passes"),
     "acts_on": lambda table, species: table.names("acts_on"),
     "species": lambda table, species: table.choice("species", species, species[0] if len(species) == 1 else None),
-    "wires": lambda table, species: _ids(table, "wires"),
-    "inverted_wires": lambda table, species: _ids(table, "inverted_wires"),
+    "wires": lambda table, species: ids_in(table, "wires"),
+    "inverted_wires": lambda table, species: ids_in(table, "inverted_wires"),
     "needs": lambda table, species: table.choice("needs", NEEDS, Entity.needs),
 }
 
 
-def _ids(table: Table, key: str) -> tuple[int, ...]:
+def ids_in(table: Table, key: str) -> tuple[int, ...]:
     given = table.get(key, [])
     ids = given if isinstance(given, list) else [given]
     if not all(type(each) is int for each in ids):

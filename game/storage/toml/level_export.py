@@ -4,9 +4,10 @@ import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
-from game.arcade.budget import Budget
+from game.arcade.budget import Budget, TapBudget, WireBudget
 from game.arcade.challenge import Challenge
 from game.arcade.goal import GOALS, Goal
+from game.arcade.goals import TurnOn
 from game.sim.base.units import Point
 from game.sim.editing.releases import DIGITS
 from game.storage import atomic
@@ -40,6 +41,10 @@ def _blocks(level: Challenge) -> Iterator[str]:
     yield block("[goal]", {"kind": kind_of(goal), **_keys(goal), "stars": marks})
     for place in goal.places:
         yield block("[[places]]", {"position": normalised(place, level.scenario.size)})
+    for zone in level.no_build:
+        low, high = (normalised(corner, level.scenario.size) for corner in (zone.low, zone.high))
+        keys = {"position": low, "radius": zone.radius} if zone.is_circle else {"start": low, "end": high}
+        yield block("[[no_build]]", keys)
     for tool in level.tools:
         yield block("[[tools]]", _keys(tool))
     for hint in level.hints:
@@ -49,7 +54,14 @@ def _blocks(level: Challenge) -> Iterator[str]:
 
 
 def _keys(record: Goal | Budget) -> dict[str, object]:
-    """The record's text fields and its settings. A setting that is off by default and still off is left out."""
+    """The record's names, ids and settings. A setting that is off by default and still off is left out."""
     fields = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
-    names = {key: value for key, value in fields.items() if isinstance(value, str) and value}
+    names: dict[str, object] = {key: value for key, value in fields.items() if isinstance(value, str) and value}
+    match record:
+        case TurnOn():
+            names["relay"] = record.relay
+        case TapBudget():
+            names["emits"] = record.emitter.kind
+        case WireBudget() if record.open:
+            names["open"] = record.open
     return names | {key: value for key, value in record.values().items() if value or record.declared()[key].default}

@@ -24,7 +24,7 @@ def test_a_tool_runs_out_with_a_message_and_a_retry_keeps_what_was_built(level):
 @pytest.mark.parametrize("name", ["updraft", "clean-water", "wormhole", "rendezvous", "sorting-office", "smokescreen"])
 def test_every_kind_of_part_is_laid_with_the_mouse_as_the_solution_has_it(level, name):
     game = level(name)
-    for piece in build_of(LEVELS[name]):
+    for piece in build_of(LEVELS[name]).parts:
         game.press(str(1 + [tool.is_for(piece) for tool in LEVELS[name].tools].index(True)))
         start = end = piece.position
         if isinstance(piece, Barrier):

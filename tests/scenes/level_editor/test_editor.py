@@ -228,15 +228,16 @@ def test_rings_are_added_where_clicked_and_removed_and_outlast_another_goal(edit
 @pytest.mark.parametrize("world", ["empty", pytest.param("skywar", marks=pytest.mark.slow)])
 def test_every_goal_and_every_tool_makes_a_level_that_starts(edit, world):
     game = edit(world)
-    for kind in GOALS:
+    for kind in (each for each in GOALS if each != "relay"):  # that goal needs a relay, and paint needs a layer
         game.click(kind.capitalize())
         assert type(kept().goal) is GOALS[kind] and kept().begin()
     game.click("Tools")
     game.click("Lure") if game.scene.draft.tool("lure") else game.click("Fly")
     offered = [kind for kind in BUDGETS if kind.capitalize() in game.labels() and (kind, world) != ("fly", "empty")]
     flat_only = {"wall", "fan", "drain", "portal", "gate", "nest"}
+    flat_only |= {"tap", "paint", "sensor", "clock", "relay", "button", "wire"}
     assert set(BUDGETS) - set(offered) == ({"fly"} if world == "empty" else flat_only)
-    for kind in offered:
+    for kind in (each for each in offered if each != "paint"):
         game.click(kind.capitalize())
         assert [tool.kind for tool in kept().tools] == [kind] and kept().begin()
         game.click(kind.capitalize())

@@ -97,11 +97,16 @@ def test_the_editor_takes_any_built_in_level_as_it_is(level):
 def test_every_goal_can_be_pictured_and_played_in_a_world_without_boids(dimensions):
     for name, kind in GOALS.items():
         species, height = 'species = "red",' * kind.has_species, ", 0.5" * (dimensions - 2)
+        relay = "relay = 0," if name == "relay" else ""
+        if relay and dimensions == 3:  # a relay works in 2D only
+            continue
+        parts = '{ kind = "relay", position = [0.5, 0.5] }' if relay else ""
         stars = [1, 2, 3] if kind.points else [3, 2, 1]
         level = f"""
             dimensions = {dimensions}
             world = {{ boids = 0 }}
-            goal = {{ kind = "{name}", {species} stars = {stars} }}
+            goal = {{ kind = "{name}", {species} {relay} stars = {stars} }}
+            parts = [{parts}]
             places = [{{ position = [0.2, 0.5{height}] }}, {{ position = [0.8, 0.5{height}] }}]
         """
         with Driver(open_level(level)) as game:

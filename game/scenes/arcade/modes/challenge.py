@@ -11,6 +11,7 @@ import pygame
 from game.arcade.budget import TuneBudget
 from game.arcade.challenge import MOST_STARS, Challenge, ChallengeReferee, Verdict, players_build, referee_in
 from game.arcade.goals import Grow, Herd, Meet
+from game.arcade.players_build import PlayersBuild
 from game.arcade.replay import Replay
 from game.arcade.rewards import Reward, unlocked
 from game.editing.tools import Tool, Workspace
@@ -32,7 +33,6 @@ from game.scenes.scene import Exit, Scene
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.editing import tuning
 from game.sim.editing.commands import Set
-from game.sim.entities import Entity
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges
 from game.ui import Button, Control, Counter, Dialog, Heading, Row, Slider, Tab
@@ -52,7 +52,7 @@ class ChallengeSetup:
     key: str | None = None  # the name that the stars are saved under: None for the usual one, "" to save none
     on_win: Callable[[Replay, Verdict], None] | None = None  # called after each run that earns a star
     back_label: str = "Challenges"  # of the button that leads to `back`
-    built: Sequence[Entity] | None = None  # what the player had placed before they went to watch the solution
+    built: PlayersBuild | None = None  # what the player had built before they went to watch the solution
 
 
 class ChallengeMode(GameMode):
@@ -94,9 +94,9 @@ class ChallengeMode(GameMode):
             self.workspace.load(self.challenge.built_with(self._first_build()))
             self._show_goal()
 
-    def _first_build(self) -> Sequence[Entity]:
+    def _first_build(self) -> PlayersBuild:
         """What is already in place when the player's turn starts."""
-        return self._setup.built or ()
+        return self._setup.built or PlayersBuild()
 
     def next_attempt(self) -> Simulation:
         """What the player has built stays in place, so that they can improve it."""
@@ -205,7 +205,7 @@ class ChallengeMode(GameMode):
     def counters(self) -> list[Control]:
         counters = [*self._goal_counters(), *self._danger_counters(), self._clock()]
         if self.challenge.goal.mode.counts_parts:
-            counters.append(Counter("Parts", lambda: len(self.referee.own_entities(self.state)), digits=1))
+            counters.append(Counter("Parts", lambda: self.referee.parts_used(self.state), digits=1))
         counters.append(Stars(self._stars_in_reach, tip="The stars that you would earn if you finished now"))
         return counters
 
@@ -213,10 +213,10 @@ class ChallengeMode(GameMode):
         goal = self.challenge.goal
 
         def done() -> str:
-            return f"{self.referee.progress.done}/{goal.needed}"
+            return goal.done_in_words(self.referee.progress.done)
 
         by_name: dict[str, Sequence[Control]] = {
-            "done": [Counter(goal.counted, done, ACCENT, digits=2 * len(str(goal.needed)) + 1)],
+            "done": [Counter(goal.counter_label, done, ACCENT, digits=len(goal.done_in_words(goal.needed)))],
             "points": [Counter(goal.points.capitalize(), lambda: self.referee.progress.points, digits=3)],
             "species": species_counters(self.workspace),
         }

@@ -1,6 +1,5 @@
 """The mode of a building puzzle: the player places parts, the world runs by itself, and each change restarts it."""
 
-import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,14 +7,13 @@ import pygame
 
 from game.arcade.challenge import players_build
 from game.arcade.goals import Fill, Meet
+from game.arcade.players_build import PlayersBuild
 from game.render.hud import Hud
 from game.render.palette import WARNING
 from game.scenes.arcade.mode import GameContext
 from game.scenes.arcade.modes.challenge import ChallengeMode
 from game.scenes.arcade.paths import PathPreview
-from game.sim.base.errors import InputError
 from game.sim.base.units import TICKS_PER_SECOND
-from game.sim.editing.commands import Place
 from game.sim.entities import FORCES, Entity
 from game.storage import puzzle_builds
 from game.ui import Button, Control, Pointer
@@ -28,7 +26,7 @@ class _FailedRun(NamedTuple):
     """The latest run, if it failed and the player has changed nothing since."""
 
     reason: str
-    build: list[Entity]  # the parts that the player had placed
+    build: PlayersBuild
     waiting: bool  # the run was rewound and paused, until the player changes something
 
 
@@ -38,7 +36,7 @@ class PuzzleMode(ChallengeMode):
     The build is kept when the puzzle is left, and is in place again when it is next opened.
     """
 
-    _kept: Sequence[Entity] = ()  # the build that was read from the disk
+    _kept = PlayersBuild()  # the build that was read from the disk
     _showing_kept = False  # the world is paused, so that the player can look at that build before it runs
     _dragging = False
     _has_tried = False  # some run has reached a verdict
@@ -50,7 +48,7 @@ class PuzzleMode(ChallengeMode):
             self._preview = PathPreview(context.workspace)
         super().enter(context)
 
-    def _first_build(self) -> Sequence[Entity]:
+    def _first_build(self) -> PlayersBuild:
         if self._key:  # a test from the level editor always starts empty
             with self.ui.reporting():
                 self._kept = self._parts_that_fit(puzzle_builds.load(self._key))
@@ -61,27 +59,23 @@ class PuzzleMode(ChallengeMode):
             self.context.playback.paused = True
         return self._kept
 
-    def _parts_that_fit(self, parts: Sequence[Entity]) -> list[Entity]:
+    def _parts_that_fit(self, build: PlayersBuild) -> PlayersBuild:
         """The parts that the level allows. It may have changed since they were kept."""
         trial = self.challenge.begin()
-        for part in parts:
-            with contextlib.suppress(InputError):
-                trial.do(Place(part))
-        fitting = players_build(trial)
-        if left_out := len(parts) - len(fitting):
+        if left_out := len(build.add_to(trial)):
             self.ui.toast(f"This level no longer allows {left_out} of the parts that you had placed.", bad=True)
-        return fitting
+        return players_build(trial)
 
     def leave(self) -> None:
         """Keep the build. One that is unchanged is not written, as another running game may have kept a newer one."""
         if self._key and not self.replay:
             build = players_build(self.simulation)
-            if build != list(self._kept):
+            if build != self._kept:
                 puzzle_builds.keep(self._key, build)
 
-    def _parts(self) -> list[Entity]:
-        """What the player has placed."""
-        return self.referee.own_entities(self.state)
+    def _parts(self) -> PlayersBuild:
+        """What the player has built."""
+        return self.referee.players_build(self.state)
 
     # Playing.
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pygame
 import pytest
 
+from game.arcade.players_build import PlayersBuild
 from game.scenes.level_editor.my_levels import open_level
 from game.sim.entities import Obstacle
 from game.storage import puzzle_builds
@@ -105,7 +106,7 @@ def test_a_level_of_ones_own_keeps_a_build_of_its_own(play):
     game.click("Start")
     wall = draw_a_wall(game)
     assert built(play(open_level(own))) == [wall]
-    assert puzzle_builds.load("bank-shot") == ()
+    assert puzzle_builds.load("bank-shot") == PlayersBuild()
 
 
 def test_a_damaged_build_is_set_aside(level):
@@ -121,7 +122,7 @@ def test_the_parts_that_a_level_no_longer_allows_are_left_out(level):
     wall = draw_a_wall(game := level("bank-shot"))
     game.press("esc")
     misfits = [Obstacle((0.5, 0.5)), replace(wall, position=(0.5, 0.5, 0.5)), replace(wall, half=(0.4, 0.0))]
-    puzzle_builds.keep("bank-shot", [*misfits, wall, wall, wall, wall])
+    puzzle_builds.keep("bank-shot", PlayersBuild((*misfits, wall, wall, wall, wall)))
     game = level("bank-shot")
     assert built(game) == [wall] * 3 and "no longer allows 4" in game.toasts()[-1]
 
