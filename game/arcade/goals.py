@@ -266,6 +266,10 @@ class Lead(Race, kind="lead"):
 class Survive(Goal, kind="survive"):
     """Keep every species alive until the time is up. The points are the fewest that any ever numbered."""
 
+    fewest_in_all: int = setting(
+        0, "The run is lost if fewer boids than this are left, of all species together.", 0, 10_000, curved=True
+    )
+
     counted = "Seconds"
     points = "lowest"
     counters = ("species", "points")
@@ -284,8 +288,13 @@ class Survive(Goal, kind="survive"):
         return f"none under {points:.0f}" if points > 1 else "none dies out"
 
     def failure_reason(self, state: State) -> str:
-        gone = (name for name, count in self._numbers(state).items() if not count)
-        return next((f"{name.capitalize()} died out." for name in gone), "")
+        numbers = self._numbers(state)
+        for name, count in numbers.items():
+            if not count:
+                return f"{name.capitalize()} died out."
+        if sum(numbers.values()) < self.fewest_in_all:
+            return f"Fewer than {self.fewest_in_all} were left in all."
+        return ""
 
     def chime(self, before: int, done: int) -> int | None:
         return None
