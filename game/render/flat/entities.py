@@ -295,15 +295,21 @@ class GatePainter(BarrierPainter[Gate]):
                 ink.disc(post, width / 2 + 1.5 * scale, SOLID_FILL, opacity)
             if passing:
                 sign = toward(_between(start, end, 0.5), forward, -width / 2 - 11 * scale)
-                self._draw_sign(canvas, passing, sign, forward - math.pi / 2, opacity)
+                along = forward - math.pi / 2
+                self._draw_sign(canvas, passing, sign, along, forward if gate.one_way else along, opacity)
 
-    def _draw_sign(self, canvas: EntityCanvas, species: list[int], centre: Pixel, along: float, opacity: float) -> None:
-        """A row of icons, on a plate so that they are not mistaken for boids."""
+    def _draw_sign(
+        self, canvas: EntityCanvas, species: list[int], centre: Pixel, along: float, heading: float, opacity: float
+    ) -> None:
+        """A row of icons, on a plate so that they are not mistaken for boids.
+
+        An icon looks like an arrow. So its `heading` is the way through a one-way gate, and along any other.
+        """
         spots = [toward(centre, along, (k - (len(species) - 1) / 2) * 17 * canvas.scale) for k in range(len(species))]
         for width, colour in ((23, SOLID_RIM), (20, SOLID_FILL)):
             canvas.ink.line(spots[0], spots[-1], width * canvas.scale, colour, opacity)
         for index, spot in zip(species, spots, strict=True):
-            canvas.add_icon(index, spot)
+            canvas.add_icon(index, spot, heading)
 
     def draw_outlined(self, canvas: EntityCanvas, entity: Gate, status: Status, colour: Colour) -> None:
         """The outline is a wider line, which the gate is drawn over."""

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import pygame
 
 from game.render import text
-from game.render.appearance import draw_icon, species_colour
+from game.render.appearance import icon, species_colour
 from game.render.flat.camera import Camera
 from game.render.flat.field import SOLID_FILL, SOLID_RIM
 from game.render.outfit import Outfit
@@ -62,7 +62,7 @@ class EntityCanvas:
         self._colour_blind = colour_blind
         self._outfit = outfit
         self._captions: list[tuple[str, Pixel, Colour]] = []
-        self._icons: list[tuple[int, Pixel]] = []  # a species' index, and where its icon goes
+        self._icons: list[tuple[int, Pixel, float]] = []  # a species' index, and its icon's place and heading
 
     def seconds_for(self, status: Status) -> float:
         """The time for an entity's animation. One that is switched off stands still."""
@@ -136,18 +136,18 @@ class EntityCanvas:
         drop = 0 if radius >= room * self.scale else radius + 11 * self.scale
         self._captions.append((words, (centre[0], centre[1] + drop), colour))
 
-    def add_icon(self, species: int, centre: Pixel) -> None:
-        self._icons.append((species, centre))
+    def add_icon(self, species: int, centre: Pixel, heading: float = 0.0) -> None:
+        self._icons.append((species, centre, round(heading, 1)))  # rounded, so that few pictures need caching
 
     def draw_labels(self, surface: pygame.Surface) -> None:
         """Draw the icons and captions. The view does this after it has drawn the boids, so that none covers them."""
         side = round(15 * self.scale)
         near = self.camera.viewport.inflate(100, 100)
         shapes = self._outfit.shapes(self.state)
-        for index, spot in self._icons:
+        for index, spot, heading in self._icons:
             if near.collidepoint(spot):
-                area = pygame.Rect(0, 0, side, side).move_to(center=spot)
-                draw_icon(surface, area, shapes[index], self.species_colour(index))
+                picture = icon(shapes[index], self.species_colour(index), max(side, 1), heading)
+                surface.blit(picture, picture.get_rect(center=spot))
         for words, (x, y), colour in self._captions:
             if near.collidepoint(x, y):
                 for drop, shade in ((1, NEAR_BLACK), (0, colour)):

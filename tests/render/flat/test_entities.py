@@ -82,6 +82,19 @@ def test_a_gate_shows_whom_it_passes_and_which_way(backend, way):
     assert not len(spots_of(view, BLUE))
 
 
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270, 30])
+@pytest.mark.parametrize("one_way", [True, False])
+def test_a_gates_badge_points_the_way_through_or_else_along_it(degrees, one_way):
+    along = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+    gate = dataclasses.replace(GATE, half=tuple((0.25 * along).tolist()), passes=("red",), one_way=one_way)
+    view = showing(gate)
+    view.scale = 3
+    offsets = spots_of(view, RED) - (300, 200)
+    badge = offsets[offsets @ gate.forward < -15]
+    ahead = (badge - badge.mean(axis=0)) @ (gate.forward if one_way else along)
+    assert np.mean(ahead**3) / ahead.std() ** 3 > 0.25  # an arrow is wide at its tail, and thins out toward its tip
+
+
 def test_a_nest_fades_as_it_empties_and_a_drain_shows_its_count(backend):
     view = showing(Nest((0.3, 0.5), species="blue"), Drain((1.2, 0.5)))
     full, before = len(spots_of(view, BLUE)), picture(view)
