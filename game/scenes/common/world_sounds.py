@@ -51,8 +51,7 @@ class WorldSounds:
 
 
 def _boosting(state: State) -> frozenset[int]:
-    pilot = state.pilot
-    return frozenset([pilot.id] if pilot and pilot.boosting and pilot.fuel > 0 else [])
+    return frozenset(pilot.id for pilot in state.pilots if pilot.boosting and pilot.fuel > 0)
 
 
 def _pressed(state: State) -> frozenset[tuple[int, int]]:
