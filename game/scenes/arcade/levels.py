@@ -4,6 +4,8 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 
+import pygame
+
 from game.arcade.challenge import MOST_STARS, Challenge
 from game.render.appearance import species_colour
 from game.render.palette import ACCENT, DIM, FIELD, PANEL
@@ -12,7 +14,7 @@ from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.arcade.markers import markers_for
 from game.scenes.arcade.rewards import rewards_card
 from game.scenes.arcade.stars import draw_stars
-from game.scenes.common.cards.card import ScenarioCard
+from game.scenes.common.cards.card import ScenarioCard, is_low
 from game.scenes.common.cards.grid import CardGridScene
 from game.scenes.common.cards.layouts import Cell, RowPerGroup
 from game.sim.model.species import new_species
@@ -51,11 +53,14 @@ class LevelCard(ScenarioCard):
         right = pen.area.right - 3
         words = "NEXT" if self.is_next else self.best
         width = pen.measure(words, 11, bold=True) + 14 if words else 0
-        pen.box((right - 54, 3, 54, 22), PANEL)
-        draw_stars(pen, (right - 27, 14), 14, self.stars)
+        height = 16 if is_low(pen) else 22
+        middle = 3 + height / 2
+        stars = pygame.FRect(0, 3, 2.5 * height, height).move_to(right=right)
+        pen.box(stars, PANEL)
+        draw_stars(pen, stars.center, 0.65 * height, self.stars)
         if words:
-            pen.box((3, 3, width, 22), ACCENT if self.is_next else PANEL)
-            pen.text(words, (10, 14), FIELD if self.is_next else DIM, 11, bold=True)
+            pen.box((3, 3, width, height), ACCENT if self.is_next else PANEL)
+            pen.text(words, (10, middle), FIELD if self.is_next else DIM, 11, bold=True)
 
 
 class LevelsScene(CardGridScene):

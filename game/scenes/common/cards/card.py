@@ -12,12 +12,13 @@ from game.render.views import view_for
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
 from game.ui import Action, Clickable
+from game.ui.widgets.control import SMALLEST_TYPE
 from game.ui.widgets.pen import Pen
 
 THUMBNAIL = (600, 400)  # pixels; the picture is shrunk to fit its card
 PREVIEW_TICKS = 20  # ticks before a first, rough picture, so that no card stays empty for long
 CAPTION = 82  # points of height for the title and the description below a picture
-_TITLE = 26  # points of height for a title that lies over a picture
+_LOW_CARD = 90  # points of height
 _LINES = 3  # the most lines that a card's description may take
 
 # The work of making a card's picture, in short steps. A step yields None, or a picture that replaces any earlier one.
@@ -55,13 +56,21 @@ class Card(Clickable):
             pen.surface.blit(_framed(self.picture, pen.rect(frame).size, pen.pixels(7)), pen.rect(frame))
         room = pen.area.width - 24
         if not self.caption:
-            width = min(pen.measure(self.label, 14, bold=True), room) + 18
-            pen.box((frame.x, frame.bottom - _TITLE, width, _TITLE), CONTROL if pen.focused else PANEL)
-            pen.text(self.label, (12, frame.bottom - _TITLE / 2), TEXT, 14, bold=True, room=room)
+            self._paint_title_over(pen, frame)
             return
         pen.text(self.label, (12, frame.bottom + 16), TEXT, 15, bold=True, room=room)
         for place, line in enumerate(self._description(pen, room)):
             pen.text(line, (12, frame.bottom + 35 + 16 * place), DIM, 12, room=room)
+
+    def _paint_title_over(self, pen: Pen, frame: pygame.FRect) -> None:
+        """Write the title on a plate in the picture's corner. A long one is made smaller before it is cut short."""
+        size: float = 12 if is_low(pen) else 14
+        height = 19 if is_low(pen) else 26
+        room = frame.width - 18
+        size, _ = pen.fit(self.label, room, (size, True), SMALLEST_TYPE)
+        width = min(pen.measure(self.label, size, bold=True), room) + 18
+        pen.box((frame.x, frame.bottom - height, width, height), CONTROL if pen.focused else PANEL)
+        pen.text(self.label, (12, frame.bottom - height / 2), TEXT, size, bold=True, room=room)
 
     def _description(self, pen: Pen, room: float) -> Sequence[str]:
         """As many whole sentences as fit. The tooltip has them all."""
@@ -106,6 +115,11 @@ class ScenarioCard(Card):
                 picture = pygame.Surface(THUMBNAIL, depth=32)
                 view.draw(picture, view.simulation.state, 1.0, Highlights(markers=tuple(self.markers(simulation))))
                 yield picture
+
+
+def is_low(pen: Pen) -> bool:
+    """Whether a card is so low that plates of the usual size would hide most of its picture."""
+    return pen.area.height < _LOW_CARD
 
 
 def _framed(picture: pygame.Surface, size: tuple[int, int], corner: int) -> pygame.Surface:
