@@ -57,7 +57,7 @@ def test_no_title_is_cut_short_in_the_smallest_window(play):
 @pytest.mark.slow
 def test_a_pad_reaches_the_rewards(play):
     game = play(LevelsScene())
-    for name in ("Y", "DPAD_RIGHT", "A"):
+    for name in ("Y", *["DPAD_RIGHT"] * 5, "DPAD_UP", "A"):
         button(game, name)
     assert game.ui.dialog.title == "Rewards"
 
