@@ -457,9 +457,10 @@ class ButtonBudget(SmallPartBudget):
 @stored("WireBudget")
 @dataclass(frozen=True)
 class WireBudget(PartBudget):
-    """Wires. Each starts at any source, and ends at one of the player's parts or at a thing that is `open`."""
+    """Wires. Each starts at a source that is not `sealed`, and ends at a player's part or at an `open` thing."""
 
     open: tuple[int, ...] = ()  # the ids of the level's things that take the player's wires
+    sealed: tuple[int, ...] = ()  # the ids of the level's sources at which none of them may start
 
     def covers(self, command: Command) -> bool:
         """A wire is laid by changing the thing at its end, so no command belongs to this tool alone."""

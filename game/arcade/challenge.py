@@ -161,6 +161,9 @@ class ChallengeReferee(Referee):
             raise InputError("The budget for the wire tool is used up." if allowed else "This level has no wires.")
         if not all(source in after and after[source].sends_signal for source, _ in wires):
             raise InputError("A wire starts at a sensor, a drain, a clock, a button or a relay.")
+        sealed = {id for tool in self.tools if isinstance(tool, WireBudget) for id in tool.sealed}
+        if any(source in sealed for source, _ in wires):
+            raise InputError("That is part of the challenge, and no wire of yours can start there.")
 
     def _check_only_wires_change(self, state: State, id: int, entity: Entity) -> None:
         """One of the level's things may gain and lose the player's wires, if it is open to them, and nothing else."""

@@ -139,6 +139,14 @@ def test_a_build_outside_the_budget_is_refused(plan, cause):
         built(*plan)
 
 
+def test_no_wire_starts_at_a_sealed_source():
+    level = challenges.from_text(WORKSHOP.replace("open = [1, 4, 6]", "open = [1, 4, 6]\nsealed = [2]"))
+    assert challenges.from_text(level_export.text(level)).tools == level.tools
+    built(Wire(3, 4), level=level)
+    with pytest.raises(InputError, match="no wire of yours can start there"):
+        built(Wire(2, 4), level=level)
+
+
 def test_an_open_thing_takes_wires_and_no_other_change():
     simulation = LEVEL.begin()
     door = simulation.state.entities[1]

@@ -65,6 +65,7 @@ def mended(tools: Iterable[Budget], world: Scenario, goal: Goal) -> tuple[Budget
         if isinstance(tool, WireBudget):
             can_be_open = things_of(world).keys() - ({goal.relay} if isinstance(goal, TurnOn) else set())
             tool = replace(tool, open=tuple(id for id in tool.open if id in can_be_open))
+            tool = replace(tool, sealed=tuple(id for id in tool.sealed if id in things_of(world)))
         if tool.kind in kinds and tool.species_name in ("", *names) and not _refers_to_nothing(tool, world):
             kept[tool.kind, tool.variant] = tool
     return tuple(kept.values())

@@ -187,8 +187,8 @@ def _tool(table: Table, scenario: Scenario, goal: Goal) -> Budget:
         kinds = emitter_kinds(scenario.kinds)
         tool = tool.of_kind(kinds[table.choice("emits", (name for name in kinds if name != "fog"), "water")])
     elif isinstance(tool, WireBudget):
-        other_keys.append("open")
-        tool = dataclasses.replace(tool, open=_open_things(table, scenario, goal))
+        other_keys += ["open", "sealed"]
+        tool = WireBudget(kind, open=_open_things(table, scenario, goal), sealed=_things_in(table, "sealed", scenario))
     elif isinstance(tool, PaintBudget):
         other_keys.append("layer")
         layers = [each.name for each in scenario.layers]
@@ -220,11 +220,17 @@ def _tool(table: Table, scenario: Scenario, goal: Goal) -> Budget:
 def _open_things(table: Table, scenario: Scenario, goal: Goal) -> tuple[int, ...]:
     if scenario.dimensions != 2:
         raise table.error("A wire works in 2D only.")
-    ids = set(ids_in(table, "open"))
-    if strays := ids - things_of(scenario).keys():
-        raise table.error(f"open lists {min(strays)}, but nothing has that id.")
+    ids = _things_in(table, "open", scenario)
     if isinstance(goal, TurnOn) and goal.relay in ids:
         raise table.error("The goal's relay cannot be open to the player's wires.")
+    return ids
+
+
+def _things_in(table: Table, key: str, scenario: Scenario) -> tuple[int, ...]:
+    """The ids that a key lists, in order. Each must be the id of one of the level's things."""
+    ids = set(ids_in(table, key))
+    if strays := ids - things_of(scenario).keys():
+        raise table.error(f"{key} lists {min(strays)}, but nothing has that id.")
     return tuple(sorted(ids))
 
 

@@ -62,6 +62,6 @@ def _keys(record: Goal | Budget) -> dict[str, object]:
             names["relay"] = record.relay
         case TapBudget():
             names["emits"] = record.emitter.kind
-        case WireBudget() if record.open:
-            names["open"] = record.open
+        case WireBudget():
+            names |= {key: fields[key] for key in ("open", "sealed") if fields[key]}
     return names | {key: value for key, value in record.values().items() if value or record.declared()[key].default}
