@@ -13,11 +13,17 @@ import numpy as np
 
 from game.app.loop import App
 from game.app.window import DEFAULT_SIZE
+from game.arcade.bots.versus import STRENGTHS
+from game.arcade.versus.flocks import SEATS
 from game.cli.options import add_world_arguments, values_of, whole_number
 from game.compute import accelerator
+from game.scenes.arcade.versus.round import VersusScene
+from game.scenes.arcade.versus.seats import Seat
+from game.scenes.common.world import WorldScene
 from game.scenes.sandbox.scene import SandboxScene
-from game.sim.base.errors import brief
+from game.sim.base.errors import InputError, brief
 from game.sim.base.units import DT
+from game.storage.toml import scenarios
 from game.storage.worlds import open_world
 from game.ui.widgets.pen import SMALLEST_WINDOW
 
@@ -48,7 +54,7 @@ def _size(text: str) -> tuple[int, int]:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the median frame, its 99th percentile, and the median of each of its parts, in milliseconds."""
-    scene = SandboxScene(open_world(arguments.what, arguments.seed, values_of(arguments.set)).simulation)
+    scene = _scene_for(arguments)
     accelerator.prepare()
     with _temporary_home():
         times = 1000 * np.array(_timed_frames(scene, arguments.frames, arguments.size))
@@ -69,10 +75,21 @@ def run(arguments: argparse.Namespace) -> None:
             print(f"{name.replace('_', ' '):<14}{value}")
 
 
-def _timed_frames(scene: SandboxScene, frames: int, size: tuple[int, int]) -> list[tuple[float, ...]]:
+def _scene_for(arguments: argparse.Namespace) -> WorldScene:
+    """A world in the sandbox, or for Versus a round between three bots."""
+    if not scenarios.names_versus(arguments.what):
+        return SandboxScene(open_world(arguments.what, arguments.seed, values_of(arguments.set)).simulation)
+    if arguments.set:
+        raise InputError("Versus is the same for everybody, so it takes no --set.")
+    return VersusScene([Seat(strength=STRENGTHS[1]) for _ in range(SEATS)], arguments.seed or 0)
+
+
+def _timed_frames(scene: WorldScene, frames: int, size: tuple[int, int]) -> list[tuple[float, ...]]:
     """For each frame, the seconds that it took in all, on its one tick, on drawing and on the interface."""
 
     def frame() -> tuple[float, ...]:
+        if isinstance(scene, VersusScene) and scene.mode.is_over():
+            scene.restart()
         start = time.perf_counter()
         scene.workspace.view.tour()
         parts = app.frame([], DT)

@@ -35,6 +35,10 @@ SECTIONS: tuple[tuple[str, str, type[Settings]], ...] = (
     ("Bug problem", "With `bugs`, or `play bugs --set sides=10`.", PursuitSettings),
     ("Bug picture", "With `--set`, for `bugs` or `play bugs`.", PursuitLook),
 )
+_NOT_SCENARIOS = {
+    "bugs": "The bug problem: each bug walks toward the next.",
+    "versus": "A game for up to three players. It works with play and bench only.",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _plain() -> Iterator[str]:
     yield "Built-in names"
     about = {name: scenarios.load(name).about for name in scenarios.built_in()}
-    for name, text in sorted((about | {"bugs": "The bug problem: each bug walks toward the next."}).items()):
+    for name, text in sorted((about | _NOT_SCENARIOS).items()):
         yield _entry(name, text)
     yield f"\nKinds of emitter\n  {', '.join(emitter_kinds())}"
     for title, usage, owner in SECTIONS:

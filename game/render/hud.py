@@ -60,11 +60,18 @@ class Hud:
 
     Words stand in rows along the top edge. They avoid the `markers`, and fade as the pilot comes near.
     The gauges and the combo stand on the bottom edge, clear of the `entrances` through which hunters come in.
+    A HUD that is `shared` by several players singles out no pilot.
     """
 
     def __init__(
-        self, surface: pygame.Surface, view: View, markers: Sequence[Marker] = (), entrances: Sequence[Marker] = ()
+        self,
+        surface: pygame.Surface,
+        view: View,
+        markers: Sequence[Marker] = (),
+        entrances: Sequence[Marker] = (),
+        shared: bool = False,
     ) -> None:
+        self._shared = shared
         self.surface = surface
         self.view = view
         self._markers = self._circles(markers)
@@ -78,7 +85,7 @@ class Hud:
     def _pilot(self) -> tuple[float, float] | None:
         state = self.view.simulation.state
         row = state.pilot_row
-        return None if row is None else self.view.to_screen(tuple(state.boids.position[row].tolist()))
+        return None if row is None or self._shared else self.view.to_screen(tuple(state.boids.position[row].tolist()))
 
     def _circles(self, markers: Sequence[Marker]) -> list[_Circle]:
         """Where the markers are on the screen. Those behind the camera are left out."""
@@ -182,7 +189,7 @@ class Hud:
 
     def fuel(self) -> None:
         """Show the boost gauge, if there is a pilot."""
-        if pilot := self.view.simulation.state.pilot:
+        if not self._shared and (pilot := self.view.simulation.state.pilot):
             self.gauge("BOOST", pilot.fuel, WARNING if pilot.fuel < LOW_FUEL else ACCENT if pilot.boosting else TEXT)
 
     def popup(self, popup: Popup, now: float) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from game.render.palette import Colour, rgb
 from game.scenes.arcade.score_attack import ScoreAttackScene
+from game.scenes.arcade.versus.lobby import LobbyScene
 from game.scenes.bugs.scene import BugScene
 from game.scenes.level_editor.my_levels import AllLevelsScene, open_level
 from game.scenes.level_editor.scene import LevelEditorScene
@@ -29,7 +30,11 @@ def scene_for(
     rule_files: Sequence[RuleFile] = (),
 ) -> Scene:
     """The scene for a built-in name or any kind of file, with these settings changed. It needs no window."""
-    path = None if scenarios.names_bug_problem(what) else scenarios.locate(what, also=["bugs"])
+    if scenarios.names_versus(what):
+        if values or rule_files:
+            raise InputError("Versus is the same for everybody, so it takes no --set and no --rule.")
+        return LobbyScene(seed)
+    path = None if scenarios.names_bug_problem(what) else scenarios.locate(what, also=["bugs", "versus"])
     if path and challenges.is_level(path):
         check_level_unchanged(seed, values, rule_files)
         return open_level(path)
@@ -78,4 +83,5 @@ ENTRIES = [
     MenuEntry("Terrarium", "Flocks of paper planes, in 3D", "plane", rgb("#4A9EFF"), _opens("terrarium")),
     MenuEntry("Challenges", "Short levels, with three stars in each", "star", rgb("#FFC857"), AllLevelsScene),
     MenuEntry("Score attack", "Lead a flock through endless waves", "bolt", rgb("#96F582"), ScoreAttackScene),
+    MenuEntry("Versus", "Up to three players, each hunting the next", "flock", rgb("#3FE0D0"), LobbyScene),
 ]

@@ -7,6 +7,7 @@
     router      decides whether a control or the world gets the mouse input/pointer.py
     navigation  knows which controls have the keyboard focus          input/navigation.py
     steering    tells a scene which way the player is steering        input/steering.py
+    devices     tells several players' input apart                    input/devices.py
     editor      lets the player type a value                          input/text_editor.py
     actions     runs the function that is bound to a key or a button  actions.py
     dialogs     keeps the stack of open dialogs                       dialog_stack.py
@@ -26,6 +27,7 @@ from game.ui.actions import Actions
 from game.ui.dialog_stack import DialogStack
 from game.ui.help import HelpCard
 from game.ui.input.card_guard import CardGuard
+from game.ui.input.devices import Devices
 from game.ui.input.dispatcher import EventDispatcher
 from game.ui.input.gamepad import Gamepad
 from game.ui.input.keys import Keyboard, key_lines
@@ -66,6 +68,7 @@ class Interface:
 
         self.keyboard = Keyboard()
         self.gamepad = Gamepad()
+        self.devices = Devices(self.gamepad)
         self.guard = CardGuard(self.dialogs)
         self.router = MouseRouter(self)
         self.navigation = Navigation(self.dialogs, lambda: self.panels)
@@ -194,6 +197,7 @@ class Interface:
         self.frame.view = self.area
         self.notes.frame = self.frame
         self.navigation.reset()
+        self.devices.reset()
         self.focused = None
         self.router.on_world = scene.point
         self._scene = scene

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.arcade.onslaught.field import Rows, by_distance, entry_points, place_of, release_toward, rows_near
-from game.sim.base.units import TICKS_PER_SECOND, Point
+from game.sim.base.units import Point
 from game.sim.base.vectors import as_vectors, dot, length, unit
 from game.sim.model.state import CALL, State
 
@@ -11,7 +11,6 @@ SEATS = 3
 SMALLEST_FLOCK = 100  # a flock that falls below this gets newcomers
 NEWCOMERS = 10  # arrive together
 ENTRY_RADIUS = 0.05  # of the disc on which they arrive
-SHIELD = 3 * TICKS_PER_SECOND // 2  # for how long a newcomer can neither catch nor be caught
 HOMING = np.float32(0.2)  # how hard a stray is turned toward its pilot in each tick
 DARTS = 24  # the followers that one fling throws
 DART_SPEED = 0.95
@@ -89,7 +88,7 @@ def safest_entry(state: State, seat: int) -> Point:
 
 
 def bring_in(state: State, seat: int, count: int, entry: Point) -> None:
-    """Add shielded newcomers to a flock. As many leave the largest flock, so the number of boids stays the same."""
+    """Add newcomers to a flock. As many leave the largest flock, so the number of boids stays the same."""
     largest = int(np.bincount(state.boids.species, minlength=SEATS).argmax())
     rows = flock_of(state, largest)
     leader = row_of(state, largest)
@@ -98,5 +97,4 @@ def bring_in(state: State, seat: int, count: int, entry: Point) -> None:
     stays[farthest_last[-count:]] = False
     state.keep_boids(stays)
     release_toward(state, seat, count, entry, ENTRY_RADIUS, (state.size[0] / 2, state.size[1] / 2))
-    # A boid that is recovering from a catch is out of play. So a shield is a recovery that ends later.
-    state.boids.caught_at[-count:] = state.tick + SHIELD - state.recovery_ticks
+    state.boids.caught_at[-count:] = state.tick  # like a boid that was just caught, each is out of play for a moment

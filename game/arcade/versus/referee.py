@@ -166,7 +166,6 @@ def begin(ground: Scenario, seed: int, rules_version: int = RULES_VERSION) -> Si
     scenario = dataclasses.replace(ground, flocks=dealt)
     state = scenario.start(seed, rules_version)
     state.referee = Round()
-    state.boids.caught_at[:] = flocks.SHIELD - state.recovery_ticks
     for seat in range(SEATS):
         rows = flocks.flock_of(state, seat)
         middle = np.multiply(places[seat], state.size)

@@ -242,7 +242,9 @@ class GameScene(WorldScene):
     def highlights(self) -> Highlights:
         """The mode's markers and, unless a card is open, the preview of the chosen tool."""
         shown = Highlights() if self.ui.dialog else super().highlights()
-        return dataclasses.replace(shown, markers=(*self.mode.markers(), *shown.markers))
+        return dataclasses.replace(
+            shown, markers=(*self.mode.markers(), *shown.markers), pilots=not self.mode.is_shared
+        )
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
         if self.time.countdown or self._banner:
@@ -254,7 +256,8 @@ class GameScene(WorldScene):
         self.mode.draw_over_world(world, blend)
         self.effects.draw_bursts(world, camera, now)
         if not (self.ui.blocked or self._banner):
-            hud = Hud(world, camera, [each for each in self.mode.markers() if each.filled], self.mode.entrances())
+            zones = [each for each in self.mode.markers() if each.filled]
+            hud = Hud(world, camera, zones, self.mode.entrances(), self.mode.is_shared)
             self.effects.draw_feedback(hud, now)
             if not self.mode.is_over():
                 hud.fuel()

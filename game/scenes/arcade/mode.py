@@ -49,6 +49,7 @@ class GameMode(ABC):
     countdown_beat = TICKS_PER_SECOND // 2  # ticks for each number of the countdown
     ends_with_banner = False  # the last card is a banner with the world below it, and not a modal dialog
     hides_fallen_pilot = False  # once the game is over, the pilot's boid is not drawn
+    is_shared = False  # by several players, so that the mode marks the pilots itself
     starts_paused = False
 
     context: GameContext  # set by `enter`

@@ -22,6 +22,8 @@ def built_in() -> tuple[Scenario, ...]:
         starts = table.numbers("starts", 2).tolist()
         flocks = tuple(Flock(name, tuple(start), aligned=False) for name, start in zip(names, starts, strict=True))
         title = table.text("title")
-        return dataclasses.replace(arena, title=title, hint=table.text("advice"), entities=things, ids=ids, flocks=flocks)
+        return dataclasses.replace(
+            arena, title=title, hint=table.text("advice"), entities=things, ids=ids, flocks=flocks
+        )
 
     return tuple(map(ground, Table.read(asset("versus", "grounds.toml")).tables("grounds")))

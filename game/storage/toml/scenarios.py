@@ -54,6 +54,10 @@ def names_bug_problem(what: PathLike) -> bool:
     return isinstance(what, str) and what.strip().lower() == "bugs"
 
 
+def names_versus(what: PathLike) -> bool:
+    return isinstance(what, str) and what.strip().lower() == "versus" and not os.path.isfile(what)
+
+
 def locate(what: PathLike, also: Iterable[str] = ()) -> Path:
     """The file that a built-in name or a path stands for.
 
@@ -66,6 +70,8 @@ def locate(what: PathLike, also: Iterable[str] = ()) -> Path:
         if what == path.stem and not os.path.isfile(path):
             if names_bug_problem(what):
                 raise InputError("The bug problem is not a scenario: see 'flockyard bugs --help', or game.Pursuit.")
+            if names_versus(what):
+                raise InputError("Versus is a game, and not a scenario: open it with 'flockyard play versus'.")
             raise unknown("built-in name or file", what, sorted([*built_in(), *also]))
     return path
 

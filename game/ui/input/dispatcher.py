@@ -8,6 +8,7 @@ import pygame
 from game.ui.actions import Actions
 from game.ui.dialog_stack import DialogStack
 from game.ui.input.card_guard import CardGuard
+from game.ui.input.devices import Devices
 from game.ui.input.focus import ARROWS
 from game.ui.input.gamepad import GAMEPAD_EVENTS, Gamepad
 from game.ui.input.keys import KEYS, Keyboard, action_for, is_command
@@ -24,6 +25,7 @@ class DispatcherHost(Host, Protocol):
     """The parts of the interface that can get an event."""
 
     actions: Actions
+    devices: Devices
     dialogs: DialogStack
     editor: TextEditor
     gamepad: Gamepad
@@ -57,9 +59,21 @@ class EventDispatcher:
         ui = self._ui
         if event.type in GAMEPAD_EVENTS:
             steering = ui.keyboard.steering and not (ui.blocked or ui.navigation.has_window_focus)
-            for key_event in ui.gamepad.take(event, steering):
-                self.handle(key_event)
-            return
+            key_events = ui.gamepad.take(event, steering)
+            if not self._gives_seat(event):
+                for key_event in key_events:
+                    self._route(key_event)
+        elif not self._gives_seat(event):
+            self._route(event)
+
+    def _gives_seat(self, event: pygame.Event) -> bool:
+        """Whether a player has taken a seat with this press. Such a press does nothing else."""
+        taken = self._ui.devices.take(event)
+        self._ui.dirty |= taken
+        return taken
+
+    def _route(self, event: pygame.Event) -> None:
+        ui = self._ui
         if event.type >= pygame.USEREVENT or event.type == pygame.FINGERMOTION:
             return  # pygame_gui's own events and finger movements only repeat what other events have reported
         if ui.guard.ignores(event):
@@ -94,6 +108,7 @@ class EventDispatcher:
         """End every drag and key press. This is for when their releases will not come, as after losing the focus."""
         self._ui.keyboard.release_all()
         self._ui.gamepad.release_all()
+        self._ui.devices.release_all()
         with self._ui.reporting():
             self._ui.router.release_all()
 

@@ -27,10 +27,9 @@ _KEYS = {
     pygame.CONTROLLER_BUTTON_B: (pygame.K_ESCAPE, pygame.KSCAN_ESCAPE),
     pygame.CONTROLLER_BUTTON_START: _PAUSE,
     pygame.CONTROLLER_BUTTON_Y: (pygame.K_F6, pygame.KSCAN_F6),
-    pygame.CONTROLLER_BUTTON_X: _FLING,
-    pygame.CONTROLLER_BUTTON_LEFTSHOULDER: _FLING,
 }
 _BOOSTERS = (pygame.CONTROLLER_BUTTON_A, pygame.CONTROLLER_BUTTON_RIGHTSHOULDER)
+_FLINGERS = (pygame.CONTROLLER_BUTTON_X, pygame.CONTROLLER_BUTTON_LEFTSHOULDER)
 
 
 def start() -> None:
@@ -40,7 +39,7 @@ def start() -> None:
 
 
 class Gamepad:
-    """The state of all the pads, merged as if they were one. It is learned from events, and never polled."""
+    """The state of the pads. It is learned from events, and never polled. Most scenes treat all the pads as one."""
 
     def __init__(self) -> None:
         self._pads: list[controller.Controller] = []  # a pad sends events only while it is kept open
@@ -57,16 +56,33 @@ class Gamepad:
 
     @property
     def stick(self) -> tuple[float, float]:
+        return self.stick_of(None)
+
+    @property
+    def boost(self) -> bool:
+        return self.boosts(None)
+
+    def is_present(self, pad: int) -> bool:
+        """Whether this pad has been used, and not pulled out since."""
+        return pad in self._used
+
+    # In the next four methods, a `pad` of None stands for any pad.
+
+    def stick_of(self, pad: int | None) -> tuple[float, float]:
         """The left stick as (right, down). Its length grows from 0, at the edge of the dead zone, to 1."""
-        x, y = self._axis(pygame.CONTROLLER_AXIS_LEFTX), self._axis(pygame.CONTROLLER_AXIS_LEFTY)
+        x, y = self._axis(pygame.CONTROLLER_AXIS_LEFTX, pad), self._axis(pygame.CONTROLLER_AXIS_LEFTY, pad)
         length = math.hypot(x, y)
         gain = min((length - DEAD_ZONE) / (1 - DEAD_ZONE), 1) / length if length > DEAD_ZONE else 0.0
         return x * gain, y * gain
 
-    @property
-    def boost(self) -> bool:
-        pressed = any(button in _BOOSTERS for _, button in self._buttons)
-        return pressed or self._axis(pygame.CONTROLLER_AXIS_TRIGGERRIGHT) > RELEASE_AT
+    def is_down(self, pad: int | None, *buttons: int) -> bool:
+        return any(button in buttons and pad in (None, owner) for owner, button in self._buttons)
+
+    def boosts(self, pad: int | None) -> bool:
+        return self.is_down(pad, *_BOOSTERS) or self._axis(pygame.CONTROLLER_AXIS_TRIGGERRIGHT, pad) > RELEASE_AT
+
+    def flings(self, pad: int | None) -> bool:
+        return self.is_down(pad, *_FLINGERS) or self._axis(pygame.CONTROLLER_AXIS_TRIGGERLEFT, pad) > RELEASE_AT
 
     def take(self, event: pygame.Event, steering: bool) -> list[pygame.Event]:
         """Record one of `GAMEPAD_EVENTS`, and return the key presses and releases that it stands for.
@@ -96,7 +112,7 @@ class Gamepad:
         self._keys = {_KEYS[button] for _, button in self._buttons if button in _KEYS}
         if self._arrow and not steering:
             self._keys.add(self._arrow)
-        if self._axis(pygame.CONTROLLER_AXIS_TRIGGERLEFT) > RELEASE_AT:
+        if self.flings(None):
             self._keys.add(_FLING)
         released = before - self._keys
         pressed = {*(self._keys - before), *tapped}
@@ -112,8 +128,9 @@ class Gamepad:
         self._arrow = None
         self._keys = set()
 
-    def _axis(self, wanted: int) -> float:
-        return max((value for (_, axis), value in self._axes.items() if axis == wanted), key=abs, default=0.0)
+    def _axis(self, wanted: int, pad: int | None) -> float:
+        values = (value for (owner, axis), value in self._axes.items() if axis == wanted and pad in (None, owner))
+        return max(values, key=abs, default=0.0)
 
     def _follow_stick(self) -> None:
         x, y = self.stick
