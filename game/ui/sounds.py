@@ -96,7 +96,8 @@ def _flutter(age: NDArray[np.floating], rate: float, seed: int) -> NDArray[np.fl
     Multiplying a tone by it is ring modulation, which spreads the tone into a band of noise about `rate` Hz wide.
     """
     values = np.random.default_rng(seed).uniform(-1, 1, math.ceil(age[-1] * rate) + 1)
-    return np.interp(age * rate, np.arange(len(values)), values)
+    curve: NDArray[np.float64] = np.interp(age * rate, np.arange(len(values)), values)
+    return curve
 
 
 class Speaker:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from game.arcade.rewards import REWARDS, Reward
 from game.render.appearance import draw_icon
 from game.render.outfit import Outfit
@@ -16,7 +14,7 @@ from game.ui.widgets.pen import Pen, Ruler
 
 ACROSS = 3  # rewards side by side
 PREVIEW_SPEED = 80  # points a second, which sets the length of a trail in a picture
-PREVIEW_FLOCK = ((-40, 20), (-22, 42), (-48, 64))  # points from the top right corner
+PREVIEW_FLOCK = ((-10, 20), (4, 42), (-16, 64))  # in points: how far ahead each boid is, and how far down
 PREVIEW_SIZE = 24  # points
 TRAIL_PIECES = 12
 NOTE = "Stars unlock looks for your flock, in the levels and in score attack. Click one to put it on or take it off."
@@ -45,12 +43,12 @@ class _Preview(Control):
         pen.box(pen.area, ground, 10)
         length = PREVIEW_SPEED * (self._reward.trail or Display().trail_length)
         for offset, y in PREVIEW_FLOCK:
-            x = pen.area.right + offset
+            x = pen.area.centerx + length / 2 + offset
             ink = Strokes()
             for piece in range(TRAIL_PIECES):
-                start, end = (np.array([x - length * k / TRAIL_PIECES, y]) * pen.scale for k in (piece, piece + 1))
+                start, end = (((x - length * k / TRAIL_PIECES) * pen.scale, y * pen.scale) for k in (piece, piece + 1))
                 left = 1 - piece / TRAIL_PIECES
-                ink.line(tuple(start), tuple(end), (1 + 2 * left) * pen.scale, mix(ground, self._colour, 0.6 * left))
+                ink.line(start, end, (1 + 2 * left) * pen.scale, mix(ground, self._colour, 0.6 * left))
             ink.paint(pen.surface)
             area = pen.rect((x - PREVIEW_SIZE / 4, y - PREVIEW_SIZE / 2, PREVIEW_SIZE, PREVIEW_SIZE))
             draw_icon(pen.surface, area, self._reward.shape or "arrow", self._colour)

@@ -51,6 +51,6 @@ def test_each_reward_has_a_picture_of_its_own_and_a_click_on_it_puts_it_on(play)
     areas = [game.find(reward.name).rect.move(0, -60) for reward in REWARDS]
     pictures = [pygame.surfarray.array3d(game.app.shell.screen.subsurface(area))[:, :, 0] > 90 for area in areas]
     for first, second in itertools.combinations(pictures, 2):
-        assert np.count_nonzero(first[-120:] != second[-120:]) > 10
+        assert np.count_nonzero(first[:180] != second[:180]) > 10
     game.click(areas[2].center)
     assert Trophies.load().worn() == [REWARDS[2]]
