@@ -50,6 +50,7 @@ KEYS = {
     "follow": Key("F", "Follow the selection"),
     "fly": Key("P", "Fly a boid yourself"),
     "fling": Key("X J", "Fling your followers"),
+    "hint": Key("T", "Ask for a hint in a puzzle"),
     "home": Key("Home 0", "Bring everything into view"),
     "select_all": Key("Ctrl+A", "Select everything"),
     "rotate_left": Key("Q", "Turn the selection left", repeats=True),
