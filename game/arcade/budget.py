@@ -87,7 +87,7 @@ class Budget(Settings, ABC):
         """The tool and its amount, as the briefing lists them."""
 
     def limit_in_words(self, width: float) -> str:
-        """A sentence that gives the tool's greatest length as a share of the world's `width`, or "" if it has none."""
+        """A sentence on the tool's limit, or "" if it has none. A length is given as a share of the world's `width`."""
         return ""
 
 
@@ -465,6 +465,9 @@ class WireBudget(PartBudget):
     def covers(self, command: Command) -> bool:
         """A wire is laid by changing the thing at its end, so no command belongs to this tool alone."""
         return False
+
+    def limit_in_words(self, width: float) -> str:
+        return f"A wire ends at one of your parts{' or at a green socket' if self.open else ''}, and counts as a part."
 
 
 @stored("PaintBudget")

@@ -23,6 +23,7 @@ from game.sim.editing.differences import unwired
 from game.sim.editing.layer_commands import Paint, RemoveStroke
 from game.sim.entities import Entity
 from game.sim.model.build import Build
+from game.sim.model.layer import BrushStroke
 from game.sim.model.state import Catches, Referee, State
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
@@ -67,6 +68,10 @@ class ChallengeReferee(Referee):
         """The entities that the player has placed."""
         return [entity for id, entity in state.entities.items() if id >= self.fixed]
 
+    def own_strokes(self, world: State | Build) -> tuple[BrushStroke, ...]:
+        """The strokes that the player has painted."""
+        return () if self.fixed_strokes is None else world.strokes[self.fixed_strokes :]
+
     def players_build(self, world: State | Build) -> PlayersBuild:
         """What the player has added to the level, without any force that they are only holding."""
         entities = world.built_entities if isinstance(world, State) else world.entities
@@ -76,13 +81,11 @@ class ChallengeReferee(Referee):
             Connection(names.get(source, source), names.get(target, target), source in entities[target].inverted_wires)
             for source, target in self._own_wires(entities)
         )
-        strokes = () if self.fixed_strokes is None else world.strokes[self.fixed_strokes :]
-        return PlayersBuild(tuple(entities[id].rewired({}) for id in own), tuple(wires), strokes)
+        return PlayersBuild(tuple(entities[id].rewired({}) for id in own), tuple(wires), self.own_strokes(world))
 
     def parts_used(self, state: State) -> int:
         """Each placed thing, each wire and each stroke of paint is one part."""
-        strokes = 0 if self.fixed_strokes is None else len(state.strokes) - self.fixed_strokes
-        return len(self.own_entities(state)) + len(self._own_wires(state.entities)) + strokes
+        return len(self.own_entities(state)) + len(self._own_wires(state.entities)) + len(self.own_strokes(state))
 
     def is_own_wire(self, source: int, target: int) -> bool:
         """Whether a wire between these two things is, or would be, one of the player's."""
@@ -106,7 +109,7 @@ class ChallengeReferee(Referee):
             case WireBudget():
                 return tool.count - len(self._own_wires(state.entities))
             case PaintBudget():
-                return tool.count - sum(each.layer == tool.layer for each in state.strokes[self.fixed_strokes :])
+                return tool.count - sum(each.layer == tool.layer for each in self.own_strokes(state))
             case SpawnBudget():
                 return tool.count - self.released
         return 1
@@ -275,7 +278,7 @@ class ChallengeReferee(Referee):
 
 @dataclass(frozen=True)
 class Hint:
-    """A line of advice that is shown during play."""
+    """A line of advice. A live level shows it during play. A puzzle gives it on request, and ignores `until`."""
 
     text: str
     until: str | float = 1.0  # shown until this kind of tool has been tried, or this fraction of the goal is done

@@ -38,7 +38,7 @@ def forecasting(like: State, entities: Iterable[Entity]) -> Iterator[Paths]:
     Edit(dict(enumerate(single_shot))).apply(state)
     paths: Paths = [[] for _ in state.sources]
     yield paths
-    for _ in range(LONGEST):
+    for _ in range(LONGEST if paths else 0):
         advance(state, {}, None, lambda: None)
         live = state.particles.live
         if not (abs(live[VELOCITY]) > AT_REST).any() and state.tick > TICKS_PER_SECOND:

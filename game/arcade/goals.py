@@ -25,7 +25,7 @@ RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # how long flockmates still score at a r
 MEETING_DISTANCE = 0.012  # world units; bugs that are this close together have met
 TRACK_INTERVAL = 5  # ticks between the points of a bug's track
 LONGEST_LABEL = 20  # characters; a longer one would not fit in the top bar
-RELAY_RING = 1.8  # the radius of the ring round a goal's relay, as a multiple of the relay's own
+RELAY_RING = 1.4  # the radius of the ring round a goal's relay, as a multiple of the relay's own
 
 
 def _crosses(wall: Barrier, points: Vectors, centre: Point) -> Flags:
@@ -390,15 +390,11 @@ class TurnOn(Goal, kind="relay"):
         return replace(progress, done=min(int(self.needed * share), self.needed - 1), since=state.tick)
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
-        """A ring round the relay, and one round each drain and sensor that has to reach a count for it."""
-        shares: dict[int, float] = {}
-        _readiness(state, self.relay, shares)
-        relay = state.entities[self.relay]
-        zones = [Zone(relay.position, RELAY_RING * relay.radius, share=progress.done / self.needed)]
-        for id, share in shares.items():
-            if isinstance(counter := origin.entities.get(id), Drain | Sensor):
-                zones.append(Zone(counter.position, counter.radius, share=share))
-        return zones
+        """A ring round the relay. The drains and the sensors that feed it show their own counts."""
+        relay = state.entities.get(self.relay)
+        if not isinstance(relay, Relay):  # the level editor has just removed it
+            return []
+        return [Zone(relay.position, RELAY_RING * relay.radius, share=progress.done / self.needed)]
 
     def chime(self, before: int, done: int) -> int | None:
         """A note is played only for each further tenth."""

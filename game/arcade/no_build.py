@@ -67,6 +67,14 @@ class NoBuildZone:
         gaps = (passing_distance((x - middle[0], y - middle[1], 0.0), step, half) for middle, half in sides)
         return min(map(float, gaps)) - self.radius
 
+    def touches(self, path: Sequence[Point], radius: float, space: Space) -> bool:
+        """Whether a disc would touch it as it slides along a path of one or more points."""
+        for image in _images(path, space):
+            segments = itertools.pairwise(image if len(image) > 1 else image * 2)
+            if any(self.distance_to(start, end) <= radius for start, end in segments):
+                return True
+        return False
+
 
 def check_entity(zones: Sequence[NoBuildZone], entity: Entity, space: Space) -> None:
     """Raise `NoBuildError` if an entity's body is in a zone. The pull of a force or a fan may reach into one."""
@@ -81,12 +89,9 @@ def check_stroke(zones: Sequence[NoBuildZone], stroke: BrushStroke, space: Space
 
 
 def check_path(zones: Sequence[NoBuildZone], path: Sequence[Point], radius: float, space: Space) -> None:
-    """Raise `NoBuildError` if a disc would touch a zone as it slides along a path of one or more points."""
-    for zone in zones:
-        for image in _images(path, space):
-            segments = itertools.pairwise(image if len(image) > 1 else image * 2)
-            if any(zone.distance_to(start, end) <= radius for start, end in segments):
-                raise NoBuildError
+    """Raise `NoBuildError` if any zone `touches` a disc on this path."""
+    if any(zone.touches(path, radius, space) for zone in zones):
+        raise NoBuildError
 
 
 def path_in_world(stroke: BrushStroke, size: Point) -> list[Point]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from game.arcade.players_build import pieces_of
 from game.editing.locator import Locator
 from game.editing.things import Things
 from game.render.flat.wires import Wire, wire_ends
@@ -27,11 +28,13 @@ class Wiring:
         self._things = things
         self._locator = locator
         self._catch_up = catch_up  # as `Workspace.catch_up`
+        # Whether a wire from one id to another is the player's to lay and change. A level allows only some.
+        self.may_wire: Callable[[int, int], bool] = lambda source, target: True
 
     def at(self, pixel: Pixel) -> Wire | None:
         """The wire at a pixel, if the player may change it. Over a thing, it must be nearer than the thing's edge."""
         state = self._view.simulation.state
-        wires = [each for each in wire_ends(state) if self._things.may_change(each.target)]
+        wires = [each for each in wire_ends(state) if self.may_wire(each.source, each.target)]
         if not wires:
             return None
         place = self._view.to_world(pixel)
@@ -54,8 +57,8 @@ class Wiring:
     def _change(self, source: int, target: int, change: Callable[[Entity], Entity]) -> None:
         self._catch_up()  # later edits may have changed the target's wires, or removed either end
         entities = self._view.simulation.state.entities
-        if source in entities:
-            self._things.edit({id: change(entities[id]) for id in self._things.stroke_of(target)})
+        if source in entities and target in entities:
+            self._things.edit({id: change(entities[id]) for id in pieces_of(target, entities)})
 
 
 def _distance(place: Point, wire: Wire) -> float:

@@ -5,6 +5,8 @@ import functools
 import math
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from game.editing.layers import add_layer, fill_layer, kinds_for
 from game.editing.tools.tool import Drag, Tool, points_along
 from game.editing.tools.walls import STRIDE
@@ -33,10 +35,13 @@ def _rounded(numbers: Iterable[float]) -> Point:
     return tuple(round(float(each), DECIMALS) for each in numbers)
 
 
-class _Painting(Drag):
-    """Paints a dab, and then a straight piece for each move of the pointer. `Paint` joins them into one stroke."""
+class Painting(Drag):
+    """Paints a dab, and then a straight piece for each move of the pointer. `Paint` joins them into one stroke.
 
-    def __init__(self, tool: "PaintTool", pixel: Pixel) -> None:
+    The paint runs out after `longest` world units.
+    """
+
+    def __init__(self, tool: "PaintTool", pixel: Pixel, longest: float = math.inf) -> None:
         self._tool = tool
         self._workspace = workspace = tool.workspace
         self._pixel = pixel
@@ -44,7 +49,9 @@ class _Painting(Drag):
         self._spacing = max(workspace.locator.length_of(SPACING, start), CELL_WIDTH)
         dab = _rounded(x / side for x, side in zip(start, workspace.state.size, strict=True))
         self._piece = BrushStroke(tool.layer, (dab,), tool.radius_at(start), tool.value)  # the last one painted
-        workspace.do(Paint(self._piece))
+        # Rounding can move a point by a little, so that much is kept in hand.
+        self._length_left = longest - max(workspace.state.size) * 10**-DECIMALS
+        workspace.do(Paint(self._piece, joins=longest == math.inf))
 
     def sweep(self, path: Sequence[Pixel]) -> None:
         for pixel in points_along(self._pixel, path, STRIDE):
@@ -65,11 +72,13 @@ class _Painting(Drag):
             start = _rounded(x % 1 for x in start)
         place = tuple(x * side for x, side in zip(start, state.size, strict=True))
         step = state.space.offset(place, self._workspace.view.to_world(self._pixel))  # the short way, across any seam
-        if math.hypot(*step) >= shortest:
-            end = _rounded((place + step) / state.size)
+        length = math.hypot(*step)
+        if length >= shortest and self._length_left >= CELL_WIDTH / 2:
+            end = _rounded((place + step * min(self._length_left / length, 1)) / state.size)
             piece = dataclasses.replace(self._piece, path=(start, end))
             self._workspace.do(Paint(piece))
             self._piece = piece
+            self._length_left -= math.dist(place, np.multiply(end, state.size))
 
 
 class PaintTool(Tool):
@@ -161,7 +170,7 @@ class PaintTool(Tool):
         if self.brush == FILL:
             fill_layer(workspace, name, self.value)
             return Drag()
-        return _Painting(self, pointer.position)
+        return Painting(self, pointer.position)
 
     def preview(self, pixel: Pixel) -> Highlights:
         centre = self.workspace.view.to_world(pixel)

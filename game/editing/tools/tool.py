@@ -7,6 +7,7 @@ from game.editing.workspace import Workspace
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
+from game.sim.entities import Entity
 from game.ui.input.pointer import Pointer
 from game.ui.widgets.control import Control
 
@@ -93,6 +94,22 @@ class Tool:
     def preview(self, pixel: Pixel) -> Highlights:
         """What a press here would do."""
         return NO_HIGHLIGHTS
+
+    def outlined(self) -> frozenset[int]:
+        """The ids of the things that are outlined for as long as it is chosen."""
+        return frozenset()
+
+    def remove_at(self, pixel: Pixel) -> bool:
+        """A right click has met no wire and no thing of the player's. Return True if the tool removed something."""
+        return False
+
+    def owns(self, id: int) -> bool:
+        """In a level, whether the thing with this id came out of this tool's budget."""
+        return False
+
+    def picks_up(self, entity: Entity) -> bool:
+        """In a level, whether a press on this part of the player's should go to the tool that `owns` it."""
+        return self.spent
 
     @property
     def spent(self) -> bool:

@@ -1,5 +1,6 @@
 """Holds a scene's tools, and hands each gesture on the world to the chosen one or to the camera."""
 
+import dataclasses
 import functools
 import math
 from collections.abc import Callable, Sequence
@@ -121,18 +122,27 @@ class Toolbox:
                 self._workspace.gesture(False)
 
     def highlights(self, cursor: Pixel | None) -> Highlights:
-        if self._drag:
-            return self._drag.show()
-        return self.tool.preview(cursor) if self.tool and cursor else NO_HIGHLIGHTS
+        if self.tool is None:
+            return NO_HIGHLIGHTS
+        shown = self._drag.show() if self._drag else self.tool.preview(cursor) if cursor else NO_HIGHLIGHTS
+        return dataclasses.replace(shown, selected=shown.selected | self.tool.outlined())
 
     def _press(self, pointer: Pointer) -> None:
         self._pressed_at = pointer.position
+        self._choose_owner(pointer.position)
         self._button = None if pointer.shift else self._button_at(pointer.position)
         if self.tool and (self._button is None or self.tool.takes_buttons):
             self._touched = True
             self._workspace.gesture(True)
             self._drag = Drag()  # so that the release ends the gesture even if the press is refused
             self._drag = self.tool.press(pointer)
+
+    def _choose_owner(self, pixel: Pixel) -> None:
+        """In a level, a press that picks up a part also chooses the tool that placed it."""
+        workspace = self._workspace
+        id = workspace.things.at(pixel)
+        if self.tool and id is not None and self.tool.picks_up(workspace.state.entities[id]):
+            self.chosen = next((index for index, tool in enumerate(self.tools) if tool.owns(id)), self.chosen)
 
     def _button_at(self, pixel: Pixel) -> int | None:
         """The id of the button that a click here would press. A level's own buttons can be pressed too."""
@@ -160,6 +170,8 @@ class Toolbox:
         workspace = self._workspace
         if wire := workspace.wiring.at(pixel):
             workspace.wiring.remove(wire)
+        elif workspace.things.at(pixel) is None and any(tool.remove_at(pixel) for tool in self.tools):
+            return
         elif (entity := workspace.view.entity_at(pixel)) is not None:
             workspace.things.remove(entity)
         elif self.erases_boids and (boid := workspace.view.boid_at(pixel)) is not None:

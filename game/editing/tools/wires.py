@@ -1,5 +1,6 @@
 """The tool that lays wires and inverts them."""
 
+from game.arcade.players_build import pieces_of
 from game.editing.tools.tool import Drag, Tool
 from game.editing.workspace import Workspace
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
@@ -10,15 +11,16 @@ NO_TARGET = "Let go over the thing that the wire should switch on and off."
 
 
 def _source_at(workspace: Workspace, pixel: Pixel) -> int | None:
-    id = workspace.things.at(pixel)
+    id = workspace.view.entity_at(pixel)
     return id if id is not None and workspace.state.entities[id].sends_signal else None
 
 
 class _Wiring(Drag):
     """A drag lays a wire from the source where it began. A click inverts a wire, or selects a thing."""
 
-    def __init__(self, workspace: Workspace, pixel: Pixel) -> None:
-        self._workspace = workspace
+    def __init__(self, tool: "WireTool", pixel: Pixel) -> None:
+        self._tool = tool
+        self._workspace = workspace = tool.workspace
         self._start = pixel
         self._source = _source_at(workspace, pixel)
         self._end: Pixel | None = None
@@ -32,10 +34,10 @@ class _Wiring(Drag):
             if wire := workspace.wiring.at(self._start):
                 workspace.wiring.invert(wire)
             else:
-                workspace.selection.select(entity=workspace.things.at(self._start))
+                self._tool.click(self._start)
         elif self._source is None:
             workspace.notify(NO_SOURCE)
-        elif (target := workspace.things.at(self._end)) is None:
+        elif (target := workspace.view.entity_at(self._end)) is None:
             workspace.notify(NO_TARGET)
         elif target != self._source:
             workspace.wiring.lay(self._source, target)
@@ -44,10 +46,12 @@ class _Wiring(Drag):
         workspace = self._workspace
         if self._end is None or self._source not in workspace.state.entities:
             return NO_HIGHLIGHTS
-        target = workspace.things.at(self._end)
+        target = workspace.view.entity_at(self._end)
+        if target is not None and not workspace.wiring.may_wire(self._source, target):
+            target = None
         return Highlights(
             aim=(workspace.state.entities[self._source].position, workspace.view.to_world(self._end)),
-            selected=frozenset() if target is None else workspace.things.stroke_of(target),
+            selected=frozenset(() if target is None else pieces_of(target, workspace.state.entities)),
         )
 
 
@@ -64,7 +68,11 @@ class WireTool(Tool):
         return "First place a sensor, clock or button"
 
     def press(self, pointer: Pointer) -> Drag:
-        return _Wiring(self.workspace, pointer.position)
+        return _Wiring(self, pointer.position)
+
+    def click(self, pixel: Pixel) -> None:
+        """A click has met no wire."""
+        self.workspace.selection.select(entity=self.workspace.things.at(pixel))
 
     def preview(self, pixel: Pixel) -> Highlights:
         return Highlights(hovered=_source_at(self.workspace, pixel))

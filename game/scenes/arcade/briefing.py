@@ -18,6 +18,8 @@ def briefing(challenge: Challenge, best: float | None) -> list[Control]:
     tools = _listed([tool.in_words() for tool in challenge.tools])
     limits = dict.fromkeys(filter(None, (tool.limit_in_words(width) for tool in challenge.tools)))
     notes = [" ".join([f"You have {tools}.", *limits])] if tools else []
+    if challenge.no_build:
+        notes.append("Nothing may be built in the hatched zones.")
     notes += goal.mode.instructions(goal)
     if best is not None:
         notes.append(f"Your best: {goal.mark_in_words(best)}.")

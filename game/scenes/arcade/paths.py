@@ -18,6 +18,7 @@ from game.sim.base.units import Point
 from game.sim.entities import Entity
 
 FORECAST_SECONDS = 0.007  # the time that each frame may spend on the forecast
+MOST_KEPT = 32  # finished forecasts
 DOT_GAP = 13  # points
 
 
@@ -25,12 +26,14 @@ class PathPreview:
     """Dotted lines that show where the particles will go.
 
     The forecast is spread over several frames. Until it is complete, the previous one is shown.
+    Finished forecasts are kept, so the dots keep up with a door that a clock opens and shuts.
     """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.paths: Paths = []
-        self._made_for: tuple[Entity, ...] | None = None
+        self._finished: dict[tuple[Entity, ...], Paths] = {}  # by the entities that each was made for, oldest first
+        self._working_on: tuple[Entity, ...] = ()
         self._work: Iterator[Paths] | None = None
         self._unfinished: Paths = []
 
@@ -41,25 +44,34 @@ class PathPreview:
         """
         state = self._workspace.state
         entities = (*state.working(Entity).values(), *ghosts)
-        if self._work is None and entities != self._made_for:
-            self._made_for = entities
+        if self._work is None and entities not in self._finished:
+            self._working_on = entities
             self._work = forecasting(state, entities)
+        if self._work:
+            self._carry_on(self._work)
+        self.paths = self._finished.get(entities, self.paths)
+
+    def _carry_on(self, work: Iterator[Paths]) -> None:
         deadline = time.perf_counter() + FORECAST_SECONDS
-        for paths in self._work or ():
+        for paths in work:
             self._unfinished = paths
             if time.perf_counter() > deadline:
                 return
-        self.paths = self._unfinished
+        self.paths = self._finished[self._working_on] = self._unfinished
+        self._finished = dict(list(self._finished.items())[-MOST_KEPT:])
         self._work = None
 
     def draw(self, surface: pygame.Surface) -> None:
-        """Draw each path up to the cup. A path that reaches the cup is gold."""
+        """Draw each path up to the cup, if there is one. A path that reaches the cup is gold."""
         view = self._workspace.view
         goal = referee_in(self._workspace.state).goal
         ink = Strokes()
-        assert isinstance(goal, Fill)
+
+        def is_outside(place: Point) -> bool:
+            return not isinstance(goal, Fill) or math.dist(place, goal.places[0]) > goal.radius
+
         for path in self.paths:
-            outside = list(itertools.takewhile(lambda place: math.dist(place, goal.places[0]) > goal.radius, path))
+            outside = list(itertools.takewhile(is_outside, path))
             colour = ACCENT if len(outside) < len(path) else TEXT
             last_dot = math.inf, math.inf
             for spot in _on_screen(self._workspace, outside):

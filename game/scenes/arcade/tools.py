@@ -5,18 +5,25 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from game.arcade.budget import Budget, ForceBudget, NestBudget, PlaceBudget
+from game.arcade.budget import Budget, ForceBudget, NestBudget, PaintBudget, PlaceBudget, TapBudget, WireBudget
 from game.arcade.challenge import referee_in
+from game.arcade.no_build import NoBuildZone, path_in_world
 from game.editing.tools import ForceTool, Hold, PartTool, Rock, SpawnTool, Tool, WallTool, Workspace
 from game.editing.tools.handles import GRIP, EntityDrag, has_loose_ends
+from game.editing.tools.paint import Painting, PaintTool
 from game.editing.tools.placing import Placer
-from game.editing.tools.tool import Drag
+from game.editing.tools.select import MoveDrag
+from game.editing.tools.tool import Drag, DragPath
 from game.editing.tools.walls import within_reach
+from game.editing.tools.wires import WireTool
 from game.render.view import Pixel
+from game.scenes.arcade.placed_parts import PlacingTool
+from game.sim.base.errors import InputError
 from game.sim.base.units import Point
+from game.sim.editing.layer_commands import RemoveStroke
 from game.sim.editing.releases import DIGITS
 from game.sim.entities import FORCES, PARTS, Entity
-from game.ui import Pointer
+from game.ui import Control, Pointer
 
 TURNING_HINT = "; drag an end to turn it"
 SAME_POINT = 1e-9  # world units; two ends that are closer than this differ only by a rounding error
@@ -148,6 +155,113 @@ class _Fog(Placer):
         return self.workspace.things.at(pixel, self.family)
 
 
+class _Aiming(Drag):
+    """Turns an emitter that has just been placed toward the pointer. Its speed stays as it is."""
+
+    def __init__(self, workspace: Workspace, id: int) -> None:
+        self._workspace = workspace
+        self._id = id
+        self._path = DragPath(workspace, workspace.state.entities[id].position)
+
+    def move(self, pixel: Pixel) -> None:
+        self._path.extend(pixel)
+        x, y = self._path.offset[:2]
+        if math.hypot(x, y) > self._workspace.locator.length_of(2 * GRIP, self._path.start):
+            self._workspace.things.tune(self._id, {"direction": self._workspace.snapping.bearing(x, y)})
+
+
+class _Tap(_Fog):
+    def __init__(self, workspace: Workspace, budget: TapBudget) -> None:
+        super().__init__(workspace, budget)
+        self.name = f"{budget.variant.capitalize()} tap"
+        self.tip = f"Place a source of {budget.variant}"
+        self._aimed = budget.aimed
+
+    def hint(self) -> str:
+        return "Click to place a tap, drag to " + ("aim it" if self._aimed else "move it")
+
+    def make(self, point: Point) -> Entity:
+        return self._template.moved_to(point)
+
+    def shape(self, id: int, pixel: Pixel) -> Drag:
+        return _Aiming(self.workspace, id) if self._aimed else MoveDrag(self.workspace, id, pixel)
+
+
+class _LimitedPaint(PaintTool):
+    """Paints one layer with the budget's brush. Each drag is one stroke, and a right click takes one back."""
+
+    key = ""
+
+    def __init__(self, workspace: Workspace, budget: PaintBudget) -> None:
+        super().__init__(workspace)
+        self._budget = budget
+        self.layer = budget.layer
+        self.erasing = budget.erases
+        self.name = f"{'Erase' if budget.erases else 'Paint'} {budget.layer}"
+        self.tip = "Each drag is one stroke, and one part"
+
+    def hint(self) -> str:
+        return f"{super().hint()}; right-click takes a stroke back"
+
+    def options(self) -> list[Control]:
+        return []
+
+    def cycle(self) -> None:
+        """It has only one layer."""
+
+    def radius_at(self, point: Point) -> float:
+        return self._budget.radius
+
+    def check_budget(self) -> None:
+        if self.spent:
+            raise InputError(f"{self.name}: there is no stroke left. Right-click one to take it back.")
+
+    def press(self, pointer: Pointer) -> Drag:
+        self.check_budget()
+        return Painting(self, pointer.position, self._budget.length)
+
+    def remove_at(self, pixel: Pixel) -> bool:
+        state = self.workspace.state
+        place = self.workspace.view.to_world(pixel)
+        first = referee_in(state).fixed_strokes or 0
+        for index, stroke in reversed(list(enumerate(state.strokes))[first:]):
+            in_reach = NoBuildZone.circle(place, stroke.radius)
+            if in_reach.touches(path_in_world(stroke, state.size), 0, state.space):
+                self.workspace.do(RemoveStroke(index))
+                return True
+        return False
+
+
+class _LimitedWire(WireTool):
+    """Lays wires. While it is chosen, the things that are open to them are outlined."""
+
+    tip = "Let a sensor, a drain, a clock or a relay switch one of your parts, or a thing with a socket"
+    takes_buttons = True
+
+    def __init__(self, workspace: Workspace, budget: WireBudget) -> None:
+        super().__init__(workspace)
+        self._budget = budget
+
+    def hint(self) -> str:
+        state = self.workspace.state
+        kinds = list(dict.fromkeys(each.kind_name for each in state.entities.values() if each.sends_signal))
+        if not kinds:
+            return "First place a part that a wire can start from"
+        laying = f"Drag from a {' or '.join(kinds)} to {'a socket or ' if self._budget.open else ''}a part of yours"
+        has_laid = referee_in(state).left(state, self._budget) < self._budget.count
+        return laying + (". Click a wire to invert it" if has_laid else "")
+
+    def click(self, pixel: Pixel) -> None:
+        """A level has no selection."""
+
+    def picks_up(self, entity: Entity) -> bool:
+        """The press may be meant for a wire that ends there."""
+        return False
+
+    def outlined(self) -> frozenset[int]:
+        return frozenset(referee_in(self.workspace.state).opened)
+
+
 def _force_tool(workspace: Workspace, budget: ForceBudget) -> Tool:
     force = FORCES[budget.kind]
     if budget.held:
@@ -167,6 +281,9 @@ _TOOL_MAKERS: dict[str, Callable[[Workspace, Any], Tool]] = {
     **dict.fromkeys(PARTS, _LimitedPart),
     "nest": _nest_tool,
     "fog": _Fog,
+    "tap": _Tap,
+    "paint": _LimitedPaint,
+    "wire": _LimitedWire,
     "wall": lambda workspace, budget: _LimitedWall(workspace, budget.length),
     "rock": lambda workspace, budget: Rock(workspace, budget.radius),
     "spawn": lambda workspace, budget: SpawnTool(workspace, count=budget.size),
@@ -179,11 +296,15 @@ def tools_for(workspace: Workspace) -> list[Tool]:
     def uses_left(budget: Budget) -> int:
         return referee_in(workspace.state).left(workspace.state, budget)
 
+    budgets = referee_in(workspace.state).tools
     tools = []
-    for budget in referee_in(workspace.state).tools:
+    for budget in budgets:
         if budget.kind in _TOOL_MAKERS:
             tool = _TOOL_MAKERS[budget.kind](workspace, budget)
             if not isinstance(tool, _HeldForce):  # a held force cannot run out
                 tool.left = functools.partial(uses_left, budget)
+                if isinstance(budget, PlaceBudget):
+                    tool = PlacingTool(tool, budget)
+            tool.shows_wires = any(isinstance(each, WireBudget) for each in budgets)
             tools.append(tool)
     return tools

@@ -47,11 +47,31 @@ def slider_for(name: str, world: Scenario) -> TuneBudget:
 
 
 def renamed(tool: Budget, names: Mapping[str, str]) -> Budget:
-    """The budget after species have been renamed. `names` maps each old name to the new one."""
+    """The budget after species or layers have been renamed. `names` maps each old name to the new one."""
     if isinstance(tool, TuneBudget):
         owner, dot, key = tool.name.rpartition(".")
         return replace(tool, name=names.get(owner, owner) + dot + key)
+    if isinstance(tool, PaintBudget):
+        return replace(tool, layer=names.get(tool.layer, tool.layer))
     return tool.for_species(names.get(tool.species_name, tool.species_name))
+
+
+def variants(tool: Budget, world: Scenario) -> list[str]:
+    """The layers, the kinds of emitter or the species for which a level can list this kind of tool, once each."""
+    if isinstance(tool, PaintBudget):
+        return [each.name for each in world.layers]
+    if isinstance(tool, TapBudget):
+        return [name for name in emitter_kinds(world.kinds) if name != "fog"]  # fog is a tool of its own
+    return [each.name for each in world.species] if tool.per_species else []
+
+
+def for_variant(tool: Budget, name: str, world: Scenario) -> Budget:
+    """The same budget for another of its `variants`."""
+    if isinstance(tool, PaintBudget):
+        return replace(tool, layer=name)
+    if isinstance(tool, TapBudget):
+        return replace(tool, emitter=emitter_kinds(world.kinds)[name])
+    return tool.for_species(name)
 
 
 def mended(tools: Iterable[Budget], world: Scenario, goal: Goal) -> tuple[Budget, ...]:
@@ -73,10 +93,8 @@ def mended(tools: Iterable[Budget], world: Scenario, goal: Goal) -> tuple[Budget
 
 def _refers_to_nothing(tool: Budget, world: Scenario) -> bool:
     """Whether the budget is for a layer, a kind of emitter or a setting that the world no longer has."""
-    if isinstance(tool, PaintBudget):
-        return all(each.name != tool.layer for each in world.layers)
-    if isinstance(tool, TapBudget):
-        return tool.emitter.kind not in emitter_kinds(world.kinds)
+    if isinstance(tool, PaintBudget | TapBudget):
+        return tool.variant not in variants(tool, world)
     if isinstance(tool, TuneBudget):
         try:
             tuning.resolve(tool.name, world.species)

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -17,7 +17,9 @@ from game.scenes.level_editor import budgets
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
 from game.sim.entities import Relay
+from game.sim.model.layer import Layer
 from game.sim.model.releases import Flock
+from game.sim.model.species import Species
 from game.sim.model.state import State
 from game.sim.model.world_settings import MAX_BOIDS
 from game.sim.scenario import Scenario
@@ -128,6 +130,8 @@ class Draft:
             return f"There is no {species.capitalize()} yet. Release some, under Build."
         if isinstance(self.goal, Fill) and not state.sources:
             return "Nothing pours yet. Place an emitter, under Build."
+        if isinstance(self.goal, TurnOn) and not state.entities[self.goal.relay].wired_from:
+            return "Nothing can turn the marked relay on yet. Lead a wire to it, under Build."
         if not self.tool("nest") and (reason := referee.goal.failure_reason(state)):
             return f"It would be lost at once. {reason}"
         if referee.goal.met(state, referee.progress):
@@ -192,14 +196,13 @@ class Draft:
         return replace(self, tools=tuple(each for each in self.tools if each.kind != kind))
 
     def with_world(self, world: Scenario) -> Self:
-        """The draft with a changed world. If a species was renamed, the goal and the tools take its new name."""
-        old, new = ([each.name for each in one.species] for one in (self.world, world))
-        names = dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
+        """The draft with a changed world. The goal and the tools follow a species or a layer that was renamed."""
+        names = _new_names(self.world.species, world.species) | _new_names(self.world.layers, world.layers)
         goal = replace(self.goal, species=names.get(self.goal.species, self.goal.species))
         return replace(self, world=world, goal=goal, tools=tuple(budgets.renamed(each, names) for each in self.tools))
 
     def mended(self, state: State) -> Self:
-        """The draft without references to things that are gone: a species, the boid to fly, or a hint's tool."""
+        """The draft without references to things that are gone: a species, a relay, the boid to fly, a tool."""
         draft = self if self.can_fly(state) else self.without_tool("fly")
         lost_its_relay = isinstance(draft.goal, TurnOn) and draft.goal.relay not in draft.relays
         if lost_its_relay and draft.relays:
@@ -213,6 +216,13 @@ class Draft:
         ends = [*(each.kind for each in tools), "boost"]
         hints = (Hint(h.text) if isinstance(h.until, str) and h.until not in ends else h for h in draft.hints)
         return replace(draft, goal=goal, tools=tools, hints=tuple(hints))
+
+
+def _new_names(old: Sequence[Species | Layer], new: Sequence[Species | Layer]) -> dict[str, str]:
+    """Each old name with its new one. If one of them has come or gone, none was renamed."""
+    if len(old) != len(new):
+        return {}
+    return {before.name: after.name for before, after in zip(old, new, strict=True)}
 
 
 def _in_world(place: Point, size: Point) -> Point:

@@ -6,17 +6,21 @@ from dataclasses import replace
 from functools import partial
 
 from game.arcade.goal import GOALS, MODE_SETTING
+from game.arcade.goals import LONGEST_LABEL, TurnOn
 from game.render.palette import TEXT, WARNING
+from game.scenes.common.panel.selection_page import LARGEST_SUPPLY
 from game.scenes.level_editor.draft import Draft
 from game.scenes.level_editor.places import Places
+from game.sim.base.errors import InputError
 from game.sim.base.settings import Setting, Value
-from game.ui import Button, Control, Heading, Row, Slider, Tab, Text, choices, setting_rows
+from game.ui import Button, Control, Heading, Row, Slider, Tab, Text, TextField, choices, setting_rows
 
 LABELS = {
     "seconds": "Time allowed",
     MODE_SETTING: "Building puzzle",
     "count": "How many",
     "held": "Only while held",
+    "hold": "Must stay on for",
     "size": "Boids in each",
 }
 HEIGHT = Setting("height", 0.5, "How high it hangs, from the floor of the world to its ceiling.")
@@ -34,7 +38,8 @@ def limit_rows(
 ) -> list[Control]:
     """The sliders of a goal or a budget, and then its switches."""
     curved = [replace(each, curved=True) if each.high >= WIDE_RANGE * each.low > 0 else each for each in settings]
-    return setting_rows(sorted(curved, key=lambda each: each.kind == "switch"), get, set, headings=False, labels=LABELS)
+    ordered = sorted(curved, key=lambda each: each.kind == "switch")
+    return setting_rows(ordered, get, set, headings=False, labels=LABELS, endless_after={"supply": LARGEST_SUPPLY})
 
 
 def species_rows(names: Sequence[str], is_lit: Callable[[str], bool], choose: Callable[[str], object]) -> list[Control]:
@@ -60,10 +65,10 @@ class GoalPage:
 
     def _rows(self) -> list[Control]:
         goal = self.draft.goal
-        kinds = list(GOALS)
+        kinds = [name for name, kind in GOALS.items() if self._workspace.flat or kind is not TurnOn]
         names = list(self._workspace.state.counts())
         labels = [kind.capitalize() for kind in kinds]
-        tips = [summary(kind) for kind in GOALS.values()]
+        tips = [summary(GOALS[kind]) for kind in kinds]
         rows: list[Control] = [
             Heading("The player must"),
             *choices(labels, lambda: kinds.index(self.draft.kind), lambda k: self._choose(kinds[k]), tips),
@@ -72,6 +77,8 @@ class GoalPage:
         if goal.has_species and len(names) > 1:
             rows.append(Heading("The player's species"))
             rows += species_rows(names, lambda name: self.draft.goal.species == name, self._choose_species)
+        if isinstance(goal, TurnOn):
+            rows.append(TextField("Label", lambda: self.draft.goal.counter_label, self._label, "Shown in the top bar"))
         settings = [each for each in goal.declared().values() if each.name != MODE_SETTING or goal.can_be_puzzle]
         rows += [Heading("Limits"), *limit_rows(settings, lambda name: self.draft.goal.values()[name], self._change)]
         advice = self._document.committed.advice
@@ -97,6 +104,12 @@ class GoalPage:
 
     def _choose(self, kind: str) -> None:
         self._document.edit("the new goal", self.draft.with_goal(kind, self._workspace.state))
+
+    def _label(self, words: str) -> None:
+        label = " ".join(words.split())
+        if len(label) > LONGEST_LABEL:
+            raise InputError(f"A label has at most {LONGEST_LABEL} characters, so that it fits in the top bar.")
+        self._document.edit("the label", replace(self.draft, goal=self.draft.goal_with(label=label)))
 
     def _choose_species(self, name: str) -> None:
         self._document.edit("the species", replace(self.draft, goal=replace(self.draft.goal, species=name)))

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from game.arcade.goal import Progress, Zone
-from game.arcade.goals import Race
+from game.arcade.goals import Race, TurnOn
 from game.editing.tools import Tool, Workspace
 from game.editing.tools.handles import GRIP
 from game.editing.tools.tool import Drag
@@ -13,6 +13,7 @@ from game.render.view import Marker, Pixel
 from game.scenes.level_editor.document import Document
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
+from game.sim.entities import Relay
 from game.ui import Pointer
 
 DECIMALS = 3  # places are rounded, so that a level file is easy to read
@@ -24,6 +25,7 @@ class Places(Tool):
     """The tool for a goal's places. Unlike other tools it edits the draft, and sends no command to the world."""
 
     name = "Goal"
+    tip = "Move the goal's places, or mark its relay"
 
     def __init__(self, workspace: Workspace, document: Document) -> None:
         super().__init__(workspace)
@@ -53,15 +55,26 @@ class Places(Tool):
         return len(self.points) < self.document.draft.most_places
 
     def hint(self) -> str:
+        if isinstance(self.document.draft.goal, TurnOn):
+            return "Click the relay that the player must turn on"
         if self.has_room:
             return f"Click to add a {self.noun}. Drag one to move it, or its rim to resize"
         return f"Drag the {self.noun} to move it, or its rim to resize it" if self.points else ""
 
     def press(self, pointer: Pointer) -> Drag:
+        draft = self.document.draft
+        if isinstance(draft.goal, TurnOn) and (id := self.workspace.things.at(pointer.position, Relay)) is not None:
+            self.document.edit("marking the relay", replace(draft, goal=draft.goal_with(relay=id)))
+            return Drag()
         if (found := self.at(pointer.position)) is None:
             return _DragOnNothing(self, pointer.position)
         self._chosen, on_rim = found
         return _ResizePlace(self, pointer.position) if on_rim else _MovePlace(self, pointer.position)
+
+    def remove_at(self, pixel: Pixel) -> bool:
+        if found := self.at(pixel):
+            self.remove(found[0])
+        return found is not None
 
     def at(self, pixel: Pixel) -> tuple[int, bool] | None:
         """The index of the place under a pixel, and whether the pixel is on its rim. None if there is no place."""

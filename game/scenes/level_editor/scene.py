@@ -12,6 +12,7 @@ from game.editing.selection_actions import SelectionActions
 from game.editing.tools import Toolbox
 from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
+from game.scenes.arcade.building_marks import draw_building_marks
 from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.common.open_dialog import pick_file_to_open
 from game.scenes.common.panel.side_panel import SidePanel
@@ -24,8 +25,10 @@ from game.scenes.level_editor.draft import Draft
 from game.scenes.level_editor.goal_page import GoalPage
 from game.scenes.level_editor.places import Places
 from game.scenes.level_editor.share_page import SharePage
+from game.scenes.level_editor.sockets import Sockets
 from game.scenes.level_editor.tools_page import ToolsPage
 from game.scenes.level_editor.words_page import WordsPage
+from game.scenes.level_editor.zones import Zones
 from game.scenes.scene import Exit, Scene
 from game.sim.scenario import Scenario
 from game.sim.simulation import Simulation
@@ -47,6 +50,9 @@ class LevelEditorScene(WorldScene):
         self.document = document or Document(Draft.first(self._build(), self.state))
         self.document.notices += [f"A level cannot hold {each}." for each in scenario_export.omissions(simulation)]
         self.places = Places(self.workspace, self.document)
+        self._zones = Zones(self.workspace, self.document)
+        self._sockets = Sockets(self.workspace, self.document)
+        level_tools = [self.places, self._zones, self._sockets] if self.workspace.flat else [self.places]
         self._share = SharePage(self.document, lambda: self.ui, lambda: self.test(watching=True))
         self._pages = (
             GoalPage(self.places).tab(),
@@ -56,7 +62,7 @@ class LevelEditorScene(WorldScene):
         )
         self.panel = SidePanel(self.workspace, self.toolbox, NoChart(self.workspace), self.restart, self._share.tab())
         self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
-        self._toolboxes = Toolbox(self.workspace, lambda _: [self.places]), self.toolbox
+        self._toolboxes = Toolbox(self.workspace, lambda _: level_tools), self.toolbox
         for toolbox in self._toolboxes:
             toolbox.presses_buttons = False  # no time passes here, so a button would stay down
         self.toolbox = self._toolboxes[0]
@@ -92,7 +98,13 @@ class LevelEditorScene(WorldScene):
     # What it offers.
 
     def actions(self) -> dict[str, Action]:
-        of_the_level = {"home": self.workspace.view.fit, "delete": self.places.remove, "copy": self._share.copy}
+        of_the_level: dict[str, Action] = {
+            "home": self.workspace.view.fit,
+            "delete": self.places.remove,
+            "copy": self._share.copy,
+        }
+        if self.workspace.flat:
+            of_the_level |= self.toolbox.actions()
         of_the_world = {
             **super().actions(),
             **self.editing.actions(),
@@ -131,7 +143,7 @@ class LevelEditorScene(WorldScene):
         layout = replace(layout, title="Make a level", status=sides, controls=controls, bottom=[Text(self._status)])
         if self.building:
             return replace(layout, tabs=[tab for tab in self.panel.tabs() if tab.name != "Share"])
-        return replace(layout, tabs=self._pages, tools=())
+        return replace(layout, tabs=self._pages, tools=layout.tools if self.workspace.flat else ())
 
     def layout_key(self) -> object:
         species = [(each.name, each.shape) for each in self.state.species]
@@ -156,8 +168,8 @@ class LevelEditorScene(WorldScene):
     def point(self, pointer: Pointer) -> None:
         if self.building or pointer.kind != "remove":
             super().point(pointer)
-        elif found := self.places.at(pointer.position):
-            self.places.remove(found[0])
+        elif self.toolbox.tool:
+            self.toolbox.tool.remove_at(pointer.position)
 
     def tick(self) -> None:
         self.toolbox.tick()
@@ -178,7 +190,7 @@ class LevelEditorScene(WorldScene):
         shown = super().highlights()
         entity = self.workspace.selection.single
         aim = shown.aim or arrow_of(entity)
-        markers = (*self.places.markers(self.ui.cursor, in_hand=not self.building), *shown.markers)
+        markers = (*self.places.markers(self.ui.cursor, in_hand=self.toolbox.tool is self.places), *shown.markers)
         inspection = self.panel.selection.inspection if self.building and not self._preview else None
         return replace(shown, markers=markers, aim=aim, inspection=inspection)
 
@@ -186,6 +198,7 @@ class LevelEditorScene(WorldScene):
         """The preview is only shown. The tools go on working on the world at its start."""
         shown = self._preview or self.simulation
         self.workspace.view.draw(view, shown.state, blend if self._preview else 1.0, self.highlights())
+        draw_building_marks(view, self.workspace.view, self._zones.zones, self._sockets.opened)
 
     def restart(self, seed: int | None = None) -> None:
         self.begin(self.simulation.restarted(seed))
@@ -219,7 +232,10 @@ class LevelEditorScene(WorldScene):
             self._show_world()
         if document.is_changed:
             problem = document.problem
+            kind = self.draft.kind
             document.draft = self.draft.mended(self.state)
+            if self.draft.kind != kind:
+                self.ui.toast(f"The goal {kind.capitalize()} has lost what it needs, so it is now Herd.", bad=True)
             if document.commit():
                 self.ui.toast(DROPPED)
             if document.problem and not problem:

@@ -43,7 +43,7 @@ class ToolsPage:
     def tab(self) -> Tab:
         def version() -> object:
             tools = [(each.kind, getattr(each, "name", "")) for each in self.draft.tools]
-            return tools, self.draft.goal.mode, list(self._workspace.state.counts())
+            return tools, self.draft.goal.mode, list(self._workspace.state.counts()), list(self._workspace.state.cells)
 
         return Tab("Tools", self._rows, version)
 
@@ -76,28 +76,31 @@ class ToolsPage:
             return [Button(tool.label, self._pick, "Choose another setting"), *limit_rows(ends, value, change)]
         hidden = (*self.draft.goal.mode.locked_settings, *tool.hidden_settings)
         rows = limit_rows([each for each in tool.declared().values() if each.name not in hidden], value, change)
-        if tool.per_species:
-            names = list(self._workspace.state.counts())
-            return [*species_rows(names, partial(self._has, tool.kind), partial(self._toggle, tool.kind)), *rows]
-        return rows
+        if tool.kind == "wire":
+            rows.append(Text("With the tool Open to wires, click the things that may take them."))
+        names = budgets.variants(tool, self.draft.world)
+        return [*species_rows(names, partial(self._has, tool.kind), partial(self._toggle, tool.kind)), *rows]
 
-    def _has(self, kind: str, species: str = "") -> bool:
-        return any(each.kind == kind and species in ("", each.species_name) for each in self.draft.tools)
+    def _has(self, kind: str, variant: str = "") -> bool:
+        return any(each.kind == kind and variant in ("", each.variant) for each in self.draft.tools)
 
     def _hand_out(self, kind: str, on: bool) -> None:
         if on and kind == "fly" and not self.draft.can_fly(self._workspace.state):
             raise InputError("The player flies the world's first boid, and it is not there. Release some, under Build.")
         self._document.edit("the tools", self.draft.with_tool(kind) if on else self.draft.without_tool(kind))
 
-    def _toggle(self, kind: str, species: str) -> None:
-        """Hand out a gate or a nest for one more species, or for one less. A one-way gate may be for none."""
+    def _toggle(self, kind: str, variant: str) -> None:
+        """Hand out a tool for one more species, layer or kind of emitter, or for one less.
+
+        A sensor or a one-way gate may be for no species.
+        """
         tool = self.draft.tool(kind)
         assert tool is not None
-        rest = (each for each in self.draft.tools if each.kind != kind or each.species_name not in ("", species))
+        rest = (each for each in self.draft.tools if each.kind != kind or each.variant not in ("", variant))
         draft = replace(self.draft, tools=tuple(rest))
-        if not self._has(kind, species):
-            draft = draft.with_tool(tool.for_species(species))
-        elif not tool.needs_species and not draft.tool(kind):
+        if not self._has(kind, variant):
+            draft = draft.with_tool(budgets.for_variant(tool, variant, draft.world))
+        elif tool.per_species and not tool.needs_species and not draft.tool(kind):
             draft = draft.with_tool(tool.for_species(""))
         self._document.edit("the tools", draft)
 

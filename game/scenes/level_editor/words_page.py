@@ -25,7 +25,12 @@ class WordsPage:
         return self._document.draft
 
     def tab(self) -> Tab:
-        return Tab("Words", self._rows, lambda: (self.draft.briefing, self.draft.hints))
+        return Tab("Words", self._rows, lambda: (self.draft.briefing, self.draft.hints, self.draft.goal.mode))
+
+    @property
+    def _is_live(self) -> bool:
+        """Whether hints are shown during play. A building puzzle gives them on request."""
+        return self.draft.goal.mode.acts_during_run
 
     def _rows(self) -> list[Control]:
         briefing = self.draft.briefing
@@ -40,9 +45,12 @@ class WordsPage:
         ]
         for index, hint in enumerate(self.draft.hints):
             change = Button("Change", partial(self._ask_for_hint, index), "Reword it, or with no words remove it")
-            until = Button(_in_words(hint.until), partial(self._ask_until, index), "Choose how long it is shown")
-            rows += [Text(hint.text, TEXT), Row(change, Button("Remove", partial(self._hint, index, ""))), until]
-        if not self.draft.hints:
+            rows += [Text(hint.text, TEXT), Row(change, Button("Remove", partial(self._hint, index, "")))]
+            if self._is_live:
+                rows.append(Button(_in_words(hint.until), partial(self._ask_until, index), "Choose how long it shows"))
+        if not self._is_live:
+            rows.append(Text("The player asks for them, one at a time. Begin with a nudge, and give more away later."))
+        elif not self.draft.hints:
             rows.append(Text("Lines that are shown during play, one after another."))
         return [*rows, Button("Add hint", partial(self._ask_for_hint, len(self.draft.hints)), icon="plus")]
 
@@ -72,7 +80,8 @@ class WordsPage:
 
     def _ask_for_hint(self, index: int) -> None:
         words = "".join(hint.text for hint in self.draft.hints[index : index + 1])
-        self._ask("Hint", "One line, shown over the world during play.", words, partial(self._hint, index))
+        about = "One line, shown over the world during play." if self._is_live else "Shown when the player asks for it."
+        self._ask("Hint", about, words, partial(self._hint, index))
 
     def _ask_until(self, index: int) -> None:
         ui = self._ui()

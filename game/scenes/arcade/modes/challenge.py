@@ -20,6 +20,7 @@ from game.render.hud import Hud, Popup
 from game.render.palette import ACCENT, TEXT, WARNING, Colour
 from game.render.view import Display, Marker
 from game.scenes.arcade.briefing import CHEERS, briefing, result
+from game.scenes.arcade.building_marks import draw_building_marks
 from game.scenes.arcade.markers import markers_for, opening_labels
 from game.scenes.arcade.mode import GameContext, GameMode
 from game.scenes.arcade.paths import draw_tracks
@@ -53,6 +54,7 @@ class ChallengeSetup:
     on_win: Callable[[Replay, Verdict], None] | None = None  # called after each run that earns a star
     back_label: str = "Challenges"  # of the button that leads to `back`
     built: PlayersBuild | None = None  # what the player had built before they went to watch the solution
+    hints_given: int = 0  # how many of a puzzle's hints the player has asked for
 
 
 class ChallengeMode(GameMode):
@@ -86,6 +88,7 @@ class ChallengeMode(GameMode):
         if isinstance(self.challenge.goal, Meet):
             self.workspace.view.display = Display(boid_size=BUG_SIZE, trails=False)
         self.workspace.things.fixed = self.referee.fixed
+        self.workspace.wiring.may_wire = self.referee.is_own_wire
         self._chart = Chart(self.workspace)
         self.workspace.observers.append(self._chart.recording)
         if not self.replay:
@@ -205,7 +208,7 @@ class ChallengeMode(GameMode):
     def counters(self) -> list[Control]:
         counters = [*self._goal_counters(), *self._danger_counters(), self._clock()]
         if self.challenge.goal.mode.counts_parts:
-            counters.append(Counter("Parts", lambda: self.referee.parts_used(self.state), digits=1))
+            counters.append(Counter("Parts", lambda: self.referee.parts_used(self.state), digits=2))
         counters.append(Stars(self._stars_in_reach, tip="The stars that you would earn if you finished now"))
         return counters
 
@@ -273,6 +276,9 @@ class ChallengeMode(GameMode):
         return [*opening_labels(self.state), *markers_for(self.simulation, self.workspace.view.colour_blind)]
 
     def draw_over_world(self, view: pygame.Surface, blend: float) -> None:
+        referee = self.referee
+        strokes = referee.own_strokes(self.state)
+        draw_building_marks(view, self.workspace.view, referee.no_build, referee.opened, strokes)
         draw_tracks(view, self.workspace)
 
     def draw_hud(self, hud: Hud) -> None:

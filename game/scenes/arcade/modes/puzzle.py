@@ -1,22 +1,24 @@
 """The mode of a building puzzle: the player places parts, the world runs by itself, and each change restarts it."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
 
 from game.arcade.challenge import players_build
-from game.arcade.goals import Fill, Meet
+from game.arcade.goals import Fill, Meet, TurnOn
 from game.arcade.players_build import PlayersBuild
 from game.render.hud import Hud
-from game.render.palette import WARNING
+from game.render.palette import DIM, TEXT, WARNING
 from game.scenes.arcade.mode import GameContext
-from game.scenes.arcade.modes.challenge import ChallengeMode
+from game.scenes.arcade.modes.challenge import LEVEL_CARD_WIDTH, ChallengeMode
 from game.scenes.arcade.paths import PathPreview
+from game.scenes.arcade.placed_parts import may_stand
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.entities import FORCES, Entity
 from game.storage import puzzle_builds
-from game.ui import Button, Control, Pointer
+from game.ui import Action, Button, Control, Dialog, Pointer, Text
 
 FAILED_RUN_TICKS = 2 * TICKS_PER_SECOND  # how long a failed run carries on before it is rewound
 AS_LEFT = "Your build is as you left it. Press Space to run it, or change something"
@@ -44,7 +46,7 @@ class PuzzleMode(ChallengeMode):
     _preview: PathPreview | None = None
 
     def enter(self, context: GameContext) -> None:
-        if isinstance(self.challenge.goal, Fill):
+        if isinstance(self.challenge.goal, Fill | TurnOn):
             self._preview = PathPreview(context.workspace)
         super().enter(context)
 
@@ -87,7 +89,7 @@ class PuzzleMode(ChallengeMode):
     def update(self) -> None:
         if self.ui.blocked:
             self._dragging = False  # the open card will get the release of the mouse button
-        if not self._dragging:
+        if not (self._dragging or self.ui.router.busy):  # a restart would end the drag of a part or of a slider
             self._react_to_changes()
         if self._preview:
             self._preview.update(self._parts_to_preview())
@@ -118,7 +120,7 @@ class PuzzleMode(ChallengeMode):
 
         That is the part being drawn. Until the cup begins to fill, it is also a force that is under the pointer.
         """
-        ghosts = self.context.ghosts()
+        ghosts = [each for each in self.context.ghosts() if may_stand(each, self.state)]
         if self._dragging:
             return ghosts
         return [] if self.referee.progress.done else [each for each in ghosts if each.kind_name in FORCES]
@@ -138,10 +140,30 @@ class PuzzleMode(ChallengeMode):
             self.context.playback.paused = True
             self.simulation.seek(0)
 
+    # Hints.
+
+    def _show_hints(self) -> None:
+        """Show the hints that have been given so far. If there are none yet, give the first."""
+        self._give_hints(max(self._setup.hints_given, 1))
+
+    def _give_hints(self, count: int) -> None:
+        self._setup = dataclasses.replace(self._setup, hints_given=count)
+        hints = self.challenge.hints
+        rows = [Text(f"{k}. {hint.text}", TEXT if k == count else DIM, 15) for k, hint in enumerate(hints[:count], 1)]
+        buttons = [Button("Carry on", lambda: None, selected=True, key="Enter")]
+        if count < len(hints):
+            buttons.append(Button("Next hint", lambda: self._give_hints(count + 1), "It gives away a little more"))
+        self.ui.open(Dialog(f"Hint {count} of {len(hints)}", rows, buttons, width=LEVEL_CARD_WIDTH))
+
     # Controls and drawing.
+
+    def actions(self) -> dict[str, Action]:
+        return {"hint": self._show_hints} if self.challenge.hints and not self.replay else {}
 
     def buttons(self) -> list[Control]:
         buttons = super().buttons()
+        if "hint" in self.actions():
+            buttons.append(Button("Hint", "hint", "Get a hint, or read the earlier ones again", "bolt"))
         if self._has_solution and not self.replay:
             tip = "Watch one way, after a first try"
             buttons.append(Button("Solution", self._watch_solution, tip, "help", enabled=lambda: self._has_tried))
@@ -153,9 +175,8 @@ class PuzzleMode(ChallengeMode):
             self._preview.draw(view)
 
     def _draw_advice(self, hud: Hud) -> None:
+        """Only say how the build stands. Hints wait until they are asked for."""
         if self._showing_kept:
             hud.line(AS_LEFT)
         elif self._failed_run and self._failed_run.build:
             hud.line(f"{self._failed_run.reason} Change something, and it runs again", WARNING)
-        else:
-            super()._draw_advice(hud)

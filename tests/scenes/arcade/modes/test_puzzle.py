@@ -1,6 +1,7 @@
 """Building puzzles, played through real events."""
 
 from dataclasses import replace
+from unittest import mock
 
 import pygame
 import pytest
@@ -9,7 +10,9 @@ from game.arcade.players_build import PlayersBuild
 from game.scenes.level_editor.my_levels import open_level
 from game.sim.entities import Obstacle
 from game.storage import puzzle_builds
+from game.storage.toml import challenges
 from game.storage.trophies import Trophies
+from tests.arcade.workshop import WORKSHOP
 from tests.sandbox import to_the_end
 from tests.scenes.arcade.games import LEVELS, built
 
@@ -136,3 +139,41 @@ def test_a_build_that_cannot_be_kept_is_not_left_without_asking(level, home):
     assert "Leave anyway" in game.labels() and "Save elsewhere" not in game.labels()
     game.click("Stay")
     assert built(game) == [wall]
+
+
+def advice(game):
+    """The lines that the mode draws over the world."""
+    hud = mock.Mock()
+    game.scene.mode.draw_hud(hud)
+    return [call.args[0] for call in hud.line.call_args_list]
+
+
+def hints_on_show(game):
+    return [row.label.partition(". ")[2] for row in game.ui.dialog.rows]
+
+
+def test_a_puzzle_gives_its_hints_only_on_request_and_one_at_a_time(play):
+    """An older file says `until` when a hint is shown. That still loads, and a puzzle ignores it."""
+    old = WORKSHOP.replace('is on."', 'is on."\nuntil = "clock"')
+    first, second = (hint.text for hint in challenges.from_text(old).hints)
+    game = play(open_level(old))
+    game.click("Start")
+    assert advice(game) == []
+    for ask in (lambda: game.click("Hint"), lambda: game.press("t")):
+        ask()
+        assert hints_on_show(game) == [first]
+        game.press("esc")
+    game.press("t")
+    game.click("Next hint")
+    assert hints_on_show(game) == [first, second] and "Next hint" not in game.labels()
+    game.click("Carry on")
+    game.press("r", "t")
+    assert hints_on_show(game) == [first, second]
+
+
+def test_a_puzzle_without_hints_has_no_button_and_a_live_level_still_coaches(play, level):
+    game = play(open_level(replace(LEVELS["bank-shot"], hints=())))
+    game.click("Start")
+    assert "Hint" not in game.labels()
+    game = level("round-up")
+    assert "Hint" not in game.labels() and advice(game) == [LEVELS["round-up"].hints[0].text]
