@@ -467,7 +467,8 @@ class WireBudget(PartBudget):
         return False
 
     def limit_in_words(self, width: float) -> str:
-        return f"A wire ends at one of your parts{' or at a green socket' if self.open else ''}, and counts as a part."
+        ends = "one of your parts or at a green socket" if self.open else "one of your parts"
+        return f"A wire is a part too, and ends at {ends}." + (" None starts at a padlock." if self.sealed else "")
 
 
 @stored("PaintBudget")

@@ -1,10 +1,12 @@
-"""What is drawn over a 2D level to guide building: no-build zones, sockets for wires, and the player's strokes."""
+"""What is drawn over a 2D level to guide building: no-build zones, sockets, padlocks and the player's strokes."""
 
 import functools
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Sequence
 
 import pygame
 
+from game.arcade.budget import Budget, WireBudget
 from game.arcade.no_build import NoBuildZone, path_in_world
 from game.arcade.players_build import pieces_of
 from game.render.flat.camera import Camera
@@ -20,7 +22,7 @@ from game.sim.model.layer import BrushStroke
 HATCH_GAP = 14  # points between the lines of a zone
 EDGE_ALPHA = 90  # out of 255
 HATCH_ALPHA = 38
-SOCKET_RADIUS = 7  # points
+BADGE_RADIUS = 7  # points, of a socket or a padlock
 DIAGONAL = 0.5**0.5
 
 
@@ -28,10 +30,10 @@ def draw_building_marks(
     surface: pygame.Surface,
     view: View,
     zones: tuple[NoBuildZone, ...],
-    opened: Collection[int],
+    tools: Sequence[Budget],
     strokes: Sequence[BrushStroke] = (),
 ) -> None:
-    """`opened` has the ids of the things that take the player's wires."""
+    """If the level's `tools` include wires, each open thing gets a socket, and each sealed one a padlock."""
     if not isinstance(view, FlatView):
         return
     if zones:
@@ -40,9 +42,11 @@ def draw_building_marks(
     for stroke in strokes:
         _add_stroke(ink, stroke, view.camera, view.scale)
     entities = view.simulation.state.entities
-    wholes = {tuple(pieces_of(id, entities)) for id in opened if id in entities}
-    for pieces in sorted(wholes):
-        _add_socket(ink, entities[pieces[len(pieces) // 2]], view.camera, view.scale)
+    for wires in (each for each in tools if isinstance(each, WireBudget)):
+        for pieces in sorted({tuple(pieces_of(id, entities)) for id in wires.open if id in entities}):
+            _add_socket(ink, entities[pieces[len(pieces) // 2]], view.camera, view.scale)
+        for id in entities.keys() & wires.sealed:
+            _add_padlock(ink, entities[id], view.camera, view.scale)
     ink.paint(surface)
 
 
@@ -91,12 +95,23 @@ def _add_stroke(ink: Strokes, stroke: BrushStroke, camera: Camera, scale: float)
 
 def _add_socket(ink: Strokes, entity: Entity, camera: Camera, scale: float) -> None:
     """A ring with two holes, like a socket in a wall."""
-    radius = SOCKET_RADIUS * scale
+    radius = BADGE_RADIUS * scale
     for x, y in camera.pixels_of(_socket_place(entity), radius):
         ink.disc((x, y), radius, FIELD)
         ink.ring((x, y), radius, 1.5 * scale, LIT)
         for side in (-1, 1):
             ink.disc((x + side * 0.4 * radius, y), 1.4 * scale, LIT)
+
+
+def _add_padlock(ink: Strokes, source: Entity, camera: Camera, scale: float) -> None:
+    """It hangs on the rim at the upper left, so that the same thing can also have a socket."""
+    radius = BADGE_RADIUS * scale
+    step = source.radius * DIAGONAL
+    for x, y in camera.pixels_of((source.position[0] - step, source.position[1] - step), radius):
+        ink.disc((x, y), 1.1 * radius, FIELD)
+        ink.ring((x, y - 0.3 * radius), 0.4 * radius, 1.3 * scale, DIM, facing=-math.pi / 2, opening=2)
+        for row in (0.1, 0.45):
+            ink.line((x - 0.45 * radius, y + row * radius), (x + 0.45 * radius, y + row * radius), 3 * scale, DIM)
 
 
 def _socket_place(entity: Entity) -> Point:

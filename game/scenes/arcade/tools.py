@@ -16,7 +16,7 @@ from game.editing.tools.select import MoveDrag
 from game.editing.tools.tool import Drag, DragPath
 from game.editing.tools.walls import within_reach
 from game.editing.tools.wires import WireTool
-from game.render.view import Pixel
+from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
 from game.scenes.arcade.placed_parts import PlacingTool
 from game.sim.base.errors import InputError
 from game.sim.base.units import Point
@@ -244,12 +244,17 @@ class _LimitedWire(WireTool):
 
     def hint(self) -> str:
         state = self.workspace.state
-        kinds = list(dict.fromkeys(each.kind_name for each in state.entities.values() if each.sends_signal))
+        sources = (each for id, each in state.entities.items() if each.sends_signal and id not in self._budget.sealed)
+        kinds = list(dict.fromkeys(each.kind_name for each in sources))
         if not kinds:
             return "First place a part that a wire can start from"
         laying = f"Drag from a {' or '.join(kinds)} to {'a socket or ' if self._budget.open else ''}a part of yours"
         has_laid = referee_in(state).left(state, self._budget) < self._budget.count
         return laying + (". Click a wire to invert it" if has_laid else "")
+
+    def preview(self, pixel: Pixel) -> Highlights:
+        shown = super().preview(pixel)
+        return NO_HIGHLIGHTS if shown.hovered in self._budget.sealed else shown
 
     def click(self, pixel: Pixel) -> None:
         """A level has no selection."""

@@ -9,7 +9,7 @@ import pygame
 from game.arcade.challenge import Verdict
 from game.arcade.replay import Replay
 from game.editing.selection_actions import SelectionActions
-from game.editing.tools import Toolbox
+from game.editing.tools import Tool, Toolbox
 from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
 from game.scenes.arcade.building_marks import draw_building_marks
@@ -51,8 +51,9 @@ class LevelEditorScene(WorldScene):
         self.document.notices += [f"A level cannot hold {each}." for each in scenario_export.omissions(simulation)]
         self.places = Places(self.workspace, self.document)
         self._zones = Zones(self.workspace, self.document)
-        self._sockets = Sockets(self.workspace, self.document)
-        level_tools = [self.places, self._zones, self._sockets] if self.workspace.flat else [self.places]
+        level_tools: list[Tool] = [self.places]
+        if self.workspace.flat:
+            level_tools += [self._zones, Sockets(self.workspace, self.document)]
         self._share = SharePage(self.document, lambda: self.ui, lambda: self.test(watching=True))
         self._pages = (
             GoalPage(self.places).tab(),
@@ -198,7 +199,7 @@ class LevelEditorScene(WorldScene):
         """The preview is only shown. The tools go on working on the world at its start."""
         shown = self._preview or self.simulation
         self.workspace.view.draw(view, shown.state, blend if self._preview else 1.0, self.highlights())
-        draw_building_marks(view, self.workspace.view, self._zones.zones, self._sockets.opened)
+        draw_building_marks(view, self.workspace.view, self._zones.zones, self.draft.tools)
 
     def restart(self, seed: int | None = None) -> None:
         self.begin(self.simulation.restarted(seed))

@@ -1,8 +1,10 @@
-"""The mouse tool that opens a level's things to the player's wires, and closes them again."""
+"""The mouse tool that chooses where in a level the player's wires may end, and where they may not start."""
 
+import functools
 from dataclasses import replace
+from typing import Any
 
-from game.arcade.budget import WireBudget
+from game.arcade.budget import Budget, WireBudget
 from game.arcade.goals import TurnOn
 from game.arcade.players_build import pieces_of
 from game.editing.tools import Tool, Workspace
@@ -10,27 +12,40 @@ from game.editing.tools.tool import Drag
 from game.render.view import Highlights, Pixel
 from game.scenes.level_editor.document import Document
 from game.sim.base.errors import InputError
-from game.ui import Pointer
+from game.ui import Button, Control, Pointer
+
+# The tool's two options, by the fields of `WireBudget` that they change.
+OPTIONS = {
+    "open": ("Open", "Click a thing to let the player's wires end at it, and again to close it"),
+    "sealed": ("Seal", "Click a source so that no wire of the player's can start at it, and again to free it"),
+}
 
 
 class Sockets(Tool):
     """Like `Places`, it edits the draft, and sends no command to the world."""
 
-    name = "Open to wires"
-    tip = "Choose which of the level's things the player may lead a wire to"
+    name = "Player's wires"
+    tip = "Choose where the player's wires may end, and where they may not start"
     shows_wires = True
 
     def __init__(self, workspace: Workspace, document: Document) -> None:
         super().__init__(workspace)
         self._document = document
-
-    @property
-    def opened(self) -> tuple[int, ...]:
-        wires = self._document.draft.tool("wire")
-        return wires.open if isinstance(wires, WireBudget) else ()
+        self._field = "open"
 
     def hint(self) -> str:
-        return "Click a thing to open it to the player's wires, or to close it"
+        return OPTIONS[self._field][1]
+
+    def options(self) -> list[Control]:
+        def button(field: str) -> Button:
+            label, tip = OPTIONS[field]
+            choose = functools.partial(setattr, self, "_field", field)
+            return Button(label, choose, tip, selected=lambda: self._field == field)
+
+        return [button(field) for field in OPTIONS]
+
+    def cycle(self) -> None:
+        self._field = "sealed" if self._field == "open" else "open"
 
     def press(self, pointer: Pointer) -> Drag:
         if (id := self.workspace.things.at(pointer.position)) is not None:
@@ -41,14 +56,21 @@ class Sockets(Tool):
         return Highlights(hovered=self.workspace.things.at(pixel))
 
     def _toggle(self, id: int) -> None:
-        """Opening the first thing also hands out wires."""
+        """If the level has no wires yet, this also hands them out."""
         draft = self._document.draft
-        if isinstance(draft.goal, TurnOn) and id == draft.goal.relay:
+        entities = self.workspace.state.entities
+        if self._field == "open" and isinstance(draft.goal, TurnOn) and id == draft.goal.relay:
             raise InputError("The goal's relay cannot be open to the player's wires.")
-        pieces = set(pieces_of(id, self.workspace.state.entities))
-        opens = pieces.isdisjoint(self.opened)
-        ids = tuple(sorted(pieces.union(self.opened) if opens else set(self.opened) - pieces))
+        if self._field == "sealed" and not entities[id].sends_signal:
+            raise InputError(f"No wire can start at a {entities[id].kind_name}, so it needs no seal.")
+        pieces = set(pieces_of(id, entities))
+
+        def toggled(tool: Budget) -> Budget:
+            if not isinstance(tool, WireBudget):
+                return tool
+            ids = set(getattr(tool, self._field))
+            changes: dict[str, Any] = {self._field: tuple(sorted(ids - pieces if ids & pieces else ids | pieces))}
+            return replace(tool, **changes)
+
         tools = draft.tools if draft.tool("wire") else draft.with_tool("wire").tools
-        tools = tuple(replace(each, open=ids) if isinstance(each, WireBudget) else each for each in tools)
-        label = f"{'opening' if opens else 'closing'} the {self.workspace.state.entities[id].kind_name}"
-        self._document.edit(label, replace(draft, tools=tools))
+        self._document.edit("the player's wires", replace(draft, tools=tuple(map(toggled, tools))))

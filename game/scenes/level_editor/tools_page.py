@@ -77,7 +77,7 @@ class ToolsPage:
         hidden = (*self.draft.goal.mode.locked_settings, *tool.hidden_settings)
         rows = limit_rows([each for each in tool.declared().values() if each.name not in hidden], value, change)
         if tool.kind == "wire":
-            rows.append(Text("With the tool Open to wires, click the things that may take them."))
+            rows.append(Text("Under the world, the tool Player's wires chooses where they may start and end."))
         names = budgets.variants(tool, self.draft.world)
         return [*species_rows(names, partial(self._has, tool.kind), partial(self._toggle, tool.kind)), *rows]
 

@@ -74,6 +74,15 @@ def test_a_wire_is_refused_by_the_goals_relay_and_taken_by_a_whole_drawn_wall(wo
     assert "3 Wire (1 left)" in game.labels()
 
 
+def test_the_wire_tool_does_not_offer_a_sealed_source(workshop):
+    game = workshop(challenges.from_text(WORKSHOP.replace("open = [1, 4, 6]", "open = [4]\nsealed = [2]")))
+    use(game, "wire", DRAIN, OPEN_RELAY)
+    assert "can start there" in game.toasts()[-1] and "drain" not in game.scene.hint()
+    for place, hovered in ((DRAIN, None), (GOAL, 3)):
+        game.move(game.at(*place))
+        assert game.scene.highlights().hovered == hovered
+
+
 def test_a_stroke_runs_out_and_a_right_click_takes_it_back(workshop):
     game = workshop()
     use(game, "paint", (0.7, 0.2), (1.6, 0.2))

@@ -75,6 +75,14 @@ def test_a_relay_is_marked_and_labelled_and_cannot_also_be_open(game):
     assert (kept().goal.relay, tool("wire").open) == (4, ())
 
 
+def test_only_a_source_can_be_sealed(game):
+    game.press("3")
+    game.click("Seal")
+    for place in (*RELAYS.values(), RELAYS[4], (1.65, 0.5)):
+        game.click(game.at(*place))
+    assert (tool("wire").sealed, tool("wire").open) == ((3,), ()) and "needs no seal" in game.toasts()[-1]
+
+
 def test_the_level_follows_the_removal_of_its_relays_and_its_open_things(game):
     game.click("Relay")
     game.press("3")

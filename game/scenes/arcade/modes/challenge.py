@@ -278,7 +278,7 @@ class ChallengeMode(GameMode):
     def draw_over_world(self, view: pygame.Surface, blend: float) -> None:
         referee = self.referee
         strokes = referee.own_strokes(self.state)
-        draw_building_marks(view, self.workspace.view, referee.no_build, referee.opened, strokes)
+        draw_building_marks(view, self.workspace.view, referee.no_build, referee.tools, strokes)
         draw_tracks(view, self.workspace)
 
     def draw_hud(self, hud: Hud) -> None:
