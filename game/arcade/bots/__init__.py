@@ -2,6 +2,7 @@
 
 - `chaser` chases prey and flees from hunters. It plays classic score attack, and some of the challenges.
 - `onslaught` has a good and a random player of Onslaught.
+- `versus` has the bots of Versus, in three strengths.
 - `solvers` has a player for each built-in challenge that is played live.
 - `builds` has the parts that solve each built-in building puzzle, in the form that `pieces` defines.
   Those of the last two chapters are in `fifth_chapter` and `sixth_chapter`.

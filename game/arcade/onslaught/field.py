@@ -1,20 +1,16 @@
 """Queries and changes of the world that Onslaught's referee needs: the entities, the weather and the flock."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.arcade.onslaught.waves import DARTS, FLOCK, Wave
+from game.arcade.places import Rows
 from game.sim.base.units import DT, Point
 from game.sim.base.vectors import as_vectors, unit
-from game.sim.boids import spawning
 from game.sim.boids.spawning import evict
 from game.sim.editing import placement
 from game.sim.entities import Effect, Emitter, Entity, ForceField
 from game.sim.model.state import State
 
-Rows = NDArray[np.intp]
-
-ENTRY_POINTS = tuple((x, y) for x in (0.06, 0.5, 0.94) for y in (0.12, 0.88))  # normalised; where flocks come in
 STRAGGLER_DISTANCE = 0.1  # a follower farther than this from the pilot hurries back
 HOMING_SPEED = 0.6  # the speed at which it does so
 DART_SPREAD = 0.3  # how far the outermost darts are aimed aside, for each unit ahead
@@ -27,33 +23,12 @@ def rows_of(state: State, species: int) -> Rows:
     return np.flatnonzero((state.boids.species == species) & (state.boids.id != state.pilot.id))
 
 
-def place_of(state: State, row: int) -> Point:
-    return tuple(state.boids.position[row].tolist())
-
-
-def rows_near(state: State, rows: Rows, centre: Point, radius: float) -> Rows:
-    """The `rows` whose boids are within `radius` of `centre`, the nearest first."""
-    gaps = state.space.distances(centre, state.boids.position[rows])
-    order = np.argsort(gaps, kind="stable")
-    return rows[order[gaps[order] < radius]]
-
-
 def touching(state: State, some: Rows, others: Rows, reach: float) -> list[list[int]]:
     """Every pair of rows, one from `some` and one from `others`, whose boids are closer than `reach`."""
     x, y = (axis[some][:, None] - axis[others] for axis in state.boids.position.T)
     i, j = np.nonzero(x * x + y * y < np.float32(reach * reach))
     pairs: list[list[int]] = np.array([some[i], others[j]]).T.tolist()
     return pairs
-
-
-def by_distance(state: State, places: list[Point], origin: Point, least: float) -> list[Point]:
-    """The places at least `least` from `origin`, the nearest first. If there are none, only the farthest place."""
-    ranked = sorted(zip(state.space.distances(origin, as_vectors(places)).tolist(), places, strict=True))
-    return [place for gap, place in ranked if gap >= least] or [ranked[-1][1]]
-
-
-def entry_points(state: State) -> list[Point]:
-    return [placement.to_world(point, state.space) for point in ENTRY_POINTS]
 
 
 def open_place(state: State, room: float) -> Point:
@@ -118,9 +93,3 @@ def fling(state: State, pilot: int) -> None:
     )
     boids.species[rows] = DARTS
     boids.speed[rows] = state.species[DARTS].max_speed
-
-
-def release_toward(state: State, species: int, count: int, centre: Point, spread: float, target: Point) -> None:
-    """Add a flock that heads for a place."""
-    position = as_vectors(np.array(centre) + spread * state.rng.in_ball(count, 2))
-    spawning.add_boids(state, species, position, unit(as_vectors(np.array(target) - position)))

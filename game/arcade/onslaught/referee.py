@@ -6,21 +6,17 @@ import numpy as np
 
 from game.arcade.onslaught.field import (
     apply_weather,
-    by_distance,
     emitters,
-    entry_points,
     fling,
     gather,
     open_place,
-    place_of,
-    release_toward,
     replace_entities,
-    rows_near,
     rows_of,
     touching,
 )
 from game.arcade.onslaught.upgrades import MOST_OF_EACH, PICKUPS, UPGRADES
 from game.arcade.onslaught.waves import DARTS, FLOCK, HUNTERS, PREY, Campaign, Wave
+from game.arcade.places import by_distance, entry_points, place_of, release_toward, rows_near
 from game.sim.base.errors import InputError
 from game.sim.base.rng import Rng
 from game.sim.base.rules_version import RULES_VERSION

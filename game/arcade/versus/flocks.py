@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.arcade.onslaught.field import Rows, by_distance, entry_points, place_of, release_toward, rows_near
+from game.arcade.places import Rows, by_distance, entry_points, place_of, release_toward, rows_near
 from game.sim.base.units import Point
 from game.sim.base.vectors import as_vectors, dot, length, unit
 from game.sim.model.state import CALL, State

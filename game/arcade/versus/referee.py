@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from game.arcade.onslaught.field import place_of
+from game.arcade.places import place_of
 from game.arcade.versus import flocks
 from game.arcade.versus.flocks import SEATS
 from game.sim.base.errors import InputError

@@ -18,6 +18,10 @@ class Device(NamedTuple):
     fling: str
     pad: int | None = None  # SDL's number for a gamepad. It changes when the pad is plugged in again.
 
+    @property
+    def instructions(self) -> str:
+        return f"{self.steer} to steer, {self.boost} to boost, {self.fling} to fling"
+
 
 class Input(NamedTuple):
     """What one player is asking for."""

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import pygame
 
 from game.arcade.onslaught import referee
-from game.arcade.onslaught.field import entry_points, rows_of
+from game.arcade.onslaught.field import rows_of
 from game.arcade.onslaught.referee import SECOND, Choose, Fling, Onslaught, Retire, game_in
 from game.arcade.onslaught.waves import DARTS, FLOCK
+from game.arcade.places import entry_points
 from game.arcade.replay import Replay
 from game.render.hud import Hud
 from game.render.palette import ACCENT, DIM, WARNING

@@ -136,9 +136,8 @@ class VersusMode(GameMode):
         rows = []
         for number, seat in enumerate(self._seats):
             if device := seat.device:
-                keys = f"{device.steer}. {device.boost} boosts, and {device.fling} flings."
                 missing = "its pad was pulled out. Press a button on a pad to take over. Until then a bot flies."
-                words = keys if self.ui.devices.is_present(device) else missing
+                words = device.instructions if self.ui.devices.is_present(device) else missing
                 name = self.state.species[number].name.capitalize()
                 rows.append(Text(f"{name}: {words}", self.workspace.colour_of(number), centred=True))
         return rows

@@ -42,7 +42,7 @@ class VersusScene(GameScene):
 
     def layout(self) -> Layout:
         devices = [each.device for each in self._seats if each.device]
-        keys = [(each.steer, f"Steer. {each.boost} boosts, and {each.fling} flings") for each in devices]
+        keys = [(each.name, each.instructions) for each in devices]
         return dataclasses.replace(super().layout(), help=list(dict.fromkeys(keys)))
 
     def layout_key(self) -> object:

@@ -49,8 +49,8 @@ class Standing(Control):
         pen.box(pen.area, CONTROL if leads else FIELD, outline=ACCENT if leads else None)
         self._shape(pen, seat, (16, y), 18)
         pen.text(self.label, (30, y - 6), TEXT, 12, bold=True)
-        taken = pen.text("hunts", (30, y + 7), DIM, 11)
-        self._shape(pen, prey_of(seat), (40 + taken, y + 7), 13)
+        taken = pen.text("hunts", (30, y + 6), DIM, 10)
+        self._shape(pen, prey_of(seat), (40 + taken, y + 6), 12)
         pen.text(str(game.sides[seat].score), (right - 22, y), colour, 20, bold=True, anchor="midright")
         for win in range(WINS_NEEDED):
             pen.dot((right - 12, y - 5 + 10 * win), 3.5, ACCENT if win < self._wins(seat) else RAISED)
