@@ -6,7 +6,7 @@ from game.sim.base.particle_pool import POSITION, STYLE, VELOCITY
 from game.sim.base.rng import Rng
 from game.sim.base.units import TICKS_PER_SECOND, Point
 from game.sim.editing.commands import Edit
-from game.sim.entities import Effect, Emitter, Entity
+from game.sim.entities import Clock, Effect, Emitter, Entity, PushButton, Relay, Sensor
 from game.sim.model.state import State
 from game.sim.tick import advance
 
@@ -18,8 +18,11 @@ _SPREADS = "radius", "cone", "speed_spread", "mass_spread", "lifetime_spread", "
 _ONE_PARTICLE = dict.fromkeys(_SPREADS, 0) | {"rate": 0.01, "burst": 1}
 
 
-def _has_path(emitter: Emitter) -> bool:
-    return emitter.effect == Effect.NONE and not emitter.liquid
+def shapes_paths(entity: Entity) -> bool:
+    """Whether this entity gives off particles that have a path, or can change their way."""
+    if isinstance(entity, Emitter):
+        return entity.effect == Effect.NONE and not entity.liquid
+    return not isinstance(entity, Sensor | Clock | PushButton | Relay)
 
 
 def forecasting(like: State, entities: Iterable[Entity]) -> Iterator[Paths]:
@@ -33,7 +36,7 @@ def forecasting(like: State, entities: Iterable[Entity]) -> Iterator[Paths]:
     state = State(
         like.size, like.ground, like.settings, like.species, Rng(0), no_boids, rules_version=like.rules_version
     )
-    kept = (each.rewired({}) for each in entities if not isinstance(each, Emitter) or _has_path(each))
+    kept = (each.rewired({}) for each in entities if shapes_paths(each))
     single_shot = (each.changed(_ONE_PARTICLE) if isinstance(each, Emitter) else each for each in kept)
     Edit(dict(enumerate(single_shot))).apply(state)
     paths: Paths = [[] for _ in state.sources]

@@ -29,8 +29,20 @@ class Things:
 
     def at(self, pixel: Pixel, family: type[Entity] | tuple[type[Entity], ...] = Entity) -> int | None:
         """The id of the entity at a pixel, if it is of this family and the player may change it."""
+        id = self.wanted_at(pixel, self.may_change)
+        return id if id is not None and isinstance(self._state.entities[id], family) else None
+
+    def wanted_at(self, pixel: Pixel, is_wanted: Callable[[int], bool]) -> int | None:
+        """The id of a wanted entity at a pixel. In 2D, it is found even under one that is not wanted."""
+        state = self._state
         id = self._view.entity_at(pixel)
-        return id if id is not None and isinstance(self._state.entities[id], family) and self.may_change(id) else None
+        if id is None or is_wanted(id):
+            return id
+        if state.space.dimensions != 2:
+            return None
+        place = self._view.to_world(pixel)
+        gaps = {id: each.distance_to(place, state.space) for id, each in state.entities.items() if is_wanted(id)}
+        return max((id for id in gaps if gaps[id] <= 0), key=gaps.__getitem__, default=None)  # the nearest edge
 
     def stroke_of(self, id: int) -> frozenset[int]:
         """An entity, with the other pieces if it is part of a stroke."""

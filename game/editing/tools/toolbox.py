@@ -170,10 +170,12 @@ class Toolbox:
         workspace = self._workspace
         if wire := workspace.wiring.at(pixel):
             workspace.wiring.remove(wire)
-        elif workspace.things.at(pixel) is None and any(tool.remove_at(pixel) for tool in self.tools):
+        elif (own := workspace.things.at(pixel)) is not None:
+            workspace.things.remove(own)
+        elif any(tool.remove_at(pixel) for tool in self.tools):
             return
-        elif (entity := workspace.view.entity_at(pixel)) is not None:
-            workspace.things.remove(entity)
+        elif (fixed := workspace.view.entity_at(pixel)) is not None:
+            workspace.things.remove(fixed)  # this refuses, and says why
         elif self.erases_boids and (boid := workspace.view.boid_at(pixel)) is not None:
             workspace.things.remove_boid(boid)
 

@@ -11,8 +11,7 @@ NO_TARGET = "Let go over the thing that the wire should switch on and off."
 
 
 def _source_at(workspace: Workspace, pixel: Pixel) -> int | None:
-    id = workspace.view.entity_at(pixel)
-    return id if id is not None and workspace.state.entities[id].sends_signal else None
+    return workspace.things.wanted_at(pixel, lambda id: workspace.state.entities[id].sends_signal)
 
 
 class _Wiring(Drag):
@@ -37,16 +36,22 @@ class _Wiring(Drag):
                 self._tool.click(self._start)
         elif self._source is None:
             workspace.notify(NO_SOURCE)
-        elif (target := workspace.view.entity_at(self._end)) is None:
+        elif (target := self._target(self._source, self._end)) is None:
             workspace.notify(NO_TARGET)
         elif target != self._source:
             workspace.wiring.lay(self._source, target)
+
+    def _target(self, source: int, pixel: Pixel) -> int | None:
+        """The thing at a pixel. Where things overlap, it is one that can take the wire."""
+        workspace = self._workspace
+        target = workspace.things.wanted_at(pixel, lambda id: workspace.wiring.may_wire(source, id))
+        return workspace.view.entity_at(pixel) if target is None else target
 
     def show(self) -> Highlights:
         workspace = self._workspace
         if self._end is None or self._source not in workspace.state.entities:
             return NO_HIGHLIGHTS
-        target = workspace.view.entity_at(self._end)
+        target = self._target(self._source, self._end)
         if target is not None and not workspace.wiring.may_wire(self._source, target):
             target = None
         return Highlights(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import pygame
 
 from game.arcade.challenge import referee_in
-from game.arcade.forecast import Paths, forecasting
+from game.arcade.forecast import Paths, forecasting, shapes_paths
 from game.arcade.goals import Fill
 from game.editing.tools import Workspace
 from game.render.palette import ACCENT, TEXT
@@ -43,7 +43,7 @@ class PathPreview:
         It leaves out what is switched off now, so the paths change when a door opens.
         """
         state = self._workspace.state
-        entities = (*state.working(Entity).values(), *ghosts)
+        entities = tuple(filter(shapes_paths, (*state.working(Entity).values(), *ghosts)))
         if self._work is None and entities not in self._finished:
             self._working_on = entities
             self._work = forecasting(state, entities)

@@ -13,6 +13,7 @@ from game.arcade.challenge import players_build
 from game.arcade.no_build import path_in_world
 from game.arcade.players_build import Connection
 from game.cli.solve import solve
+from game.scenes.arcade import paths
 from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.arcade.levels import LevelsScene
 from game.storage.toml import challenges
@@ -217,7 +218,7 @@ def test_zones_and_sockets_are_drawn_and_nothing_else_changes(workshop):
     assert change_round(0.55, 0.4) > 100 and change_round(1.0, 0.6) == 0
 
 
-def test_the_dots_keep_up_with_a_door_that_a_clock_works(workshop):
+def test_the_dots_keep_up_with_a_door_that_a_clock_works(workshop, monkeypatch):
     game = workshop(replace(LEVEL, goal=LEVEL.goal.changed({"hold": 60})))
     use(game, "clock", CLOCK)
     use(game, "wire", CLOCK, OPEN_RELAY)
@@ -228,6 +229,18 @@ def test_the_dots_keep_up_with_a_door_that_a_clock_works(workshop):
             game.send()
             while preview._work:
                 game.send()
+    monkeypatch.setattr(paths, "forecasting", None)  # it must not be needed again
     game.run(60)
-    game.send()
-    assert max(y for _, y in preview.paths[0]) > 0.6 and preview._work is None
+    assert max(y for _, y in preview.paths[0]) > 0.6
+
+
+def test_a_thing_of_the_levels_does_not_hide_the_sensor_that_lies_over_it(workshop):
+    game = workshop()
+    on_the_wall = (1.65, 0.5)
+    use(game, "sensor", on_the_wall)
+    use(game, "wire", on_the_wall, OPEN_RELAY)
+    assert build(game).wires == (Connection(-1, 4),)
+    use(game, "sensor", on_the_wall, (1.7, 0.5))
+    assert build(game).parts[0].position == pytest.approx((1.7, 0.5), abs=0.003)
+    game.click(game.at(1.72, 0.52), button=3)
+    assert not build(game) and not game.toasts()
