@@ -103,6 +103,7 @@ def test_a_relay_that_must_be_held_on_starts_again_after_a_break(duty, wins):
     assert bool(verdict_of(built(blinking, Wire("clock", 4), level=level)).stars) == wins
 
 
+@pytest.mark.slow
 def test_random_builds_are_small_and_use_every_tool():
     builds = [random_build(LEVEL, random.Random(seed)) for seed in range(40)]
     assert {len(build) for build in builds} == {1, 2}

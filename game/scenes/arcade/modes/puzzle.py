@@ -16,6 +16,7 @@ from game.scenes.arcade.modes.challenge import LEVEL_CARD_WIDTH, ChallengeMode
 from game.scenes.arcade.paths import PathPreview
 from game.scenes.arcade.placed_parts import may_stand
 from game.sim.base.units import TICKS_PER_SECOND
+from game.sim.editing.commands import Move, Remove, Replace
 from game.sim.entities import FORCES, Entity
 from game.storage import puzzle_builds
 from game.ui import Action, Button, Control, Dialog, Pointer, Text
@@ -96,7 +97,7 @@ class PuzzleMode(ChallengeMode):
 
     def _react_to_changes(self) -> None:
         """If the player has changed the build, run it from the start and stop showing the last failure."""
-        if self.referee.rebuilt and not self.replay:
+        if (self.referee.rebuilt or self._has_moved_parts()) and not self.replay:
             self._restart_keeping_undo()
         if self._showing_kept and (self.state.tick or self._parts() != self._kept):
             self._showing_kept = False
@@ -106,6 +107,10 @@ class PuzzleMode(ChallengeMode):
             if self._failed_run.waiting:
                 self.context.playback.paused = False
             self._failed_run = None
+
+    def _has_moved_parts(self) -> bool:
+        """A part that was moved or removed may have pushed boids aside, even before the first tick."""
+        return any(isinstance(entry.command, Move | Replace | Remove) for entry in self.simulation.timeline.log)
 
     def _restart_keeping_undo(self) -> None:
         edits = self.workspace.edits

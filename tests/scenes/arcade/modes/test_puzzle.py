@@ -177,3 +177,15 @@ def test_a_puzzle_without_hints_has_no_button_and_a_live_level_still_coaches(pla
     assert "Hint" not in game.labels()
     game = level("round-up")
     assert "Hint" not in game.labels() and advice(game) == [LEVELS["round-up"].hints[0].text]
+
+
+def test_a_part_that_is_dragged_through_a_flock_before_the_start_leaves_it_where_it_was(play):
+    game = play(open_level(WORKSHOP.replace("boids = 0", "boids = 100")))
+    game.click("Start")
+    game.scene.playback.paused = True
+    before = game.state.boids.position.copy()
+    x, y = 0.8, 0.2
+    game.drag(game.at(x, y - 0.1), game.at(x, y + 0.1))
+    game.drag(game.at(x, y), game.at(x + 0.2, y), steps=40)
+    game.click(game.at(x + 0.2, y), button=3)
+    assert built(game) == [] and (game.state.boids.position == before).all()
