@@ -10,10 +10,10 @@ BUILDS: dict[str, Plan] = {
         Piece(0.65, 0.43, tool=1),
     ),
     "bucket-brigade": (
-        Piece(0.748, 0.143, 32),  # from the tap to the first brazier
+        Piece(0.748, 0.155, 35),  # from the tap to the first brazier
         Piece(0.96, 0.415, 22),  # on to the second
-        Piece(1.12, 0.645, -146, tool=1, length=1.0),  # the portal up to the third
-        Piece(0.33, 0.343, 23),  # on to the last
+        Piece(1.12, 0.645, -150, tool=1, length=1.097),  # the portal up to the third
+        Piece(0.21, 0.345, 22),  # on to the last
     ),
     "dye-works": (
         Stroke([(0.19, 0.225), (0.19, 0.374)], tool=1),  # saffron on lanes 2 and 3
