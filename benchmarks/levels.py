@@ -25,7 +25,7 @@ from game.storage.toml import challenges
 
 TRIES = 10
 SLIP = 4  # pixels
-VIEW = (1280, 636)  # pixels between the top and bottom bars of a 1280 × 720 window
+VIEW = (1280, 600)  # pixels between the top bar and the tools of a 1280 × 720 window
 LATE = TICKS_PER_SECOND // 4
 MOST_DRAWS = 1000  # of a random build, to find one that the level allows
 

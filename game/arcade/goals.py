@@ -25,7 +25,7 @@ RING_STAYS_OPEN = 2 * TICKS_PER_SECOND  # how long flockmates still score at a r
 MEETING_DISTANCE = 0.012  # world units; bugs that are this close together have met
 TRACK_INTERVAL = 5  # ticks between the points of a bug's track
 LONGEST_LABEL = 20  # characters; a longer one would not fit in the top bar
-RELAY_RING = 1.4  # the radius of the ring round a goal's relay, as a multiple of the relay's own
+RELAY_RING = 1.15  # the radius of the ring round a goal's relay, as a multiple of the relay's own
 
 
 def _crosses(wall: Barrier, points: Vectors, centre: Point) -> Flags:

@@ -31,10 +31,10 @@ def level(request):
     return LEVELS[request.param]
 
 
-def test_the_first_act_has_four_chapters_of_six_and_the_first_twelve_keep_their_names():
+def test_there_are_six_chapters_of_six_and_the_first_twelve_keep_their_names():
     first = "round-up first-flight bank-shot the-hunt sheepdog ring-road trick-shot less-haste slingshot peacekeeper"
     assert {*first.split(), "dogfight", "underdog"} < set(LEVELS) and not challenges.built_in_folder().problems
-    assert [len(chapter) for chapter in CHAPTERS[:4]] == [6] * 4
+    assert [len(chapter) for chapter in CHAPTERS] == [6] * 6
 
 
 def levels_with_slow(names):

@@ -109,6 +109,7 @@ class GameScene(WorldScene):
             controls=[*self.mode.buttons(), *self.time.buttons()],
             tabs=self.mode.tabs(),
             bottom=self.time.bottom(),
+            docks_tools=bool(self.toolbox.tools),
         )
 
     def layout_key(self) -> object:

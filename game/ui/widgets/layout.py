@@ -43,6 +43,7 @@ class Layout:
     hint: Live[str] = ""
     help: Sequence[tuple[str, str]] = ()  # more lines for F1: (gesture, what it does)
     tool_options: Sequence[Control] = ()  # a second floating bar, above the tools
+    docks_tools: bool = False  # the tools and their options share a bar below the world, so that they hide none of it
     # Controls laid straight over the view, as in a menu, given the view's area. The arrow keys move among them.
     board: Callable[[pygame.FRect], Iterable[tuple[Control, pygame.FRect]]] | None = None
 
@@ -149,8 +150,11 @@ class PanelFrame:
                 self._build_side(window)
             if layout.title:
                 self._build_bars()
-            for level, tools in enumerate(filter(None, (layout.tools, layout.tool_options))):
-                self._build_tools(tools, self.view.bottom - 6 - (level + 1) * (TOOL_BAR + 4))
+            if layout.docks_tools:
+                self._dock_tools()
+            else:
+                for level, tools in enumerate(filter(None, (layout.tools, layout.tool_options))):
+                    self._float_tools(tools, self.view.bottom - 6 - (level + 1) * (TOOL_BAR + 4))
         if layout.board:
             self.board = Panel(self._ui, self.view, Layer.PANEL, solid=False)
             for control, area in layout.board(self.view):
@@ -209,7 +213,22 @@ class PanelFrame:
         bottom.line_up([*layout.bottom, hint, *self._ui.shell_buttons], bottom.area.inflate(-20, 0), gap=4)
         self.view = pygame.FRect(0, TOP_BAR, view.width, view.height - TOP_BAR - BOTTOM_BAR)
 
-    def _build_tools(self, tools: Sequence[Control], top: float) -> None:
-        width = min(sum(tool.width(self._ui.ruler, 0) + 4 for tool in tools) + 2 * GAP - 4, self.view.width - 16)
+    def _dock_tools(self) -> None:
+        """The tools are at the left, so that they stay where they are when the options change."""
+        self.view.height -= TOOL_BAR
+        bar = self._bar(pygame.FRect(0, self.view.bottom, self.view.width, TOOL_BAR), "@bar")
+        area = bar.area.inflate(-20, 0)
+        tools_width = self._width_of(self.layout.tools)
+        if options_width := self._width_of(self.layout.tool_options):
+            tools_width = min(tools_width, max(area.width - options_width - 20, area.width / 2))
+            options = area.move_to(left=area.left + tools_width + 20, width=area.width - tools_width - 20)
+            bar.line_up(self.layout.tool_options, options, gap=4)
+        bar.line_up(self.layout.tools, area.move_to(width=min(tools_width, area.width)), gap=4)
+
+    def _width_of(self, controls: Sequence[Control]) -> float:
+        return sum(each.width(self._ui.ruler, 0) + 4 for each in controls)
+
+    def _float_tools(self, tools: Sequence[Control], top: float) -> None:
+        width = min(self._width_of(tools) + 2 * GAP - 4, self.view.width - 16)
         area = pygame.FRect(self.view.centerx - width / 2, top, width, TOOL_BAR)
         self._bar(area, "@card").line_up(tools, area.inflate(-2 * GAP, 0), gap=4)

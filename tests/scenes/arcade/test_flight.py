@@ -6,7 +6,8 @@ import pygame
 import pytest
 
 from game.arcade import score_attack
-from game.arcade.onslaught import field, referee
+from game.arcade.onslaught import referee
+from game.arcade.places import ENTRY_POINTS
 from game.render.hud import Hud
 from game.scenes.arcade.challenge import challenge_scene
 from game.scenes.arcade.modes.classic import classic_scene
@@ -219,7 +220,7 @@ def test_the_mouse_cannot_move_the_camera(fly, name):
 @pytest.mark.parametrize(
     ("name", "points", "radius"),
     [
-        ("onslaught", field.ENTRY_POINTS, referee.GATE_RADIUS),
+        ("onslaught", ENTRY_POINTS, referee.GATE_RADIUS),
         ("classic", score_attack.ENTRANCES, score_attack.GATE_RADIUS),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 from game.arcade.bots.builds import build_of
 from game.sim.build import ends_of
 from game.sim.entities import Barrier, Fan, Portal, Wall
+from tests.driver import reachable_controls
 from tests.scenes.arcade.games import LEVELS, built
 
 
@@ -58,3 +59,13 @@ def test_dragging_the_end_of_a_gate_turns_it_and_keeps_it_within_the_budget(leve
     start, end = gate.anchors()
     assert start == pytest.approx((0.5, 0.2), abs=0.003)
     assert end == pytest.approx((0.5, 0.2 + budgets[index].length), abs=0.003)
+
+
+@pytest.mark.parametrize("size", [(960, 600), (1280, 720)])
+def test_no_tool_or_option_lies_over_a_level(level, size):
+    game = level("fair-shares")
+    game.resize(*size)
+    game.press("2")
+    game.click(game.in_view(0.3, 0.3))
+    places = [element.rect for _, element in reachable_controls(game.ui)]
+    assert "Toggle" in game.labels() and game.ui.view.collidelist(places) == -1
