@@ -40,10 +40,10 @@ def why_one_count(sides: int) -> str:
 class PursuitSettings(Settings):
     """The inputs of one run of the bug problem."""
 
-    sides: int = setting(6, "How many sides the polygon has.", 3, 50, live=False)
-    bugs: int = setting(6, "How many bugs start, evenly spaced on the corners: a factor of sides.", 2, 50, live=False)
-    step: int = setting(2, "How far a bug walks in one step. The polygon's radius is 360.", 1, 10, live=False)
-    ahead: int = setting(1, "Each bug chases the one this many places ahead, counter-clockwise.", 1, 49, live=False)
+    sides: int = setting(6, "How many sides the polygon has.", 3, 50)
+    bugs: int = setting(6, "How many bugs start, evenly spaced on the corners: a factor of sides.", 2, 50)
+    step: int = setting(2, "How far a bug walks in one step. The polygon's radius is 360.", 1, 10)
+    ahead: int = setting(1, "Each bug chases the one this many places ahead, counter-clockwise.", 1, 49)
 
     def __post_init__(self) -> None:
         """Check each value, and then how they fit together."""

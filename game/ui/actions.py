@@ -9,6 +9,10 @@ class Actions:
     def __init__(self) -> None:
         self.bound: dict[str, Action] = {}
 
+    def let_go(self) -> bool:
+        """Ask the scene to let go of one thing that the player holds, and return whether there was any."""
+        return "let_go" in self.bound and bool(self.bound["let_go"]())
+
     def run(self, action: str | Action) -> None:
         """Run a function, or the function that is bound to a name. A name that is not bound does nothing."""
         function = self.bound.get(action) if isinstance(action, str) else action

@@ -69,7 +69,7 @@ def test_a_level_opens_by_play_drop_and_paste(play, tmp_path, how):  # noqa: F81
 def test_a_copied_world_opens_from_a_reply_and_says_when_it_is_cut_short(play):  # noqa: F811
     player = play("machine")
     build = player.simulation.build()
-    player.click("File")
+    player.click("Share")
     player.click("Copy as text")
     message = f"Hi!\n```\n{clipboard.get()}```\nAl"
     reply = "Al wrote:\r\n> " + message.replace('"', "”").replace("\n", "\r\n> ")
@@ -89,7 +89,7 @@ def test_a_saved_start_of_the_bug_problem_opens_there(tmp_path):
 
 def test_the_file_tab_leads_to_the_level_editor(play):  # noqa: F811
     player = play("arena", boids=9)
-    player.click("File")
+    player.click("Share")
     player.click("Make a level")
     assert isinstance(player.scene, LevelEditorScene) and len(player.state.boids) == 9
 

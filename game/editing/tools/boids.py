@@ -56,7 +56,7 @@ class SpawnTool(Tool):
 
     def __init__(self, workspace: Workspace, count: int | None = None) -> None:
         super().__init__(workspace)
-        self.name = "Spawn" if workspace.flat else "Flock"
+        self.name = "Spawn"
         self._counts = (count,) if count else COUNTS
         self.count = count or COUNTS[1]
         self.species = 0

@@ -3,11 +3,10 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.editing.tools.handles import GRIP, round_size
-from game.editing.tools.placing import FORCE_NAMES, ForceTool, Placer
+from game.editing.tools.placing import ForceTool, Placer
 from game.editing.tools.tool import Drag, DragPath, Tool
 from game.editing.tools.walls import THICKNESS, within_reach
 from game.editing.tools.wires import WireTool
@@ -21,13 +20,13 @@ from game.sim.entities import (
     Drain,
     Entity,
     Fan,
-    Force,
     Gate,
     Nest,
     Portal,
     PushButton,
     Relay,
     Sensor,
+    Vortex,
 )
 from game.ui.input.pointer import Pointer
 from game.ui.widgets.buttons import Button
@@ -213,19 +212,19 @@ class _FreePart(PartTool):
 
 
 class PartsTool(Tool):
-    """Every part as an option of one tool, then wires, and then the `forces` that have no tool of their own."""
+    """Every part as an option of one tool, then wires, and then the vortex, which has no tool of its own."""
 
     name = "Parts"
     tip = "Build a machine of fans, drains, portals, gates, nests, sensors and wires"
     takes_buttons = True
     shows_wires = True
 
-    def __init__(self, workspace: Workspace, forces: Sequence[type[Force]] = ()) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         templates = (each.template for each in PART_TOOLS.values())
         self._tools: dict[str, Tool] = {each.kind_name.capitalize(): _FreePart(workspace, each) for each in templates}
         self._tools[WireTool.name] = WireTool(workspace)
-        self._tools |= {FORCE_NAMES[kind]: ForceTool(workspace, kind) for kind in forces}
+        self._tools[Vortex.__name__] = ForceTool(workspace, Vortex)
         self.kind = next(iter(self._tools))
 
     def hint(self) -> str:

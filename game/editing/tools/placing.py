@@ -27,7 +27,6 @@ EFFECT_TIPS: dict[str, str] = {
     Effect.COVER: "Boids hide in it",
 }
 LIQUID_TIP = "It pools, and stays until it is drained or erased"
-FORCE_NAMES: dict[type[Force], str] = {Lure: "Attractor", Scare: "Repeller", Vortex: "Vortex"}  # among particles
 FORCE_VERBS: dict[type[Force], str] = {Lure: "draws in", Scare: "drives away", Vortex: "whirls"}
 
 
@@ -103,7 +102,7 @@ class ForceTool(Placer):
         self, workspace: Workspace, kind: type[Force], radius: float | None = None, strength: float | None = None
     ) -> None:
         super().__init__(workspace, radius)
-        self.name = kind.__name__ if workspace.state.next_boid else FORCE_NAMES[kind]
+        self.name = kind.__name__
         self.tip = f"Place a force that {FORCE_VERBS[kind]} whatever is in reach"
         self._kind = kind
         self._strength = {} if strength is None else {"strength": strength}
@@ -145,7 +144,6 @@ class Hold(ForceTool):
         self, workspace: Workspace, kind: type[Force], radius: float | None = None, strength: float = HELD_STRENGTH
     ) -> None:
         super().__init__(workspace, kind, radius, strength)
-        self.name = kind.__name__
         self.tip = f"While the button is down, it {FORCE_VERBS[kind]} whatever is in reach"
 
     def hint(self) -> str:

@@ -121,6 +121,16 @@ class Toolbox:
             finally:
                 self._workspace.gesture(False)
 
+    def cancel(self) -> bool:
+        """End the drag and take back whatever it has built. Return whether there was one."""
+        if self._drag is None:
+            return False
+        steps_before = self._workspace.edits.done  # each new step replaces this list
+        self.let_go()
+        if self._workspace.edits.done is not steps_before:
+            self._workspace.undo()
+        return True
+
     def highlights(self, cursor: Pixel | None) -> Highlights:
         if self.tool is None:
             return NO_HIGHLIGHTS

@@ -1,12 +1,13 @@
 """The side panel's rows for the bug problem: its inputs, and the run's figures compared with the theory."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 import pygame
 
-from game.pursuit.course import PursuitSettings, bug_counts, why_one_count
+from game.pursuit.course import RADIUS, PursuitSettings, bug_counts, why_one_count
 from game.pursuit.theory import Theory
 from game.render.charts import Series, line_chart
 from game.render.palette import ACCENT, DIM, TEXT
@@ -20,7 +21,7 @@ FORMULA_SIZE = 20  # points, to be read from the back of a room
 def problem_rows(lab: Lab, revealed: bool, switch: Control) -> list[Control]:
     """The inputs, the run's figures and, if `revealed` by the `switch`, the theory's.
 
-    The rows must be built again when `revealed` or `Theory.of(lab.course)` changes.
+    The rows must be built again when `revealed`, the inputs or `Theory.of(lab.course)` change.
     """
     theory = Theory.of(lab.course)
     if theory is None:
@@ -36,23 +37,31 @@ def problem_rows(lab: Lab, revealed: bool, switch: Control) -> list[Control]:
 
 
 def _input_rows(lab: Lab) -> list[Control]:
-    def slider(name: str, label: str, values: Callable[[], Sequence[float]] = tuple) -> Slider:
+    """Each slider offers only the values that fit the ones above it."""
+
+    def slider(name: str, label: str, high: int = 0, values: Callable[[], Sequence[float]] = tuple) -> Slider:
         declared = PursuitSettings.declared()[name]
-        return Slider(
-            declared, lambda: getattr(lab.inputs, name), partial(lab.change, name), values=values, label=label
-        )
+        limited = dataclasses.replace(declared, high=high or declared.high)
+        change = partial(lab.change, name)
+        return Slider(limited, lambda: getattr(lab.inputs, name), change, lab.gesture, values=values, label=label)
 
     def advice() -> str:
-        return (
-            why_one_count(lab.inputs.sides) or "Or drag a bug to start it anywhere. The File tab can save that start."
-        )
+        return why_one_count(lab.inputs.sides) or "Or drag a bug to start it anywhere."
 
+    def side() -> str:
+        first, second = lab.inputs.corners[:2]
+        return f"{abs(second - first):,.2f}"
+
+    bugs = lab.inputs.bugs
+    ahead = slider("ahead", "Places ahead", bugs - 1) if bugs > 2 else Figure("Places ahead", "1")
     return [
         slider("sides", "Sides"),
-        slider("bugs", "Bugs", lambda: bug_counts(lab.inputs.sides)),
+        slider("bugs", "Bugs", lab.inputs.sides, lambda: bug_counts(lab.inputs.sides)),
         slider("step", "Step size"),
-        slider("ahead", "Places ahead", lambda: range(1, lab.inputs.bugs)),
+        ahead,
         Text(advice, lambda: TEXT if why_one_count(lab.inputs.sides) else DIM, lines=2),
+        Figure("Radius, R", f"{RADIUS:,.0f}", tip="From the centre of the polygon to a corner."),
+        Figure("Length of a side", side),
     ]
 
 
@@ -79,8 +88,9 @@ def _theory_rows(lab: Lab, theory: Theory) -> list[Control]:
     return [
         Text(f"r = R·exp(−θ·tan({angle}))", TEXT, FORMULA_SIZE, bold=True),
         Text(f"L = R / sin({angle})", TEXT, FORMULA_SIZE, bold=True),
+        Text("On a square, each of four bugs walks exactly one side."),
         Figure("Spiral's turns", turns, tip="The turns that the spiral takes to come in to the present radius."),
-        Figure("Spiral's length, L", f"{theory.length():,.2f}", tip="The whole spiral's length. R is 360."),
+        Figure("Spiral's length, L", f"{theory.length():,.2f}", tip="The whole spiral's length."),
         Figure("Walked + remainder", lambda: f"{estimate():,.2f}", tip=remainder),
         Figure("Error", lambda: f"{estimate() / theory.length() - 1:+z.2%}", ACCENT, "It shrinks with the step size."),
     ]

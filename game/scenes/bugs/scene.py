@@ -29,6 +29,7 @@ from game.ui import (
     Control,
     Counter,
     Heading,
+    IconButton,
     Layout,
     Row,
     Scrub,
@@ -54,13 +55,15 @@ GESTURES = (
 class BugScene(Scene):
     """The bug problem: bugs start on a polygon, and each walks toward the next one.
 
-    The scene opens paused, so that a class can guess first. `values` are settings of the run or of how it is drawn.
+    It opens paused and with the theory hidden, so that a class can guess first.
+    `values` are settings of the run or of how it is drawn.
     """
 
     def __init__(self, values: Mapping[str, object] | None = None) -> None:
         super().__init__()
         palette = bug_problem.remembered_palette(PALETTES) or PursuitLook.palette
-        inputs, self.look = read_values({"palette": palette, **(values or {})})
+        values = values or {}
+        inputs, self.look = read_values({"palette": palette, "theory": "spiral" in values, **values})
         self.lab = Lab(inputs)
         self.chosen = 0  # the bug whose vectors are shown
         self.view = WHOLE_CANVAS  # takes the window's size at each frame
@@ -74,7 +77,7 @@ class BugScene(Scene):
         inputs, start = bug_problem.load_start(path)
         scene = cls({**inputs.values(), **(values or {})})
         if start is not None:
-            scene.lab.open(scene.lab.inputs, read_start(on_canvas(start), scene.lab.inputs.bugs))
+            scene.lab = Lab(scene.lab.inputs, read_start(on_canvas(start), scene.lab.inputs.bugs))
         return scene
 
     def actions(self) -> dict[str, Callable[[], object]]:
@@ -86,6 +89,9 @@ class BugScene(Scene):
             "step_back": lambda: self._stop_at(self.lab.steps - 1),
             "end": lambda: self._stop_at(self.lab.course.last_step),
             "reset": self._reset,
+            "undo": lambda: self._undo_or_redo(self.lab.undo, "undo"),
+            "redo": lambda: self._undo_or_redo(self.lab.redo, "redo"),
+            "let_go": self._drop_bug,
             "home": self._see_all,
             "save": self._save_start,
             "open": lambda: pick_file(self.ui, "Open", (".toml", ".flock"), self.open_file),
@@ -101,12 +107,16 @@ class BugScene(Scene):
                 Tab(
                     "Problem",
                     self._problem_rows,
-                    lambda: (Theory.of(lab.course), lab.course.settings.ahead, self.look.theory),
+                    lambda: (Theory.of(lab.course), lab.inputs, self.look.theory),
                 ),
                 Tab("View", self._view_rows),
-                Tab("File", self._file_rows),
+                Tab("Share", self._file_rows),
             ],
-            bottom=[Scrub(lambda: lab.steps, lambda: lab.course.last_step, self._stop_at)],
+            bottom=[
+                IconButton("Undo", "undo", icon="undo"),
+                IconButton("Redo", "redo", icon="redo"),
+                Scrub(lambda: lab.steps, lambda: lab.course.last_step, self._stop_at),
+            ],
             help=GESTURES,
         )
 
@@ -147,6 +157,7 @@ class BugScene(Scene):
             self._grab_bug(pixel)
         elif pointer.kind == "release":
             self._held = None
+            self.lab.gesture(False)
         elif pointer.kind == "drag" and self._held:
             self.playback.paused = True
             self.lab.move_start(self._held[0], within_canvas(self.view.to_canvas(pixel + self._held[1])))
@@ -160,11 +171,24 @@ class BugScene(Scene):
             return (bug, complex(offsets[bug])) if abs(offsets[bug]) <= GRIP * self.ui.scale else None
 
         self._held = within_grip(self.lab.course.points[0])
+        self.lab.gesture(self._held is not None)
         walking = within_grip(self.lab.course.points[self.lab.steps])
         if pressed := self._held or walking:
             self.chosen = pressed[0]
         if walking and not (self._held or self.lab.finished or self.look.vectors):
             self.ui.toast("To move a bug, reset first, or drag the dot where it started.")
+
+    def _drop_bug(self) -> bool:
+        """For Esc: put the bug that is being dragged back. Return False if there is none."""
+        was_held = self._held is not None
+        self._held = None
+        self.lab.cancel_gesture()
+        return was_held
+
+    def _undo_or_redo(self, move: Callable[[], bool], verb: str) -> None:
+        self._held = None
+        if not move():
+            self.ui.toast(f"There is nothing to {verb}.")
 
     def _run_or_pause(self) -> None:
         if self.lab.finished:

@@ -3,7 +3,6 @@
 from game.editing.tools import (
     EmitterTool,
     Erase,
-    ForceTool,
     Hold,
     PaintTool,
     PartsTool,
@@ -14,7 +13,7 @@ from game.editing.tools import (
     WallTool,
     Workspace,
 )
-from game.sim.entities import Emitter, Lure, Scare, Vortex
+from game.sim.entities import Emitter, Lure, Scare
 from game.sim.scenario import Scenario
 
 
@@ -25,24 +24,19 @@ def is_playground(scenario: Scenario) -> bool:
 
 
 def tools_for(workspace: Workspace) -> list[Tool]:
-    """In the order of their keys. Among particles forces stay where they are put; among boids they are held.
-
-    The world as it was opened decides, so that no edit and no reset changes what a key means.
-    """
-    if is_playground(workspace.opened.scenario):
-        forces = [ForceTool(workspace, kind) for kind in (Lure, Scare, Vortex)]
-        return [
-            Select(workspace),
-            EmitterTool(workspace),
-            *forces,
-            Rock(workspace),
-            WallTool(workspace),
-            SpawnTool(workspace),
-            Erase(workspace),
-            PartsTool(workspace),
-            PaintTool(workspace),
-        ]
-    solids = [Rock(workspace), WallTool(workspace)] if workspace.flat else [Rock(workspace)]
-    forces = [Hold(workspace, Lure), Hold(workspace, Scare)]
-    flat = [PartsTool(workspace, forces=(Lure, Vortex)), PaintTool(workspace)] if workspace.flat else []
-    return [Select(workspace), SpawnTool(workspace), *forces, *solids, EmitterTool(workspace), Erase(workspace), *flat]
+    """The one toolbar. Each tool has the same key in every world, even where 3D leaves a gap."""
+    numbered = [
+        Select(workspace),
+        SpawnTool(workspace),
+        Hold(workspace, Lure),
+        Hold(workspace, Scare),
+        Rock(workspace),
+        WallTool(workspace),
+        EmitterTool(workspace),
+        Erase(workspace),
+        PartsTool(workspace),
+    ]
+    for number, tool in enumerate(numbered, 1):
+        tool.key = f"tool_{number}"
+    tools = [*numbered, PaintTool(workspace)]
+    return [each for each in tools if workspace.flat or not isinstance(each, WallTool | PartsTool | PaintTool)]

@@ -53,7 +53,16 @@ class WorldScene(Scene):
         self.ui.refresh()
 
     def actions(self) -> dict[str, Action]:
-        return {**super().actions(), **self.toolbox.actions(), "home": self.workspace.view.fit}
+        return {**super().actions(), **self.toolbox.actions(), "home": self.workspace.view.fit, "let_go": self.let_go}
+
+    def let_go(self) -> bool:
+        """For Esc: cancel the tool's gesture, or else drop the selection. Return False if there was neither."""
+        if self.toolbox.cancel():
+            return True
+        selection = self.workspace.selection
+        had_any = selection.boid is not None or bool(selection.ids)
+        selection.select()
+        return had_any
 
     def layout(self) -> Layout:
         self._laid_out_for = self.layout_key()

@@ -25,9 +25,7 @@ def building_tools(workspace: Workspace) -> list[Tool]:
     """The sandbox's tools, except that forces stay where they are put."""
 
     def staying(held: Hold) -> Tool:
-        tool = ForceTool(workspace, FORCES[held.name.lower()])
-        tool.name = held.name
-        return tool
+        return ForceTool(workspace, FORCES[held.name.lower()])
 
     return [staying(tool) if isinstance(tool, Hold) else tool for tool in tools_for(workspace)]
 

@@ -41,6 +41,7 @@ class _ShelfSlot:
 
     saver: Autosaver
     save_unedited: bool = False  # save it even if the player has made no edit
+    about: str | None = None  # the player's own description of the world
     saved_edits: int = 0  # the world's count of edits at the last save
     saved_version: object = None  # identifies what was last saved, so that the same thing is not saved twice
 
@@ -83,6 +84,19 @@ class AutosaveScheduler:
 
     def saved_as(self, title: str) -> None:
         """The player has saved the world to a file of their own. Give its entry on the shelf the same name."""
+        self._name_entry(title)
+        self._saved_to_file = self._run.lineage, self._run.lineage.edits
+
+    def rename(self, title: str, about: str) -> None:
+        """Give the world a name and a description, and save it. Both stay, whatever is undone."""
+        self._follow_run()
+        self._name_entry(title)
+        self._slot.about = about
+        self._slot.save_unedited = True
+        self._follow_run()
+        self._save_now()
+
+    def _name_entry(self, title: str) -> None:
         slot = self._slot
         with contextlib.suppress(InputError):
             slot.saver.finish()
@@ -91,7 +105,6 @@ class AutosaveScheduler:
         if shelf.read(slot.saver.entry.id):
             with contextlib.suppress(InputError):
                 shelf.rename(slot.saver.entry, title)
-        self._saved_to_file = self._run.lineage, self._run.lineage.edits
 
     def update(self, seconds: float) -> None:
         """Start a save if one is due. Call this once a frame. It raises `InputError`, once, when a save has failed."""
@@ -129,6 +142,8 @@ class AutosaveScheduler:
             self._run = run
         if (entry := self._slot.saver.entry).named and run.scenario.title != entry.title:
             run.scenario = dataclasses.replace(run.scenario, title=entry.title)
+        if (about := self._slot.about) is not None and run.scenario.about != about:
+            run.scenario = dataclasses.replace(run.scenario, about=about)
 
     @property
     def _slot(self) -> _ShelfSlot:

@@ -82,7 +82,7 @@ class UserRules:
         self._resume()
 
     def rows(self) -> list[Control]:
-        """A row for each rule, with a button to remove it, for the File tab."""
+        """A row for each rule, with a button to remove it."""
         names = list(self._workspace.state.custom_weights)
         rows = [Row(Text(name, TEXT), Button("Remove", functools.partial(self.remove, name))) for name in names]
         return [Heading("Your rules"), *rows] if rows else []

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from game.editing.selection_actions import SelectionActions
+from game.editing.tools import EmitterTool
 from game.editing.tools.handles import arrow_of
 from game.render.view import Highlights
 from game.scenes.common import counters
@@ -17,9 +18,10 @@ from game.scenes.common.time_controls import Rewind
 from game.scenes.common.toolsets import is_playground, tools_for
 from game.scenes.common.world import WorldScene
 from game.scenes.sandbox.autosave import AutosaveScheduler
-from game.scenes.sandbox.files import FileTab
+from game.scenes.sandbox.naming import ask_for_name
 from game.scenes.sandbox.result import ResultBanner
 from game.scenes.sandbox.rules import UserRules
+from game.scenes.sandbox.share import ShareTab
 from game.sim.base.errors import InputError
 from game.sim.boids.custom.mistakes import Failure
 from game.sim.editing.commands import Spawn
@@ -29,7 +31,7 @@ from game.sim.simulation import Lineage, Simulation
 from game.sim.water.drops import is_at_limit
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
-from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
+from game.ui import Action, Button, Control, IconButton, Layout, Row, Tab, Text
 
 LOST_FLOCKS = "Boids released while the world ran belonged to that run. To keep a flock, release it while paused."
 
@@ -62,13 +64,13 @@ class SandboxScene(WorldScene):
         self.autosave = AutosaveScheduler(workspace, self.playback, self.chart, entry)
         self.rules = UserRules(workspace, self.playback, lambda: self.ui, self.begin, rule_files)
         self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
-        self._files = FileTab(workspace, lambda: self.ui, self.chart.recording, self.autosave.saved_as, path)
-        files = Tab("File", self._file_rows, lambda: list(self.state.custom_weights))
+        self._files = ShareTab(workspace, lambda: self.ui, self.chart.recording, self.autosave.saved_as, path)
+        files = Tab("Share", self._file_rows, lambda: list(self.state.custom_weights))
         self.panel = SidePanel(workspace, self.toolbox, self.chart, self.restart, files)
         self._banner = ResultBanner(workspace)
         self._notices = [each for each in notices if each]
         if is_playground(simulation.scenario):
-            self.toolbox.chosen = 1  # the emitter tool
+            self.toolbox.chosen = [type(each) for each in self.toolbox.tools].index(EmitterTool)
         if _is_blank(simulation.state):  # so that the player can arrange the start
             self.playback.paused = True
 
@@ -92,6 +94,8 @@ class SandboxScene(WorldScene):
         layout = super().layout()
         return dataclasses.replace(
             layout,
+            rename=lambda: ask_for_name(self.ui, self.simulation.scenario, self.autosave.rename),
+            about=self.simulation.scenario.about,
             status=self._counters(),
             controls=self.time.buttons(),
             tabs=self.panel.tabs(),
@@ -111,6 +115,7 @@ class SandboxScene(WorldScene):
             super().layout_key(),
             self.panel.layout_key(),
             present,
+            (self.simulation.scenario.title, self.simulation.scenario.about),
             [(each.name, each.shape) for each in state.species],
         )
 
@@ -187,8 +192,21 @@ class SandboxScene(WorldScene):
     def rescue(self) -> Path | None:
         return autosave.rescue(self.simulation)
 
+    def let_go(self) -> bool:
+        if self.state.pilot:
+            self._toggle_flight()
+            return True
+        return super().let_go()
+
     def _file_rows(self) -> list[Control]:
-        return [*self._files.rows(self.clear, self._make_level), *self.rules.rows()]
+        clear = Button(
+            "Clear", self.clear, "Go back to the world as it was opened. Undo brings your work back", "trash"
+        )
+        return [
+            *self._files.rows(self._make_level),
+            Row(clear, Button("Latest", "end", icon="end")),
+            *self.rules.rows(),
+        ]
 
     def _make_level(self) -> None:
         self.go(self.catalogue.level_editor(self.simulation, self))

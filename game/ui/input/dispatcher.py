@@ -162,6 +162,8 @@ class EventDispatcher:
             ui.navigation.step(0)
         elif dialog and (button := next((each for each in dialog.buttons if each.action == name), None)):
             ui.click(button, button.action)  # this is the key that the button's tooltip names
+        elif name == "back" and not ui.blocked and ui.actions.let_go():
+            pass  # only the next Esc leaves the scene
         elif name and (KEYS[name].anywhere or not ui.blocked):
             if KEYS[name].repeats:
                 ui.keyboard.repeat(event, lambda: ui.actions.run(name))

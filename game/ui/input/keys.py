@@ -74,7 +74,7 @@ KEYS = {
     "record": Key("F9 Ctrl+R", "Start or stop recording", anywhere=True),
     "full_screen": Key("F11 Ctrl+F", "Full screen", anywhere=True),
     "picture": Key("F12 Ctrl+P", "Save a picture", anywhere=True),
-    "back": Key("Esc", "Go back"),
+    "back": Key("Esc", "Let go, or else go back"),
 }
 
 # By position on the keyboard, so that WASD is the same cluster on every layout.

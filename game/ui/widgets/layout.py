@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pygame
 
 from game.render.palette import ACCENT
-from game.ui.widgets.buttons import Button, IconButton, Row
-from game.ui.widgets.control import SMALLEST_TYPE, Control, Element, Host, Live, now
+from game.ui.widgets.buttons import Button, Clickable, IconButton, Row
+from game.ui.widgets.control import SMALLEST_TYPE, Action, Control, Element, Host, Live, now
 from game.ui.widgets.manager import font_of
 from game.ui.widgets.panels import CONTROL_HEIGHT, PANEL_MARGIN, Column, Layer, Panel
 from game.ui.widgets.pen import GAP, Ruler
@@ -46,6 +46,8 @@ class Layout:
     docks_tools: bool = False  # the tools and their options share a bar below the world, so that they hide none of it
     # Controls laid straight over the view, as in a menu, given the view's area. The arrow keys move among them.
     board: Callable[[pygame.FRect], Iterable[tuple[Control, pygame.FRect]]] | None = None
+    rename: Action | None = None  # what a click on the title does
+    about: str = ""  # the tooltip of a title that can be clicked
 
 
 class _Title(Control):
@@ -57,6 +59,20 @@ class _Title(Control):
 
     def show(self, element: Element) -> None:
         element.label(self.label.upper(), (8, element.area.centery), "@title", room=element.size.x - 12)
+
+
+class _TitleToClick(Clickable):
+    """A title that shows a pencil under the pointer."""
+
+    def width(self, ruler: Ruler, squeeze: int) -> float:
+        return _Title(self.label).width(ruler, squeeze)
+
+    def show(self, element: Element) -> None:
+        is_lit = element.hovered or element.focused
+        right, y = element.area.midright
+        element.label(self.label.upper(), (8, y), "@title", ACCENT if is_lit else None, room=right - 12)
+        if is_lit:
+            element.picture(lambda pen: pen.icon("pencil", (6, 6), ACCENT, 12), (right - 12, y - 6, 12, 12))
 
 
 class _TabButton(Button):
@@ -206,7 +222,9 @@ class PanelFrame:
         layout = self.layout
         view = self.view
         top = self._bar(pygame.FRect(0, 0, view.width, TOP_BAR), "@bar")
-        left = Button("Menu", "back", icon="menu"), _Title(layout.title), *layout.status
+        tip = f"{layout.about}\nClick to rename or describe it".strip()
+        title = _TitleToClick(layout.title, layout.rename, tip) if layout.rename else _Title(layout.title)
+        left = Button("Menu", "back", "Leave this screen", icon="menu"), title, *layout.status
         top.line_up([*left, _Space(), *layout.controls], top.area.inflate(-20, 0), gap=5)
         bottom = self._bar(pygame.FRect(0, view.bottom - BOTTOM_BAR, view.width, BOTTOM_BAR), "@bar")
         hint = _Hint(layout.hint, lambda: self._ui.notice)

@@ -23,7 +23,7 @@ def height_above_ground(game, point):
 
 
 def test_a_flock_is_released_in_the_air_above_the_click_and_flies_as_dragged(game):
-    game.take("Flock")
+    game.take("Spawn")
     game.drag(game.at(0.8, 1.0), game.at(0.8, 1.4))
     centre = game.state.boids.position.mean(axis=0).tolist()
     assert centre[:2] == approx((0.8, 1.0), abs=2 * NEAR)
@@ -62,7 +62,7 @@ def test_a_lure_hangs_in_the_air_while_it_is_held(game):
 
 
 def test_a_plane_is_selected_and_erased_where_it_is_drawn(game):
-    game.take("Flock")
+    game.take("Spawn")
     game.click("×1")
     game.click(game.at(0.6, 1.0))
     game.click(game.at(1.4, 1.0))
@@ -120,7 +120,7 @@ def test_a_lure_and_a_flock_appear_above_the_rock_that_is_clicked(game, summit):
     game.down(game.at(*summit))
     assert game.state.forces[0].position[:2] == approx(summit[:2], abs=NEAR)
     game.up(game.at(*summit))
-    game.take("Flock")
+    game.take("Spawn")
     game.drag(game.at(*summit), game.at(*summit) + game.at(1.0, 1.3) - game.at(1.0, 1.0))
     assert game.state.boids.position.mean(axis=0)[:2].tolist() == approx(summit[:2], abs=2 * NEAR)
     assert np.abs(game.state.boids.direction - (0, 1, 0)).max() < 0.05

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from game.sim.editing.commands import Place, Remove, Spawn
-from game.sim.entities import Emitter, Lure, Obstacle, Scare, Vortex, Wall
+from game.sim.entities import Emitter, Obstacle, Vortex, Wall
 from game.storage.toml.entities import emitter_kinds
 
 PIXEL = 2 / 640  # world units: the rounding of a press and a release
@@ -79,13 +79,13 @@ def test_undo_under_a_held_lure_ends_the_drag_and_leaves_time_alone(play):
     assert [type(each) for each in game.commands] == [Place, Remove]
 
 
-@pytest.mark.parametrize(("tool", "kind"), [("Attractor", Lure), ("Repeller", Scare), ("Vortex", Vortex)])
-def test_among_particles_a_force_stays_and_a_drag_sets_its_reach(play, tool, kind):
+def test_a_vortex_stays_and_a_drag_sets_its_reach(play):
     game = play("particles")
-    game.take(tool)
+    game.take("Parts")
+    game.click("Vortex")
     game.drag(game.at(0.7, 0.2), game.at(0.85, 0.2))
     force = game.state.forces[-1]
-    assert type(force) is kind
+    assert type(force) is Vortex
     assert (*force.position, force.radius) == approx((0.7, 0.2, 0.15), abs=PIXEL)
 
 

@@ -176,7 +176,7 @@ def test_a_slow_drag_keeps_few_points_and_is_exported_exactly(play):
     strokes = game.state.strokes
     assert len(strokes[0].path) <= 12
     assert all(x == round(x, 4) for point in strokes[0].path for x in point)
-    game.click("File")
+    game.click("Share")
     game.click("Copy as text")
     assert scenarios.from_text(clipboard.get()).strokes == strokes
 

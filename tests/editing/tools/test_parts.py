@@ -9,7 +9,7 @@ from pytest import approx
 from game.editing.tools import PartTool
 from game.scenes.common.world import WorldScene
 from game.sim.editing.commands import Move, Place, Remove, Replace
-from game.sim.entities import Drain, Fan, Gate, Lure, Nest, Portal, Vortex
+from game.sim.entities import Drain, Fan, Gate, Nest, Portal, Vortex
 from game.sim.simulation import Simulation
 from game.storage.toml import scenarios
 
@@ -30,7 +30,7 @@ def only(game):
 
 @pytest.mark.parametrize(
     ("label", "kind"),
-    [*((kind.__name__, kind) for kind in (Fan, Drain, Portal, Gate, Nest, Vortex)), ("Attractor", Lure)],
+    [*((kind.__name__, kind) for kind in (Fan, Drain, Portal, Gate, Nest, Vortex))],
 )
 def test_a_click_places_what_its_ghost_showed_and_undo_takes_it_back(play, label, kind):
     game = holding(play, label)
@@ -43,17 +43,14 @@ def test_a_click_places_what_its_ghost_showed_and_undo_takes_it_back(play, label
     assert not game.state.entities
 
 
-def test_the_number_keys_keep_their_tools(play):
-    released = {
-        "arena": "Select Spawn Lure Scare Rock Wall Emitter Erase Parts",
-        "particles": "Select Emitter Attractor Repeller Vortex Rock Wall Spawn Erase",
-        "terrarium": "Select Flock Lure Scare Rock Emitter Erase",
-    }
-    for what, names in released.items():
-        game = play(what, size=(960, 600), boids=0)
-        numbered = [label for label in game.labels() if label[0].isdigit() and label[1:2] == " "]
-        assert numbered == [f"{number} {name}" for number, name in enumerate(names.split(), 1)]
-        assert ("Parts" in game.labels()) == (what == "particles")
+@pytest.mark.parametrize("what", ["arena", "particles", "terrarium"])
+def test_every_world_has_the_arenas_keys(play, what):
+    keys = ["1 Select", "2 Spawn", "3 Lure", "4 Scare", "5 Rock", "6 Wall", "7 Emitter", "8 Erase", "9 Parts"]
+    game = play(what, size=(960, 600), boids=0)
+    numbered = [label for label in game.labels() if label[0].isdigit() and label[1:2] == " "]
+    assert numbered == [each for each in keys if what != "terrarium" or each not in ("6 Wall", "9 Parts")]
+    game.press("8")
+    assert game.scene.toolbox.tool.name == "Erase"
 
 
 def test_an_emitter_and_a_reset_do_not_change_the_tools(play):

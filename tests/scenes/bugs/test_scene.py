@@ -72,18 +72,41 @@ def test_a_run_stops_at_its_end_and_play_starts_it_again(game):
     assert steps(game) == 2
 
 
-def test_inputs_changed_in_a_run_leave_it_alone_until_reset(game):
-    game.press("space")
-    game.frames(12)
+def test_an_input_changed_in_a_run_acts_at_once_and_keeps_the_share_walked(game):
+    game.slide("Timeline", 0.5)
     for label, value in (("Sides", "3"), ("Step size", "5")):
         game.enter(label, value)
-    assert "Reset" in game.scene.lab.caption()
-    game.press("end")
-    untouched = Pursuit(10, 5, 10)
-    untouched.run()
-    assert np.array_equal(on_canvas(game.scene.lab.course.points), untouched.paths)
-    game.press("r", "end")
-    assert steps(game) == 84
+    expected = Pursuit(3, 3, 5)
+    expected.run()
+    assert np.array_equal(on_canvas(game.scene.lab.course.points), expected.paths)
+    assert steps(game) == pytest.approx(expected.steps / 2, abs=1)
+    assert not any("reset" in game.find(label).control.tip for label in ("Sides", "Bugs", "Step size", "Places ahead"))
+
+
+def test_places_ahead_takes_every_value_that_it_offers(game):
+    assert "From 1 to 4" in game.find("Places ahead").control.tip
+    game.enter("Places ahead", "4")
+    assert game.scene.lab.inputs.ahead == 4
+
+
+def test_it_opens_with_the_sizes_and_without_the_answer(game):
+    game.enter("Sides", "4")
+    assert (figure(game, "Radius, R"), figure(game, "Length of a side")) == ("360", "509.12")
+    assert not [label for label in game.labels() if re.search("π|Spiral's|exactly", label)]
+    game.click("Show the theory")
+    assert figure(game, "Spiral's length, L") == "509.12" and any("exactly one side" in each for each in game.labels())
+
+
+def test_undo_takes_back_a_whole_drag_of_a_bug_and_esc_one_that_is_under_way(game):
+    corner = bug_on_screen(game, 2)
+    game.drag(corner, game.in_view(0.4, 0.6))
+    game.press("ctrl+z")
+    assert bug_on_screen(game, 2) == corner and game.scene.lab.course.regular
+    game.press("ctrl+y")
+    game.down(bug_on_screen(game, 2))
+    game.move(game.in_view(0.5, 0.5))
+    game.press("esc")
+    assert bug_on_screen(game, 2).distance_to(game.in_view(0.4, 0.6)) < 1
 
 
 def test_the_bugs_slider_offers_only_valid_counts(game):
@@ -104,6 +127,7 @@ def test_a_prime_number_of_sides_moves_the_bugs_to_itself(game):
 
 
 def test_a_smaller_step_shows_a_smaller_error_on_the_finished_run(game):
+    game.click("Show the theory")
     game.press("end")
     coarse = float(figure(game, "Error").rstrip("%"))
     game.slide("Step size", 0)
@@ -120,6 +144,7 @@ def test_the_timeline_scrubs(game):
 
 
 def test_dragging_a_bug_moves_its_start_and_hides_the_theory(game):
+    game.click("Show the theory")
     game.click(bug_on_screen(game, 2))
     assert "Error" in game.labels()  # a click alone moves nothing
     game.drag(bug_on_screen(game, 2), game.in_view(0.4, 0.6))
@@ -165,7 +190,7 @@ def test_the_view_tab_changes_what_is_on_screen(game):
 
 def test_the_file_tab_exports_the_run_so_far(game, tmp_path):
     game.press(".", ".")
-    game.click("File")
+    game.click("Share")
     for label in ("PNG picture", "SVG drawing", "CSV table"):
         game.click(label)
         game.type(str(tmp_path / f"run.{label[:3].lower()}"))
@@ -198,6 +223,7 @@ def settled_picture(game):
 
 
 def test_the_theory_can_be_hidden_with_its_spiral_until_the_class_has_guessed(game):
+    game.click("Show the theory")
     bare = settled_picture(game)
     game.scene.look = game.scene.look.changed({"spiral": True})
     assert not np.array_equal(settled_picture(game), bare)

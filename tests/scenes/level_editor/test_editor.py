@@ -110,7 +110,7 @@ def verdict_of_solution(level):
 def test_a_level_is_made_won_and_opened_with_an_empty_home(tmp_path, monkeypatch):
     (world := tmp_path / "meadow.toml").write_text(MEADOW)
     game = Driver(scene_for(world, seed=3))
-    for label in ("File", "Make a level", "Words"):
+    for label in ("Share", "Make a level", "Words"):
         game.click(label)
     game.enter("Title", "Come home")
     game.click("Write briefing")

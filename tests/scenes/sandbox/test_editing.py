@@ -329,11 +329,11 @@ def test_every_editing_key_has_a_control_that_names_it(play):
 def test_the_tabs_stay_put_whatever_is_selected(play):
     game = built(play)
     game.given(Spawn("red", (1.2, 0.3), 1, 0))
-    before = [game.find(name).rect for name in ("World", "View", "File")]
+    before = [game.find(name).rect for name in ("World", "View", "Share")]
     for place in [*(each.position for each in MACHINE), (1.2, 0.3)]:
         game.click(game.at(*place))
         assert game.ui.frame.tab not in ("Edit", "Species")
-        assert [game.find(name).rect for name in ("World", "View", "File")] == before
+        assert [game.find(name).rect for name in ("World", "View", "Share")] == before
 
 
 def row_of_rocks(*xs, y=0.5):

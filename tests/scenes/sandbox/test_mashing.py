@@ -12,7 +12,7 @@ SPARED = {
     "Full screen",
     "Save",
     "Open",
-    "Export scenario",
+    "Export",
     "Boids",
     "Rate",
     "Stars",

@@ -10,7 +10,7 @@ from game.app.scene_switcher import NOT_KEPT
 from game.scenes.menu import MenuScene
 from game.storage.flock import saves, shelf
 from tests.sandbox import Player
-from tests.scenes.sandbox.test_files import name_the_file
+from tests.scenes.sandbox.test_share import name_the_file
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_a_reset_keeps_the_build_and_can_be_undone(game, how):
 @pytest.mark.slow
 def test_clear_goes_back_to_the_world_as_it_was_opened_and_what_was_built_stays_on_the_shelf(game):
     before = game.simulation.state_hash()
-    game.click("File")
+    game.click("Share")
     game.click("Clear")
     assert (game.state.tick, kinds(game)) == (0, ["rock"])
     game.press("ctrl+z")
@@ -157,7 +157,7 @@ def test_if_the_world_cannot_be_kept_the_player_is_asked(game, home, tmp_path, w
 
 def test_worlds_on_the_shelf_are_renamed_duplicated_deleted_brought_back_and_opened(game):
     built = game.simulation.state_hash()
-    game.press("esc")
+    game.click("Menu")
     game.click("My worlds")
     game.click("Rename")
     game.type("Mill race")

@@ -10,7 +10,7 @@ from game.scenes.sandbox.opening import open_scene
 from game.storage.flock import shelf
 from game.storage.flock.saves import NO_PAST
 from game.storage.rule_files import RuleFile
-from tests.scenes.sandbox.test_files import name_the_file
+from tests.scenes.sandbox.test_share import name_the_file
 
 RULE = """import game
 import numpy as np
@@ -78,7 +78,7 @@ def test_an_error_pauses_and_says_where_and_mending_it_goes_on(game, write, caps
 def test_clear_keeps_the_rules_that_the_file_now_has(game, write):
     write(WEST.replace("Push", "Pull"))
     game.frames(20)
-    game.click("File")
+    game.click("Share")
     game.click("Clear")
     game.frames(5)
     assert (list(game.state.custom_weights), eastward(game)) == (["pull"], False)

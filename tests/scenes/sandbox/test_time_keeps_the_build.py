@@ -39,7 +39,7 @@ def test_reset_keeps_what_was_built_later(game):
 
 
 def test_copy_as_text_and_make_a_level_have_it(game):
-    game.click("File")
+    game.click("Share")
     game.click("Copy as text")
     assert len(scenarios.from_text(clipboard.get()).entities) == 3
     game.click("Make a level")
@@ -121,7 +121,7 @@ def test_make_a_level_gets_the_same_boids_as_reset(play):
     game.press("ctrl+z", "ctrl+y")
     game.click(game.at(1.1, 0.3))
     game.press("ctrl+z")
-    game.click("File")
+    game.click("Share")
     game.click("Make a level")
     game.frames(2)
     assert type(game.scene).__name__ == "LevelEditorScene"

@@ -1,4 +1,4 @@
-"""The File tab: saving, opening, sharing, and going back to the world as it was opened."""
+"""The Share tab: the world as text, as a file, as a level, and as tables."""
 
 import dataclasses
 import re
@@ -21,10 +21,11 @@ from game.storage.paths import shown
 from game.storage.toml import scenario_export, scenarios
 from game.ui import Action, Button, Control, Heading, Interface, Row, Text, pick_file
 from game.ui.input import clipboard
+from game.ui.input.keys import as_printed
 
 
-class FileTab:
-    """The buttons of the File tab, and what they do. `path` is the file that the world came from, if any.
+class ShareTab:
+    """The buttons of the Share tab, and what they do. `path` is the file that the world came from, if any.
 
     The file picker asks before it overwrites. After an error it stays open, and the world is left as it was.
     """
@@ -66,25 +67,23 @@ class FileTab:
     def open(self, open_file: Callable[[Path], None]) -> None:
         pick_file_to_open(self._ui(), open_file, self._folder)
 
-    def rows(self, clear: Action, make_level: Action) -> list[Control]:
-        export_chart = Button("Chart as CSV", self._export_chart, "What the chart has recorded, for a spreadsheet")
+    def rows(self, make_level: Action) -> list[Control]:
+        export_chart = Button("Chart as CSV", self._export_chart, "What the chart has recorded")
         return [
-            Heading("Keep"),
-            Row(Button("Save", "save", icon="file"), Button("Open", "open", icon="folder")),
-            Text("A world that you change is kept by itself, under My worlds. A save holds its whole past too."),
-            Heading("Share"),
+            Heading("Send this world"),
+            Button("Copy as text", self.copy_as_text, "Put what you built on the clipboard", "copy"),
+            Text(as_printed("Paste it into a message. Your friend copies it, and presses Ctrl+V in Flockyard.")),
+            Heading("As a file"),
             Row(
-                Button("Export scenario", self.export, "Write what you built, and its seed, as a short text file"),
-                Button("Copy as text", self.copy_as_text, "Put that text on the clipboard"),
+                Button("Save", "save", "Write the world with its whole past, so that it can be rewound"),
+                Button("Export", self.export, "Write only what you built, as a short text file"),
+                Button("Open", "open"),
             ),
-            Row(Button("Picture", "picture", icon="camera"), Button("Record", "record", icon="record")),
-            Row(export_chart, Button("Boids as CSV", self._export_boids, "A row for each boid, for a spreadsheet")),
+            Text("You need not save: every world that you change is kept in your library."),
+            Heading("As a challenge"),
             Button("Make a level", make_level, "Give this world a goal and a budget, for others to play", "star"),
-            Heading("Go back"),
-            Row(
-                Button("Clear", clear, "Go back to the world as it was opened. Undo brings your work back", "trash"),
-                Button("Latest", "end", icon="end"),
-            ),
+            Heading("For a spreadsheet"),
+            Row(export_chart, Button("Boids as CSV", self._export_boids, "A row for each boid")),
         ]
 
     @property

@@ -50,7 +50,7 @@ def test_a_run_is_saved_and_opened_with_its_past(game, tmp_path):
 def test_saving_asks_before_it_overwrites(game, tmp_path):
     path = tmp_path / "old.flock"
     path.write_text("precious")
-    game.click("File")
+    game.click("Share")
     game.click("Save")
     name_the_file(game, path)
     assert (game.ui.dialog.title, path.read_text()) == ("Replace the file?", "precious")
@@ -70,8 +70,8 @@ def test_a_save_that_fails_says_so_and_leaves_the_world(game, tmp_path):
 @pytest.mark.slow
 def test_the_set_up_is_exported_as_a_scenario_that_opens_when_dropped(game, tmp_path):
     game.enter("Evade", "2")
-    game.click("File")
-    game.click("Export scenario")
+    game.click("Share")
+    game.click("Export")
     name_the_file(game, tmp_path / "mine")
     assert len(scenarios.load(tmp_path / "mine.toml").entities) == 2
     game.drop(tmp_path / "mine.toml")
@@ -127,7 +127,7 @@ def test_an_unexpected_error_saves_the_world_and_says_where(game, home):
 
 @pytest.mark.slow
 def test_a_world_copied_as_text_opens_when_pasted_and_runs_as_its_reset(game):
-    game.click("File")
+    game.click("Share")
     game.click("Copy as text")
     game.press("r")
     expected = game.simulation.state_hash()
@@ -145,7 +145,7 @@ def test_a_world_copied_as_text_opens_when_pasted_and_runs_as_its_reset(game):
 def test_tables_are_exported_with_a_byte_order_mark(game, tmp_path, button, columns, first_column):
     """There is a row for each boid. The chart has one in every 15 ticks: ticks 7, 22 and 37 of these 40."""
     game.run(20)
-    game.click("File")
+    game.click("Share")
     game.click(button)
     name_the_file(game, tmp_path / "table")
     text = (tmp_path / "table.csv").read_text(encoding="utf-8")
