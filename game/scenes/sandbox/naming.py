@@ -8,6 +8,7 @@ from game.storage.flock import shelf
 from game.ui import Button, Dialog, Interface, Text, TextField
 
 LONGEST_DESCRIPTION = 500  # characters
+FITS_IN_FIELD = 80  # characters. A longer description is written out in full below its field.
 INVITATION = "Say what to watch, or what to try. It goes with the world when you share it."
 
 
@@ -34,7 +35,7 @@ def ask_for_name(ui: Interface, scenario: Scenario, take: Callable[[str, str], o
         TextField("Name", lambda: name, set_name, on_enter=finish),
         TextField("Description", lambda: description, set_description, on_enter=finish),
         Text(
-            lambda: description or INVITATION,
+            lambda: description if len(description) > FITS_IN_FIELD else INVITATION,
             lines=3,
         ),
     ]
