@@ -16,10 +16,9 @@ import pygame
 from game.compute import accelerator
 from game.scenes import catalogue
 from game.scenes.arcade.challenge import challenge_scene
-from game.scenes.level_editor.my_levels import MyLevelsScene
 from game.scenes.level_editor.scene import LevelEditorScene
+from game.scenes.library.scene import LibraryScene
 from game.scenes.menu import MenuScene
-from game.scenes.sandbox.my_worlds import MyWorldsScene
 from game.scenes.sandbox.scene import SandboxScene
 from game.scenes.scene import Exit
 from game.sim.base import serialise
@@ -53,7 +52,7 @@ def scene_makers(chance):
     levels = [lambda level=level: challenge_scene(level, Exit.MENU) for level in challenges.built_in()]
     presets = [lambda name=name: catalogue.scene_for(name) for name in scenarios.built_in()]
     some = *chance.sample(levels, 3), *chance.sample(presets, 2)
-    return [MenuScene, MyWorldsScene, MyLevelsScene, _editor, *(entry.make for entry in catalogue.ENTRIES), *some]
+    return [MenuScene, lambda: LibraryScene(levels=True), _editor, *(entry.make for entry in catalogue.ENTRIES), *some]
 
 
 @contextlib.contextmanager

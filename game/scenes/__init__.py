@@ -11,10 +11,9 @@ plays all three.
     the bug problem      game/scenes/bugs/scene.py
     the menu             game/scenes/menu.py, with its entries in game/scenes/catalogue.py
     Presets              game/scenes/sandbox/presets.py
-    My worlds            game/scenes/sandbox/my_worlds.py
+    the Library          game/scenes/library/scene.py
     Challenges           game/scenes/arcade/levels.py
     Score attack         game/scenes/arcade/score_attack.py
-    My levels            game/scenes/level_editor/my_levels.py
     the level editor     game/scenes/level_editor/scene.py
 
 The base class is in game/scenes/scene.py, and `common/` holds the parts that two or more scenes use.

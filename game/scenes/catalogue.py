@@ -1,6 +1,6 @@
 """Every scene that the menu offers, and how a name or a file becomes a scene.
 
-The arena, the particles and the terrarium are scenario files, which game/scenes/sandbox/scene.py plays. `ENTRIES`, at
+The arena, the particles and the terrarium are scenario files, which game/scenes/sandbox/scene.py plays. `SCENES`, at
 the end of this module, names the file of each.
 """
 
@@ -9,13 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from game.render.palette import Colour, rgb
+from game.render.palette import TEXT, Colour, rgb
+from game.scenes.arcade.levels import LevelsScene
 from game.scenes.arcade.score_attack import ScoreAttackScene
 from game.scenes.arcade.versus.lobby import LobbyScene
 from game.scenes.bugs.scene import BugScene
-from game.scenes.level_editor.my_levels import AllLevelsScene, open_level
 from game.scenes.level_editor.scene import LevelEditorScene
-from game.scenes.sandbox.opening import open_scenario, open_scene
+from game.scenes.library.scene import LibraryScene, open_level
+from game.scenes.sandbox.opening import open_new_world, open_scenario, open_scene
+from game.scenes.sandbox.presets import PresetsScene
 from game.scenes.scene import Catalogue, Scene
 from game.sim.base.errors import InputError
 from game.storage.rule_files import RuleFile
@@ -59,7 +61,7 @@ CATALOGUE = Catalogue(scene_for, scene_for_text, LevelEditorScene)
 
 @dataclass(frozen=True)
 class MenuEntry:
-    """One line of the menu. `icon` is a name in `game.ui.widgets.icons.DESIGNS`."""
+    """One tile of the menu. `icon` is a name in `game.ui.widgets.icons.DESIGNS`."""
 
     title: str
     blurb: str
@@ -72,7 +74,7 @@ def _opens(name: str) -> Callable[[], Scene]:
     return functools.partial(scene_for, name)
 
 
-ENTRIES = [
+SCENES = [
     # The sandbox scene plays assets/scenarios/arena.toml.
     MenuEntry("Boids arena", "Three species, each hunting the next", "flock", rgb("#FF5468"), _opens("arena")),
     # The bug problem has a scene of its own, in game/scenes/bugs/scene.py.
@@ -81,7 +83,15 @@ ENTRIES = [
     MenuEntry("Particles", "Fountains, fire, smoke and fireworks", "sparks", rgb("#FF9F45"), _opens("particles")),
     # The sandbox scene plays assets/scenarios/terrarium.toml.
     MenuEntry("Terrarium", "Flocks of paper planes, in 3D", "plane", rgb("#4A9EFF"), _opens("terrarium")),
-    MenuEntry("Challenges", "Short levels, with three stars in each", "star", rgb("#FFC857"), AllLevelsScene),
-    MenuEntry("Score attack", "Lead a flock through endless waves", "bolt", rgb("#96F582"), ScoreAttackScene),
-    MenuEntry("Versus", "Up to three players, each hunting the next", "flock", rgb("#3FE0D0"), LobbyScene),
 ]
+WORLDS = [
+    MenuEntry("New world", "Empty, for anything you can think of", "plus", TEXT, open_new_world),
+    MenuEntry("Presets", "Ants, wolves, waterworks and more", "grid", TEXT, PresetsScene),
+    MenuEntry("Library", "Your worlds, levels and files", "folder", TEXT, LibraryScene),
+]
+ARCADE = [
+    MenuEntry("Challenges", "Short levels, with three stars in each", "star", rgb("#FFC857"), LevelsScene),
+    MenuEntry("Score attack", "Lead a flock through endless waves", "bolt", rgb("#96F582"), ScoreAttackScene),
+    MenuEntry("Versus", "Play against friends or bots", "flock", rgb("#3FE0D0"), LobbyScene),
+]
+ENTRIES = [*SCENES, *WORLDS, *ARCADE]

@@ -2,17 +2,15 @@
 
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import pygame
 
 from game.render.palette import ACCENT, FIELD, PANEL, mix
-from game.scenes.catalogue import ENTRIES, MenuEntry
+from game.scenes.catalogue import ARCADE, SCENES, WORLDS, MenuEntry
 from game.scenes.common.backdrop import Backdrop
 from game.scenes.common.open_dialog import pick_file_to_open
-from game.scenes.sandbox.my_worlds import MyWorldsScene
 from game.scenes.sandbox.opening import open_entry
-from game.scenes.sandbox.presets import PresetsScene
 from game.scenes.scene import Exit, Scene
 from game.storage.flock import shelf
 from game.storage.preferences import Options, Preferences
@@ -22,6 +20,7 @@ from game.ui import (
     Control,
     Dialog,
     Element,
+    Heading,
     Interface,
     Layout,
     Row,
@@ -33,9 +32,16 @@ from game.ui.input import clipboard
 from game.ui.widgets.icons import emblem
 from game.ui.widgets.pen import GAP, Pen
 
-COLUMN = 400  # points of width for the column of tiles
-_LOGO = 108  # points of height
-_SMALL_BUTTONS = 34  # points of height
+# Widths, in points.
+_FRONT_COLUMN = 356
+_SIDE_COLUMN = 296
+_COLUMN_GAP = 20
+# Heights, in points.
+_LOGO = 96
+_HEADING = 28
+_TALLEST_COLUMN = 410
+_SMALL_BUTTONS = 32
+
 _OPTION_LABELS = {
     "calm": "Reduced flashing and motion",
     "colour_blind": "Colour-blind palette",
@@ -62,15 +68,15 @@ class Tile(Button):
 
     def show(self, element: Element) -> None:
         y = element.area.centery
-        side = element.size.y - 16
+        side = min(element.size.y - 16, 58)
+        inset = (element.size.y - side) / 2
+        left = side + inset + 14
         element.button(
             "", element.area, "@focused_tile" if element.focused else "@tile", lambda: self.activate(element)
         )
-        element.picture(self.paint, (8, 8, side, side))
-        element.label(self.label, (side + 22, y - 9), "@tile_title")
-        element.label(self._entry.blurb, (side + 22, y + 10), "@note", room=element.size.x - side - 54)
-        if element.focused:
-            element.picture(lambda pen: pen.icon("play", (7, 7), ACCENT, 13), (element.size.x - 27, y - 7, 14, 14))
+        element.picture(self.paint, (inset, inset, side, side))
+        element.label(self.label, (left, y - 9), "@tile_title")
+        element.label(self._entry.blurb, (left, y + 10), "@note", room=element.size.x - left - 8)
 
     def paint(self, pen: Pen) -> None:
         colour = self._entry.colour
@@ -103,9 +109,9 @@ class MenuScene(Scene):
 
     def enter(self) -> None:
         self.backdrop = Backdrop()
-        self._entries = list(ENTRIES)
+        self._front_entries = list(SCENES)
         if resume := self._way_to_continue():
-            self._entries.insert(0, MenuEntry("Continue", "The world as you left it", "play", ACCENT, resume))
+            self._front_entries.insert(0, MenuEntry("Continue", "The world as you left it", "play", ACCENT, resume))
 
     def _way_to_continue(self) -> Callable[[], Scene] | None:
         """A function that gives the scene for Continue, or None if there is no world to go back to."""
@@ -129,31 +135,40 @@ class MenuScene(Scene):
         self.playback.speed = 0.5 if self.options.calm else 1
 
     def draw(self, view: pygame.Surface, blend: float) -> None:
-        shaded = self.ui.ruler.pixels(_margin(self.ui.area) + COLUMN + 260)
+        shaded = self.ui.ruler.pixels(_margin(self.ui.area) + _FRONT_COLUMN + _SIDE_COLUMN + 300)
         self.backdrop.draw(view, blend, self.options, shaded)
 
     def layout(self) -> Layout:
         return Layout(board=self._board, help=[("Arrows", "Choose"), ("Enter", "Open what is chosen")])
 
     def _board(self, view: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
-        """One column on the left, whose tiles are as tall as the window allows."""
-        entries = self._entries
-        step = min((view.height - 44 - _LOGO - _SMALL_BUTTONS - GAP) / len(entries), 64)
-        x = _margin(view)
-        y = (view.height - _LOGO - step * len(entries) - _SMALL_BUTTONS - GAP) / 2
-        yield Logo(), pygame.FRect(x, y, COLUMN + 20, _LOGO - 10)
-        y += _LOGO
-        for entry in entries:
-            yield Tile(entry, functools.partial(self._play, entry)), pygame.FRect(x, y, COLUMN, step - GAP)
-            y += step
+        """Under the logo, the scenes as large tiles. Beside them, a column of smaller ones."""
+        height = min(view.height - 60 - _LOGO - _SMALL_BUTTONS, _TALLEST_COLUMN)
+        left = _margin(view)
+        top = (view.height - _LOGO - height - _SMALL_BUTTONS) / 2 + _LOGO
+        yield Logo(), pygame.FRect(left, top - _LOGO, 420, _LOGO - 6)
+
+        front = pygame.FRect(left, top, _FRONT_COLUMN, height)
+        yield from self._tiles("Scenes", self._front_entries, front)
+        side = pygame.FRect(front.right + _COLUMN_GAP, top, _SIDE_COLUMN, height / 2)
+        yield from self._tiles("Make and explore", WORLDS, side)
+        yield from self._tiles("Arcade", ARCADE, side.move(0, side.height))
+
         small = Row(
-            Button("My worlds", lambda: self.go(MyWorldsScene()), "Every world that you have changed"),
-            Button("Presets", lambda: self.go(PresetsScene()), "Ready-made worlds"),
-            Button("Open", "open", "Open a save, a scenario or a level. Dropping or pasting one works too"),
             Button("Options", lambda: open_options(self.ui, self.preferences), "Sound and display"),
             Button("Quit", self._quit, key="Esc"),
         )
-        yield small, pygame.FRect(x, y + GAP, COLUMN, _SMALL_BUTTONS)
+        yield small, pygame.FRect(left, front.bottom + GAP, 180, _SMALL_BUTTONS)
+
+    def _tiles(
+        self, heading: str, entries: Sequence[MenuEntry], area: pygame.FRect
+    ) -> Iterator[tuple[Control, pygame.FRect]]:
+        """A heading, and below it tiles that share the rest of `area`."""
+        yield Heading(heading), area.move_to(left=area.left + 2, height=_HEADING - GAP)
+        step = (area.height - _HEADING) / len(entries)
+        for place, entry in enumerate(entries):
+            tile = Tile(entry, functools.partial(self._play, entry))
+            yield tile, area.move_to(top=area.top + _HEADING + place * step, height=step - GAP)
 
     def _play(self, entry: MenuEntry) -> None:
         self.go(entry.make())

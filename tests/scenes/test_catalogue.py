@@ -11,8 +11,8 @@ from game.scenes import catalogue
 from game.scenes.arcade.game import GameScene
 from game.scenes.bugs.scene import BugScene
 from game.scenes.catalogue import scene_for
-from game.scenes.level_editor.my_levels import MyLevelsScene
 from game.scenes.level_editor.scene import LevelEditorScene
+from game.scenes.library.scene import LibraryScene
 from game.scenes.sandbox.scene import SandboxScene
 from game.storage.toml import bug_problem, scenarios
 from game.ui.input import clipboard
@@ -95,11 +95,12 @@ def test_the_file_tab_leads_to_the_level_editor(play):  # noqa: F811
 
 
 @pytest.mark.slow
-def test_the_list_of_challenges_leads_to_my_levels_and_back(play):  # noqa: F811
+def test_the_library_leads_to_a_new_level_and_back_to_its_levels(play):  # noqa: F811
     player = play()
     player.press("esc")
-    player.click("Challenges")
-    player.click("My levels")
-    assert isinstance(player.scene, MyLevelsScene)
+    player.click("Library")
+    player.click("Levels")
+    player.click("New level")
+    assert isinstance(player.scene, LevelEditorScene)
     player.press("esc")
-    assert "Rewards" in player.labels()
+    assert isinstance(player.scene, LibraryScene) and "New level" in player.labels()

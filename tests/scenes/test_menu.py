@@ -6,13 +6,18 @@ import numpy as np
 import pygame
 import pytest
 
-from game.scenes.catalogue import ENTRIES
+from game.scenes.arcade.versus.round import VersusScene
+from game.scenes.catalogue import ARCADE, SCENES, WORLDS
 from game.scenes.common import backdrop
 from game.scenes.common.cards import card as card_module
 from game.scenes.common.cards import grid
 from game.scenes.menu import MenuScene
+from game.scenes.sandbox.opening import WELCOME
+from game.scenes.sandbox.presets import GROUPS
 from game.storage.assets import asset
-from game.storage.toml import scenarios
+from game.storage.toml import scenario_export, scenarios
+from game.ui.input.devices import MOUSE
+from game.ui.widgets.pen import Pen
 from tests.driver import Driver, reachable_controls
 
 
@@ -22,12 +27,50 @@ def game():
         yield driver
 
 
-@pytest.mark.parametrize("place", range(len(ENTRIES)), ids=[entry.title for entry in ENTRIES])
-def test_every_entry_opens_its_scene_by_keyboard(game, place):
-    game.press(*["down"] * place, "enter")
+ROUTES = [(entry, ["down"] * place) for place, entry in enumerate(SCENES)]
+ROUTES += [(entry, ["right", *["down"] * place]) for place, entry in enumerate([*WORLDS, *ARCADE])]
+PAD_BUTTONS = {
+    "right": pygame.CONTROLLER_BUTTON_DPAD_RIGHT,
+    "up": pygame.CONTROLLER_BUTTON_DPAD_UP,
+    "down": pygame.CONTROLLER_BUTTON_DPAD_DOWN,
+    "a": pygame.CONTROLLER_BUTTON_A,
+}
+
+
+def tap(game, *names):
+    for name in names:
+        for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            game.send(pygame.Event(kind, instance_id=0, button=PAD_BUTTONS[name]))
+
+
+@pytest.mark.parametrize(("entry", "keys"), ROUTES, ids=[entry.title for entry, _ in ROUTES])
+def test_every_entry_opens_its_scene_by_keyboard(game, entry, keys):
+    game.press(*keys)
+    assert game.ui.focused.control.label == entry.title
+    game.press("enter")
     game.frames(2)
-    assert type(game.scene) is type(ENTRIES[place].make())
-    assert game.toasts() == []
+    assert type(game.scene) is type(entry.make())
+    assert game.toasts() == ([WELCOME] if entry.title == "New world" else [])
+
+
+def test_a_pad_reaches_the_librarys_sections_and_files(game):
+    tap(game, "right", "down", "down", "a", "right", "a")
+    assert "New level" in game.labels()
+    tap(game, "right", "right", "a")
+    assert game.ui.dialog.title == "Open a save, a scenario or a level"
+
+
+def test_a_pad_turns_to_another_group_of_presets(game):
+    tap(game, "right", "down", "a", "up", "right", "a")
+    assert "Meadow" in game.labels()
+
+
+def test_two_clicks_in_one_place_start_a_round_of_versus(game):
+    game.click("Versus")
+    place = game.place("Play with the mouse")
+    game.click(place)
+    game.click(place)
+    assert isinstance(game.scene, VersusScene) and game.scene.mode.seats[0].device == MOUSE
 
 
 @pytest.mark.slow
@@ -77,13 +120,37 @@ def test_the_flock_flies_and_has_a_lure_only_under_a_moving_pointer(game):
     assert simulation.state.forces == ()
 
 
+def test_a_new_world_is_empty_and_takes_no_words_about_that_into_an_export(game):
+    game.click("New world")
+    assert not len(game.scene.state.boids) and "Anything can be made" in game.toasts()[0]
+    text = scenario_export.text(game.scene.simulation)
+    assert "about =" not in text and "hint =" not in text
+
+
+def test_every_preset_says_all_of_what_it_is_on_its_card_in_a_small_window(game, monkeypatch):
+    written = []
+    monkeypatch.setattr(Pen, "text", lambda pen, words, *rest, **options: written.append(words))
+    game.click("Presets")
+    cards = cards_of_every_group(game)
+    assert [card.label for card in cards if card.about not in " ".join(written)] == []
+
+
+def cards_of_every_group(game):
+    cards = []
+    for group in GROUPS:
+        game.click(group)
+        game.frames()
+        cards += game.scene.cards
+    return cards
+
+
 def test_pictures_that_are_shipped_wait_for_no_world_to_run(game, monkeypatch):
     monkeypatch.setattr(grid, "PICTURE_SLICE", -1)
     monkeypatch.setattr(grid, "_built_in_pictures", {})
     game.click("Presets")
-    game.frames()
+    cards = cards_of_every_group(game)
     shipped = {scenarios.load(path.stem).title for path in asset("thumbnails").iterdir()}
-    assert {card.label for card in game.scene.cards if card.picture} == shipped != set()
+    assert {card.label for card in cards if card.picture} == shipped != set()
 
 
 @pytest.mark.slow
@@ -93,9 +160,9 @@ def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
     monkeypatch.setattr(card_module, "PREVIEW_TICKS", 1)
     monkeypatch.setattr(card_module.ScenarioCard, "picture_tick", 2)
     game.click("Presets")
-    cards = game.scene.cards
-    presets = set(scenarios.built_in()) - {"blank"}  # in which nothing happens without a rule in Python
+    cards = cards_of_every_group(game)
+    presets = set(scenarios.built_in()) - {"blank", "empty"}  # one needs a rule in Python, and one is New world
     assert sorted(card.label for card in cards) == sorted(scenarios.load(name).title for name in presets)
     assert len({pygame.image.tobytes(card.picture, "RGB") for card in cards}) == len(cards)
-    game.click(cards[1].label)
-    assert game.scene.simulation.scenario.title == cards[1].label
+    game.click(cards[-1].label)
+    assert game.scene.simulation.scenario.title == cards[-1].label

@@ -21,7 +21,7 @@ from game.sim.model.species import new_species
 from game.sim.simulation import Simulation
 from game.storage.toml import challenges
 from game.storage.trophies import Trophies
-from game.ui import Action, Button, Control, Counter, Layout
+from game.ui import Action, Button, Counter, Layout
 from game.ui.widgets.pen import Pen
 
 
@@ -85,11 +85,7 @@ class LevelsScene(CardGridScene):
         stars = Counter("Stars", f"{self.trophies.total_stars}/{MOST_STARS * len(challenges.built_in())}", ACCENT)
         rewards = Button("Rewards", self._show_rewards, "Shapes and trails that your stars unlock", icon="star")
         hint = "Every level is open. The first few teach the controls"
-        return Layout("Challenges", [stars], [*self.other_lists(), rewards], hint=hint, board=self.board)
-
-    def other_lists(self) -> list[Control]:
-        """The buttons at the top right, which lead to other lists of levels."""
-        return []
+        return Layout("Challenges", [stars], [rewards], hint=hint, board=self.board)
 
     def _card(self, number: int, level: Challenge) -> LevelCard:
         play = functools.partial(self._play, level)

@@ -65,7 +65,7 @@ class SharePage:
             Heading("Pass it on"),
             Row(Button("Save as", "save", "Write it to a file", "file"), Button("Copy as text", "copy", icon="copy")),
             Text("One file holds the level and its solution. Whoever gets it drops it on the window, or pastes it."),
-            Text(problem, WARNING) if problem else Text("Every change is kept by itself, under My levels."),
+            Text(problem, WARNING) if problem else Text("Every change is kept by itself, in the Library."),
         ]
 
     def _proof(self) -> str:

@@ -1,4 +1,4 @@
-"""Autosaves each world that the player changes to the shelf (My worlds), with a picture, its camera and its chart."""
+"""Autosaves each world that the player changes to the shelf (the Library), with a picture, its camera and its chart."""
 
 import contextlib
 import dataclasses
@@ -27,7 +27,7 @@ SHELF_PICTURE = (480, 320)  # pixels
 
 
 def picture_of(simulation: Simulation) -> pygame.Surface:
-    """The picture for a world's card in My worlds."""
+    """The picture for a world's card in the Library."""
     view = view_for(simulation)
     picture = pygame.Surface(SHELF_PICTURE, depth=32)
     view.display = Display(seam=False, boid_size=1.5)

@@ -19,6 +19,8 @@ from game.storage.worlds import open_world
 HEAD_START = 150  # ticks
 HEAD_START_PARTICLES = 20_000  # the head start ends early at this many particles, so that opening stays quick
 
+WELCOME = "Anything can be made here: flocks, food chains, pools and machines. F1 has ideas."
+
 
 def open_scene(
     what: str | Path,
@@ -34,6 +36,12 @@ def open_scene(
     simulation, notice = open_world(what, seed, values or {}, rules, missing_ok=True)
     own_path = None if asset() in path.parents else path.absolute()
     return SandboxScene(_with_head_start(simulation), [notice], own_path, rule_files=rule_files)
+
+
+def open_new_world() -> SandboxScene:
+    """The empty world without its words, which would soon be untrue, and would be exported with it."""
+    scenario = dataclasses.replace(scenarios.load("empty"), title="New world", about="", hint="")
+    return SandboxScene(Simulation(scenario, other_seed(0)), [WELCOME])
 
 
 def open_scenario(scenario: Scenario) -> SandboxScene:

@@ -1,30 +1,29 @@
 """The Presets screen: a card for each built-in world. Each world is a file in `assets/scenarios/`."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import pygame
 
 from game.scenes.common.cards.card import PictureSteps, ScenarioCard
 from game.scenes.common.cards.grid import CardGridScene
-from game.scenes.common.cards.layouts import Cell, LargestPictures
+from game.scenes.common.cards.layouts import Cell, Pages
 from game.scenes.sandbox.opening import open_scene
 from game.storage.assets import asset
 from game.storage.toml import scenarios
-from game.ui import Action, Layout
+from game.ui import Action, Button, Control, Layout
 
+# Each group fits on one page.
 GROUPS = {
-    "Hunting": ("arena", "five", "murmuration", "skywar"),
-    "Flocking": ("mill", "terrarium", "vicsek", "bands"),
-    "Life": ("wolves", "evolution", "spirals", "cells"),
-    "Ecology": ("meadow", "ants", "slime", "epidemic"),
-    "Workshop": ("particles", "downpour", "empty"),
-    "Machines": ("machine", "clockwork", "waterworks"),
+    "Flocks and hunters": ("arena", "five", "murmuration", "skywar", "mill", "terrarium", "vicsek", "bands"),
+    "Living worlds": ("meadow", "wolves", "evolution", "epidemic", "ants", "slime", "spirals", "cells"),
+    "Machines and particles": ("machine", "clockwork", "waterworks", "particles", "downpour"),
 }
-GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}
 
 
 class PresetCard(ScenarioCard):
     """A built-in world. One that would take long to run ships with its picture, which `benchmarks.ecosystems` makes."""
 
-    caption = 0
     is_built_in = True
 
     def __init__(self, name: str, action: Action) -> None:
@@ -46,14 +45,24 @@ class PresetCard(ScenarioCard):
 
 
 class PresetsScene(CardGridScene):
+    """Shows one group of presets at a time, each with its description."""
+
     def __init__(self) -> None:
-        super().__init__(LargestPictures())
+        super().__init__(Pages())
+        self._group = next(iter(GROUPS))
 
     def enter(self) -> None:
-        self.show_cards(list(GROUP_OF), self._cell)
+        self._show(self._group)
 
     def layout(self) -> Layout:
-        return Layout("Presets", hint="Each is a short scenario file, like one you could write", board=self.board)
+        return Layout("Presets", hint="Open one, and change anything in it", board=self.board)
+
+    def header(self) -> tuple[Sequence[Control], Sequence[Control]]:
+        return [Button(group, partial(self._show, group), selected=group == self._group) for group in GROUPS], ()
+
+    def _show(self, group: str) -> None:
+        self._group = group
+        self.show_cards(GROUPS[group], self._cell)
 
     def _cell(self, name: str) -> Cell:
-        return Cell(PresetCard(name, lambda: self.go(open_scene(name))), GROUP_OF[name])
+        return Cell(PresetCard(name, lambda: self.go(open_scene(name))))

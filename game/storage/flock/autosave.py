@@ -1,4 +1,4 @@
-"""Saves a world to the shelf (My worlds) on a background thread, while play goes on."""
+"""Saves a world to the shelf (the Library) on a background thread, while play goes on."""
 
 import dataclasses
 import threading

@@ -1,4 +1,4 @@
-"""The shelf, which the player sees as My worlds: every world that the player has changed.
+"""The shelf, which the player sees in the Library: every world that the player has changed.
 
 Each world has three files in the game's home folder: its save, a picture, and a JSON record of its `ShelfEntry`.
 

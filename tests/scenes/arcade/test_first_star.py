@@ -20,7 +20,7 @@ def test_the_first_challenge_is_won_and_its_star_is_there_after_a_restart(window
     def open_levels():
         game = window(watch=WATCH)
         game.click("Challenges")
-        return game, game.wait(lambda state: state["scene"] == "AllLevelsScene")["stars"]
+        return game, game.wait(lambda state: state["scene"] == "LevelsScene")["stars"]
 
     game, stars = open_levels()
     assert stars == 0

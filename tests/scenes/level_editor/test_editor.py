@@ -14,8 +14,8 @@ from game.arcade.replay import Replay
 from game.scenes.catalogue import scene_for
 from game.scenes.level_editor.document import Document
 from game.scenes.level_editor.draft import Draft
-from game.scenes.level_editor.my_levels import MyLevelsScene
 from game.scenes.level_editor.scene import LevelEditorScene
+from game.scenes.library.scene import LibraryScene
 from game.sim.editing.commands import Spawn
 from game.sim.simulation import Simulation
 from game.storage import own_levels
@@ -45,7 +45,7 @@ def edit():
     def start(world=None):
         if not isinstance(world, Simulation):
             world = Simulation(scenarios.load(world) if world else scenarios.from_text(MEADOW), seed=3)
-        games.append(Driver(LevelEditorScene(world, MyLevelsScene())))
+        games.append(Driver(LevelEditorScene(world, LibraryScene(levels=True))))
         return games[-1]
 
     yield start
@@ -136,7 +136,7 @@ def test_a_level_is_made_won_and_opened_with_an_empty_home(tmp_path, monkeypatch
         verdict = verdict_of_solution(level)
         assert (verdict.stars, verdict.mark) == (3, mark) and mark > 0.2
         lure_to_the_pen(game)
-        game.click("My levels")
+        game.click("Library")
         assert game.find("Come home").control.stars == 3
 
 
@@ -323,7 +323,7 @@ def test_a_species_that_others_become_is_not_missing(edit, rate, missing):
 def test_looking_in_leaves_no_file(edit):
     game = edit()
     game.press("esc")
-    assert isinstance(game.scene, MyLevelsScene) and not own_levels.paths()
+    assert isinstance(game.scene, LibraryScene) and not own_levels.paths()
 
 
 def test_a_level_that_cannot_be_kept_is_not_left_without_asking(edit, home):
@@ -336,7 +336,7 @@ def test_a_level_that_cannot_be_kept_is_not_left_without_asking(edit, home):
     assert isinstance(game.scene, LevelEditorScene) and "Save elsewhere" in game.labels()
     (home / "levels").unlink()
     game.press("esc", "esc")
-    assert isinstance(game.scene, MyLevelsScene) and kept().is_flown
+    assert isinstance(game.scene, LibraryScene) and kept().is_flown
 
 
 def test_escape_does_not_throw_a_briefing_away(edit):

@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 
 from game.arcade.goals import Herd
-from game.scenes.level_editor.my_levels import MyLevelsScene
 from game.scenes.level_editor.scene import LevelEditorScene
+from game.scenes.library.scene import LibraryScene
 from game.sim.editing.layer_commands import RenameLayer
 from game.sim.simulation import Simulation
 from game.storage import own_levels
@@ -20,7 +20,7 @@ RELAYS = {3: (0.8, 0.85), 4: (0.2, 0.4)}
 @pytest.fixture
 def game(play):
     """The editor on the workshop's world, with none of its goal, zones or tools."""
-    return play(LevelEditorScene(Simulation(LEVEL.scenario), MyLevelsScene()))
+    return play(LevelEditorScene(Simulation(LEVEL.scenario), LibraryScene(levels=True)))
 
 
 def kept():
@@ -107,7 +107,7 @@ def test_paint_and_taps_are_handed_out_and_paint_follows_its_layer(game):
 
 
 def test_the_relay_goal_and_paint_say_what_they_lack(play):
-    game = play(LevelEditorScene(Simulation(challenges.built_in()[0].scenario), MyLevelsScene()))
+    game = play(LevelEditorScene(Simulation(challenges.built_in()[0].scenario), LibraryScene(levels=True)))
     game.click("Relay")
     assert "needs a relay" in game.toasts()[-1]
     game.click("Tools")
@@ -117,7 +117,7 @@ def test_the_relay_goal_and_paint_say_what_they_lack(play):
 
 def test_a_level_is_whole_after_an_edit_a_copy_and_reopening(play):
     path = own_levels.keep(WORKSHOP, "Workshop", None)
-    game = play(LevelEditorScene.of_file(path, MyLevelsScene()))
+    game = play(LevelEditorScene.of_file(path, LibraryScene(levels=True)))
     game.click("Words")
     assert not [label for label in game.labels() if label.startswith("Until")]
     game.enter("Title", "Sandpit")

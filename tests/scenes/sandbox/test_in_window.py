@@ -79,6 +79,6 @@ def test_a_machine_is_found_again_after_its_terminal_was_closed(window):  # noqa
     game.process.send_signal(signal.SIGHUP)
     assert (game.process.wait(60), game.errors) == (0, "")
     game = window(watch=watch)
-    game.click("My worlds")
+    game.click("Library")
     game.click("Empty world")
     assert game.wait(lambda state: state["things"])["things"] == ["wall", "fountain"]

@@ -158,7 +158,7 @@ def test_if_the_world_cannot_be_kept_the_player_is_asked(game, home, tmp_path, w
 def test_worlds_on_the_shelf_are_renamed_duplicated_deleted_brought_back_and_opened(game):
     built = game.simulation.state_hash()
     game.click("Menu")
-    game.click("My worlds")
+    game.click("Library")
     game.click("Rename")
     game.type("Mill race")
     game.press("enter")
@@ -176,7 +176,7 @@ def test_worlds_on_the_shelf_are_renamed_duplicated_deleted_brought_back_and_ope
 def test_the_first_releases_autosave_is_on_the_shelf(home):
     shutil.copytree(Path(__file__).parents[2] / "storage" / "release-052daec" / "home", home)
     with Player() as game:
-        game.click("My worlds")
+        game.click("Library")
         game.frames()
         assert game.find("Autosave").control.picture
         game.click("Autosave")

@@ -119,7 +119,7 @@ def test_esc_and_continue_keep_the_rules_and_a_later_day_opens_the_world_without
     game.press("esc")
     (entry,) = shelf.entries()
     saved = entry.path.read_bytes()
-    game.click("My worlds")
+    game.click("Library")
     game.click("Boids arena")
     assert "without the Python rule 'Push'" in game.toasts()[0] and not game.state.custom_weights
     game.enter("Evade", "3")

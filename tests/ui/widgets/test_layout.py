@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from game import ui
-from game.scenes.level_editor.my_levels import AllLevelsScene
+from game.scenes.arcade.levels import LevelsScene
 from game.scenes.sandbox.presets import PresetsScene
 from tests.driver import Driver, reachable_controls
 
@@ -70,8 +70,8 @@ def test_a_cards_tip_is_whole_and_covers_no_other_card(size, monkeypatch):
 
 
 def test_a_tip_that_is_too_long_for_its_card_is_whole(monkeypatch):
-    monkeypatch.setattr(AllLevelsScene, "update", lambda self, seconds: None)
-    with Driver(AllLevelsScene(), (960, 600)) as game:
+    monkeypatch.setattr(LevelsScene, "update", lambda self, seconds: None)
+    with Driver(LevelsScene(), (960, 600)) as game:
         for card in game.scene.cards:
             game.move(card.label)
             game.frames(2, seconds=1)

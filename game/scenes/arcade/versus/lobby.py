@@ -19,7 +19,7 @@ from game.sim.base.rng import check_seed
 from game.storage.toml import grounds
 from game.ui import Action, Button, Control, Layout, Row, Text
 from game.ui.input.devices import MOUSE, Device
-from game.ui.widgets.pen import GAP, Pen
+from game.ui.widgets.pen import Pen
 
 CARD = (270, 262)  # the size of a seat's card, in points
 MARGIN = 16  # inside a card, and between two
@@ -53,10 +53,7 @@ class LobbyScene(Scene):
         return True
 
     def _seat(self, number: int, device: Device | None) -> None:
-        """Put a device in a seat, and take it out of any other. With None, give the seat to a bot."""
-        for seat in self.seats:
-            if seat.device == device:
-                seat.device = None
+        """Put a device in a seat. With None, give the seat to a bot."""
         self.seats[number].device = device
         self.ui.speaker.play("pickup" if device else "lost", number)
         self.ui.navigation.reset()  # to Start
@@ -92,7 +89,13 @@ class LobbyScene(Scene):
         below = top + 56 + CARD[1] + MARGIN
         anybody = any(seat.device for seat in self.seats)
         start = Button("Start" if anybody else "Watch the bots", "pause", "Begin the match", selected=anybody)
-        yield start, pygame.FRect(view.centerx - 110, below + 66, 220, 40)  # first, so that it has the focus
+        middle = pygame.FRect(view.centerx - 110, below + 66, 220, 40)
+        beside = middle.move_to(left=middle.right + MARGIN, width=170)
+        yield start, middle if anybody else beside  # first, so that it has the focus
+        if not is_seated(MOUSE, self.seats) and not all(seat.device for seat in self.seats):
+            # Start then appears in the same place, so two clicks begin a match.
+            join = Button("Play with the mouse", functools.partial(self._join, MOUSE), selected=not anybody)
+            yield join, beside if anybody else middle
         yield Text(INVITATION, TEXT, 18, bold=True, centred=True), pygame.FRect(left, top + 10, width, 28)
         for number in range(SEATS):
             card = pygame.FRect((left + number * (CARD[0] + MARGIN), top + 56), CARD)
@@ -101,8 +104,7 @@ class LobbyScene(Scene):
             if self.seats[number].device:
                 yield Button("Leave it to a bot", functools.partial(self._seat, number, None)), row
             else:
-                yield self._strengths(number), row.move(0, -32 - GAP)
-                yield Button("Play with the mouse", functools.partial(self._seat, number, MOUSE)), row
+                yield self._strengths(number), row
         yield Text(RULES, DIM, 14, centred=True), pygame.FRect(left + 60, below + 4, width - 120, 44)
 
     def _strengths(self, number: int) -> Row:

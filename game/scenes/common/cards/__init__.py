@@ -1,4 +1,4 @@
-"""The grid of picture cards that Presets, My worlds, My levels and Challenges all show.
+"""The grid of picture cards that Presets, the Library and Challenges all show.
 
 `card.py` is one card, `layouts.py` places the cards, and `grid.py` turns the pages and fills in the pictures.
 """

@@ -7,7 +7,7 @@ from typing import TypeVar
 import pygame
 
 from game.scenes.common.cards.card import Card
-from game.scenes.common.cards.layouts import CardLayout, Cell, place_cards
+from game.scenes.common.cards.layouts import HEADER, CardLayout, Cell, place_cards, place_header
 from game.scenes.common.slices import work_for
 from game.scenes.scene import Scene
 from game.ui import Control
@@ -56,12 +56,20 @@ class CardGridScene(Scene):
         work_for(PICTURE_SLICE, self._picture_work)
 
     def board(self, view: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
-        """Every control of the grid with its area, or else the message that there are no cards."""
+        """Every control with its area. The cards come before the header, so that the first card has the focus."""
+        left, right = self.header()
+        header_height = HEADER if left or right else 0
+        below = view.move_to(top=view.top + header_height, height=view.height - header_height)
         if self._cells:
-            yield from place_cards(self._cells, self._card_layout, view)
+            yield from place_cards(self._cells, self._card_layout, below)
         elif message := self.empty_message():
             text, height = message
             yield text, pygame.FRect(0, 0, view.width, height).move_to(center=view.center)
+        yield from place_header(left, right, view, self.ui.ruler)
+
+    def header(self) -> tuple[Sequence[Control], Sequence[Control]]:
+        """The controls above the cards, at the left and at the right. The arrow keys and a pad can reach them."""
+        return (), ()
 
     def empty_message(self) -> tuple[Control, float] | None:
         """What to show in the middle when there are no cards, and its height in points."""

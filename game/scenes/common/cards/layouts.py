@@ -5,7 +5,6 @@ of the cells in them, and `place_cards` then does the same for every layout.
 """
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -14,14 +13,15 @@ import pygame
 
 from game.scenes.common.cards.card import CAPTION
 from game.ui import Control, Heading, Row
+from game.ui.widgets.panels import CONTROL_HEIGHT
+from game.ui.widgets.pen import GAP, Ruler
 
 MARGIN = 24  # between the cards and the edge of the view
 CARD_GAP = 14  # between two cards
 HEADING = 20  # the height of a group's name
+HEADER = 34  # the height that the cards give up to a row of controls above them
 FOOTER = 32  # the height that a card gives up to the buttons below it
 USUAL_ASPECT = 1.5  # a picture's width over its height
-NARROWEST_ASPECT = 1.3
-WIDEST_ASPECT = 2.4
 
 
 class Cell(NamedTuple):
@@ -35,8 +35,7 @@ class Cell(NamedTuple):
 class Blocks(NamedTuple):
     """The measurements that a layout has chosen."""
 
-    first: pygame.FRect  # the area of the top left block; the others have the same size
-    across: int  # the number of blocks side by side
+    first: pygame.FRect  # the area of the top block; the others have the same size
     columns: int  # the number of cells side by side in one block
     cell_size: tuple[float, float]  # including the gap
     heading: float = 0
@@ -52,34 +51,6 @@ class CardLayout(Protocol):
     def measure(self, view: pygame.FRect, groups: Sequence[Sequence[Cell]]) -> Blocks: ...
 
 
-class LargestPictures:
-    """Shows every card, in whichever arrangement of the blocks gives the largest pictures."""
-
-    page_size = None
-
-    def measure(self, view: pygame.FRect, groups: Sequence[Sequence[Cell]]) -> Blocks:
-        room = view.inflate(CARD_GAP - 2 * MARGIN, CARD_GAP - 2 * MARGIN)
-        longest = max(map(len, groups))
-
-        def cell_size(across: int, columns: int) -> tuple[float, float]:
-            width = room.width / (across * columns)
-            block_height = room.height / math.ceil(len(groups) / across)
-            height = min((block_height - HEADING) / math.ceil(longest / columns), width / NARROWEST_ASPECT)
-            return min(width, WIDEST_ASPECT * height), height
-
-        def picture_area(arrangement: tuple[int, int]) -> float:
-            width, height = cell_size(*arrangement)
-            return width * max(height - CARD_GAP, 0)
-
-        arrangements = itertools.product(range(1, len(groups) + 1), range(1, longest + 1))
-        across, columns = max(arrangements, key=picture_area)
-        width, height = cell_size(across, columns)
-        block = pygame.FRect(0, 0, columns * width, HEADING + math.ceil(longest / columns) * height)
-        whole = pygame.FRect(0, 0, across * block.width, math.ceil(len(groups) / across) * block.height)
-        whole.center = room.center
-        return Blocks(block.move_to(topleft=whole.topleft), across, columns, (width, height), HEADING)
-
-
 class RowPerGroup:
     """Shows every card, with one row for each group, so that numbered cards read in order."""
 
@@ -91,15 +62,14 @@ class RowPerGroup:
         columns = max(map(len, groups))
         row_height = room.height / len(groups)
         cell_size = room.width / columns, row_height - HEADING
-        return Blocks(room.move_to(height=row_height), 1, columns, cell_size, HEADING, self.gap)
+        return Blocks(room.move_to(height=row_height), columns, cell_size, HEADING, self.gap)
 
 
 @dataclass(frozen=True)
 class Pages:
-    """Shows a fixed number of cards at a time, each with a caption and a row of buttons."""
+    """Shows a fixed number of cards at a time, each with a caption, and perhaps a row of buttons."""
 
-    button_height: float
-    extra_height: float = 0  # how much taller than usual a cell may be in a tall window
+    button_height: float = 0
     columns: int = 4
     rows: int = 2
 
@@ -110,8 +80,8 @@ class Pages:
     def measure(self, view: pygame.FRect, groups: Sequence[Sequence[Cell]]) -> Blocks:
         room = view.inflate(CARD_GAP - 2 * MARGIN, CARD_GAP - 2 * MARGIN)
         width = room.width / self.columns
-        height = min(room.height / self.rows, width / USUAL_ASPECT + CAPTION + FOOTER + self.extra_height)
-        return Blocks(room, 1, self.columns, (width, height), button_height=self.button_height)
+        height = min(room.height / self.rows, width / USUAL_ASPECT + CAPTION + FOOTER)
+        return Blocks(room, self.columns, (width, height), button_height=self.button_height)
 
 
 def place_cards(
@@ -123,9 +93,8 @@ def place_cards(
     width, height = blocks.cell_size
     gap = blocks.gap
     for number, group in enumerate(groups):
-        block_row, block_column = divmod(number, blocks.across)
-        left = blocks.first.x + block_column * blocks.first.width
-        top = blocks.first.y + block_row * blocks.first.height
+        left = blocks.first.x
+        top = blocks.first.y + number * blocks.first.height
         if name := group[0].group:
             yield Heading(name), pygame.FRect(left + gap / 2 + 2, top, blocks.first.width - gap, blocks.heading)
         for place, cell in enumerate(group):
@@ -138,3 +107,15 @@ def place_cards(
                 yield Row(*cell.buttons), strip
             else:
                 yield cell.card, area
+
+
+def place_header(
+    left: Sequence[Control], right: Sequence[Control], view: pygame.FRect, ruler: Ruler
+) -> Iterator[tuple[Control, pygame.FRect]]:
+    """Each control of the row above the cards, with its area. The two ends line up with the cards' edges."""
+    right_width = sum(control.width(ruler, 0) + GAP for control in right) - GAP
+    for controls, x in ((left, view.left + MARGIN), (right, view.right - MARGIN - right_width)):
+        for control in controls:
+            width = control.width(ruler, 0)
+            yield control, pygame.FRect(x, view.top + 16, width, CONTROL_HEIGHT)
+            x += width + GAP

@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from game.arcade.players_build import PlayersBuild
-from game.scenes.level_editor.my_levels import open_level
+from game.scenes.library.scene import open_level
 from game.sim.entities import Obstacle
 from game.storage import puzzle_builds
 from game.storage.toml import challenges

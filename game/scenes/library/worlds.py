@@ -1,4 +1,4 @@
-"""The My worlds screen: a card for each world on the shelf, the folder where changed worlds are autosaved."""
+"""The Library's worlds: a card for each world on the shelf, the folder where changed worlds are autosaved."""
 
 import contextlib
 import functools
@@ -8,15 +8,12 @@ import pygame
 
 from game.scenes.common.cards.card import Card, PictureSteps
 from game.scenes.common.cards.grid import CardGridScene
-from game.scenes.common.cards.layouts import Cell, Pages
+from game.scenes.common.cards.layouts import Cell
 from game.scenes.sandbox.autosave import picture_of
 from game.scenes.sandbox.opening import open_entry
 from game.sim.base.errors import InputError
 from game.storage.flock import saves, shelf
-from game.ui import Action, Button, Control, Dialog, Layout, Text, TextField
-
-LIMIT_HINT = f"The newest {shelf.MOST_UNNAMED} are kept, and every one that you name"
-NO_WORLDS = "Nothing here yet. Change any world, and it is kept here by itself."
+from game.ui import Action, Button, Control, Dialog, TextField
 
 
 class SavedWorldCard(Card):
@@ -41,42 +38,26 @@ class SavedWorldCard(Card):
         yield picture
 
 
-class MyWorldsScene(CardGridScene):
-    """Shows the saved worlds a page at a time, the newest first."""
+class WorldsSection:
+    """Lists the saved worlds in the Library's `grid`, the newest first."""
 
-    def __init__(self) -> None:
-        super().__init__(Pages(button_height=26))
+    name = "Worlds"
+    hint = f"The newest {shelf.MOST_UNNAMED} worlds are kept, and every one that you name"
+    when_empty = "Nothing here yet. Change any world, and it is kept here by itself."
 
-    def enter(self) -> None:
-        self.page = 0
-        self._read()
+    def __init__(self, grid: CardGridScene) -> None:
+        self._grid = grid
+        self._deleted: list[shelf.ShelfEntry] = []
 
-    def actions(self) -> dict[str, Action]:
-        return {**super().actions(), "undo": self._bring_back}
-
-    def layout(self) -> Layout:
-        def page_button(label: str, page: int) -> Button:
-            return Button(label, functools.partial(self._show_page, page), enabled=self.has_page(page))
-
-        controls: list[Control] = []
-        if self._deleted:
-            controls.append(Button("Undo delete", "undo", f"Bring back {self._deleted[0].title}", "undo"))
-        if self.page_count > 1:
-            position = Text(f" {self.page + 1} of {self.page_count} ")
-            controls += [page_button("Newer", self.page - 1), position, page_button("Older", self.page + 1)]
-        return Layout("My worlds", controls=controls, hint=LIMIT_HINT, board=self.board)
-
-    def empty_message(self) -> tuple[Control, float]:
-        return Text(NO_WORLDS, size=16, centred=True), 30
-
-    def _read(self) -> None:
-        """Read the shelf again, and stay on the same page."""
-        self._entries = shelf.entries()
+    def show(self, page: int) -> None:
         self._deleted = shelf.deleted()
-        self._show_page(self.page)
+        self._grid.show_cards(shelf.entries(), self._cell, page)
 
-    def _show_page(self, page: int) -> None:
-        self.show_cards(self._entries, self._cell, page)
+    def buttons(self) -> list[Control]:
+        return []
+
+    def last_deleted(self) -> str | None:
+        return self._deleted[0].title if self._deleted else None
 
     def _cell(self, entry: shelf.ShelfEntry) -> Cell:
         buttons = [
@@ -87,7 +68,7 @@ class MyWorldsScene(CardGridScene):
         return Cell(SavedWorldCard(entry, functools.partial(self._open, entry)), buttons=buttons)
 
     def _open(self, entry: shelf.ShelfEntry) -> None:
-        self.go(open_entry(shelf.read(entry.id) or entry))
+        self._grid.go(open_entry(shelf.read(entry.id) or entry))
 
     def _ask_name(self, entry: shelf.ShelfEntry) -> None:
         name = entry.title
@@ -97,28 +78,27 @@ class MyWorldsScene(CardGridScene):
             name = shelf.check_name(words)
 
         def rename() -> None:
-            self.ui.close(dialog)
+            self._grid.ui.close(dialog)
             shelf.rename(entry, name)
-            self._read()
+            self.show(self._grid.page)
 
         buttons = Button("Rename", rename, selected=True), Button("Cancel", lambda: None, key="Esc")
         dialog = Dialog(
             "Name this world", [TextField("Name", lambda: name, typed, on_enter=rename)], buttons, typing=True
         )
-        self.ui.open(dialog)
+        self._grid.ui.open(dialog)
 
     def _duplicate(self, entry: shelf.ShelfEntry) -> None:
         shelf.duplicate(entry)
-        self.page = 0
-        self._read()
+        self.show(0)
 
     def _delete(self, entry: shelf.ShelfEntry) -> None:
         shelf.delete(entry)
-        self.ui.toast(f"Deleted {entry.title}. Undo brings back the last {shelf.MOST_DELETED} deleted")
-        self._read()
+        self._grid.ui.toast(f"Deleted {entry.title}. Bring back undoes that.")
+        self.show(self._grid.page)
 
-    def _bring_back(self) -> None:
+    def bring_back(self) -> None:
         if not self._deleted:
             raise InputError("No world has been deleted.")
-        self.ui.toast(f"Brought back {shelf.restore(self._deleted[0]).title}")
-        self._read()
+        self._grid.ui.toast(f"Brought back {shelf.restore(self._deleted[0]).title}")
+        self.show(self._grid.page)

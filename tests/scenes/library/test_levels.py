@@ -5,8 +5,8 @@ import pytest
 from game.arcade.goal import GOALS
 from game.scenes.arcade.markers import markers_for
 from game.scenes.level_editor.draft import Draft
-from game.scenes.level_editor.my_levels import MyLevelsScene, open_level
 from game.scenes.level_editor.scene import LevelEditorScene
+from game.scenes.library.scene import LibraryScene, open_level
 from game.sim.base.errors import InputError
 from game.storage import own_levels
 from game.storage.toml import challenges
@@ -33,10 +33,10 @@ def test_a_level_is_listed_once_however_it_arrives(tmp_path):
     file.write_text(text := LEVEL.format("Pen"))
     for what in (file, str(file), text, challenges.load(file)):
         assert open_level(what).mode.challenge.scenario.title == "Pen"
-    with Driver(MyLevelsScene()) as game:
+    with Driver(LibraryScene(levels=True)) as game:
         clipboard.put(text)
         game.press("ctrl+v")
-        game.click("My levels")
+        game.click("Library")
         game.drop(own_levels.paths()[0])
         assert game.ui.dialog.title == "Pen"
     assert len(own_levels.paths()) == 1 and file.read_text() == text
@@ -61,7 +61,7 @@ def test_every_level_is_reached_by_turning_pages_and_a_bad_file_is_a_message():
         own_levels.keep(LEVEL.format(title), title)
     own_levels.keep(LEVEL.format("Bad").replace("stars", "stras"), "Bad")
     (own_levels.folder() / "noise.toml").write_bytes(bytes(range(256)))
-    with Driver(MyLevelsScene()) as game:
+    with Driver(LibraryScene(levels=True)) as game:
         seen = set()
         for _ in range(3):
             game.frames(2)
@@ -74,10 +74,10 @@ def test_every_level_is_reached_by_turning_pages_and_a_bad_file_is_a_message():
 
 def test_a_deleted_level_is_brought_back_even_after_a_restart():
     path = own_levels.keep(text := LEVEL.format("Pen"), "Pen")
-    with Driver(MyLevelsScene()) as game:
+    with Driver(LibraryScene(levels=True)) as game:
         game.click("Delete")
         assert "Pen" not in game.labels() and not own_levels.paths()
-    with Driver(MyLevelsScene()) as game:
+    with Driver(LibraryScene(levels=True)) as game:
         game.click("Bring back")
         assert "Pen" in game.labels() and "Bring back" not in game.labels()
         game.click("Edit")

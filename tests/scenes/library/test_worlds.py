@@ -1,12 +1,13 @@
-"""My worlds and Continue, on a computer whose clock is wrong."""
+"""The Library and Continue, on a computer whose clock is wrong."""
 
 import time
 
 from game.scenes.menu import MenuScene
 from game.storage.flock import shelf
+from tests.sandbox import play  # noqa: F401 (a fixture)
 
 
-def test_continue_opens_the_last_world_after_the_clock_is_set_back(play, monkeypatch):
+def test_continue_opens_the_last_world_after_the_clock_is_set_back(play, monkeypatch):  # noqa: F811
     monkeypatch.setattr(shelf, "MOST_UNNAMED", 1)
     now = time.time()
     for rocks in (1, 2):
