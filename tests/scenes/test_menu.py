@@ -67,10 +67,11 @@ def test_a_pad_turns_to_another_group_of_presets(game):
 
 def test_two_clicks_in_one_place_start_a_round_of_versus(game):
     game.click("Versus")
+    lobby = game.scene
     place = game.place("Play with the mouse")
     game.click(place)
     game.click(place)
-    assert isinstance(game.scene, VersusScene) and game.scene.mode.seats[0].device == MOUSE
+    assert isinstance(game.scene, VersusScene) and lobby.seats[0].device == MOUSE
 
 
 @pytest.mark.slow
