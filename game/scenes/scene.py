@@ -1,7 +1,7 @@
 """The base class of every scene: the methods that the window's loop calls."""
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from game.render.palette import FIELD
 from game.sim.boids.custom.mistakes import Failure
 from game.sim.simulation import Simulation
 from game.storage.preferences import Options, Preferences
-from game.ui import Action, Interface, Layout, Playback, Pointer
+from game.ui import Action, Button, Interface, Layout, Playback, Pointer
 
 
 class Exit(enum.Enum):
@@ -70,6 +70,14 @@ class Scene:
     def layout(self) -> Layout:
         """The scene's controls. Like `actions`, this is asked for after `enter` and after each `ui.refresh()`."""
         return Layout()
+
+    def things_to_try(self) -> Sequence[str]:
+        """A few ideas, with which Help opens. Without any, it opens with the keys."""
+        return ()
+
+    def help_buttons(self) -> Sequence[Button]:
+        """Any buttons of the scene's own, to show below the things to try."""
+        return ()
 
     def tick(self) -> None:
         """Advance by 1/60 s. It is not called while paused or under a modal dialog."""

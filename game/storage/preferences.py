@@ -43,11 +43,15 @@ class Options(Settings):
 
 
 class Preferences:
-    """The options and their file. A missing, damaged or read-only file never stops the game."""
+    """The options, the prompts that the player has been through, and their file.
+
+    A missing, damaged or read-only file never stops the game.
+    """
 
     def __init__(self) -> None:
         self.path = home() / "preferences.json"
-        self.options = self._saved = self._read()
+        self._saved = self._read()
+        self.options, self.prompts_done = self._saved
 
     def change(self, name: str, value: Value) -> None:
         """Use a new value from now on. `save` keeps it for later runs."""
@@ -55,20 +59,25 @@ class Preferences:
 
     def save(self) -> None:
         """Write any changes. If that fails they still apply to this run, and an `InputError` is raised only once."""
-        if self.options != self._saved:
-            self._saved = self.options
+        if (self.options, self.prompts_done) != self._saved:
+            self._saved = self.options, self.prompts_done
             content = {"version": VERSION, "options": self.options.values()}
+            if self.prompts_done:
+                content["prompts_done"] = sorted(self.prompts_done)
             atomic.write(self.path, json.dumps(content, indent=2) + "\n", make_folder=True)
 
-    def _read(self) -> Options:
-        """The saved options, skipping any that only a later release knows. A damaged file is set aside."""
+    def _read(self) -> tuple[Options, frozenset[str]]:
+        """The saved options, and the names of the prompts that are done or skipped.
+
+        Options that only a later release knows are skipped. A damaged file is set aside.
+        """
         try:
             with self.path.open("rb") as file:
                 content = json.loads(file.read(LARGEST_FILE))
             known = {name: value for name, value in content["options"].items() if name in Options.declared()}
-            return Options().changed(known)
+            return Options().changed(known), frozenset(map(str, content.get("prompts_done", ())))
         except OSError:
-            return Options()
+            pass
         except (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             atomic.set_aside(self.path)
-            return Options()
+        return Options(), frozenset()

@@ -12,6 +12,7 @@
     actions     runs the function that is bound to a key or a button  actions.py
     dialogs     keeps the stack of open dialogs                       dialog_stack.py
     frame       builds the bars and panels round the world            widgets/layout.py
+    prompt_bar  suggests what to do next                              prompt_bar.py
     notes       shows toasts and tooltips                             widgets/notes.py
 """
 
@@ -36,7 +37,9 @@ from game.ui.input.pointer import MouseRouter, Pointer
 from game.ui.input.steering import Steering
 from game.ui.input.text_editor import TextEditor
 from game.ui.input.text_input import TextInput
+from game.ui.prompt_bar import PromptBar
 from game.ui.sounds import Speaker
+from game.ui.widgets.buttons import Button
 from game.ui.widgets.control import Action, Control, Element
 from game.ui.widgets.dialogs import Dialog
 from game.ui.widgets.layout import Layout, PanelFrame
@@ -52,6 +55,8 @@ class SceneHooks(Protocol):
     def actions(self) -> Mapping[str, Action]: ...
     def layout(self) -> Layout: ...
     def point(self, pointer: Pointer) -> None: ...
+    def things_to_try(self) -> Sequence[str]: ...
+    def help_buttons(self) -> Sequence[Button]: ...
 
 
 class Interface:
@@ -62,6 +67,7 @@ class Interface:
         self.manager = Manager(size, self.scale)
         self.frame = PanelFrame(self)
         self.notes = Notes(self, self.frame)
+        self.prompt_bar = PromptBar(self)
         self.dialogs = DialogStack(self)
         self.actions = Actions()
         self.speaker = Speaker()
@@ -120,8 +126,8 @@ class Interface:
 
     @property
     def panels(self) -> list[Panel]:
-        """Every panel of the frame and of the dialogs, from the lowest to the highest."""
-        return [*self.frame.panels, *self.dialogs.panels]
+        """Every panel of the frame, the prompt and the dialogs, from the lowest to the highest."""
+        return [*self.frame.panels, *self.prompt_bar.panels, *self.dialogs.panels]
 
     # What scenes and controls call.
 
@@ -196,6 +202,7 @@ class Interface:
         self.frame = PanelFrame(self)
         self.frame.view = self.area
         self.notes.frame = self.frame
+        self.prompt_bar.prompt = None
         self.navigation.reset()
         self.devices.reset()
         self.focused = None
@@ -228,6 +235,7 @@ class Interface:
             if old_view != self.frame.view:
                 self.dialogs.build(self.frame.view)
         self.frame.update()
+        self.prompt_bar.sync(self.frame.view, hidden=self.frame.hidden or self.dialog is not None)
         for panel in self.panels:
             panel.refold()
         self.navigation.sync()
@@ -266,7 +274,8 @@ class Interface:
 
     def _bind_actions(self, scene: SceneHooks) -> None:
         def toggle_help() -> None:
-            self._help.toggle([*self.frame.layout.help, *key_lines(list(self.actions.bound))])
+            keys = [*self.frame.layout.help, *key_lines(list(self.actions.bound))]
+            self._help.toggle(scene.things_to_try(), scene.help_buttons(), keys)
 
         def toggle_panels() -> None:
             self.frame.hidden = not self.frame.hidden

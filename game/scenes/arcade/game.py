@@ -115,6 +115,11 @@ class GameScene(WorldScene):
     def layout_key(self) -> object:
         return super().layout_key(), self.mode.layout_key()
 
+    def things_to_try(self) -> list[str]:
+        if self.mode.replay:
+            return ["Drag the timeline to any moment of this run", "Press [ to watch it more slowly"]
+        return self.mode.things_to_try()
+
     def hint(self) -> str:
         if self.mode.replay:
             return "A recorded run"

@@ -151,6 +151,10 @@ class GameMode(ABC):
 
     # Controls.
 
+    def things_to_try(self) -> list[str]:
+        """The ideas with which Help opens while the game is being played."""
+        return []
+
     def title(self) -> str:
         """The name in the top bar."""
         return self.simulation.scenario.title or "Untitled"

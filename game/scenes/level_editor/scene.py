@@ -151,6 +151,13 @@ class LevelEditorScene(WorldScene):
         present = bool(self.state.next_boid), bool(self.state.sources)
         return super().layout_key(), self.building, self.panel.layout_key(), species, present, self._status()
 
+    def things_to_try(self) -> list[str]:
+        return [
+            "Under Level, choose a goal, and the tools that the player gets",
+            "Under Build, change the world itself",
+            "Press Preview to see what happens with no player, and Test to play it yourself",
+        ]
+
     def hint(self) -> str:
         return self.toolbox.tool.hint() if self.toolbox.tool else ""
 

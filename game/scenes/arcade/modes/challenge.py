@@ -205,6 +205,11 @@ class ChallengeMode(GameMode):
     def buttons(self) -> list[Control]:
         return [Button("Goal", self._show_goal, "Show the goal again", icon="star")]
 
+    def things_to_try(self) -> list[str]:
+        scenario = self.challenge.scenario
+        ideas = [scenario.about, scenario.hint, *self.challenge.goal.mode.instructions(self.challenge.goal)]
+        return [*filter(None, ideas), "Press Goal to see what each star asks for, and R to try again"]
+
     def counters(self) -> list[Control]:
         counters = [*self._goal_counters(), *self._danger_counters(), self._clock()]
         if self.challenge.goal.mode.counts_parts:

@@ -134,6 +134,13 @@ class ClassicMode(GameMode):
 
     # Controls and drawing.
 
+    def things_to_try(self) -> list[str]:
+        return [
+            "Catch prey in quick succession, for each catch raises the combo",
+            "Save your boost for the moment when a hunter is close",
+            "Keep away from the places where a wave comes in",
+        ]
+
     def counters(self) -> list[Control]:
         return [
             Counter("Score", lambda: f"{self.game.score:,}", ACCENT, digits=6),

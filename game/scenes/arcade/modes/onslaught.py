@@ -155,6 +155,13 @@ class OnslaughtMode(GameMode):
     def title(self) -> str:
         return "Seed of the day" if self._daily else super().title()
 
+    def things_to_try(self) -> list[str]:
+        return [
+            "Catch Blue to grow your flock, then fling it at Green",
+            "Catch again within two seconds, to raise the combo",
+            "Fly into a turquoise ring for a shield, double points or more followers",
+        ]
+
     def counters(self) -> list[Control]:
         def time_to_next_wave() -> str:
             return clock_time(max(self.game.wave_ends - self.state.tick, 0) + SECOND - 1)

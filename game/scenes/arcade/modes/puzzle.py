@@ -165,6 +165,12 @@ class PuzzleMode(ChallengeMode):
     def actions(self) -> dict[str, Action]:
         return {"hint": self._show_hints} if self.challenge.hints and not self.replay else {}
 
+    def things_to_try(self) -> list[str]:
+        ideas = super().things_to_try()
+        if "hint" in self.actions():
+            ideas.append("If you are stuck, press T for a hint")
+        return ideas
+
     def buttons(self) -> list[Control]:
         buttons = super().buttons()
         if "hint" in self.actions():

@@ -144,6 +144,14 @@ class VersusMode(GameMode):
 
     # Controls.
 
+    def things_to_try(self) -> list[str]:
+        return [
+            "Follow the arrow on your large ring to your prey. A catch inside the ring scores",
+            "Fling your followers when the large ring is full",
+            "Go for a pilot, who is worth much more than a follower",
+            "Boost away when a thick arc shows that your hunter is close",
+        ]
+
     def counters(self) -> list[Control]:
         time_left = Counter(
             "",
