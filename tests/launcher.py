@@ -43,6 +43,7 @@ def main():
     draft, real_frame, count = report.with_suffix(".draft"), App.frame, itertools.count()
 
     def frame(app, events, seconds):
+        app.ui.prompt_bar.enabled = False  # the prompts of a first visit have tests of their own
         timing = real_frame(app, events, seconds)
         draft.write_text(json.dumps(describe(app, watch) | {"frame": next(count)}, default=str))
         os.replace(draft, report)

@@ -38,6 +38,8 @@ class Shell:
         self._minimised = False
         self._shown_numba_failure: str | None = None
         self._add_controls()
+        self.ui.prompt_bar.enabled = not headless
+        self.ui.prompt_bar.is_captured = lambda: self._captures_interface and self.capture.is_busy
 
     @property
     def is_busy(self) -> bool:

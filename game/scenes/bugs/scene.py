@@ -120,6 +120,14 @@ class BugScene(Scene):
             help=GESTURES,
         )
 
+    def things_to_try(self) -> list[str]:
+        return [
+            "Guess how far each bug will walk, then press Space and see",
+            "Drag one bug somewhere else before the run, and watch the whirl change",
+            "Give the polygon more sides. Is the walk longer or shorter?",
+            "Jump to the end, and zoom in with the wheel on the place where they meet",
+        ]
+
     def tick(self) -> None:
         self.lab.tick()
         if self.lab.finished:

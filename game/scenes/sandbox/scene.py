@@ -19,9 +19,11 @@ from game.scenes.common.toolsets import is_playground, tools_for
 from game.scenes.common.world import WorldScene
 from game.scenes.sandbox.autosave import AutosaveScheduler
 from game.scenes.sandbox.naming import ask_for_name
+from game.scenes.sandbox.prompts import Prompts
 from game.scenes.sandbox.result import ResultBanner
 from game.scenes.sandbox.rules import UserRules
 from game.scenes.sandbox.share import ShareTab
+from game.scenes.sandbox.things_to_try import things_to_try
 from game.sim.base.errors import InputError
 from game.sim.boids.custom.mistakes import Failure
 from game.sim.editing.commands import Spawn
@@ -68,6 +70,7 @@ class SandboxScene(WorldScene):
         files = Tab("Share", self._file_rows, lambda: list(self.state.custom_weights))
         self.panel = SidePanel(workspace, self.toolbox, self.chart, self.restart, files)
         self._banner = ResultBanner(workspace)
+        self._prompts = Prompts(self)
         self._notices = [each for each in notices if each]
         if is_playground(simulation.scenario):
             self.toolbox.chosen = [type(each) for each in self.toolbox.tools].index(EmitterTool)
@@ -130,6 +133,12 @@ class SandboxScene(WorldScene):
                 return counters.WATER_NOTICE
         return super().hint()
 
+    def things_to_try(self) -> Sequence[str]:
+        return things_to_try(self.simulation)
+
+    def help_buttons(self) -> Sequence[Button]:
+        return [self._prompts.help_button()]
+
     def enter(self) -> None:
         while self._notices:
             self.ui.toast(self._notices.pop(0))
@@ -153,6 +162,7 @@ class SandboxScene(WorldScene):
         self.autosave.update(seconds)
         self.panel.update(self.ui)
         self._banner.update(self.ui)
+        self._prompts.update()
 
     def highlights(self) -> Highlights:
         shown = super().highlights()

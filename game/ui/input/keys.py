@@ -70,7 +70,7 @@ KEYS = {
     "next_control": Key("F6 K", "Go to the next control", repeats=True, anywhere=True),
     "previous_control": Key("Shift+F6 Shift+K", "Go to the control before", repeats=True, anywhere=True),
     "mute": Key("M", "Sound off or on", anywhere=True),
-    "help": Key("F1 H", "Show the keys", anywhere=True),
+    "help": Key("F1 H", "Show help", anywhere=True),
     "record": Key("F9 Ctrl+R", "Start or stop recording", anywhere=True),
     "full_screen": Key("F11 Ctrl+F", "Full screen", anywhere=True),
     "picture": Key("F12 Ctrl+P", "Save a picture", anywhere=True),
