@@ -40,7 +40,7 @@ from game.sim.entities import (
     Vortex,
     Wall,
 )
-from game.sim.entities.emitter_settings import ENDLESS
+from game.sim.entities.emitter_settings import ENDLESS, LARGEST_SUPPLY
 from game.sim.entities.entity import FARTHEST
 from game.sim.model.layer import BrushStroke
 from game.sim.model.world_settings import MAX_EXTENT
@@ -217,7 +217,7 @@ class WallBudget(PlaceBudget):
 class GateBudget(WallBudget):
     """Straight gates that all let the same boids through."""
 
-    radius: float = setting(0.006, "Half its thickness.", 0.002, 0.2, unit="u")
+    radius: float = setting(0.006, "Half its thickness.", 0.002, 0.2, unit="u", caption="Thickness", doubled=True)
     species: str = ""  # the species that may pass. A one-way gate with no species lets everything pass.
     one_way: bool = setting(False, "Whether it can be passed in one direction only.")
 
@@ -339,7 +339,7 @@ class TapBudget(EmitterBudget):
 
     radius: float = setting(0.02, "The largest radius.", 0, 2, unit="u")
     supply: int = setting(
-        ENDLESS, "How many particles each gives. At the highest value there is no end.", 1, ENDLESS, curved=True
+        ENDLESS, "How many particles each gives.", 1, ENDLESS, curved=True, no_limit=ENDLESS, slider_high=LARGEST_SUPPLY
     )
     aimed: bool = setting(False, "Whether the player may choose its direction.")
 
@@ -370,7 +370,7 @@ class SensorBudget(PlaceBudget):
 
     radius: float = setting(0.06, "The largest radius.", 0.005, 5, unit="u")
     most: int = setting(
-        100, "The highest count that the player may set it to.", 1, 100_000, curved=True, caption="On at, at most"
+        100, "The highest count that the player may set it to.", 1, 100_000, curved=True, caption="Highest count"
     )
     counts: str = setting(
         Sensor.counts, "What it counts, unless a species is chosen.", choices=Sensor.declared()["counts"].choices

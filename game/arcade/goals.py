@@ -147,7 +147,7 @@ class Sort(Quota, kind="sort"):
 class Fill(Quota, kind="fill"):
     """Get enough particles into the cup. Each one that boids would fear, as fire, boils one away."""
 
-    radius: float = setting(0.05, "Half the cup's width.", 0.01, MAX_EXTENT, unit="u")
+    radius: float = setting(0.05, "Half the cup's width.", 0.01, MAX_EXTENT, unit="u", caption="Width", doubled=True)
 
     counted = "In the cup"
     has_species = False

@@ -18,6 +18,11 @@ def has_catches(state: State) -> bool:
     return bool(state.settings.catch_radius) and state.any_species("hunts")
 
 
+def has_only_particles(state: State) -> bool:
+    """Whether the world has emitters, and has never had a boid."""
+    return bool(state.sources) and not state.next_boid
+
+
 def evolves(state: State) -> bool:
     """Whether boids of one species differ in their weights, or soon will."""
     mutates = any(each.mutation and _breeds(each) for each in state.species)

@@ -17,7 +17,7 @@ from game.ui import Control
 class NoChart(Chart):
     """An empty chart. No time passes in the editor, so there is nothing to plot."""
 
-    def rows(self, offered: Sequence[object]) -> list[Control]:
+    def rows(self, offered: Sequence[object], ui: object) -> list[Control]:
         return []
 
 

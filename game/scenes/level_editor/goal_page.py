@@ -8,7 +8,6 @@ from functools import partial
 from game.arcade.goal import GOALS, MODE_SETTING
 from game.arcade.goals import LONGEST_LABEL, TurnOn
 from game.render.palette import TEXT, WARNING
-from game.scenes.common.panel.selection_page import LARGEST_SUPPLY
 from game.scenes.level_editor.draft import Draft
 from game.scenes.level_editor.places import Places
 from game.sim.base.errors import InputError
@@ -39,7 +38,7 @@ def limit_rows(
     """The sliders of a goal or a budget, and then its switches."""
     curved = [replace(each, curved=True) if each.high >= WIDE_RANGE * each.low > 0 else each for each in settings]
     ordered = sorted(curved, key=lambda each: each.kind == "switch")
-    return setting_rows(ordered, get, set, headings=False, labels=LABELS, endless_after={"supply": LARGEST_SUPPLY})
+    return setting_rows(ordered, get, set, headings=False, labels=LABELS)
 
 
 def species_rows(names: Sequence[str], is_lit: Callable[[str], bool], choose: Callable[[str], object]) -> list[Control]:

@@ -33,7 +33,7 @@ from game.sim.simulation import Lineage, Simulation
 from game.sim.water.drops import is_at_limit
 from game.storage.flock import autosave, shelf
 from game.storage.rule_files import RuleFile
-from game.ui import Action, Button, Control, IconButton, Layout, Row, Tab, Text
+from game.ui import Action, Button, Control, IconButton, Layout, Tab, Text
 
 LOST_FLOCKS = "Boids released while the world ran belonged to that run. To keep a flock, release it while paused."
 
@@ -67,8 +67,8 @@ class SandboxScene(WorldScene):
         self.rules = UserRules(workspace, self.playback, lambda: self.ui, self.begin, rule_files)
         self.editing = SelectionActions(self.workspace, self.toolbox, lambda: self.ui, self.open_text)
         self._files = ShareTab(workspace, lambda: self.ui, self.chart.recording, self.autosave.saved_as, path)
-        files = Tab("Share", self._file_rows, lambda: list(self.state.custom_weights))
-        self.panel = SidePanel(workspace, self.toolbox, self.chart, self.restart, files)
+        share = Tab("Share", lambda: self._files.rows(self._make_level))
+        self.panel = SidePanel(workspace, self.toolbox, self.chart, self.restart, share, self._more_world_rows)
         self._banner = ResultBanner(workspace)
         self._prompts = Prompts(self)
         self._notices = [each for each in notices if each]
@@ -208,15 +208,9 @@ class SandboxScene(WorldScene):
             return True
         return super().let_go()
 
-    def _file_rows(self) -> list[Control]:
-        clear = Button(
-            "Clear", self.clear, "Go back to the world as it was opened. Undo brings your work back", "trash"
-        )
-        return [
-            *self._files.rows(self._make_level),
-            Row(clear, Button("Latest", "end", icon="end")),
-            *self.rules.rows(),
-        ]
+    def _more_world_rows(self) -> list[Control]:
+        tip = "Go back to the world as it was opened. Undo brings your work back"
+        return [Button("Clear", self.clear, tip, "trash"), *self.rules.rows()]
 
     def _make_level(self) -> None:
         self.go(self.catalogue.level_editor(self.simulation, self))

@@ -47,6 +47,11 @@ class Setting:
     only_in: int | None = None  # 2 or 3, if it only applies to worlds with that many dimensions
     caption: str = ""  # the label that a player sees, if the name would be unclear
     advanced: bool = False  # seldom used, so a panel folds it away
+    choice_captions: tuple[str, ...] = ()  # the labels that a player sees for `choices`, if those would be unclear
+    at_zero: str = ""  # the words that a slider shows in place of 0
+    no_limit: int | None = None  # the stored value that means "no limit", if there is one
+    slider_high: float = 0  # where its slider ends, if `high` is too far. A higher value can still be typed.
+    doubled: bool = False  # it is a radius, and a player sees the whole width
 
     @property
     def label(self) -> str:
@@ -64,6 +69,8 @@ class Setting:
     def allowed(self) -> str:
         """The values that the setting takes, in words."""
         span = f"from {self.low:.10g} to {self.high:.10g}"
+        if self.no_limit is not None:
+            span += f" ({self.no_limit} is no limit)"
         return {
             "switch": "true or false",
             "whole": f"a whole number {span}",

@@ -14,9 +14,11 @@ class Clock(Entity):
     """On for the first part of every period. All clocks count from the start of the run, so they keep in step."""
 
     period: float = setting(
-        2.0, "The time from one start to the next.", 0.03, 600, unit="s", group="Clock", curved=True
+        2.0, "The time from one turning on to the next.", 0.03, 600, unit="s", group="Clock", curved=True
     )
-    duty: float = setting(0.5, "The share of each period for which it is on.", group="Clock", caption="Share on")
+    duty: float = setting(
+        0.5, "The share of each period for which it is on.", group="Clock", caption="Share of the time on"
+    )
     radius: float = setting(
         0.025, "How large it is drawn.", 0.005, 5, unit="u", group="Clock", curved=True, advanced=True
     )

@@ -14,7 +14,13 @@ class Drain(Entity):
 
     radius: float = setting(0.04, "Its radius.", 0.005, 5, unit="u", group="Drain", curved=True)
     at_least: int = setting(
-        1, "How many it must take before its wires turn on.", 1, 1_000_000, group="Drain", curved=True, caption="On at"
+        1,
+        "How many it must take before its wires turn on.",
+        1,
+        1_000_000,
+        group="Drain",
+        curved=True,
+        caption="Turns on at",
     )
 
     plural = "parts"

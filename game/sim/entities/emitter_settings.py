@@ -7,7 +7,8 @@ from game.sim.base.settings import setting
 from game.sim.entities.entity import Entity
 
 TOP_SPEED = 6.0  # world units a second, along any axis
-ENDLESS = 10**9  # the supply of an emitter that never runs out
+ENDLESS = 10**9  # the supply of an emitter that never runs out, and the limit of such a nest
+LARGEST_SUPPLY = 100_000  # on a slider
 
 
 class Effect(StrEnum):
@@ -31,7 +32,7 @@ class EmitterSettings(Entity):
     kind: str = "custom"  # the name of the kind that it was made from; only a label
 
     radius: float = setting(
-        0.02, "The radius of the disk that particles are born on.", 0, 2, unit="u", group="Birth", curved=True
+        0.02, "Particles are born anywhere within this distance.", 0, 2, unit="u", group="Birth", curved=True
     )
     rate: float = setting(
         300.0, "How many particles are born each second.", 0, 200_000, unit="/s", group="Birth", curved=True
@@ -75,7 +76,7 @@ class EmitterSettings(Entity):
     )
     mass_spread: float = _spread(0.0, "mass", "Flight")
     buoyancy: float = setting(
-        0.0, "The share of gravity that is cancelled. Above 1, particles rise.", 0, 3, group="Flight", advanced=True
+        0.0, "At 0 particles fall, at 1 they float, and above 1 they rise.", 0, 3, group="Flight", advanced=True
     )
     drag: float = setting(
         0.0,
@@ -90,7 +91,7 @@ class EmitterSettings(Entity):
     )
     swirl: float = setting(
         0.0,
-        "How sharply eddies bend a particle's path.",
+        "How much a particle's path curls.",
         0,
         10,
         unit="rad/s",
@@ -98,7 +99,7 @@ class EmitterSettings(Entity):
         curved=True,
         advanced=True,
     )
-    bounce: float = setting(0.4, "The share of the speed of impact that a bounce gives back.", group="Flight")
+    bounce: float = setting(0.4, "How well a particle bounces: 0 not at all, 1 with all its speed.", group="Flight")
     friction: float = setting(
         0.2, "How much surfaces slow a particle that strikes or slides on them.", 0, 2, group="Flight", advanced=True
     )
@@ -108,6 +109,7 @@ class EmitterSettings(Entity):
         choices=tuple(each.value for each in Effect),
         group="Flight",
         caption="What boids make of it",
+        choice_captions=("Nothing", "Danger", "Food", "Cover"),
     )
 
     shape: str = setting("dot", "How a particle is drawn.", choices=("dot", "streak", "puff"), group="Look")
@@ -175,9 +177,11 @@ class EmitterSettings(Entity):
 
     supply: int = setting(
         ENDLESS,
-        "How many particles it gives off in all. At the highest value there is no end.",
+        "How many particles it gives off in all.",
         0,
         ENDLESS,
+        no_limit=ENDLESS,
+        slider_high=LARGEST_SUPPLY,
         group="Birth",
         curved=True,
         advanced=True,

@@ -6,6 +6,7 @@ from typing import Self
 
 from game.sim.base.serialise import stored
 from game.sim.base.settings import setting
+from game.sim.entities.emitter_settings import ENDLESS, LARGEST_SUPPLY
 from game.sim.entities.entity import MOST_PARTS, Entity, as_species_name
 
 
@@ -15,11 +16,21 @@ class Nest(Entity):
     """Releases boids of one species. `State.counters` has how many so far."""
 
     radius: float = setting(
-        0.04, "The radius of the disc that boids appear on.", 0.005, 5, unit="u", group="Nest", curved=True
+        0.04, "Boids appear anywhere within this distance.", 0.005, 5, unit="u", group="Nest", curved=True
     )
     species: str = ""
     rate: float = setting(5.0, "How many it releases each second.", 0, 1000, unit="/s", group="Nest", curved=True)
-    limit: int = setting(100, "How many it releases in all.", 0, 1_000_000, group="Nest", curved=True)
+    limit: int = setting(
+        100,
+        "How many it releases in all.",
+        0,
+        ENDLESS,
+        group="Nest",
+        curved=True,
+        caption="Supply",
+        no_limit=ENDLESS,
+        slider_high=LARGEST_SUPPLY,
+    )
 
     plural = "parts"
     most = MOST_PARTS

@@ -15,7 +15,15 @@ class Sensor(Entity):
     """On while its disc holds enough. `State.counters` has how many it holds."""
 
     radius: float = setting(0.06, "Its radius.", 0.005, 5, unit="u", group="Sensor", curved=True)
-    at_least: int = setting(1, "How many turn it on.", 1, 100_000, group="Sensor", curved=True, caption="On at")
+    at_least: int = setting(
+        1,
+        "How many must be inside to turn its wires on.",
+        1,
+        100_000,
+        group="Sensor",
+        curved=True,
+        caption="Turns on at",
+    )
     counts: str = setting(
         "everything",
         "What it counts, unless a species is chosen.",

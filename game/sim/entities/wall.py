@@ -17,7 +17,17 @@ from game.sim.entities.obstacle import Obstacle
 class Barrier(Obstacle):
     """The shape that walls and gates share: a straight line with a thickness. Its position is its middle."""
 
-    radius: float = setting(0.006, "Half its thickness.", 0.0005, 0.2, unit="u", group="Wall", curved=True)
+    radius: float = setting(
+        0.006,
+        "Half its thickness.",
+        0.0005,
+        0.2,
+        unit="u",
+        group="Wall",
+        curved=True,
+        caption="Thickness",
+        doubled=True,
+    )
     half: Point = (0.0, 0.0)  # the vector from its middle to its end
     stroke: int = 0  # the pieces of one drawn line share a number, and are selected together; 0 means none
 

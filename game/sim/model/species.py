@@ -84,12 +84,15 @@ class Species(Settings):
     )
     agility: float = setting(
         0.12,
-        "The share of the remaining turn made each tick: 0 never turns, 1 turns at once.",
+        "How quickly it turns: the share of a turn that it makes in one step. 0 never turns, and 1 turns at once.",
         group="Body",
         curved=True,
     )
     acceleration: float = setting(
-        0.08, "The share of the remaining change of speed made each tick.", group="Body", curved=True
+        0.08,
+        "How quickly it changes speed: the share of a change that it makes in one step.",
+        group="Body",
+        curved=True,
     )
     min_speed: float = setting(
         0.1,
@@ -103,7 +106,7 @@ class Species(Settings):
     max_speed: float = setting(0.26, "The speed of a boid at full effort.", 0, 2, unit="u/s", group="Body", curved=True)
     speed_spread: float = setting(
         0.2,
-        "How far each boid's own minimum and maximum may lie inside those two.",
+        "How much boids differ in their lowest and highest speeds. At 0 they are all alike.",
         0,
         0.5,
         group="Body",
@@ -112,16 +115,17 @@ class Species(Settings):
     )
     stamina: float = setting(
         0.0,
-        "How long it can sprint before it has to rest. At 0 it never tires.",
+        "How long it can sprint before it has to rest.",
         0,
         10,
+        no_limit=0,
         unit="s",
         group="Body",
         advanced=True,
     )
     wander: float = setting(
         0.0,
-        "The width of the random noise added to the intended heading.",
+        "How far it strays at random from its course. At 6.3, a full circle, it may head anywhere.",
         0,
         6.3,
         unit="rad",
@@ -135,10 +139,11 @@ class Species(Settings):
     field_of_view: float = setting(270.0, "The width of its cone of vision.", 0, 360, unit="°", group="Senses")
     view_limits: str = setting(
         "alignment",
-        "What the field of view applies to.",
+        "Whether a boid that is out of view is ignored only for alignment, or for everything.",
         choices=("alignment", "everything"),
+        choice_captions=("Only alignment", "Everything"),
         group="Senses",
-        caption="The field of view limits",
+        caption="Field of view applies to",
         advanced=True,
     )
     personal_space: float = setting(
@@ -146,7 +151,7 @@ class Species(Settings):
     )
     count_self: bool = setting(
         False,
-        "Whether its own heading counts in the mean that it aligns with.",
+        "Whether it counts its own heading when it works out which way the flock is going.",
         group="Senses",
         caption="Aligns with itself too",
         advanced=True,
@@ -185,23 +190,24 @@ class Species(Settings):
     death_rate: float = setting(0.0, "Deaths a second for each boid.", 0, 5, unit="/s", group="Life", curved=True)
     capacity: int = setting(
         0,
-        "The flockmates in range at which breeding stops. 0 is no limit.",
+        "A boid stops breeding when it has this many flockmates in range.",
         0,
         500,
+        no_limit=0,
         group="Life",
         curved=True,
         caption="Capacity of a flock",
     )
     on_catch: str = setting(
         "convert",
-        "What it does with the prey that it catches.",
+        "Convert turns the prey into its own species. Eat removes the prey.",
         choices=("convert", "eat"),
         group="Hunt",
         caption="What it does with a catch",
     )
     catch_chance: float = setting(
         1.0,
-        "The chance that a touch is a catch, in each tick.",
+        "The chance of a catch in each step that it touches its prey.",
         group="Hunt",
         caption="Chance of a catch",
         advanced=True,
@@ -213,7 +219,10 @@ class Species(Settings):
         caption="Births per meal",
     )
     mutation: float = setting(
-        0.0, "How far a child's inherited weights may stray from its parent's.", group="Life", curved=True
+        0.0,
+        "How far a child's cohesion, alignment, separation, chase and evade may differ from its parent's.",
+        group="Life",
+        curved=True,
     )
     share: float = setting(
         1.0,
@@ -261,7 +270,7 @@ class Species(Settings):
         unit="/s",
         group="Life",
         curved=True,
-        caption="Rate of change",
+        caption="Rate of changing species",
     )
     hunger: float = setting(
         0.0,
@@ -269,6 +278,7 @@ class Species(Settings):
         "With no hunger it needs no food.",
         0,
         5,
+        at_zero="Needs no food",
         unit="/s",
         group="Life",
         curved=True,

@@ -23,6 +23,7 @@ class WorldSettings(Settings):
         0,
         MAX_EXTENT,
         unit="u",
+        at_zero="Automatic",
         group="Start",
         live=False,
         curved=True,
@@ -34,6 +35,7 @@ class WorldSettings(Settings):
         0,
         MAX_EXTENT,
         unit="u",
+        at_zero="Automatic",
         group="Start",
         live=False,
         curved=True,
@@ -45,6 +47,7 @@ class WorldSettings(Settings):
         0,
         MAX_EXTENT,
         unit="u",
+        at_zero="Automatic",
         group="Start",
         live=False,
         curved=True,
@@ -59,12 +62,14 @@ class WorldSettings(Settings):
         group="Start",
         live=False,
         caption="Height of the ground",
+        at_zero="None",
         advanced=True,
     )
     edges: str = setting(
         "wrap",
-        "Whether the edges wrap round or push back with a force field.",
+        "Whether what leaves at one edge comes back at the other, or is pushed back by soft walls.",
         choices=("wrap", "field"),
+        choice_captions=("Wrap round", "Soft walls"),
         group="Surroundings",
     )
     gravity: float = setting(

@@ -25,15 +25,12 @@ def setting_rows(
     gesture: Gesture | None = None,
     headings: bool = True,
     labels: Mapping[str, str] | None = None,
-    at_zero: Mapping[str, str] | None = None,
     fold: str = "",
-    endless_after: Mapping[str, float] | None = None,
 ) -> list[Control]:
     """A control for each setting, gathered under its group. The advanced ones come last, behind a "More" row.
 
-    `get` and `set` take a setting's name; `labels` renames some, and `at_zero` says what 0 means for some. The window
-    remembers whether "More" is open under the name `fold`. A choice whose value is None has no button selected.
-    `endless_after` is as for `Slider`, by name.
+    `get` and `set` take a setting's name, and `labels` renames some. The window remembers whether "More" is open under
+    the name `fold`. A choice whose value is None has no button selected.
     """
 
     def grouped(some: Iterable[Setting]) -> list[Control]:
@@ -41,8 +38,7 @@ def setting_rows(
         for each in some:
             label = (labels or {}).get(each.name, each.label)
             own = functools.partial(get, each.name), functools.partial(set, each.name)
-            ends = (at_zero or {}).get(each.name, ""), (endless_after or {}).get(each.name, 0)
-            rows = _rows_for(each, label, *own, gesture, *ends)
+            rows = _rows_for(each, label, *own, gesture)
             groups.setdefault(each.group, [Heading(each.group)] if headings and each.group else []).extend(rows)
         return [row for rows in groups.values() for row in rows]
 
@@ -62,8 +58,6 @@ def _rows_for(
     get: Callable[[], Any],
     set: Callable[[Value], object],
     gesture: Gesture | None,
-    at_zero: str,
-    endless_after: float,
 ) -> list[Control]:
     def change(value: Value) -> None:
         if value != get():
@@ -76,18 +70,21 @@ def _rows_for(
             return [Switch(marked, get, change, tip_for(setting))]
         case "choice":
             names = setting.choices
+            captions = setting.choice_captions or [
+                name.upper() if name in ACRONYMS else name.replace("_", " ").capitalize() for name in names
+            ]
             buttons = choices(
-                [name.upper() if name in ACRONYMS else name.replace("_", " ").capitalize() for name in names],
+                captions,
                 lambda: names.index(value) if (value := get()) in names else -1,
                 lambda index: change(names[index]),
                 [tip_for(setting)] * len(names),
-                per_row=4 if max(map(len, names)) < 8 else 3,
+                per_row=4 if max(map(len, captions)) < 8 else 3,
             )
             return [Text(marked, TEXT, TYPE_SIZE), *buttons]
         case "colour":
             return ColourPicker(setting, marked, get, set, gesture).rows()
         case _:
-            return [Slider(setting, get, set, gesture, label=label, at_zero=at_zero, endless_after=endless_after)]
+            return [Slider(setting, get, set, gesture, label=label)]
 
 
 def defaults_button(

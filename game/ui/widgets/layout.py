@@ -10,7 +10,7 @@ from game.render.palette import ACCENT
 from game.ui.widgets.buttons import Button, Clickable, IconButton, Row
 from game.ui.widgets.control import SMALLEST_TYPE, Action, Control, Element, Host, Live, now
 from game.ui.widgets.manager import font_of
-from game.ui.widgets.panels import CONTROL_HEIGHT, PANEL_MARGIN, Column, Layer, Panel
+from game.ui.widgets.panels import CONTROL_HEIGHT, PANEL_MARGIN, Column, Layer, Panel, stack_height
 from game.ui.widgets.pen import GAP, Ruler
 
 # Heights of the bars, and the width of the side panel, in points.
@@ -18,6 +18,7 @@ TOP_BAR = 44
 BOTTOM_BAR = 36
 TOOL_BAR = 40
 SIDE_PANEL = 296
+LEAST_SCROLLING_HEIGHT = 220  # if a tab's pinned rows would leave less than this, they scroll with the others
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Tab:
     rows: Callable[[], Sequence[Control]]
     version: Callable[[], object] = lambda: None
     as_wide_as: str = ""  # if the name can change, the tab is as wide as this text, so that other tabs do not move
+    pinned: Callable[[], Sequence[Control]] = tuple  # rows above the others, which stay in sight while those scroll
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,7 @@ class PanelFrame:
         self.view = pygame.FRect()  # points
         self.board: Panel | None = None
         self._bars: list[Panel] = []
+        self._pinned: Column | None = None
         self._page: Column | None = None
         self._page_shows: tuple[str, object] = ("", None)  # the tab's name and version
         self._offsets: dict[str, float] = {}
@@ -138,7 +141,7 @@ class PanelFrame:
     @property
     def panels(self) -> list[Panel]:
         """The frame's panels, from the lowest to the highest."""
-        return [panel for panel in (self.board, *self._bars, self._page) if panel]
+        return [panel for panel in (self.board, *self._bars, self._pinned, self._page) if panel]
 
     def docked_parts(self, rects: Sequence[pygame.Rect]) -> list[pygame.Rect]:
         """The parts of these rectangles that lie on the bars beside the view, not on those that float over it.
@@ -186,8 +189,7 @@ class PanelFrame:
         if self._page is None or self._page_shows != (tab.name, tab.version()):
             self._close_page()
             self._page_shows = tab.name, tab.version()
-            area = pygame.FRect(self.view.right, TOP_BAR + 2, SIDE_PANEL, self._ui.area.height - TOP_BAR - 6)
-            self._page = Column(self._ui, area, Layer.PAGE, tab.rows(), self._offsets.get(tab.name, 0))
+            self._build_page(tab)
 
     def close(self) -> None:
         self._close_page()
@@ -196,7 +198,22 @@ class PanelFrame:
         self.board = None
         self._bars = []
 
+    def _build_page(self, tab: Tab) -> None:
+        area = pygame.FRect(self.view.right, TOP_BAR + 2, SIDE_PANEL, self._ui.area.height - TOP_BAR - 6)
+        pinned = tab.pinned()
+        rows = tab.rows()
+        height = stack_height(pinned, self._ui.ruler, area.width)
+        if area.height - height < LEAST_SCROLLING_HEIGHT:
+            rows = [*pinned, *rows]
+        elif pinned:
+            self._pinned = Column(self._ui, area.move_to(height=height), Layer.PAGE, pinned)
+            area = pygame.FRect(area.x, area.y + height, area.width, area.height - height)
+        self._page = Column(self._ui, area, Layer.PAGE, rows, self._offsets.get(tab.name, 0))
+
     def _close_page(self) -> None:
+        if self._pinned:
+            self._pinned.close()
+            self._pinned = None
         if self._page:
             self._offsets[self._page_shows[0]] = self._page.offset
             self._page.close()

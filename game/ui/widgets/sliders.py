@@ -1,6 +1,7 @@
 """Controls that hold a value: sliders, the scrub bar and text fields."""
 
 import contextlib
+import dataclasses
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +26,8 @@ CURVE = 3  # the power that gives the low end of a `curved` range more room
 WORLD_UNITS = {"u": "world units", "u/s": "world units a second", "u/s²": "world units a second squared"}
 SMALLEST_PLAIN = 1e-9  # a number nearer to 0 than this is written with an exponent
 AT_RESET = "Takes effect at the next reset."
+NO_LIMIT = "No limit"
+LIMITED_SHARE = 0.95  # of a track that ends in "No limit": the part that holds the numbers
 
 
 @contextlib.contextmanager
@@ -50,10 +53,22 @@ def plain_decimal(value: float, figures: int = 3) -> str:
     return np.format_float_positional(value, precision=figures, fractional=False, trim="-")
 
 
+def slider_range(setting: Setting) -> tuple[float, float]:
+    """The lowest and the highest number on a setting's slider. A 0 that means "no limit" is not among them."""
+    high = setting.slider_high or setting.high
+    if setting.no_limit == setting.low:
+        return (1 if setting.kind == "whole" else high / 100), high
+    return setting.low, high
+
+
 def tip_for(setting: Setting) -> str:
     """A setting's tooltip: its help, its range if it is a number, and a note if it waits for the next reset."""
     unit = WORLD_UNITS.get(setting.unit, setting.unit)
-    span = f"From {setting.low:,.10g} to {setting.high:,.10g} {unit}".strip() + ". Click the value to type one."
+    low, high = slider_range(setting)
+    span = f"From {low:,.10g} to {high:,.10g} {unit}".strip()
+    if setting.no_limit is not None:
+        span += ", and at the right end no limit"
+    span += ". Click the value to type one."
     lines = [setting.help]
     if setting.kind in ("whole", "number"):
         lines.append(span)
@@ -167,7 +182,7 @@ class Scrub(Track):
 class Slider(Track):
     """A number that is dragged, or typed after a click on it. If `values` are given, only they are valid.
 
-    With `endless_after`, the track runs only to that value. Its very end is the setting's highest value: "No end".
+    If the setting can be without a limit, that is at the right end of the track, whichever value is stored for it.
     """
 
     def __init__(
@@ -178,12 +193,10 @@ class Slider(Track):
         gesture: Gesture | None = None,
         values: Live[Sequence[float]] = (),
         label: str = "",
-        at_zero: str = "",
-        endless_after: float = 0,
     ) -> None:
+        if setting.doubled:
+            setting, get, set = _doubled(setting, get, set)
         self.setting = setting
-        self._at_zero = at_zero  # the text to show for 0, where 0 has a special meaning
-        self._endless_after = endless_after
         self._get, self._set = get, set
         self._values = values
         self._label = label or setting.label
@@ -194,22 +207,30 @@ class Slider(Track):
         return 36
 
     def share(self) -> float:
-        value = float(self._get())
-        low = self.setting.low
-        high = self._endless_after or self.setting.high
+        return self._share_of(float(self._get()))
+
+    @property
+    def _numbers_end(self) -> float:
+        """The place on the track of the highest number."""
+        return 1 if self.setting.no_limit is None else LIMITED_SHARE
+
+    def _share_of(self, value: float) -> float:
         if values := now(self._values):
             return min(range(len(values)), key=lambda index: abs(values[index] - value)) / max(len(values) - 1, 1)
+        if value == self.setting.no_limit:
+            return 1
+        low, high = slider_range(self.setting)
         share = max(min(value, high) - low, 0) / (high - low or 1)
-        return math.pow(share, 1 / CURVE) if self.setting.curved else share
+        return self._numbers_end * (math.pow(share, 1 / CURVE) if self.setting.curved else share)
 
     def move_to(self, share: float) -> bool:
         """Set the value to the round number that is nearest to this place on the track."""
-        low = self.setting.low
-        high = self._endless_after or self.setting.high
         if values := now(self._values):
             return self._change(values[round(share * (len(values) - 1))])
-        if self._endless_after and share == 1:
-            return self._change(self.setting.high)
+        if self.setting.no_limit is not None and share > (1 + LIMITED_SHARE) / 2:
+            return self._change(self.setting.no_limit)
+        low, high = slider_range(self.setting)
+        share = min(share / self._numbers_end, 1)
         value = low + (high - low) * (share**CURVE if self.setting.curved else share)
         if 0 < share < 1:
             places = -math.floor(math.log10((high - low) / 40 or 1))
@@ -220,10 +241,10 @@ class Slider(Track):
         """The value and its unit, as the player reads them. World units are left to the tooltip."""
         value = self._get()
         unit = "" if self.setting.unit in WORLD_UNITS else self.setting.unit
-        if self._at_zero and not value:
-            return self._at_zero
-        if self._endless_after and value == self.setting.high:
-            return "No end"
+        if value == self.setting.no_limit:
+            return NO_LIMIT
+        if self.setting.at_zero and not value:
+            return self.setting.at_zero
         figure = self._figure(value)
         return f"{figure} {unit}" if unit[:1].isalpha() else figure + unit
 
@@ -258,24 +279,46 @@ class Slider(Track):
     def activate(self, element: Element) -> None:
         value = self._get()
         words = plain_decimal(value, 6) if isinstance(value, float) else str(value)
+        if value == self.setting.no_limit:
+            words = NO_LIMIT
         element.ui.edit(element, (element.size.x - 90, -3, 90, 24), words, self._enter, None)
 
     def _enter(self, words: str) -> None:
-        """Set a typed value. A comma is a decimal point, except between the thousands of a large number."""
-        words = words.strip().removesuffix(self.setting.unit).strip()
-        thousands = self.setting.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", words)
-        value = self.setting.check(words.replace(",", "" if thousands else "."))
+        value = self._typed_value(words.strip())
         if (values := now(self._values)) and value not in values:
             allowed = ", ".join(f"{each:g}" for each in values)
             raise InputError(f"{self.label} must be one of {allowed}, not {brief(value)}.")
         with one_gesture(self.gesture):
             self._change(value)
 
+    def _typed_value(self, words: str) -> Value:
+        """A comma is a decimal point, except between the thousands of a large number."""
+        setting = self.setting
+        if setting.no_limit is not None and words.lower() == NO_LIMIT.lower():
+            return setting.no_limit
+        words = words.removesuffix(setting.unit).strip()
+        thousands = setting.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", words)
+        as_shown = dataclasses.replace(setting, name=self.label, no_limit=None)  # for the words of an error
+        value = as_shown.check(words.replace(",", "" if thousands else "."))
+        if value == setting.no_limit == 0:
+            raise InputError(f'{self.label} must be above 0, or "{NO_LIMIT}".')
+        return value
+
     def _change(self, value: Value) -> bool:
         checked = self.setting.check(value)
         if changed := bool(checked != self._get()):
             self._set(checked)
         return changed
+
+
+def _doubled(
+    radius: Setting, get: Callable[[], Any], set: Callable[[Any], object]
+) -> tuple[Setting, Callable[[], Any], Callable[[Any], object]]:
+    """The declaration, the getter and the setter of the width that goes with a radius."""
+    width = dataclasses.replace(
+        radius, help="From one side to the other.", low=2 * radius.low, high=2 * radius.high, doubled=False
+    )
+    return width, lambda: 2 * get(), lambda value: set(value / 2)
 
 
 class TextField(Control):

@@ -259,7 +259,8 @@ class ChallengeMode(GameMode):
 
         def rows() -> list[Control]:
             counts = Row(*species_counters(self.workspace))
-            return [*self._chart.rows(OF_BOIDS[:1]), counts, Heading("Your tool"), *map(self._slider, self._sliders)]
+            chart = self._chart.rows(OF_BOIDS[:1], lambda: self.ui)
+            return [*chart, counts, Heading("Your tool"), *map(self._slider, self._sliders)]
 
         return [Tab("Populations", rows)] if self._sliders else []
 

@@ -22,12 +22,13 @@ class Measure:
     """One quantity that the chart can show. `read` takes its figures from a state."""
 
     label: str
-    tip: str
+    about: str  # a line that explains it
     read: Callable[[State], Figures]
     top: float | None = None  # the top of the vertical axis, if that is fixed
     by_species: bool = False
     by_layer: bool = False
     record: str = ""  # if a user's rule records it: its name in `State.records`
+    plain_title: str = ""  # the chart's title, if the label is a technical term
 
     @property
     def key(self) -> str:
@@ -35,8 +36,10 @@ class Measure:
         return self.record or self.label.lower().replace(" ", "_")
 
 
-def _of_whole_world(label: str, tip: str, read: Callable[[State], float], top: float | None = None) -> Measure:
-    return Measure(label, tip, lambda state: {WHOLE_WORLD: read(state)}, top)
+def _of_whole_world(
+    label: str, about: str, read: Callable[[State], float], top: float | None = None, plain_title: str = ""
+) -> Measure:
+    return Measure(label, about, lambda state: {WHOLE_WORLD: read(state)}, top, plain_title=plain_title)
 
 
 def _mean_weights(rule: str, state: State) -> Figures:
@@ -54,24 +57,41 @@ def _means(values: Scalars, state: State) -> Figures:
 
 
 POPULATION = Measure("Population", "How many there are of each species", State.counts, by_species=True)
-CATCHES = _of_whole_world("Catches", "Catches a second", lambda state: state.catches)
-POLARISATION = _of_whole_world("Polarisation", "1 when all fly one way", measures.polarisation, 1)
-ROTATION = _of_whole_world("Rotation", "1 for a ring that turns one way", measures.rotation, 1)
-FLOCKS = _of_whole_world("Flocks", "Connected groups of one species", measures.flock_count)
-PARTICLES = _of_whole_world("Particles", "Live particles", lambda state: len(state.particles))
+CATCHES = _of_whole_world("Catches", "How many boids are caught each second", lambda state: state.catches)
+POLARISATION = _of_whole_world(
+    "Polarisation",
+    "1 when all head the same way, and 0 when they head every way",
+    measures.polarisation,
+    1,
+    "Heading the same way",
+)
+ROTATION = _of_whole_world(
+    "Rotation",
+    "1 when all circle one centre the same way round, and 0 when they do not",
+    measures.rotation,
+    1,
+    "Circling together",
+)
+FLOCKS = _of_whole_world("Flocks", "How many separate groups the boids have formed", measures.flock_count)
+PARTICLES = _of_whole_world("Particles", "How many particles there are", lambda state: len(state.particles))
 TRAITS = {
     rule: Measure(
         f"Mean {rule}",
-        f"The mean of each species' inherited weight for {rule}",
+        f"The {rule} that each species has inherited, on average",
         functools.partial(_mean_weights, rule),
         by_species=True,
     )
     for rule in GENES
 }
 SPEED = Measure(
-    "Inherited speed", "Each species' mean inherited speed, as a multiple of its setting", _mean_speeds, by_species=True
+    "Inherited speed",
+    "The speed that each species has inherited, as a multiple of its setting",
+    _mean_speeds,
+    by_species=True,
 )
-LAYERS = Measure("Layers", "The mean of each layer over the whole world", layer_means, by_layer=True)
+LAYERS = Measure(
+    "Layers", "How much there is of each painted layer, on average over the world", layer_means, by_layer=True
+)
 OF_BOIDS = (POPULATION, CATCHES, POLARISATION, ROTATION, FLOCKS)
 MEASURES = {each.key: each for each in (*OF_BOIDS, PARTICLES, *TRAITS.values(), LAYERS, SPEED)}
 

@@ -1,8 +1,9 @@
-"""The chart in the side panel: it draws a `ChartRecording`, and has buttons that choose the measure."""
+"""The chart in the side panel: it draws a `ChartRecording`, and its title opens a card that chooses what it shows."""
 
+import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from game.render.charts import Series, line_chart, phase_plot
 from game.render.palette import ACCENT, DIM, TEXT, Colour, rgb
 from game.scenes.common.chart.measures import (
     LAYERS,
-    OF_BOIDS,
     POPULATION,
     SPEED,
     TRAITS,
@@ -24,15 +24,12 @@ from game.scenes.common.chart.measures import (
 )
 from game.scenes.common.chart.recording import SAMPLE_DELAY, ChartRecording
 from game.sim.base.units import TICKS_PER_SECOND
-from game.ui import Button, Clickable, Control, Element, Row
-from game.ui.widgets.control import now
-from game.ui.widgets.manager import font_of
-from game.ui.widgets.pen import Pen, Ruler
+from game.ui import Button, Clickable, Control, Dialog, Element, Heading, Interface, Row, Text
+from game.ui.widgets.pen import GAP, Pen, Ruler
 
 SHORTEST_SPAN = 10 * TICKS_PER_SECOND  # ticks that the time axis covers at the least
-RECORDS_IN_A_ROW = 3
-LONGEST_WORD = 14  # characters on a button
-CORNER_LABEL = 15  # points of height that the lines leave free for the words along the top
+PHASE_PLOT = "One population against another, so that a cycle shows as a loop"
+CORNER_LABEL = 15  # points of height that the lines leave free for the layers' names along the top
 
 
 class Chart:
@@ -51,15 +48,12 @@ class Chart:
         return self.recording.shown
 
     @property
-    def offers_phase_plot(self) -> bool:
-        return self.shown is POPULATION and bool(phase_axes(self._workspace.state))
+    def shows_phase_plot(self) -> bool:
+        return self._wants_phase_plot and self.shown is POPULATION and bool(phase_axes(self._workspace.state))
 
     @property
-    def shows_phase_plot(self) -> bool:
-        return self._wants_phase_plot and self.offers_phase_plot
-
-    def toggle_phase_plot(self) -> None:
-        self._wants_phase_plot = not self._wants_phase_plot
+    def title(self) -> str:
+        return "Phase plot" if self.shows_phase_plot else self.shown.plain_title or self.shown.label
 
     def memento(self) -> dict[str, Any]:
         """What is shown and all the samples, as plain data that JSON can hold."""
@@ -74,25 +68,37 @@ class Chart:
             self.recording.show(measure)
         self.recording.restore_samples(memento.get("samples"))
 
-    def rows(self, offered: Sequence[Measure]) -> list[Control]:
-        """Buttons to choose among these measures, and the plot. Each family of measures has a row of buttons."""
+    def rows(self, offered: Sequence[Measure], ui: Callable[[], Interface]) -> list[Control]:
+        """The title and the plot. If there is a choice among these measures, a click on the title offers it."""
         # A record stays chosen while its rule is there, for it has no value just after a reset.
         state = self._workspace.state
         awaited = not state.records and self.shown.record.partition(".")[0] in state.custom_weights
         if self.shown not in offered and not awaited:
             self.recording.show(offered[0])
+        views = [(each, False) for each in offered]  # each is a measure, and whether it is drawn as a phase plot
+        if POPULATION in offered and phase_axes(state):
+            views.insert(offered.index(POPULATION) + 1, (POPULATION, True))
+        if len(views) == 1:
+            return [Heading(self.title), _Plot(self)]
+        return [_Title(self, lambda: self._offer(views, ui())), _Plot(self)]
 
-        def button(measure: Measure) -> _WordButton:
-            return _WordButton(
-                measure.label, lambda: self.recording.show(measure), measure.tip, selected=lambda: self.shown is measure
-            )
+    def _offer(self, views: Sequence[tuple[Measure, bool]], ui: Interface) -> None:
+        """Open a card with a button, and a line of explanation, for each thing that the chart can show."""
 
-        built_in = [each for each in offered if not each.record]
-        records = [each for each in offered if each.record]
-        families = itertools.groupby(built_in, lambda each: (each in OF_BOIDS, each in TRAITS.values()))
-        rows = [list(family) for _, family in families]
-        rows += [records[k : k + RECORDS_IN_A_ROW] for k in range(0, len(records), RECORDS_IN_A_ROW)]
-        return [*(_WordRow(*map(button, row)) for row in rows), _Plot(self)]
+        def choose(measure: Measure, as_phase_plot: bool) -> None:
+            ui.close(card)
+            self._wants_phase_plot = as_phase_plot
+            self.recording.show(measure)
+
+        def row(measure: Measure, as_phase_plot: bool) -> Control:
+            label, about = ("Phase plot", PHASE_PLOT) if as_phase_plot else (measure.label, measure.about)
+            is_shown = measure is self.shown and as_phase_plot == self.shows_phase_plot
+            button = Button(label, functools.partial(choose, measure, as_phase_plot), selected=is_shown)
+            return _ExplainedButton(button, Text(f"{about}."))
+
+        cancel = Button("Cancel", lambda: None, key="Esc")
+        card = Dialog("What the chart shows", [row(*each) for each in views], [cancel], width=720)
+        ui.open(card)
 
     def picture_key(self) -> object:
         """Everything that the plot depends on. It is painted again when this changes."""
@@ -101,7 +107,7 @@ class Chart:
         layers = [(each.name, each.colour) for each in workspace.state.layers]
         axes = self.shows_phase_plot and phase_axes(workspace.state)
         latest_sample = (workspace.state.tick - SAMPLE_DELAY) // self.recording.spacing
-        return self.recording.version, latest_sample, colours, self.offers_phase_plot, axes, layers
+        return self.recording.version, latest_sample, colours, axes, layers
 
     def paint(self, surface: pygame.Surface, scale: float) -> None:
         workspace = self._workspace
@@ -140,7 +146,7 @@ class Chart:
             series = self._layers_scaled_to(high) + series
         size = round(10 * scale)
         left = max(text.width(top, size), text.width(bottom, size))
-        above = round(CORNER_LABEL * scale) if self.offers_phase_plot or is_trait or has_layers or measure.record else 0
+        above = round(CORNER_LABEL * scale) if has_layers else 0
         line_chart(surface, surface.get_rect(), series, span, (low, high), scale, inset=(left + size // 3, above))
         for label, y in ((top, above + 8 * scale), (bottom, surface.height - 9 * scale)):
             text.draw(surface, label, (6 * scale + left, y), size, DIM, anchor="midright")
@@ -175,7 +181,7 @@ class Chart:
         """Write each layer's name and its latest mean along the top from `x`, in its colour."""
         layers = self._workspace.state.layers
         size = round(10 * scale)
-        room = surface.width - (70 if self.offers_phase_plot else 7) * scale
+        room = surface.width - 7 * scale
         for k, (layer, line) in enumerate(zip(layers, self.recording.lines(LAYERS)[1], strict=False)):
             mean = "" if math.isnan(line[-1]) else f" {line[-1]:.2g}"
             words = text.shorten(layer.name.capitalize() + mean, size, int((room - x) / (len(layers) - k)))
@@ -189,44 +195,44 @@ def _range_of(figures: Sequence[float]) -> tuple[float, float]:
     return (low, high) if high > low else (min(low, 0), max(high, 0) if high else 1)
 
 
-class _WordButton(Button):
-    """A button that is only a small word, underlined when selected."""
+class _ExplainedButton(Row):
+    """A button, with a line of text to its right."""
 
-    styles = ("@word", "@selected_word")
-
-    @property
-    def _word(self) -> str:
-        word = self.label.split()[-1].replace("_", " ").capitalize()
-        return word if len(word) <= LONGEST_WORD else f"{word[: LONGEST_WORD - 1]}…"
-
-    def width(self, ruler: Ruler, squeeze: int) -> float:
-        return ruler.measure(self._word, *font_of("@word")) + 2
-
-    def show(self, element: Element) -> None:
-        style = self.styles[bool(now(self.selected))]
-        element.button(self._word, element.area, style, lambda: self.activate(element), margin=0)
-
-
-class _WordRow(Row):
-    """Word buttons, spread evenly along a row."""
+    BUTTON_WIDTH = 140
 
     def height(self, ruler: Ruler, width: float) -> float:
-        self._widths = [each.width(ruler, 0) for each in self.controls]
-        return 18
+        button, line = self.controls
+        return max(button.height(ruler, self.BUTTON_WIDTH), line.height(ruler, width - self.BUTTON_WIDTH - 2 * GAP))
 
     def parts(self, area: pygame.FRect) -> Iterator[tuple[Control, pygame.FRect]]:
-        gap = (area.width - sum(self._widths)) / max(len(self.controls) - 1, 1)
-        x = area.x
-        for control, width in zip(self.controls, self._widths, strict=True):
-            yield control, pygame.FRect(x, area.y, width, area.height)
-            x += width + gap
+        button, line = self.controls
+        indent = self.BUTTON_WIDTH + 2 * GAP
+        yield button, area.move_to(width=self.BUTTON_WIDTH)
+        yield line, pygame.FRect(area.x + indent, area.y, area.width - indent, area.height)
 
 
-class _Plot(Clickable):
-    """The plot itself. If a phase plot is offered, a click switches to it and back, as a label in the corner says."""
+class _Title(Clickable):
+    """The chart's heading, with a chevron to say that it can be clicked."""
 
+    def __init__(self, chart: Chart, on_click: Callable[[], object]) -> None:
+        super().__init__("Chart", on_click, "Choose what the chart shows")
+        self._chart = chart
+
+    def height(self, ruler: Ruler, width: float) -> float:
+        return 22
+
+    def state(self) -> object:
+        return self._chart.title
+
+    def show(self, element: Element) -> None:
+        colour = ACCENT if element.focused else TEXT if element.hovered else DIM
+        y = element.size.y - 7
+        width = element.label(self._chart.title.upper(), (0, y), "@heading", colour, room=element.size.x - 20)
+        element.picture(lambda pen: pen.icon("chevron", (7, 7), colour, 14), (width + 4, y - 7, 14, 14))
+
+
+class _Plot(Control):
     def __init__(self, chart: Chart) -> None:
-        super().__init__("Chart", chart.toggle_phase_plot, enabled=lambda: chart.offers_phase_plot)
         self._chart = chart
 
     def height(self, ruler: Ruler, width: float) -> float:
@@ -236,13 +242,4 @@ class _Plot(Clickable):
         return self._chart.picture_key()
 
     def paint(self, pen: Pen) -> None:
-        chart = self._chart
-        colour = ACCENT if pen.focused else TEXT if pen.hovered else DIM
-        chart.paint(pen.surface, pen.scale)
-        tip = "Click to draw the populations against one another, or against time"
-        self.tip = tip if chart.offers_phase_plot else ""
-        corner = pen.area.right - 7, 10
-        if chart.offers_phase_plot:
-            pen.text("Over time" if chart.shows_phase_plot else "Phase plot", corner, colour, 10, anchor="midright")
-        elif chart.shown in (*TRAITS.values(), SPEED) or chart.shown.record:
-            pen.text(chart.shown.label, corner, DIM, 10, anchor="midright")
+        self._chart.paint(pen.surface, pen.scale)

@@ -146,7 +146,7 @@ class Inspector:
             drift = own - float(getattr(self._own, rule))
             return f"{own:.2f} ({drift:+.2f})" if abs(drift) >= 0.005 else f"{own:.2f}"
 
-        tip = "Its own weight, and in brackets how far that is from its species' setting"
+        tip = "What it inherited, and in brackets how far that is from its species' setting"
         energy = self._figure(
             "Energy", lambda row: f"{workspace.state.boids.energy[row]:.0%}", tip="It dies at 0% and splits at 100%"
         )
@@ -186,14 +186,14 @@ class Inspector:
             figure(
                 "Position",
                 lambda row: normalised(workspace.locator.position_of(row), workspace),
-                tip="From 0 to 1 along each axis",
+                tip="As shares of the world's size, from 0 to 1",
             ),
             figure("Heading", lambda row: f"{round(math.degrees(headings(row)[0]))}°"),
             figure("Intended heading", lambda row: f"{round(math.degrees(headings(row)[1]))}°", ACCENT),
             figure(
-                "Both in radians",
+                "Headings in radians",
                 lambda row: ", ".join(f"{each:.3f}" for each in headings(row)),
-                tip="As Python has them",
+                tip="The heading and the intended heading, as a Python rule reads them",
             ),
             figure("Speed", lambda row: f"{workspace.state.boids.speed[row]:.3f}", tip="In world units a second"),
             figure("Intended speed", lambda row: f"{workspace.state.boids.intended_speed[row]:.3f}", ACCENT),
@@ -212,7 +212,7 @@ class Inspector:
 
         return [
             Heading("Senses"),
-            figure("Range and cone", lambda row: f"{self._own.sensing_range:g}, {self._own.field_of_view:g}°"),
+            figure("Range, field of view", lambda row: f"{self._own.sensing_range:g}, {self._own.field_of_view:g}°"),
             figure("Flockmates", seen("flockmates")),
             figure("Of those, in view", seen("in_view"), tip="It aligns with these"),
             figure("Prey", seen("prey"), PREY),

@@ -14,7 +14,7 @@ from game.scenes.common.panel.species.page import applicable
 from game.scenes.common.relevance import matters_to_emitter
 from game.sim.analysis.inspection import Inspection
 from game.sim.base.errors import InputError
-from game.sim.entities import Barrier, Emitter, Entity, ForceField, Gate, PushButton, Sensor
+from game.sim.entities import Emitter, Entity, ForceField, Gate, PushButton, Sensor
 from game.sim.entities.entity import NEEDS
 from game.sim.wires.switching import is_on
 from game.storage.toml.kinds import kind_name
@@ -40,7 +40,6 @@ from game.ui.widgets.pen import TYPE_SIZE
 IDLE, SEVERAL = "Edit", "Things"  # names of the tab
 SNAP_TIP = "Place and move things on a grid, and aim them in steps of 15°"
 WIRING_HINT = "To switch something with it, choose Wire under Parts, and drag from here to there."
-LARGEST_SUPPLY = 100_000  # on the slider. A larger one can be typed.
 E = TypeVar("E", bound=Entity)
 
 
@@ -128,15 +127,21 @@ class SelectionPage:
         rows: list[Control]
         if len(things) == 1:
             where = Figure(
-                "Position", lambda: normalised(entity().position, workspace), tip="From 0 to 1 along each axis"
+                "Position",
+                lambda: normalised(entity().position, workspace),
+                tip="As shares of the world's size, from 0 to 1",
             )
             rows = [Text(first.kind_name.capitalize(), TEXT, 16, bold=True), where]
         else:
             counts = collections.Counter(each.kind_name.capitalize() for each in things)
             listed = ", ".join(f"{name} ×{count}" for name, count in counts.items())
             rows = [Text(f"{len(things)} things", TEXT, 16, bold=True), Text(listed)]
+        if len({type(each) for each in things}) == 1:
+            rows += [*self._wire_rows(id, first), *self._own_rows(id, first), *self._setting_rows(id, first)]
         turns = can_turn(selected)
-        rows += [
+        return [
+            *rows,
+            Heading("Arrange"),
             Row(*(Button(name.capitalize(), name) for name in ("copy", "cut", "paste", "duplicate"))),
             Row(
                 Button("Rotate left", "rotate_left", icon="reset", enabled=turns),
@@ -146,9 +151,6 @@ class SelectionPage:
                 Button("Remove", "delete"),
             ),
         ]
-        if len({type(each) for each in things}) == 1:
-            rows += [*self._wire_rows(id, first), *self._own_rows(id, first), *self._setting_rows(id, first)]
-        return rows
 
     def _live(self, id: int, first: E) -> Callable[[], E]:
         """A function that gives an entity as it is now. If it is removed while a slider is held, that is `first`."""
@@ -173,20 +175,11 @@ class SelectionPage:
             self._change(type(first), lambda each: each.changed({name: value}))
 
         headings = isinstance(first, Emitter)
-        labels = {"radius": "Half its thickness"} if isinstance(first, Barrier) else {}
         shown = settings
         if emitters := [each for each in workspace.selection.entities.values() if isinstance(each, Emitter)]:
             shown = [each for each in settings if any(matters_to_emitter(emitter, each.name) for emitter in emitters)]
         return [
-            *setting_rows(
-                shown,
-                lambda name: getattr(entity(), name),
-                change,
-                workspace.gesture,
-                headings,
-                labels,
-                endless_after={"supply": LARGEST_SUPPLY},
-            ),
+            *setting_rows(shown, lambda name: getattr(entity(), name), change, workspace.gesture, headings),
             defaults_button(settings, change, lambda name: usual.values()[name], workspace.gesture),
         ]
 

@@ -9,7 +9,7 @@ from game.scenes.common.panel.layer_page import LayerPage
 from game.scenes.common.panel.selection_page import IDLE, SelectionPage
 from game.scenes.common.panel.tuning_pages import TuningPages
 from game.scenes.common.panel.view_page import view_tab
-from game.ui import Interface, Tab
+from game.ui import Control, Interface, Tab
 
 
 class SidePanel:
@@ -21,12 +21,19 @@ class SidePanel:
     _ui: Interface  # known from the first frame on
 
     def __init__(
-        self, workspace: Workspace, toolbox: Toolbox, chart: Chart, restart: Callable[[int | None], object], last: Tab
+        self,
+        workspace: Workspace,
+        toolbox: Toolbox,
+        chart: Chart,
+        restart: Callable[[int | None], object],
+        last: Tab,
+        more_world_rows: Callable[[], list[Control]] = list,
     ) -> None:
+        """`more_world_rows` gives the scene's own rows for the end of the World tab."""
         self._workspace = workspace
         self._toolbox = toolbox
         self._last = last
-        self.tuning = TuningPages(workspace, chart, restart)
+        self.tuning = TuningPages(workspace, chart, restart, lambda: self._ui, more_world_rows)
         self.selection = SelectionPage(workspace, lambda: self._ui)
         self._layer = LayerPage(workspace, toolbox)
         self._selected: tuple[int | None, frozenset[int]] = (None, frozenset())
@@ -42,6 +49,9 @@ class SidePanel:
     def update(self, ui: Interface) -> None:
         """Turn to the page of a new selection or of the Paint tool's layer, and back again when there is neither."""
         self._ui = ui
+        if not self._usual_tab:  # the first frame
+            self._usual_tab = self.tuning.first_tab
+            ui.frame.show_tab(self._usual_tab)
         selection = self._workspace.selection
         painting = isinstance(self._toolbox.tool, PaintTool)
         if painting and not self._was_painting:

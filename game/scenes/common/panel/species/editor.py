@@ -16,7 +16,7 @@ from game.ui import Button, Clickable, Control, Row, Slider, Text, TextField, ch
 from game.ui.widgets.control import now
 from game.ui.widgets.pen import Pen
 
-_PULL = Setting("attraction", 0.0, "The attraction of the cell that was last touched. Below 0 it repels.", -1, 1)
+_PULL = Setting("attraction", 0.0, "The pull in the cell that you last clicked. Below 0 it pushes away.", -1, 1)
 
 
 def surprise_button(roster: Roster) -> Button:
@@ -69,7 +69,8 @@ class SpeciesEditor:
         """The species that is being edited."""
         return self.roster.species[self.roster.index or 0]
 
-    def rows(self) -> list[Control]:
+    def pinned_rows(self) -> list[Control]:
+        """The buttons that add, remove and choose species."""
         roster = self.roster
         names = roster.names
         name = self._own.name
@@ -91,9 +92,10 @@ class SpeciesEditor:
                 lambda: roster.index or 0,
                 lambda index: setattr(roster, "chosen", names[index]),
             ),
-            *self._appearance_rows(roster.named(name)),
-            *self._section_rows(),
         ]
+
+    def rows(self) -> list[Control]:
+        return [*self._appearance_rows(self._own), *self._section_rows()]
 
     def _ready_made_button(self, kind: SpeciesKind) -> Button:
         return Button(f"Add {kind.species.name}", lambda: self.roster.add_ready_made(kind), kind.about, "plus")

@@ -21,8 +21,8 @@ class _Use(NamedTuple):
 _USES = (
     _Use("Seeks", "seeks", 0.5, "It steers toward more of this layer"),
     _Use("Avoids", "seeks", -1, "It steers toward less of this layer"),
-    _Use("Eats", "eats", 20, "It takes from the cell that it is on"),
-    _Use("Lays", "lays", 6, "It adds to the cell that it is on, and so leaves a trail"),
+    _Use("Eats", "eats", 20, "It eats this layer wherever it goes"),
+    _Use("Lays", "lays", 6, "It leaves a trail of this layer"),
 )
 
 
@@ -89,7 +89,7 @@ class LayerUseRows:
             return []
         become = functools.partial(roster.become_on, own.name, layer)
         target = dict(own.becomes_on).get(layer)
-        tip = "Where this layer is above a half, it turns into another species"
+        tip = "Where this layer is at more than half strength, it turns into another species"
         label = f"Changes species on {layer}"
         toggle = Button(label, lambda: become(None if target else others[0]), tip, selected=bool(target))
         if not target:

@@ -14,14 +14,13 @@ from game.sim.base.settings import Setting, Value
 from game.sim.editing import tuning
 from game.sim.editing.commands import Set
 from game.sim.model.species import Species
-from game.ui import Button, Control, Row, Slider, Tab, Text, choices, setting_rows
-from game.ui.widgets.sliders import Gesture, one_gesture, plain_decimal
+from game.ui import Button, Control, Interface, Row, Slider, Tab, Text, choices, setting_rows
+from game.ui.widgets.sliders import NO_LIMIT, Gesture, one_gesture, plain_decimal
 
 GROUPS = ("Your rules", "Flock", "Hunt", "Life", "Body", "Senses", "Surroundings", "Identity")
 # These settings appear and disappear as others change. They come last in their group, so that they never push a
 # slider away from under the pointer.
 DEPENDENT = ("meal", "offspring", "capacity", "mutation", "speed_mutation")
-AT_ZERO = {"capacity": "No limit", "stamina": "Never tires", "hunger": "Needs no food"}
 
 
 def applicable(settings: Iterable[Setting], workspace: Workspace) -> list[Setting]:
@@ -41,25 +40,31 @@ def restore_button(workspace: Workspace, defaults: Callable[[], Mapping[str, Val
             for name, value in defaults().items():
                 tune(workspace, name, value)
 
-    return Button("Defaults", restore, "Put these settings back as the scenario has them", "undo")
+    return Button("Defaults", restore, "Put these settings back as this world first had them", "undo")
 
 
 class _SpanSlider(Slider):
-    """A slider for several species at once. If their values differ, it stands at the mean, and shows the range."""
+    """A slider for several species at once. If their values differ, it stands between them, and shows the range."""
 
     def __init__(
         self, setting: Setting, values: Callable[[], list[Value]], set: Callable[[Value], object], gesture: Gesture
     ) -> None:
         self._read = values
-        zero = AT_ZERO.get(setting.name, "")
-        super().__init__(setting, lambda: statistics.mean(self._each()), set, gesture, at_zero=zero)
+        super().__init__(setting, lambda: statistics.mean(self._each()), set, gesture)
 
     def _each(self) -> list[float]:
         return [float(each) for each in self._read()]
 
+    def share(self) -> float:
+        return statistics.mean(map(self._share_of, self._each()))
+
     def shown(self) -> str:
-        low, high = min(self._each()), max(self._each())
-        return super().shown() if low == high else f"{plain_decimal(low)}–{plain_decimal(high)}"
+        values = set(self._each())
+        if len(values) == 1:
+            return super().shown()
+        limited = [each for each in values if each != self.setting.no_limit]
+        high = plain_decimal(max(limited)) if len(limited) == len(values) else NO_LIMIT
+        return f"{plain_decimal(min(limited))}–{high}"
 
     def state(self) -> object:
         return self._each()
@@ -68,15 +73,16 @@ class _SpanSlider(Slider):
 class SpeciesPage:
     """The Species tab. Its rows are made from the declarations of the settings, and each change is a command."""
 
-    def __init__(self, roster: Roster, chart: Chart) -> None:
+    def __init__(self, roster: Roster, chart: Chart, ui: Callable[[], Interface]) -> None:
         self._roster = roster
         self._workspace = roster.workspace
         self._chart = chart
+        self._ui = ui
         self._editor: SpeciesEditor | None = None
         self._first_weights: dict[tuple[str, str], float] = {}  # users' rules' weights, by rule and species
 
     def tab(self) -> Tab:
-        return Tab("Species", lambda: self._editor.rows() if self._editor else self._rows(), self._version)
+        return Tab("Species", self._rows, self._version, pinned=self._pinned_rows)
 
     def _version(self) -> object:
         """The rows are built again when this value changes.
@@ -132,7 +138,14 @@ class SpeciesPage:
             if each.group == GROUPS[0] or any(matters_to(species, each.name, state) for species in tuned)
         ]
 
+    def _pinned_rows(self) -> list[Control]:
+        if self._editor:
+            return self._editor.pinned_rows()
+        return [*self._chart.rows(relevant_measures(self._workspace.state), self._ui), *self._chooser()]
+
     def _rows(self) -> list[Control]:
+        if self._editor:
+            return self._editor.rows()
         roster = self._roster
         workspace = self._workspace
         settings = self._settings()
@@ -171,9 +184,7 @@ class SpeciesPage:
         rows = setting_rows(settings, shared, change, workspace.gesture, fold="species")
         edit_tip = "Add species, such as a grazer or a hunter, and choose who hunts whom and who eats what"
         return [
-            *self._chart.rows(relevant_measures(workspace.state)),
             Row(Button("Edit species", self._open_editor, edit_tip, "pencil"), surprise_button(roster)),
-            *self._chooser(),
             *([Text(line)] if (line := self._relations()) else []),
             *(spanning(row) if isinstance(row, Slider) else row for row in rows),
             restore_button(workspace, self._defaults),
