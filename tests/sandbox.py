@@ -56,6 +56,17 @@ class Player(Driver):
         """Click a tool's button, whatever its number."""
         self.click(next(label for label in self.labels() if label.split()[1:2] == [tool] and label[0].isdigit()))
 
+    def charts(self):
+        """What the chart offers to show."""
+        self.click("Chart")
+        labels = self.labels()
+        self.press("esc")
+        return labels
+
+    def chart(self, label):
+        self.click("Chart")
+        self.click(label)
+
     def figure(self, label):
         """What a counter or a line of figures reads."""
         controls = (each.control for panel in self.ui.panels for each in panel.elements)

@@ -95,7 +95,7 @@ def test_the_pages_of_a_nest_and_a_drain_show_their_counts(play):
     game = holding(play, "Nest")
     game.click(game.at(0.4, 0.4))
     game.click("Green")
-    game.enter("Limit", "40")
+    game.enter("Supply", "40")
     assert (only(game).species, only(game).limit, game.figure("Released")) == ("green", 40, "0")
     game.pick("Drain")
     game.drag(game.at(0.9, 0.4), game.at(1.0, 0.4))

@@ -50,7 +50,7 @@ def test_the_page_shows_the_settings_that_matter(play):
 
 def test_the_supply_slider_covers_useful_amounts_and_then_has_no_end(play):
     game = pouring(play)
-    assert game.find("Supply").control.shown() == "No end"
+    assert game.find("Supply").control.shown() == "No limit"
     game.slide("Supply", 0.3)
     assert 2000 < tap(game).supply < 4000
     game.slide("Supply", 1)

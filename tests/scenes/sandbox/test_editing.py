@@ -170,7 +170,7 @@ def test_a_drawn_wall_is_tuned_and_removed_whole_but_erased_by_the_piece(play):
     game.take("Select")
     game.click(game.at(0.3, 0.2))
     assert game.ui.frame.tab == "Wall"
-    game.enter("Half its thickness", "0.02")
+    game.enter("Thickness", "0.04")
     assert [each.radius == 0.02 for each in things(game)] == [True] * 3 + [False] * 3
     game.click(game.at(0.3, 0.5), button=3)
     assert list(game.state.entities) == [0, 1, 2]

@@ -53,7 +53,7 @@ def test_an_emitter_is_placed_aimed_moved_and_removed(window):  # noqa: F811
     before = game.state["emitters"]
     left, top, *_ = game.state["view"]
 
-    game.press("2", "2", "2")  # from the fountain, past fire and smoke
+    game.press("7", "7", "7")  # from the fountain, past fire and smoke
     game.drag((left + 400, top + 200), (left + 480, top + 120))
     placed = game.wait(lambda state: state["emitters"] == before + 1 and state["direction"] == approx(-45, abs=1))
     assert (placed["kind"], placed["pixel"]) == ("sparks", approx([400, 200], abs=1))

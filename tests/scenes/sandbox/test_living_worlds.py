@@ -20,7 +20,7 @@ def test_the_chart_and_its_table_have_each_layers_mean_under_its_latest_name(pla
     recording = game.scene.chart.recording
     assert (recording.drawn, recording.table()[-1]["grass"]) == ([POPULATION, LAYERS], mean)
     game.given(RenameLayer("grass", "tick"))
-    game.click("Layers")
+    game.chart("Layers")
     assert recording.lines()[1][0][-1] == mean
     assert (recording.table()[-1]["tick"], recording.table()[-1]["tick.mean"]) == (67, mean)
     other = Chart(game.scene.workspace)

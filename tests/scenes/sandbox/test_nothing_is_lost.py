@@ -49,7 +49,7 @@ def test_a_reset_keeps_the_build_and_can_be_undone(game, how):
 @pytest.mark.slow
 def test_clear_goes_back_to_the_world_as_it_was_opened_and_what_was_built_stays_on_the_shelf(game):
     before = game.simulation.state_hash()
-    game.click("Share")
+    game.click("World")
     game.click("Clear")
     assert (game.state.tick, kinds(game)) == (0, ["rock"])
     game.press("ctrl+z")
@@ -68,7 +68,7 @@ def test_a_surprise_is_another_world_and_the_one_before_stays_on_the_shelf(game)
         assert f"seed {game.simulation.seed}" in [each.strip() for each in game.labels()]
     game.click(game.in_view())
     surprise = game.simulation.state_hash()
-    game.press("esc")
+    game.click("Menu")
     assert [saves.load(each.path).simulation.state_hash() for each in shelf.entries()] == [surprise, before]
 
 
@@ -111,7 +111,7 @@ def test_a_rewind_into_a_held_lure_does_not_leave_it_there(game):
 @pytest.mark.slow
 def test_a_glance_at_another_world_replaces_nothing_and_continue_can_still_undo(game):
     built = game.simulation.state_hash()
-    game.press("esc")
+    game.click("Menu")
     game.click("Terrarium")
     game.frames(2)
     game.press("r", "esc")
@@ -151,7 +151,7 @@ def test_if_the_world_cannot_be_kept_the_player_is_asked(game, home, tmp_path, w
     assert game.app.scenes.running == (way != "Leave anyway")
     if way == "Save elsewhere":
         name_the_file(game, tmp_path / "safe")
-        game.press("esc")
+        game.click("Menu")
         assert isinstance(game.scene, MenuScene) and (tmp_path / "safe.flock").exists()
 
 

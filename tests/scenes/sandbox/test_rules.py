@@ -78,7 +78,7 @@ def test_an_error_pauses_and_says_where_and_mending_it_goes_on(game, write, caps
 def test_clear_keeps_the_rules_that_the_file_now_has(game, write):
     write(WEST.replace("Push", "Pull"))
     game.frames(20)
-    game.click("Share")
+    game.click("World")
     game.click("Clear")
     game.frames(5)
     assert (list(game.state.custom_weights), eastward(game)) == (["pull"], False)
@@ -135,10 +135,10 @@ def test_a_reloaded_rule_brings_its_layer_and_its_record_is_charted_exported_and
     game.frames(60)
     chart = game.scene.chart
     assert chart.shown.record == "push.debt"
-    game.click("Population")
+    game.chart("Population")
     game.frames()
     assert not chart.shown.record
-    game.click("push: debt")
+    game.chart("push: debt")
     game.frames()
     ticks, (line,) = chart.recording.lines()
     assert list(game.state.cells) == ["moss"] and line[-1] == -(ticks[-1] - 1) / 1000

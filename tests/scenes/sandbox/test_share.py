@@ -100,7 +100,7 @@ def test_leaving_autosaves_without_the_lure_that_was_held(game, how):
     game.take("Lure")
     game.down(game.at(0.3, 0.3))
     simulation = game.simulation
-    game.press("esc") if how == "menu" else game.send(pygame.Event(pygame.QUIT))
+    game.press("esc", "esc") if how == "menu" else game.send(pygame.Event(pygame.QUIT))
     assert hash_of(shelf.entries()[0].path) == simulation.state_hash()
     assert not simulation.state.forces
 

@@ -17,7 +17,7 @@ def one_selected(play, **values):
 
 def test_headings_are_given_in_degrees_and_in_radians(play):
     game = one_selected(play)
-    assert (game.figure("Heading"), game.figure("Both in radians")) == ("115°", "2.000, 2.000")
+    assert (game.figure("Heading"), game.figure("Headings in radians")) == ("115°", "2.000, 2.000")
 
 
 def test_only_what_applies_here_is_shown(play):

@@ -128,10 +128,10 @@ def test_a_users_rule_has_a_weight_to_tune_and_a_line_in_the_inspector(play):
 def test_world_settings_act_at_once_or_at_the_reset_which_keeps_them(play):
     game = play("arena", boids=30)
     game.click("World")
-    game.click("Field")
+    game.click("Soft walls")
     game.enter("Boids", "90")
     assert (game.state.space.wrapping, len(game.state.boids)) == (False, 30)
-    game.click("Restart")
+    game.click("Reset")
     assert (game.state.space.wrapping, len(game.state.boids)) == (False, 90)
     game.click("Defaults")
     assert (game.state.settings.edges, game.state.settings.boids) == ("wrap", 30)
@@ -246,7 +246,7 @@ def test_a_held_slider_outlives_the_thing_that_it_tunes(play):
 def test_the_chart_shows_the_whole_past_of_a_measure_chosen_late(play, label, read):
     game = play("arena", boids=100)
     game.run(150)
-    game.click(label)
+    game.chart(label)
     game.run(30)
     ticks, lines = game.scene.chart.recording.lines()
     assert (ticks[0] < 15, ticks[-1] > 165, max(np.diff(ticks)) < 45) == (True, True, True)
@@ -258,7 +258,7 @@ def test_the_chart_shows_the_whole_past_of_a_measure_chosen_late(play, label, re
 
 def test_the_chart_of_catches_is_their_rate(play):
     game = play("arena", boids=300)
-    game.click("Catches")
+    game.chart("Catches")
     game.run(127 - 60)
     before = game.state.catches
     game.run(60)

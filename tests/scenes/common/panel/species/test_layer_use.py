@@ -7,7 +7,7 @@ from game.sim.model.layer import Layer
 
 pytestmark = pytest.mark.slow
 
-DEPENDENT = {"Energy of a meal", "Mutation of speed", "Cost of speed", "Rate of change", "Follow layers"}
+DEPENDENT = {"Energy of a meal", "Mutation of speed", "Cost of speed", "Rate of changing species", "Follow layers"}
 
 
 @pytest.fixture
@@ -83,8 +83,8 @@ def test_the_settings_of_hunger_and_layers_appear_only_where_they_apply(play):
     assert DEPENDENT & set(game.labels()) == {"Energy of a meal", "Mutation of speed"}
     game.slide("Mutation of speed", 0.5)
     assert "Cost of speed" in game.labels()
-    assert ("Inherited speed" in game.labels(), "Mean evade" in game.labels()) == (True, False)
-    for world, expected in (("ants", {"Follow layers"}), ("epidemic", {"Rate of change"})):
+    assert ("Inherited speed" in game.charts(), "Mean evade" in game.charts()) == (True, False)
+    for world, expected in (("ants", {"Follow layers"}), ("epidemic", {"Rate of changing species"})):
         game = play(world, boids=30)
         game.unfold()
         assert DEPENDENT & set(game.labels()) == expected

@@ -62,7 +62,7 @@ def test_one_drag_turns_births_on_and_brings_the_settings_that_go_with_them(play
     assert ([each.birth_rate for each in game.state.species], game.gestures) == ([5, 5, 5], 1)
     assert game.find("Capacity of a flock").control.shown() == "No limit"
     game.slide("Mutation", 0.5)
-    assert offered(game, "Mean evade") == [True]
+    assert "Mean evade" in game.charts()
 
 
 @pytest.mark.slow
@@ -144,7 +144,7 @@ def test_the_chart_keeps_each_line_with_its_species(play):
 @pytest.mark.slow
 def test_the_chart_of_a_trait_is_each_species_mean(play):
     game = play("arena", boids=60, birth_rate=1, mutation=0.5)
-    game.click("Mean evade")
+    game.chart("Mean evade")
     game.run(67)
     boids = game.state.boids
     weights = game.state.weights("evade")
@@ -156,7 +156,7 @@ def test_the_chart_of_a_trait_is_each_species_mean(play):
 def test_the_chart_comes_back_from_its_memento_and_its_table_is_the_run(play):
     game = play("arena", boids=90)
     game.run(67)
-    game.click("Chart")
+    game.chart("Phase plot")
     chart = game.scene.chart
     other = Chart(game.scene.workspace)
     other.restore(json.loads(json.dumps(chart.memento(), allow_nan=False)))
