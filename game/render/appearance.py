@@ -28,6 +28,9 @@ RULE_COLOURS = _colours(
 )
 OWN_RULE_COLOUR = rgb("#F5E342")
 PREY, THREAT = rgb("#FFE066"), rgb("#FF3355")  # for the marks round the boids that one hunts, and those that hunt it
+LURE_COLOUR = rgb("#5EEAD4")
+SCARE_COLOUR = rgb("#FF8A5C")
+VORTEX_COLOUR = rgb("#B79CFF")
 
 
 def _arc(centre: float, radius: float, start: float, end: float) -> list[tuple[float, float]]:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import pygame
 
+from game.render.appearance import LURE_COLOUR, SCARE_COLOUR, VORTEX_COLOUR
 from game.render.flat.entity_painter import (
     NEAR_BLACK,
     EntityCanvas,
@@ -51,7 +52,9 @@ GUST_ROWS = 7  # the parallel lines along which a fan's gusts travel
 DASH_SPACING = 11  # points from one dash of a gate to the next
 CHEVRON_SPACING = 34  # points from one chevron of a one-way gate to the next
 DOT_SPACING = 14  # points between the dots that join a portal's two openings
-MOST_LINE_MARKS = 200  # dashes, chevrons or dots along any one line, however far the view is zoomed in
+TWIG_SPACING = 11  # points from one twig of a nest to the next
+WEAVE_WIDTH = 13  # points across the band of twigs, in all but a small nest
+MOST_LINE_MARKS = 200  # dashes, chevrons, dots or twigs along any one line, however far the view is zoomed in
 GOLDEN_FRACTION = 0.618  # the fractional parts of its multiples are spread evenly, without looking regular
 
 B = TypeVar("B", bound=Obstacle)
@@ -330,12 +333,18 @@ class NestPainter(EntityPainter[Nest]):
         own = canvas.species_of(nest)
         share = left / max(nest.limit, 1)
         colour = canvas.species_colour(own[0]) if own else DIM
-        sway = 0.12 * math.sin(2 * canvas.seconds_for(status)) * bool(left)
+        # A larger nest has more twigs, not longer ones, so that they always cross in a band along the rim.
+        weave = min(0.4 * radius, WEAVE_WIDTH * scale)
+        twigs = min(max(round(math.tau * radius / (TWIG_SPACING * scale)), 9), MOST_LINE_MARKS)
+        step = math.tau / twigs
+        sway = 0.2 * step * math.sin(2 * canvas.seconds_for(status)) * bool(left)
         for centre in canvas.camera.pixels_of(nest.position, radius + 30 * scale):
             ink.disc(centre, radius, mix(FIELD, colour, 0.16 if left else 0.06), opacity)
-            for angle in (math.tau * twig / 9 + sway for twig in range(9)):
-                ends = toward(centre, angle, 0.86 * radius), toward(centre, angle + 1.25, 0.66 * radius)
-                ink.line(*ends, 1.4 * scale, colour, 0.55 * opacity)
+            for angle in (step * twig + sway for twig in range(twigs)):
+                outer = toward(centre, angle, radius - 0.2 * weave)
+                for side in (-1, 1):
+                    inner = toward(centre, angle + 1.5 * side * step, radius - weave)
+                    ink.line(outer, inner, 1.2 * scale, colour, 0.45 * opacity)
             ink.ring(centre, radius, 1.2 * scale, colour, 0.5 * opacity)
             if left:
                 ink.ring(centre, radius, 3.2 * scale, colour, opacity, math.pi * (share - 0.5), math.pi * share)
@@ -347,9 +356,9 @@ class NestPainter(EntityPainter[Nest]):
 PAINTERS: dict[type[Entity], EntityPainter[Any]] = {
     Obstacle: SolidPainter(),
     Wall: WallPainter(),
-    Lure: ForcePainter(rgb("#5EEAD4")),
-    Scare: ForcePainter(rgb("#FF8A5C")),
-    Vortex: ForcePainter(rgb("#B79CFF")),
+    Lure: ForcePainter(LURE_COLOUR),
+    Scare: ForcePainter(SCARE_COLOUR),
+    Vortex: ForcePainter(VORTEX_COLOUR),
     Emitter: EmitterPainter(),
     Fan: FanPainter(),
     Drain: DrainPainter(),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.render.appearance import THREAT
+from game.render.appearance import LURE_COLOUR, SCARE_COLOUR, VORTEX_COLOUR
 from game.render.palette import ACCENT, TEXT, Colour, mix, rgb
 from game.render.raster.triangles.inputs import PAPER, TRANSLUCENT, Triangles
 from game.render.terrarium.projection import Projection
@@ -18,8 +18,6 @@ from game.sim.entities import Emitter, Entity, Force, Lure, Obstacle, Scare, Vor
 from game.sim.entities.force import CORE
 
 METAL = rgb("#2A3553")
-LURE = rgb("#FFE066")
-VORTEX = rgb("#7FE3FF")
 SMALLEST_NOZZLE = 0.012  # world units, so that an emitter of no radius still shows
 WIDEST_NOZZLE = 0.12  # a wider emitter, such as a rain cloud, is only outlined
 RIPPLE_RINGS = 3
@@ -48,7 +46,7 @@ def _emitter(projection: Projection, entity: Emitter, space: Space, seconds: flo
 def _force(projection: Projection, entity: Force, space: Space, seconds: float) -> list[Triangles]:
     """A glowing core, with ripples that close in on a lure and spread from a scare, or the arms of a whirl."""
     draws_in = entity.inward * entity.strength > 0
-    colour = VORTEX if entity.around else LURE if draws_in else THREAT
+    colour = VORTEX_COLOUR if entity.around else LURE_COLOUR if draws_in else SCARE_COLOUR
     centre = np.array(entity.position)
     reach = min(entity.radius, max(space.size) / 4)
     halo, core = rings(projection, centre[:, None], (3 * CORE, 0.6 * CORE)).swapaxes(0, 1)
