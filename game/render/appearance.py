@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.life.colour_scale import RAMP, scale_of
+from game.render.life.colour_scale import scale_of
 from game.render.palette import Colour, rgb
 from game.sim.base.units import Indices
 from game.sim.boids.rules import RULES
@@ -67,7 +67,7 @@ def boid_colours(state: State, colour_by: str, colour_blind: bool) -> tuple[Sequ
         colours = SAFE_COLOURS if colour_blind else FLOCK_COLOURS
         return colours, state.boids.flock % len(colours)
     if scale := scale_of(state, colour_by):
-        return RAMP, scale.steps()
+        return scale.colours, scale.steps()
     return [species_colour(state.species, k, colour_blind) for k in range(len(state.species))], state.boids.species
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
-from game.render.life.colour_scale import BY_PACE, draw_legend, scale_of
+from game.render.life.colour_scale import BY_HEADING, BY_PACE, BY_SPEED, draw_legend, scale_of
 from game.render.life.marks import LifeMarks, Spots
 from game.render.outfit import Outfit
 from game.render.palette import ACCENT, TEXT, Colour, mix
@@ -33,7 +33,7 @@ class Display(Settings):
     colour_by: str = setting(
         "species",
         "Colour each boid by its species, by the flock it started in, or by a number of its own.",
-        choices=("species", "flock", AGE, GENERATION, ENERGY, BY_PACE, *GENES),
+        choices=("species", "flock", BY_SPEED, BY_HEADING, AGE, GENERATION, ENERGY, BY_PACE, *GENES),
     )
     trails: bool = setting(True, "Draw the path that each boid has just flown.")
     flashes: bool = setting(True, "Mark each catch and birth with a ring, and each death with a cross.")

@@ -1,6 +1,6 @@
 """Which settings make any difference in the present world, so that a panel can leave the others out."""
 
-from game.render.life.colour_scale import BY_PACE, has_hunger
+from game.render.life.colour_scale import BY_HEADING, BY_PACE, BY_SPEED, has_hunger
 from game.sim.entities import Effect, Emitter
 from game.sim.model.population import AGE, ENERGY, GENE, GENERATION, MEMORY, PACE
 from game.sim.model.species import GENES, Species
@@ -108,6 +108,8 @@ def colourings(state: State) -> list[str]:
     return [
         "species",
         "flock",
+        BY_SPEED,
+        BY_HEADING,
         *([AGE] if AGE in state.boids.extra or state.any_species("lives") else []),
         *([GENERATION] if breeds else []),
         *([ENERGY] if has_hunger(state) else []),

@@ -1,7 +1,7 @@
 """The side panel's page about how the world is shown."""
 
 from game.editing.tools import Workspace
-from game.render.life.colour_scale import BY_PACE, title_of
+from game.render.life.colour_scale import BY_HEADING, BY_PACE, BY_SPEED, title_of
 from game.render.view import Display
 from game.scenes.common.panel.species.page import applicable
 from game.scenes.common.relevance import colourings
@@ -12,6 +12,8 @@ ZOOM_STEP = 3  # notches of the wheel
 TIPS = {
     "species": "In the colour of its species",
     "flock": "By the flock that it started in",
+    BY_SPEED: "By how fast it flies now",
+    BY_HEADING: "By the way that it faces, seen from above",
     BY_PACE: "By the speed that it inherited",
 }
 
@@ -38,7 +40,8 @@ def _view_rows(workspace: Workspace) -> list[Control]:
     shown = [each for each in settings if each.name not in ("colour_by", *_unused_settings(workspace.state))]
     ways = colourings(workspace.state)
     labels = [title_of(each) for each in ways]
-    long_labels = max(map(len, labels)) > 12
+    longest = max(map(len, labels))
+    per_row = 2 if longest > 12 else 3 if longest > 7 else 4
     tips = [TIPS.get(way, f"By each boid's own {label.lower()}") for way, label in zip(ways, labels, strict=True)]
 
     def chosen() -> int:
@@ -58,7 +61,7 @@ def _view_rows(workspace: Workspace) -> list[Control]:
             Button("Zoom out", lambda: zoom(-ZOOM_STEP), "The wheel zooms too", "minus"),
         ),
         Heading("Colour by"),
-        *choices(labels, chosen, lambda index: change("colour_by", ways[index]), tips, 2 if long_labels else 3),
+        *choices(labels, chosen, lambda index: change("colour_by", ways[index]), tips, per_row),
         Heading("Show"),
         *setting_rows(shown, lambda name: getattr(view.display, name), change),
         defaults_button(settings, change),
