@@ -1,6 +1,6 @@
 """Takes pictures and videos of the window.
 
-The game loop only copies the pixels. Other threads, and an encoder in another process, compress and write them.
+The game loop only makes the pixels. Other threads, and an encoder in another process, compress and write them.
 """
 
 import math
@@ -17,6 +17,7 @@ import pygame
 from game.render import text
 from game.render.boxes import rounded_box
 from game.render.palette import PANEL, TEXT, WARNING, mix
+from game.render.raster.pixels import direct_surface
 from game.sim.base.errors import InputError
 from game.storage import video
 from game.storage.home import captures
@@ -25,6 +26,17 @@ from game.ui import Interface
 LONGEST_RECORDING = {"gif": 60, "mp4": 1800}  # seconds, after which a recording stops by itself
 LARGEST_RECORDING = (1920, 1200)  # pixels; a larger window is recorded smaller
 SPARE_FRAMES = 8  # how far the encoder may fall behind before frames are skipped
+ULTRA_HD = (3840, 2160)  # pixels; the size that is called 4K
+
+
+def in_4k(size: video.Size) -> video.Size:
+    """The largest size of the same shape that fits on a 4K screen.
+
+    >>> in_4k((900, 600))
+    (3240, 2160)
+    """
+    enlargement = min(most / side for side, most in zip(size, ULTRA_HD, strict=True))
+    return round(size[0] * enlargement), round(size[1] * enlargement)
 
 
 class VideoRecording:
@@ -83,13 +95,20 @@ class Capture:
     def __init__(self, ui: Interface) -> None:
         self.recording: VideoRecording | None = None
         self._ui = ui
-        self._picture_wanted = False
+        self._screenshot_wanted = False
+        self._pictures_wanted: set[video.Size] = set()
         self._writers: dict[Path, threading.Thread] = {}
         self._finished: queue.SimpleQueue[tuple[Path, InputError | None]] = queue.SimpleQueue()
 
-    def take_picture(self) -> None:
+    def take_screenshot(self) -> None:
+        """Save the next frame just as it is on the screen."""
         self._ui.notes.clear()
-        self._picture_wanted = True
+        self._screenshot_wanted = True
+
+    def take_picture(self, size: video.Size) -> None:
+        """Save the world of the next frame, drawn afresh at this size."""
+        self._ui.notes.clear()
+        self._pictures_wanted.add(size)
 
     def toggle_recording(self, size: video.Size, kind: str) -> None:
         """Stop recording, or else start. `kind` is "gif", "mp4", or "best" for an MP4 if possible and else a GIF."""
@@ -104,21 +123,21 @@ class Capture:
         self._start(self.recording.path, self.recording.write)
 
     @property
-    def wants_picture(self) -> bool:
-        return self._picture_wanted
-
-    @property
     def is_busy(self) -> bool:
-        return self._picture_wanted or bool(self._writers)
+        return self._screenshot_wanted or bool(self._pictures_wanted or self._writers)
+
+    def draw_pictures(self, draw: Callable[[pygame.Surface], None]) -> None:
+        """Call once in each frame. `draw` paints the world on a surface of any size."""
+        while self._pictures_wanted:
+            picture = direct_surface(self._pictures_wanted.pop())
+            draw(picture)
+            self._save(picture)
 
     def take(self, frame: pygame.Surface, seconds: float) -> None:
-        """Call once in each frame, with the part of it that pictures and recordings show."""
-        if self._picture_wanted:
-            self._picture_wanted = False
-            path = self._fresh_path("png")
-            pixels = pygame.image.tobytes(frame, "BGRA")
-            size = frame.size
-            self._start(path, lambda: video.write_png(path, pixels, size, make_folder=True))
+        """Call once in each frame, with the part of it that screenshots and recordings show."""
+        if self._screenshot_wanted:
+            self._screenshot_wanted = False
+            self._save(frame)
         if self.recording:
             self.recording.offer(frame, seconds)
 
@@ -139,6 +158,12 @@ class Capture:
         for writer in self._writers.values():
             writer.join()
         return [message for message, _ in self._finished_messages()]
+
+    def _save(self, picture: pygame.Surface) -> None:
+        path = self._fresh_path("png")
+        pixels = pygame.image.tobytes(picture, "BGRA")
+        size = picture.size
+        self._start(path, lambda: video.write_png(path, pixels, size, make_folder=True))
 
     def _fresh_path(self, kind: str) -> Path:
         stem = time.strftime("flockyard-%Y-%m-%d-%H%M%S")

@@ -70,7 +70,7 @@ class App:
 
         # 4. The picture: first the world, then the interface over it.
         if self.shell.needs_drawing:
-            self._draw_world(seconds)
+            self.shell.draw_world(self.scene, self.timestep.blend, seconds)
             stopwatch.lap("draw")
             self.shell.draw_interface(seconds)
             stopwatch.lap("ui")
@@ -110,7 +110,3 @@ class App:
             return self._may_tick()
         self.scene.playback.paused = True  # the tick failed, and the next would fail in the same way
         return False
-
-    def _draw_world(self, seconds: float) -> None:
-        with self.shell.world_surface(seconds) as surface:
-            self.scene.draw(surface, self.timestep.blend)

@@ -20,11 +20,12 @@ TRAIL_TICKS = 30  # how long before a picture the view starts to note where the 
 
 
 class OffscreenRecorder:
-    """Draws a world as the window would, onto a surface of its own."""
+    """Draws a world as the window would for a picture, onto a surface of its own."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._view = view_for(simulation)
         self._surface = pygame.Surface(_frame_size(simulation), depth=32)
+        self._view.size = self._surface.size
         self._writers: list[video.VideoWriter] = []
 
     @contextlib.contextmanager
@@ -66,7 +67,8 @@ class OffscreenRecorder:
         video.write_png(path, self._frame(), self._surface.size)
 
     def _frame(self) -> bytes:
-        self._view.draw(self._surface, self._view.simulation.state)
+        with self._view.taking_picture():
+            self._view.draw(self._surface, self._view.simulation.state)
         return pygame.image.tobytes(self._surface, "BGRA")
 
 

@@ -1,13 +1,11 @@
 """The shell is what stays the same in every scene: the window, full screen, mute, and the capture keys."""
 
-import contextlib
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import pygame
 
-from game.app.capture import Capture
+from game.app.capture import Capture, in_4k
 from game.app.fade import Fade
 from game.app.window import open_window
 from game.compute import accelerator
@@ -80,16 +78,13 @@ class Shell:
             self._shown_numba_failure = accelerator.failure()
             self.ui.toast(str(self._shown_numba_failure), bad=True)
 
-    @contextlib.contextmanager
-    def world_surface(self, seconds: float) -> Iterator[pygame.Surface]:
-        """Yield the part of the screen to draw the world on. A capture of the world alone is taken afterwards."""
+    def draw_world(self, scene: Scene, blend: float, seconds: float) -> None:
+        """Draw the scene in its part of the screen, and then again for each picture of it that is wanted."""
         surface = self.screen.subsurface(self.ui.view)
-        world_only = not self._captures_interface
-        if world_only and self.capture.wants_picture:
-            self.ui.router.over_world = False  # for this frame, so that no tool's preview is in the picture
-        yield surface
-        if world_only:
+        scene.draw(surface, blend)
+        if not self._captures_interface:
             self.capture.take(surface, seconds)
+        self.capture.draw_pictures(lambda picture: scene.draw_picture(picture, blend))
 
     def draw_interface(self, seconds: float) -> None:
         """Draw everything that lies over the world: the controls, the fade and the recording indicator."""
@@ -115,7 +110,8 @@ class Shell:
     def _add_controls(self) -> None:
         """Add the keys and buttons that are the same in every scene."""
         self.ui.shell_actions = {
-            "picture": self.capture.take_picture,
+            "picture": self._take_picture,
+            "picture_in_4k": lambda: self.capture.take_picture(in_4k(self.ui.view.size)),
             "record": self._toggle_recording,
             "mute": self._toggle_mute,
             "full_screen": self._toggle_full_screen,
@@ -133,6 +129,12 @@ class Shell:
     def _captures_interface(self) -> bool:
         """Whether captures show the whole window. They always do in a menu or a gallery, which has no world to show."""
         return self.preferences.options.capture_interface or self.ui.frame.layout.board is not None
+
+    def _take_picture(self) -> None:
+        if self._captures_interface:
+            self.capture.take_screenshot()
+        else:
+            self.capture.take_picture(self.ui.view.size)
 
     def _toggle_recording(self) -> None:
         size = self.screen.size if self._captures_interface else self.ui.view.size

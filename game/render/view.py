@@ -1,13 +1,17 @@
 """What the 2D and the 3D view have in common, so that a scene, a thumbnail or a capture can drive either."""
 
+import contextlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import pygame
 
+from game.render.appearance import boid_colours
 from game.render.life.colour_scale import BY_HEADING, BY_PACE, BY_SPEED, draw_legend, scale_of
 from game.render.life.marks import LifeMarks, Spots
+from game.render.long_exposure import LongExposure, Viewpoint
 from game.render.outfit import Outfit
 from game.render.palette import ACCENT, TEXT, Colour, mix
 from game.render.raster.pixels import direct_surface, is_direct, make_opaque
@@ -24,6 +28,9 @@ from game.sim.simulation import Simulation
 Pixel = tuple[float, float]  # from the top left of the view
 
 LARGEST_POSE = 1e6
+LONGEST_TRAIL = 2.0  # seconds; as far as the slider goes before its end
+ENDLESS_TRAIL = 3.0  # the value of `Display.trail_length` that stands for a long exposure
+USUAL_TRAIL = 0.4  # seconds
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,14 @@ class Display(Settings):
     glow: bool = setting(True, "Let hot particles light the air round them.")
     hash_cells: bool = setting(False, "Show the cells through which boids find their neighbours.")
     seam: bool = setting(True, "In a world that wraps, mark its edges and dim the repeats beyond them.", only_in=2)
-    trail_length: float = setting(0.4, "How far back a trail reaches.", 0.1, 2, unit="s", curved=True)
+    trail_length: float = setting(
+        USUAL_TRAIL,
+        "How far back a trail reaches. The far end is a long exposure: trails build up until the camera moves.",
+        0.1,
+        ENDLESS_TRAIL,
+        unit="s",
+        curved=True,
+    )
     boid_size: float = setting(1.0, "How large boids are drawn.", 0.5, 3, curved=True)
 
     def __post_init__(self) -> None:
@@ -120,10 +134,12 @@ class View(ABC):
         self.scale = 1.0  # of the interface, for the sizes of labels, handles and outlines
         self.size = (984, 640)  # in pixels; each `draw` takes it from the surface
         self.following: int | None = None  # the id of the boid that the camera follows
+        self._editing_marks = True  # false while a picture is being taken
         self._blend = 1.0  # of the last frame drawn, so that a click finds a boid where it was seen
         self._life = LifeMarks()
         self._trails = Trails()
         self._outfit_trails = Trails()
+        self._exposure: LongExposure | None = None
         self._being_drawn: State | None = None
 
     @property
@@ -144,10 +160,29 @@ class View(ABC):
         self.size = surface.get_size()
         self._blend = blend
         self._being_drawn = state
+        if not self._editing_marks:
+            highlights = Highlights(markers=highlights.markers, pilots=False)
         try:
             self._draw_frame(surface, state, highlights)
         finally:
             self._being_drawn = None
+
+    @contextlib.contextmanager
+    def taking_picture(self, enlargement: float = 1.0) -> Iterator[None]:
+        """During the block, `draw` leaves out the editing marks: range rings, wires, seams, the selection and so on.
+
+        `enlargement` is how many times wider than the view the picture is. Lines and labels grow by as much.
+        """
+        size = self.size
+        scale = self.scale
+        self.scale = scale * enlargement
+        self._editing_marks = False
+        try:
+            yield
+        finally:
+            self.size = size
+            self.scale = scale
+            self._editing_marks = True
 
     def _draw_frame(self, surface: pygame.Surface, state: State, highlights: Highlights) -> None:
         canvas = surface.subsurface(surface.get_rect()) if is_direct(surface) else direct_surface(self.size)
@@ -172,10 +207,29 @@ class View(ABC):
     def _locate(self, points: Vectors) -> Spots:
         """Where some places in the world are on the screen, and a boid's radius in pixels at each."""
 
+    @abstractmethod
+    def _viewpoint(self) -> Viewpoint:
+        """The camera as it is now, described for a long exposure."""
+
+    def _draw_long_exposure(self, surface: pygame.Surface) -> None:
+        """If trails have no end, add this frame's light to them, and draw all that has built up."""
+        if not (self.display.trails and self.display.trail_length == ENDLESS_TRAIL):
+            self._exposure = None
+            return
+        self._exposure = self._exposure or LongExposure()
+        viewpoint = self._viewpoint()
+        colours, which = boid_colours(self._state, self.display.colour_by, self.colour_blind)
+        self._exposure.expose(self._state, viewpoint, colours, which)
+        self._exposure.draw(surface, viewpoint, exact=not self._editing_marks)
+
     def _trail_groups(self) -> list[TrailGroup]:
-        """The species with the usual trail, and then any that have the outfit's."""
+        """The species with the usual trail, and then any that have the outfit's.
+
+        In a long exposure the boids keep short trails too, which show where they are heading.
+        """
         worn = self.outfit.has_trail(self._state)
-        groups = [TrailGroup(~worn, self.display.trail_length, self._trails)]
+        seconds = self.display.trail_length
+        groups = [TrailGroup(~worn, USUAL_TRAIL if seconds == ENDLESS_TRAIL else seconds, self._trails)]
         if worn.any():
             groups.append(TrailGroup(worn, self.outfit.trail, self._outfit_trails))
         return groups

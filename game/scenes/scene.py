@@ -89,6 +89,10 @@ class Scene:
         """Paint all of `view`, `blend` of the way from the state before the last tick to the state after it."""
         view.fill(FIELD)
 
+    def draw_picture(self, picture: pygame.Surface, blend: float) -> None:
+        """Like `draw`, for a picture that is to be saved. It has the view's shape, but may be larger."""
+        self.draw(picture, blend)
+
     def point(self, pointer: Pointer) -> None:
         """The player did something to the world with the mouse."""
 

@@ -114,8 +114,9 @@ class ForcePainter(EntityPainter[Force]):
         phase = math.copysign(0.45, force.strength) * canvas.seconds_for(status) * bool(force.strength)
         for centre in canvas.camera.pixels_of(force.position, max(reach, 4 * core)):
             ink.glow(centre, 4 * core, colour, 0.35 * opacity)
-            ink.ring(centre, reach, scale, colour, 0.2 * opacity)
-            for ripple in range(RIPPLES):
+            if canvas.editing_marks:
+                ink.ring(centre, reach, scale, colour, 0.2 * opacity)
+            for ripple in range(RIPPLES if canvas.editing_marks else 0):
                 out = (ripple / RIPPLES - math.copysign(1, force.inward) * phase) % 1
                 radius = core + out * out * max(reach - core, 0)
                 brightness = 2.4 * out * (1 - out) * intensity * opacity
@@ -153,6 +154,7 @@ class ForcePainter(EntityPainter[Force]):
 class EmitterPainter(EntityPainter[Emitter]):
     """An emitter's disk is a ring in the colour of its particles, which is bold on the side that it sprays from."""
 
+    is_editing_mark = True
     outline_gap = 0
     ghost_on_top = True
 
@@ -186,8 +188,9 @@ class FanPainter(EntityPainter[Fan]):
         angle = math.radians(fan.direction)
         speed = 0.35 * math.sqrt(fan.strength)
         for centre in canvas.camera.pixels_of(fan.position, max(reach, 3 * hub)):
-            ink.ring(centre, reach, scale, FAN_COLOUR, 0.16 * opacity)
-            for gust in range(2 * GUST_ROWS if fan.strength else 0):
+            if canvas.editing_marks:
+                ink.ring(centre, reach, scale, FAN_COLOUR, 0.16 * opacity)
+            for gust in range(2 * GUST_ROWS if fan.strength and canvas.editing_marks else 0):
                 aside = (gust // 2 - GUST_ROWS // 2) / (GUST_ROWS / 2 + 0.3)
                 chord = math.sqrt(1 - aside * aside)
                 along = 2 * ((gust // 2 * GOLDEN_FRACTION + gust / 2 + speed * seconds) % 1) - 1
@@ -243,7 +246,7 @@ class PortalPainter(EntityPainter[Portal]):
         way = math.atan2(dy, dx)
         dots = min(int((apart - 2 * radius) / (DOT_SPACING * scale)), MOST_LINE_MARKS)
         for centre in canvas.camera.pixels_of(portal.position, apart):
-            for dot in range(1, dots):
+            for dot in range(1, dots if canvas.editing_marks else 0):
                 spot = toward(centre, way, radius + (apart - 2 * radius) * dot / dots)
                 ink.disc(spot, 1.2 * scale, colour, 0.4 * opacity)
         for opening, spin in ((portal.position, 1), (portal.exit, -1)):
@@ -393,7 +396,7 @@ def draw_entities(canvas: EntityCanvas, outlines: dict[int, Colour]) -> None:
     obstacles = state.working(Obstacle).items()
     canvas.add_solids([(each, outlines.get(id)) for id, each in obstacles if painter_of(each).is_solid])
     for id, entity in state.entities.items():
-        if id in open_doors:
+        if id in open_doors or (painter_of(entity).is_editing_mark and not canvas.editing_marks):
             continue
         status = _status_of(state, id)
         if id in outlines:

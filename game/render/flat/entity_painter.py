@@ -47,17 +47,25 @@ class EntityCanvas:
     """Collects the strokes, captions and icons of the entities in one frame.
 
     `scale` is the interface's pixels per point. Animations are timed by `seconds` of the world's time, so they stop
-    when the world is paused.
+    when the world is paused. Without `editing_marks`, painters leave out what only helps to build, such as range rings.
     """
 
     def __init__(
-        self, camera: Camera, state: State, scale: float, seconds: float, colour_blind: bool, outfit: Outfit
+        self,
+        camera: Camera,
+        state: State,
+        scale: float,
+        seconds: float,
+        colour_blind: bool,
+        outfit: Outfit,
+        editing_marks: bool = True,
     ) -> None:
         self.ink = Strokes()
         self.camera = camera
         self.state = state
         self.scale = scale
         self.seconds = seconds
+        self.editing_marks = editing_marks
         self.portals_drawn = 0  # each portal takes the next colour and letter
         self._colour_blind = colour_blind
         self._outfit = outfit
@@ -127,6 +135,8 @@ class EntityCanvas:
         self, entity: Entity, centre: Pixel, radius: float, opacity: float = 1.0, above: bool = False
     ) -> None:
         """Under a disc, or above it, draw a dot for each species that an entity names."""
+        if not self.editing_marks:
+            return
         colours = [self.species_colour(index) for index in self.species_of(entity)]
         y = centre[1] + (radius + 10 * self.scale) * (-1 if above else 1)
         add_dots(self.ink, colours, (centre[0], y), self.scale, opacity)
@@ -161,6 +171,7 @@ class EntityPainter(Generic[E]):
     """
 
     is_solid = False  # whether `EntityCanvas.add_solids` draws it, together with all the other solids
+    is_editing_mark = False  # whether all that it draws only marks a place, so that a picture leaves it out
     outline_gap = 4  # points between the entity and its outline, which must stand clear of a part's bright rim
     ghost_on_top = False  # whether its ghost covers the labels, and stays bright in the dimmed repeats of the world
 

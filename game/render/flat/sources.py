@@ -20,6 +20,8 @@ SENSOR_DASHES = 20
 class SensorPainter(EntityPainter[Sensor]):
     """A sensor is a dashed ring. Its caption, and the bold part of its rim, show how near it is to turning on."""
 
+    is_editing_mark = True
+
     def draw(self, canvas: EntityCanvas, sensor: Sensor, status: Status, opacity: float) -> None:
         ink = canvas.ink
         scale = canvas.scale

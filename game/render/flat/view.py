@@ -18,6 +18,7 @@ from game.render.flat.trails import draw_long_trails, draw_trails
 from game.render.flat.water import draw_water
 from game.render.flat.wires import draw_wires
 from game.render.life.marks import Spots
+from game.render.long_exposure import Lines, Viewpoint
 from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
 from game.render.raster.boids.bodies import Bodies, without_buried
@@ -156,7 +157,9 @@ class FlatView(View):
         return painter_of(entity).resize_handle(self._entity_canvas(self.camera), entity)
 
     def _entity_canvas(self, camera: Camera, seconds: float = 0.0) -> EntityCanvas:
-        return EntityCanvas(camera, self._state, self.scale, seconds, self.colour_blind, self.outfit)
+        return EntityCanvas(
+            camera, self._state, self.scale, seconds, self.colour_blind, self.outfit, self._editing_marks
+        )
 
     def _positions(self) -> Floats2:
         """The boids' positions between the last two ticks, as (2, n)."""
@@ -171,6 +174,16 @@ class FlatView(View):
         camera = self.camera
         spots = np.divide(self.size, 2) + camera.space.offset(camera.centre, points) * camera.scale
         return np.column_stack([spots, np.full(len(points), self._body(camera))])
+
+    def _viewpoint(self) -> Viewpoint:
+        camera = self.camera
+
+        def project(starts: Vectors, ends: Vectors) -> Lines:
+            moves = (ends - starts).T * camera.scale
+            rows, spots = camera.repeats_in_view(ends.T, float(np.abs(moves).max(initial=0)))
+            return Lines(rows, spots - moves[:, rows], spots)
+
+        return Viewpoint(self.pose, self.size, camera.scale, project)
 
     def _follow(self, positions: Floats2) -> None:
         state = self._state
@@ -197,6 +210,7 @@ class FlatView(View):
         colours, which = boid_colours(state, display.colour_by, self.colour_blind)
 
         self._layers.paint(surface, camera, state, self.scale)
+        self._draw_long_exposure(surface)
         if display.hash_cells:
             field.draw_hash_cells(surface, camera, state, highlights.boid)
         if highlights.grid > 0:
@@ -212,7 +226,8 @@ class FlatView(View):
         # Solids cover the particles, whose streaks reach back through whatever they have just bounced off.
         particles = draw_water(surface, camera, state, self._blend)
         self._particles.paint(surface, state, self._blend, camera.transform, display.glow, particles=particles)
-        draw_wires(canvas, highlights)
+        if self._editing_marks:
+            draw_wires(canvas, highlights)
         entities.draw_entities(canvas, highlights.outlines)
         if display.flashes:
             overlays.flashes(colours, which, now, self.calm)
@@ -221,11 +236,12 @@ class FlatView(View):
         if len(state.boids):
             self._draw_boids(surface, camera, positions, self._paints(colours, which))
 
-        overlays.rare_species(colours, which)
+        if self._editing_marks:
+            overlays.rare_species(colours, which)
         entities.draw_ghosts(canvas, highlights.all_ghosts, on_top=False)
         ink.paint(surface)
         canvas.draw_labels(surface)
-        if display.seam and state.space.wrapping:
+        if display.seam and self._editing_marks and state.space.wrapping:
             if self.following is None:  # a camera that crosses with its boid needs to see ahead
                 field.dim_repeats(surface, camera)
             field.draw_seams(surface, camera, self.scale)

@@ -23,7 +23,7 @@ WIDEST_NOZZLE = 0.12  # a wider emitter, such as a rain cloud, is only outlined
 RIPPLE_RINGS = 3
 
 
-def _emitter(projection: Projection, entity: Emitter, space: Space, seconds: float) -> list[Triangles]:
+def _emitter(projection: Projection, entity: Emitter, space: Space, seconds: float, marks: bool) -> list[Triangles]:
     """The disk that particles are born on, at its true tilt, on a small nozzle."""
     aim = np.array(entity.axes()[0], float)
     colour = rgb(entity.middle_colour)
@@ -31,10 +31,8 @@ def _emitter(projection: Projection, entity: Emitter, space: Space, seconds: flo
     centre = entity.position + np.array(UP) * 0.008 * min(space.size)  # clear of the triangles of the ground
     rim = circle(centre, aim, radius)
     if radius > WIDEST_NOZZLE:
-        return [
-            triangle_fan(rim, centre, packed(colour, 0.1), packed(colour, 0.0)),
-            path(projection, rim, packed(colour, 0.5)),
-        ]
+        tint = triangle_fan(rim, centre, packed(colour, 0.1), packed(colour, 0.0))
+        return [tint, path(projection, rim, packed(colour, 0.5))] if marks else []
     base = circle(centre - aim * 0.02, aim, 1.25 * radius)
     return [
         strip(PAPER, base, rim, packed(METAL), packed(mix(METAL, TEXT, 0.35))),
@@ -43,7 +41,7 @@ def _emitter(projection: Projection, entity: Emitter, space: Space, seconds: flo
     ]
 
 
-def _force(projection: Projection, entity: Force, space: Space, seconds: float) -> list[Triangles]:
+def _force(projection: Projection, entity: Force, space: Space, seconds: float, marks: bool) -> list[Triangles]:
     """A glowing core, with ripples that close in on a lure and spread from a scare, or the arms of a whirl."""
     draws_in = entity.inward * entity.strength > 0
     colour = VORTEX_COLOUR if entity.around else LURE_COLOUR if draws_in else SCARE_COLOUR
@@ -54,6 +52,8 @@ def _force(projection: Projection, entity: Force, space: Space, seconds: float) 
         triangle_fan(halo, centre, packed(colour, 0.0), packed(colour, 0.6)),
         triangle_fan(core, centre, packed(colour), packed(TEXT), PAPER),
     ]
+    if not marks:
+        return parts
     if entity.around:
         out = np.linspace(0.08, 1, 17)
         angle = np.sign(entity.strength * entity.around) * (3 * seconds - 4 * out) + np.arange(4)[:, None] * (np.pi / 2)
@@ -66,7 +66,7 @@ def _force(projection: Projection, entity: Force, space: Space, seconds: float) 
     return parts + drop_line(projection, entity.position, space, colour)
 
 
-def _nothing(projection: Projection, entity: Entity, space: Space, seconds: float) -> list[Triangles]:
+def _nothing(projection: Projection, entity: Entity, space: Space, seconds: float, marks: bool) -> list[Triangles]:
     """Rocks and walls stand still, so `terrain.rock` makes them once, as part of the scenery."""
     return []
 
@@ -95,7 +95,8 @@ def _wall_outline(projection: Projection, entity: Wall, colour: Colour, opacity:
 class PropPainter(NamedTuple):
     """How one kind of entity looks in 3D."""
 
-    draw: Callable[[Projection, Any, Space, float], list[Triangles]] = _nothing
+    # Its last two arguments are the time in seconds, and whether to draw the editing marks.
+    draw: Callable[[Projection, Any, Space, float, bool], list[Triangles]] = _nothing
     # What marks the entity as selected, under the cursor or about to be placed.
     outline: Callable[[Projection, Any, Colour, float], list[Triangles]] = _ball_outline
     order: int = 0  # higher numbers are drawn later, as translucent things should be

@@ -8,6 +8,7 @@ import pygame
 from game.render import text
 from game.render.appearance import boid_colours, species_colour
 from game.render.life.marks import Spots
+from game.render.long_exposure import Lines, Viewpoint
 from game.render.palette import ACCENT, TEXT, mix
 from game.render.particles import ParticlePainter
 from game.render.raster.level_of_detail import FOLDED_PLANE_LENGTH, LONG_TRAIL, PLANE_CROWD, TRAILLESS_SIZE
@@ -102,7 +103,19 @@ class TerrariumView(View):
             self._particles.paint(
                 surface, state, self._blend, transform, glow=self.display.glow, inverse_depth=inverse_depth
             )
+        self._draw_long_exposure(surface)
         self._annotate(surface, projection, poses, highlights)
+
+    def _viewpoint(self) -> Viewpoint:
+        projection = self.projection
+
+        def project(starts: Vectors, ends: Vectors) -> Lines:
+            first = projection.project(starts.T)
+            last = projection.project(ends.T)
+            rows = np.flatnonzero((first[2] > NEAR) & (last[2] > NEAR))
+            return Lines(rows, first[:2, rows].astype(np.float32), last[:2, rows].astype(np.float32))
+
+        return Viewpoint((*projection.eye, projection.yaw, projection.pitch), self.size, projection.focal, project)
 
     def _locate(self, points: Vectors) -> Spots:
         projection = self.projection
@@ -155,7 +168,7 @@ class TerrariumView(View):
         seconds = 0.0 if self.calm else (state.tick + self._blend) * DT
         in_order = sorted(state.entities.values(), key=lambda each: props.painter_of(each).order)
         groups = [
-            *(props.painter_of(each).draw(projection, each, space, seconds) for each in in_order),
+            *(props.painter_of(each).draw(projection, each, space, seconds, self._editing_marks) for each in in_order),
             *(props.marker(projection, each, space) for each in highlights.markers),
         ]
         for id, colour in highlights.outlines.items():
@@ -177,7 +190,7 @@ class TerrariumView(View):
             parts += grids.cells(projection, state, highlights.boid)
         if (seen := highlights.inspection) is not None:
             parts += inspector.senses(state, projection, poses, seen, state.boids.id[seen.row] == self.following)
-        if state.pilot_row is not None:
+        if state.pilot_row is not None and self._editing_marks:
             parts += inspector.piloting(state, projection, poses, state.pilot_row)
         return parts
 
@@ -186,14 +199,14 @@ class TerrariumView(View):
         state = self._state
         scale = self.scale
         ink = Strokes()
-        for force in state.forces:
+        for force in state.forces if self._editing_marks else ():
             if force.acts_on and (at := _pixel(projection, force.position)) is not None:
                 named = [k for k, each in enumerate(state.species) if each.name in force.acts_on]
                 colours = [species_colour(state.species, k, self.colour_blind) for k in named]
                 add_dots(ink, colours, (at[0], at[1] + 22 * scale), scale)
         selected = None if highlights.boid in (None, self.following) else highlights.boid
         for row in (None if selected is None else state.boids.row_of(selected), state.pilot_row):
-            if row is not None:
+            if row is not None and self._editing_marks:
                 inspector.ring_round(ink, projection, poses, row, TEXT, scale)
         if highlights.inspection is not None:
             inspector.steering(ink, state, projection, poses, highlights.inspection, scale)

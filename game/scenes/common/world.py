@@ -115,3 +115,7 @@ class WorldScene(Scene):
     def draw(self, view: pygame.Surface, blend: float) -> None:
         self.workspace.view.draw(view, self.state, blend, self.highlights())
         Hud(view, self.workspace.view).fuel()
+
+    def draw_picture(self, picture: pygame.Surface, blend: float) -> None:
+        with self.workspace.view.taking_picture(picture.width / self.ui.view.width):
+            self.draw(picture, blend)

@@ -1,4 +1,4 @@
-"""The Share tab: the world as text, as a file, as a level, and as tables."""
+"""The Share tab: the world as text, as a picture, as a file, as a level, and as tables."""
 
 import dataclasses
 import re
@@ -71,8 +71,13 @@ class ShareTab:
         export_chart = Button("Chart as CSV", self._export_chart, "What the chart has recorded")
         return [
             Heading("Send this world"),
-            Button("Copy as text", self.copy_as_text, "Put what you built on the clipboard", "copy"),
-            Text(as_printed("Paste it into a message. Your friend copies it, and presses Ctrl+V in Flockyard.")),
+            Row(
+                Button("Copy as text", self.copy_as_text, "Put what you built on the clipboard", "copy"),
+                Button(
+                    "4K picture", "picture_in_4k", "Save what is in view, large and with no editing marks", "camera"
+                ),
+            ),
+            Text(as_printed("Paste the text into a message. Your friend copies it, and presses Ctrl+V in Flockyard.")),
             Heading("As a file"),
             Row(
                 Button("Save", "save", "Write the world with its whole past, so that it can be rewound"),
