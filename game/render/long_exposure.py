@@ -25,7 +25,7 @@ from game.sim.base.units import DT, Indices, Vectors
 from game.sim.model.state import State
 
 FILM_PIXELS = 2_000_000  # as many as in full HD, whatever the window's size; a 4K picture enlarges them about twice
-LINE_LIGHT = 0.7  # the light that one boid leaves on each pixel of its path
+LINE_LIGHT = 3.0  # the light that one boid leaves on each pixel of its path
 MEAN_LIGHT = 0.22  # the sums are scaled down so that their mean is no more than this
 MOST_SAMPLES = 20_000  # points of light in one frame; beyond this they are spread more thinly, and each is brighter
 REFRESH_FRAMES = 24  # a change of brightness reaches every row of the film within this many frames
@@ -134,7 +134,7 @@ class LongExposure:
             film = self._film = _fitted(self._film, viewpoint)
             middle = np.array(viewpoint.size)[:, None] / 2
             zoom = film.scale / viewpoint.scale
-            lights = np.array(colours, np.float32)[which[rows[lines.rows]]] / 255
+            lights = np.array(colours, np.float32)[which[rows[lines.rows]]] / np.float32(255)
             film.add((lines.starts - middle) * zoom, (lines.ends - middle) * zoom, lights)
         self._state = state
         self._tick = state.tick

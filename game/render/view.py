@@ -28,8 +28,7 @@ from game.sim.simulation import Simulation
 Pixel = tuple[float, float]  # from the top left of the view
 
 LARGEST_POSE = 1e6
-LONGEST_TRAIL = 2.0  # seconds; as far as the slider goes before its end
-ENDLESS_TRAIL = 3.0  # the value of `Display.trail_length` that stands for a long exposure
+ENDLESS_TRAIL = 0  # the value of `Display.trail_length` that stands for a long exposure
 USUAL_TRAIL = 0.4  # seconds
 
 
@@ -49,11 +48,12 @@ class Display(Settings):
     seam: bool = setting(True, "In a world that wraps, mark its edges and dim the repeats beyond them.", only_in=2)
     trail_length: float = setting(
         USUAL_TRAIL,
-        "How far back a trail reaches. The far end is a long exposure: trails build up until the camera moves.",
-        0.1,
-        ENDLESS_TRAIL,
+        "How far back a trail reaches. No limit is a long exposure: trails build up until the camera moves.",
+        0,
+        2,
         unit="s",
         curved=True,
+        no_limit=ENDLESS_TRAIL,
     )
     boid_size: float = setting(1.0, "How large boids are drawn.", 0.5, 3, curved=True)
 

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -9,10 +10,16 @@ from PIL import Image, ImageSequence
 
 import game
 from game.app import capture
+from game.scenes.sandbox.scene import SandboxScene
 from game.scenes.scene import Scene
+from game.sim.editing.commands import AddBoids, Place
+from game.sim.entities import Lure
+from game.sim.simulation import Simulation
 from game.storage import video
+from game.storage.toml import scenarios
 from tests.commands import assert_refused, flockyard
 from tests.driver import Driver
+from tests.pictures import changed, distances
 
 ONE_BOID = """
 [species.red]
@@ -141,3 +148,67 @@ def test_a_folder_that_cannot_be_written_stops_the_recording_with_a_message(home
         while player.app.shell.capture.recording:
             player.send()
         assert "Cannot write" in player.toasts()[0]
+
+
+def sandbox(name, *entities, **settings):
+    simulation = Simulation(scenarios.load(name).tuned(settings))
+    for entity in entities:
+        simulation.do(Place(entity))
+    scene = SandboxScene(simulation)
+    scene.playback.paused = True
+    return scene
+
+
+def saved_picture(home):
+    """The only picture that was taken, which is then deleted."""
+    (path,) = (home / "captures").iterdir()
+    with Image.open(path) as picture:
+        pixels = np.asarray(picture).astype(int)
+    path.unlink()
+    return pixels
+
+
+@pytest.mark.parametrize(("name", "place"), [("empty", (0.7, 0.5)), ("terrarium", (0.7, 0.7, 0.6))])
+def test_a_picture_shows_a_lure_but_neither_its_range_nor_that_it_is_selected(home, name, place):
+    with Driver(sandbox(name, boids=0)) as player:
+        player.press("f12")
+    without = saved_picture(home)
+    with Driver(sandbox(name, Lure(place, radius=0.4), boids=0)) as player:
+        workspace = player.scene.workspace
+        workspace.selection.select(entity=max(workspace.state.entities))
+        player.press("f12")
+        middle = workspace.view.to_screen(place)
+    differences = changed(saved_picture(home), without)[:, ::-1]
+    assert 5 < distances(differences, middle).max() < 65
+
+
+@pytest.mark.parametrize("window", [(960, 600), (1280, 720)])
+def test_a_4k_picture_shows_what_the_view_shows(home, window):
+    with Driver(sandbox("empty"), size=window) as player:
+        view = player.scene.workspace.view
+        player.scene.simulation.do(AddBoids("red", np.array([(0.3, 0.7)], np.float32), np.zeros(1, np.float32)))
+        player.click(player.find("Share", nth=player.labels().count("Share") - 1).rect.center)
+        player.click("4K picture")
+        width, height = player.ui.view.size
+        assert view.size == (width, height)
+        x, y = view.to_screen((0.3, 0.7))
+    pixels = saved_picture(home)
+    assert pixels.shape[:2] == (2160, round(2160 * width / height))
+    assert red_spot(pixels) == pytest.approx((x / width, y / height), abs=0.005)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("window", [(1280, 720), (1920, 1080)])
+def test_ten_seconds_of_the_arena_as_a_gif_are_under_8_mb(home, window):
+    with Driver(SandboxScene(Simulation(scenarios.load("arena"))), size=window) as player:
+        player.app.shell.preferences.change("record_as", "gif")
+        player.press("f9")
+        recording = player.app.shell.capture.recording
+        for _ in range(199):
+            while recording._spare.empty():  # a skipped frame would make the file smaller
+                time.sleep(0.01)
+            player.frames(seconds=0.05)
+    (path,) = (home / "captures").iterdir()
+    with Image.open(path) as gif:
+        assert (gif.n_frames, gif.width) == (200, 800)
+    assert path.stat().st_size < 8_000_000

@@ -2,7 +2,7 @@
 
 from game.editing.tools import Workspace
 from game.render.life.colour_scale import BY_HEADING, BY_PACE, BY_SPEED, title_of
-from game.render.view import LONGEST_TRAIL, Display
+from game.render.view import Display
 from game.scenes.common.panel.species.page import applicable
 from game.scenes.common.relevance import colourings
 from game.sim.model.state import State
@@ -63,8 +63,6 @@ def _view_rows(workspace: Workspace) -> list[Control]:
         Heading("Colour by"),
         *choices(labels, chosen, lambda index: change("colour_by", ways[index]), tips, per_row),
         Heading("Show"),
-        *setting_rows(
-            shown, lambda name: getattr(view.display, name), change, endless_after={"trail_length": LONGEST_TRAIL}
-        ),
+        *setting_rows(shown, lambda name: getattr(view.display, name), change),
         defaults_button(settings, change),
     ]
