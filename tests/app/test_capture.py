@@ -187,7 +187,8 @@ def test_a_4k_picture_shows_what_the_view_shows(home, window):
     with Driver(sandbox("empty"), size=window) as player:
         view = player.scene.workspace.view
         player.scene.simulation.do(AddBoids("red", np.array([(0.3, 0.7)], np.float32), np.zeros(1, np.float32)))
-        player.click(player.find("Share", nth=player.labels().count("Share") - 1).rect.center)
+        player.send()
+        player.click("Share")
         player.click("4K picture")
         width, height = player.ui.view.size
         assert view.size == (width, height)

@@ -73,9 +73,7 @@ class ShareTab:
             Heading("Send this world"),
             Row(
                 Button("Copy as text", self.copy_as_text, "Put what you built on the clipboard", "copy"),
-                Button(
-                    "4K picture", "picture_in_4k", "Save what is in view, large and with no editing marks", "camera"
-                ),
+                Button("4K picture", self._take_4k_picture, "Save the view at 4K, without editing marks", "camera"),
             ),
             Text(as_printed("Paste the text into a message. Your friend copies it, and presses Ctrl+V in Flockyard.")),
             Heading("As a file"),
@@ -99,6 +97,9 @@ class ShareTab:
     def _stem(self) -> str:
         """The world's title, made into a file name that is valid on every system."""
         return re.sub(r'[<>:"/\\|?*]', " ", self._workspace.simulation.scenario.title)[:40].strip(" .~") or "World"
+
+    def _take_4k_picture(self) -> None:
+        self._ui().shell_actions["picture_in_4k"]()
 
     def _warn_of_omissions(self) -> None:
         if omitted := scenario_export.omissions(self._workspace.simulation):
