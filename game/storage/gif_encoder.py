@@ -6,7 +6,7 @@ Two things keep the file small:
 
 - A pixel that has not changed may be left transparent, so that the frame before shows through.
 - Most of the bytes go on the many rare shades at the edges of things that move. While the frames are too large, such
-  shades are replaced by commoner ones. Flat areas, and whatever stands still, keep their colours.
+  shades are replaced by commoner ones. Smooth areas, and whatever stands still, keep their colours.
 """
 
 import itertools
@@ -23,6 +23,7 @@ MAX_FRAME_DURATION = 655_350  # milliseconds: the longest that a GIF can show on
 BYTES_PER_SECOND = 720_000  # the aim, so that ten seconds stay under 8 MB
 PENALTY_STEP = 100.0  # how much the penalty rises after a frame of twice the size that is aimed for
 LARGEST_PENALTY = 450.0  # any more would spoil the picture, so a very busy world makes a larger file instead
+SMOOTH_STEP = 4  # levels of grey from one pixel to the next, in an area that counts as smooth
 TRANSPARENT = 255  # an index in the palette; the colours have the lower ones
 KEEP_FRAME = 1  # the "disposal method" that leaves a frame in place under the next
 
@@ -58,7 +59,7 @@ class FrameCompressor:
         palette = np.reshape(quantised.getpalette() or [], (-1, 3))
         own = np.asarray(quantised)
         merged = _merged_colours(palette, np.bincount(own.ravel(), minlength=len(palette)), self._penalty)
-        whole = np.where(still | _flat_areas(own), own, merged[own])
+        whole = np.where(still | _smooth_areas(picture), own, merged[own])
         changes = np.where(still & self._was_exact, np.uint8(TRANSPARENT), whole)
         frame = min((_frame_of(indices, palette, duration) for indices in (whole, changes)), key=len)
 
@@ -84,12 +85,13 @@ def _merged_colours(palette: NDArray[np.int64], counts: NDArray[np.intp], penalt
     return chosen.astype(np.uint8)
 
 
-def _flat_areas(indices: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Which pixels have the same colour as their four neighbours."""
-    around = np.pad(indices, 1, mode="edge")
-    flat: NDArray[np.bool_] = (indices == around[1:-1, :-2]) & (indices == around[1:-1, 2:])
-    flat &= (indices == around[:-2, 1:-1]) & (indices == around[2:, 1:-1])
-    return flat
+def _smooth_areas(picture: Image.Image) -> NDArray[np.bool_]:
+    """Which pixels are nearly as bright as each of their four neighbours."""
+    grey = np.asarray(picture.convert("L"), np.int16)
+    around = np.pad(grey, 1, mode="edge")
+    neighbours = around[1:-1, :-2], around[1:-1, 2:], around[:-2, 1:-1], around[2:, 1:-1]
+    smooth: NDArray[np.bool_] = np.all([np.abs(grey - each) <= SMOOTH_STEP for each in neighbours], axis=0)
+    return smooth
 
 
 def _frame_of(indices: NDArray[np.uint8], palette: NDArray[np.int64], duration: int) -> bytes:

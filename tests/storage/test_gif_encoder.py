@@ -31,7 +31,7 @@ def test_a_background_that_stands_still_is_stored_once_and_a_moving_thing_leaves
     assert size < 3 * round_trip(frames[:1])[1]
 
 
-def test_a_busy_picture_loses_rare_shades_but_not_its_flat_areas():
+def test_a_busy_picture_loses_rare_shades_but_not_its_smooth_areas():
     random = np.random.default_rng(0)
     frames = np.zeros((12, 400, 600, 3), np.uint8)
     faint = random.random(frames.shape[:3]) < 0.2
