@@ -123,8 +123,12 @@ class Capture:
         self._start(self.recording.path, self.recording.write)
 
     @property
+    def wants_picture(self) -> bool:
+        return self._screenshot_wanted or bool(self._pictures_wanted)
+
+    @property
     def is_busy(self) -> bool:
-        return self._screenshot_wanted or bool(self._pictures_wanted or self._writers)
+        return self.wants_picture or bool(self._writers)
 
     def draw_pictures(self, draw: Callable[[pygame.Surface], None]) -> None:
         """Call once in each frame. `draw` paints the world on a surface of any size."""
