@@ -35,7 +35,7 @@ def test_a_busy_picture_loses_rare_shades_but_not_its_smooth_areas():
     random = np.random.default_rng(0)
     frames = np.zeros((12, 400, 600, 3), np.uint8)
     faint = random.random(frames.shape[:3]) < 0.2
-    frames[faint] = 16 * random.integers(0, 2, (faint.sum(), 3))
+    frames[faint] = 16 * random.integers(0, 2, (faint.sum(), 3)) + (0, 16, 0)  # too bright to be smooth
     for number, frame in enumerate(frames):
         frame[100:140, 45 * number : 45 * number + 40] = (0, 16, 32)
     shown, size = round_trip(frames)
