@@ -137,6 +137,8 @@ class Goal(Settings, ABC):
         """Why the goal can no longer be met, or "" while it still can."""
         name = self.species
         gone = name and not (self.own(state).any() or unhatched(state, name) or others_can_become(state, name))
+        if gone and any(name in _next_species(each) for each in state.species):  # there may never have been any
+            return "None are left that could still reach the goal."
         return f"{name.capitalize()} died out." if gone else ""
 
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:

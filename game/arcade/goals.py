@@ -389,6 +389,17 @@ class TurnOn(Goal, kind="relay"):
         share = 0.0 if self.hold else _readiness(state, self.relay, {})
         return replace(progress, done=min(int(self.needed * share), self.needed - 1), since=state.tick)
 
+    def failure_reason(self, state: State) -> str:
+        """A drain never empties. So once it has turned on, an inverted wire from it keeps the relay off for good."""
+        relay = state.entities.get(self.relay)
+        if not isinstance(relay, Relay) or relay.needs != "all" or relay.delay or is_sending(state, self.relay):
+            return ""
+        for id in relay.inverted_wires:
+            drain = state.entities.get(id)
+            if isinstance(drain, Drain) and not drain.wired_from and is_sending(state, id):
+                return "Too much went down a drain that had to stay nearly empty."
+        return ""
+
     def zones(self, state: State, progress: Progress, origin: State) -> list[Zone]:
         """A ring round the relay. The drains and the sensors that feed it show their own counts."""
         relay = state.entities.get(self.relay)

@@ -65,3 +65,9 @@ def test_a_save_made_in_the_level_as_it_was_plays_on_and_rewinds(name):
     assert world.state_hash() == expected["hash_at_start"]
     world.step(60)
     assert world.state_hash() == expected["hash_30_ticks_later"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "cause"), [("two-basins", "down a drain"), ("poppy-field", "None are left")])
+def test_a_lost_puzzle_names_the_real_cause(name, cause):
+    assert cause in verdict_of(built(name)).reason

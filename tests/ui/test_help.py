@@ -51,5 +51,5 @@ def test_help_opens_with_things_to_try_and_one_click_shows_the_keys(words):
 def test_the_things_to_try_come_from_the_world(world, has, lacks):
     scenario = scenarios.load(world)
     hint, *ideas = things_to_try(Simulation(scenario, 1))
-    assert hint == scenario.hint and 2 <= len(ideas) <= 4
+    assert hint == scenario.hint and 2 <= len(ideas) <= 5
     assert has in " ".join(ideas) and lacks not in " ".join(ideas)

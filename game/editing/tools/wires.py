@@ -4,10 +4,12 @@ from game.arcade.players_build import pieces_of
 from game.editing.tools.tool import Drag, Tool
 from game.editing.workspace import Workspace
 from game.render.view import NO_HIGHLIGHTS, Highlights, Pixel
+from game.sim.entities import Relay
 from game.ui.input.pointer import Pointer
 
 NO_SOURCE = "A wire starts at a sensor, a drain, a clock, a button or a relay. Drag from one of those."
 NO_TARGET = "Let go over the thing that the wire should switch on and off."
+FIRST_WIRE = "The {} now works only while the {} is on. Click the wire to have it the other way round."
 
 
 def _source_at(workspace: Workspace, pixel: Pixel) -> int | None:
@@ -39,7 +41,14 @@ class _Wiring(Drag):
         elif (target := self._target(self._source, self._end)) is None:
             workspace.notify(NO_TARGET)
         elif target != self._source:
-            workspace.wiring.lay(self._source, target)
+            self._lay(self._source, target)
+
+    def _lay(self, source: int, target: int) -> None:
+        """A thing's first wire usually switches it off, which is a surprise, so that is explained."""
+        entities = self._workspace.state.entities
+        self._workspace.wiring.lay(source, target)
+        if not (entities[target].wired_from or isinstance(entities[target], Relay)):
+            self._workspace.notify(FIRST_WIRE.format(entities[target].kind_name, entities[source].kind_name))
 
     def _target(self, source: int, pixel: Pixel) -> int | None:
         """The thing at a pixel. Where things overlap, it is one that can take the wire."""

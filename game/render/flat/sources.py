@@ -78,7 +78,8 @@ class RelayPainter(EntityPainter[Relay]):
         scale = canvas.scale
         radius = canvas.radius_of(relay)
         colour = signal_colour(status.sending)
-        caption = f"{relay.mode} {relay.delay:.3g} s" if relay.delay else relay.mode
+        name = "relay" if relay.mode == "follow" else relay.mode
+        caption = f"{name} {relay.delay:.3g} s" if relay.delay else name
         lever = 0.0 if status.sending else -0.6  # radians
         for centre in canvas.camera.pixels_of(relay.position, radius + 50 * scale):
             ink.disc(centre, radius, _face_colour(status), opacity)

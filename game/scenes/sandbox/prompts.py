@@ -24,6 +24,7 @@ class Step(NamedTuple):
     words: str  # "{tool}" stands for the label on the tool's button
     is_possible: Callable[[State], bool]
     tool: str = ""  # the name of the tool that it needs
+    needs_motion: bool = False  # whether it shows nothing while the world is paused
 
 
 def _has_boids(state: State) -> bool:
@@ -35,7 +36,7 @@ def _has_things_to_lure(state: State) -> bool:
 
 
 STEPS = (
-    Step("lure", "Choose {tool}, then press and hold on the world", _has_things_to_lure, "Lure"),
+    Step("lure", "Choose {tool}, then press and hold on the world", _has_things_to_lure, "Lure", needs_motion=True),
     Step("emitter", "Choose {tool}, then click to place one", lambda state: True, "Emitter"),
     Step("paint", "Choose {tool}, then drag to paint some grass", lambda state: len(state.size) == 2, "Paint"),
     Step("inspect", "Choose {tool}, then click a boid to see why it turns", _has_boids, "Select"),
@@ -67,7 +68,7 @@ class Prompts:
         self._note_present()
         preferences.prompts_done |= newly_done
         prompt = self._next_prompt()
-        if newly_done and not prompt:
+        if newly_done and preferences.prompts_done >= _EVERY_STEP:
             scene.ui.toast(FINISHED)
         bar.prompt = None if scene.state.pilot else prompt  # in a flight, a click on Skip is meant as a boost
 
@@ -81,8 +82,10 @@ class Prompts:
         if not waiting:
             return None
         step = waiting[0]
-        progress = f"{len(done) + 1} of {len(done) + len(waiting)}"
-        return Prompt(progress, step.words.format(tool=labels.get(step.tool)), self._skip)
+        words = step.words.format(tool=labels.get(step.tool))
+        if step.needs_motion and self._scene.playback.paused:
+            words += ". Space plays"
+        return Prompt(f"{len(done) + 1} of {len(STEPS)}", words, self._skip)
 
     def _note_present(self) -> None:
         """Remember how things stand, so that the next frame can tell what is new."""

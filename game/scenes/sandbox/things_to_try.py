@@ -6,7 +6,7 @@ from game.sim.entities import Emitter
 from game.sim.model.state import State
 from game.sim.simulation import Simulation
 
-MOST_THINGS = 5
+MOST_THINGS = 6
 
 
 def things_to_try(simulation: Simulation) -> list[str]:
@@ -18,18 +18,16 @@ def _ideas_for(state: State) -> Iterator[str]:
     """The ideas that few worlds allow come first, and those that suit any world come last."""
     emitters = state.family(Emitter).values()
     has_boids = len(state.boids) > 0
+    has_wires = any(entity.wired_from for entity in state.entities.values())
+    has_water = any(emitter.liquid for emitter in emitters)
     is_flat = len(state.size) == 2
 
     if not (has_boids or state.entities or state.layers):
         yield "Anything can be made here. Spawn some boids, then press Space"
         yield "Make a species of your own: press Edit species, and add one"
-        if is_flat:
-            yield "Start a food chain: paint grass, then add a grazer and a hunter under Edit species"
-            yield "Fill a pool: draw a bowl with Wall, and put an Emitter of water above it"
-            yield "Build a machine from Parts: fans, gates, portals, sensors and wires"
-    if any(entity.wired_from for entity in state.entities.values()):
+    if has_wires:
         yield "Pause to see the wires. Right click one to cut it, and play on to see what stops"
-    if any(emitter.liquid for emitter in emitters):
+    if has_water:
         yield "Dam the water with Wall, or drop a Rock in its way"
     if state.layers:
         yield f"Paint more {state.layers[0].name} somewhere new, and watch what changes"
@@ -42,6 +40,13 @@ def _ideas_for(state: State) -> Iterator[str]:
         yield "Click an emitter with Select, and change its speed and its colours in the panel"
     if has_boids:
         yield "Press P to fly a boid yourself"
+    if is_flat and not state.layers:
+        yield "Start a food chain: under Edit species, add a grazer and a hunter"
+    if is_flat and not has_water:
+        yield "Fill a pool: draw a bowl with Wall, and put an Emitter of water above it"
+    if is_flat and not has_wires:
+        yield "Make a door: from Parts, place a Button, and drag a Wire from it to a wall"
+    if has_boids:
         yield "Hold Scare in the middle of a flock, and watch what it does when you let go"
     yield "Change anything, then drag the timeline back to see how it was before"
 

@@ -109,7 +109,9 @@ class Notes:
         elif owner.bottom + area.height + 60 < ui.area.bottom:
             area.midtop = owner.centerx, owner.bottom + 10
         else:
-            area.midbottom = owner.centerx, owner.top - 10
+            is_tool = any(element.control is each for each in self.frame.layout.tools)
+            options = TOOL_BAR + 4 if is_tool and self.frame.layout.tool_options else 0  # they lie above the tools
+            area.midbottom = owner.centerx, owner.top - 10 - options
         self._tip_panel = self._bubble(self.tip, area.clamp(ui.area.inflate(-8, -8)), "@tip", size)
 
     def _caption_in(self, owner: pygame.FRect) -> tuple[pygame.FRect, int] | None:

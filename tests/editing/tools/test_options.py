@@ -24,7 +24,7 @@ def with_emitter(play):
 
 
 def keep_as(game, name):
-    game.click("Keep as a kind")
+    game.click("Keep for later")
     game.type(name)
     game.press("enter")
 
@@ -51,7 +51,7 @@ def test_a_bad_name_is_refused_and_the_card_stays(play, name, cause):
     game = with_emitter(play)
     keep_as(game, name)
     assert cause in game.toasts()[-1]
-    assert (game.ui.dialog.title, KeptKinds().kinds) == ("Keep as a kind", {})
+    assert (game.ui.dialog.title, KeptKinds().kinds) == ("Keep for later", {})
 
 
 def test_a_kept_kind_is_replaced_only_after_a_question(play):

@@ -69,6 +69,7 @@ def test_a_drag_lays_a_wire_and_undo_takes_it_back(play, kind):
     game.drag(game.at(*SOURCE), game.at(*TARGET))
     assert wires(game) == {1: ((0,), ())}
     assert game.state.entities[0].position == SOURCE
+    assert game.toasts()[-1].startswith("The rock now works only while the ")
     assert game.scene.workspace.edits.done[-1].label == "wiring the rock"
     game.press("ctrl+z")
     assert not wires(game)
@@ -215,7 +216,7 @@ def test_a_kept_kind_has_no_wires(play):
     emitter = Emitter(TARGET, wires=(0,))
     game = built(play, Clock(SOURCE), emitter)
     game.click(game.at(*TARGET))
-    game.click("Keep as a kind")
+    game.click("Keep for later")
     game.type("tap")
     game.press("enter")
     assert game.state.entities[1] == dataclasses.replace(emitter, kind="tap")

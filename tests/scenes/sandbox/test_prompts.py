@@ -80,11 +80,21 @@ def test_a_prompt_takes_no_click_and_no_key(visit):
     assert "Presets" in game.labels() and prompt(game) == ""
 
 
-@pytest.mark.parametrize(("world", "values", "count"), [("terrarium", {"boids": 9}, 5), ("empty", {}, 3)])
-def test_a_world_leaves_out_what_cannot_be_done_in_it(visit, world, values, count):
-    game = visit(world, **values)
+@pytest.mark.parametrize(
+    ("world", "done", "words"), [("terrarium", {"lure", "emitter"}, "Select"), ("empty", set(), "Emitter")]
+)
+def test_a_world_leaves_out_what_cannot_be_done_in_it(visit, world, done, words):
+    game = visit(world)
+    game.scene.preferences.prompts_done |= done
     game.run(1)
-    assert prompt(game).startswith(f"1 of {count}:")
+    assert prompt(game).startswith(f"{len(done) + 1} of 6:") and words in prompt(game)
+
+
+def test_a_prompt_that_needs_motion_says_how_to_play(visit):
+    game = visit(boids=12)
+    assert prompt(game).endswith("Space plays")
+    game.press("space")
+    assert prompt(game).endswith("on the world")
 
 
 def test_a_reset_is_no_rewind(visit):

@@ -26,7 +26,7 @@ MARGIN = 16  # inside a card, and between two
 HEIGHT = 470  # of everything together
 INVITATION = "To take a seat, press W, an arrow key, or A on a gamepad"
 RULES = (
-    "Lead your flock into its prey. A catch scores if it is inside your ring, or made by a fling. "
+    "Lead your flock into its prey. A catch scores inside your ring, or when you fling your followers ahead. "
     f"Catching a pilot scores {PILOT_POINTS}. "
     f"A round lasts {ROUND // SECOND} seconds, and the first to win two takes the match."
 )

@@ -199,7 +199,7 @@ class SelectionPage:
             rows += self._species_rows(self._live(id, first))
         if isinstance(first, Emitter) and workspace.selection.single_id is not None:
             ask = functools.partial(self._ask_name, id, first)
-            keep = Button("Keep as a kind", ask, "Add it to the Emitter tool, in every world")
+            keep = Button("Keep for later", ask, "Add it to the Emitter tool, in every world")
             forget = [self._forget_button(first.kind)] if first.kind in workspace.kept_kinds.kinds else []
             rows.append(Row(keep, *forget))
         return rows
@@ -309,7 +309,7 @@ class SelectionPage:
         entry = TextField("Name", lambda: typed[0], functools.partial(typed.__setitem__, 0), on_enter=keep)
         about = Text("The Emitter tool will offer it in every world.", size=14, centred=True)
         buttons = Button("Keep", keep, selected=True), Button("Cancel", lambda: None, key="Esc")
-        card = Dialog("Keep as a kind", [about, entry], buttons, typing=True)
+        card = Dialog("Keep for later", [about, entry], buttons, typing=True)
         ui.open(card)
 
     def _keep(self, name: str, id: int, emitter: Emitter) -> None:
