@@ -201,7 +201,7 @@ class Interface:
         self.frame.close()
         self.frame = PanelFrame(self)
         self.frame.view = self.area
-        self.notes.frame = self.frame
+        self.notes.change_frame(self.frame)
         self.prompt_bar.prompt = None
         self.navigation.reset()
         self.devices.reset()

@@ -179,7 +179,8 @@ HATCHES = 'becomes = "grub", becomes_rate = 0.001'
 )
 def test_a_level_is_not_lost_while_others_can_become_the_missing_species(goal):
     assert lost_by(goal, HATCHES) == lost_by(goal, 'becomes_on = { mud = "grub" }') == ""
-    assert lost_by(goal, 'becomes = "grub", becomes_rate = 0').startswith("None are left")
+    reason = "Grub died out." if goal == SURVIVE else "None are left that could still reach the goal."
+    assert lost_by(goal, 'becomes = "grub", becomes_rate = 0') == reason
 
 
 def test_a_species_that_has_not_come_back_by_the_end_has_not_survived():

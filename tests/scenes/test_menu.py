@@ -167,3 +167,13 @@ def test_every_preset_has_a_card_with_a_picture_of_its_own(game, monkeypatch):
     assert len({pygame.image.tobytes(card.picture, "RGB") for card in cards}) == len(cards)
     game.click(cards[-1].label)
     assert game.scene.simulation.scenario.title == cards[-1].label
+
+
+def test_a_worlds_toast_does_not_follow_the_player_out_but_a_warning_does():
+    with Driver(MenuScene()) as game:
+        game.click("New world")
+        game.ui.toast("The disk is full.", bad=True)
+        game.frames(2)
+        assert len(game.toasts()) == 2
+        game.click("Menu")
+        assert game.toasts() == ["The disk is full."]

@@ -28,6 +28,7 @@ class PresetCard(ScenarioCard):
 
     def __init__(self, name: str, action: Action) -> None:
         super().__init__(scenarios.load(name), action)
+        self.tip = ""  # its description fits on the card
         self._thumbnail_path = asset("thumbnails", f"{name}.jpg")
 
     def picture_cost(self, colour_blind: bool) -> int:

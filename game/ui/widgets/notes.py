@@ -25,7 +25,8 @@ _PADDING = 9
 class Toast:
     message: str
     bad: bool
-    until: float  # on the interface's clock
+    since: float  # this and the next are times on the interface's clock
+    until: float
 
 
 class Notes:
@@ -49,7 +50,13 @@ class Notes:
             self.toasts[-1].until = until
             return
         others = [each for each in self.toasts if each.message != message]
-        self.toasts = [*others, Toast(message, bad, until)][-MOST_TOASTS:]
+        self.toasts = [*others, Toast(message, bad, self._ui.clock, until)][-MOST_TOASTS:]
+        self.build()
+
+    def change_frame(self, frame: PanelFrame) -> None:
+        """A new scene has begun. Warnings stay, and so does a toast that is about the change of scene itself."""
+        self.frame = frame
+        self.toasts = [each for each in self.toasts if each.bad or each.since == self._ui.clock]
         self.build()
 
     def clear(self) -> None:
