@@ -22,7 +22,6 @@ from numpy.typing import NDArray
 from game.api.arguments import checked_rules
 from game.api.progress import bar
 from game.api.world import World
-from game.compute import accelerator
 from game.sim.analysis import measures
 from game.sim.analysis.figures import DIGITS, figures
 from game.sim.analysis.history import first_extinction
@@ -354,7 +353,6 @@ def sweep(
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}.")
     trials = plan(experiment_on(what, settings, checked_rules(rules), measure), vary, seeds, ticks)
-    accelerator.prepare()  # once here, rather than in every worker at the same time
     rows: dict[int, ResultRow] = {}
     with bar(len(trials), "run", progress) as show, contextlib.ExitStack() as cleanup:
 

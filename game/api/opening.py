@@ -56,7 +56,7 @@ def load(path: PathLike, rules: Iterable[Rule] = ()) -> World:
     5
     """
     given = checked_rules(rules)
-    accelerator.prepare()
+    accelerator.prepare_on_demand()
     simulation, notice = saves.load(as_path(path), given)
     if notice:
         warnings.warn(notice, stacklevel=2)

@@ -162,7 +162,7 @@ class World:
         1.0
         """
         state = self.simulation.state
-        accelerator.prepare()
+        accelerator.prepare_on_demand()
         return figures(state) if species is None else species_figures(state, index_of(species, state.species))
 
     def history(self) -> dict[str, NDArray[Any]]:
@@ -178,7 +178,7 @@ class World:
         >>> world.history()["red"].tolist()  # at ticks 0, 1, 2 and 3
         [0, 0, 1, 1]
         """
-        accelerator.prepare()
+        accelerator.prepare_on_demand()
         return self.recorded.table(self.simulation)
 
     def picture(self, colour_by: str = "species") -> "Image":
@@ -189,7 +189,7 @@ class World:
         preflight.check(window=True)
         from game.app.offscreen import OffscreenRecorder  # imported late, so that the rest of the API needs no pygame
 
-        accelerator.prepare()
+        accelerator.prepare_on_demand()
         shown = self.simulation.fork()
         shown.state.boids.extra |= self._memories()
         recorder = OffscreenRecorder(shown)
@@ -209,7 +209,7 @@ class World:
         """
         count = worlds.check_ticks(ticks)
         simulation = self.simulation
-        accelerator.prepare()
+        accelerator.prepare_on_demand()
         simulation.step(0)  # finish any tick that was interrupted, before the history records it
         with bar(count, "tick", progress) as show:
             for done in range(count):
@@ -229,7 +229,7 @@ class World:
         >>> world.state_hash() == first_time
         True
         """
-        accelerator.prepare()
+        accelerator.prepare_on_demand()
         with contextlib.closing(self.simulation.seeking(tick)) as shares, bar(100, "%", progress) as show:
             for share in shares:
                 show(int(100 * share))

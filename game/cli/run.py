@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
     if notice:
         print(notice, file=sys.stderr)
     recorder = _recorder(simulation) if video_paths or arguments.png else None
-    accelerator.prepare()
+    accelerator.prepare_on_demand()
     with outputs, contextlib.ExitStack() as videos:
         for kind, path in video_paths.items():
             assert recorder

@@ -32,7 +32,7 @@ def main(names: list[str]) -> int:
     if unknown := [name for name in names if name not in levels]:
         print(f"There is no challenge {unknown[0]!r}. Allowed: {', '.join(levels)}.", file=sys.stderr)
         return 2
-    accelerator.prepare()
+    accelerator.prepare_on_demand()
     failed = False
     for name in names or levels:
         if replay := solve(levels[name]):

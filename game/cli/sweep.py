@@ -60,7 +60,6 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("A setting is given to --vary twice. List all its values in one, as in wander=0.5,1,2.")
     experiment = experiment_on(arguments.what, values_of(arguments.set), [each.read() for each in files])
     trials = plan(experiment, vary, arguments.seeds, arguments.ticks)
-    accelerator.prepare()  # fills the cache once, for all the workers
     finished: dict[int, ResultRow] = {}
     try:
         _run_all(trials, arguments.workers or _cores(), finished)
@@ -105,7 +104,7 @@ def _pool(workers: int) -> Iterator[Callable[[Trial], Future[ResultRow]]]:
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
     with _terminal_signals_blocked():
-        pool = ProcessPoolExecutor(workers, context, _start_worker, (accelerator.backend(),))
+        pool = ProcessPoolExecutor(workers, context, _start_worker)
     with pool:
         try:
             yield submit
@@ -125,12 +124,10 @@ def _terminal_signals_blocked() -> Iterator[None]:
         yield
 
 
-def _start_worker(backend: str) -> None:
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    if backend == "numba":  # if numba failed in the parent, the workers do not try it and report it again
-        accelerator.prepare()
-    accelerator.switch_to(accelerator.backend(), count=1)  # each core has a worker already
+    accelerator.prepare_on_demand(count=1)  # each core has a worker already
 
 
 def _work(trial: Trial) -> ResultRow:

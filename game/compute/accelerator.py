@@ -1,40 +1,38 @@
-"""Chooses the back end: numba wherever it works, and otherwise numpy."""
+"""Chooses the back end, which is numba wherever it works and otherwise numpy, and when the kernels are compiled.
+
+Both back ends give exactly the same runs, so the game can change over at any moment, one kernel at a time.
+
+    prepare_in_background   the window: it never waits, and in the end has every kernel
+    prepare_on_demand       scripts and commands: they load the kernels that are cached, and never wait for the others
+    prepare                 benchmarks: they wait for every kernel
+
+Only the first of these calls counts.
+"""
 
 import atexit
 import contextlib
-import importlib
 import importlib.util
 import logging
 import os
-import subprocess
 import sys
-import threading
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from game.compute import cache, compiler, threads
-from game.compute.processes import start_in_background
+from game.compute.background import Backlog, CompilerFailed, Kernel
 from game.sim.base import kernels
 from game.sim.base.errors import InputError, unknown
 
 BACKENDS = ("numba", "numpy")
 MOST_THREADS = 8
-_FILL_CACHE = """
-import sys
-sys.path.insert(0, sys.argv[1])
-from game.compute import accelerator
-accelerator.fill_cache(*sys.argv[2:])
-"""
 
 _chosen = False
 _failure: str | None = None
-_exiting = threading.Event()
 
 
 def backend() -> str:
-    """The name of the back end that is in use now."""
+    """The name of the back end that has been chosen. With numba, some kernels may not be ready yet."""
     return "numba" if kernels.fast() else "numpy"
 
 
@@ -69,58 +67,35 @@ def keep_freed_memory() -> None:
 
 
 def prepare() -> None:
-    """Compile now, so that no tick pays for it. Only the first call to this or `prepare_in_background` counts."""
+    """Compile every kernel now, so that no tick pays for it."""
     global _chosen
     if not _chosen and wanted() == "numba":
         with _falling_back_on_numpy(refuse=_forced() == "numba"):
-            _announce_compiling()
+            _announce_compiling(kernels.KERNELS)
             switch_to("numba")
+    _chosen = True
+
+
+def prepare_on_demand(count: int | None = None) -> None:
+    """Get each kernel when it is first wanted, to run on `count` threads. Until it is ready, numpy does its work.
+
+    If `FLOCKYARD_BACKEND` asks for numba, wait for the kernel instead.
+    """
+    global _chosen
+    if not _chosen and wanted() == "numba":
+        _use_kernels(_compile_now if _forced() else _load_or_ask_for, count)
     _chosen = True
 
 
 def prepare_in_background() -> None:
-    """Run on numpy while another process compiles, and then switch to numba. Both give exactly the same results.
-
-    The kernels that are compiled are those that have been imported by now.
-    """
-    global _chosen
+    """Have a thread get every kernel that has been imported by now, beginning with those that are wanted."""
+    global _chosen, _backlog
     _chosen = True
-    if wanted() == "numpy" or _failure or all(each.compiled for each in kernels.KERNELS):
-        return
-    kernels.use(None)
-    modules = sorted({each.source.__module__ for each in kernels.KERNELS} - {"__main__"})
-    with _falling_back_on_numpy():
-        # -P keeps the current folder off the path, where a random.py would be taken for Python's own.
-        command = [sys.executable, "-P", "-c", _FILL_CACHE, str(Path(__file__).parents[2]), str(cache.folder())]
-        child = start_in_background(
-            [*command, *modules], subprocess.DEVNULL, subprocess.DEVNULL, stderr=subprocess.PIPE
-        )
-        atexit.register(child.kill)
-        atexit.register(_exiting.set)  # this runs first, so that the kill is not reported as a failure
-        threading.Thread(target=_switch_after, args=[child], daemon=True).start()
-
-
-def _switch_after(child: "subprocess.Popen[bytes]") -> None:
-    """Wait for the compiling process to end, and then switch to numba if it succeeded."""
-    last_error = child.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
-    if _exiting.is_set():
-        return
-    if child.returncode:
-        _give_up(last_error or f"the compiler ended with code {child.returncode}")
-    else:
-        with _falling_back_on_numpy():
-            switch_to("numba")
-
-
-def fill_cache(folder: str, *modules: str) -> None:
-    """Compile the kernels of these modules into `folder`. This is the whole job of the background process."""
-    cache.use(Path(folder))
-    try:
-        for module in modules:
-            importlib.import_module(module)
-        _compile_all()
-    except Exception as error:
-        sys.exit(_summary(error))
+    if wanted() == "numba" and not _failure:
+        _backlog.close()
+        _backlog = Backlog(_compile_and_load)
+        _use_kernels(_backlog.ask_for)
+        _backlog.ask_for([each for each in kernels.KERNELS if not each.compiled], urgent=False)
 
 
 def switch_to(name: str, count: int | None = None) -> None:
@@ -129,29 +104,75 @@ def switch_to(name: str, count: int | None = None) -> None:
     if name == "numpy":
         kernels.use(None)
     else:
-        _compile_all()
-        count = count or min(compiler.cores(), MOST_THREADS)
-        kernels.use(kernels.Engine(compiler.compiled, _catch_up, threads.share, threads.begin, count))
+        _compile(kernels.KERNELS)
+        _use_kernels(_compile_now, count)
     _chosen = True
 
 
-def _compile_all() -> None:
-    if waiting := [each for each in kernels.KERNELS if not each.compiled]:
+def _use_kernels(request: Callable[[list[Kernel]], None], count: int | None = None) -> None:
+    def thread_count() -> int:
+        return count or min(compiler.cores(), MOST_THREADS)
+
+    kernels.use(kernels.Engine(compiler.compiled, request, threads.share, threads.begin, thread_count))
+
+
+def _compile(wanted: list[Kernel]) -> None:
+    if waiting := [each for each in wanted if not each.compiled]:
         for each in waiting:
             each.compiled = compiler.compiled(each.source)
         cache.prune()
 
 
-def _catch_up() -> None:
-    """Compile the kernels that have been imported since the switch to numba."""
+def _compile_now(wanted: list[Kernel]) -> None:
     with _falling_back_on_numpy(refuse=_forced() == "numba"):
-        _announce_compiling()
-        _compile_all()
+        _announce_compiling(wanted)
+        _compile(wanted)
 
 
-def _announce_compiling() -> None:
+def _load_or_ask_for(wanted: list[Kernel]) -> None:
+    """Load each kernel that is in the cache, and ask for the others to be put there.
+
+    The script's own thread does the loading. If another thread were inside numba when the script forks, as
+    `multiprocessing` does, the new process would wait for ever for numba's lock.
+    """
+    with _falling_back_on_numpy():
+        for each in wanted:
+            if each in _compiled_elsewhere or (each not in _backlog and compiler.is_cached(each.source)):
+                each.compiled = compiler.compiled(each.source)
+            else:
+                _backlog.ask_for([each])
+
+
+def _compile_only(kernel: Kernel) -> None:
+    with _falling_back_on_numpy():
+        if _backlog.compile_elsewhere(kernel):
+            _compiled_elsewhere.add(kernel)
+
+
+def _compile_and_load(kernel: Kernel) -> None:
+    with _falling_back_on_numpy():
+        if compiler.is_cached(kernel.source) or _backlog.compile_elsewhere(kernel):
+            kernel.compiled = compiler.compiled(kernel.source)
+
+
+def _start_afresh() -> None:
+    """A forked process has no copy of the backlog's thread, and must leave the parent's compiler alone."""
+    global _backlog
+    atexit.unregister(_backlog.close)
+    _inherited.append(_backlog)  # kept, because discarding it would warn of a process that is still running
+    _backlog = Backlog(_compile_only)
+
+
+_backlog = Backlog(_compile_only)
+_compiled_elsewhere: set[Kernel] = set()
+_inherited: list[Backlog] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_afresh)
+
+
+def _announce_compiling(wanted: list[Kernel]) -> None:
     """Say that kernels are being compiled, but only on a terminal, and only if some are not in the cache."""
-    waiting = (each.source for each in kernels.KERNELS if not each.compiled)
+    waiting = (each.source for each in wanted if not each.compiled)
     if sys.stderr and sys.stderr.isatty() and not all(map(compiler.is_cached, waiting)):
         print("Compiling the fast routines. This can take up to a minute, and is done only once.", file=sys.stderr)
 
@@ -166,19 +187,16 @@ def _falling_back_on_numpy(refuse: bool = False) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        reason = str(error) if isinstance(error, CompilerFailed) else compiler.summary(error)
         if refuse:
-            raise InputError(f"FLOCKYARD_BACKEND is numba, but numba fails ({_summary(error)}).") from error
-        _give_up(_summary(error))
+            raise InputError(f"FLOCKYARD_BACKEND is numba, but numba fails ({reason}).") from error
+        _give_up(reason)
 
 
 def _give_up(reason: str) -> None:
     global _failure
     kernels.use(None)
+    _backlog.stop()
     if _failure is None:
         _failure = f"numba failed ({reason}). Flockyard carries on with numpy, which is slower but gives the same runs."
         logging.getLogger("flockyard").warning(_failure)
-
-
-def _summary(error: Exception) -> str:
-    first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line[:200]}"

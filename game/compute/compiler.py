@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 import os
 import shutil
 import sys
@@ -21,7 +22,8 @@ Function = Callable[..., Any]
 
 _SCALARS = {int: "int64", float: "float64", bool: "boolean", np.float32: "float32"}
 _KERNEL_OPTIONS = {"nogil": True, "error_model": "numpy"}
-# Without _nrt=False, every array passed to a formula is reference-counted on every call.
+# Without _nrt=False, every array passed to a formula is reference-counted on every call. That option and `magic_tuple`
+# are private to numba, so tests/compute/test_cache.py checks that they still do their jobs.
 _FORMULA_OPTIONS = {"forceinline": True, "error_model": "numpy", "_nrt": False}
 _SCALAR_FORMS: dict[Function, Function] = {
     kernels.select: lambda condition, yes, no: yes if condition else no,
@@ -31,10 +33,11 @@ _NUMBA_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEB
 
 _lock = threading.RLock()
 _registered: set[Function] = set()
+_has_reported = False
 
 
 def compiled(source: Function) -> Function:
-    """Compile a kernel, or load it from the cache. If the cache is damaged or read-only, compile without it."""
+    """Compile a kernel, or load it from the cache. A damaged entry of the cache is made again."""
     hints = typing.get_type_hints(source, include_extras=True)
     with _lock:
         numba = _numba()
@@ -46,19 +49,38 @@ def compiled(source: Function) -> Function:
         usual = numba.config.CACHE_LOCATOR_CLASSES
         numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.CacheLocator"
         try:
-            return jit(cache=True)(source)
-        except Exception:
-            with contextlib.suppress(OSError):
-                shutil.rmtree(_entry(source))
-            return jit()(source)
+            with contextlib.suppress(Exception):
+                return jit(cache=True)(source)
+            shutil.rmtree(_entry(source), ignore_errors=True)
+            try:
+                return jit(cache=True)(source)
+            except Exception as error:
+                uncached = jit()(source)  # if the fault is the kernel's, this raises it
+                _report_broken_cache(error)
+                return uncached
         finally:
             numba.config.CACHE_LOCATOR_CLASSES = usual
 
 
 def is_cached(source: Function) -> bool:
-    return any(_entry(source).glob("*.nbc"))
+    """The first test is a quick one, which saves importing numba while the cache is empty."""
+    return any(cache.folder().glob(f"{source.__name__}-*")) and any(_entry(source).glob("*.nbc"))
 
 
+def summary(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line[:200]}"
+
+
+def _report_broken_cache(error: Exception) -> None:
+    global _has_reported
+    if not _has_reported:
+        _has_reported = True
+        message = f"The cache in {cache.folder()} does not work ({summary(error)}), so every start has to compile."
+        logging.getLogger("flockyard").warning(message)
+
+
+@functools.cache
 def cores() -> int:
     """The number of cores that this process may use, unless `NUMBA_NUM_THREADS` gives another number."""
     return int(_numba().config.NUMBA_NUM_THREADS)

@@ -83,7 +83,7 @@ class ParticlePainter:
         styles = self._styles[1]
         depth = NO_DEPTH if inverse_depth is None else inverse_depth
         transform = transform._replace(lag=np.float32((1 - blend) * DT))
-        if kernels.fast():
+        if kernels.fast_in("game.render.raster.particles"):
             _paint_with_kernel(surface, state, particles, transform, styles, depth, glow)
         else:
             _paint_with_pygame(surface, particles.live, transform, styles, depth)

@@ -62,7 +62,7 @@ class Strokes:
         self._strokes = []
         if not strokes:
             return
-        if kernels.fast():
+        if kernels.fast(paint_strokes):
             table = np.fromiter(itertools.chain.from_iterable(stroke for stroke, _, _ in strokes), np.float64)
             paints = np.array([pack(colour, min(max(opacity, 0), 1)) for _, colour, opacity in strokes], np.uint32)
             paint_strokes.split(

@@ -1,14 +1,20 @@
 """Choosing a back end, and falling back on numpy."""
 
+import contextlib
 import os
+import socket
 import subprocess
 import sys
+import threading
 import time
 
+import pygame
 import pytest
 
 import game
-from game.compute import accelerator
+from game.compute import accelerator, compiler
+from game.compute.background import Backlog
+from game.render.views import view_for
 from game.sim.base import kernels
 from game.sim.base.errors import InputError
 from tests.commands import ROOT
@@ -19,10 +25,19 @@ ONE_KERNEL = "from game.sim.base.kernels import kernel\n@kernel\ndef good(x: int
 IN_BACKGROUND = """
 import threading
 from game.compute import accelerator
+from game.sim.base import kernels
 accelerator.prepare_in_background()
 for thread in set(threading.enumerate()) - {threading.current_thread()}:
     thread.join()
-print(accelerator.backend())
+print("numba" if kernels.fast(*kernels.KERNELS) else "numpy")
+"""
+UNTIL_SETTLED = """
+import time, game, {0}
+from game.compute import accelerator
+from game.sim.base import kernels
+game.create("empty").step(0)
+while not (kernels.fast({0}.{1}) or accelerator.failure()):
+    time.sleep(0.01)
 """
 PLAYING = """
 import game
@@ -63,8 +78,12 @@ def test_without_numba_the_game_falls_back_unless_it_was_forced(monkeypatch):
     ("script", "files", "reason"),
     [
         (PLAYING, {"llvmlite.py": LOADING}, "libllvmlite is damaged"),
-        (f"import bad\n{PLAYING}", {"bad.py": BAD_KERNEL}, "TypingError"),
-        (f"import game; game.create('arena').step(); import bad\n{PLAYING}", {"bad.py": BAD_KERNEL}, "TypingError"),
+        (UNTIL_SETTLED.format("bad", "bad") + PLAYING, {"bad.py": BAD_KERNEL}, "TypingError"),
+        (
+            f"import game; game.create('arena').step()\n{UNTIL_SETTLED.format('bad', 'bad')}{PLAYING}",
+            {"bad.py": BAD_KERNEL},
+            "TypingError",
+        ),
     ],
     ids=["loading", "compiling", "compiling a late import"],
 )
@@ -114,12 +133,101 @@ def test_the_window_has_imported_every_kernel_before_it_starts_so_none_is_compil
 
 
 @pytest.mark.slow
-def test_the_window_starts_on_numpy_and_changes_over_when_the_kernels_are_ready(needs_numba, monkeypatch):
+def test_the_window_starts_on_numpy_and_changes_over_when_a_kernel_is_ready(needs_numba, monkeypatch):
     monkeypatch.setenv("FLOCKYARD_BACKEND", "numba")
-    monkeypatch.setattr(kernels.KERNELS[0], "compiled", None)
-    accelerator.prepare_in_background()
-    assert accelerator.backend() == "numpy"
+    first = kernels.KERNELS[0]
+    monkeypatch.setattr(first, "compiled", None)
+    with compiler._lock:  # so that the other thread cannot be quicker than this one
+        accelerator.prepare_in_background()
+        assert not kernels.fast(first)
     patience = time.monotonic() + 400  # only a failing test waits this long
-    while accelerator.backend() == "numpy" and time.monotonic() < patience:
+    while not kernels.fast(*kernels.KERNELS) and time.monotonic() < patience:
         time.sleep(0.05)
-    assert accelerator.backend() == "numba" and all(each.compiled for each in kernels.KERNELS)
+    assert all(each.compiled for each in kernels.KERNELS)
+
+
+def test_the_kernels_that_were_asked_for_lately_come_first():
+    begun, may_go_on, order = threading.Event(), threading.Event(), []
+
+    def deal_with(kernel):
+        order.append(kernel)
+        begun.set()
+        may_go_on.wait()
+
+    backlog = Backlog(deal_with)
+    backlog.ask_for("abcd", urgent=False)
+    begun.wait()
+    backlog.ask_for("dac")
+    thread = backlog._thread
+    may_go_on.set()
+    thread.join()
+    assert order == list("adcb")
+
+
+@pytest.mark.slow
+def test_with_an_empty_cache_a_short_script_waits_for_nothing_and_gives_the_same_run(needs_numba, tmp_path):
+    script = f"{PLAYING}world.picture(); import sys; print('numba' in sys.modules)"
+    world = game.create("arena", boids=60)
+    world.step(3)
+    done = run_script(tmp_path, script, {}, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+    assert (done.stdout.split()[-2:], done.stderr) == ([world.state_hash(), "False"], "")
+
+
+@pytest.mark.slow
+def test_a_long_script_changes_over_and_the_next_one_has_the_kernel_at_once(needs_numba, tmp_path):
+    start = "import game, one; from game.sim.base import kernels; game.create('empty').step(0)\n"
+    script = f"{start}print(kernels.fast(one.good))\n{UNTIL_SETTLED.format('one', 'good')}print(one.good(7))"
+    cache = str(tmp_path / "cache")
+    runs = [run_script(tmp_path, script, {"one.py": ONE_KERNEL}, NUMBA_CACHE_DIR=cache) for _ in range(2)]
+    assert [(done.stdout.split(), done.stderr) for done in runs] == [(["False", "7"], ""), (["True", "7"], "")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["sys.exit()", "os._exit(0)"])
+def test_no_compiler_outlives_a_script(needs_numba, tmp_path, ending):
+    """The compiler is made to hang while it imports a module. It holds a socket open, which closes when it ends."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        hanging = f"""{ONE_KERNEL}
+import pathlib, socket, sys, time
+if sys.argv[0] == "-c":
+    held = socket.create_connection({server.getsockname()})
+    pathlib.Path({str(tmp_path / "begun")!r}).touch()
+    time.sleep(400)
+"""
+        script = f"""
+import os, sys, time, game, one
+from game.sim.base import kernels
+game.create("empty").step(0)
+while not (kernels.fast(one.good) or os.path.exists({str(tmp_path / "begun")!r})):
+    time.sleep(0.01)
+{ending}
+"""
+        done = run_script(tmp_path, script, {"one.py": hanging}, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        assert (done.returncode, done.stderr) == (0, "")
+        with server.accept()[0] as held, contextlib.suppress(ConnectionResetError):
+            held.settimeout(100)
+            assert held.recv(1) == b""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["arena", "particles", "terrarium", "meadow", "ants", "waterworks", "cells"])
+def test_no_kernel_is_called_before_it_has_been_asked_for(needs_numba, monkeypatch, name):
+    """One that was would be compiled on the spot, and the window would freeze. Each is withheld in turn."""
+
+    def refuse(source):
+        raise AssertionError(f"{source.__name__} was not asked for")
+
+    world = game.create(name, **({"boids": 300} if name == "cells" else {}))
+    world.step(40)
+    view = view_for(world.simulation)
+    surface = pygame.Surface((320, 200), depth=32)
+    accelerator.switch_to("numba")
+    kernels.use(kernels._engine._replace(compile=refuse, request=lambda wanted: None))
+    for withheld in kernels.KERNELS:
+        with monkeypatch.context() as patch:
+            patch.setattr(withheld, "compiled", None)
+            world.step()
+            view.draw(surface, world.simulation.state)
+    twin = game.create(name, **({"boids": 300} if name == "cells" else {}))
+    twin.step(world.tick)
+    assert twin.state_hash() == world.state_hash()

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 
+import numpy as np
 import pytest
 
 from game.compute import cache, compiler
@@ -118,7 +119,30 @@ def test_a_damaged_entry_is_survived_and_then_replaced(ask, files):
     ask()
     (file,) = cache.folder().rglob(files)
     file.write_bytes(file.read_bytes()[:9])
-    assert [ask(), ask(), ask()] == [(36, False), (36, False), (36, True)]
+    assert [ask(), ask()] == [(36, False), (36, True)]
+
+
+@pytest.mark.slow
+def test_a_cache_that_does_not_work_is_reported_once(ask, monkeypatch, caplog):
+    def fail(*_):
+        raise AttributeError("numba has changed")
+
+    monkeypatch.setattr(compiler.CacheLocator, "get_source_stamp", fail)
+    monkeypatch.setattr(compiler, "_has_reported", False)
+    assert [ask(), ask()] == [(36, False)] * 2
+    assert ["numba has changed" in each.message for each in caplog.records] == [True]
+
+
+@pytest.mark.slow
+def test_the_private_parts_of_numba_that_we_use_still_do_their_jobs(needs_numba):
+    """`_nrt=False` turns reference counting off, and with it the making of arrays. `magic_tuple` names the processor."""
+    import llvmlite.binding
+    import numba
+
+    assert numba.njit(lambda: len(np.zeros(3)))() == 3
+    with pytest.raises(Exception, match="NRT"):
+        numba.njit(**compiler._FORMULA_OPTIONS)(lambda: len(np.zeros(3)))()
+    assert llvmlite.binding.get_host_cpu_name() in compiler._circumstances()[1]
 
 
 @pytest.mark.slow

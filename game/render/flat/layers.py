@@ -57,7 +57,7 @@ class LayerPainter:
         self._smooth = {layer.name: self._smooth.get(layer.name) or SmoothPaint() for layer in state.layers}
         if not state.layers:
             field.draw_backdrop(surface, camera, scale)
-        elif kernels.fast():
+        elif kernels.fast(paint_coats):
             _draw_with_kernel(surface, camera, self._coats(state), scale)
         else:
             field.draw_backdrop(surface, camera, scale)

@@ -5,7 +5,7 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.flat.camera import Camera
-from game.render.raster.boids.bodies import Bodies
+from game.render.raster.boids.bodies import Bodies, can_use_kernels
 from game.render.raster.boids.strips import parts_for_strips, strips_of
 from game.render.raster.boids.trails import (
     HEAD_COVER,
@@ -50,14 +50,15 @@ def draw_trails(
     length = trails.length - (1 - blend)
     if length <= 0 or not len(bodies.rows):
         return
+    fast = can_use_kernels()
     crowded = len(bodies.rows) > SORTED_CROWD
-    if kernels.fast() and not crowded:
+    if fast and not crowded:
         area = len(bodies.rows) * reach * (1 + head_width(bodies.radius))
         share = min(TRAIL_OVERDRAW * camera.viewport.width * camera.viewport.height / max(area, 1), 1)
         length = length * share
         reach = reach * share
     slots, fades = _samples(trails, blend, length)
-    if not kernels.fast():
+    if not fast:
         chosen = _spaced(len(slots) - 1, NUMPY_TRAIL_SEGMENTS)
         corners = _corners(camera, bodies, positions, trails, slots[chosen])
         _draw_with_numpy(surface, corners, bodies.paints[bodies.rows], fades[chosen], reach, NUMPY_TRAIL_PIXELS)
@@ -86,7 +87,8 @@ def draw_long_trails(
     length = trails.length - (1 - blend)
     if length <= 0:
         return
-    budget = LONG_TRAIL_PIXELS if kernels.fast() else NUMPY_LONG_TRAIL_PIXELS
+    fast = can_use_kernels()
+    budget = LONG_TRAIL_PIXELS if fast else NUMPY_LONG_TRAIL_PIXELS
     in_view = np.count_nonzero(_touch(camera.viewport, bodies.spots, bodies.spots))
     # Each boid has a fixed rank from 0 to 1 (Fibonacci hashing), so the same boids keep their trails in every frame.
     rank = ids[bodies.rows] * GOLDEN_RATIO % 1
@@ -95,7 +97,7 @@ def draw_long_trails(
         return
     bodies = bodies._replace(rows=bodies.rows[chosen], spots=bodies.spots.take(chosen, axis=1))
     slots, fades = _samples(trails, blend, length)
-    if kernels.fast():
+    if fast:
         _draw_lines(surface, bodies, _paths(camera, positions, trails, reach), slots, fades)
         return
     corners = _corners(camera, bodies, positions, trails, slots)

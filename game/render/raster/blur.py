@@ -22,7 +22,7 @@ def bordered(grids: Floats2, wraps: tuple[bool, ...]) -> Floats2:
 
 def blurred(levels: Floats2, wraps: tuple[bool, ...]) -> Floats2:
     """A binomial blur, with the weights 1, 2, 1 along each axis. It rounds off the steps of a painted edge."""
-    if kernels.fast():
+    if kernels.fast(_fast_blur):
         result = np.empty_like(levels)
         _fast_blur(levels, wraps[0], wraps[1], result)
         return result

@@ -47,7 +47,7 @@ def draw_metaballs(surface: pygame.Surface, spots: Floats2, colours: Floats2, ra
 
     There must be at least one spot, and none may be far outside the clip.
     """
-    fast = kernels.fast()
+    fast = kernels.fast(_splat, _shade)
     cell = min(max(math.ceil(radius / (3 if fast else 2)), 2), LARGEST_CELL)
     spread = max(radius, LEAST_RADIUS * cell)
     height = (radius / spread) ** 2  # a bump that is made wider is also made lower

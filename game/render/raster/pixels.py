@@ -149,7 +149,7 @@ def bands_for(area: pygame.Rect) -> int:
 def repeat_rows(surface: pygame.Surface, rows: Pixels2, which: Ints1) -> None:
     """Fill the clip with copies of a few `rows` of pixels. Row y of the clip becomes `rows[which[y]]`."""
     area = surface.get_clip()
-    if kernels.fast():
+    if kernels.fast(_repeat_rows):
         _repeat_rows.split(bands_for(area), *canvas_of(surface), rows, which)
     else:
         pygame.surfarray.pixels2d(surface).T[area.top : area.bottom, area.left : area.right] = rows[which]

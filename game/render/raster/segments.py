@@ -87,7 +87,7 @@ def _draw_batch(pixels: Bytes3, strokes: Segments) -> None:
     starts = strokes.starts - (0.5 + 0.5j)  # measured from pixel centres
     spans = strokes.ends - strokes.starts
     lines = np.column_stack([starts.real, starts.imag, spans.real, spans.imag]).astype(np.float32)
-    paint = _paint_compiled if kernels.fast() else _paint_with_numpy
+    paint = _paint_compiled if kernels.fast(_paint_compiled) else _paint_with_numpy
     paint(pixels, lines, contrasts, ground, flip, np.float32(strokes.reach), np.float32(strokes.fade))
 
 

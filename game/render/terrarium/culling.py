@@ -49,7 +49,7 @@ def visible(poses: Poses, projection: Projection) -> Visible:
     keys = (depth * (DEPTH_KEYS / depth.max(initial=NEAR))).astype(np.uint16)
     order = np.argsort(keys, stable=True).astype(np.int32)
     buried, behind = np.zeros((2, len(order)), np.uint8)
-    if kernels.fast():
+    if kernels.fast_in(__name__):
         width, height = projection.size
         shrink = min(SAMPLE_ROWS / height, 1)
         overlaps = np.zeros((math.ceil(height * shrink) + 1, math.ceil(width * shrink) + 1), np.uint8)

@@ -22,6 +22,11 @@ DEPTH_MAP_CELL = 4  # pixels to a cell of the depth map that is made without num
 DEPTH_MAP_STEPS = 2**16  # to a unit of inverse depth, when that map is drawn as colours
 
 
+def can_use_kernels() -> bool:
+    """Whether the kernels that paint triangles are ready. Without them, a scene should be made of fewer triangles."""
+    return kernels.fast(set_up, sort_into_bands, fill)
+
+
 class TrianglePainter:
     """Paints batches of triangles. It keeps its buffers from frame to frame."""
 
@@ -40,7 +45,7 @@ class TrianglePainter:
         with_depths: bool,
     ) -> Floats2 | None:
         """Paint the whole surface. If `with_depths`, return the inverse depth of what is solid, as (rows, columns)."""
-        if not kernels.fast():
+        if not can_use_kernels():
             return _paint_in_order(surface, projection, triangles, backdrop, haze, with_depths)
         width, height = projection.size
         count = len(triangles.kinds)

@@ -11,6 +11,7 @@ from game.render.palette import TEXT, Colour
 from game.render.raster.level_of_detail import MOST_SHADOWS, PLANE_CROWD
 from game.render.raster.thinning import first_in_each
 from game.render.raster.triangles.inputs import NEAR, PAPER, TRANSLUCENT, Triangles
+from game.render.terrarium import painter
 from game.render.terrarium.projection import Points3D, Projection
 from game.render.terrarium.ribbons import path, rings
 from game.render.terrarium.triangles import SUN, packed, ramp, triangles
@@ -159,7 +160,7 @@ def paper(
         np.array(mesh, np.float32), eye, (index * PAPER_SHADES).astype(np.int32), _shades(tuple(colours))
     )
     made = Triangles(corners, tints, np.full(len(mesh) * count, PAPER, np.uint8))
-    if kernels.fast():
+    if kernels.fast(_make_triangles):
         _make_triangles(poses, model, made)
     else:
         for face, (outer, inner, _) in enumerate(mesh):
@@ -272,7 +273,7 @@ def trails(
     """
     if past.length < SHORTEST_TRAIL:
         return []
-    joints = TRAIL_JOINTS if len(state.boids) <= PLANE_CROWD and kernels.fast() else 1
+    joints = TRAIL_JOINTS if len(state.boids) <= PLANE_CROWD and painter.can_use_kernels() else 1
     tints = packed(np.array(colours), 0.0).take(index)
     parts = []
     start = poses.at((-0.4, 0, 0))

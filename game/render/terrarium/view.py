@@ -18,12 +18,11 @@ from game.render.species_dots import add_dots
 from game.render.strokes import Strokes
 from game.render.terrarium import culling, grids, inspector, picking, planes, props, sky, terrain
 from game.render.terrarium.camera import ChaseTarget, OrbitCamera
-from game.render.terrarium.painter import TrianglePainter
+from game.render.terrarium.painter import TrianglePainter, can_use_kernels
 from game.render.terrarium.planes import Poses
 from game.render.terrarium.projection import Projection
 from game.render.terrarium.triangles import joined, packed
 from game.render.view import Highlights, Pixel, View
-from game.sim.base import kernels
 from game.sim.base.space import Space
 from game.sim.base.units import DT, Point, Vectors
 from game.sim.entities import Entity, Obstacle
@@ -88,7 +87,7 @@ class TerrariumView(View):
         poses = self._poses(projection)
         obstacles = tuple(state.family(Obstacle).items())
         parts = [
-            _scenery(state.space, obstacles, kernels.fast()),
+            _scenery(state.space, obstacles, can_use_kernels()),
             *self._planes(projection, poses),
             *self._props(projection, highlights),
             *self._marks(projection, poses, highlights),

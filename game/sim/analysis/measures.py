@@ -62,7 +62,7 @@ def flock_count(state: State) -> int:
     seam = state.space.seam
     reach = state.trait("sensing_range").take(points.hash.rows)
     parent = np.arange(len(boids), dtype=np.int32)
-    if kernels.fast():
+    if kernels.fast(_link):
         _link(points, reach, seam, parent)
     else:
         for me, other in pairs_within(points, points, reach, seam, 0):

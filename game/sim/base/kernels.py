@@ -2,7 +2,8 @@
 
 The game has two back ends: numba, which compiles Python loops to machine code, and numpy, which works without numba.
 
-- A `@kernel` is a loop that only ever runs compiled. Its caller asks `fast()` first, and uses numpy if that is false.
+- A `@kernel` is a loop that only ever runs compiled. Its caller first asks `fast(the_kernel)`, and uses numpy if that
+  is false. Asking is also what gets a kernel compiled, so those that a world needs are ready first.
 - A `@formula` is arithmetic that both back ends share. numpy runs it on whole arrays, and a kernel runs it on one
   element at a time. That is why the two back ends give the same bits.
 
@@ -48,28 +49,35 @@ class Engine(NamedTuple):
     """What compiles and runs the kernels."""
 
     compile: Callable[[Callable[..., Any]], Callable[..., Any]]
-    catch_up: Callable[[], None]  # compiles the kernels that were imported late; if that fails, switches kernels off
+    request: Callable[[list["kernel[..., Any]"]], None]  # gets these compiled, now or later, or switches kernels off
     share: Callable[[Callable[[int], object], range, int], None]  # see `kernel.split`
     begin: Callable[[Callable[[int], object], range, int], Callable[[], None]]  # see `kernel.begin`
-    threads: int
+    threads: Callable[[], int]
 
 
 _engine: Engine | None = None
-_fast = False
+_is_on = False
 
 
-def fast() -> bool:
-    """Whether to call kernels. This can become true at any moment, because the window compiles in the background."""
-    if _fast and KERNELS and KERNELS[-1].compiled is None:
-        _running().catch_up()  # compile now, so that the caller can still use numpy if that fails
-    return _fast
+def fast(*needed: "kernel[..., Any]") -> bool:
+    """Whether these kernels can be called. This can become true at any moment, as they compile in the background."""
+    for each in needed:
+        if each.compiled is None and _is_on:
+            _running().request([each for each in needed if each.compiled is None])
+            return _is_on and all(each.compiled for each in needed)
+    return _is_on
+
+
+def fast_in(package: str) -> bool:
+    """`fast` for all the kernels of a package or a module."""
+    return fast(*(each for each in KERNELS if each.source.__module__.startswith(package)))
 
 
 def use(engine: Engine | None) -> None:
-    """Switch the kernels on, or off with None. Code that has already been told `fast()` can still call them."""
-    global _engine, _fast
+    """Switch the kernels on, or off with None. Code that `fast` has already said yes to can still call them."""
+    global _engine, _is_on
     _engine = engine or _engine
-    _fast = engine is not None
+    _is_on = engine is not None
 
 
 def _running() -> Engine:
@@ -78,7 +86,7 @@ def _running() -> Engine:
 
 
 def threads() -> int:
-    return _running().threads
+    return _running().threads()
 
 
 class kernel(Generic[P, R]):

@@ -45,7 +45,7 @@ class Particles:
 
     def expired(self) -> NDArray[np.intp]:
         """The columns of the particles whose age has reached their lifetime."""
-        if not kernels.fast():
+        if not kernels.fast(_flag_expired):
             return np.flatnonzero(self.live[AGE] >= self.live[LIFETIME])
         flags = np.empty(len(self), np.bool_)
         _flag_expired.split(kernels.parts_for(len(self), 100_000), self.pool, flags)
@@ -58,7 +58,7 @@ class Particles:
         survives = np.ones(len(dead), np.bool_)
         survives[dead[len(holes) :] - count] = False
         survivors = count + np.flatnonzero(survives)
-        if kernels.fast():
+        if kernels.fast(_move_columns):
             parts = kernels.parts_for(len(holes), 1000)
             _move_columns.split(parts, self.pool, survivors.astype(np.int32), holes.astype(np.int32))
         else:

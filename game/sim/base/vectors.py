@@ -34,7 +34,7 @@ def length(vectors: Vectors) -> Scalars:
 
 def _over_length(vectors: Vectors, least: float) -> Vectors:
     """Each vector divided by its length, or by `least` if that is more."""
-    if kernels.fast() and vectors.dtype == np.float32 and vectors.shape[1:] in ((2,), (3,)):
+    if kernels.fast(_divide_each) and vectors.dtype == np.float32 and vectors.shape[1:] in ((2,), (3,)):
         shortened = np.empty(vectors.shape, np.float32, order="F")
         _divide_each(np.ascontiguousarray(vectors.T), np.float32(least), shortened.T)
         return shortened
@@ -64,7 +64,7 @@ def limited(vectors: Vectors) -> Vectors:
 
 def add_scaled(total: Vectors, vectors: Vectors, factors: Scalars) -> None:
     """`total += vectors × factors`. There is a factor for each vector, or a single factor for all."""
-    if kernels.fast() and vectors.shape == total.shape and vectors.dtype == factors.dtype == np.float32:
+    if kernels.fast(_add_each) and vectors.shape == total.shape and vectors.dtype == factors.dtype == np.float32:
         _add_each(total.T, np.ascontiguousarray(vectors.T), factors)
     else:
         total += vectors * factors[:, None]
@@ -79,7 +79,7 @@ def _add_each(total: Floats2, axes: ReadOnlyFloats2, factors: Floats1) -> None:
 
 def look_up(table: Scalars, indices: Indices) -> Scalars:
     """`table[indices]`, but faster: numpy is slow at this when the indices have 32 bits."""
-    if not kernels.fast():
+    if not kernels.fast(_look_up_each):
         return table.take(indices, mode="clip")
     values = np.empty(len(indices), np.float32)
     _look_up_each(table, indices, values)

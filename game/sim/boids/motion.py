@@ -90,7 +90,7 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors, velocity: Vect
     new = (boids.intended_direction.T, boids.direction.T)
     turns = _Turns(steering.T, noise, state.trait("agility"), *old, *new)
     journeys = _journeys_of(state)
-    if kernels.fast() and velocity is None:
+    if kernels.fast(_move_each) and velocity is None:
         _move_each.split(kernels.parts_for(len(boids), BOIDS_PER_MOVE_THREAD), speeds, turns, journeys)
     else:
         change_speeds_with_numpy(speeds, steering)

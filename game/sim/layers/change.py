@@ -83,7 +83,7 @@ def _diffuse(values: Scalars, diffusion: float, grid: LayerGrid, open_right: Sca
     across = diffusion * DT / (grid.width * grid.width)
     down = diffusion * DT / (grid.height * grid.height)
     steps = max(math.ceil(max(across, down) / MAX_FLOW), 1)
-    step = _fast_step if kernels.fast() else _step
+    step = _fast_step if kernels.fast(_fast_step) else _step
     for _ in range(steps):
         step(values, open_right, open_below, np.float32(across / steps), np.float32(down / steps))
 

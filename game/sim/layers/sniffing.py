@@ -41,7 +41,7 @@ def layer_pull(state: State) -> Vectors:
         if not strengths.any():
             continue
         field = state.cells[layer.name].values.ravel(), grid_for(state.size), state.space.box
-        if kernels.fast():
+        if kernels.fast(_sniff_each):
             parts = kernels.parts_for(len(boids), BOIDS_PER_SNIFF_THREAD)
             _sniff_each.split(
                 parts, boids.position.T, boids.direction.T, boids.species, ranges, strengths, *field, pull.T

@@ -32,7 +32,7 @@ def attraction(job: SensingJob, species: tuple[Species, ...]) -> Vectors:
     dimensions, count = job.boids.position.shape
     table = _table(species)
     sums = np.zeros((dimensions, count), np.int32)
-    if kernels.fast():
+    if kernels.fast(_sum_pulls):
         _sum_pulls.split(kernels.parts_for(count, 400), job, table, sums)
     else:
         _sum_with_numpy(job, table, sums)

@@ -44,7 +44,7 @@ def cells_of(grid: Grid, points: Vectors) -> Indices:
         across = np.int32(grid.shape[axis])
         coordinates = np.ascontiguousarray(points[:, axis])
         density = np.float32(grid.shape[axis] / grid.space.size[axis])  # cells per world unit
-        if kernels.fast():
+        if kernels.fast(_subdivide_each):
             _subdivide_each(cells, coordinates, density, int(across))
         else:
             cells = _subdivided(cells, coordinates, density, across)
@@ -109,7 +109,7 @@ def pack_hash(grid: Grid, points: Vectors) -> PackedHash:
     cells = cells_of(grid, points)
     starts = np.zeros(math.prod(grid.shape) + 1, np.int32)
     hash = PackedHash(np.empty_like(cells), np.empty_like(cells), np.empty_like(cells), starts, runs_of(grid))
-    if kernels.fast():
+    if kernels.fast(_counting_sort):
         _counting_sort(cells, hash)
     else:
         starts[1:] = np.cumsum(np.bincount(cells, minlength=len(starts) - 1))

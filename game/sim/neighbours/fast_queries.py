@@ -72,7 +72,7 @@ class _Found(NamedTuple):
 def pairs(points: Positions, radius: float) -> Pairs:
     """Every pair within `radius`, in both orders and sorted by i. The kernels count the pairs, and then write them."""
     search = _search(points, _checked_length(radius, "radius"))
-    if not kernels.fast():
+    if not kernels.fast(_count, _collect):
         parts = []
         total = 0
         for part in _batches(search):
@@ -149,7 +149,7 @@ def _by_rising_i(parts: list[Pairs], points: Positions) -> Pairs:
 
 
 def _nearest_within(search: _Search, k: int, points: Positions) -> Pairs:
-    if kernels.fast():
+    if kernels.fast(_keep_nearest):
         found = _room_for(k * len(search.slots), points)
         found.i[:] = -1
         _keep_nearest.split(kernels.parts_for(len(search.slots), BOIDS_PER_QUERY_THREAD), search, k, found)

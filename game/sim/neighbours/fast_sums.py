@@ -36,7 +36,7 @@ class Sums(NamedTuple):
 
     def means(self, ranges: Scalars) -> tuple[Vectors, Vectors]:
         """The mean offset to the flockmates, in world units, and their mean direction. Zero if there are none."""
-        if not kernels.fast():
+        if not kernels.fast(_average):
             mates, in_view = (np.maximum(each, 1).astype(np.float32) for each in (self.mates, self.mates_in_view))
             return self.centre * (ranges / mates)[:, None], self.heading / in_view[:, None]
         means = np.empty((2, *self.centre.T.shape), np.float32)
@@ -69,7 +69,7 @@ class NeighbourPass:
 
     def begin(self) -> None:
         """Start the pass on the other cores, if it has not started yet, and return at once."""
-        if kernels.fast() and not self._finish:
+        if kernels.fast(sum_neighbours, unpack) and not self._finish:
             parts = kernels.parts_for(len(self.job.species), BOIDS_PER_SUM_THREAD)
             self._finish = sum_neighbours.begin(parts, self.job, self._totals)
 

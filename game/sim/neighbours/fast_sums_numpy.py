@@ -49,7 +49,7 @@ class SortedPoints(NamedTuple):
 
 def sort_points(grid: Grid, position: Vectors, direction: Vectors, tags: Indices) -> SortedPoints:
     hash = pack_hash(grid, position)
-    if not kernels.fast():
+    if not kernels.fast(_put_in_order):
         rows = hash.rows.astype(np.intp)
         return SortedPoints(hash, position.T.take(rows, axis=1), direction.T.take(rows, axis=1), tags.take(rows))
     by_row = SortedPoints(hash, np.ascontiguousarray(position.T), np.ascontiguousarray(direction.T), tags)

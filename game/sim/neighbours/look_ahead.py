@@ -54,7 +54,7 @@ def obstacle_push(state: State, sensors: SensorTable) -> Vectors:
     position = boids.position.T
     direction = boids.direction.T
     around = state.derived(_surroundings)
-    if kernels.fast():
+    if kernels.fast(_look_ahead):
         parts = kernels.parts_for(len(boids), WORTH_A_THREAD[state.space.dimensions])
         _look_ahead.split(parts, position, direction, boids.species, sensors, around, push.T)
     else:

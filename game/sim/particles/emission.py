@@ -66,7 +66,7 @@ def _births(state: State, source: Source, moments: Scalars, surfaces: Surfaces |
     """A source's new particles. With `surfaces`, they are all on the emitter's own side of every barrier."""
     emitter = source.emitter
     space = state.space
-    give_birth = birth_kernel.give_birth if kernels.fast() else Emitter.give_birth
+    give_birth = birth_kernel.give_birth if kernels.fast_in(birth_kernel.__name__) else Emitter.give_birth
     came_from: Point = source.came_from
     if came_from != emitter.position:  # it was dragged. Take the short way, which may cross a seam.
         came_from = tuple((emitter.position - space.offset(came_from, emitter.position)).tolist())

@@ -53,7 +53,7 @@ def integrate(state: State) -> None:
     solids = state.surfaces.solids(walls_are_sealed(state.rules_version))
     forces = (each for each in state.forces if each.is_felt_by(None))
     air = Air(settings.wind, state.tick * DT, state.space.dimensions - 2.0, force_table(forces))
-    if kernels.fast():
+    if kernels.fast(_integrate):
         _integrate.split(kernels.parts_for(count, 8000, 6), state.particles.pool, count, styles, air, solids)
     else:
         for first in range(0, count, 16384):  # batches that stay in the cache

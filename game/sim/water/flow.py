@@ -58,7 +58,8 @@ def flow(state: State, columns: Columns) -> Flowed:
         order = hash.rows.astype(np.intp)
         drops, spare = drops.take(order, axis=1, out=spare, mode="clip"), drops
         columns = columns.take(order)
-        (fast_flow.take_two_steps if kernels.fast() else _take_two_steps)(drops, hash, DT / steps, solids)
+        take_two_steps = fast_flow.take_two_steps if kernels.fast_in(fast_flow.__name__) else _take_two_steps
+        take_two_steps(drops, hash, DT / steps, solids)
     return Flowed(columns, drops)
 
 

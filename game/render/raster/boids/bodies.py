@@ -8,6 +8,7 @@ import pygame
 from game.render.raster.level_of_detail import BOID_OVERDRAW, HEAP_DEPTH
 from game.render.raster.pixels import ClipRect
 from game.render.raster.thinning import first_in_each
+from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Ints1, Pixels1, formula
 
 
@@ -20,6 +21,11 @@ class Bodies(NamedTuple):
     directions: Floats2  # (2, n); this and the next two are indexed by row
     species: Ints1
     paints: Pixels1
+
+
+def can_use_kernels() -> bool:
+    """Whether the kernels that draw boids and their trails are ready."""
+    return kernels.fast_in("game.render.raster.boids")
 
 
 def without_buried(bodies: Bodies, area: pygame.Rect) -> Bodies:

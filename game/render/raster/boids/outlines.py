@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 
 from game.render.appearance import OUTLINES, icon
-from game.render.raster.boids.bodies import Bodies, near_band
+from game.render.raster.boids.bodies import Bodies, can_use_kernels, near_band
 from game.render.raster.boids.stamps import stamp_bodies
 from game.render.raster.level_of_detail import (
     CROWD_STAMP_RADIUS,
@@ -30,14 +30,16 @@ SPRITE_TURNS = 48
 
 def are_stamped(bodies: Bodies) -> bool:
     """Whether the boids are small enough to be copied from ready-made stamps."""
-    return kernels.fast() and bodies.radius <= (CROWD_STAMP_RADIUS if len(bodies.rows) > STAMP_CROWD else STAMP_RADIUS)
+    largest = CROWD_STAMP_RADIUS if len(bodies.rows) > STAMP_CROWD else STAMP_RADIUS
+    return bodies.radius <= largest and can_use_kernels()
 
 
 def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
     """Draw the boids by the best method for their size and number. `shapes` names the shape of each species."""
-    if not kernels.fast() and bodies.radius <= PIXEL_RADIUS:
+    fast = can_use_kernels()
+    if not fast and bodies.radius <= PIXEL_RADIUS:
         _draw_as_pixels(surface, bodies)
-    elif not kernels.fast():
+    elif not fast:
         _draw_with_pygame(surface, bodies, shapes)
     elif are_stamped(bodies):
         stamp_bodies(surface, bodies, shapes)
