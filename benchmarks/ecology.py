@@ -1,6 +1,19 @@
 """What the worlds with layers, hunger and changes of species must show: `python -m benchmarks.ecology [NAME ...]`.
 
 With no name it measures everything, in about 15 minutes. The tests run the same experiments with one seed.
+
+The main results are in docs/models.md. These are the methods behind them, and the other results:
+
+- `meadow`: with no regrowth and no wolves, the last sheep starves after 18 to 20 s.
+- `scaling`: at ten times its area, a tick of the meadow takes about 4 times the processor time.
+- `speed`: there are no wolves, `speed_mutation` is 0.4 and `speed_cost` is 0.1. The sheep that start slow reach a mean
+  of 0.080 to 0.081 u/s, and those that start fast 0.082 to 0.084.
+- `ants`: 300 ants bring home 1,267 to 1,391 loads. They are compared with ants that lay no trail.
+- `bridge`: a wall has two gaps, and one way is 1.9 times as long. All the carriers take the short one. This follows the
+  double bridge of Goss et al. (1989), but the cause differs. Their ants choose by the trail alone. These carriers
+  follow the nest's smell, which is stronger along the short way, and their trail then leads the searchers.
+- `epidemic`: R0 is the contact rate over the recovery rate. The first is measured from how fast a fixed number of
+  infected catch the susceptible, and the second from how fast a wholly infected world recovers.
 """
 
 import dataclasses

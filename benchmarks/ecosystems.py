@@ -1,6 +1,13 @@
 """What the living presets and Surprise me must show: `python -m benchmarks.ecosystems [NAME ...]`.
 
 With no name it measures everything, in about 15 minutes. `thumbnails` remakes the gallery's shipped pictures.
+
+The results of `wolves` and `evolution` are in docs/models.md. The wolves' swing is measured after the first minute.
+
+- `scaling`: at ten times its size, a tick of the wolves' world takes about 4 times the processor time.
+- `patterns`: `spirals` follows Reichenbach, Mobilia and Frey, "Mobility promotes and jeopardizes biodiversity in
+  rock-paper-scissors games" (Nature, 2007).
+- `surprises`: all 20 have two species or more alive and moving after 30 s.
 """
 
 import sys

@@ -1,4 +1,18 @@
-"""How bots do at score attack: `python -m benchmarks.score_attack [classic|onslaught|upgrades] [SEEDS] [SECONDS]`."""
+"""How bots do at score attack: `python -m benchmarks.score_attack [classic|onslaught|upgrades] [SEEDS] [SECONDS]`.
+
+`classic` compares Classic's bot with no input, `onslaught` compares Onslaught's good bot with a random one, and
+`upgrades` gives the good bot's score with each upgrade.
+
+With `onslaught 3 90`, the random bot is beaten within the 90 s, and the good one still has three lives:
+
+    Seed    Good bot    Random bot    Ratio
+    0       43,000      2,820         15
+    1       34,980      1,450         24
+    2       45,760      6,410         7
+
+With `upgrades 4 20`, the best upgrade in seeds 0 to 3 is Quick fling, Wide beak, Wide beak and Swift wings. One wave is
+too short to rank them: luck alone moves a score by thousands.
+"""
 
 import statistics
 import sys

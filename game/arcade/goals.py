@@ -1,6 +1,11 @@
 """The kinds of goal that a level can have.
 
 The level editor shows the first line of each goal's docstring to the player.
+
+To add a goal, write one frozen dataclass here, with a `@stored` tag. `class Thin(Quota, kind="thin")` makes
+`kind = "thin"` valid in a level file, and the class's settings become the other keys of `[goal]`. It must give
+`counted`, `needed` and `measure`. The other members of `Goal`, in `goal.py`, are optional.
+`tests/scenes/arcade/test_new_goal.py` adds a goal and plays it.
 """
 
 import itertools

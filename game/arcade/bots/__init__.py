@@ -6,6 +6,9 @@
 - `solvers` has a player for each built-in challenge that is played live.
 - `builds` has the parts that solve each built-in building puzzle, in the form that `pieces` defines.
   Those of the last two chapters are in `fifth_chapter` and `sixth_chapter`.
+
+To add a built-in level, put its file in `assets/challenges/`. The number that starts its name gives its place in the
+order. Give it a player in `solvers` or a build in `builds`. `python -m game.cli.solve NAME` then writes its solution.
 """
 
 REACTION = 10  # ticks between a bot's decisions

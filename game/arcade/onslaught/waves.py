@@ -1,4 +1,14 @@
-"""Onslaught's waves and grounds, as data. A ground is a layout of rocks and walls. Positions are normalised."""
+"""Onslaught's waves and grounds, as data. A ground is a layout of rocks and walls. Positions are normalised.
+
+A game starts from the scenario `assets/onslaught/arena.toml`. In `waves.toml` beside it:
+
+- Each `[[grounds]]` lists `obstacles` and `walls`, as a scenario does.
+- Each `[[waves]]` has a `title` and an `advice`, which are shown as it begins, and any of the settings of `Wave`.
+  `hunter` holds the species settings in which its hunters differ from the arena's Green. `emitters` and `forces` are
+  as in a scenario. A lone giant takes its `health` plus the wave's number in hits.
+
+Changing the values in either file makes earlier replays unplayable.
+"""
 
 from dataclasses import dataclass
 
