@@ -107,8 +107,19 @@ def test_the_settings_page_is_made_from_the_declarations():
     assert page("docs/settings.md") == flockyard("list", "--markdown").stdout
 
 
-def test_the_readme_lists_every_key():
-    assert [line for line in key_lines(list(KEYS)) if "| `{}` | {} |".format(*line) not in page("README.md")] == []
+def listed_keys(name):
+    """The (key, what it does) pairs in the table under the page's heading "Keys"."""
+    section = page(name).split("\n## Keys\n")[1].split("\n## ")[0]
+    return re.findall(r"\| `(.*?)` \| (.*?) (?=\|)", section)
+
+
+def test_the_manual_lists_every_key():
+    assert sorted(listed_keys("docs/playing.md")) == sorted(key_lines(list(KEYS)))
+
+
+def test_the_readme_lists_eight_of_the_keys():
+    assert len(listed_keys("README.md")) == 8
+    assert set(listed_keys("README.md")) <= set(key_lines(list(KEYS)))
 
 
 @pytest.mark.parametrize(
@@ -116,7 +127,7 @@ def test_the_readme_lists_every_key():
     [
         ("docs/playing.md", scenarios.built_in()),
         ("docs/scenarios.md", emitter_kinds()),
-        ("docs/arcade.md", [*GOALS, *BUDGETS]),
+        ("docs/level-files.md", [*GOALS, *BUDGETS]),
     ],
 )
 def test_a_page_names_all_that_there_is(name, words):
