@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from game.sim.base.errors import InputError
 from game.sim.scenario import Scenario
 from game.storage.flock import shelf
 from game.ui import Button, Dialog, Interface, Text, TextField
 
-LONGEST_DESCRIPTION = 500  # characters
 FITS_IN_FIELD = 80  # characters. A longer description is written out in full below its field.
 INVITATION = "Say what to watch, or what to try. It goes with the world when you share it."
 
@@ -23,9 +21,7 @@ def ask_for_name(ui: Interface, scenario: Scenario, take: Callable[[str, str], o
 
     def set_description(words: str) -> None:
         nonlocal description
-        if len(words) > max(LONGEST_DESCRIPTION, len(scenario.about)):
-            raise InputError(f"A description has at most {LONGEST_DESCRIPTION} characters.")
-        description = " ".join(words.split())
+        description = " ".join(words.split())  # the field holds no more than a file can
 
     def finish() -> None:
         ui.close(dialog)
