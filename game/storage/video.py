@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from game import preflight
 from game.compute.processes import start_in_background
 from game.sim.base.errors import InputError
 from game.storage import atomic
@@ -20,10 +21,6 @@ from game.storage import atomic
 Size = tuple[int, int]
 
 FORMATS = {"gif": 20, "mp4": 30}  # frames a second; each divides the tick rate, and GIF times are in 1/100 s
-NO_MP4 = (
-    "MP4 needs the 'video' extra. Install it with: python -m pip install imageio-ffmpeg "
-    "(or, in Flockyard's folder, pip install '.[video]'). A GIF needs nothing more."
-)
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,8 @@ def has_mp4() -> bool:
 
 def check_available(kind: str) -> None:
     if kind == "mp4" and not has_mp4():
-        raise InputError(NO_MP4)
+        command = preflight.pip_command("install", "imageio-ffmpeg")
+        raise InputError(f"MP4 needs the 'video' extra, and a GIF does not. To install it, run: {command}")
 
 
 @contextlib.contextmanager
