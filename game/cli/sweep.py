@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
 
 from game import preflight
 from game.api.experiments import MAX_RUNS, ResultRow, Trial, experiment_on, plan, run_trials
@@ -20,10 +21,12 @@ from game.cli.terminal import uninterrupted
 from game.compute import accelerator
 from game.sim.base.errors import InputError
 from game.storage import spreadsheet, video
+from game.storage.atomic import WriteError
 from game.storage.toml import scenarios
 from game.storage.worlds import MAX_TICKS
 
 MAX_WORKERS = 61  # the most that Windows allows
+SAVE_EVERY = 1.0  # seconds between writes of the rows that have finished
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,10 +65,11 @@ def run(arguments: argparse.Namespace) -> None:
     trials = plan(experiment, vary, arguments.seeds, arguments.ticks)
     finished: dict[int, ResultRow] = {}
     try:
-        _run_all(trials, arguments.workers or _cores(), finished)
+        with _saving_meanwhile(arguments.csv, finished):
+            _run_all(trials, arguments.workers or _cores(), finished)
     finally:
         with uninterrupted(), outputs:
-            if rows := [finished[place] for place in sorted(finished)]:
+            if rows := _in_order(finished):
                 what = f"{len(rows):,} of {len(trials):,} runs"
                 outputs.write(arguments.csv, lambda path: spreadsheet.write(path, rows), what)
             if arguments.png and len(rows) == len(trials):
@@ -75,6 +79,43 @@ def run(arguments: argparse.Namespace) -> None:
                 asked = [row | trial.values for row, trial in zip(rows, trials, strict=True)]
                 chart = sweep_chart(experiment.scenario, [*vary], asked)
                 outputs.write(arguments.png, lambda path: video.write_png(path, chart, SIZE))
+
+
+def _in_order(finished: dict[int, ResultRow]) -> list[ResultRow]:
+    return [finished[place] for place in sorted(finished)]
+
+
+@contextlib.contextmanager
+def _saving_meanwhile(path: Path, finished: dict[int, ResultRow]) -> Iterator[None]:
+    """During the block, a thread writes the file again whenever more rows have finished.
+
+    A sweep can end with no chance to write anything, as when its console is closed on Windows.
+    """
+    block_is_over = threading.Event()
+
+    def save_new_rows() -> None:
+        saved = 0
+        while not block_is_over.wait(SAVE_EVERY):
+            if len(finished) > saved:
+                rows = _in_order(finished.copy())
+                try:
+                    spreadsheet.write(path, rows)
+                except WriteError as failure:
+                    if failure.kept:
+                        with contextlib.suppress(OSError):
+                            failure.kept.unlink()
+                    return  # the write at the end of the sweep reports the problem, and rescues all the rows
+                saved = len(rows)
+
+    saver = threading.Thread(target=save_new_rows, daemon=True)
+    with _terminal_signals_blocked():
+        saver.start()
+    try:
+        yield
+    finally:
+        with uninterrupted():
+            block_is_over.set()
+            saver.join()
 
 
 def _run_all(trials: Sequence[Trial], workers: int, finished: dict[int, ResultRow]) -> None:

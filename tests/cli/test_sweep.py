@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -82,6 +83,17 @@ def test_a_sweep_that_is_killed_outright_leaves_no_worker(tmp_path):
     child = sweep_with_one_run_finished(tmp_path / "s.csv")
     child.kill()
     assert child.communicate(timeout=60)[0] == ""  # the pipes stay open while any worker lives
+
+
+def test_a_sweep_that_is_killed_outright_keeps_its_finished_rows(tmp_path):
+    path = tmp_path / "s.csv"
+    child = sweep_with_one_run_finished(path)
+    deadline = time.monotonic() + 20
+    while not path.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    child.kill()
+    child.communicate(timeout=60)
+    assert [row["boids"] for row in rows_of(path)] == ["0"]
 
 
 @pytest.mark.slow
