@@ -13,7 +13,7 @@ from game.ui.input.focus import ARROWS
 from game.ui.input.gamepad import GAMEPAD_EVENTS, Gamepad
 from game.ui.input.keys import KEYS, Keyboard, action_for, is_command
 from game.ui.input.navigation import Navigation
-from game.ui.input.pointer import NOWHERE, MouseRouter, in_pixels
+from game.ui.input.pointer import NOWHERE, MouseRouter, in_pixels, is_wheel_button
 from game.ui.input.text_editor import TextEditor
 from game.ui.input.text_input import TextInput
 from game.ui.widgets.control import Host
@@ -57,6 +57,10 @@ class EventDispatcher:
     def handle(self, event: pygame.Event) -> None:
         """Act on one event."""
         ui = self._ui
+        if is_wheel_button(event):
+            return
+        if event.type == pygame.KEYDOWN and ui.editor.is_composing:
+            return  # the key is for the input method, but macOS sends it to us as well
         if event.type in GAMEPAD_EVENTS:
             steering = ui.keyboard.steering and not (ui.blocked or ui.navigation.has_window_focus)
             key_events = ui.gamepad.take(event, steering)
@@ -109,6 +113,7 @@ class EventDispatcher:
         self._ui.keyboard.release_all()
         self._ui.gamepad.release_all()
         self._ui.devices.release_all()
+        self._ui.editor.end_composition()
         with self._ui.reporting():
             self._ui.router.release_all()
 
@@ -120,7 +125,7 @@ class EventDispatcher:
             ui.keyboard.end_gesture_if_released()
         elif event.type in _MOUSE_EVENTS and event.type != pygame.MOUSEWHEEL:
             ui.router.move_to(event.pos, getattr(event, "path", ()))
-        elif event.type == pygame.TEXTINPUT and event.text.strip() and not ui.editor.is_open:
+        elif event.type in (pygame.TEXTINPUT, pygame.TEXTEDITING) and event.text.strip() and not ui.editor.is_open:
             ui.text_input.start_typing()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE and ui.text_input.dialog_expects_typing:
             ui.editor.cancel()  # the dialog opened the editor, so one Esc closes both

@@ -4,7 +4,13 @@ import contextlib
 import math
 
 import pygame
-from pygame._sdl2 import controller  # documented by pygame, although the name looks private
+
+try:
+    from pygame._sdl2 import controller
+except ImportError:  # pygame calls this module experimental, and its builds on SDL 3 do not have it
+    HAS_CONTROLLERS = False
+else:
+    HAS_CONTROLLERS = True
 
 DEAD_ZONE = 0.2  # of the stick's travel
 # The stick starts to count as an arrow key at PRESS_AT, and stops at RELEASE_AT. The gap (hysteresis) prevents flicker.
@@ -34,8 +40,9 @@ _FLINGERS = (pygame.CONTROLLER_BUTTON_X, pygame.CONTROLLER_BUTTON_LEFTSHOULDER)
 
 def start() -> None:
     """Ask SDL to report each pad, now and whenever one is plugged in. If SDL cannot, the game runs without pads."""
-    with contextlib.suppress(pygame.error):
-        controller.init()
+    if HAS_CONTROLLERS:
+        with contextlib.suppress(pygame.error):
+            controller.init()
 
 
 class Gamepad:
@@ -53,6 +60,11 @@ class Gamepad:
     def in_use(self) -> bool:
         """Whether the player has used a pad, so that hints should name its buttons."""
         return bool(self._used)
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether a button, a trigger or the stick is being held now. A stick that only drifts does not count."""
+        return bool(self._buttons) or any(self.stick) or self.boosts(None) or self.flings(None)
 
     @property
     def stick(self) -> tuple[float, float]:
@@ -90,7 +102,7 @@ class Gamepad:
         While `steering`, the stick does not act as arrow keys, and unplugging a pad that was in use pauses the game.
         """
         tapped = []
-        if event.type == pygame.CONTROLLERDEVICEADDED:
+        if event.type == pygame.CONTROLLERDEVICEADDED and HAS_CONTROLLERS:
             with contextlib.suppress(pygame.error):  # it may have gone again already
                 self._pads.append(controller.Controller(event.device_index))
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:

@@ -55,6 +55,15 @@ def merge_motion(events: list[pygame.Event]) -> list[pygame.Event]:
     return merged
 
 
+def is_wheel_button(event: pygame.Event) -> bool:
+    """Whether this is the press or release of button 4 or 5 that pygame adds to each turn of the wheel.
+
+    These must be dropped. They have no window, so `in_pixels` cannot convert their position on a Retina screen.
+    """
+    is_button = event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+    return is_button and event.button in (pygame.BUTTON_WHEELUP, pygame.BUTTON_WHEELDOWN)
+
+
 def in_pixels(event: pygame.Event) -> pygame.Event:
     """Convert an event's position to pixels. A Retina screen reports it in the system's points, which are larger."""
     window = getattr(event, "window", None)
@@ -112,7 +121,7 @@ class MouseRouter:
         return self.over_world or (in_flight and view.left <= self.position[0] < view.right)
 
     def handle(self, event: pygame.Event) -> None:
-        """Route a button or the wheel. A wheel also sends presses of buttons 4 and 5, which are ignored."""
+        """Route a button or the wheel."""
         if event.type == pygame.MOUSEWHEEL:
             self._turn(event.x, event.y)  # not `precise_y`: pygame drops the events in which it is below a notch
         elif event.type == pygame.MOUSEBUTTONDOWN:

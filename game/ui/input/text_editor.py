@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import pygame
 from pygame.typing import RectLike
-from pygame_gui.elements import UITextEntryLine
+from pygame_gui.elements import UIImage, UITextEntryLine
 
 from game.render import text
 from game.storage.toml.tables import MAX_TEXT
 from game.ui.input import clipboard
+from game.ui.input.composition import show_composition
 from game.ui.input.keys import is_command, name_of
 from game.ui.widgets import stock
 from game.ui.widgets.control import Element
@@ -35,11 +36,21 @@ class _TextLine(UITextEntryLine):
         if event.type == pygame.KEYDOWN and is_command(event):
             if (letter := name_of(event)) == "V":
                 event = pygame.Event(pygame.TEXTINPUT, text=clipboard.get().strip()[:MAX_TEXT])
-            elif letter in ("A", "C", "X"):  # pygame_gui knows them only on Latin keyboards
-                event = pygame.Event(event.type, event.dict | {"key": ord(letter.lower()), "mod": pygame.KMOD_CTRL})
+            elif letter in ("C", "X"):
+                self._copy_selection(cut=letter == "X")
+                return True
+            elif letter == "A":  # pygame_gui knows it only on Latin keyboards
+                event = pygame.Event(event.type, event.dict | {"key": pygame.K_a, "mod": pygame.KMOD_CTRL})
         if event.type == pygame.TEXTINPUT:
             event = pygame.Event(event.type, text="".join(filter(_typable, event.text)))
         return super().process_event(event)
+
+    def _copy_selection(self, cut: bool) -> None:
+        start, end = sorted(self.select_range)
+        if start < end:
+            clipboard.put(self.get_text()[start:end])
+            if cut:
+                super().process_event(pygame.Event(pygame.KEYDOWN, key=pygame.K_DELETE, mod=0, unicode=""))
 
 
 @dataclass(frozen=True)
@@ -57,10 +68,21 @@ class TextEditor:
     def __init__(self, manager: Manager) -> None:
         self._manager = manager
         self._edit: _Edit | None = None
+        self._composition: UIImage | None = None
 
     @property
     def is_open(self) -> bool:
         return self._edit is not None
+
+    @property
+    def is_composing(self) -> bool:
+        """Whether an input method has an unfinished word. The keys then belong to the input method."""
+        return self._composition is not None
+
+    @property
+    def rect(self) -> pygame.Rect | None:
+        """Where the editor is, in the window's pixels, or None if it is closed."""
+        return pygame.Rect(self._edit.field.rect) if self._edit else None
 
     def open(
         self,
@@ -77,14 +99,22 @@ class TextEditor:
         field: UITextEntryLine = _TextLine(ruler.rect(area).move(owner.rect.topleft), self._manager, initial_text=words)
         field.change_layer(Layer.EDITOR)
         field.set_text_length_limit(MAX_TEXT)
+        # pygame_gui's own copy and paste end the game if the clipboard is busy, so `_TextLine` uses ours.
+        field.copy_text_enabled = False
+        field.paste_text_enabled = False
         self._manager.set_focus_set(field)
         field.select_range = [0, len(words)]
         field.edit_position = len(words)
         field.cursor_has_moved_recently = True
-        pygame.key.set_text_input_rect(field.rect)  # where an input method shows its candidates
         self._edit = _Edit(field, owner, words, accept, on_enter)
 
+    def end_composition(self) -> None:
+        if self._composition:
+            self._composition.kill()
+            self._composition = None
+
     def cancel(self) -> None:
+        self.end_composition()
         if self._edit:
             self._manager.set_focus_set(None)  # killing a focused field would leave key repeat on
             self._edit.field.kill()
@@ -101,6 +131,12 @@ class TextEditor:
         edit = self._edit
         if edit is None:
             return False
+        if event.type in (pygame.TEXTEDITING, pygame.TEXTINPUT):
+            self.end_composition()
+        if event.type == pygame.TEXTEDITING:
+            if event.text:
+                self._composition = show_composition(event.text, edit.field, self._manager)
+            return True
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self.cancel()
             return True

@@ -18,6 +18,8 @@ class TextInput:
         self._dialogs = dialogs
         self._navigation = navigation
         self._is_on = True  # SDL starts with it on
+        self._field_rect: pygame.Rect | None = None  # where SDL was last told that the typing is
+        self.pixel_density = 1.0  # pixels in each of the system's points: 2 on a Retina screen. The app sets it.
 
     @property
     def dialog_expects_typing(self) -> bool:
@@ -35,6 +37,20 @@ class TextInput:
                     return
 
     def sync(self) -> None:
+        """Tell SDL whether the player is typing, and where."""
+        self._switch()
+        self._place_candidates()  # second, because SDL forgets a place that is set while text input is off
+
+    def _place_candidates(self) -> None:
+        """An input method shows its list of candidate words beside this rectangle, which SDL takes in points."""
+        rect = self._editor.rect
+        if rect:
+            rect = pygame.Rect([round(each / self.pixel_density) for each in rect])
+        if rect and rect != self._field_rect:
+            pygame.key.set_text_input_rect(rect)
+        self._field_rect = rect
+
+    def _switch(self) -> None:
         """Turn text input on or off.
 
         While it is on, an input method (as for Japanese) takes the letter keys, so hotkeys would not work. It must be

@@ -6,6 +6,7 @@ import pygame
 import pytest
 
 from game import ui
+from tests.commands import python
 
 
 def button(game, name, *kinds):
@@ -68,3 +69,10 @@ def test_a_pad_that_is_pulled_out_lets_go(game):
 def test_a_pad_that_has_gone_before_it_is_opened_does_no_harm(game):
     game.send(pygame.Event(pygame.CONTROLLERDEVICEADDED, device_index=9))
     assert (game.toasts(), game.ui.steering.stick) == ([], (0, 0))
+
+
+def test_the_window_opens_without_pygames_controller_module():
+    script = "import sys; sys.modules['pygame._sdl2'] = None; from game.app.loop import App; App().frame([], 0)"
+    child = python("-c", script, FLOCKYARD_BACKEND="numpy")
+    _, errors = child.communicate()
+    assert child.returncode == 0, errors

@@ -87,6 +87,19 @@ def test_a_retina_screen_reports_the_mouse_in_points(game):
     assert game.scene.fired == ["reset"]
 
 
+def test_on_a_retina_screen_the_wheel_acts_where_the_pointer_is(game):
+    window = SimpleNamespace(size=(640, 360), get_surface=lambda: game.app.shell.screen)
+    points = (200, 150)
+    game.send(pygame.Event(pygame.MOUSEMOTION, pos=points, window=window))
+    game.send(
+        pygame.Event(pygame.MOUSEBUTTONDOWN, pos=points, button=4, window=None),
+        pygame.Event(pygame.MOUSEBUTTONUP, pos=points, button=4, window=None),
+        pygame.Event(pygame.MOUSEWHEEL, x=0, y=1, window=window),
+    )
+    last = game.scene.pointers[-1]
+    assert (last.kind, last.position) == ("wheel", (400 - game.ui.view.x, 300 - game.ui.view.y))
+
+
 def test_losing_the_focus_ends_a_drag_and_lets_go_of_the_keys(game):
     game.down(game.in_view())
     game.hold("w")
