@@ -28,6 +28,7 @@ from game.sim.undo import UndoList
 from game.storage import worlds
 from game.storage.assets import asset
 from game.storage.flock import container, saves
+from game.storage.notices import FileNotice
 from game.storage.toml import challenges, scenario_export, scenarios
 from tests.api.test_building import built
 
@@ -124,6 +125,7 @@ def fuzz(inputs, seed, folder, watch=contextlib.nullcontext):
             content = damaged(content, chance)
         try:
             with watch(), warnings.catch_warnings(action="error"):
+                warnings.simplefilter("ignore", FileNotice)  # a damaged byte often makes a file Windows-1252
                 play(read(kind, content, folder / "input"))
             outcomes[kind, "opened"] += 1
         except game.InputError as error:

@@ -89,7 +89,7 @@ def load(path: Path) -> Challenge:
 
 def from_text(text: str) -> Challenge:
     """The level in text that was pasted. There is no file name, so the level's name is made from its title."""
-    level = from_table(Table.parse(text.encode(errors="replace"), PASTED, scenarios.VERSION))
+    level = from_table(Table.parse(text, PASTED, scenarios.VERSION))
     return dataclasses.replace(level, name="-".join(level.scenario.title.lower().split()))
 
 

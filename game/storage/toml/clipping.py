@@ -53,7 +53,7 @@ def to_text(things: Sequence[Entity]) -> str:
 
 def from_text(text: str) -> list[Entity]:
     """The things, in world units. Their wires name their sources by index in this list."""
-    top = Table.parse(text.encode(errors="replace"), PASTED, VERSION)
+    top = Table.parse(text, PASTED, VERSION)
     top.allow(["copied", "kinds", *entities.TABLES])
     about = top.table("copied")
     about.allow(["dimensions", "span", "species"])

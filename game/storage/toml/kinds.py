@@ -12,11 +12,10 @@ from game.sim.base.errors import InputError, brief, is_printable
 from game.sim.entities import Emitter
 from game.storage import atomic
 from game.storage.home import home
-from game.storage.paths import read_bytes
 from game.storage.toml import parsing
 from game.storage.toml.entities import LONGEST_KIND_NAME, MOST_KINDS, changes, emitter_kinds, kinds_in
 from game.storage.toml.scenario_export import block, heading
-from game.storage.toml.tables import MAX_TOML_BYTES, Table
+from game.storage.toml.tables import Table, read_text
 
 VERSION = 1
 _FORGOTTEN = "this heading is being removed by Flockyard"
@@ -100,15 +99,14 @@ class KeptKinds:
 
     def _document(self) -> tomlkit.TOMLDocument:
         """The file, in a form that can be edited without losing its comments or its layout."""
-        content = read_bytes(self.path, MAX_TOML_BYTES, "a TOML file") if os.path.lexists(self.path) else b""
-        text = parsing.plain_toml(content)
+        text = parsing.plain_toml(read_text(self.path)) if os.path.lexists(self.path) else ""
         document = tomlkit.parse(text)
         if _as_written("version", document) in document:
             return document
         return tomlkit.parse(block("", {"version": VERSION}) + text)
 
     def _write(self, text: str) -> None:
-        kinds = _kinds_of(Table.parse(text.encode(), self.path, VERSION))  # never write what cannot be read back
+        kinds = _kinds_of(Table.parse(text, self.path, VERSION))  # never write what cannot be read back
         atomic.write(self.path, text, make_folder=True)
         self.kinds = kinds
         self.problem = ""

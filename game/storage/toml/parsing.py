@@ -1,11 +1,11 @@
-"""Parses TOML as people type and save it, and says in plain words what is wrong when that fails."""
+"""Parses TOML as people type it, and says in plain words what is wrong when that fails."""
 
-import codecs
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable
 from typing import Any
+
+import tomli  # not `tomllib`, which reads TOML 1.0 or 1.1 depending on the version of Python
 
 from game.sim.base.errors import InputError, brief
 from game.storage.toml import messages
@@ -43,43 +43,23 @@ _ADVICE = (
 )
 
 
-def plain_toml(content: bytes) -> str:
-    """A file's bytes as the text that a strict TOML parser expects. Comments stay."""
-    text = messages.toml_in(_decoded(content))
+def plain_toml(written: str) -> str:
+    """What someone has written, as the text that a strict TOML parser expects. Comments stay."""
+    text = messages.toml_in(unicodedata.normalize("NFC", written.removeprefix("\ufeff")))
     _refuse_long_lines(text)
     return _outside_strings(_STRING_OR_COMMENT.sub(_straightened, text), _tidied)
 
 
-def parse(content: bytes) -> dict[str, Any]:
-    """Parse a file's bytes into a dict, or raise an `InputError` that explains the mistake."""
-    text = plain_toml(content)
+def parse(written: str) -> dict[str, Any]:
+    """Parse text into a dict, or raise an `InputError` that explains the mistake."""
+    text = plain_toml(written)
     _refuse_decimal_commas_in_lists(text)
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         raise InputError(_explained(str(error), text)) from error
     except (ValueError, RecursionError) as error:
         raise InputError("It holds a number that is too long or lists that are nested too deeply.") from error
-
-
-def _decoded(content: bytes) -> str:
-    """Decode UTF-8, UTF-16 (with or without a byte order mark) or Windows-1252."""
-    start = content[:200]
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in start:
-        encodings = ["utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeError:
-            continue
-        if re.search(r"[\x00-\x08\x0e-\x1f]", text):
-            break
-        return unicodedata.normalize("NFC", text)
-    raise InputError("It is not a text file, or it is cut short. Save it as plain text, in UTF-8.")
 
 
 def _refuse_long_lines(text: str) -> None:

@@ -83,7 +83,7 @@ def load(what: PathLike) -> Scenario:
 
 def pasted(text: str) -> Table:
     """The top-level table of TOML text that comes from the clipboard."""
-    return Table.parse(text.encode(errors="replace"), PASTED_WORLD, VERSION)
+    return Table.parse(text, PASTED_WORLD, VERSION)
 
 
 def from_text(text: str) -> Scenario:

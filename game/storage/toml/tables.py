@@ -13,7 +13,7 @@ from game.sim.base.errors import InputError, brief, is_printable, unknown
 from game.sim.base.settings import Setting, Settings
 from game.sim.base.units import Point
 from game.storage.paths import read_bytes, shown
-from game.storage.toml import parsing
+from game.storage.toml import encoding, parsing
 
 MAX_TOML_BYTES = 4 * 2**20  # room for the largest build that is exported, and a solution
 MAX_TEXT = 400  # characters in a title, a briefing, a hint or a chapter: in a file, and in the field that edits it
@@ -23,6 +23,13 @@ S = TypeVar("S", bound=Settings)
 
 class FileError(InputError):
     """An error whose message already names its file."""
+
+
+def read_text(path: Path) -> str:
+    """The text of a TOML file, or an error that names the file."""
+    content = read_bytes(path, MAX_TOML_BYTES, "a TOML file")
+    with Table(path, {}).blamed():
+        return encoding.decoded(content, path)
 
 
 class Table:
@@ -43,15 +50,17 @@ class Table:
     @classmethod
     def read(cls, path: Path, version: int = 1) -> "Table":
         """Read a file's top level. Its `version` key is optional, must not be newer than `version`, and is removed."""
-        return cls.parse(read_bytes(path, MAX_TOML_BYTES, "a TOML file"), path, version)
+        return cls.parse(read_text(path), path, version)
 
     @classmethod
-    def parse(cls, content: bytes, path: Path, version: int = 1) -> "Table":
-        """As `read`, for content that may not come from a file. `path` names it in messages."""
+    def parse(cls, text: str, path: Path, version: int = 1) -> "Table":
+        """As `read`, for text that may not come from a file. `path` names it in messages."""
+        content = text.encode(errors="replace")  # pasted text may hold a lone surrogate, which becomes "?"
         if len(content) > MAX_TOML_BYTES:
             raise cls(path, {}).error(f"It is too large: {len(content):,} bytes, and the most is {MAX_TOML_BYTES:,}.")
         with cls(path, {}).blamed():
-            top = cls(path, parsing.parse(content))
+            encoding.refuse_binary(text)
+            top = cls(path, parsing.parse(content.decode()))
         if not top.content:
             raise top.error("It is empty.")
         given = top.content.pop("version", version)

@@ -132,6 +132,7 @@ def test_eight_bare_species_differ_in_colour_and_shape(written):
         "curly",
     ],
 )
+@pytest.mark.filterwarnings("ignore::game.storage.notices.FileNotice")  # see test_encoding.py
 def test_other_ways_of_saving_and_typing_read_the_same(written, content):
     assert scenarios.load(written(content)) == scenarios.load(written(POND))
 
