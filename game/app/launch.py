@@ -18,11 +18,15 @@ def run(scene: Scene | None = None) -> int:
     def end_after_this_frame() -> None:
         app.signalled = True
 
+    with on_ending_signals(end_after_this_frame):
+        return _play_and_close(app)
+
+
+def _play_and_close(app: App) -> int:
     try:
-        with on_ending_signals(end_after_this_frame):
-            with contextlib.suppress(KeyboardInterrupt):
-                app.loop()
-            app.scenes.quit()
+        with contextlib.suppress(KeyboardInterrupt):
+            app.loop()
+        app.scenes.quit()
     except Exception:
         app.scenes.running = False  # the scene may be broken, so it must not be left and saved in the usual way
         message = report_crash(app.scene)

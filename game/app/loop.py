@@ -65,6 +65,7 @@ class App:
         # 3. A change of scene, if a tick asked for one.
         self.scenes.change_if_asked()
         self.shell.fit_window()
+        self.shell.update()
         self.pacer.note_activity(bool(events) or self._may_tick() or self.shell.is_busy, seconds)
         stopwatch.lap("ui")
 

@@ -9,6 +9,7 @@ from game.app.window import frames_per_second
 IDLE_AFTER = 1.2  # seconds without activity; by then the camera has stopped moving and any tooltip has appeared
 IDLE_FRAME = 0.5  # seconds between frames while idle, so that toasts still disappear and files are still watched
 IDLE_POLL = 0.01  # seconds between checks for input while idle
+LONGEST_FRAME = 2.0  # seconds; a longer gap between two frames counts as this long
 
 
 class FramePacer:
@@ -29,10 +30,13 @@ class FramePacer:
         self._next_frame_due = self._frame_start
 
     def begin_frame(self) -> float:
-        """Return the seconds since the previous frame began."""
+        """Return the seconds since the previous frame began, up to `LONGEST_FRAME`.
+
+        On Windows the clock runs on while the computer sleeps. A recording would fill those hours with frames.
+        """
         previous_start = self._frame_start
         self._frame_start = time.perf_counter()
-        return self._frame_start - previous_start
+        return min(self._frame_start - previous_start, LONGEST_FRAME)
 
     def cap_after_idling(self, seconds: float, events: list[pygame.Event]) -> float:
         """After an idle wait, cap the elapsed time so that the first event does not trigger a burst of ticks."""

@@ -7,12 +7,16 @@ import pygame
 
 from game.app.capture import Capture, in_4k
 from game.app.fade import Fade
+from game.app.placement import Placement
+from game.app.screensaver import Screensaver
 from game.app.window import open_window
 from game.compute import accelerator
 from game.scenes.scene import Scene
 from game.sim.base.errors import InputError
+from game.storage import notices
 from game.storage.preferences import Preferences
 from game.ui import IconButton, Interface
+from game.ui.input.gamepad import GAMEPAD_EVENTS
 from game.ui.sounds import Speaker
 
 OVERLOAD_NOTICE = "Too much to keep up with: running slower"
@@ -25,19 +29,27 @@ class Shell:
         accelerator.keep_freed_memory()
         self.window = open_window(size, headless)
         self.screen = self.window.get_surface()
-        self.display = 0  # the index of the display that the window is on
         self.preferences = Preferences()
         self.ui = Interface(self.screen.size, self.preferences.options.interface_scale)
         self.ui.speaker = Speaker(self._volume)
         self.capture = Capture(self.ui)
         self._fade = Fade()
+        self._placement = Placement(self.window)
+        self._screensaver = Screensaver()
         self._headless = headless
         self._full_screen = False
+        self._maximised = False
         self._minimised = False
+        self._notices_shown = len(notices.given()) if headless else 0  # a script has had the earlier ones as warnings
         self._shown_numba_failure: str | None = None
         self._add_controls()
         self.ui.prompt_bar.enabled = not headless
         self.ui.prompt_bar.is_captured = lambda: self._captures_interface and self.capture.is_busy
+
+    @property
+    def display(self) -> int:
+        """The index of the display that the window is on."""
+        return self._placement.display
 
     @property
     def is_busy(self) -> bool:
@@ -52,11 +64,13 @@ class Shell:
     def handle(self, event: pygame.Event, scene: Scene) -> None:
         """Act on an event that concerns the window. Pass any other to the interface."""
         if event.type == pygame.WINDOWDISPLAYCHANGED:
-            self.display = event.display_index
+            self._placement.move_to(event.display_index, refit=not (self._full_screen or self._maximised))
         elif event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN):
             self._minimised = True
         elif event.type in (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN):
             self._minimised = False
+            if event.type != pygame.WINDOWSHOWN:
+                self._maximised = event.type == pygame.WINDOWMAXIMIZED
             self.ui.dirty = True
         elif event.type == pygame.WINDOWFOCUSLOST:
             self.ui.events.release_all()
@@ -65,10 +79,20 @@ class Shell:
             scene.open_file(Path(event.file))
         else:
             self.ui.events.handle(event)
+            if event.type in GAMEPAD_EVENTS and self.ui.gamepad.is_touched:
+                self._screensaver.note_pad_input(self.ui.clock)
+
+    def update(self) -> None:
+        """Call once in each frame. Allow or forbid the screensaver, and show any new notice about a file."""
+        self._screensaver.update(self.ui.clock)
+        for message in notices.given()[self._notices_shown :]:
+            self._notices_shown += 1
+            self.ui.toast(message, bad=True)
 
     def fit_window(self) -> None:
         """Catch up with any change to the window's size or to the interface's scale."""
         self.screen = self.window.get_surface()
+        self.ui.text_input.pixel_density = self.screen.width / self.window.size[0]
         self.ui.fit(self.screen.size, self.preferences.options.interface_scale)
 
     def show_slowdowns(self, overloaded: bool) -> None:

@@ -1,12 +1,11 @@
 """Opens the window, or a stand-in for it where there is no display."""
 
-import contextlib
-import ctypes
 import os
 import sys
 
 import pygame
 
+from game.app import displays, placement
 from game.sim.base.errors import InputError
 from game.storage.preferences import Preferences
 from game.ui.input import gamepad
@@ -31,10 +30,15 @@ def open_window(size: tuple[int, int] | None, headless: bool) -> pygame.Window:
     desktop = pygame.display.get_desktop_sizes()[0]
     if headless:
         size = desktop = size or DEFAULT_SIZE
-    size = size or size_for(desktop, desktop_scale())
+    room = None if headless else placement.room_on(0)
+    if size is None:
+        size = size_for(desktop, displays.scale_of(0))
+        if room:
+            size = min(size[0], room.width), min(size[1], room.height)
     retina = sys.platform == "darwin" and not headless and Preferences().options.retina
     size = min(size[0], desktop[0]), min(size[1], desktop[1])
-    window = pygame.Window("Flockyard", size, resizable=True, allow_high_dpi=retina)
+    position = placement.centred(size, room).topleft if room else pygame.WINDOWPOS_UNDEFINED
+    window = pygame.Window("Flockyard", size, position, resizable=True, allow_high_dpi=retina)
     window.minimum_size = min(SMALLEST_WINDOW[0], desktop[0]), min(SMALLEST_WINDOW[1], desktop[1])
     window.set_icon(emblem(64))
     if not headless:
@@ -51,14 +55,6 @@ def size_for(desktop: tuple[int, int], scale: float = 1.0) -> tuple[int, int]:
     width, height = (round(factor * each) for each in DEFAULT_SIZE)
     room = max(desktop[1] - round(_TITLE_BAR * scale), SMALLEST_WINDOW[1])
     return min(width, desktop[0]), min(height, room, desktop[1])
-
-
-def desktop_scale() -> float:
-    """The display scaling that is set in Windows. Other systems report sizes already scaled, so there it is 1."""
-    if sys.platform == "win32":
-        with contextlib.suppress(AttributeError, OSError):  # before Windows 10
-            return max(float(ctypes.windll.user32.GetDpiForSystem()) / 96, 1.0)
-    return 1.0
 
 
 def frames_per_second(display: int) -> int:
