@@ -16,6 +16,8 @@ import pygame
 from game.compute import accelerator
 from game.scenes import catalogue
 from game.scenes.arcade.challenge import challenge_scene
+from game.scenes.arcade.versus.round import VersusScene
+from game.scenes.arcade.versus.seats import Seat
 from game.scenes.level_editor.scene import LevelEditorScene
 from game.scenes.library.scene import LibraryScene
 from game.scenes.menu import MenuScene
@@ -29,16 +31,18 @@ from game.sim.simulation import Simulation
 from game.storage import atomic
 from game.storage.toml import challenges, scenarios
 from game.ui.input.card_guard import LONGEST_GUARD
+from game.ui.input.devices import MOUSE
 from tests.driver import Driver, reachable_controls
 
 CHORDS = [
     *(".", ",", "[", "]", "space", "tab", "home", "end", "delete", "enter", "backspace", "lshift"),
     *("left", "right", "up", "down", "f1", "f9", "f11", "f12", "shift+r", "ctrl+z", "ctrl+s", "ctrl+o", "ctrl+a"),
     *("ctrl+y", "ctrl+shift+z", "ctrl+c", "ctrl+x", "ctrl+v", "ctrl+d", "ctrl+z", "k", "shift+k", "lalt"),
-    *"rfpmwasdqeghvb0123456789",
+    *"rfpmwasdqeghvbtx0123456789",
 ]
 WORDS = ["0", "1", "0,5", "-3", "1e999", "nan", "7", "400", "#ff00aa", "", "<b>x", "日本", "run"]
 SIZES = [(960, 600), (1280, 720), (1000, 1000), (1700, 620), (961, 601)]
+FIRST_ACT = 24  # levels
 DRAWN = 3  # the world is drawn in one frame of this many, which is about once for each action
 HEAVY = 4000  # boids; the monkey does not stay long in a world that it has made this slow
 
@@ -48,10 +52,20 @@ def _editor():
 
 
 def scene_makers(chance):
-    """Everything that the menu offers, the editor, and a few of the levels and presets."""
+    """Everything that the menu offers, the editor, a round of Versus, and a few of the levels and presets.
+
+    One level and one preset always have layers, water or wires.
+    """
     levels = [lambda level=level: challenge_scene(level, Exit.MENU) for level in challenges.built_in()]
     presets = [lambda name=name: catalogue.scene_for(name) for name in scenarios.built_in()]
-    some = *chance.sample(levels, 3), *chance.sample(presets, 2)
+    mechanism = chance.choice(["meadow", "ants", "waterworks", "clockwork"])
+    some = [
+        *chance.sample(levels[:FIRST_ACT], 2),
+        chance.choice(levels[FIRST_ACT:]),
+        chance.choice(presets),
+        lambda: catalogue.scene_for(mechanism),
+        lambda: VersusScene([Seat(MOUSE), Seat(), Seat()], chance.randrange(100)),
+    ]
     return [MenuScene, lambda: LibraryScene(levels=True), _editor, *(entry.make for entry in catalogue.ENTRIES), *some]
 
 
@@ -198,9 +212,10 @@ def rampage(events, seed, folder, per_visit, report=lambda monkey: None):
     """Make at least this many actions, going round all the scenes; return how many each kind of scene got."""
     with fenced_into(folder), checking_every_catch_up(), Driver() as game, mock.patch.object(game.app.scenes, "quit"):
         monkey = Monkey(game, seed)
-        draw = game.app._draw_world
+        game.ui.prompt_bar.enabled = True
+        draw = game.app.shell.draw_world
         frames = itertools.count()
-        game.app._draw_world = lambda seconds: next(frames) % DRAWN or draw(seconds)
+        game.app.shell.draw_world = lambda *arguments: next(frames) % DRAWN or draw(*arguments)
         while monkey.visits.total() < events:
             for make in scene_makers(monkey.chance):
                 monkey.visit(make, per_visit)

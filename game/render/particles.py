@@ -95,7 +95,7 @@ def _budget(surface: pygame.Surface) -> float:
 
 def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -> Numeric:
     forms = styles.forms.take(particles[STYLE].astype(np.intp), axis=0)
-    return project(particles, slice(None), transform, forms[:, GROWTH], forms[:, EXPOSURE])
+    return project(particles, slice(None), transform, forms[:, GROWTH], forms[:, EXPOSURE], False)
 
 
 class _Sample(NamedTuple):

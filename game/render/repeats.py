@@ -1,11 +1,16 @@
 """A world that wraps is drawn again and again, like tiles. This finds every repeat of a point that is in view."""
 
+import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
+
+from game.sim.base import kernels
+from game.sim.base.kernels import Floats2, Numeric, formula, kernel
+from game.sim.base.vec3 import larger
 
 
 def repeats_in_view(
@@ -17,22 +22,72 @@ def repeats_in_view(
     pixels after which the picture repeats along each axis, or zero if it does not. Nothing is returned from more than
     one period outside the area.
     """
-    spots = spots.copy()
-    repeats = []
-    for along, start, end, period in zip(spots, area.topleft, area.bottomright, map(float, periods), strict=True):
+    across, down = (
+        _Axis.of(start, end, float(period), margin)
+        for start, end, period in zip(area.topleft, area.bottomright, periods, strict=True)
+    )
+    if spots.dtype == np.float32 and kernels.fast(_find_repeats):
+        return _find_repeats(np.ascontiguousarray(spots), across, down)
+    x, y = _first_repeat(spots[0], across), _first_repeat(spots[1], down)
+    rows = []
+    found = []
+    for rise in np.arange(down.repeats, dtype=np.float32) * down.period:
+        for run in np.arange(across.repeats, dtype=np.float32) * across.period:
+            rows.append(np.flatnonzero(_is_within(x + run, across) & _is_within(y + rise, down)))
+            found.append(np.array([x[rows[-1]] + run, y[rows[-1]] + rise]))
+    return np.concatenate(rows), np.concatenate(found, axis=1)
+
+
+class _Axis(NamedTuple):
+    """The pixels that count as in view along one axis."""
+
+    low: np.float32
+    high: np.float32
+    period: np.float32  # 0 if the picture does not repeat
+    repeats: int  # the most repeats that a spot can have in view
+
+    @classmethod
+    def of(cls, start: int, end: int, period: float, margin: float) -> "_Axis":
         extra = min(margin, period) if period else margin
         low, high = start - extra, end + extra
-        if period:
-            along -= period * np.floor((along - low) / period)
-            repeats.append({shift: along < high - shift for shift in np.arange(0, high - low, period).tolist()})
-        else:
-            repeats.append({0.0: (along >= low) & (along < high)})
-    across, down = repeats  # for each shift along the axis, which spots are in view after it
-    shown = {(x, y): np.flatnonzero(across[x] & down[y]) for y in down for x in across}
-    rows = np.concatenate([*shown.values()])
-    found = spots.take(rows, axis=1)
-    first = 0
-    for shift, each in shown.items():
-        found[:, first : first + len(each)] += np.array(shift, spots.dtype)[:, None]
-        first += len(each)
+        count = max(math.ceil((high - low) / period), 1) if period else 1
+        return cls(np.float32(low), np.float32(high), np.float32(period), count)
+
+
+@formula
+def _first_repeat(along: Numeric, axis: _Axis) -> Numeric:
+    """The lowest repeat of a coordinate that is not below the view."""
+    if axis.period == 0:
+        return along
+    return larger(along - axis.period * np.floor((along - axis.low) / axis.period), axis.low)
+
+
+@formula
+def _is_within(along: Numeric, axis: _Axis) -> Numeric:
+    return (along >= axis.low) & (along < axis.high)
+
+
+@kernel
+def _find_repeats(spots: Floats2, across: _Axis, down: _Axis) -> tuple[NDArray[np.intp], Floats2]:
+    """The fast form of the numpy code in `repeats_in_view`. It first counts the repeats, and then lists them."""
+    count = spots.shape[1]
+    xs, ys = np.empty(count, np.float32), np.empty(count, np.float32)
+    for i in range(count):
+        xs[i], ys[i] = _first_repeat(spots[0, i], across), _first_repeat(spots[1, i], down)
+    in_each = np.zeros((down.repeats, across.repeats), np.intp)
+    for j, k in np.ndindex(in_each.shape):
+        rise, run = np.float32(j) * down.period, np.float32(k) * across.period
+        total = 0
+        for i in range(count):
+            total += _is_within(xs[i] + run, across) & _is_within(ys[i] + rise, down)
+        in_each[j, k] = total
+    rows = np.empty(in_each.sum(), np.intp)
+    found = np.empty((2, len(rows)), np.float32)
+    place = np.uint64(0)
+    for j, k in np.ndindex(in_each.shape):
+        rise, run = np.float32(j) * down.period, np.float32(k) * across.period
+        for i in range(count if in_each[j, k] else 0):
+            if _is_within(xs[i] + run, across) & _is_within(ys[i] + rise, down):
+                rows[place], found[0, place], found[1, place] = i, xs[i] + run, ys[i] + rise
+                place += np.uint64(1)
     return rows, found

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from game.render.palette import FIELD, Colour, mix
 from game.render.raster.capsules import LARGEST_NUMBER, NO_HOLE, PATH_SEGMENT, Stroke, paint_strokes
-from game.render.raster.pixels import bands_for, canvas_of, pack
+from game.render.raster.pixels import PIXELS_PER_QUICK_BAND, bands_for, canvas_of, pack
 from game.sim.base import kernels
 
 Spot = Sequence[float]  # x and y, in pixels
@@ -65,9 +65,8 @@ class Strokes:
         if kernels.fast(paint_strokes):
             table = np.fromiter(itertools.chain.from_iterable(stroke for stroke, _, _ in strokes), np.float64)
             paints = np.array([pack(colour, min(max(opacity, 0), 1)) for _, colour, opacity in strokes], np.uint32)
-            paint_strokes.split(
-                bands_for(surface.get_clip()), *canvas_of(surface), table.reshape(len(strokes), -1), paints
-            )
+            bands = bands_for(surface.get_clip(), PIXELS_PER_QUICK_BAND)
+            paint_strokes.split(bands, *canvas_of(surface), table.reshape(len(strokes), -1), paints)
         else:
             for stroke, colour, opacity in strokes:
                 _paint_with_pygame(surface, stroke, colour, min(max(opacity, 0), 1))

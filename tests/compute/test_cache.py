@@ -135,7 +135,7 @@ def test_a_cache_that_does_not_work_is_reported_once(ask, monkeypatch, caplog):
 
 @pytest.mark.slow
 def test_the_private_parts_of_numba_that_we_use_still_do_their_jobs(needs_numba):
-    """`_nrt=False` turns reference counting off, and with it the making of arrays. `magic_tuple` names the processor."""
+    """`_nrt=False` turns reference counting off, so no array can be made. `magic_tuple` names the processor."""
     import llvmlite.binding
     import numba
 

@@ -66,11 +66,14 @@ class Overlays:
         kept = self.state.boids.id[rows] % (1 << (len(rows) // MOST_CATCH_RINGS).bit_length()) == 0
         rows = rows[kept]
         ages = np.maximum(now - caught_at[rows], 0) / CATCH_RING_TICKS
-        for spot, age, row in zip(spots.T[kept].tolist(), ages.tolist(), rows.tolist(), strict=True):
-            body = self._radius(row)
-            width = min(max(body / 4.5, 0.8), 4)
-            spread = 1.8 if calm else 0.9 + 2.3 * (1 - (1 - age) ** 2)
-            self.ink.ring(spot, body * spread, width, colours[which[row]], (0.35 if calm else 0.9) * (1 - age) ** 1.5)
+        sizes = np.array([each.size for each in self.state.species])
+        bodies = self.body * sizes[self.state.boids.species[rows]]
+        radii = bodies * (1.8 if calm else 0.9 + 2.3 * (1 - (1 - ages) ** 2))
+        widths = np.clip(bodies / 4.5, 0.8, 4)
+        opacities = (0.35 if calm else 0.9) * (1 - ages) ** 1.5
+        columns = spots.T[kept], radii, widths, which[rows], opacities
+        for spot, radius, width, colour, opacity in zip(*(each.tolist() for each in columns), strict=True):
+            self.ink.ring(spot, radius, width, colours[colour], opacity)
 
     def rare_species(self, colours: Sequence[Colour], which: Indices) -> None:
         """A ring round each boid of a species that is too rare to be found in a crowd of specks."""

@@ -31,6 +31,7 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Pixels1
 from game.sim.base.units import Indices
 
+TRAILS_PER_BAND = 100  # fewer are not worth a band of their own
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
@@ -128,7 +129,7 @@ def _paths(camera: Camera, positions: Floats2, trails: Trails, reach: float) -> 
 
 def _draw_lines(surface: pygame.Surface, bodies: Bodies, paths: TrailPaths, slots: Indices, fades: Floats1) -> None:
     chosen = _spaced(len(slots) - 1, round(paths.reach / SHORTEST_TRAIL_SEGMENT))
-    parts = kernels.threads() if len(bodies.rows) > 300 else 1
+    parts = kernels.parts_for(len(bodies.rows), TRAILS_PER_BAND, 3)
     draw_smooth_trails.split(parts, *canvas_of(surface), bodies, paths, slots[chosen], fades[chosen])
 
 

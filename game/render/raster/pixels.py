@@ -23,6 +23,7 @@ OPAQUE = 0xFF000000
 VECTOR_PIXELS = 8  # pixels that one vector (SIMD) instruction blends at once
 CACHE_LINE = 16  # pixels that the processor fetches from memory at once
 PIXELS_PER_BAND = 700_000  # a smaller band is not worth a thread
+PIXELS_PER_QUICK_BAND = 1_500_000  # the same, for a kernel that only copies pixels, or skips most of them
 _MASKS = 0xFF0000, 0xFF00, 0xFF
 
 
@@ -141,16 +142,16 @@ def tinted(pixel: Numeric, colour: Numeric, cover: Numeric) -> Numeric:
     return np.uint32(mixed(pixel, colour, np.uint32(cover)) | np.uint32(OPAQUE))
 
 
-def bands_for(area: pygame.Rect) -> int:
+def bands_for(area: pygame.Rect, worth: int = PIXELS_PER_BAND) -> int:
     """How many bands to split a kernel into, if it paints much of an area."""
-    return max(1, area.width * area.height // PIXELS_PER_BAND)
+    return max(1, area.width * area.height // worth)
 
 
 def repeat_rows(surface: pygame.Surface, rows: Pixels2, which: Ints1) -> None:
     """Fill the clip with copies of a few `rows` of pixels. Row y of the clip becomes `rows[which[y]]`."""
     area = surface.get_clip()
     if kernels.fast(_repeat_rows):
-        _repeat_rows.split(bands_for(area), *canvas_of(surface), rows, which)
+        _repeat_rows.split(bands_for(area, PIXELS_PER_QUICK_BAND), *canvas_of(surface), rows, which)
     else:
         pygame.surfarray.pixels2d(surface).T[area.top : area.bottom, area.left : area.right] = rows[which]
 

@@ -1,4 +1,4 @@
-"""Paper planes, with their shadows, their trails and a flash at each catch."""
+"""Paper planes, with their trails and a flash at each catch."""
 
 import functools
 from collections.abc import Sequence
@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.palette import TEXT, Colour
-from game.render.raster.level_of_detail import MOST_SHADOWS, PLANE_CROWD
-from game.render.raster.thinning import first_in_each
+from game.render.raster.level_of_detail import PLANE_CROWD
 from game.render.raster.triangles.inputs import NEAR, PAPER, TRANSLUCENT, Triangles
 from game.render.terrarium import painter
 from game.render.terrarium.projection import Points3D, Projection
@@ -18,7 +17,6 @@ from game.render.terrarium.triangles import SUN, packed, ramp, triangles
 from game.render.trail_history import Trails
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels2, formula, kernel, select
-from game.sim.base.space import Space, hills
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import Vec3, along, column, dot, in_row, larger, scale, smaller, subtract
 from game.sim.model.state import State
@@ -35,6 +33,7 @@ _LEFT_FOLD, _RIGHT_FOLD = (-0.42, -0.06, 0), (-0.42, 0.06, 0)
 _LEFT_WING, _RIGHT_WING = (0, 0.5, 0.87), (0, -0.5, 0.87)
 SIMPLE = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _TAIL, _LEFT_WING), (_RIGHT, _TAIL, _RIGHT_WING))
 UNFOLDED = ((_KEEL, _TAIL, (0, 1, 0)), (_LEFT, _RIGHT, (0, 0, 1)))
+WING_CORNERS = (_LEFT, _RIGHT, _NOSE)
 SIMPLE_CORNERS = np.array([_NOSE, _TAIL, _KEEL, _LEFT, _RIGHT], np.float32)
 FOLDED = (
     (_KEEL, _LEFT_FOLD, (0, 1, 0)),
@@ -53,10 +52,6 @@ PAPER_LIGHT = {
 }
 PAPER_SHADES = 64
 _SUN = tuple(SUN.astype(np.float32))
-SHADOW = (8, 18, 44)
-WIDEST_SHADOW = 1.7  # in plane lengths
-PATCHES = 200  # at most, along each side
-SLOPE_SAMPLES = 256  # samples along each side of the table of heights
 
 CATCH_FLASH_TICKS = 30
 MOST_FLASHES = 40
@@ -87,8 +82,24 @@ class Poses(NamedTuple):
         return place
 
     def only(self, rows: Indices) -> "Poses":
-        position, ahead, right, up = (each.take(rows, axis=1) for each in self[:4])
+        position, ahead, right, up = (_columns(each, rows) for each in self[:4])
         return Poses(position, ahead, right, up, self.length, self.sizes.take(rows))
+
+
+def _columns(vectors: Floats2, rows: Indices) -> Floats2:
+    """`vectors[:, rows]`, but faster."""
+    if not (kernels.fast(_copy_columns) and vectors.dtype == np.float32):
+        return vectors.take(rows, axis=1)
+    chosen = np.empty((len(vectors), len(rows)), np.float32)
+    _copy_columns(np.ascontiguousarray(vectors), np.ascontiguousarray(rows, np.int32), chosen)
+    return chosen
+
+
+@kernel
+def _copy_columns(vectors: Floats2, rows: Ints1, chosen: Floats2) -> None:
+    for axis in range(len(vectors)):
+        for k in range(len(rows)):
+            chosen[axis, k] = vectors[axis, np.uint32(rows[k])]
 
 
 @formula
@@ -111,17 +122,37 @@ def length_at(pixels_per_unit: float, size: float) -> float:
 
 
 def poses_of(state: State, blend: float, pixels_per_unit: float, size: float) -> Poses:
-    x, y, z = ahead = state.boids.direction.T
-    level = np.sqrt(x * x + y * y)
-    vertical = level < 1e-6
-    across = np.where(vertical, 1, x / (level + vertical))
-    lengthwise = y / (level + vertical)
-    side = np.array([-lengthwise, across, 0 * x])
-    top = np.array([-z * across, -z * lengthwise, level])
+    ahead = state.boids.direction.T
     sin, cos = np.sin(state.boids.bank), np.cos(state.boids.bank)
-    length = length_at(pixels_per_unit, size)
+    if kernels.fast(_bank_each):
+        right, up = np.empty((2, *ahead.shape), np.float32)
+        _bank_each(ahead, sin, cos, right, up)
+    else:
+        right, up = np.array(_banked(tuple(ahead), sin, cos))
     sizes = state.per_boid([each.size for each in state.species])
-    return Poses(positions(state, blend), ahead, side * cos - top * sin, top * cos + side * sin, length, sizes)
+    return Poses(positions(state, blend), ahead, right, up, length_at(pixels_per_unit, size), sizes)
+
+
+@formula
+def _banked(ahead: Vec3, sin: Numeric, cos: Numeric) -> tuple[Vec3, Vec3]:
+    """A plane's right and up. They are those of level wings, rolled by the angle whose sine and cosine are given."""
+    x, y, z = ahead
+    level = np.sqrt(x * x + y * y)
+    vertical = level < np.float32(1e-6)
+    divisor = select(vertical, np.float32(1), level)
+    across = select(vertical, np.float32(1), x / divisor)
+    lengthwise = y / divisor
+    side = (-lengthwise, across, np.float32(0) * x)
+    top = (-z * across, -z * lengthwise, level)
+    return along(scale(side, cos), top, -sin), along(scale(top, cos), side, sin)
+
+
+@kernel
+def _bank_each(ahead: Floats2, sin: Floats1, cos: Floats1, right: Floats2, up: Floats2) -> None:
+    for i in range(len(sin)):
+        right[0, i], right[1, i], right[2, i] = _banked(column(ahead, i, False), sin[i], cos[i])[0]
+    for i in range(len(sin)):  # with all six rows in one loop, it would not vectorise
+        up[0, i], up[1, i], up[2, i] = _banked(column(ahead, i, False), sin[i], cos[i])[1]
 
 
 def shrunk_in_front_of(poses: Poses, projection: Projection, row: int) -> Poses:
@@ -207,63 +238,6 @@ def _make_triangles(poses: Poses, model: _PlaneModel, made: Triangles) -> None:
             tints[0, i], tints[1, i] = shades[0, tints[0, i]], shades[1, tints[0, i]]
 
 
-@functools.lru_cache(2)
-def _slopes(space: Space) -> NDArray[np.float32]:
-    """A table of the ground's slope, which is quicker to look up than to work out.
-
-    Near each sample, height = a + b x + c y. The table has a, b and c, as (3, SLOPE_SAMPLES²).
-    """
-    u, v = (
-        each.ravel() for each in np.meshgrid(*[(np.arange(SLOPE_SAMPLES) + 0.5) / SLOPE_SAMPLES] * 2, indexing="ij")
-    )
-    height, along_u, along_v = hills(u, v)
-    slope = [height - along_u * u - along_v * v, along_u / space.size[0], along_v / space.size[1]]
-    return np.array(slope, np.float32) * np.float32(space.ground)
-
-
-def _slope_under(x: Points3D, y: Points3D, space: Space) -> Points3D:
-    cell = (x * (SLOPE_SAMPLES / space.size[0])).astype(np.intp) * SLOPE_SAMPLES + (
-        y * (SLOPE_SAMPLES / space.size[1])
-    ).astype(np.intp)
-    return _slopes(space).take(cell, axis=1, mode="clip")
-
-
-def shadows(poses: Poses, space: Space) -> Triangles:
-    """The outline of each plane's wings, cast along the sun onto the ground. It is fainter the higher the plane."""
-    x, y, z = poses.position
-    lean_x, lean_y = (SUN[:2] / SUN[2]).tolist()
-    drop = np.maximum(z - space.ground / 2, 0)
-    x, y = x - lean_x * drop, y - lean_y * drop
-    from_glass = np.minimum(np.minimum(x, space.size[0] - x), np.minimum(y, space.size[1] - y))
-    opacity = np.clip(from_glass / poses.length - 0.5, 0, 1) * (0.5 - 0.3 / space.size[2] * drop)
-    rows = np.flatnonzero(opacity > 0)
-    kept, merged = _thinned(x[rows], y[rows], max(poses.length, max(space.size) / PATCHES))
-    rows = rows[kept]
-    area = np.minimum(merged, WIDEST_SHADOW**2)  # a shadow that stands for several is larger, and then darker
-    x = x[rows]
-    y = y[rows]
-    colour = packed(SHADOW, 1 - (1 - opacity[rows]) ** (merged / area))
-    length = poses.length * poses.sizes[rows] * np.sqrt(area)
-    forward, sideways = (axis[:2].take(rows, axis=1) * length for axis in (poses.ahead, poses.right))
-    a, b, c = _slope_under(x, y, space)
-    corners = np.empty((3, 3, len(rows)), np.float32)
-    for k, (ahead, right, _) in enumerate((_LEFT, _RIGHT, _NOSE)):
-        spread = forward * ahead + sideways * right
-        corners[0, k], corners[1, k] = (
-            np.clip(x + spread[0], 0, space.size[0]),
-            np.clip(y + spread[1], 0, space.size[1]),
-        )
-    corners[2] = a + 0.008 * min(space.size) + b * corners[0] + c * corners[1]  # lifted clear of the triangles
-    return Triangles(corners, np.array([colour, colour]), np.full(len(rows), TRANSLUCENT, np.uint8))
-
-
-def _thinned(x: Points3D, y: Points3D, side: float) -> tuple[NDArray[np.intp], Points3D]:
-    """The first few shadows in each patch of the ground, and how many each stands for."""
-    patch = (x / side).astype(np.uint16) * PATCHES + (y / side).astype(np.uint16)
-    kept = first_in_each(patch, MOST_SHADOWS)
-    return kept, np.maximum(np.bincount(patch)[patch[kept]] / MOST_SHADOWS, 1).astype(np.float32)
-
-
 def trails(
     past: Trails, state: State, rows: Indices, poses: Poses, colours: Sequence[Colour], index: Indices, blend: float
 ) -> list[Triangles]:
@@ -294,7 +268,7 @@ def _where_it_was(past: Trails, state: State, rows: Indices, poses: Poses, age: 
     """(3, n) positions `age` ticks ago, on this side of any seam."""
     slots, ages = past.recent()
     k, share = divmod(float(np.interp(age, ages, np.arange(len(ages)))), 1)
-    newer, older = (past.sample(slot).take(rows, axis=1) for slot in slots.take([int(k), int(k) + 1], mode="clip"))
+    newer, older = (_columns(past.sample(slot), rows) for slot in slots.take([int(k), int(k) + 1], mode="clip"))
     if state.space.wrapping:
         newer, older = (poses.position + state.space.offset(poses.position.T, each.T).T for each in (newer, older))
     place: Points3D = newer + (older - newer) * share

@@ -21,6 +21,7 @@ from game.render.terrarium.camera import ChaseTarget, OrbitCamera
 from game.render.terrarium.painter import TrianglePainter, can_use_kernels
 from game.render.terrarium.planes import Poses
 from game.render.terrarium.projection import Projection
+from game.render.terrarium.shadows import shadows
 from game.render.terrarium.triangles import joined, packed
 from game.render.view import Highlights, Pixel, View
 from game.sim.base.space import Space
@@ -140,7 +141,7 @@ class TerrariumView(View):
             index = index.copy()
             index[pilot] = len(colours) - 1
         folded = poses.length * self._pixels_per_unit(projection) > FOLDED_PLANE_LENGTH
-        parts = [planes.shadows(poses, state.space)]
+        parts = [shadows(poses, state.space)]
         glimpsed, rows, trailing = culling.visible(poses, projection)
         if folded or len(index) <= PLANE_CROWD:
             rows = trailing = np.concatenate([glimpsed, rows])

@@ -11,6 +11,7 @@ A `flat` argument is true in a 2D world. A loop *vectorises* if the compiler can
 once, with SIMD instructions. This module does not import numba.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Annotated, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
@@ -70,7 +71,12 @@ def fast(*needed: "kernel[..., Any]") -> bool:
 
 def fast_in(package: str) -> bool:
     """`fast` for all the kernels of a package or a module."""
-    return fast(*(each for each in KERNELS if each.source.__module__.startswith(package)))
+    return fast(*_defined_in(package, len(KERNELS)))
+
+
+@functools.cache
+def _defined_in(package: str, imported: int) -> list["kernel[..., Any]"]:
+    return [each for each in KERNELS[:imported] if each.source.__module__.startswith(package)]
 
 
 def use(engine: Engine | None) -> None:

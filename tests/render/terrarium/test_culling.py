@@ -4,8 +4,10 @@ import numpy as np
 import pygame
 import pytest
 
+import game
+from game.compute import accelerator
 from game.render.raster.triangles.inputs import Haze
-from game.render.terrarium import culling, planes
+from game.render.terrarium import culling, planes, shadows
 from game.render.terrarium.painter import TrianglePainter
 from game.render.terrarium.projection import Projection
 from game.render.terrarium.triangles import joined
@@ -76,9 +78,24 @@ def test_a_crowd_casts_few_shadows_which_are_as_dark_as_all_of_them_one_by_one(b
     space = Simulation(scenarios.load("terrarium").tuned({"ground": 0})).state.space
     poses = crowd(6000, (1, 1, 0.3), 0.25)
     above = Projection((1.14, 0.91, 1.0), 0.0, np.pi / 2, 600.0, SIZE)
-    few = planes.shadows(poses, space)
-    monkeypatch.setattr(planes, "MOST_SHADOWS", 6000)
-    every = planes.shadows(poses, space)
+    few = shadows.shadows(poses, space)
+    monkeypatch.setattr(shadows, "MOST_SHADOWS", 6000)
+    every = shadows.shadows(poses, space)
     assert len(few.kinds) < 0.15 * len(every.kinds)
     shade, true_shade = (1 - picture(above, each) for each in (few, every))
     assert shade.sum() == pytest.approx(true_shade.sum(), rel=0.1)
+
+
+def test_both_back_ends_give_the_same_poses_and_shadows(needs_numba):
+    world = game.create("terrarium", boids=900)
+    world.step(30)
+    state = world.simulation.state
+    made = []
+    for backend in accelerator.BACKENDS:
+        accelerator.switch_to(backend)
+        poses = planes.poses_of(state, 0.5, 500, 1)
+        made.append(
+            (*poses.only(np.arange(900, dtype=np.int32)[::-2])[:4], shadows.shadows(poses, state.space).corners)
+        )
+    for fast, plain in zip(*made, strict=True):
+        assert fast.size and fast == pytest.approx(plain, abs=1e-5)

@@ -6,6 +6,7 @@ smooth at any size. Small boids are handed to `stamps` instead.
 
 import functools
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -23,9 +24,10 @@ from game.render.raster.level_of_detail import (
 )
 from game.render.raster.pixels import VECTOR_PIXELS, ClipRect, band, canvas_of, mixed, span, tinted
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Numeric, Pixels1, formula, kernel
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
 
 SPRITE_TURNS = 48
+AREA_PER_BAND = 10_000  # the sum of the squares of the boids' radii, in pixels, that is worth a band of its own
 
 
 def are_stamped(bodies: Bodies) -> bool:
@@ -44,7 +46,7 @@ def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]
     elif are_stamped(bodies):
         stamp_bodies(surface, bodies, shapes)
     else:
-        parts = kernels.threads() if len(bodies.rows) * bodies.radius**2 > 20_000 else 1
+        parts = kernels.parts_for(int(len(bodies.rows) * bodies.radius**2), AREA_PER_BAND, 3)
         _draw.split(parts, *canvas_of(surface), bodies, _outlines(shapes))
 
 
@@ -56,28 +58,41 @@ def _outlines(shapes: tuple[str, ...]) -> Floats3:
     return np.array(closed, np.float32)
 
 
-@formula
-def _cross_row(corners: Floats2, row: np.float32, edges: Floats2) -> tuple[int, Numeric, Numeric]:
-    """Find the edges that cross a row of pixels, and store each one's middle, steepness and signed height in `edges`.
+class _Scratch(NamedTuple):
+    """Room for the kernel to work on one boid at a time."""
 
-    Return how many edges there are, and how far they reach to the left and to the right.
-    """
+    corners: Floats2  # (corners, 2) pixels
+    crossings: Floats3  # (rows, edges, 3): each edge's middle, steepness and signed height within the row
+    counts: Ints1  # for each row, how many edges cross it
+    extents: Floats2  # for each row, how far its edges reach to the left and to the right
+    covers: Floats1  # of the pixels of one row
+
+
+@formula
+def _find_crossings(scratch: _Scratch, first_row: int, end_row: int) -> None:
+    """List the edges that cross each row of pixels, by following each edge down its own rows."""
+    corners, crossings, counts, extents, _ = scratch
     half, one = np.float32(0.5), np.float32(1)
-    count = 0
-    low = np.float32(np.inf)
-    high = np.float32(-np.inf)
+    for k in range(end_row - first_row):
+        counts[k], extents[k, 0], extents[k, 1] = 0, np.inf, -np.inf
     for k in range(len(corners) - 1):
-        start, end = min(max(corners[k, 1], row), row + one), min(max(corners[k + 1, 1], row), row + one)
-        if start != end:
-            slope = corners[k, 2]
-            middle = corners[k, 0] + (half * (start + end) - corners[k, 1]) * slope
+        x, y, end_y = corners[k, 0], corners[k, 1], corners[k + 1, 1]
+        if y == end_y:
+            continue
+        slope = (corners[k + 1, 0] - x) / (end_y - y)
+        for row in range(max(math.floor(min(y, end_y)), first_row), min(math.ceil(max(y, end_y)), end_row)):
+            top = np.float32(row)
+            start, end = min(max(y, top), top + one), min(max(end_y, top), top + one)
+            middle = x + (half * (start + end) - y) * slope
             wide = (end - start) * slope
             wide = np.sqrt(wide * wide + one)
-            edges[count, 0], edges[count, 1], edges[count, 2] = middle, one / wide, end - start
-            count = count + 1
-            low = min(low, middle - half * wide)
-            high = max(high, middle + half * wide)
-    return count, low, high
+            line = np.uint64(row - first_row)
+            place = np.uint64(counts[line])
+            crossings[line, place, 0], crossings[line, place, 1] = middle, one / wide
+            crossings[line, place, 2] = end - start
+            counts[line] += 1
+            extents[line, 0] = min(extents[line, 0], middle - half * wide)
+            extents[line, 1] = max(extents[line, 1], middle + half * wide)
 
 
 @formula
@@ -87,27 +102,28 @@ def _fill_outline(
     pose: Numeric,
     radius: float,
     paint: Numeric,
-    scratch: tuple[Floats2, Floats2, Floats1],
+    scratch: _Scratch,
 ) -> None:
     """Fill one boid's outline. Each edge adds its signed height to the cover of the pixels on its right.
 
     A large boid is shaded on one side of its spine, like folded paper.
     """
     x, y, cos, sin = pose
-    corners, edges, covers = scratch
+    _, crossings, counts, extents, covers = scratch
     zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
     shade = np.float32(min(max(radius - 6, 0.0) * 8, 50.0))
     first_row, end_row = span(y - radius - 0.5, y + radius + 0.5, clip.top, clip.bottom)
+    _find_crossings(scratch, first_row, end_row)
     for row in range(first_row, end_row):
-        count, low, high = _cross_row(corners, np.float32(row), edges)
-        if not count:
+        line = np.uint64(row - first_row)
+        if not counts[line]:
             continue
-        first, end = span(low, high, clip.left, clip.right)
+        first, end = span(extents[line, 0], extents[line, 1], clip.left, clip.right)
         length = np.uint64(min((end - first + VECTOR_PIXELS - 1) & -VECTOR_PIXELS, clip.right - first))
-        for k in range(count):
-            offset = np.float32(first) + half - edges[k, 0]
-            steepness = edges[k, 1]
-            height = edges[k, 2]
+        for k in range(np.uint64(counts[line])):
+            offset = np.float32(first) + half - crossings[line, k, 0]
+            steepness = crossings[line, k, 1]
+            height = crossings[line, k, 2]
             for j in range(length):
                 share = min(max((offset + np.float32(np.int32(j))) * steepness + half, zero), one)
                 covers[j] = (covers[j] if k else zero) + height * share
@@ -126,17 +142,17 @@ def _draw(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies
     clip = band(clip, part, parts)
     chosen = np.empty(len(rows), np.uint32)
     size = np.float32(radius + 0.25)
-    corners = np.zeros((outlines.shape[1], 3), np.float32)
-    edges = np.zeros((outlines.shape[1], 3), np.float32)
-    scratch = corners, edges, np.zeros(clip.pitch, np.float32)
+    corners = np.zeros((outlines.shape[1], 2), np.float32)
+    lines = max(min(int(2 * radius) + 3, clip.bottom - clip.top), 0)  # the most rows that a boid can touch
+    crossings = np.empty((lines, len(corners), 3), np.float32)
+    extents = np.empty((lines, 2), np.float32)
+    scratch = _Scratch(corners, crossings, np.empty(lines, np.int32), extents, np.zeros(clip.pitch, np.float32))
     for k in chosen[: near_band(spots, clip, radius + 1, chosen)]:
         row = np.uint64(rows[k])
         x, y, cos, sin = spots[0, k], spots[1, k], directions[0, row], directions[1, row]
         for j in range(len(corners)):
             along, across = size * outlines[species[row], j, 0], size * outlines[species[row], j, 1]
             corners[j, 0], corners[j, 1] = x + along * cos - across * sin, y + along * sin + across * cos
-        for j in range(len(corners) - 1):  # the third number of a corner is the slope of the edge that leaves it
-            corners[j, 2] = (corners[j + 1, 0] - corners[j, 0]) / (corners[j + 1, 1] - corners[j, 1])
         _fill_outline(pixels, clip, (x, y, cos, sin), radius, paints[row], scratch)
 
 

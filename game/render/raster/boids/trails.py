@@ -128,7 +128,8 @@ def draw_smooth_trails(
             drawn = 1.0 if fades[segment] >= 0 else fade / (fade - fades[segment])
             ends = x, y, x + dx * drawn, y + dy * drawn
             width = max(widest * (0.4 + 0.6 * fade), 1.0)
-            smooth_line(pixels, clip, ends, width, paints[row], (HEAD_COVER * fade, HEAD_COVER * next_fade))
+            if max(y, ends[3]) + 2 * width > clip.top and min(y, ends[3]) - 2 * width < clip.bottom:
+                smooth_line(pixels, clip, ends, width, paints[row], (HEAD_COVER * fade, HEAD_COVER * next_fade))
             x = ends[2]
             y = ends[3]
             fade = next_fade

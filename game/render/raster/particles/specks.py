@@ -31,7 +31,7 @@ from game.render.raster.particles.batches import (
 )
 from game.render.raster.particles.halo import light_up
 from game.render.raster.particles.styles import EXPOSURE, GROWTH, Styles
-from game.render.raster.particles.transform import MOST_INVERSE_DEPTH, ScreenTransform, first_repeat, project
+from game.render.raster.particles.transform import MOST_INVERSE_DEPTH, ScreenTransform, first_repeat, is_flat, project
 from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect, dimmed, over
 from game.sim.base import kernels
 from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints2, Numeric, Pixels1, Pixels2, formula, kernel
@@ -86,7 +86,7 @@ def _repeats(clip: ClipRect, transform: ScreenTransform, length: int) -> tuple[i
 @formula
 def _place(
     table: Floats1, pool: Floats2, first: Numeric, size: Numeric,
-    transform: ScreenTransform, forms: Floats2, clip: ClipRect, length: int,
+    transform: ScreenTransform, forms: Floats2, clip: ClipRect, length: int, flat: bool,
 ) -> None:  # fmt: skip
     """Fill in a batch's table. The look-ups have loops of their own, so that the arithmetic is vectorised."""
     left, right, top, bottom = np.float32(clip.left), np.float32(clip.right), np.float32(clip.top), clip.bottom
@@ -95,7 +95,7 @@ def _place(
     for k in range(size):
         table[X + k] = forms[np.uint32(pool[STYLE, first + k]), GROWTH]
     for k in range(size):
-        x, y, _, _, radius, inverse_depth, paint = project(pool, first + k, transform, table[X + k], zero)
+        x, y, _, _, radius, inverse_depth, paint = project(pool, first + k, transform, table[X + k], zero, flat)
         table[X + k] = first_repeat(x, left, right, reach, transform.across)[0]
         table[Y + k] = first_repeat(y, top, np.float32(bottom), reach, transform.down)[0]
         table[PIXEL_RADIUS + k], table[INVERSE_DEPTH + k], table[PAINT + k] = radius, inverse_depth, np.float32(paint)
@@ -103,7 +103,7 @@ def _place(
         for k in range(size):
             table[DX + k] = forms[np.uint32(pool[STYLE, first + k]), EXPOSURE]
         for k in range(size):
-            dx, dy = project(pool, first + k, transform, zero, table[DX + k])[2:4]
+            dx, dy = project(pool, first + k, transform, zero, table[DX + k], flat)[2:4]
             stride = np.float32(1) / larger(larger(abs(dx), abs(dy)), reach)  # a speck's pixels touch
             table[DX + k], table[DY + k] = dx * stride, dy * stride
 
@@ -176,7 +176,10 @@ def _sort_specks(
     for batch in range(batches * part // parts, batches * (part + 1) // parts):
         first = np.uint64(batch * BATCH_SIZE)
         size = np.uint64(min(BATCH_SIZE, count - batch * BATCH_SIZE))
-        _place(table, pool, first, size, transform, styles.forms, clip, length)
+        if is_flat(transform):  # passed on as a constant, so that a 2D world does not read its rows of zeros
+            _place(table, pool, first, size, transform, styles.forms, clip, length, True)
+        else:
+            _place(table, pool, first, size, transform, styles.forms, clip, length, False)
         _colour(table, size, styles, target, paints, large[first:])
         for repeat in range(across * down):
             x = np.float32(repeat % across) * transform.across.period

@@ -59,7 +59,8 @@ def _lay_out(
         style = np.uint32(pool[STYLE, first + k])
         table[X + k], table[Y + k] = forms[style, GROWTH], forms[style, EXPOSURE]
     for k in range(size):
-        x, y, dx, dy, radius, inverse_depth, paint = project(pool, first + k, transform, table[X + k], table[Y + k])
+        growth, exposure = table[X + k], table[Y + k]
+        x, y, dx, dy, radius, inverse_depth, paint = project(pool, first + k, transform, growth, exposure, False)
         length = larger(abs(dx), abs(dy))
         reach = radius + length + np.float32(2)
         x, across = first_repeat(x, left, right, reach, transform.across)

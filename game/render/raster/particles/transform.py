@@ -11,7 +11,7 @@ from game.sim.base.particle_pool import AGE, LIFETIME, SIZE, STYLE, TINT
 from game.sim.base.vec3 import larger, smaller
 
 # Every constant is a float32, because a float64 would halve the width of the kernel's vectors.
-_ONE = np.float32(1)
+_ZERO, _ONE = np.float32(0), np.float32(1)
 MOST_INVERSE_DEPTH = np.float32(100)  # nothing is drawn whose inverse depth, 1 / W, is this or more
 LARGEST_PARTICLE = np.float32(400)  # pixels; the limit on a particle's radius, and on a streak's length along each axis
 
@@ -60,8 +60,17 @@ def _dot(row: MatrixRow, x: Numeric, y: Numeric, z: Numeric) -> Numeric:
 
 
 @formula
-def project(pool: Floats2, i: Numeric, transform: ScreenTransform, growth: Numeric, exposure: Numeric) -> Numeric:
-    """Project particle `i` to the screen, between two ticks.
+def is_flat(transform: ScreenTransform) -> Numeric:
+    """Whether a transform ignores z and has no perspective, as in a 2D world."""
+    w = transform.w
+    return (w.x == 0) & (w.y == 0) & (w.z == 0) & (w.shift == 1) & (transform.x.z == 0) & (transform.y.z == 0)
+
+
+@formula
+def project(
+    pool: Floats2, i: Numeric, transform: ScreenTransform, growth: Numeric, exposure: Numeric, flat: bool
+) -> Numeric:
+    """Project particle `i` to the screen, between two ticks. If the transform `is_flat`, `flat` saves some work.
 
     Return its x and y, the offset (dx, dy) to the end of its streak, its radius, its inverse depth and its paint's
     index.
@@ -69,11 +78,13 @@ def project(pool: Floats2, i: Numeric, transform: ScreenTransform, growth: Numer
     age = pool[AGE, i]
     vx = pool[3, i]
     vy = pool[4, i]
-    vz = pool[5, i]
+    vz = _ZERO if flat else pool[5, i]
     lag = smaller(transform.lag, age)
     life = smaller(age / pool[LIFETIME, i], _ONE)
-    px, py, pz = pool[0, i] - lag * vx, pool[1, i] - lag * vy, pool[2, i] - lag * vz
-    inverse_depth = _ONE / larger(_dot(transform.w, px, py, pz) + transform.w.shift, np.float32(0.005))
+    px, py = pool[0, i] - lag * vx, pool[1, i] - lag * vy
+    pz = _ZERO if flat else pool[2, i] - lag * vz
+    depth = _ONE if flat else _dot(transform.w, px, py, pz) + transform.w.shift
+    inverse_depth = _ONE / larger(depth, np.float32(0.005))
     x = (_dot(transform.x, px, py, pz) + transform.x.shift) * inverse_depth
     y = (_dot(transform.y, px, py, pz) + transform.y.shift) * inverse_depth
     radius = smaller(pool[SIZE, i] * (_ONE + growth * life) * transform.focal * inverse_depth, LARGEST_PARTICLE)

@@ -80,6 +80,7 @@ class SpeciesPage:
         self._ui = ui
         self._editor: SpeciesEditor | None = None
         self._first_weights: dict[tuple[str, str], float] = {}  # users' rules' weights, by rule and species
+        self._shown: tuple[object, list[Setting]] = (None, [])  # see `_settings`
 
     def tab(self) -> Tab:
         return Tab("Species", self._rows, self._version, pinned=self._pinned_rows)
@@ -130,13 +131,20 @@ class SpeciesPage:
         return [*rules, *sorted(own, key=_sort_key)]
 
     def _settings(self) -> list[Setting]:
+        """The settings that have any effect. This is asked in every frame, so the answer is kept while it holds."""
         tuned = self._tuned_species
         state = self._workspace.state
-        return [
-            each
-            for each in self._declared()
-            if each.group == GROUPS[0] or any(matters_to(species, each.name, state) for species in tuned)
-        ]
+        emitters = [source.emitter for source in state.sources]
+        rules = [*state.custom_weights, *state.rule_settings.items()]
+        causes = tuned, state.species, state.settings, state.flocks, emitters, rules
+        if causes != self._shown[0]:
+            shown = [
+                each
+                for each in self._declared()
+                if each.group == GROUPS[0] or any(matters_to(species, each.name, state) for species in tuned)
+            ]
+            self._shown = causes, shown
+        return self._shown[1]
 
     def _pinned_rows(self) -> list[Control]:
         if self._editor:
@@ -167,7 +175,9 @@ class SpeciesPage:
             if key not in state.custom_weights and key not in Species.declared():
                 return [fallback[key]]
             affected = [each for each in self._tuned_species if matters_to(each, key, state)] or self._tuned_species
-            return [tuning.values_of(state, f"{each.name}.{key}")[0] for each in affected]
+            if key in state.custom_weights:
+                return [tuning.values_of(state, f"{each.name}.{key}")[0] for each in affected]
+            return [getattr(each, key) for each in affected]
 
         def shared(key: str) -> Value | None:
             first, *rest = values(key)
