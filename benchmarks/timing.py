@@ -6,14 +6,15 @@ import time
 from collections.abc import Callable
 
 import game
-from game.compute.accelerator import keep_freed_memory
+from game.compute import accelerator
 
 SETTLING = 600  # ticks
 
 
 def median_ms(work: Callable[[], object], runs: int) -> float:
     """The median time of `work`, after one run that is not counted. Nor are the page faults of temporary arrays."""
-    keep_freed_memory()
+    accelerator.prepare()
+    accelerator.keep_freed_memory()
     stamps = []
     for _ in range(runs + 1):
         work()

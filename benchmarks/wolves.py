@@ -16,6 +16,7 @@ from mesa.examples.advanced.wolf_sheep.model import WolfSheep
 from mesa.experimental.devs import ABMSimulator
 
 import game
+from game.compute import accelerator
 from game.storage.rule_files import RuleFile
 
 EXAMPLE = Path(__file__).parents[1] / "docs" / "examples" / "wolves.py"
@@ -68,6 +69,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--steps", type=int, default=500, help="to settle, and as many again to measure")
     options = parser.parse_args()
+    accelerator.prepare()
     models = {"Flockyard": flockyard, "Mesa, with Wilensky's walk": mesa_roaming, "Mesa, as it comes": mesa}
     runs = [[model(seed, options.steps) for model in models.values()] for seed in range(options.seeds)]
     print(f"{'':<28}{'sheep':>14}{'wolves':>14}{'grass %':>14}{'CPU ms a step':>14}")

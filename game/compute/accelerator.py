@@ -5,8 +5,6 @@ Both back ends give exactly the same runs, so the game can change over at any mo
     prepare_in_background   the window: it never waits, and in the end has every kernel
     prepare_on_demand       scripts and commands: they load the kernels that are cached, and never wait for the others
     prepare                 benchmarks: they wait for every kernel
-
-Only the first of these calls counts.
 """
 
 import atexit
@@ -67,19 +65,19 @@ def keep_freed_memory() -> None:
 
 
 def prepare() -> None:
-    """Compile every kernel now, so that no tick pays for it."""
+    """Compile every kernel now, so that no tick pays for it or runs without it."""
     global _chosen
     if not _chosen and wanted() == "numba":
-        with _falling_back_on_numpy(refuse=_forced() == "numba"):
-            _announce_compiling(kernels.KERNELS)
-            switch_to("numba")
+        _use_kernels(_compile_now)
     _chosen = True
+    if kernels.fast():
+        _compile_now(kernels.KERNELS)
 
 
 def prepare_on_demand(count: int | None = None) -> None:
     """Get each kernel when it is first wanted, to run on `count` threads. Until it is ready, numpy does its work.
 
-    If `FLOCKYARD_BACKEND` asks for numba, wait for the kernel instead.
+    If `FLOCKYARD_BACKEND` asks for numba, wait for the kernel instead. A choice that has been made already stays.
     """
     global _chosen
     if not _chosen and wanted() == "numba":
