@@ -10,6 +10,7 @@ import numpy as np
 
 import game
 from game.api.world import World
+from game.compute import accelerator
 from game.sim.base.units import TICKS_PER_SECOND
 from game.sim.water.pressure import SPACING
 
@@ -158,6 +159,6 @@ EXPERIMENTS: dict[str, Callable[[], dict[str, float]]] = {
 }
 
 if __name__ == "__main__":
-    game.create("empty").step()  # this compiles the kernels
+    accelerator.prepare()
     for name in sys.argv[1:] or EXPERIMENTS:
         print(name, {what: round(figure, 3) for what, figure in EXPERIMENTS[name]().items()}, flush=True)

@@ -210,17 +210,28 @@ while not (kernels.fast(one.good) or os.path.exists({str(tmp_path / "begun")!r})
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["arena", "particles", "terrarium", "meadow", "ants", "waterworks", "cells"])
-def test_no_kernel_is_called_before_it_has_been_asked_for(needs_numba, monkeypatch, name):
+@pytest.mark.parametrize(
+    ("name", "boids"),
+    [
+        ("arena", 100),
+        ("arena", 3500),
+        ("terrarium", 100),
+        ("meadow", 100),
+        ("cells", 300),
+        ("waterworks", 9),
+        ("particles", 0),
+    ],
+)
+def test_no_kernel_is_called_before_it_has_been_asked_for(needs_numba, monkeypatch, name, boids):
     """One that was would be compiled on the spot, and the window would freeze. Each is withheld in turn."""
 
     def refuse(source):
         raise AssertionError(f"{source.__name__} was not asked for")
 
-    world = game.create(name, **({"boids": 300} if name == "cells" else {}))
+    world = game.create(name, boids=boids)
     world.step(40)
     view = view_for(world.simulation)
-    surface = pygame.Surface((320, 200), depth=32)
+    surface = pygame.Surface((960, 600), depth=32)
     accelerator.switch_to("numba")
     kernels.use(kernels._engine._replace(compile=refuse, request=lambda wanted: None))
     for withheld in kernels.KERNELS:
@@ -228,6 +239,6 @@ def test_no_kernel_is_called_before_it_has_been_asked_for(needs_numba, monkeypat
             patch.setattr(withheld, "compiled", None)
             world.step()
             view.draw(surface, world.simulation.state)
-    twin = game.create(name, **({"boids": 300} if name == "cells" else {}))
+    twin = game.create(name, boids=boids)
     twin.step(world.tick)
     assert twin.state_hash() == world.state_hash()

@@ -5,7 +5,7 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.flat.camera import Camera
-from game.render.raster.boids.bodies import Bodies, can_use_kernels
+from game.render.raster.boids.bodies import Bodies, crowd_kernels_are_ready
 from game.render.raster.boids.strips import parts_for_strips, strips_of
 from game.render.raster.boids.trails import (
     HEAD_COVER,
@@ -51,8 +51,8 @@ def draw_trails(
     length = trails.length - (1 - blend)
     if length <= 0 or not len(bodies.rows):
         return
-    fast = can_use_kernels()
     crowded = len(bodies.rows) > SORTED_CROWD
+    fast = crowd_kernels_are_ready() if crowded else kernels.fast(draw_smooth_trails)
     if fast and not crowded:
         area = len(bodies.rows) * reach * (1 + head_width(bodies.radius))
         share = min(TRAIL_OVERDRAW * camera.viewport.width * camera.viewport.height / max(area, 1), 1)
@@ -88,7 +88,7 @@ def draw_long_trails(
     length = trails.length - (1 - blend)
     if length <= 0:
         return
-    fast = can_use_kernels()
+    fast = kernels.fast(draw_smooth_trails)
     budget = LONG_TRAIL_PIXELS if fast else NUMPY_LONG_TRAIL_PIXELS
     in_view = np.count_nonzero(_touch(camera.viewport, bodies.spots, bodies.spots))
     # Each boid has a fixed rank from 0 to 1 (Fibonacci hashing), so the same boids keep their trails in every frame.

@@ -9,7 +9,7 @@
 In 3D it also banks into its turns, as Reynolds' boids do (1987).
 
 `Boid.fly` in neighbours/reference.py shows steps 2 and 3 for one boid: read that first. Here `_turn_with_numpy` and
-`_travel_with_numpy` do them for all the boids. The kernel `_move_each` is their fast form, and gives the same bits.
+`_travel_with_numpy` do them for all the boids. `_move_share` is their fast form, and gives the same bits.
 """
 
 from typing import NamedTuple
@@ -43,6 +43,7 @@ MAX_BANK = 1.2  # radians
 ROLL_RATE = 0.12  # the share of the remaining roll made each tick
 BOIDS_PER_MOVE_THREAD = 6000  # with fewer boids than this, one more thread costs more than it saves
 BOIDS_PER_BLOCK = 200  # the kernel takes this many through all the steps while they are in the processor's cache
+STAGES = 11  # rows of scratch space that the kernel needs for a block
 NO_ACCELERATION = (0.0, 0.0, 0.0)
 
 
@@ -90,8 +91,9 @@ def move(state: State, steering: Vectors, obstacle_push: Vectors, velocity: Vect
     new = (boids.intended_direction.T, boids.direction.T)
     turns = _Turns(steering.T, noise, state.trait("agility"), *old, *new)
     journeys = _journeys_of(state)
-    if kernels.fast(_move_each) and velocity is None:
-        _move_each.split(kernels.parts_for(len(boids), BOIDS_PER_MOVE_THREAD), speeds, turns, journeys)
+    move_each = _move_in_2d if state.space.dimensions == 2 else _move_in_3d
+    if velocity is None and kernels.fast(move_each):
+        move_each.split(kernels.parts_for(len(boids), BOIDS_PER_MOVE_THREAD), speeds, turns, journeys)
     else:
         change_speeds_with_numpy(speeds, steering)
         _turn_with_numpy(turns)
@@ -118,27 +120,30 @@ def _set_velocities(state: State, velocity: Vectors, old_direction: Vectors) -> 
 
 
 @kernel
-def _move_each(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
-    """Change speed, turn and travel in one kernel, because waking a thread costs as much as a short job."""
-    first, last = share_of(len(turns.noise), part, parts)
-    flat = len(turns.steering) == 2
-    stages = np.empty((11, BOIDS_PER_BLOCK))
-    traits = np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)  # scratch space, like `stages`
-    for start in range(first, last, np.uint64(BOIDS_PER_BLOCK)):
-        rows = np.uint64(start), min(np.uint64(start) + np.uint64(BOIDS_PER_BLOCK), last)
-        if flat:  # the loops only vectorise if `flat` is a constant
-            _move_block(rows, speeds, turns, journeys, (stages, traits), True)
-        else:
-            _move_block(rows, speeds, turns, journeys, (stages, traits), False)
+def _move_in_2d(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
+    """2D and 3D each have a kernel, so that `flat` is a constant, and a world waits for only one to compile."""
+    scratch = np.empty((STAGES, BOIDS_PER_BLOCK)), np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)
+    _move_share(share_of(len(turns.noise), part, parts), speeds, turns, journeys, scratch, True)
+
+
+@kernel
+def _move_in_3d(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
+    scratch = np.empty((STAGES, BOIDS_PER_BLOCK)), np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)
+    _move_share(share_of(len(turns.noise), part, parts), speeds, turns, journeys, scratch, False)
 
 
 @formula
-def _move_block(
-    rows: Numeric, speeds: Speeds, turns: _Turns, journeys: _Journeys, scratch: Numeric, flat: bool
+def _move_share(
+    share: Numeric, speeds: Speeds, turns: _Turns, journeys: _Journeys, scratch: Numeric, flat: bool
 ) -> None:
-    change_speeds(rows, speeds, turns.steering, scratch[1], flat)
-    _turn(rows, turns, scratch[0], flat)
-    _travel(rows, journeys, scratch[0], flat)
+    """Change speed, turn and travel in one kernel, because waking a thread costs as much as a short job."""
+    first, last = share
+    stages, traits = scratch
+    for start in range(first, last, np.uint64(BOIDS_PER_BLOCK)):
+        rows = np.uint64(start), min(np.uint64(start) + np.uint64(BOIDS_PER_BLOCK), last)
+        change_speeds(rows, speeds, turns.steering, traits, flat)
+        _turn(rows, turns, stages, flat)
+        _travel(rows, journeys, stages, flat)
 
 
 @formula

@@ -15,7 +15,7 @@ from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, kernel
 from game.sim.base.units import Indices, Scalars, Vectors
 from game.sim.neighbours.fast_formulas import FIXED_ONE, IN_VIEW
-from game.sim.neighbours.fast_sums_kernel import Totals, sum_neighbours, unpack
+from game.sim.neighbours.fast_sums_kernel import Totals, sum_in_2d, sum_in_3d, unpack
 from game.sim.neighbours.fast_sums_numpy import COUNTS, TOUCHER, VECTORS, SensingJob, sum_with_numpy
 
 BOIDS_PER_SUM_THREAD = 400  # with fewer boids than this, one more thread costs more than it saves
@@ -69,7 +69,8 @@ class NeighbourPass:
 
     def begin(self) -> None:
         """Start the pass on the other cores, if it has not started yet, and return at once."""
-        if kernels.fast(sum_neighbours, unpack) and not self._finish:
+        sum_neighbours = sum_in_2d if len(self.job.boids.position) == 2 else sum_in_3d
+        if not self._finish and kernels.fast(sum_neighbours, unpack):
             parts = kernels.parts_for(len(self.job.species), BOIDS_PER_SUM_THREAD)
             self._finish = sum_neighbours.begin(parts, self.job, self._totals)
 

@@ -41,6 +41,9 @@ from game.sim.neighbours.fast_sums_numpy import COUNTS, TOUCHER, VECTORS, Sensin
 SIMD_WIDTH = 8  # lists are padded to a multiple of this, so that a vectorised loop has no items left over
 FIRST_STRANGER = MAX_CANDIDATES + SIMD_WIDTH  # an index past the end of the longest list of flockmates
 LIST_CAPACITY = 2 * FIRST_STRANGER + 96  # the 96 keeps lists from lying 4 KB apart, which stalls a processor
+# The lists are rows of two arrays, of these shapes. The compiler then knows that they do not overlap.
+FLOAT_LISTS = (13, LIST_CAPACITY)
+INT_LISTS = (5, LIST_CAPACITY)
 PADDING = np.int32(-1)  # in place of a slot, in the padding at the end of a list
 UNPACK_BLOCK = np.uint64(128)  # rows that are unpacked together, while their sums are in the cache
 # A candidate's role. A sum of roles counts the flockmates in its low 16 bits and the strangers in its high 16 bits.
@@ -284,33 +287,39 @@ class Totals(NamedTuple):
 
 
 @kernel
-def sum_neighbours(part: int, parts: int, job: SensingJob, totals: Totals) -> None:
+def sum_in_2d(part: int, parts: int, job: SensingJob, totals: Totals) -> None:
+    """2D and 3D each have a kernel, so that `flat` is a constant, and a world waits for only one to compile."""
+    scratch = np.zeros(FLOAT_LISTS, np.float32), np.zeros(INT_LISTS, np.int32), np.empty(len(job.species), np.int32)
+    _sum_chunks(part, parts, job, totals, scratch, True)
+
+
+@kernel
+def sum_in_3d(part: int, parts: int, job: SensingJob, totals: Totals) -> None:
+    scratch = np.zeros(FLOAT_LISTS, np.float32), np.zeros(INT_LISTS, np.int32), np.empty(len(job.species), np.int32)
+    _sum_chunks(part, parts, job, totals, scratch, False)
+
+
+@formula
+def _sum_chunks(part: int, parts: int, job: SensingJob, totals: Totals, scratch: Numeric, flat: bool) -> None:
     """Work out every chunk of slots that no other thread has taken. A thread that did them all also unpacks them.
 
     The threads share out the chunks inside the kernel, because in Python each would have to wait for the global
     interpreter lock. If two threads take the same chunk at once, no harm is done: they write the same numbers.
     """
-    # The lists are rows of one array. The compiler then knows that they do not overlap, and need not test for it.
-    floats = np.zeros((13, LIST_CAPACITY), np.float32)
-    ints = np.zeros((5, LIST_CAPACITY), np.int32)
+    floats, ints, group = scratch
     found = _Candidates(ints[0], floats[:3], ints[1], ints[2])
     near = _Near(ints[3], floats[3:6], floats[6:9], ints[4], floats[9:12], floats[12])
     taken = totals.taken
     sums = totals.by_slot
     chunks = len(taken)
     done = 0
-    group = np.empty(len(sums), np.int32)
     for turn in range(chunks):
         chunk = (chunks * part // parts + turn) % chunks
         if taken[chunk]:
             continue
         taken[chunk] = True
         done += 1
-        slots = share_of(len(sums), chunk, chunks)
-        if len(job.boids.position) == 2:
-            _sum_cells(job, slots, found, near, group, True, sums)
-        else:
-            _sum_cells(job, slots, found, near, group, False, sums)
+        _sum_cells(job, share_of(len(sums), chunk, chunks), found, near, group, flat, sums)
     if done == chunks:
         _unpack(share_of(len(sums), 0, 1), job.boids.hash.slots, totals)
         totals.unpacked[0] = True

@@ -23,8 +23,8 @@ class Bodies(NamedTuple):
     paints: Pixels1
 
 
-def can_use_kernels() -> bool:
-    """Whether the kernels that draw boids and their trails are ready."""
+def crowd_kernels_are_ready() -> bool:
+    """A crowd may need any of the kernels that draw boids and their trails."""
     return kernels.fast_in("game.render.raster.boids")
 
 

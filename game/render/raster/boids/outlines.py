@@ -12,7 +12,7 @@ import numpy as np
 import pygame
 
 from game.render.appearance import OUTLINES, icon
-from game.render.raster.boids.bodies import Bodies, can_use_kernels, near_band
+from game.render.raster.boids.bodies import Bodies, crowd_kernels_are_ready, near_band
 from game.render.raster.boids.stamps import stamp_bodies
 from game.render.raster.level_of_detail import (
     CROWD_STAMP_RADIUS,
@@ -33,21 +33,20 @@ AREA_PER_BAND = 10_000  # the sum of the squares of the boids' radii, in pixels,
 def are_stamped(bodies: Bodies) -> bool:
     """Whether the boids are small enough to be copied from ready-made stamps."""
     largest = CROWD_STAMP_RADIUS if len(bodies.rows) > STAMP_CROWD else STAMP_RADIUS
-    return bodies.radius <= largest and can_use_kernels()
+    return bodies.radius <= largest and crowd_kernels_are_ready()
 
 
 def draw_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...]) -> None:
     """Draw the boids by the best method for their size and number. `shapes` names the shape of each species."""
-    fast = can_use_kernels()
-    if not fast and bodies.radius <= PIXEL_RADIUS:
-        _draw_as_pixels(surface, bodies)
-    elif not fast:
-        _draw_with_pygame(surface, bodies, shapes)
-    elif are_stamped(bodies):
+    if are_stamped(bodies):
         stamp_bodies(surface, bodies, shapes)
-    else:
+    elif kernels.fast(_draw):
         parts = kernels.parts_for(int(len(bodies.rows) * bodies.radius**2), AREA_PER_BAND, 3)
         _draw.split(parts, *canvas_of(surface), bodies, _outlines(shapes))
+    elif bodies.radius <= PIXEL_RADIUS:
+        _draw_as_pixels(surface, bodies)
+    else:
+        _draw_with_pygame(surface, bodies, shapes)
 
 
 @functools.lru_cache(8)
