@@ -42,9 +42,10 @@ def link():
 
 
 @pytest.fixture
-def needs_numba():
+def needs_numba(default_backend):
     if importlib.util.find_spec("numba") is None:
         pytest.skip("numba is not installed")
+    accelerator.switch_to("numba")
 
 
 @pytest.fixture(params=accelerator.BACKENDS)

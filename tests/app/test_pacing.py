@@ -61,6 +61,7 @@ def test_a_picture_shows_the_world_alone_unless_the_interface_is_asked_for(game,
     game.app.shell.capture.finish()
     (path,) = (home / "captures").iterdir()
     alone = pygame.Surface(game.ui.view.size, depth=32)
-    game.view.draw(alone, game.view.simulation.state)
+    with game.view.taking_picture():
+        game.view.draw(alone, game.view.simulation.state)
     with Image.open(path) as picture:
         assert picture.size == (1280, 720) if interface else picture.tobytes() == pygame.image.tobytes(alone, "RGB")

@@ -62,6 +62,7 @@ def test_a_cards_tip_is_whole_and_covers_no_other_card(size, monkeypatch):
     monkeypatch.setattr(PresetsScene, "update", lambda self, seconds: None)  # no pictures are needed
     with Driver(PresetsScene(), size) as game:
         for card in game.scene.cards:
+            card.tip = card.about  # as on the card of a player's own level
             game.move(card.label)
             game.frames(2, seconds=1)
             (tip,) = [each for each in game.ui.manager.get_sprite_group().sprites() if "@tip" in each.class_ids[-1:]]
