@@ -111,7 +111,8 @@ def test_a_missing_numpy_is_explained(start):
 )
 def test_an_old_python_is_explained(start):
     child = python("-c", f"import runpy, sys; sys.version_info = (3, 10, 13); runpy.{start}")
-    assert child.communicate() == ("", "flockyard: Flockyard needs Python 3.11 or newer, and this is Python 3.10.\n")
+    problem = "Flockyard needs Python 3.11 or newer, and this is Python 3.10."
+    assert child.communicate() == ("", f"flockyard: {problem} Install a newer Python, or see docs/installing.md.\n")
     assert child.returncode == 2
 
 
