@@ -468,9 +468,8 @@ class WireBudget(PartBudget):
 
     def limit_in_words(self, width: float) -> str:
         ends = "one of your parts or at a green socket" if self.open else "one of your parts"
-        return f"A wire is a part too, and ends at {ends}." + (
-            " A thing with a padlock cannot be wired." if self.sealed else ""
-        )
+        padlocks = " A thing with a padlock cannot be wired." if self.sealed else ""
+        return f"A wire is a part too, and ends at {ends}.{padlocks}"
 
 
 @stored("PaintBudget")

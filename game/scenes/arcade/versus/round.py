@@ -13,7 +13,7 @@ from game.storage.toml import grounds
 from game.ui import Layout, Pointer
 from game.ui.input.devices import Device
 
-HINT = "Catches inside your ring score, and so do a fling's. A full ring is a fling that is ready"
+HINT = "Catch prey inside your ring to score. When the ring is full, fling your followers ahead"
 
 
 class VersusScene(GameScene):
