@@ -1,7 +1,8 @@
-"""Compiles one kernel with numba, or loads it from the cache. Only this module imports numba, and only when asked."""
+"""Compiles one kernel with numba, or loads it from the cache. numba is imported only here, and only when asked."""
 
 import contextlib
 import functools
+import inspect
 import logging
 import os
 import shutil
@@ -25,10 +26,6 @@ _KERNEL_OPTIONS = {"nogil": True, "error_model": "numpy"}
 # Without _nrt=False, every array passed to a formula is reference-counted on every call. That option and `magic_tuple`
 # are private to numba, so tests/compute/test_cache.py checks that they still do their jobs.
 _FORMULA_OPTIONS = {"forceinline": True, "error_model": "numpy", "_nrt": False}
-_SCALAR_FORMS: dict[Function, Function] = {
-    kernels.select: lambda condition, yes, no: yes if condition else no,
-    kernels.anywhere: lambda condition: condition,
-}
 _NUMBA_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")  # these change code
 
 _lock = threading.RLock()
@@ -125,22 +122,18 @@ def _circumstances() -> object:
     versions = sys.version, np.__version__, numba.__version__, sys.modules["llvmlite"].__version__
     processor = numba.core.registry.cpu_target.target_context.codegen().magic_tuple()
     settings = [getattr(numba.config, name, None) for name in _NUMBA_SETTINGS]
-    built_ins = [fingerprint(each, None) for each in _SCALAR_FORMS.values()]
+    built_ins = inspect.getsource(sys.modules["game.compute.simd"])
     return versions, processor, settings, built_ins, _SCALARS, _KERNEL_OPTIONS, _FORMULA_OPTIONS
 
 
 @functools.cache
 def _numba() -> Any:
-    """Import numba, and teach it what `select` and `anywhere` mean for single numbers."""
+    """Import numba, and teach it about packets, `select` and `anywhere`."""
     import numba.extending
 
-    for function, meaning in _SCALAR_FORMS.items():
-        numba.extending.overload(function, strict=False, jit_options={"forceinline": True})(_always(meaning))
+    import game.compute.simd  # noqa: F401
+
     return numba
-
-
-def _always(meaning: Function) -> Function:
-    return lambda *types: meaning
 
 
 def _numba_type(hint: Any) -> Any:

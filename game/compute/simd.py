@@ -1,0 +1,340 @@
+"""Teaches numba about packets. `game/sim/base/packets.py` says what they are, and what each function must do.
+
+A packet becomes a vector type of LLVM, which is the compiler behind numba. numba needs two things for each function:
+a *typer*, which gives the type of its result, and an *emitter*, which adds its LLVM instructions to the kernel.
+"""
+
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils, typeconv
+from numba.core.registry import cpu_target
+from numba.core.typing import signature, templates
+
+from game.sim.base import kernels, packets
+
+Function = Callable[..., Any]
+NUMBERS = types.Number, types.Boolean
+INDEX = ir.IntType(32)
+BIT = ir.IntType(1)
+
+# For each operator, its instruction for floats and its instruction for integers.
+ARITHMETIC = {
+    "add": ("fadd", "add"),
+    "sub": ("fsub", "sub"),
+    "mul": ("fmul", "mul"),
+    "truediv": ("fdiv", None),
+    "and": (None, "and_"),
+    "or": (None, "or_"),
+    "xor": (None, "xor"),
+    "lshift": (None, "shl"),
+    "rshift": (None, "lshr"),
+}
+COMPARISONS = {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}
+MATHEMATICS = {np.sqrt: "sqrt", np.rint: "rint", np.floor: "floor", np.abs: "fabs"}
+CONVERSIONS = types.float32, types.float64, types.int32, types.uint32, types.int64
+
+
+class PacketType(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any, lanes: int) -> None:
+        self.dtype = dtype
+        self.lanes = lanes
+        super().__init__(f"packet({dtype}, {lanes})")
+
+    def unify(self, context: Any, other: Any) -> Any:
+        """A variable may start as a single number, and become a packet later."""
+        return _common_type(self, other)
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        return typeconv.Conversion.safe if _common_type(self, other) else None
+
+
+@extending.register_model(PacketType)
+class PacketModel(extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, models: Any, packet: PacketType) -> None:
+        super().__init__(models, packet, ir.VectorType(models.lookup(packet.dtype).get_value_type(), packet.lanes))
+
+
+def _common_type(*kinds: Any) -> PacketType | None:
+    """The type of the packets among `kinds`, if they all have the same one, and all the rest are numbers that fit it."""
+    found = {kind for kind in kinds if not isinstance(kind, NUMBERS)}
+    packet = found.pop() if len(found) == 1 else None
+    if not isinstance(packet, PacketType) or (any(isinstance(kind, types.Float) for kind in kinds) > _is_float(packet)):
+        return None
+    return packet
+
+
+def _is_float(packet: PacketType) -> bool:
+    return isinstance(packet.dtype, types.Float)
+
+
+def _is_signed(packet: PacketType) -> bool:
+    return bool(getattr(packet.dtype, "signed", False))
+
+
+def _teach(function: Any, typer: Function, emitter: Function, *overloads: tuple[Any, ...]) -> None:
+    """`typer` returns a signature or None. Each overload is a pattern of argument types that `emitter` serves."""
+    members = {"key": function, "generic": lambda self, arguments, keywords: typer(*arguments)}
+    template = extending.infer(type("Template", (templates.AbstractTemplate,), members))
+    if not isinstance(function, types.Type):
+        templates.infer_global(function, types.Function(template))
+    for pattern in overloads:
+        extending.lower_builtin(function, *pattern)(emitter)
+
+
+def _built_in(builder: Any, name: str, result: Any, *arguments: Any, suffix: str = "") -> Any:
+    """Call one of LLVM's own functions. Its full name ends with the type of vector that it works on, as in "v16f32"."""
+    vector = next(each.type for each in arguments if isinstance(each.type, ir.VectorType) and each.type.element != BIT)
+    name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}{suffix}"
+    kind = ir.FunctionType(result, [each.type for each in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _spread(builder: Any, value: Any, lanes: int) -> Any:
+    """A vector with the same value in every lane."""
+    blank = ir.VectorType(value.type, lanes)(ir.Undefined)
+    return builder.shuffle_vector(builder.insert_element(blank, value, INDEX(0)), blank, ir.VectorType(INDEX, lanes)(0))
+
+
+# Conversions
+
+
+@extending.lower_cast(types.Number, PacketType)
+@extending.lower_cast(types.Boolean, PacketType)
+@extending.lower_cast(types.IntegerLiteral, PacketType)
+@extending.lower_cast(types.BooleanLiteral, PacketType)
+def _from_number(context: Any, builder: Any, source: Any, target: PacketType, value: Any) -> Any:
+    return _spread(builder, context.cast(builder, value, source, target.dtype), target.lanes)
+
+
+@extending.lower_cast(PacketType, PacketType)
+def _from_packet(context: Any, builder: Any, source: PacketType, target: PacketType, value: Any) -> Any:
+    grows = getattr(source.dtype, "bitwidth", 1) < target.dtype.bitwidth
+    if _is_float(source) and _is_float(target):
+        convert = builder.fpext if grows else builder.fptrunc
+    elif _is_float(source):
+        convert = builder.fptosi if _is_signed(target) else builder.fptoui
+    elif _is_float(target):
+        convert = builder.sitofp if _is_signed(source) else builder.uitofp
+    elif grows:
+        convert = builder.sext if _is_signed(source) else builder.zext
+    else:
+        convert = builder.trunc
+    return convert(value, context.get_value_type(target))
+
+
+def _type_conversion(dtype: Any, *given: Any) -> Any:
+    if len(given) == 1 and isinstance(given[0], PacketType):
+        return signature(PacketType(dtype, given[0].lanes), *given)
+    return None
+
+
+# Operators
+
+
+def _type_arithmetic(*given: Any) -> Any:
+    packet = _common_type(*given)
+    return packet and signature(packet, *[packet] * len(given))
+
+
+def _type_comparison(*given: Any) -> Any:
+    packet = _common_type(*given)
+    return packet and signature(PacketType(types.boolean, packet.lanes), packet, packet)
+
+
+def _arithmetic(name: str, context: Any, builder: Any, call: Any, values: Any) -> Any:
+    packet = call.return_type
+    instruction = "ashr" if name == "rshift" and _is_signed(packet) else ARITHMETIC[name][not _is_float(packet)]
+    assert instruction, f"a {packet} has no operator {name}"
+    return getattr(builder, instruction)(*values)
+
+
+def _comparison(sign: str, context: Any, builder: Any, call: Any, values: Any) -> Any:
+    if _is_float(call.args[0]):
+        return (builder.fcmp_unordered if sign == "!=" else builder.fcmp_ordered)(sign, *values)
+    return (builder.icmp_signed if _is_signed(call.args[0]) else builder.icmp_unsigned)(sign, *values)
+
+
+def _negative(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return builder.fneg(*values) if _is_float(call.return_type) else builder.neg(*values)
+
+
+def _mathematics(name: str, context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return _built_in(builder, name, values[0].type, *values)
+
+
+def _type_lane(*given: Any) -> Any:
+    return signature(given[0].dtype, given[0], types.intp) if isinstance(given[0], PacketType) else None
+
+
+def _lane(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return builder.extract_element(*values)
+
+
+for _name in ARITHMETIC:
+    for _function in (getattr(operator, f"__{_name}__"), getattr(operator, f"i{_name}")):
+        _teach(_function, _type_arithmetic, functools.partial(_arithmetic, _name), (PacketType, PacketType))
+for _name, _sign in COMPARISONS.items():
+    _teach(getattr(operator, _name), _type_comparison, functools.partial(_comparison, _sign), (PacketType, PacketType))
+for _function, _name in MATHEMATICS.items():
+    _teach(_function, _type_arithmetic, functools.partial(_mathematics, _name), (PacketType,))
+for _dtype in CONVERSIONS:  # numba's own emitter serves, since all it does is cast
+    _teach(types.NumberClass(_dtype), functools.partial(_type_conversion, _dtype), _lane)
+_teach(operator.neg, _type_arithmetic, _negative, (PacketType,))
+_teach(operator.getitem, _type_lane, _lane, (PacketType, types.Integer))
+
+
+# The functions of kernels.py and packets.py
+
+
+def _means(function: Function, typer: Function) -> Callable[[Function], Function]:
+    """Decorates the emitter of one of our functions. The emitter is given its arguments one by one."""
+
+    def teach(emit: Function) -> Function:
+        def emitter(context: Any, builder: Any, call: Any, values: Any) -> Any:
+            return emit(context, builder, call, *values) or context.get_dummy_value()
+
+        _teach(function, typer, emitter, (types.VarArg(types.Any),))
+        return emit
+
+    return teach
+
+
+def _type_select(condition: Any, yes: Any, no: Any) -> Any:
+    if isinstance(condition, PacketType):
+        result = _common_type(yes, no) or PacketType(_unified(yes, no), condition.lanes)
+        return signature(result, condition, result, result)
+    result = _unified(yes, no)
+    return signature(result, types.boolean, result, result)
+
+
+def _unified(first: Any, second: Any) -> Any:
+    return cpu_target.typing_context.unify_types(first, second)
+
+
+@_means(kernels.select, _type_select)
+def _select(context: Any, builder: Any, call: Any, condition: Any, yes: Any, no: Any) -> Any:
+    return builder.select(condition, yes, no)
+
+
+@_means(packets.multiply_add, _type_arithmetic)
+def _multiply_add(context: Any, builder: Any, call: Any, *terms: Any) -> Any:
+    return _built_in(builder, "fmuladd", terms[0].type, *terms)
+
+
+@_means(packets.as_bits, lambda condition: signature(types.intp, condition))
+def _as_bits(context: Any, builder: Any, call: Any, condition: Any) -> Any:
+    return builder.zext(builder.bitcast(condition, ir.IntType(condition.type.count)), cgutils.intp_t)
+
+
+@_means(kernels.anywhere, lambda condition: signature(types.boolean, condition))
+def _anywhere(context: Any, builder: Any, call: Any, condition: Any) -> Any:
+    is_packet = isinstance(call.args[0], PacketType)
+    return cgutils.is_true(builder, _as_bits(context, builder, call, condition) if is_packet else condition)
+
+
+@_means(packets.lowest_bit, lambda bits: signature(types.intp, types.intp))
+def _lowest_bit(context: Any, builder: Any, call: Any, bits: Any) -> Any:
+    return builder.cttz(bits, cgutils.true_bit)
+
+
+def _type_lane_numbers(lanes: Any) -> Any:
+    return signature(PacketType(types.int32, lanes.literal_value), lanes) if isinstance(lanes, types.Literal) else None
+
+
+@_means(packets.lane_numbers, _type_lane_numbers)
+def _lane_numbers(context: Any, builder: Any, call: Any, lanes: Any) -> Any:
+    return _numbers_to(call.return_type.lanes)
+
+
+def _numbers_to(lanes: int) -> Any:
+    return ir.VectorType(INDEX, lanes)(list(range(lanes)))
+
+
+def _type_reduction(packet: PacketType) -> Any:
+    return signature(packet.dtype, packet)
+
+
+@_means(packets.total, _type_reduction)
+def _total(context: Any, builder: Any, call: Any, packet: Any) -> Any:
+    return _built_in(builder, "vector.reduce.add", packet.type.element, packet)
+
+
+def _extreme(which: str, context: Any, builder: Any, call: Any, packet: Any) -> Any:
+    kind = "f" if _is_float(call.args[0]) else "s" if _is_signed(call.args[0]) else "u"
+    return _built_in(builder, f"vector.reduce.{kind}{which}", packet.type.element, packet)
+
+
+_means(packets.least, _type_reduction)(functools.partial(_extreme, "min"))
+_means(packets.most, _type_reduction)(functools.partial(_extreme, "max"))
+
+
+def _type_load(array: Any, start: Any, lanes: Any, *count: Any) -> Any:
+    if not isinstance(lanes, types.Literal):  # numba asks again, with the values of the constants
+        return None
+    assert (array.ndim, array.layout) == (1, "C"), "a packet is loaded from a row whose items lie side by side"
+    return signature(PacketType(array.dtype, lanes.literal_value), array, types.intp, lanes, *[types.intp] * len(count))
+
+
+def _type_store(array: Any, start: Any, packet: PacketType, *count: Any) -> Any:
+    assert (array.ndim, array.layout, array.dtype) == (1, "C", packet.dtype), f"a {packet} does not fit in {array}"
+    return signature(types.none, array, types.intp, packet, *[types.intp] * len(count))
+
+
+def _address(context: Any, builder: Any, call: Any, array: Any, start: Any, vector: Any, count: Any = None) -> Any:
+    """A pointer to the vector at `start`. With `NUMBA_BOUNDSCHECK`, check that the items in use are in the array."""
+    row = context.make_array(call.args[0])(context, builder, array)
+    if context.enable_boundscheck:
+        for index in (start, builder.add(start, builder.sub(count or start.type(vector.count), start.type(1)))):
+            is_outside = builder.icmp_unsigned(">=", index, row.nitems)
+            with builder.if_then(is_outside):
+                context.call_conv.return_user_exc(builder, IndexError, ("a packet is out of bounds",))
+    return builder.bitcast(builder.gep(row.data, [start], inbounds=True), vector.as_pointer())
+
+
+@_means(packets.load, _type_load)
+def _load(context: Any, builder: Any, call: Any, array: Any, start: Any, lanes: Any) -> Any:
+    vector = context.get_value_type(call.return_type)
+    return builder.load(_address(context, builder, call, array, start, vector), align=1, typ=vector)
+
+
+@_means(packets.store, _type_store)
+def _store(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any) -> None:
+    builder.store(packet, _address(context, builder, call, array, start, packet.type), align=1)
+
+
+def _first_lanes(builder: Any, count: Any, lanes: int) -> Any:
+    return builder.icmp_signed("<", _numbers_to(lanes), _spread(builder, builder.trunc(count, INDEX), lanes))
+
+
+@_means(packets.load_some, _type_load)
+def _load_some(context: Any, builder: Any, call: Any, array: Any, start: Any, lanes: Any, count: Any) -> Any:
+    """A masked load is slow on some processors, so it is used only if some lanes have to be left out."""
+    vector = context.get_value_type(call.return_type)
+    result = cgutils.alloca_once(builder, vector)
+    with builder.if_else(builder.icmp_signed(">=", count, count.type(vector.count)), likely=True) as (whole, partial):
+        with whole:
+            builder.store(_load(context, builder, call, array, start, lanes), result)
+        with partial:
+            address = _address(context, builder, call, array, start, vector, count)
+            mask = _first_lanes(builder, count, vector.count)
+            some = _built_in(builder, "masked.load", vector, address, INDEX(1), mask, vector(None), suffix=".p0")
+            builder.store(some, result)
+    return builder.load(result)
+
+
+@_means(packets.store_some, _type_store)
+def _store_some(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any, count: Any) -> None:
+    vector = packet.type
+    with builder.if_else(builder.icmp_signed(">=", count, count.type(vector.count)), likely=True) as (whole, partial):
+        with whole:
+            _store(context, builder, call, array, start, packet)
+        with partial:
+            address = _address(context, builder, call, array, start, vector, count)
+            mask = _first_lanes(builder, count, vector.count)
+            _built_in(builder, "masked.store", ir.VoidType(), packet, address, INDEX(1), mask, suffix=".p0")

@@ -1,0 +1,80 @@
+"""Packets let a kernel work on several numbers at once, with the processor's SIMD instructions.
+
+A *packet* is like a small numpy array that lives in a register. Its items are called *lanes*. It has the arithmetic,
+the comparisons and the bit operators of an array, and `select`, `anywhere`, `np.abs`, `np.sqrt`, `np.rint` and
+`np.floor`. `np.float32(packet)` and the like convert it. So a formula runs on packets just as it does on arrays, and
+gives the same bits. A single number that meets a packet takes the packet's type. Two packets must have the same type.
+
+The functions here say, in numpy, what they do in a kernel. `game/compute/simd.py` teaches them to numba. `lanes` must
+be a constant. Any processor can run any number of lanes: the compiler cuts a packet into as many registers as it needs.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.base.kernels import Numeric, formula
+
+LANES = 16  # the usual number: 16 pixels or float32s fill one cache line, and the widest registers
+
+Packet = Any
+
+
+def load(array: NDArray[Any], start: Numeric, lanes: int) -> Packet:
+    """The items from `start` on. The array must have that many."""
+    return array[start : start + lanes].copy()
+
+
+def load_some(array: NDArray[Any], start: Numeric, lanes: int, count: Numeric) -> Packet:
+    """`load`, for the end of an array. It reads `count` items, from 1 up to `lanes`. Any other lanes are 0."""
+    found = array[start : start + min(count, lanes)]
+    return np.pad(found, (0, lanes - len(found)))
+
+
+def store(array: NDArray[Any], start: Numeric, packet: Packet) -> None:
+    """The reverse of `load`."""
+    array[start : start + len(packet)] = packet
+
+
+def store_some(array: NDArray[Any], start: Numeric, packet: Packet, count: Numeric) -> None:
+    """The reverse of `load_some`."""
+    store(array, start, packet[:count])
+
+
+def multiply_add(a: Packet, b: Packet, c: Packet) -> Packet:
+    """`a × b + c` as one instruction. Processors round it differently, so it is for drawing and never for the state."""
+    return a * b + c
+
+
+def lane_numbers(lanes: int) -> Packet:
+    return np.arange(lanes, dtype=np.int32)
+
+
+def total(packet: Packet) -> Numeric:
+    """The sum of a packet of integers."""
+    return packet.sum(dtype=packet.dtype)
+
+
+def least(packet: Packet) -> Numeric:
+    return packet.min()
+
+
+def most(packet: Packet) -> Numeric:
+    return packet.max()
+
+
+def as_bits(condition: Packet) -> int:
+    """A number whose bit k is set if the condition holds in lane k."""
+    return sum(1 << lane for lane in np.flatnonzero(condition).tolist())
+
+
+def lowest_bit(bits: Numeric) -> int:
+    """The position of the lowest bit that is set. There must be one."""
+    return int(bits & -bits).bit_length() - 1
+
+
+@formula
+def aligned_start(memory: NDArray[Any]) -> Numeric:
+    """The first of these 32-bit items that starts a cache line. A packet that lies across two lines is slow to load."""
+    return -np.int64(memory.ctypes.data) // memory.itemsize % LANES

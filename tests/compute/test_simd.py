@@ -1,0 +1,89 @@
+"""Packets in a kernel give what the same code gives on numpy's arrays."""
+
+import numpy as np
+import pytest
+
+from game.compute import compiler
+from game.sim.base import packets
+from game.sim.base.kernels import Bytes1, Doubles1, Floats1, Ints1, Pixels1, anywhere, select
+
+pytestmark = pytest.mark.usefixtures("needs_numba")
+
+
+def arithmetic(floats: Floats1, ints: Ints1, results: Doubles1) -> None:
+    x = packets.load(floats, 1, 8)
+    y = packets.load(floats, 9, 8)
+    n = packets.load(ints, 0, 8)
+    bits = np.uint32(n)
+    running = 0.0
+    for _ in range(3):
+        running = running + np.float64(x)
+    packets.store(results, 0, np.float64(-x * y + x / y - 2))
+    packets.store(results, 8, np.float64(np.sqrt(np.abs(x)) + np.rint(y) * np.floor(x)))
+    packets.store(results, 16, np.float64((n >> 3) + (n << 2) - (n & 12 | 1 ^ n) * -n))
+    packets.store(results, 24, np.float64(bits >> 3))
+    packets.store(results, 32, np.float64(select((x < y) & (n != 0) | (bits > 1000), np.int32(x), 7)))
+    packets.store(results, 40, np.float64(np.float32(running) + np.float32(np.int64(n) + np.int64(x >= 0))))
+    packets.store(results, 48, select((x <= 0) ^ (n == 0), 1.0, 2.0))
+    packets.store(results, 64, packets.multiply_add(np.float64(n), 0.5, np.float64(x)))
+    results[56] = packets.total(n + packets.lane_numbers(8))
+    results[57] = packets.least(x) + packets.most(y)
+    results[58] = packets.least(n) - packets.most(n)
+    results[59] = packets.most(bits)
+    results[60] = packets.as_bits(x > y)
+    results[61] = packets.lowest_bit(packets.as_bits(x > y) | 256)
+    results[62] = anywhere(x > 1000) + 2 * anywhere(x > y)
+    results[63] = x[5]
+
+
+def test_every_operation_gives_the_bits_that_numpy_gives():
+    kernel = compiler.compiled(arithmetic)
+    chance = np.random.default_rng(0)
+    for _ in range(50):
+        floats = chance.normal(0, 20, 17).astype(np.float32)
+        ints = chance.integers(-9, 9, 8, np.int32)
+        plain, fast = np.zeros((2, 72))
+        arithmetic(floats, ints, plain)
+        kernel(floats, ints, fast)
+        assert fast.tolist() == plain.tolist()
+
+
+def widen(source: Bytes1, target: Pixels1, count: int) -> None:
+    packets.store_some(target, 1, np.uint32(packets.load_some(source, 2, 16, count)) + 1, count + 1)
+
+
+@pytest.mark.parametrize("count", [1, 7, 15, 16, 40])
+def test_the_end_of_an_array_is_loaded_and_stored_without_touching_what_lies_beyond(count):
+    source = np.arange(200, 250, dtype=np.uint8)
+    plain, fast = np.zeros((2, 50), np.uint32)
+    widen(source, plain, count)
+    compiler.compiled(widen)(source, fast, count)
+    assert fast.tolist() == plain.tolist() and np.count_nonzero(fast) == min(count + 1, 16)
+
+
+def mixed_types(floats: Floats1, ints: Ints1) -> None:
+    packets.store(floats, 0, packets.load(floats, 0, 8) * packets.load(ints, 0, 8))
+
+
+def halved_integers(ints: Ints1) -> None:
+    packets.store(ints, 0, packets.load(ints, 0, 8) * 0.5)
+
+
+@pytest.mark.parametrize("source", [mixed_types, halved_integers])
+def test_a_mix_of_types_that_numpy_would_widen_is_refused(source):
+    with pytest.raises(Exception, match="No implementation of function"):
+        compiler.compiled(source)
+
+
+def first_lane(ints: Ints1, start: int) -> int:
+    return packets.load(ints, start, 8)[0]
+
+
+def test_a_packet_that_is_out_of_bounds_is_caught_when_bounds_are_checked(monkeypatch):
+    monkeypatch.setattr("numba.config.BOUNDSCHECK", 1)
+    monkeypatch.setattr(compiler, "_circumstances", lambda: "checked")
+    kernel = compiler.compiled(first_lane)
+    assert kernel(np.arange(10, dtype=np.int32), 2) == 2
+    for start in (-1, 3):
+        with pytest.raises(IndexError):
+            kernel(np.arange(10, dtype=np.int32), start)
