@@ -28,6 +28,22 @@ def test_every_part_is_done_once():
     assert sorted(done) == list(range(1000))
 
 
+def test_each_thread_starts_on_its_own_run_and_then_takes_from_the_end_of_the_other():
+    both, released, done = threading.Barrier(2, timeout=60), threading.Event(), {False: [], True: []}
+
+    def work(part):
+        done[in_pool()].append(part)
+        if part in (0, 4):
+            both.wait()
+        if part == 4:
+            released.wait(60)
+        if part == 5:
+            released.set()
+
+    threads.share(work, range(8), 2)
+    assert done == {False: [0, 1, 2, 3, 7, 6, 5], True: [4]}
+
+
 def test_the_caller_and_the_pool_both_take_part_and_a_failure_in_the_pool_is_raised_here():
     both = threading.Barrier(2, timeout=60)
 
@@ -68,14 +84,14 @@ def test_a_job_that_has_begun_holds_up_no_split_and_is_finished_by_both():
         if in_pool():
             begun.set()
             released.wait(60)
-        elif part == 4:
+        elif part == 3:  # the last one that is left for the caller
             released.set()
         done.append(part)
 
     finish = threads.begin(work, range(5), threads=2)
     assert begun.wait(60)
     threads.share(done.append, range(5, 9), 2)
-    assert done == [5, 6, 7, 8]
+    assert sorted(done) == [5, 6, 7, 8]
     finish()
     assert sorted(done) == list(range(9))
 
@@ -88,7 +104,7 @@ def test_a_job_that_nobody_can_finish_is_called_off():
     released.set()
     for _ in range(3):  # each time round, the pool has got to the end of its queue
         threads.share(lambda part: both.wait(), range(2), 2)
-    assert done == [0]
+    assert len(done) == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
