@@ -27,9 +27,10 @@ from game.render.raster.coats import (
     with_soft_zone,
     with_wash,
 )
-from game.render.raster.pixels import CACHE_LINE, canvas_of, direct_surface
+from game.render.raster.pixels import canvas_of, direct_surface
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Ints1
+from game.sim.base.packets import LANES
 from game.sim.layers.grid import grid_for
 from game.sim.model.layer import Layer
 from game.sim.model.state import State
@@ -150,7 +151,7 @@ def _samples(camera: Camera, axis: int) -> Samples:
     after = share**2 / 2
     side = _tile_pixels(camera, axis)
     texels = (places * (side / _tile_cells(camera, axis))).astype(np.int32) % side
-    weights = np.zeros((3, len(cells) + CACHE_LINE), np.float32)
+    weights = np.zeros((3, len(cells) + LANES), np.float32)
     weights[:, : len(cells)] = before, 1 - before - after, after
     return Samples(cells, weights, texels, _runs(cells, 0), _runs(texels, 1))
 

@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect, band
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, formula, kernel
+from game.render.raster.pixels import OPAQUE, ClipRect, band
+from game.sim.base import packets
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, anywhere, formula, kernel
+from game.sim.base.packets import LANES, Packet, multiply_add
 from game.sim.base.vec3 import larger, smaller
 
 SOIL, GRASS, ZONE, HAZE, GLOW = range(5)  # the kinds of coat, from the bottom to the top
@@ -28,6 +30,7 @@ ZONE_BY_LEVEL = np.float32(0.17)  # the opacity that is added at the highest lev
 ZONE_RIM = np.float32(0.3)  # the opacity that is added on the rim
 RIM_WIDTH = np.float32(2.5)  # pixels
 GLOW_WHITENESS = np.float32(110)  # added to every channel at the highest level
+STRIDE = 2 * LANES  # pixels that are coloured at once
 
 Channels = tuple[Numeric, Numeric, Numeric]  # red, green and blue, from 0 to 255
 
@@ -42,7 +45,7 @@ class Samples(NamedTuple):
     """Where each pixel along one axis of the viewport looks."""
 
     cells: Ints1  # the first of its three cells
-    weights: Floats2  # (3, pixels + CACHE_LINE): how much of each it takes. The spare ones are for `_widen`.
+    weights: Floats2  # (3, pixels + LANES): how much of each it takes. The spare ones are for `_widen`.
     texels: Ints1  # its place in the picture of the blades
     cell_runs: Ints1  # the bounds of the runs of pixels that have the same cells
     texel_runs: Ints1  # the bounds of the runs of pixels whose texels lie side by side
@@ -54,26 +57,31 @@ def _clamped(share: Numeric) -> Numeric:
 
 
 @formula
-def _covered(under: Channels, colour: Channels, shade: Numeric, cover: Numeric) -> Channels:
-    """Lay `shade` times a colour over a pixel, with the opacity `cover`."""
+def _blended(under: Channels, kept: Numeric, colour: Channels, added: Numeric) -> Channels:
+    """`under × kept + colour × added`, in each channel."""
     return (
-        under[0] + (colour[0] * shade - under[0]) * cover,
-        under[1] + (colour[1] * shade - under[1]) * cover,
-        under[2] + (colour[2] * shade - under[2]) * cover,
+        multiply_add(under[0], kept, colour[0] * added),
+        multiply_add(under[1], kept, colour[1] * added),
+        multiply_add(under[2], kept, colour[2] * added),
     )
 
 
 @formula
 def with_wash(under: Channels, colour: Channels, level: Numeric) -> Channels:
     """A flat colour whose opacity is the level. This serves for soil and for haze."""
-    return _covered(under, colour, ONE, level)
+    return (
+        multiply_add(colour[0] - under[0], level, under[0]),
+        multiply_add(colour[1] - under[1], level, under[1]),
+        multiply_add(colour[2] - under[2], level, under[2]),
+    )
 
 
 @formula
 def with_grass(under: Channels, colour: Channels, level: Numeric, blade: Numeric) -> Channels:
     """`blade` is the height of the grass at this pixel, from 0 to 1. As the level falls, the highest parts go last."""
     cover = smaller(level * (level + blade * TIP_COVER), ONE)
-    return _covered(under, colour, GRASS_SHADOW + GRASS_LIGHT * blade * level, cover)
+    shade = multiply_add(level, GRASS_LIGHT * blade, GRASS_SHADOW)
+    return _blended(under, ONE - cover, colour, shade * cover)
 
 
 @formula
@@ -82,7 +90,7 @@ def with_zone(under: Channels, colour: Channels, level: Numeric, sharpness: Nume
     depth = (level - ZONE_EDGE) * sharpness  # roughly the pixels from the outline, inward
     inside = _clamped(depth)
     rim = _clamped(RIM_WIDTH - depth)
-    return with_wash(under, colour, inside * (ZONE_INSIDE + ZONE_RIM * rim) + _fullness(level))
+    return with_wash(under, colour, multiply_add(inside, multiply_add(rim, ZONE_RIM, ZONE_INSIDE), _fullness(level)))
 
 
 def with_soft_zone(under: Channels, colour: Channels, level: Numeric) -> Channels:
@@ -102,48 +110,44 @@ def with_glow(under: Channels, colour: Channels, level: Numeric) -> Channels:
     """Add light. The brightest parts turn white, as in a photograph of a lamp."""
     white = GLOW_WHITENESS * level * level * level
     return (
-        under[0] + colour[0] * level + white,
-        under[1] + colour[1] * level + white,
-        under[2] + colour[2] * level + white,
+        multiply_add(level, colour[0], under[0] + white),
+        multiply_add(level, colour[1], under[1] + white),
+        multiply_add(level, colour[2], under[2] + white),
     )
 
 
 @formula
-def _widen(cells: Floats1, across: Samples, wide: Floats1) -> bool:
-    """Enlarge one row of cells to the width of the viewport. Return whether there is anything in it.
+def _widen(cells: Floats1, across: Samples, wide: Floats1) -> None:
+    """Enlarge one row of cells to the width of the viewport.
 
-    A run of pixels shares its three cells, so its loop vectorises.
-    The run is rounded up to whole cache lines, and the next run overwrites the surplus.
+    A run of pixels shares its three cells. It is rounded up to whole packets, and the next run overwrites the surplus.
     """
-    filled = False
-    for column in range(np.uint64(len(cells))):
-        filled |= cells[column] > 0
-    if not filled:
-        wide[:] = 0
-        return False
     first, second, third = across.weights[0], across.weights[1], across.weights[2]
-    for run in range(np.uint64(len(across.cell_runs) - 1)):
-        start = np.uint64(across.cell_runs[run])
-        length = _whole_lines(across.cell_runs[run + np.uint64(1)] - across.cell_runs[run])
-        at = np.uint32(across.cells[start])
+    for run in range(len(across.cell_runs) - 1):
+        start = across.cell_runs[run]
+        at = np.uint32(across.cells[np.uint32(start)])
         before, here, after = cells[at], cells[at + np.uint32(1)], cells[at + np.uint32(2)]
-        for step in range(np.uint64(length)):
-            x = start + step
-            wide[x] = before * first[x] + here * second[x] + after * third[x]
-    return True
+        for x in range(start, across.cell_runs[run + 1], LANES):
+            level = before * packets.load(first, x, LANES) + here * packets.load(second, x, LANES)
+            packets.store(wide, x, level + after * packets.load(third, x, LANES))
 
 
 @formula
-def _whole_lines(pixels: int) -> int:
-    """Pixels rounded up to whole cache lines. A vectorised loop over that many has none left to do one by one."""
-    return (pixels + CACHE_LINE - 1) // CACHE_LINE * CACHE_LINE
+def _find_present(wide: Floats3, present: Ints1) -> None:
+    """For each packet of a row, set bit k of `present` if coat k has anything there. Patchy layers often do not."""
+    for column in range(len(present)):
+        bits = 0
+        for coat in range(len(wide)):
+            highest = _level(wide[coat], (ONE, ONE, ONE), column * STRIDE)
+            bits |= anywhere(highest > 0) << coat
+        present[column] = bits
 
 
 @formula
 def _lay_blades(heights: Floats1, across: Samples, blades: Floats1) -> None:
     """Repeat one row of the picture of the blades across the viewport."""
     runs = across.texel_runs
-    if len(runs) * CACHE_LINE > len(across.texels):  # the picture is stretched, so the runs are too short to help
+    if len(runs) * LANES > len(across.texels):  # the picture is stretched, so the runs are too short to help
         for x in range(np.uint64(len(across.texels))):
             blades[x] = heights[np.uint32(across.texels[x])]
         return
@@ -155,48 +159,40 @@ def _lay_blades(heights: Floats1, across: Samples, blades: Floats1) -> None:
 
 
 @formula
-def _coat_row(
-    row: Floats2, kind: int, colour: Channels, wide: Floats2, weights: Channels, blades: Floats1, sharpness: Numeric
-) -> None:
-    """Put one coat on a row of pixels. Each kind has a loop of its own, so that the loops vectorise."""
-    red, green, blue = row[0], row[1], row[2]
-    width = np.uint64(len(red))
-    if kind in (SOIL, HAZE):
-        for x in range(width):
-            red[x], green[x], blue[x] = with_wash((red[x], green[x], blue[x]), colour, _level(wide, weights, x))
-    elif kind == GRASS:
-        for x in range(width):
-            level = _level(wide, weights, x)
-            red[x], green[x], blue[x] = with_grass((red[x], green[x], blue[x]), colour, level, blades[x])
-    elif kind == ZONE:
-        for x in range(width):
-            level = _level(wide, weights, x)
-            red[x], green[x], blue[x] = with_zone((red[x], green[x], blue[x]), colour, level, sharpness)
-    else:
-        for x in range(width):
-            red[x], green[x], blue[x] = with_glow((red[x], green[x], blue[x]), colour, _level(wide, weights, x))
+def _level(wide: Floats2, weights: Channels, x: int) -> Packet:
+    """Blend three widened rows of cells."""
+    level = packets.load(wide[0], x, STRIDE) * weights[0]
+    level = multiply_add(packets.load(wide[1], x, STRIDE), weights[1], level)
+    return multiply_add(packets.load(wide[2], x, STRIDE), weights[2], level)
 
 
 @formula
-def _level(wide: Floats2, weights: Channels, x: Numeric) -> Numeric:
-    return wide[0, x] * weights[0] + wide[1, x] * weights[1] + wide[2, x] * weights[2]
+def _with_coat(
+    under: Channels, coats: Coats, coat: Numeric, level: Packet, blade: Packet, sharpness: Numeric
+) -> Channels:
+    kind = coats.kinds[coat]
+    colour = coats.colours[coat, 0], coats.colours[coat, 1], coats.colours[coat, 2]
+    if kind == GRASS:
+        return with_grass(under, colour, level, blade)
+    if kind == ZONE:
+        return with_zone(under, colour, level, sharpness)
+    if kind == GLOW:
+        return with_glow(under, colour, level)
+    return with_wash(under, colour, level)
 
 
 @formula
-def _unpack(pixels: Pixels1, row: Floats2) -> None:
-    for x in range(np.uint64(len(pixels))):
-        row[0, x] = np.float32(np.int32(pixels[x] >> 16 & 255))
-        row[1, x] = np.float32(np.int32(pixels[x] >> 8 & 255))
-        row[2, x] = np.float32(np.int32(pixels[x] & 255))
+def _channels_of(pixels: Packet) -> Channels:
+    whole = np.int32(pixels)
+    return np.float32(whole >> 16 & 255), np.float32(whole >> 8 & 255), np.float32(whole & 255)
 
 
 @formula
-def _pack(row: Floats2, pixels: Pixels1) -> None:
-    for x in range(np.uint64(len(pixels))):
-        red = np.int32(smaller(row[0, x], WHITE))
-        green = np.int32(smaller(row[1, x], WHITE))
-        blue = np.int32(smaller(row[2, x], WHITE))
-        pixels[x] = np.uint32(OPAQUE | red << 16 | green << 8 | blue)
+def _pixels_of(channels: Channels) -> Packet:
+    red = np.int32(smaller(channels[0], WHITE))
+    green = np.int32(smaller(channels[1], WHITE))
+    blue = np.int32(smaller(channels[2], WHITE))
+    return np.uint32(red << 16 | green << 8 | blue) | OPAQUE
 
 
 @kernel
@@ -209,37 +205,44 @@ def paint_coats(
     Each row of cells is widened once, and kept for as long as the rows of pixels need it.
     """
     pitch, left, top, right, bottom = band(clip, part, parts)
-    count = len(coats.kinds)
-    padded = _whole_lines(right - left) + CACHE_LINE  # with room for the surplus of `_widen`
-    memory = np.zeros((count + 2) * 3 * padded + CACHE_LINE, np.float32)
-    # Start where a cache line does, because a vector that lies across two of them is slow to load.
-    past = np.int64(memory.ctypes.data) // memory.itemsize % CACHE_LINE
-    buffers = memory[CACHE_LINE - past : len(memory) - past].reshape((count + 2, 3, padded))
-    row = buffers[0]  # red, green and blue
-    blades = buffers[1, 0]
-    wide = buffers[2:]  # for each coat, row r of its cells is kept in slot r % 3
-    filled = np.zeros((count, 3), np.bool_)
+    width = right - left
+    present = np.zeros((width + STRIDE - 1) // STRIDE, np.int32)
+    padded = (len(present) + 1) * STRIDE  # with room for the surplus of `_widen`
+    size = 3 * len(coats.kinds) * padded
+    memory = np.zeros(size + LANES, np.float32)
+    # For each coat, row r of its cells is kept in slot r % 3.
+    wide = memory[packets.aligned_start(memory) :][:size].reshape((-1, 3, padded))
+    blades = np.zeros(padded, np.float32)
+    has_grass = (coats.kinds == GRASS).any()
     held = np.full(3, -1)
     weights = np.empty(3, np.float32)
     for y in range(top, bottom):
         line = y - clip.top
+        has_moved = False
         for k in range(3):
             cell = down.cells[line] + k
             slot = cell % 3
             weights[slot] = down.weights[k, line]
             if held[slot] != cell:
                 held[slot] = cell
-                for coat in range(count):
-                    filled[coat, slot] = _widen(coats.levels[coat, cell], across, wide[coat, slot])
-        _unpack(backdrop[which[y], left:right], row)
-        has_blades = False
-        for coat in range(count):
-            if not (filled[coat, 0] or filled[coat, 1] or filled[coat, 2]):
-                continue
-            if coats.kinds[coat] == GRASS and not has_blades:
-                has_blades = True
-                _lay_blades(tufts[down.texels[line]], across, blades)
-            colour = coats.colours[coat, 0], coats.colours[coat, 1], coats.colours[coat, 2]
-            shares = weights[0], weights[1], weights[2]
-            _coat_row(row, coats.kinds[coat], colour, wide[coat], shares, blades, sharpness)
-        _pack(row, pixels[y * pitch + left : y * pitch + right])
+                has_moved = True
+                for coat in range(len(wide)):
+                    _widen(coats.levels[coat, cell], across, wide[coat, slot])
+        if has_moved:
+            _find_present(wide, present)
+        if has_grass:
+            _lay_blades(tufts[down.texels[line]], across, blades)
+        shares = weights[0], weights[1], weights[2]
+        under = backdrop[which[y]]
+        for x in range(0, width, STRIDE):
+            painted = packets.load_some(under, left + x, STRIDE, width - x)
+            bits = present[np.uint64(x // STRIDE)]
+            if bits:
+                channels = _channels_of(painted)
+                blade = packets.load(blades, x, STRIDE)
+                while bits:
+                    k = packets.lowest_bit(bits)
+                    bits &= bits - 1
+                    channels = _with_coat(channels, coats, k, _level(wide[k], shares, x), blade, sharpness)
+                painted = _pixels_of(channels)
+            packets.store_some(pixels, y * pitch + left + x, painted, width - x)

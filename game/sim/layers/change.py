@@ -45,11 +45,10 @@ def change_layers(state: State, watering: Scalars | None = None) -> None:
 
 def burn_layers(state: State) -> None:
     """Each particle of fire clears its cell of every layer that can be eaten."""
-    is_fire = np.repeat([source.emitter.effect == Effect.FEAR for source in state.sources], 2)  # by style
-    edible = [layer.name for layer in state.layers if is_edible(layer, state)]
-    if edible and is_fire.any():
+    is_fire = [source.emitter.effect == Effect.FEAR for source in state.sources]
+    if any(is_fire) and (edible := [layer.name for layer in state.layers if is_edible(layer, state)]):
         live = state.particles.live
-        flames = live[POSITION][:2, is_fire[live[STYLE].astype(np.intp)]]
+        flames = live[POSITION][:2, np.repeat(is_fire, 2)[live[STYLE].astype(np.intp)]]  # each source has two styles
         burning = grid_for(state.size).cells_at(flames.T)
         for name in edible:
             np.put(state.cells[name].values, burning, 0)
