@@ -61,7 +61,7 @@ class PacketModel(extending.models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _common_type(*kinds: Any) -> PacketType | None:
-    """The type of the packets among `kinds`, if they all have the same one, and all the rest are numbers that fit it."""
+    """The type of the packets among `kinds`, if they all have the same one and the rest are numbers that fit it."""
     found = {kind for kind in kinds if not isinstance(kind, NUMBERS)}
     packet = found.pop() if len(found) == 1 else None
     if not isinstance(packet, PacketType) or (any(isinstance(kind, types.Float) for kind in kinds) > _is_float(packet)):
@@ -104,15 +104,10 @@ def _spread(builder: Any, value: Any, lanes: int) -> Any:
 # Conversions
 
 
-@extending.lower_cast(types.Number, PacketType)
-@extending.lower_cast(types.Boolean, PacketType)
-@extending.lower_cast(types.IntegerLiteral, PacketType)
-@extending.lower_cast(types.BooleanLiteral, PacketType)
 def _from_number(context: Any, builder: Any, source: Any, target: PacketType, value: Any) -> Any:
     return _spread(builder, context.cast(builder, value, source, target.dtype), target.lanes)
 
 
-@extending.lower_cast(PacketType, PacketType)
 def _from_packet(context: Any, builder: Any, source: PacketType, target: PacketType, value: Any) -> Any:
     grows = getattr(source.dtype, "bitwidth", 1) < target.dtype.bitwidth
     if _is_float(source) and _is_float(target):
@@ -126,6 +121,11 @@ def _from_packet(context: Any, builder: Any, source: PacketType, target: PacketT
     else:
         convert = builder.trunc
     return convert(value, context.get_value_type(target))
+
+
+for _kind in (*NUMBERS, types.IntegerLiteral, types.BooleanLiteral):
+    extending.lower_cast(_kind, PacketType)(_from_number)
+extending.lower_cast(PacketType, PacketType)(_from_packet)
 
 
 def _type_conversion(dtype: Any, *given: Any) -> Any:
@@ -265,6 +265,34 @@ def _total(context: Any, builder: Any, call: Any, packet: Any) -> Any:
     return _built_in(builder, "vector.reduce.add", packet.type.element, packet)
 
 
+def _interleaved(builder: Any, first: Any, second: Any) -> list[Any]:
+    """Two vectors, which hold the lanes of these two in turn."""
+    lanes = first.type.count
+    order = [lane // 2 + lane % 2 * lanes for lane in range(2 * lanes)]
+    halves = order[:lanes], order[lanes:]
+    return [builder.shuffle_vector(first, second, ir.VectorType(INDEX, lanes)(half)) for half in halves]
+
+
+@_means(packets.totals, lambda several: signature(several.dtype, several))
+def _totals(context: Any, builder: Any, call: Any, several: Any) -> Any:
+    """Each round halves the number of vectors, and the number of lanes that each sum is spread over."""
+    vectors = cgutils.unpack_tuple(builder, several)
+    vectors += [vectors[0].type(0)] * (call.return_type.lanes - len(vectors))
+    while half := len(vectors) // 2:
+        vectors = [builder.add(*_interleaved(builder, vectors[k], vectors[k + half])) for k in range(half)]
+    return vectors[0]
+
+
+@_means(packets.compress, lambda packet, condition: signature(packet, packet, condition))
+def _compress(context: Any, builder: Any, call: Any, packet: Any, condition: Any) -> Any:
+    return _built_in(builder, "experimental.vector.compress", packet.type, packet, condition, packet.type(0))
+
+
+@_means(packets.count, lambda condition: signature(types.intp, condition))
+def _count(context: Any, builder: Any, call: Any, condition: Any) -> Any:
+    return builder.ctpop(_as_bits(context, builder, call, condition))
+
+
 def _extreme(which: str, context: Any, builder: Any, call: Any, packet: Any) -> Any:
     kind = "f" if _is_float(call.args[0]) else "s" if _is_signed(call.args[0]) else "u"
     return _built_in(builder, f"vector.reduce.{kind}{which}", packet.type.element, packet)
@@ -338,3 +366,24 @@ def _store_some(context: Any, builder: Any, call: Any, array: Any, start: Any, p
             address = _address(context, builder, call, array, start, vector, count)
             mask = _first_lanes(builder, count, vector.count)
             _built_in(builder, "masked.store", ir.VoidType(), packet, address, INDEX(1), mask, suffix=".p0")
+
+
+@_means(packets.transpose, lambda square: signature(types.none, square))
+def _transpose(context: Any, builder: Any, call: Any, square: Any) -> None:
+    """Interleaving row k with row k + half, once for each bit of a lane's number, transposes a square."""
+    lanes = packets.LANES
+    vector = context.get_value_type(PacketType(call.args[0].dtype, lanes))
+    addresses = [_address(context, builder, call, square, cgutils.intp_t(k * lanes), vector) for k in range(lanes)]
+    rows = [builder.load(address, align=1, typ=vector) for address in addresses]
+    for _ in range(lanes.bit_length() - 1):
+        rows = [row for k in range(lanes // 2) for row in _interleaved(builder, rows[k], rows[k + lanes // 2])]
+    for row, address in zip(rows, addresses, strict=True):
+        builder.store(row, address, align=1)
+
+
+@_means(packets.prefetch, lambda array, index: signature(types.none, array, types.intp))
+def _prefetch(context: Any, builder: Any, call: Any, array: Any, index: Any) -> None:
+    address = builder.gep(context.make_array(call.args[0])(context, builder, array).data, [index])
+    arguments = [builder.bitcast(address, cgutils.voidptr_t), INDEX(1), INDEX(3), INDEX(1)]  # to write, soon, as data
+    kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)

@@ -26,9 +26,9 @@ def load(array: NDArray[Any], start: Numeric, lanes: int) -> Packet:
     return array[start : start + lanes].copy()
 
 
-def load_some(array: NDArray[Any], start: Numeric, lanes: int, count: Numeric) -> Packet:
-    """`load`, for the end of an array. It reads `count` items, from 1 up to `lanes`. Any other lanes are 0."""
-    found = array[start : start + min(count, lanes)]
+def load_some(array: NDArray[Any], start: Numeric, lanes: int, items: Numeric) -> Packet:
+    """`load`, for the end of an array. It reads no more than `items`, which is 1 or more. Any other lanes are 0."""
+    found = array[start : start + min(items, lanes)]
     return np.pad(found, (0, lanes - len(found)))
 
 
@@ -37,9 +37,9 @@ def store(array: NDArray[Any], start: Numeric, packet: Packet) -> None:
     array[start : start + len(packet)] = packet
 
 
-def store_some(array: NDArray[Any], start: Numeric, packet: Packet, count: Numeric) -> None:
+def store_some(array: NDArray[Any], start: Numeric, packet: Packet, items: Numeric) -> None:
     """The reverse of `load_some`."""
-    store(array, start, packet[:count])
+    store(array, start, packet[:items])
 
 
 def multiply_add(a: Packet, b: Packet, c: Packet) -> Packet:
@@ -56,12 +56,36 @@ def total(packet: Packet) -> Numeric:
     return packet.sum(dtype=packet.dtype)
 
 
+def totals(several: tuple[Packet, ...]) -> Packet:
+    """A packet whose lane k is the `total` of packet k, and whose other lanes are 0. It is quicker than one by one."""
+    return np.pad([total(each) for each in several], (0, len(several[0]) - len(several)))
+
+
 def least(packet: Packet) -> Numeric:
     return packet.min()
 
 
 def most(packet: Packet) -> Numeric:
     return packet.max()
+
+
+def compress(packet: Packet, condition: Packet) -> Packet:
+    """The lanes in which the condition holds, moved to the front. The lanes after them are 0."""
+    return np.pad(packet[condition], (0, len(packet) - count(condition)))
+
+
+def transpose(square: NDArray[Any]) -> None:
+    """Swap the rows and the columns of `LANES` × `LANES` items, which lie in a flat array."""
+    square[:] = square.reshape(LANES, LANES).T.ravel()
+
+
+def prefetch(array: NDArray[Any], index: Numeric) -> None:
+    """Start to bring an item into the processor's cache, and do not wait for it. The index may be out of bounds."""
+
+
+def count(condition: Packet) -> int:
+    """The number of lanes in which the condition holds."""
+    return int(np.count_nonzero(condition))
 
 
 def as_bits(condition: Packet) -> int:

@@ -13,6 +13,7 @@ import numpy as np
 
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, kernel
+from game.sim.base.packets import LANES, aligned_start
 from game.sim.base.units import Indices, Scalars, Vectors
 from game.sim.neighbours.fast_formulas import FIXED_ONE, IN_VIEW
 from game.sim.neighbours.fast_sums_kernel import Totals, sum_in_2d, sum_in_3d, unpack
@@ -58,10 +59,12 @@ class NeighbourPass:
     def __init__(self, job: SensingJob) -> None:
         self.job = job
         dimensions, count = job.boids.position.shape
+        memory = np.empty((count + 1) * LANES, np.int32)
         self._totals = Totals(
             taken=np.zeros(1 + count // BOIDS_PER_CHUNK, np.bool_),
-            by_slot=np.empty((count, VECTORS + 5 * dimensions), np.int32),
-            whole=np.empty((3, count), np.int32),
+            by_slot=memory[aligned_start(memory) :],
+            toucher=np.full(count, -1, np.int32),
+            counts=np.empty((2, count), np.int32),
             vectors=np.empty((5 * dimensions, count), np.float32),
             unpacked=np.zeros(1, np.bool_),
         )
@@ -76,7 +79,7 @@ class NeighbourPass:
 
     @functools.cached_property
     def sums(self) -> Sums:
-        _, _, whole, vectors, unpacked = self._totals
+        _, _, toucher, counts, vectors, unpacked = self._totals
         slots = self.job.boids.hash.slots
         self.begin()
         if self._finish:
@@ -85,6 +88,7 @@ class NeighbourPass:
                 unpack.split(kernels.parts_for(len(slots), 8000), slots, self._totals)
         else:
             by_row = sum_with_numpy(self.job).take(slots, axis=1)
-            whole[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW, by_row[TOUCHER]
+            counts[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW
+            toucher[:] = by_row[TOUCHER]
             vectors[:] = by_row[VECTORS:].astype(np.float32) / FIXED_ONE
-        return Sums(*whole, *vectors.reshape(5, len(vectors) // 5, len(slots)).transpose(0, 2, 1))
+        return Sums(*counts, toucher, *vectors.reshape(5, len(vectors) // 5, len(slots)).transpose(0, 2, 1))

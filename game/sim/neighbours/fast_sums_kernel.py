@@ -1,14 +1,13 @@
 """Tuned kernel: the loop of `Boid.sense` (reference.py) for numba. The game spends more time here than anywhere else.
 
-It must give the same bits as `sum_with_numpy`. Its loops are shaped so that the compiler can *vectorise* them, which
-means using SIMD instructions that work on several numbers at once. For each cell of the grid:
+It must give the same bits as `sum_with_numpy`. It works on *packets* of several neighbours at once (base/packets.py).
+For each cell of the grid:
 
 1. Copy the cell's candidates, which are the points in it and in the cells around it (`_find_candidates`).
 2. Take the cell's boids one species at a time. These are a *group*. Find the box around the group (`_box_around`).
 3. Keep only the candidates within reach of that box, and copy them into a list of flockmates and a list of *strangers*,
-   which are all the others (`_assign_roles`, `_copy_near`).
-4. For each boid of the group, measure the distances (`_measure`) and add up both lists (`_sum_up`). These loops are
-   short and have no branches.
+   which are all the others (`_keep_near`).
+4. For each boid of the group, add up both lists (`_sum_up`).
 
 For *slot*, *row* and *run*, see fast_hash.py. `flat` is true in a 2D world.
 """
@@ -17,14 +16,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Ints2, Numeric, formula, kernel, select, share_of
+from game.sim.base import packets
+from game.sim.base.kernels import Bools1, Floats2, Ints1, Ints2, Numeric, anywhere, formula, kernel, share_of
+from game.sim.base.packets import LANES, Packet
 from game.sim.base.vec3 import Vec3, add, column, dot, larger, scale, smaller, subtract
 from game.sim.neighbours.fast_formulas import (
     FIXED_ONE,
     IN_VIEW,
     UNTOUCHED,
     Sensor,
-    Sighting,
     between,
     escape_of,
     from_flockmate,
@@ -36,19 +36,15 @@ from game.sim.neighbours.fast_formulas import (
     touches,
 )
 from game.sim.neighbours.fast_hash import MAX_CANDIDATES, count_candidates, gather, slots_of_run
-from game.sim.neighbours.fast_sums_numpy import COUNTS, TOUCHER, VECTORS, SensingJob, SortedPoints
+from game.sim.neighbours.fast_sums_numpy import SensingJob, SortedPoints
 
-SIMD_WIDTH = 8  # lists are padded to a multiple of this, so that a vectorised loop has no items left over
-FIRST_STRANGER = MAX_CANDIDATES + SIMD_WIDTH  # an index past the end of the longest list of flockmates
-LIST_CAPACITY = 2 * FIRST_STRANGER + 96  # the 96 keeps lists from lying 4 KB apart, which stalls a processor
-# The lists are rows of two arrays, of these shapes. The compiler then knows that they do not overlap.
-FLOAT_LISTS = (13, LIST_CAPACITY)
-INT_LISTS = (5, LIST_CAPACITY)
-PADDING = np.int32(-1)  # in place of a slot, in the padding at the end of a list
-UNPACK_BLOCK = np.uint64(128)  # rows that are unpacked together, while their sums are in the cache
-# A candidate's role. A sum of roles counts the flockmates in its low 16 bits and the strangers in its high 16 bits.
-FLOCKMATE = np.int32(1)
-STRANGER = np.int32(1 << 16)
+# The rows of the two arrays of `_Lists`. A position and a direction each take three.
+POSITION, DIRECTION, FLOAT_ROWS = 0, 3, 6
+SLOT, TAG, INT_ROWS = range(3)
+# The three lists lie one after another in the rows. Each has room for a packet after its last point.
+CANDIDATES, MATES, STRANGERS, LIST_ROOM = (k * (MAX_CANDIDATES + LANES) for k in range(4))
+PADDING = np.int32(-1)  # in place of a slot, after the end of a list
+FETCH_AHEAD = 2 * LANES  # rows
 
 _ZERO, _HALF = np.float32(0), np.float32(0.5)
 
@@ -56,59 +52,56 @@ Seam = tuple[Numeric, ...]  # the numbers of `Space.seam`
 BoundingBox = tuple[Vec3, Vec3]  # a centre, and half the size
 
 
-class _Candidates(NamedTuple):
-    """The candidates of one cell."""
+class Totals(NamedTuple):
+    """The arrays that a neighbour pass fills in."""
 
-    slots: Ints1
-    position: Floats2
-    tags: Ints1
-    roles: Ints1  # FLOCKMATE or STRANGER to the current group, or 0 if out of its reach
+    taken: Bools1  # for each chunk of slots, whether a thread has started on it
+    by_slot: Ints1  # a packet for each slot: its two counts in one lane, and then its five vectors in fixed point
+    toucher: Ints1  # by row. It must start as -1.
+    counts: Ints2  # (2, n) by row, once unpacked
+    vectors: Floats2  # (5 × dimensions, n) by row, once unpacked
+    unpacked: Bools1  # a single flag: whether `counts` and `vectors` have been filled in
 
 
-class _Near(NamedTuple):
-    """The candidates within reach of one group: its flockmates, padding, and then the strangers.
+class _Lists(NamedTuple):
+    """The candidates of one cell, and the flockmates and strangers of one group. All three are in the same order."""
 
-    Both lists keep the order of the candidates.
-    """
-
-    slots: Ints1  # here the strangers start at `FIRST_STRANGER`
-    position: Floats2
-    direction: Floats2
-    tags: Ints1  # of the strangers alone
-    offset: Floats2  # from the current boid
-    distance: Floats1
+    floats: Floats2
+    ints: Ints2
 
 
 @formula
-def _padded(count: int) -> int:
-    """`count`, rounded up to a multiple of `SIMD_WIDTH`."""
-    return (count + SIMD_WIDTH - 1) & -SIMD_WIDTH
+def _vectors_at(floats: Floats2, row: int, k: int, flat: bool) -> Vec3:
+    """A packet of the vectors that lie in the rows from `row` on."""
+    z = _ZERO if flat else packets.load(floats[row + 2], k, LANES)
+    return packets.load(floats[row], k, LANES), packets.load(floats[row + 1], k, LANES), z
 
 
 @formula
-def _plus(total: Vec3, term: Vec3) -> Vec3:
-    return np.int32(total[0] + term[0]), np.int32(total[1] + term[1]), np.int32(total[2] + term[2])
-
-
-@formula
-def _copy_candidate(others: SortedPoints, slot: Numeric, found: _Candidates, k: Numeric, flat: bool) -> None:
-    found.slots[k], found.tags[k] = slot, others.tags[slot]
-    for axis in range(2 if flat else 3):
-        found.position[axis, k] = others.position[axis, slot]
-
-
-@formula
-def _find_candidates(others: SortedPoints, cell: Numeric, sample_offset: int, found: _Candidates, flat: bool) -> int:
+def _find_candidates(others: SortedPoints, cell: Numeric, sample_offset: int, lists: _Lists, flat: bool) -> int:
     """Copy the candidates that `gather` chooses, and return their number. With no sampling, whole runs are copied."""
+    floats, ints = lists
     if count_candidates(others.hash, cell) > MAX_CANDIDATES:
-        for k in range(gather(others.hash, cell, sample_offset, found.slots)):
-            _copy_candidate(others, np.uint32(found.slots[k]), found, k, flat)
+        for k in range(gather(others.hash, cell, sample_offset, ints[SLOT])):
+            slot = np.uint32(ints[SLOT, k])
+            ints[TAG, k] = others.tags[slot]
+            for axis in range(2 if flat else 3):
+                floats[POSITION + axis, k] = others.position[axis, slot]
+                floats[DIRECTION + axis, k] = others.direction[axis, slot]
         return MAX_CANDIDATES
     count = 0
     for run in range(others.hash.runs.shape[1] // 2):
         first, length = slots_of_run(others.hash, cell, run)
-        for k in range(min(_padded(length), len(others.tags) - first)):  # the next run overwrites the padding
-            _copy_candidate(others, np.uint64(first + k), found, np.uint64(count + k), flat)
+        for k in range(0, length, LANES):  # the next run overwrites the surplus
+            start = first + k
+            left = len(others.tags) - start
+            packets.store(ints[SLOT], count + k, packets.lane_numbers(LANES) + start)
+            packets.store(ints[TAG], count + k, packets.load_some(others.tags, start, LANES, left))
+            for axis in range(2 if flat else 3):
+                position = packets.load_some(others.position[axis], start, LANES, left)
+                direction = packets.load_some(others.direction[axis], start, LANES, left)
+                packets.store(floats[POSITION + axis], count + k, position)
+                packets.store(floats[DIRECTION + axis], count + k, direction)
         count += length
     return count
 
@@ -136,111 +129,104 @@ def _is_interior(box: BoundingBox, reach: Numeric, seam: Seam) -> Numeric:
 
 
 @formula
-def _assign_roles(found: _Candidates, count: int, box: BoundingBox, sensor: Sensor, seam: Seam, flat: bool) -> None:
-    """Mark each candidate as a flockmate, a stranger, or out of reach of the group's box."""
-    centre, half = box
-    reach = reach_of(sensor)
-    for k in range(_padded(count)):
-        x, y, z = between(centre, column(found.position, k, flat), seam)
-        x, y, z = subtract((np.abs(x), np.abs(y), np.abs(z)), half)
-        gap = larger(x, _ZERO), larger(y, _ZERO), larger(z, _ZERO)
-        role = select(found.tags[k] & sensor.mates != 0, FLOCKMATE, STRANGER)
-        found.roles[k] = select(dot(gap, gap) < reach * reach, role, np.int32(0))
+def _copy_chosen(row: Numeric, source: int, target: int, chosen: Packet) -> None:
+    packets.store(row, target, packets.compress(packets.load(row, source, LANES), chosen))
 
 
 @formula
-def _copy_near(found: _Candidates, count: int, others: SortedPoints, flat: bool, near: _Near) -> tuple[int, int]:
-    """Copy the candidates that have a role, and return how many flockmates and how many strangers there are."""
-    slots, position, direction, tags, _, _ = near
-    kept = 0
-    for k in range(count):  # to avoid a branch, write to both lists, but lengthen at most one of them
-        slots[np.uint16(kept)] = slots[np.uint64(FIRST_STRANGER + (kept >> 16))] = found.slots[k]
-        kept += found.roles[k]
-    mates, strangers = kept & 0xFFFF, kept >> 16
-    for j in range(mates):
-        slot = np.uint32(slots[j])
+def _keep_near(lists: _Lists, count: int, box: BoundingBox, sensor: Sensor, seam: Seam, flat: bool) -> tuple[int, int]:
+    """Copy the candidates that are within reach of a group's box into the other two lists. Return where those end."""
+    floats, ints = lists
+    centre, half = box
+    reach = reach_of(sensor)
+    mates, strangers = MATES, STRANGERS
+    for k in range(CANDIDATES, count, LANES):
+        x, y, z = between(centre, _vectors_at(floats, POSITION, k, flat), seam)
+        x, y, z = subtract((np.abs(x), np.abs(y), np.abs(z)), half)
+        gap = larger(x, _ZERO), larger(y, _ZERO), larger(z, _ZERO)
+        is_near = (dot(gap, gap) < reach * reach) & (packets.lane_numbers(LANES) < count - k)
+        is_mate = is_near & (packets.load(ints[TAG], k, LANES) & sensor.mates != 0)
+        is_stranger = is_near ^ is_mate
         for axis in range(2 if flat else 3):
-            position[axis, j], direction[axis, j] = others.position[axis, slot], others.direction[axis, slot]
-    for j in range(strangers):
-        slot = np.uint32(slots[FIRST_STRANGER + j])
-        tags[j] = others.tags[slot]
-        for axis in range(2 if flat else 3):
-            position[axis, np.uint64(_padded(mates) + j)] = others.position[axis, slot]
-    for k in range(SIMD_WIDTH):
-        slots[np.uint64(mates + k)], tags[np.uint64(strangers + k)] = PADDING, 0  # no mask matches that tag
+            _copy_chosen(floats[POSITION + axis], k, mates, is_mate)
+            _copy_chosen(floats[DIRECTION + axis], k, mates, is_mate)
+            _copy_chosen(floats[POSITION + axis], k, strangers, is_stranger)
+        _copy_chosen(ints[SLOT], k, mates, is_mate)
+        _copy_chosen(ints[SLOT], k, strangers, is_stranger)
+        _copy_chosen(ints[TAG], k, strangers, is_stranger)
+        mates += packets.count(is_mate)
+        strangers += packets.count(is_stranger)
+    nothing = packets.lane_numbers(LANES) * 0
+    packets.store(ints[SLOT], mates, nothing + PADDING)
+    packets.store(ints[TAG], strangers, nothing)  # no mask matches this tag
     return mates, strangers
 
 
-@formula
-def _measure(here: Vec3, near: _Near, count: int, seam: Seam, flat: bool, interior: bool) -> None:
-    """Store the offset and the distance from `here` to each point of `near`.
+class _Place(NamedTuple):
+    """Where one boid is."""
 
-    This is a separate loop because, inside the long loops of `_sum_up`, every step would wait for its square root.
-    """
-    for j in range(_padded(count)):
-        there = column(near.position, j, flat)
-        offset, near.distance[j] = sighting_at(subtract(there, here) if interior else between(here, there, seam))
-        near.offset[0, j], near.offset[1, j] = offset[0], offset[1]
-        if not flat:
-            near.offset[2, j] = offset[2]
+    position: Vec3
+    seam: Seam
+    is_interior: bool
 
 
 @formula
-def _sighting(near: _Near, j: int, flat: bool) -> Sighting:
-    return column(near.offset, np.uint64(j), flat), near.distance[np.uint64(j)]
+def _offsets(here: _Place, lists: _Lists, k: int, flat: bool) -> Vec3:
+    """A packet of the offsets from a boid to the points of a list."""
+    there = _vectors_at(lists.floats, POSITION, k, flat)
+    return subtract(there, here.position) if here.is_interior else between(here.position, there, here.seam)
 
 
 @formula
-def _nearest_toucher(near: _Near, counts: tuple[int, int], sensor: Sensor, flat: bool) -> Numeric:
+def _nearest_toucher(here: _Place, lists: _Lists, end: int, sensor: Sensor, flat: bool) -> Numeric:
     """The slot of the nearest stranger that touches the boid. A tie goes to the first in the list."""
     key = UNTOUCHED
-    for j in range(_padded(counts[1])):
-        offset, _ = _sighting(near, _padded(counts[0]) + j, flat)
-        key = smaller(key, touch_key(offset, near.tags[j], np.int32(j), sensor))
-    return near.slots[FIRST_STRANGER + key % MAX_CANDIDATES]
-
-
-@formula
-def _write(sums: Ints2, i: Numeric, vectors: tuple[Vec3, ...], flat: bool) -> None:
-    for k, vector in enumerate(vectors):
-        if flat:
-            sums[i, VECTORS + 2 * k], sums[i, VECTORS + 1 + 2 * k], _ = vector
-        else:
-            sums[i, VECTORS + 3 * k], sums[i, VECTORS + 1 + 3 * k], sums[i, VECTORS + 2 + 3 * k] = vector
+    for k in range(STRANGERS, end, LANES):
+        places = packets.lane_numbers(LANES) + (k - STRANGERS)
+        keys = touch_key(_offsets(here, lists, k, flat), packets.load(lists.ints[TAG], k, LANES), places, sensor)
+        key = smaller(key, packets.least(keys))
+    return lists.ints[SLOT, STRANGERS + key % MAX_CANDIDATES]
 
 
 @formula
 def _sum_up(
-    job: SensingJob, i: Numeric, sensor: Sensor, near: _Near, counts: tuple[int, int], flat: bool, sums: Ints2
+    job: SensingJob, slot: Numeric, here: _Place, sensor: Sensor, lists: _Lists, ends: Numeric, flat: bool, totals: Totals
 ) -> None:
-    """Add up what the boid in slot `i` senses. `_measure` must have been called for that boid."""
-    facing = column(job.boids.direction, i, flat)
-    escape = escape_of(job.boids.hash.rows[i])
-    own_slot = np.int32(i) if job.themselves else PADDING
-    seen = touched = none = np.int32(0)
+    """Add up what the boid in one slot senses. Each lane keeps sums of its own until the end."""
+    row = job.boids.hash.rows[slot]
+    facing = column(job.boids.direction, slot, flat)
+    escape = escape_of(row)
+    own_slot = np.int32(slot) if job.themselves else PADDING
+    seen = none = packets.lane_numbers(LANES) * 0
     centre = heading = crowding = prey = threats = (none, none, none)
-    for j in range(_padded(counts[0])):
-        other = (near.slots[j] != own_slot) & (near.slots[j] != PADDING)
-        terms = from_flockmate(_sighting(near, j, flat), column(near.direction, j, flat), other, facing, escape, sensor)
-        seen = np.int32(seen + terms[0])
-        centre = _plus(centre, terms[1])
-        heading = _plus(heading, terms[2])
-        crowding = _plus(crowding, terms[3])
-    for j in range(_padded(counts[1])):
-        sighting = _sighting(near, _padded(counts[0]) + j, flat)
-        pull, push = from_stranger(sighting, near.tags[j], facing, sensor)
-        prey = _plus(prey, pull)
-        threats = _plus(threats, push)
-        touched = np.int32(touched | touches(sighting[0], near.tags[j], sensor))
-    toucher = job.others.hash.rows[_nearest_toucher(near, counts, sensor, flat)] if touched else -1
-    sums[i, COUNTS], sums[i, TOUCHER] = seen, toucher
-    _write(sums, i, (centre, heading, crowding, prey, threats), flat)
+    for k in range(MATES, ends[0], LANES):
+        slots = packets.load(lists.ints[SLOT], k, LANES)
+        sighting = sighting_at(_offsets(here, lists, k, flat))
+        theirs = _vectors_at(lists.floats, DIRECTION, k, flat)
+        terms = from_flockmate(sighting, theirs, (slots != own_slot) & (slots != PADDING), facing, escape, sensor)
+        seen = seen + np.int32(terms[0])
+        centre = add(centre, terms[1])
+        heading = add(heading, terms[2])
+        crowding = add(crowding, terms[3])
+    is_touched = none != 0
+    for k in range(STRANGERS, ends[1], LANES):
+        tags = packets.load(lists.ints[TAG], k, LANES)
+        offsets = _offsets(here, lists, k, flat)
+        pull, push = from_stranger(sighting_at(offsets), tags, facing, sensor)
+        prey = add(prey, pull)
+        threats = add(threats, push)
+        is_touched = is_touched | touches(offsets, tags, sensor)
+    if anywhere(is_touched):
+        totals.toucher[row] = job.others.hash.rows[_nearest_toucher(here, lists, ends[1], sensor, flat)]
+    if flat:
+        sums = packets.totals((seen, *centre[:2], *heading[:2], *crowding[:2], *prey[:2], *threats[:2]))
+    else:
+        sums = packets.totals((seen, *centre, *heading, *crowding, *prey, *threats))
+    packets.store(totals.by_slot, LANES * slot, sums)
 
 
 @formula
-def _sum_cells(
-    job: SensingJob, slots: Numeric, found: _Candidates, near: _Near, group: Ints1, flat: bool, sums: Ints2
-) -> None:
+def _sum_cells(job: SensingJob, slots: Numeric, lists: _Lists, group: Ints1, flat: bool, totals: Totals) -> None:
     """Work out the sums for a range of slots. `flat` is a constant, so in 2D the compiler drops all work on z."""
     first, last = slots
     cells = job.boids.hash.cells
@@ -252,65 +238,49 @@ def _sum_cells(
         present = 0  # a bit for each species in the cell, whose slots will be [first, end)
         while end < last and cells[end] == cells[first]:
             end, present = end + np.uint64(1), present | 1 << int(kinds[end])
-        count = _find_candidates(job.others, cells[first], job.sample_offset, found, flat)
-        for kind in range(job.sensors.masks.shape[1]):
-            if not present >> kind & 1:
-                continue
+        count = _find_candidates(job.others, cells[first], job.sample_offset, lists, flat)
+        while present:
+            kind = packets.lowest_bit(present)
+            present &= present - 1
             sensor = sensor_of(kind, job.sensors)
             size = 0
             for i in range(first, end):
                 group[np.uint64(size)] = i
                 size += kinds[i] == kind
             box = _box_around(position, group, size, seam, flat)
-            _assign_roles(found, count, box, sensor, seam, flat)
-            counts = _copy_near(found, count, job.others, flat, near)
-            interior = _is_interior(box, reach_of(sensor), seam)
+            ends = _keep_near(lists, count, box, sensor, seam, flat)
+            is_interior = _is_interior(box, reach_of(sensor), seam)
             for k in range(size):
                 slot = np.uint32(group[k])
-                here = column(position, slot, flat)
-                if interior:
-                    _measure(here, near, _padded(counts[0]) + counts[1], seam, flat, True)
-                else:
-                    _measure(here, near, _padded(counts[0]) + counts[1], seam, flat, False)
-                _sum_up(job, slot, sensor, near, counts, flat, sums)
+                here = _Place(column(position, slot, flat), seam, is_interior)
+                _sum_up(job, slot, here, sensor, lists, ends, flat, totals)
         first = end
-
-
-class Totals(NamedTuple):
-    """The arrays that a neighbour pass fills in."""
-
-    taken: Bools1  # for each chunk of slots, whether a thread has started on it
-    by_slot: Ints2  # (n, 2 + 5 × dimensions), in fixed point
-    whole: Ints2  # (3, n) by row, once unpacked: the two counts and the toucher
-    vectors: Floats2  # (5 × dimensions, n) by row, once unpacked: the five vectors
-    unpacked: Bools1  # a single flag: whether `whole` and `vectors` have been filled in
 
 
 @kernel
 def sum_in_2d(part: int, parts: int, job: SensingJob, totals: Totals) -> None:
     """2D and 3D each have a kernel, so that `flat` is a constant, and a world waits for only one to compile."""
-    scratch = np.zeros(FLOAT_LISTS, np.float32), np.zeros(INT_LISTS, np.int32), np.empty(len(job.species), np.int32)
-    _sum_chunks(part, parts, job, totals, scratch, True)
+    lists = _Lists(np.zeros((FLOAT_ROWS, LIST_ROOM), np.float32), np.zeros((INT_ROWS, LIST_ROOM), np.int32))
+    _sum_chunks(part, parts, job, totals, lists, np.empty(max(len(job.species), LANES * LANES), np.int32), True)
 
 
 @kernel
 def sum_in_3d(part: int, parts: int, job: SensingJob, totals: Totals) -> None:
-    scratch = np.zeros(FLOAT_LISTS, np.float32), np.zeros(INT_LISTS, np.int32), np.empty(len(job.species), np.int32)
-    _sum_chunks(part, parts, job, totals, scratch, False)
+    lists = _Lists(np.zeros((FLOAT_ROWS, LIST_ROOM), np.float32), np.zeros((INT_ROWS, LIST_ROOM), np.int32))
+    _sum_chunks(part, parts, job, totals, lists, np.empty(max(len(job.species), LANES * LANES), np.int32), False)
 
 
 @formula
-def _sum_chunks(part: int, parts: int, job: SensingJob, totals: Totals, scratch: Numeric, flat: bool) -> None:
+def _sum_chunks(
+    part: int, parts: int, job: SensingJob, totals: Totals, lists: _Lists, scratch: Ints1, flat: bool
+) -> None:
     """Work out every chunk of slots that no other thread has taken. A thread that did them all also unpacks them.
 
     The threads share out the chunks inside the kernel, because in Python each would have to wait for the global
     interpreter lock. If two threads take the same chunk at once, no harm is done: they write the same numbers.
     """
-    floats, ints, group = scratch
-    found = _Candidates(ints[0], floats[:3], ints[1], ints[2])
-    near = _Near(ints[3], floats[3:6], floats[6:9], ints[4], floats[9:12], floats[12])
     taken = totals.taken
-    sums = totals.by_slot
+    count = len(job.species)
     chunks = len(taken)
     done = 0
     for turn in range(chunks):
@@ -319,27 +289,31 @@ def _sum_chunks(part: int, parts: int, job: SensingJob, totals: Totals, scratch:
             continue
         taken[chunk] = True
         done += 1
-        _sum_cells(job, share_of(len(sums), chunk, chunks), found, near, group, flat, sums)
+        _sum_cells(job, share_of(count, chunk, chunks), lists, scratch, flat, totals)
     if done == chunks:
-        _unpack(share_of(len(sums), 0, 1), job.boids.hash.slots, totals)
+        _unpack(0, count, job.boids.hash.slots, totals, scratch)
         totals.unpacked[0] = True
 
 
 @kernel
 def unpack(part: int, parts: int, slots: Ints1, totals: Totals) -> None:
-    _unpack(share_of(len(slots), part, parts), slots, totals)
+    first, end = len(slots) * part // parts, len(slots) * (part + 1) // parts
+    _unpack(first, end, slots, totals, np.zeros(LANES * LANES, np.int32))
 
 
 @formula
-def _unpack(rows: Numeric, slots: Ints1, totals: Totals) -> None:
+def _unpack(first: int, end: int, slots: Ints1, totals: Totals, square: Ints1) -> None:
     """Copy the sums from the order of the slots into the order of the rows, and from fixed point to floats."""
-    first, last = rows
-    _, sums, whole, vectors, _ = totals
-    for start in range(first, last, UNPACK_BLOCK):
-        end = min(start + UNPACK_BLOCK, last)
-        for row in range(start, end):
-            counts, toucher = sums[np.uint32(slots[row]), COUNTS], sums[np.uint32(slots[row]), TOUCHER]
-            whole[0, row], whole[1, row], whole[2, row] = counts % IN_VIEW, counts // IN_VIEW, toucher
-        for k in range(len(vectors)):
-            for row in range(start, end):
-                vectors[k, row] = np.float32(sums[np.uint32(slots[row]), VECTORS + k]) * (np.float32(1) / FIXED_ONE)
+    for start in range(first, end, LANES):
+        left = end - start
+        for k in range(min(left, LANES)):
+            row = np.uint64(start + k)
+            packets.prefetch(totals.by_slot, LANES * slots[np.uint64(min(start + k + FETCH_AHEAD, end - 1))])
+            packets.store(square, LANES * k, packets.load(totals.by_slot, LANES * slots[row], LANES))
+        packets.transpose(square)
+        counts = packets.load(square, 0, LANES)
+        packets.store_some(totals.counts[0], start, counts & IN_VIEW - 1, left)
+        packets.store_some(totals.counts[1], start, counts >> 16, left)
+        for k in range(len(totals.vectors)):
+            sums = np.float32(packets.load(square, LANES * (k + 1), LANES))
+            packets.store_some(totals.vectors[k], start, sums * (np.float32(1) / FIXED_ONE), left)
