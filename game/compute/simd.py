@@ -21,6 +21,7 @@ from game.sim.base import kernels, packets
 Function = Callable[..., Any]
 NUMBERS = types.Number, types.Boolean
 INDEX = ir.IntType(32)
+WORD = cgutils.intp_t
 BIT = ir.IntType(1)
 
 # For each operator, its instruction for floats and its instruction for integers.
@@ -227,9 +228,17 @@ def _multiply_add(context: Any, builder: Any, call: Any, *terms: Any) -> Any:
     return _built_in(builder, "fmuladd", terms[0].type, *terms)
 
 
+@_means(packets.add_bytes, _type_arithmetic)
+def _add_bytes(context: Any, builder: Any, call: Any, *terms: Any) -> Any:
+    vector = terms[0].type
+    as_bytes = ir.VectorType(ir.IntType(8), vector.count * vector.element.width // 8)
+    total = _built_in(builder, "uadd.sat", as_bytes, *(builder.bitcast(each, as_bytes) for each in terms))
+    return builder.bitcast(total, vector)
+
+
 @_means(packets.as_bits, lambda condition: signature(types.intp, condition))
 def _as_bits(context: Any, builder: Any, call: Any, condition: Any) -> Any:
-    return builder.zext(builder.bitcast(condition, ir.IntType(condition.type.count)), cgutils.intp_t)
+    return builder.zext(builder.bitcast(condition, ir.IntType(condition.type.count)), WORD)
 
 
 @_means(kernels.anywhere, lambda condition: signature(types.boolean, condition))
@@ -252,8 +261,8 @@ def _lane_numbers(context: Any, builder: Any, call: Any, lanes: Any) -> Any:
     return _numbers_to(call.return_type.lanes)
 
 
-def _numbers_to(lanes: int) -> Any:
-    return ir.VectorType(INDEX, lanes)(list(range(lanes)))
+def _numbers_to(lanes: int, first: int = 0) -> Any:
+    return ir.VectorType(INDEX, lanes)(list(range(first, first + lanes)))
 
 
 def _type_reduction(packet: PacketType) -> Any:
@@ -302,83 +311,150 @@ _means(packets.least, _type_reduction)(functools.partial(_extreme, "min"))
 _means(packets.most, _type_reduction)(functools.partial(_extreme, "max"))
 
 
-def _type_load(array: Any, start: Any, lanes: Any, *count: Any) -> Any:
+class _Row:
+    """Emits loads and stores of vectors in a row of items. With `NUMBA_BOUNDSCHECK`, it checks each of them."""
+
+    def __init__(self, context: Any, builder: Any, kind: Any, array: Any, lanes: int) -> None:
+        assert (kind.ndim, kind.layout) == (1, "C"), "a packet needs a row whose items lie side by side"
+        self._context = context
+        self._builder = builder
+        self._array = context.make_array(kind)(context, builder, array)
+        self._vector = context.get_value_type(PacketType(kind.dtype, lanes))
+
+    def load(self, start: Any, items: Any = None) -> Any:
+        address = self._address(start, items)
+        if items is None:
+            return self._builder.load(address, align=1, typ=self._vector)
+        arguments = address, INDEX(1), self._first_lanes(items), self._vector(None)
+        return _built_in(self._builder, "masked.load", self._vector, *arguments, suffix=".p0")
+
+    def store(self, start: Any, packet: Any, items: Any = None) -> None:
+        assert packet.type == self._vector, "a packet must have the type of the row that it is stored in"
+        address = self._address(start, items)
+        if items is None:
+            self._builder.store(packet, address, align=1)
+        else:
+            arguments = packet, address, INDEX(1), self._first_lanes(items)
+            _built_in(self._builder, "masked.store", ir.VoidType(), *arguments, suffix=".p0")
+
+    def _first_lanes(self, items: Any) -> Any:
+        limit = _spread(self._builder, self._builder.trunc(items, INDEX), self._vector.count)
+        return self._builder.icmp_signed("<", _numbers_to(self._vector.count), limit)
+
+    def _address(self, start: Any, items: Any) -> Any:
+        builder = self._builder
+        if self._context.enable_boundscheck:
+            lanes = WORD(self._vector.count)
+            used = lanes if items is None else builder.select(builder.icmp_signed("<", items, lanes), items, lanes)
+            is_beyond = builder.icmp_signed(">", builder.add(start, used), self._array.nitems)
+            is_outside = builder.or_(cgutils.is_neg_int(builder, start), is_beyond)
+            with builder.if_then(builder.and_(is_outside, cgutils.is_true(builder, used))):
+                self._context.call_conv.return_user_exc(builder, IndexError, ("a packet is out of bounds",))
+        return builder.bitcast(builder.gep(self._array.data, [start]), self._vector.as_pointer())
+
+
+def _whole_or_masked(builder: Any, lanes: int, limits: list[Any], emit: Function) -> Any:
+    """Call `emit()` for the case that every limit is `lanes` or more, and `emit(*limits)` for the other case.
+
+    Loads and stores with a mask would serve for both, but they are slow on some processors.
+    """
+    is_whole = functools.reduce(builder.and_, (builder.icmp_signed(">=", each, WORD(lanes)) for each in limits))
+    results = []
+    with builder.if_else(is_whole, likely=True) as cases:
+        for case, arguments in zip(cases, ([], limits), strict=True):
+            with case:
+                results.append((emit(*arguments), builder.block))
+    if results[0][0] is None:
+        return None
+    result = builder.phi(results[0][0].type)
+    for value, block in results:
+        result.add_incoming(value, block)
+    return result
+
+
+def _type_load(array: Any, start: Any, lanes: Any, *items: Any) -> Any:
     if not isinstance(lanes, types.Literal):  # numba asks again, with the values of the constants
         return None
-    assert (array.ndim, array.layout) == (1, "C"), "a packet is loaded from a row whose items lie side by side"
-    return signature(PacketType(array.dtype, lanes.literal_value), array, types.intp, lanes, *[types.intp] * len(count))
+    return signature(PacketType(array.dtype, lanes.literal_value), array, types.intp, lanes, *[types.intp] * len(items))
 
 
-def _type_store(array: Any, start: Any, packet: PacketType, *count: Any) -> Any:
-    assert (array.ndim, array.layout, array.dtype) == (1, "C", packet.dtype), f"a {packet} does not fit in {array}"
-    return signature(types.none, array, types.intp, packet, *[types.intp] * len(count))
-
-
-def _address(context: Any, builder: Any, call: Any, array: Any, start: Any, vector: Any, count: Any = None) -> Any:
-    """A pointer to the vector at `start`. With `NUMBA_BOUNDSCHECK`, check that the items in use are in the array."""
-    row = context.make_array(call.args[0])(context, builder, array)
-    if context.enable_boundscheck:
-        for index in (start, builder.add(start, builder.sub(count or start.type(vector.count), start.type(1)))):
-            is_outside = builder.icmp_unsigned(">=", index, row.nitems)
-            with builder.if_then(is_outside):
-                context.call_conv.return_user_exc(builder, IndexError, ("a packet is out of bounds",))
-    return builder.bitcast(builder.gep(row.data, [start], inbounds=True), vector.as_pointer())
+def _type_store(array: Any, *others: Any) -> Any:
+    return signature(types.none, array, *(each if isinstance(each, PacketType) else types.intp for each in others))
 
 
 @_means(packets.load, _type_load)
 def _load(context: Any, builder: Any, call: Any, array: Any, start: Any, lanes: Any) -> Any:
-    vector = context.get_value_type(call.return_type)
-    return builder.load(_address(context, builder, call, array, start, vector), align=1, typ=vector)
+    return _Row(context, builder, call.args[0], array, call.return_type.lanes).load(start)
 
 
 @_means(packets.store, _type_store)
 def _store(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any) -> None:
-    builder.store(packet, _address(context, builder, call, array, start, packet.type), align=1)
-
-
-def _first_lanes(builder: Any, count: Any, lanes: int) -> Any:
-    return builder.icmp_signed("<", _numbers_to(lanes), _spread(builder, builder.trunc(count, INDEX), lanes))
+    _Row(context, builder, call.args[0], array, packet.type.count).store(start, packet)
 
 
 @_means(packets.load_some, _type_load)
-def _load_some(context: Any, builder: Any, call: Any, array: Any, start: Any, lanes: Any, count: Any) -> Any:
-    """A masked load is slow on some processors, so it is used only if some lanes have to be left out."""
-    vector = context.get_value_type(call.return_type)
-    result = cgutils.alloca_once(builder, vector)
-    with builder.if_else(builder.icmp_signed(">=", count, count.type(vector.count)), likely=True) as (whole, partial):
-        with whole:
-            builder.store(_load(context, builder, call, array, start, lanes), result)
-        with partial:
-            address = _address(context, builder, call, array, start, vector, count)
-            mask = _first_lanes(builder, count, vector.count)
-            some = _built_in(builder, "masked.load", vector, address, INDEX(1), mask, vector(None), suffix=".p0")
-            builder.store(some, result)
-    return builder.load(result)
+def _load_some(context: Any, builder: Any, call: Any, array: Any, start: Any, lanes: Any, items: Any) -> Any:
+    row = _Row(context, builder, call.args[0], array, call.return_type.lanes)
+    return _whole_or_masked(builder, call.return_type.lanes, [items], functools.partial(row.load, start))
 
 
 @_means(packets.store_some, _type_store)
-def _store_some(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any, count: Any) -> None:
-    vector = packet.type
-    with builder.if_else(builder.icmp_signed(">=", count, count.type(vector.count)), likely=True) as (whole, partial):
-        with whole:
-            _store(context, builder, call, array, start, packet)
-        with partial:
-            address = _address(context, builder, call, array, start, vector, count)
-            mask = _first_lanes(builder, count, vector.count)
-            _built_in(builder, "masked.store", ir.VoidType(), packet, address, INDEX(1), mask, suffix=".p0")
+def _store_some(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any, items: Any) -> None:
+    row = _Row(context, builder, call.args[0], array, packet.type.count)
+    _whole_or_masked(builder, packet.type.count, [items], functools.partial(row.store, start, packet))
+
+
+def _rows_of_tile(builder: Any, start: Any, pitch: Any, columns: Any = None, rows: Any = None) -> list[tuple[Any, Any]]:
+    """Where each row of a tile starts, and how many of its items are used. That is None for all of them."""
+    return [
+        (
+            builder.add(start, builder.mul(pitch, WORD(k))),
+            columns and builder.select(builder.icmp_signed(">", rows, WORD(k)), columns, WORD(0)),
+        )
+        for k in range(packets.TILE)
+    ]
+
+
+def _type_load_tile(array: Any, *numbers: Any) -> Any:
+    return signature(PacketType(array.dtype, packets.LANES), array, *[types.intp] * len(numbers))
+
+
+@_means(packets.load_tile, _type_load_tile)
+def _load_tile(context: Any, builder: Any, call: Any, array: Any, start: Any, pitch: Any, *size: Any) -> Any:
+    row = _Row(context, builder, call.args[0], array, packets.TILE)
+
+    def emit(*size: Any) -> Any:
+        pieces = [row.load(*each) for each in _rows_of_tile(builder, start, pitch, *size)]
+        while len(pieces) > 1:  # join them two by two
+            both = _numbers_to(2 * pieces[0].type.count)
+            pieces = [builder.shuffle_vector(pieces[k], pieces[k + 1], both) for k in range(0, len(pieces), 2)]
+        return pieces[0]
+
+    return _whole_or_masked(builder, packets.TILE, list(size), emit)
+
+
+@_means(packets.store_tile, _type_store)
+def _store_tile(context: Any, builder: Any, call: Any, array: Any, start: Any, pitch: Any, *others: Any) -> None:
+    row = _Row(context, builder, call.args[0], array, packets.TILE)
+    *size, tile = others
+
+    def emit(*size: Any) -> None:
+        for k, (first, items) in enumerate(_rows_of_tile(builder, start, pitch, *size)):
+            row.store(first, builder.shuffle_vector(tile, tile, _numbers_to(packets.TILE, k * packets.TILE)), items)
+
+    _whole_or_masked(builder, packets.TILE, size, emit)
 
 
 @_means(packets.transpose, lambda square: signature(types.none, square))
 def _transpose(context: Any, builder: Any, call: Any, square: Any) -> None:
     """Interleaving row k with row k + half, once for each bit of a lane's number, transposes a square."""
     lanes = packets.LANES
-    vector = context.get_value_type(PacketType(call.args[0].dtype, lanes))
-    addresses = [_address(context, builder, call, square, cgutils.intp_t(k * lanes), vector) for k in range(lanes)]
-    rows = [builder.load(address, align=1, typ=vector) for address in addresses]
+    memory = _Row(context, builder, call.args[0], square, lanes)
+    rows = [memory.load(WORD(k * lanes)) for k in range(lanes)]
     for _ in range(lanes.bit_length() - 1):
         rows = [row for k in range(lanes // 2) for row in _interleaved(builder, rows[k], rows[k + lanes // 2])]
-    for row, address in zip(rows, addresses, strict=True):
-        builder.store(row, address, align=1)
+    for k, row in enumerate(rows):
+        memory.store(WORD(k * lanes), row)
 
 
 @_means(packets.prefetch, lambda array, index: signature(types.none, array, types.intp))

@@ -8,8 +8,9 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.sim.base import kernels
-from game.sim.base.kernels import Floats2, Numeric, formula, kernel
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Floats2, Numeric, anywhere, formula, kernel
+from game.sim.base.packets import LANES
 from game.sim.base.vec3 import larger
 
 
@@ -81,13 +82,20 @@ def _find_repeats(spots: Floats2, across: _Axis, down: _Axis) -> tuple[NDArray[n
         for i in range(count):
             total += _is_within(xs[i] + run, across) & _is_within(ys[i] + rise, down)
         in_each[j, k] = total
-    rows = np.empty(in_each.sum(), np.intp)
-    found = np.empty((2, len(rows)), np.float32)
-    place = np.uint64(0)
+    total = in_each.sum()
+    rows = np.empty(total, np.intp)
+    found = np.empty((2, total), np.float32)
+    place = 0
     for j, k in np.ndindex(in_each.shape):
         rise, run = np.float32(j) * down.period, np.float32(k) * across.period
-        for i in range(count if in_each[j, k] else 0):
-            if _is_within(xs[i] + run, across) & _is_within(ys[i] + rise, down):
-                rows[place], found[0, place], found[1, place] = i, xs[i] + run, ys[i] + rise
-                place += np.uint64(1)
+        for i in range(0, count if in_each[j, k] else 0, LANES):
+            x = packets.load_some(xs, i, LANES, count - i) + run
+            y = packets.load_some(ys, i, LANES, count - i) + rise
+            numbers = packets.lane_numbers(LANES) + i
+            is_in_view = _is_within(x, across) & _is_within(y, down) & (numbers < count)
+            if anywhere(is_in_view):  # the next packet overwrites the lanes that are left over
+                packets.store_some(rows, place, np.int64(packets.compress(numbers, is_in_view)), total - place)
+                packets.store_some(found[0], place, packets.compress(x, is_in_view), total - place)
+                packets.store_some(found[1], place, packets.compress(y, is_in_view), total - place)
+                place += packets.count(is_in_view)
     return rows, found

@@ -9,8 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.render.raster.pixels import ClipRect, band, over, smooth_line, span
-from game.sim.base.kernels import Doubles1, Doubles2, Numeric, Pixels1, formula, kernel
+from game.render.raster.pixels import ClipRect, band, span
+from game.render.raster.tiles import (
+    clamped,
+    columns_near,
+    offsets_across,
+    offsets_down,
+    paint_tile,
+    rows_near,
+    smooth_line,
+)
+from game.sim.base.kernels import Doubles1, Doubles2, Numeric, Pixels1, formula, kernel, select
+from game.sim.base.packets import TILE, Packet
+from game.sim.base.vec3 import larger
 
 LARGEST_NUMBER = 1e8  # pixels; a stroke with larger numbers, or with NaN, is left out
 # Two special values for a stroke's `hole`:
@@ -38,58 +49,56 @@ class Stroke(NamedTuple):
 
 
 @formula
-def _fill_row(row: Pixels1, x: np.float32, y: np.float32, stroke: Doubles1, wedge: Numeric, paint: np.uint32) -> None:
-    """Paint a run of pixels whose first lies at (x, y) from the stroke's start. The loop has no branch."""
-    zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
-    dx, dy = np.float32(stroke[END_X] - stroke[START_X]), np.float32(stroke[END_Y] - stroke[START_Y])
-    per_length = one / max(dx * dx + dy * dy, np.float32(1e-9))
-    radius = np.float32(stroke[OUTER_RADIUS])
-    hole = np.float32(stroke[HOLE])
-    sharpness = np.float32(1 / stroke[BLUR])
-    ahead_x = np.float32(wedge[0])
-    ahead_y = np.float32(wedge[1])
-    cos = np.float32(wedge[2])
-    sin = np.float32(wedge[3])
-    whole = one if stroke[OPENING] >= math.pi else zero
-    soft = stroke[BLUR] > 1
-    for k in range(len(row)):
-        px = x + np.float32(np.int32(k))
-        along = min(max((px * dx + y * dy) * per_length, zero), one)
-        gap_x, gap_y = px - along * dx, y - along * dy
-        distance = np.sqrt(gap_x * gap_x + gap_y * gap_y)
-        cover = min(max((radius + half - distance) * sharpness, zero), one)
-        cover = (cover * cover if soft else cover) - min(max(hole + half - distance, zero), one)
-        ahead, aside = px * ahead_x + y * ahead_y, abs(y * ahead_x - px * ahead_y)
-        inside = ahead * sin - aside * cos  # the distance from the wedge's edge, where that edge is the nearest part
-        inside = inside if ahead * cos + aside * sin > zero else (distance if inside >= zero else -distance)
-        cover *= max(min(inside + half, one), whole)
-        row[k] = over(row[k], paint, np.int32(cover * np.float32(256)))
+def _in_wedge(x: Packet, y: Packet, distance: Packet, wedge: Numeric) -> Packet:
+    """How much of each pixel lies within an arc's opening. `wedge` is the cosine and sine of its facing and opening."""
+    ahead = x * wedge[0] + y * wedge[1]
+    aside = np.abs(y * wedge[0] - x * wedge[1])
+    inside = ahead * wedge[3] - aside * wedge[2]  # the distance from the wedge's edge, where that is the nearest part
+    is_beside_edge = ahead * wedge[2] + aside * wedge[3] > 0
+    return clamped(select(is_beside_edge, inside, select(inside >= 0, distance, -distance)) + 0.5)
 
 
 @formula
 def _fill(pixels: Pixels1, clip: ClipRect, stroke: Doubles1, paint: np.uint32) -> None:
-    """Visit only the pixels near a stroke: in each row one run, or two with the hole between them."""
-    pitch, left, top, right, bottom = clip
-    x, y, dx, dy = stroke[START_X], stroke[START_Y], stroke[END_X] - stroke[START_X], stroke[END_Y] - stroke[START_Y]
+    """Visit only the tiles near a stroke: in each row of them one run, or two with the hole between them."""
+    ends = stroke[START_X], stroke[START_Y], stroke[END_X], stroke[END_Y]
+    x, y = ends[:2]
+    dx, dy = ends[2] - x, ends[3] - y
+    per_length = 1 / max(dx * dx + dy * dy, 1e-9)
     reach = stroke[OUTER_RADIUS] + 0.5
-    hole = max(stroke[HOLE] - 0.5, 0.0)
+    hole = stroke[HOLE]
+    sharpness = 1 / stroke[BLUR]
+    is_arc = stroke[OPENING] < math.pi
     wedge = math.cos(stroke[FACING]), math.sin(stroke[FACING]), math.cos(stroke[OPENING]), math.sin(stroke[OPENING])
-    first_row, end_row = span(y + min(dy, 0.0) - reach, y + max(dy, 0.0) + reach, top, bottom)
-    for row in range(first_row, end_row):
-        down = row + 0.5 - y
-        a = 0.0
-        b = dx
-        wide = reach
-        if dy != 0:
-            a, b = dx * min(max((down - reach) / dy, 0.0), 1.0), dx * min(max((down + reach) / dy, 0.0), 1.0)
-        else:
-            wide = math.sqrt(max(reach * reach - down * down, 0.0))
-        first, end = span(x + min(a, b) - wide, x + max(a, b) + wide, left, right)
-        empty = math.sqrt(max(hole * hole - down * down, 0.0))
-        gap, resume = span(x - empty, x + empty, first, end)
-        for start, stop in ((first, gap), (resume, end)):
-            run = pixels[row * pitch + start : row * pitch + stop]
-            _fill_row(run, np.float32(start + 0.5 - x), np.float32(down), stroke, wedge, paint)
+    first_row, end_row = rows_near(ends, reach, clip)
+    for row in range(first_row, end_row, TILE):
+        down = offsets_down(row, y)
+        from_middle = abs(row + TILE / 2 - y)
+        column, end = columns_near(ends, reach, clip, row)
+        if dx == dy == 0:
+            wide = _half_chord(reach, from_middle - TILE / 2)
+            column, end = span(x - wide, x + wide, clip.left, clip.right)
+        empty = _half_chord(hole - 0.5, from_middle + TILE / 2)
+        gap, resume = span(x - empty, x + empty, column, end)
+        while column < end:
+            across = offsets_across(column, x)
+            along = clamped((across * dx + down * dy) * per_length)
+            gap_x, gap_y = across - along * dx, down - along * dy
+            distance = np.sqrt(gap_x * gap_x + gap_y * gap_y)
+            cover = clamped((reach - distance) * sharpness)
+            cover = (cover * cover if sharpness < 1 else cover) - clamped(hole + 0.5 - distance)
+            if is_arc:
+                cover *= _in_wedge(across, down, distance, wedge)
+            paint_tile(pixels, clip, column, row, paint, larger(cover, 0) * 256)
+            column += TILE
+            if gap <= column < resume:
+                column = resume
+
+
+@formula
+def _half_chord(radius: float, height: float) -> float:
+    """Half the width of a circle at a height above its middle. A negative radius or height counts as 0."""
+    return math.sqrt(max(max(radius, 0.0) ** 2 - max(height, 0.0) ** 2, 0.0))
 
 
 @kernel

@@ -12,15 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from game.render.raster.pixels import OPAQUE, ClipRect, band
+from game.render.raster.tiles import clamped
 from game.sim.base import packets
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, anywhere, formula, kernel
 from game.sim.base.packets import LANES, Packet, multiply_add
-from game.sim.base.vec3 import larger, smaller
+from game.sim.base.vec3 import smaller
 
 SOIL, GRASS, ZONE, HAZE, GLOW = range(5)  # the kinds of coat, from the bottom to the top
 
 # Constants are float32, because numba would widen `float32 * 0.5` to float64 and halve the loops' speed.
-ZERO, ONE, WHITE = np.array([0, 1, 255], np.float32)
+ONE, WHITE = np.array([1, 255], np.float32)
 GRASS_SHADOW = np.float32(0.36)  # the share of its colour that grass has between the blades
 GRASS_LIGHT = np.float32(0.38)  # the share that is added at the tip of a blade
 TIP_COVER = np.float32(2.2)  # the opacity that a tip gains for each level
@@ -49,11 +50,6 @@ class Samples(NamedTuple):
     texels: Ints1  # its place in the picture of the blades
     cell_runs: Ints1  # the bounds of the runs of pixels that have the same cells
     texel_runs: Ints1  # the bounds of the runs of pixels whose texels lie side by side
-
-
-@formula
-def _clamped(share: Numeric) -> Numeric:
-    return smaller(larger(share, ZERO), ONE)
 
 
 @formula
@@ -88,8 +84,8 @@ def with_grass(under: Channels, colour: Channels, level: Numeric, blade: Numeric
 def with_zone(under: Channels, colour: Channels, level: Numeric, sharpness: Numeric) -> Channels:
     """A translucent zone with a thin rim. `sharpness` is the pixels that it takes an edge to rise by a whole level."""
     depth = (level - ZONE_EDGE) * sharpness  # roughly the pixels from the outline, inward
-    inside = _clamped(depth)
-    rim = _clamped(RIM_WIDTH - depth)
+    inside = clamped(depth)
+    rim = clamped(RIM_WIDTH - depth)
     return with_wash(under, colour, multiply_add(inside, multiply_add(rim, ZONE_RIM, ZONE_INSIDE), _fullness(level)))
 
 

@@ -1,4 +1,4 @@
-"""Direct access to a surface's pixels, and the blending and line drawing that the kernels share.
+"""Direct access to a surface's pixels, and the blending that the kernels share.
 
 A *paint* is 0xAARRGGBB with premultiplied alpha: the colour is already multiplied by its opacity. AA is how much of the
 pixel it hides, so a paint whose AA is zero only adds light. A *cover* is how much of a paint is used, from 0 to 256.
@@ -15,7 +15,7 @@ import numpy as np
 import pygame
 
 from game.render.palette import Colour
-from game.sim.base import kernels
+from game.sim.base import kernels, packets
 from game.sim.base.kernels import Ints1, Numeric, Pixels1, Pixels2, formula, kernel
 
 RED_AND_BLUE = 0x00FF00FF  # a mask for two channels, with room to multiply both at once
@@ -98,6 +98,14 @@ def span(low: float, high: float, first: int, end: int) -> tuple[int, int]:
 
 
 @formula
+def prefetch_box(pixels: Pixels1, clip: ClipRect, columns: tuple[int, int], rows: tuple[int, int]) -> None:
+    """Start to bring a range of rows and columns into the cache. Each row is far from the last in memory."""
+    for column in range(columns[0], columns[1], CACHE_LINE):
+        for row in range(rows[0], rows[1]):
+            packets.prefetch(pixels, row * clip.pitch + column)
+
+
+@formula
 def scaled(channels: Numeric, cover: Numeric) -> Numeric:
     """Multiply two channels at once, the lowest and the third byte of `channels`, by `cover` / 256."""
     return np.uint32(np.uint32(np.uint32(channels & RED_AND_BLUE) * np.uint32(cover) + 0x800080) >> 8 & RED_AND_BLUE)
@@ -172,45 +180,3 @@ def tint_pixel(pixels: Pixels1, clip: ClipRect, x: int, y: int, colour: Numeric,
     if (np.uint64(x - left) < np.uint64(right - left)) & (np.uint64(y - top) < np.uint64(bottom - top)):
         at = np.uint64(y * pitch + x)
         pixels[at] = tinted(pixels[at], colour, cover)
-
-
-@formula
-def _blend_at(pixels: Pixels1, index: int, paint: Numeric, cover: int) -> None:
-    at = np.uint64(index)
-    pixels[at] = tinted(pixels[at], paint, cover) if paint >= OPAQUE else over(pixels[at], paint, cover)
-
-
-@formula
-def smooth_line(pixels: Pixels1, clip: ClipRect, ends: Numeric, width: float, paint: Numeric, covers: Numeric) -> None:
-    """Draw an anti-aliased line with `ends` (x, y, x, y), whose cover changes from `covers[0]` to `covers[1]`.
-
-    The loop steps along the line's longer axis, u, and shares each step's cover among the pixels across it, along v.
-    For a thin line this is Wu's algorithm (1991). The last pixel is left out, so that the joints of a path do not show.
-    """
-    pitch, left, top, right, bottom = clip
-    steep = abs(ends[3] - ends[1]) > abs(ends[2] - ends[0])
-    u0, v0, u1, v1 = (ends[1], ends[0], ends[3], ends[2]) if steep else ends
-    u_step, v_step, u_low, u_end, v_low, v_end = (
-        (pitch, 1, top, bottom, left, right) if steep else (1, pitch, left, right, top, bottom)
-    )
-    first, end = span(min(u0, u1), max(u0, u1), u_low, u_end)
-    per_pixel = 1 / (u1 - u0)
-    slope = (v1 - v0) * per_pixel
-    fade = (covers[1] - covers[0]) * per_pixel
-    across = width * (1 + 0.41 * slope * slope)  # along v; close to width × √(1 + slope²)
-    for u in range(first, end):
-        v = v0 + slope * (u + 0.5 - u0)
-        cover = covers[0] + fade * (u + 0.5 - u0)
-        if width <= 1:  # always two pixels, which avoids a branch that the processor cannot predict
-            near = math.floor(v - 0.5)
-            cover = min(cover * across, 256.0)
-            beyond = int(cover * (v - 0.5 - near))
-            if v_low <= near < v_end:
-                _blend_at(pixels, u * u_step + near * v_step, paint, int(cover) - beyond)
-            if v_low <= near + 1 < v_end:
-                _blend_at(pixels, u * u_step + (near + 1) * v_step, paint, beyond)
-        else:
-            low, high = v - across / 2, v + across / 2
-            near, far = span(low - 0.5, high + 0.5, v_low, v_end)
-            for k in range(near, far):
-                _blend_at(pixels, u * u_step + k * v_step, paint, int(cover * (min(k + 1.0, high) - max(k + 0.0, low))))

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from game.sim.base.kernels import Numeric, formula
 
 LANES = 16  # the usual number: 16 pixels or float32s fill one cache line, and the widest registers
+TILE = 4  # a packet can also hold a square of pixels, with this many on a side
 
 Packet = Any
 
@@ -40,6 +41,27 @@ def store(array: NDArray[Any], start: Numeric, packet: Packet) -> None:
 def store_some(array: NDArray[Any], start: Numeric, packet: Packet, items: Numeric) -> None:
     """The reverse of `load_some`."""
     store(array, start, packet[:items])
+
+
+def load_tile(array: NDArray[Any], start: Numeric, pitch: Numeric, columns: Numeric, rows: Numeric) -> Packet:
+    """A tile of a flat array whose rows are `pitch` apart. Lanes beyond the first `columns` and `rows` are 0."""
+    tile = np.zeros((TILE, TILE), array.dtype)
+    for row in range(min(rows, TILE)):
+        tile[row] = load_some(array, start + row * pitch, TILE, columns)
+    return tile.ravel()
+
+
+def store_tile(
+    array: NDArray[Any], start: Numeric, pitch: Numeric, columns: Numeric, rows: Numeric, tile: Packet
+) -> None:
+    """The reverse of `load_tile`."""
+    for row in range(min(rows, TILE)):
+        store_some(array, start + row * pitch, tile.reshape(TILE, TILE)[row], columns)
+
+
+def add_bytes(a: Packet, b: Packet) -> Packet:
+    """Add each byte of one packet to that of another. Each sum stops at 255."""
+    return np.minimum(a.view(np.uint8).astype(int) + b.view(np.uint8), 255).astype(np.uint8).view(a.dtype)
 
 
 def multiply_add(a: Packet, b: Packet, c: Packet) -> Packet:

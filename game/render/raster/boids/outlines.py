@@ -22,9 +22,12 @@ from game.render.raster.level_of_detail import (
     STAMP_CROWD,
     STAMP_RADIUS,
 )
-from game.render.raster.pixels import VECTOR_PIXELS, ClipRect, band, canvas_of, mixed, span, tinted
-from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
+from game.render.raster.pixels import ClipRect, band, canvas_of, mixed, prefetch_box, span, tinted
+from game.render.raster.tiles import clamped
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
+from game.sim.base.packets import LANES, multiply_add
+from game.sim.base.vec3 import smaller
 
 SPRITE_TURNS = 48
 AREA_PER_BAND = 10_000  # the sum of the squares of the boids' radii, in pixels, that is worth a band of its own
@@ -64,13 +67,12 @@ class _Scratch(NamedTuple):
     crossings: Floats3  # (rows, edges, 3): each edge's middle, steepness and signed height within the row
     counts: Ints1  # for each row, how many edges cross it
     extents: Floats2  # for each row, how far its edges reach to the left and to the right
-    covers: Floats1  # of the pixels of one row
 
 
 @formula
 def _find_crossings(scratch: _Scratch, first_row: int, end_row: int) -> None:
     """List the edges that cross each row of pixels, by following each edge down its own rows."""
-    corners, crossings, counts, extents, _ = scratch
+    corners, crossings, counts, extents = scratch
     half, one = np.float32(0.5), np.float32(1)
     for k in range(end_row - first_row):
         counts[k], extents[k, 0], extents[k, 1] = 0, np.inf, -np.inf
@@ -108,31 +110,28 @@ def _fill_outline(
     A large boid is shaded on one side of its spine, like folded paper.
     """
     x, y, cos, sin = pose
-    _, crossings, counts, extents, covers = scratch
-    zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
+    _, crossings, counts, extents = scratch
     shade = np.float32(min(max(radius - 6, 0.0) * 8, 50.0))
     first_row, end_row = span(y - radius - 0.5, y + radius + 0.5, clip.top, clip.bottom)
+    prefetch_box(pixels, clip, span(x - radius, x + radius + LANES, clip.left, clip.right), (first_row, end_row))
     _find_crossings(scratch, first_row, end_row)
     for row in range(first_row, end_row):
         line = np.uint64(row - first_row)
         if not counts[line]:
             continue
         first, end = span(extents[line, 0], extents[line, 1], clip.left, clip.right)
-        length = np.uint64(min((end - first + VECTOR_PIXELS - 1) & -VECTOR_PIXELS, clip.right - first))
-        for k in range(np.uint64(counts[line])):
-            offset = np.float32(first) + half - crossings[line, k, 0]
-            steepness = crossings[line, k, 1]
-            height = crossings[line, k, 2]
-            for j in range(length):
-                share = min(max((offset + np.float32(np.int32(j))) * steepness + half, zero), one)
-                covers[j] = (covers[j] if k else zero) + height * share
-        at = np.uint64(row * clip.pitch + first)
-        across = np.float32((row + 0.5 - y) * cos - (first + 0.5 - x) * sin)
-        for j in range(length):
-            side = min(max(across - np.float32(np.int32(j)) * sin + half, zero), one)
+        for column in range(first, end, LANES):
+            middles = np.float32(packets.lane_numbers(LANES) + column) + 0.5
+            covers = middles * 0
+            for k in range(np.uint64(counts[line])):
+                share = clamped(multiply_add(middles - crossings[line, k, 0], crossings[line, k, 1], 0.5))
+                covers = multiply_add(share, crossings[line, k, 2], covers)
+            side = clamped(multiply_add(x - middles, sin, (row + 0.5 - y) * cos + 0.5))
             shaded = mixed(paint, np.uint32(0), np.uint32(np.int32(shade * side)))
-            cover = np.int32(np.float32(256) * min(abs(covers[j]), one) + half)
-            pixels[at + j] = tinted(pixels[at + j], shaded, cover)
+            cover = np.int32(multiply_add(smaller(np.abs(covers), 1), 256, 0.5))
+            at = row * clip.pitch + column
+            below = packets.load_some(pixels, at, LANES, clip.right - column)
+            packets.store_some(pixels, at, tinted(below, shaded, cover), clip.right - column)
 
 
 @kernel
@@ -145,7 +144,7 @@ def _draw(part: int, parts: int, pixels: Pixels1, clip: ClipRect, bodies: Bodies
     lines = max(min(int(2 * radius) + 3, clip.bottom - clip.top), 0)  # the most rows that a boid can touch
     crossings = np.empty((lines, len(corners), 3), np.float32)
     extents = np.empty((lines, 2), np.float32)
-    scratch = _Scratch(corners, crossings, np.empty(lines, np.int32), extents, np.zeros(clip.pitch, np.float32))
+    scratch = _Scratch(corners, crossings, np.empty(lines, np.int32), extents)
     for k in chosen[: near_band(spots, clip, radius + 1, chosen)]:
         row = np.uint64(rows[k])
         x, y, cos, sin = spots[0, k], spots[1, k], directions[0, row], directions[1, row]

@@ -14,7 +14,8 @@ from game.render.appearance import OUTLINES
 from game.render.raster.boids.bodies import Bodies
 from game.render.raster.boids.strips import Strips, parts_for_strips, prefetch_strip, strips_near, strips_of
 from game.render.raster.level_of_detail import LONGEST_DOTTED_TRAIL
-from game.render.raster.pixels import VECTOR_PIXELS, ClipRect, band, canvas_of, tint_pixel, tinted
+from game.render.raster.pixels import ClipRect, band, canvas_of, tint_pixel, tinted
+from game.sim.base import packets
 from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Numeric, Pixels1, formula, kernel
 
 TEXELS = 128  # samples along each side of a distance field
@@ -24,6 +25,7 @@ TURNS = 32  # headings that stamps are made for
 SHIFTS = 3  # positions within a pixel that stamps are made for, on each axis
 FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would only blur a crowd
 TAIL_DOTS = (85, 85), (140, 55)  # how far along the tail each dot lies, and its cover, both out of 256
+RUN = 8  # pixels of a row that are blended at once
 NO_TAILS = np.zeros((0, 0), np.float32)
 
 _SHIFTS = np.float32(SHIFTS - 1e-3)  # a share of a pixel may have been rounded up to 1
@@ -72,7 +74,7 @@ def _fields(shapes: tuple[str, ...]) -> Floats3:
 def _stamps(shapes: tuple[str, ...], radius: float) -> Bytes3:
     """(species × TURNS × SHIFTS², rows, columns): how much of each pixel a boid covers, in each pose.
 
-    Empty columns pad each row to a multiple of `VECTOR_PIXELS`, so that blending it takes a few vector instructions.
+    Empty columns pad each row to a multiple of `RUN`.
     """
     side = math.ceil(2 * radius + 0.5)
     quarter = (np.arange(TURNS) + 0.5) * 4 / TURNS  # as `_turn_of` counts
@@ -84,7 +86,7 @@ def _stamps(shapes: tuple[str, ...], radius: float) -> Bytes3:
     v, u = (np.clip(part + TEXELS / 2, 0, TEXELS - 1).astype(np.intp) for part in (turned.imag, turned.real))
     covers = (255 * np.clip(0.6 + _fields(shapes)[:, v, u] * radius, 0, 1)).astype(np.uint8)
     covers[covers < FAINT] = 0
-    return np.pad(covers.reshape(-1, side, side), ((0, 0), (0, 0), (0, -side % VECTOR_PIXELS)))
+    return np.pad(covers.reshape(-1, side, side), ((0, 0), (0, 0), (0, -side % RUN)))
 
 
 @formula
@@ -124,20 +126,25 @@ def _stamp(
 ) -> None:
     clip = band(clip, part, parts)
     _, high, wide = stamps.shape
+    covers = stamps.reshape(-1)
     for strip in range(*strips_near(strips, clip, high + LONGEST_DOTTED_TRAIL)):
         for k in range(*prefetch_strip(strips, strip, pixels, clip)):
             left = placements[k, 0]
             top = placements[k, 1]
-            stamp = np.uint32(placements[k, 2])
+            stamp = placements[k, 2]
             paint = np.uint32(placements[k, 3])
             if placements.shape[1] > 4:
                 for share, cover in TAIL_DOTS:
                     x, y = (placements[k, 4] * share >> 8) + 128 * high, (placements[k, 5] * share >> 8) + 128 * high
                     tint_pixel(pixels, clip, left + (x >> 8), top + (y >> 8), paint, cover)
             skipped = max(clip.left - left, 0)
-            columns = np.uint64(max(min(clip.right - left, wide) - skipped, 0))
-            for line in range(max(clip.top - top, 0), min(clip.bottom - top, high)):
-                at = np.uint64((top + line) * clip.pitch + left + skipped)
-                for j in range(columns):
-                    cover = stamps[stamp, np.uint64(line), np.uint64(skipped) + j]
-                    pixels[at + j] = tinted(pixels[at + j], paint, cover)
+            first_row, end_row = max(clip.top - top, 0), min(clip.bottom - top, high)
+            for column in range(skipped, min(clip.right - left, wide), RUN):
+                at = (top + first_row) * clip.pitch + left + column
+                texel = (stamp * high + first_row) * wide + column
+                items = min(clip.right - left, wide) - column
+                for _ in range(first_row, end_row):
+                    cover = np.uint32(packets.load_some(covers, texel, RUN, items))
+                    packets.store_some(pixels, at, tinted(packets.load_some(pixels, at, RUN, items), paint, cover), items)
+                    at += clip.pitch
+                    texel += wide

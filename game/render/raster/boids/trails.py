@@ -10,7 +10,8 @@ import numpy as np
 
 from game.render.raster.boids.bodies import Bodies, near_band
 from game.render.raster.boids.strips import Strips, prefetch_strip, strips_near
-from game.render.raster.pixels import ClipRect, band, smooth_line, tint_pixel
+from game.render.raster.pixels import ClipRect, band, tint_pixel
+from game.render.raster.tiles import smooth_line
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
 
 HEAD_COVER = 125.0  # the cover at a trail's head, of 256

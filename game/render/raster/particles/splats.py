@@ -34,7 +34,8 @@ from game.render.raster.particles.transform import (
     project,
     work_of,
 )
-from game.render.raster.pixels import ClipRect, smooth_line
+from game.render.raster.pixels import ClipRect
+from game.render.raster.tiles import smooth_line
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels2, formula, kernel
 from game.sim.base.particle_pool import STYLE
 from game.sim.base.vec3 import larger

@@ -1,17 +1,16 @@
 """Enlarges a coarse picture onto the real one, by bilinear interpolation.
 
 Blurred things, such as puffs and the halo, lose nothing by being drawn small. This is the fast form of a
-`pygame.transform.smoothscale` and a blit. It skips the tiles where the coarse picture is empty.
+`pygame.transform.smoothscale` and a blit. It skips the places where the coarse picture is empty.
 """
 
 import numpy as np
 import pygame
 
-from game.render.raster.pixels import RED_AND_BLUE, ClipRect, band, brighter, canvas_of, over
-from game.sim.base import kernels
-from game.sim.base.kernels import Numeric, Pixels1, Pixels2, formula, kernel
-
-TILE = 64  # pixels of a row that are skipped together, if the coarse picture is empty there
+from game.render.raster.pixels import OPAQUE, RED_AND_BLUE, ClipRect, band, canvas_of, dimmed
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Numeric, Pixels1, Pixels2, anywhere, formula, kernel
+from game.sim.base.packets import LANES
 
 
 def coarse_shape(surface: pygame.Surface, cell: int) -> tuple[int, int]:
@@ -20,7 +19,7 @@ def coarse_shape(surface: pygame.Surface, cell: int) -> tuple[int, int]:
 
 
 def enlarge_onto(surface: pygame.Surface, coarse: Pixels2, cell: int) -> None:
-    """Enlarge a coarse picture `cell` times, and lay it over a surface. `cell` is a power of two, from 2 to `TILE`."""
+    """Enlarge a coarse picture `cell` times, and lay it over a surface. `cell` is a power of two, from 2 to `LANES`."""
     _enlarge.split(4 * kernels.threads(), *canvas_of(surface), coarse, cell)  # some bands have far more to do
 
 
@@ -36,28 +35,14 @@ def between(first: Numeric, second: Numeric, share: Numeric) -> Numeric:
 
 
 @formula
-def _widen(paints: Pixels1, cell: int, wide: Pixels1, used: Pixels1) -> None:
-    """Stretch a row of the coarse picture into `wide`, which starts half a cell left of the real picture.
-
-    `used` gets the bitwise OR of the paints in each tile of `wide`, so it is zero for an empty tile.
-    """
-    per_tile = TILE // cell
-    last = len(paints) - 1
-    half_step = 128 // cell
-    for tile in range(len(used)):
-        first = tile * per_tile
-        bits = np.uint32(0)
-        for column in range(np.uint64(min(max(first - 1, 0), last)), np.uint64(min(first + per_tile, last + 1))):
-            bits |= paints[column]
-        if bits or used[tile]:
-            for column in range(first, first + per_tile):
-                before = paints[np.uint64(min(max(column - 1, 0), last))]
-                after = paints[np.uint64(min(column, last))]
-                for step in range(cell):
-                    wide[np.uint64(column * cell + step)] = between(
-                        before, after, np.uint32((2 * step + 1) * half_step)
-                    )
-        used[tile] = bits
+def _widen(paints: Pixels1, cell: int, wide: Pixels1) -> None:
+    """Stretch a row of the coarse picture into `wide`, which starts half a cell left of the real picture."""
+    shares = np.uint32((2 * packets.lane_numbers(LANES) + 1) * (128 // cell))
+    before = paints[0]
+    for column in range(len(paints) + 1):  # each packet overwrites the surplus of the one before
+        after = paints[np.uint64(min(column, len(paints) - 1))]
+        packets.store(wide, column * cell, between(before, after, shares) if before | after else shares * 0)
+        before = after
 
 
 @kernel
@@ -65,23 +50,21 @@ def _enlarge(part: int, parts: int, pixels: Pixels1, clip: ClipRect, coarse: Pix
     """Draw one band. Each coarse row is widened once, and serves the rows of pixels on both sides of it."""
     pitch, left, top, right, bottom = band(clip, part, parts)
     half = cell // 2
-    tiles = (right + cell) // TILE + 1
-    wide = np.zeros((2, tiles * TILE), np.uint32)
-    used = np.zeros((2, tiles), np.uint32)
+    wide = np.zeros((2, coarse.shape[1] * cell + 2 * LANES), np.uint32)
     for row in range((top - half) // cell, (bottom - half) // cell + 2):
-        above = wide[(row + 1) & 1]
-        below = wide[row & 1]
         start = row * cell - half
-        _widen(coarse[min(max(row, 0), len(coarse) - 1)], cell, below, used[row & 1])
-        for y in range(max(start, top), min(start + cell, bottom)):
-            share = np.uint32((2 * (y - start) + 1) * 128 // cell)
-            shift = np.uint64(y * pitch - half)
-            for tile in range(tiles):
-                bits = used[0, tile] | used[1, tile]
-                first, end = np.uint64(max(tile * TILE, left + half)), np.uint64(min((tile + 1) * TILE, right + half))
-                if bits >> 24:
-                    for x in range(first, end):
-                        pixels[shift + x] = over(pixels[shift + x], between(above[x], below[x], share), 256)
-                elif bits:
-                    for x in range(first, end):
-                        pixels[shift + x] = brighter(pixels[shift + x], between(above[x], below[x], share))
+        _widen(coarse[min(max(row, 0), len(coarse) - 1)], cell, wide[row & 1])
+        for x in range(left, right, LANES):
+            above = packets.load(wide[(row + 1) & 1], x + half, LANES)
+            below = packets.load(wide[row & 1], x + half, LANES)
+            if not anywhere(above | below != 0):
+                continue
+            only_adds_light = not anywhere(above | below >= 1 << 24)
+            for y in range(max(start, top), min(start + cell, bottom)):
+                at = y * pitch + x
+                packets.prefetch(pixels, at + cell * pitch)
+                paints = between(above, below, np.uint32((2 * (y - start) + 1) * (128 // cell)))
+                under = packets.load_some(pixels, at, LANES, right - x)
+                if not only_adds_light:
+                    under = dimmed(under, 256 - (paints >> 24) - (paints >> 31))
+                packets.store_some(pixels, at, packets.add_bytes(under, paints) | OPAQUE, right - x)
