@@ -68,6 +68,15 @@ def columns_near(ends: Numeric, reach: float, clip: ClipRect, row: int) -> tuple
 
 
 @formula
+def prefetch_line(pixels: Pixels1, clip: ClipRect, ends: Numeric) -> None:
+    """Start to bring the pixels of a short line into the cache: those in the middle of it, on each of its rows."""
+    middle = int(smaller(larger((ends[0] + ends[2]) / 2, clip.left), clip.right))
+    first_row, end_row = rows_near(ends, 2.0, clip)
+    for row in range(first_row, end_row):
+        packets.prefetch(pixels, row * clip.pitch + middle)
+
+
+@formula
 def smooth_line(pixels: Pixels1, clip: ClipRect, ends: Numeric, width: float, paint: Numeric, covers: Numeric) -> None:
     """Draw an anti-aliased line with `ends` (x, y, x, y), whose cover changes from `covers[0]` to `covers[1]`.
 

@@ -128,23 +128,25 @@ def _stamp(
     _, high, wide = stamps.shape
     covers = stamps.reshape(-1)
     for strip in range(*strips_near(strips, clip, high + LONGEST_DOTTED_TRAIL)):
-        for k in range(*prefetch_strip(strips, strip, pixels, clip)):
+        first, end = prefetch_strip(strips, strip, pixels, clip)
+        # The tails have a loop of their own, because a run of pixels is slow to load just after one has been stored.
+        for k in range(first, end if placements.shape[1] > 4 else first):
+            for share, opacity in TAIL_DOTS:
+                x, y = (placements[k, 4] * share >> 8) + 128 * high, (placements[k, 5] * share >> 8) + 128 * high
+                paint = np.uint32(placements[k, 3])
+                tint_pixel(pixels, clip, placements[k, 0] + (x >> 8), placements[k, 1] + (y >> 8), paint, opacity)
+        for k in range(first, end):
             left = placements[k, 0]
             top = placements[k, 1]
-            stamp = placements[k, 2]
             paint = np.uint32(placements[k, 3])
-            if placements.shape[1] > 4:
-                for share, cover in TAIL_DOTS:
-                    x, y = (placements[k, 4] * share >> 8) + 128 * high, (placements[k, 5] * share >> 8) + 128 * high
-                    tint_pixel(pixels, clip, left + (x >> 8), top + (y >> 8), paint, cover)
-            skipped = max(clip.left - left, 0)
             first_row, end_row = max(clip.top - top, 0), min(clip.bottom - top, high)
-            for column in range(skipped, min(clip.right - left, wide), RUN):
+            for column in range(max(clip.left - left, 0), min(clip.right - left, wide), RUN):
                 at = (top + first_row) * clip.pitch + left + column
-                texel = (stamp * high + first_row) * wide + column
+                texel = (placements[k, 2] * high + first_row) * wide + column
                 items = min(clip.right - left, wide) - column
                 for _ in range(first_row, end_row):
+                    below = packets.load_some(pixels, at, RUN, items)
                     cover = np.uint32(packets.load_some(covers, texel, RUN, items))
-                    packets.store_some(pixels, at, tinted(packets.load_some(pixels, at, RUN, items), paint, cover), items)
+                    packets.store_some(pixels, at, tinted(below, paint, cover), items)
                     at += clip.pitch
                     texel += wide

@@ -10,8 +10,8 @@ import numpy as np
 import pygame
 
 from game.render.raster.level_of_detail import SORTED_CROWD
-from game.render.raster.pixels import CACHE_LINE, ClipRect
-from game.sim.base import kernels, packets
+from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect
+from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels1, formula, kernel
 
 STRIP_HEIGHT = 32  # rows
@@ -74,5 +74,5 @@ def prefetch_strip(strips: Strips, strip: Numeric, pixels: Pixels1, clip: ClipRe
         top = strip * STRIP_HEIGHT + STRIP_HEIGHT // 2
         for row in range(max(top, clip.top), min(top + STRIP_HEIGHT, clip.bottom)):
             for at in range(row * clip.pitch + clip.left, row * clip.pitch + clip.right, CACHE_LINE):
-                packets.prefetch(pixels, at)
+                pixels[np.uint64(at)] |= OPAQUE  # a read alone would be left out by the compiler
     return first, end

@@ -11,8 +11,9 @@ import numpy as np
 from game.render.raster.boids.bodies import Bodies, near_band
 from game.render.raster.boids.strips import Strips, prefetch_strip, strips_near
 from game.render.raster.pixels import ClipRect, band, tint_pixel
-from game.render.raster.tiles import smooth_line
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
+from game.render.raster.tiles import prefetch_line, smooth_line
+from game.sim.base.kernels import Doubles2, Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
+from game.sim.base.vec3 import larger, smaller
 
 HEAD_COVER = 125.0  # the cover at a trail's head, of 256
 
@@ -107,31 +108,52 @@ def draw_smooth_trails(
 
     `fades` fall from 1 at the head of a trail to 0 at its end, which may come before the last sample.
     """
-    rows = bodies.rows
-    spots = bodies.spots
-    paints = bodies.paints
-    positions = paths.positions
-    points = paths.points
     clip = band(clip, part, parts)
-    chosen = np.empty(len(rows), np.uint32)
+    chosen = np.empty(len(bodies.rows), np.uint32)
+    corners = np.empty((len(slots) + 1, 2))
     widest = head_width(bodies.radius)
-    for k in chosen[: near_band(spots, clip, paths.reach, chosen)]:
-        row = rows[k]
-        x = float(spots[0, k])
-        y = float(spots[1, k])
-        column = paths.columns[row]
-        from_x = positions[0, row]
-        from_y = positions[1, row]
+    margin = 2 * max(widest, 1.0)
+    for k in chosen[: near_band(bodies.spots, clip, paths.reach, chosen)]:
+        row = np.uint32(bodies.rows[k])
+        corners[0, 0], corners[0, 1] = bodies.spots[0, k], bodies.spots[1, k]
+        _trace(paths, row, slots, fades, corners)
+        for segment in range(len(slots)):  # ask for all the trail's pixels at once, and not each when it is needed
+            ends = _ends_of(corners, segment)
+            if _may_show(ends, margin, clip):
+                prefetch_line(pixels, clip, ends)
         fade = 1.0
-        for segment, slot in enumerate(slots):
-            dx, dy = _offset_to_sample(paths, slot, column, from_x, from_y)
+        for segment in range(len(slots)):
+            ends = _ends_of(corners, segment)
             next_fade = max(float(fades[segment]), 0.0)
-            drawn = 1.0 if fades[segment] >= 0 else fade / (fade - fades[segment])
-            ends = x, y, x + dx * drawn, y + dy * drawn
             width = max(widest * (0.4 + 0.6 * fade), 1.0)
-            if max(y, ends[3]) + 2 * width > clip.top and min(y, ends[3]) - 2 * width < clip.bottom:
-                smooth_line(pixels, clip, ends, width, paints[row], (HEAD_COVER * fade, HEAD_COVER * next_fade))
-            x = ends[2]
-            y = ends[3]
+            if _may_show(ends, margin, clip):
+                smooth_line(pixels, clip, ends, width, bodies.paints[row], (HEAD_COVER * fade, HEAD_COVER * next_fade))
             fade = next_fade
-            from_x, from_y = points[slot, 0, column], points[slot, 1, column]
+
+
+@formula
+def _trace(paths: TrailPaths, row: Numeric, slots: Ints1, fades: Floats1, corners: Doubles2) -> None:
+    """Fill in the pixels at which a boid's trail bends. The first corner, which is its head, is given."""
+    column = np.uint32(paths.columns[row])
+    from_x, from_y = paths.positions[0, row], paths.positions[1, row]
+    fade = 1.0
+    for segment in range(len(slots)):
+        slot = np.uint32(slots[segment])
+        dx, dy = _offset_to_sample(paths, slot, column, from_x, from_y)
+        drawn = 1.0 if fades[segment] >= 0 else fade / (fade - fades[segment])
+        corners[segment + 1, 0] = corners[segment, 0] + dx * drawn
+        corners[segment + 1, 1] = corners[segment, 1] + dy * drawn
+        fade = max(float(fades[segment]), 0.0)
+        from_x, from_y = paths.points[slot, 0, column], paths.points[slot, 1, column]
+
+
+@formula
+def _ends_of(corners: Doubles2, segment: int) -> tuple[float, float, float, float]:
+    return corners[segment, 0], corners[segment, 1], corners[segment + 1, 0], corners[segment + 1, 1]
+
+
+@formula
+def _may_show(ends: Numeric, margin: float, clip: ClipRect) -> Numeric:
+    x, y, end_x, end_y = ends
+    across = (larger(x, end_x) + margin > clip.left) & (smaller(x, end_x) - margin < clip.right)
+    return across & (larger(y, end_y) + margin > clip.top) & (smaller(y, end_y) - margin < clip.bottom)
