@@ -404,6 +404,29 @@ def _store_some(context: Any, builder: Any, call: Any, array: Any, start: Any, p
     _whole_or_masked(builder, packet.type.count, [items], functools.partial(row.store, start, packet))
 
 
+@_means(packets.gather, lambda array, indices: signature(PacketType(array.dtype, indices.lanes), array, indices))
+def _gather(context: Any, builder: Any, call: Any, array: Any, indices: Any) -> Any:
+    """A table that fits in one packet is loaded whole. Many processors can then look up all the lanes in one step."""
+    lanes = indices.type.count
+    memory = context.make_array(call.args[0])(context, builder, array)
+
+    def emit(items: Any = None) -> Any:
+        if items is None:
+            single = _Row(context, builder, call.args[0], array, 1)
+            addresses = [builder.zext(builder.extract_element(indices, INDEX(k)), WORD) for k in range(lanes)]
+            found = [builder.extract_element(single.load(each), INDEX(0)) for each in addresses]
+        else:
+            table = _Row(context, builder, call.args[0], array, lanes).load(WORD(0), items)
+            places = builder.and_(indices, indices.type(lanes - 1))
+            found = [builder.extract_element(table, builder.extract_element(places, INDEX(k))) for k in range(lanes)]
+        result = context.get_value_type(call.return_type)(ir.Undefined)
+        for lane, item in enumerate(found):
+            result = builder.insert_element(result, item, INDEX(lane))
+        return result
+
+    return _whole_or_masked(builder, lanes + 1, [memory.nitems], emit)
+
+
 def _rows_of_tile(builder: Any, start: Any, pitch: Any, columns: Any = None, rows: Any = None) -> list[tuple[Any, Any]]:
     """Where each row of a tile starts, and how many of its items are used. That is None for all of them."""
     return [
@@ -460,6 +483,6 @@ def _transpose(context: Any, builder: Any, call: Any, square: Any) -> None:
 @_means(packets.prefetch, lambda array, index: signature(types.none, array, types.intp))
 def _prefetch(context: Any, builder: Any, call: Any, array: Any, index: Any) -> None:
     address = builder.gep(context.make_array(call.args[0])(context, builder, array).data, [index])
-    arguments = [builder.bitcast(address, cgutils.voidptr_t), INDEX(1), INDEX(3), INDEX(1)]  # to write, soon, as data
+    arguments = [builder.bitcast(address, cgutils.voidptr_t), INDEX(0), INDEX(3), INDEX(1)]  # to read, soon, as data
     kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
     builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)

@@ -21,7 +21,7 @@ from game.render.raster.level_of_detail import (
     SPECK_RADIUS,
 )
 from game.render.raster.particles import halo, specks
-from game.render.raster.particles.batches import ParticleCanvas
+from game.render.raster.particles.canvas import ParticleCanvas
 from game.render.raster.particles.splats import SplatPlan, splat
 from game.render.raster.particles.sprites import Numbers, draw_single_pixels, draw_sprites
 from game.render.raster.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles, styles_of
@@ -94,8 +94,8 @@ def _budget(surface: pygame.Surface) -> float:
 
 
 def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -> Numeric:
-    forms = styles.forms.take(particles[STYLE].astype(np.intp), axis=0)
-    return project(particles, slice(None), transform, forms[:, GROWTH], forms[:, EXPOSURE], False)
+    forms = styles.forms.take(particles[STYLE].astype(np.intp), axis=1)
+    return project(particles, transform, forms[GROWTH], forms[EXPOSURE], False)
 
 
 class _Sample(NamedTuple):
@@ -115,7 +115,7 @@ class _Sample(NamedTuple):
         across = first_repeat(x, clip.left, clip.right, radius + length, transform.across)[1]
         y, down = first_repeat(y, clip.top, clip.bottom, radius + length, transform.down)
         repeats = np.maximum(np.multiply(clip.size, (transform.across.inverse, transform.down.inverse)), 1).prod()
-        soft = styles.forms[live[STYLE, ::stride].astype(np.intp), SHAPE] == PUFF
+        soft = styles.forms[SHAPE, live[STYLE, ::stride].astype(np.intp)] == PUFF
         seen = (near < MOST_INVERSE_DEPTH) & across & down
         return cls(y[seen], radius[seen], length[seen], soft[seen], stride * float(repeats))
 
@@ -157,18 +157,18 @@ def _paint_with_kernel(
     """Draw with numba, from back to front: specks, whole particles, large puffs and the halo."""
     clip = surface.get_clip()
     # More bands share the work more evenly, but each band has to read every particle.
-    bands = kernels.threads() * (2 if len(particles) < SPECK_CROWD else 1)
+    bands = 2 * kernels.threads()
     glows = glow and any(source.emitter.glow for source in state.sources)
     light = halo.light_buffers(surface, bands) if glows else NO_LIGHT
     target = ParticleCanvas(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface))
     sample = _Sample.of(particles.live, clip, transform, styles)
     if length := _speck_length(sample):
-        large = specks.draw_specks(target, particles, transform, styles, length)
+        large = specks.draw_specks(target, particles, transform, styles, length, bands)
         particles = Particles(particles.pool.take(large, axis=1))
     if len(particles):
         sample = _Sample.of(particles.live, clip, transform, styles) if length else sample
         parts = bands if len(particles) > 200 else 1
-        has_puffs = bool((styles.forms[:, SHAPE] == PUFF).any())
+        has_puffs = bool((styles.forms[SHAPE] == PUFF).any())
         puffs = np.zeros(coarse_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
         plan = _plan(surface, sample, transform, parts)
         splat.split(parts, target, puffs, particles.pool, len(particles), transform, styles, plan)
@@ -193,10 +193,10 @@ def _paint_with_pygame(
     draw_single_pixels(surface, x[tiny], y[tiny], radius[rows[tiny]], styles.paints[index[rows[tiny]]])
     rows, x, y = (each[shown & ~tiny] for each in (rows, x, y))
     work = (2 * radius[rows] + np.abs(dx[rows])) * (2 * radius[rows] + np.abs(dy[rows])) + SPRITE_WORK
-    kept = work * lifelong_random(live, rows) <= work_cap_for(work, NUMPY_BUDGET_SHARE * _budget(surface))
+    kept = work * lifelong_random(live[:, rows]) <= work_cap_for(work, NUMPY_BUDGET_SHARE * _budget(surface))
     rows = rows[kept]
     at = np.array([x[kept], y[kept], dx[rows], dy[rows]])
-    shapes = styles.forms[live[STYLE, rows].astype(np.intp), SHAPE]
+    shapes = styles.forms[SHAPE, live[STYLE, rows].astype(np.intp)]
     draw_sprites(surface, at, radius[rows], shapes, styles.paints[index[rows]])
 
 

@@ -43,6 +43,11 @@ def store_some(array: NDArray[Any], start: Numeric, packet: Packet, items: Numer
     store(array, start, packet[:items])
 
 
+def gather(array: NDArray[Any], indices: Packet) -> Packet:
+    """The item at each index. No index may be negative."""
+    return array[indices]
+
+
 def load_tile(array: NDArray[Any], start: Numeric, pitch: Numeric, columns: Numeric, rows: Numeric) -> Packet:
     """A tile of a flat array whose rows are `pitch` apart. Lanes beyond the first `columns` and `rows` are 0."""
     tile = np.zeros((TILE, TILE), array.dtype)

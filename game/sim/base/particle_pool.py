@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.base import kernels
-from game.sim.base.kernels import Bools1, Floats2, Ints1, kernel, share_of
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Floats2, Ints1, formula, kernel
+from game.sim.base.packets import LANES, Packet
 from game.sim.base.serialise import stored
 from game.sim.base.units import Scalars
 
@@ -18,6 +19,7 @@ AGE, LIFETIME, MASS, SIZE = 6, 7, 8, 9
 TINT = 10  # from -1 to 1: where its colour lies in the emitter's spread of hues
 STYLE = 11  # 2 × the index of its `Source`, plus 1 for a star from a rocket
 FIELDS = 12
+FETCH_AHEAD = 192  # columns. A kernel reads more rows side by side than a processor can fetch ahead by itself.
 
 
 @stored("Particles")
@@ -45,11 +47,9 @@ class Particles:
 
     def expired(self) -> NDArray[np.intp]:
         """The columns of the particles whose age has reached their lifetime."""
-        if not kernels.fast(_flag_expired):
+        if not kernels.fast(_find_expired):
             return np.flatnonzero(self.live[AGE] >= self.live[LIFETIME])
-        flags = np.empty(len(self), np.bool_)
-        _flag_expired.split(kernels.parts_for(len(self), 100_000), self.pool, flags)
-        return np.flatnonzero(flags)
+        return _find_expired(self.pool, len(self))
 
     def remove(self, dead: NDArray[np.intp]) -> None:
         """Drop these columns, given in rising order. The last survivors fill the holes, so few have to move."""
@@ -75,6 +75,39 @@ def _move_columns(part: int, parts: int, pool: Floats2, sources: Ints1, targets:
 
 
 @kernel
-def _flag_expired(part: int, parts: int, pool: Floats2, flags: Bools1) -> None:
-    for i in range(*share_of(len(flags), part, parts)):
-        flags[i] = pool[AGE, i] >= pool[LIFETIME, i]
+def _find_expired(pool: Floats2, count: int) -> NDArray[np.intp]:
+    found = np.empty(count, np.intp)
+    total = 0
+    for first in range(0, count, LANES):
+        left = count - first
+        is_old = packets.load_some(pool[AGE], first, LANES, left) >= packets.load_some(
+            pool[LIFETIME], first, LANES, left
+        )
+        bits = packets.as_bits(is_old & (packets.lane_numbers(LANES) < left))
+        while bits:
+            found[total] = first + packets.lowest_bit(bits)
+            total += 1
+            bits &= bits - 1
+    return found[:total]
+
+
+@formula
+def packet_of(pool: Floats2, first: int, left: int, flat: bool) -> tuple[Packet, ...]:
+    """For kernels that draw: the rows of the pool for one packet of particles, of which `left` lie from `first` on.
+
+    The mass is not read, and nor is z if the world is `flat`.
+    """
+    zero = np.float32(packets.lane_numbers(LANES) * 0)
+    z, vz = (zero, zero) if flat else (_field(pool, 2, first, left), _field(pool, 5, first, left))
+    return (
+        _field(pool, 0, first, left), _field(pool, 1, first, left), z,
+        _field(pool, 3, first, left), _field(pool, 4, first, left), vz,
+        _field(pool, AGE, first, left), _field(pool, LIFETIME, first, left), zero,
+        _field(pool, SIZE, first, left), _field(pool, TINT, first, left), _field(pool, STYLE, first, left),
+    )  # fmt: skip
+
+
+@formula
+def _field(pool: Floats2, row: int, first: int, left: int) -> Packet:
+    packets.prefetch(pool[row], first + FETCH_AHEAD)
+    return packets.load_some(pool[row], first, LANES, left)

@@ -100,6 +100,7 @@ def store_all(axes: Floats2, value: Vec3, columns: Any = slice(None)) -> None:
         axis[columns] = component + 0.0
 
 
+@formula
 def pick(value: Vec3, chosen: Any) -> Vec3:
-    """The chosen elements of a vector whose components are arrays."""
+    """The chosen elements of a vector whose components are arrays or packets."""
     return value[0][chosen], value[1][chosen], value[2][chosen]

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.sim.base.kernels import Numeric, anywhere, formula, select
+from game.sim.base.packets import Packet
 from game.sim.base.units import DT
 from game.sim.base.vec3 import Vec3, along, choose, dot, larger, pick, scale, subtract
 from game.sim.contact.proximity import bits_of, first_of, mask_for
@@ -88,6 +89,26 @@ def move_and_slide(flight: Flight, material: Material, solids: Solids) -> tuple[
             if is_wall(solids.table, k) and crosses(solids, k, material.key, flight.point, subtract(end, flight.point)):
                 return flight.point, (0.0, 0.0, 0.0)  # better to lie inside a rock than to be pushed through a wall
     return end, end_velocity
+
+
+@formula
+def may_hit(flights: Flight, lanes: int, margin: float, solids: Solids) -> Packet:
+    """For kernels: which of a packet of flights need `move_and_slide`. For the others it would give `move_freely`.
+
+    This is the test of the first round of `_slide`, against every surface that is near any of the flights.
+    """
+    step = scale(along(flights.velocity, flights.pull, 0.5 * flights.left), flights.left)
+    masks = mask_for(solids.nearby, flights.cell, flights.travel)
+    hits = flights.travel < 0  # none so far
+    for word in range(len(solids.nearby.masks)):
+        bits = 0
+        for lane in range(lanes):
+            bits |= bits_of(solids.nearby, masks[lane], word)
+        while bits:
+            k, bits = first_of(bits, word)
+            gap, outward = gap_to(solids.table, k, flights.point, solids.box)
+            hits |= (gap <= margin + GAP_TOLERANCE) | (gap - margin < -dot(step, outward))
+    return hits
 
 
 def move_and_slide_all(flight: Flight, material: Material, solids: Solids) -> tuple[Vec3, Vec3]:

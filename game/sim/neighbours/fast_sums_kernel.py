@@ -190,7 +190,14 @@ def _nearest_toucher(here: _Place, lists: _Lists, end: int, sensor: Sensor, flat
 
 @formula
 def _sum_up(
-    job: SensingJob, slot: Numeric, here: _Place, sensor: Sensor, lists: _Lists, ends: Numeric, flat: bool, totals: Totals
+    job: SensingJob,
+    slot: Numeric,
+    here: _Place,
+    sensor: Sensor,
+    lists: _Lists,
+    ends: Numeric,
+    flat: bool,
+    totals: Totals,
 ) -> None:
     """Add up what the boid in one slot senses. Each lane keeps sums of its own until the end."""
     row = job.boids.hash.rows[slot]

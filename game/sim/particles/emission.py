@@ -16,7 +16,7 @@ from game.sim.entities.emitter import Source, retire_expired
 from game.sim.entities.emitter_settings import ENDLESS
 from game.sim.model.state import State
 from game.sim.particles import birth_kernel
-from game.sim.particles.integration import MARGIN
+from game.sim.particles.forces import MARGIN
 from game.sim.water.drops import those_with_room
 
 

@@ -11,7 +11,7 @@ from game.sim.contact.clearance import barred, within
 from game.sim.contact.openings import Entries, Openings
 from game.sim.contact.surfaces import ANYONE
 from game.sim.model.state import State
-from game.sim.particles.integration import MARGIN
+from game.sim.particles.forces import MARGIN
 
 BOUNCED = 0.004  # world units: a particle that ends a tick this far off its course has hit something
 

@@ -6,7 +6,7 @@ import pytest
 from game.sim.base.particle_pool import AGE
 from game.sim.entities import Emitter, Lure, Obstacle, Vortex, Wall
 from game.sim.entities.emitter_settings import TOP_SPEED
-from game.sim.particles.integration import MARGIN
+from game.sim.particles.forces import MARGIN
 from tests.sim.worlds import one_particle, particle_positions, particle_velocities, world
 
 pytestmark = pytest.mark.usefixtures("backend")

@@ -16,34 +16,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.raster.level_of_detail import HALO_SAMPLE, MOST_SPECK_PIXELS, SPECK_RADIUS
-from game.render.raster.particles.batches import (
-    BATCH_SIZE,
-    DX,
-    DY,
-    INVERSE_DEPTH,
-    PAINT,
-    PIXEL_RADIUS,
-    ROWS,
-    ParticleCanvas,
-    X,
-    Y,
-    is_hidden,
-)
+from game.render.raster.particles.canvas import ParticleCanvas, are_in_sight
 from game.render.raster.particles.halo import light_up
 from game.render.raster.particles.styles import EXPOSURE, GROWTH, Styles
-from game.render.raster.particles.transform import MOST_INVERSE_DEPTH, ScreenTransform, first_repeat, is_flat, project
-from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect, dimmed, over
-from game.sim.base import kernels
-from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints2, Numeric, Pixels1, Pixels2, formula, kernel
-from game.sim.base.particle_pool import STYLE, Particles
+from game.render.raster.particles.transform import ScreenTransform, first_repeat, is_flat, project
+from game.render.raster.pixels import CACHE_LINE, ClipRect, dimmed
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Floats2, Ints1, Ints2, Numeric, Pixels1, Pixels2, formula, kernel, select
+from game.sim.base.packets import LANES, Packet
+from game.sim.base.particle_pool import STYLE, Particles, packet_of
 from game.sim.base.vec3 import larger, smaller
 
 BINS = 64
 PAGE = 1024  # a bin grows by a page of this many pixels at a time
+BATCH = 512  # pixels that are listed before they are put into their bins
 
 
 class PixelBins(NamedTuple):
-    """The pixels that are to be painted. Each array has a row for each thread that sorts them."""
+    """The pixels that are to be painted. Each array has a row for each part of the particles."""
 
     entries: Pixels2  # pairs of a pixel's index and its paint, page after page
     owners: Ints2  # the bin of each page
@@ -51,29 +41,37 @@ class PixelBins(NamedTuple):
     shift: int  # a pixel's bin is its index shifted right by this many bits
 
 
+class _Specks(NamedTuple):
+    """A packet of specks on the screen."""
+
+    x: Packet
+    y: Packet
+    dx: Packet  # from one of a speck's pixels to the next
+    dy: Packet
+    paint: Packet  # 0 if the speck does not show
+    is_large: Packet  # a particle that is too large to be a speck
+
+
 def draw_specks(
-    target: ParticleCanvas, particles: Particles, transform: ScreenTransform, styles: Styles, length: int
+    target: ParticleCanvas, particles: Particles, transform: ScreenTransform, styles: Styles, length: int, parts: int
 ) -> NDArray[np.intp]:
     """Draw each speck `length` pixels long, and return the columns of the particles that are too large to be one."""
-    parts = kernels.threads()
-    clip = target.clip
     count = len(particles)
-    repeats = _repeats(clip, transform, length)
-    pages = (
-        min((count + parts * BATCH_SIZE) * length * repeats[0] * repeats[1], MOST_SPECK_PIXELS) // (parts * PAGE)
-        + BINS
-        + 1
-    )
+    repeats = _repeats(target.clip, transform, length)
+    most_pixels = min((count + parts * LANES) * length * repeats[0] * repeats[1], MOST_SPECK_PIXELS)
+    pages = most_pixels // (parts * PAGE) + BINS + 1
     bins = PixelBins(
         np.empty((parts, 2 * pages * PAGE), np.uint32),
         np.empty((parts, pages), np.int32),
         np.zeros((parts, BINS + 2 * CACHE_LINE), np.uint32),  # so wide that no two threads share a line of the cache
         (len(target.pixels) // BINS).bit_length(),
     )
-    large = np.empty(count, np.bool_)
-    _sort_specks.split(parts, target, particles.pool, large, transform, styles, length, *repeats, bins)
-    _paint_bins.split(4 * parts, target.pixels, bins, bool((styles.paints >> 24).any()))
-    return np.flatnonzero(large)
+    large = np.empty(math.ceil(count / LANES), np.int32)  # a bit for each particle
+    _sort_specks.split(parts, target, particles.pool, count, transform, styles, length, *repeats, bins, large)
+    _paint_bins.split(3 * kernels.threads(), target.pixels, bins)
+    found = np.flatnonzero(large)
+    packet, lane = np.nonzero(large[found, None] >> np.arange(LANES) & 1)
+    return found[packet] * LANES + lane
 
 
 def _repeats(clip: ClipRect, transform: ScreenTransform, length: int) -> tuple[int, int]:
@@ -84,143 +82,126 @@ def _repeats(clip: ClipRect, transform: ScreenTransform, length: int) -> tuple[i
 
 
 @formula
-def _place(
-    table: Floats1, pool: Floats2, first: Numeric, size: Numeric,
-    transform: ScreenTransform, forms: Floats2, clip: ClipRect, length: int, flat: bool,
-) -> None:  # fmt: skip
-    """Fill in a batch's table. The look-ups have loops of their own, so that the arithmetic is vectorised."""
-    left, right, top, bottom = np.float32(clip.left), np.float32(clip.right), np.float32(clip.top), clip.bottom
+def _specks_of(
+    pool: Floats2, first: int, left: int, target: ParticleCanvas, transform: ScreenTransform, styles: Styles,
+    length: int, flat: bool,
+) -> _Specks:  # fmt: skip
+    """Place and colour a packet of particles. A speck that is thinner than a pixel is fainter instead."""
+    clip = target.clip
+    particles = packet_of(pool, first, left, flat)
+    style = np.int32(particles[STYLE])
+    growth, exposure = packets.gather(styles.forms[GROWTH], style), packets.gather(styles.forms[EXPOSURE], style)
+    x, y, dx, dy, radius, inverse_depth, paint = project(particles, transform, growth, exposure, flat)
     reach = np.float32(length)
-    zero = np.float32(0)
-    for k in range(size):
-        table[X + k] = forms[np.uint32(pool[STYLE, first + k]), GROWTH]
-    for k in range(size):
-        x, y, _, _, radius, inverse_depth, paint = project(pool, first + k, transform, table[X + k], zero, flat)
-        table[X + k] = first_repeat(x, left, right, reach, transform.across)[0]
-        table[Y + k] = first_repeat(y, top, np.float32(bottom), reach, transform.down)[0]
-        table[PIXEL_RADIUS + k], table[INVERSE_DEPTH + k], table[PAINT + k] = radius, inverse_depth, np.float32(paint)
-    if length > 1:
-        for k in range(size):
-            table[DX + k] = forms[np.uint32(pool[STYLE, first + k]), EXPOSURE]
-        for k in range(size):
-            dx, dy = project(pool, first + k, transform, zero, table[DX + k], flat)[2:4]
-            stride = np.float32(1) / larger(larger(abs(dx), abs(dy)), reach)  # a speck's pixels touch
-            table[DX + k], table[DY + k] = dx * stride, dy * stride
+    x = first_repeat(x, np.float32(clip.left), np.float32(clip.right), reach, transform.across)[0]
+    y = first_repeat(y, np.float32(clip.top), np.float32(clip.bottom), reach, transform.down)[0]
+    stride = 1 / larger(larger(np.abs(dx), np.abs(dy)), reach)  # a speck's pixels touch
+    shows = are_in_sight(target, x, y, inverse_depth) & (packets.lane_numbers(LANES) < left)
+    is_speck = shows & (radius < SPECK_RADIUS)
+    cover = np.int32(select(is_speck, smaller(radius * 512, 256), 0))
+    paint = dimmed(packets.gather(styles.paints, paint), cover)
+    return _Specks(x, y, dx * stride, dy * stride, paint, shows ^ is_speck)
 
 
 @formula
-def _colour(
-    table: Floats1, size: Numeric, styles: Styles, target: ParticleCanvas, paints: Pixels1, large: Bools1
-) -> None:
-    """Find each speck's paint, which is 0 if it does not show. One that is thinner than a pixel is fainter instead."""
-    for k in range(size):
-        paints[k] = styles.paints[np.uint32(np.int32(table[PAINT + k]))]
-    for k in range(size):
-        radius = table[PIXEL_RADIUS + k]
-        in_front = table[INVERSE_DEPTH + k] < MOST_INVERSE_DEPTH
-        cover = smaller(radius * np.float32(512), np.float32(256)) * np.float32(in_front & (radius < SPECK_RADIUS))
-        paints[k] = dimmed(paints[k], np.int32(cover))
-        large[k] = in_front & (radius >= SPECK_RADIUS)
-    if target.inverse_depth.size:
-        for k in range(size):
-            paints[k] *= not is_hidden(target, table, k)
+def _list_pixels(batch: Pixels2, size: int, x: Packet, y: Packet, paint: Packet, clip: ClipRect) -> int:
+    """Add the index and the paint of each pixel that shows to a batch, and return the batch's new size."""
+    shows = (x >= clip.left) & (x < clip.right) & (y >= clip.top) & (y < clip.bottom) & (paint != 0)
+    index = np.uint32(np.int32(y) * clip.pitch + np.int32(x))
+    packets.store(batch[0], size, packets.compress(index, shows))
+    packets.store(batch[1], size, packets.compress(paint, shows))
+    return size + packets.count(shows)
 
 
 @formula
-def _locate(table: Floats1, size: Numeric, clip: ClipRect, offset: Numeric, step: Numeric, indices: Pixels1) -> None:
-    """Find one pixel of each speck, in the repeat at `offset`. The index of one outside the clip has every bit set."""
-    pitch, left, top, right, bottom = clip
-    for k in range(size):
-        x, y = table[X + k] + offset[0] + step * table[DX + k], table[Y + k] + offset[1] + step * table[DY + k]
-        inside = (x >= np.float32(left)) & (x < np.float32(right)) & (y >= np.float32(top)) & (y < np.float32(bottom))
-        indices[k] = np.int32(y) * np.int32(pitch) + np.int32(x) if inside else -1
-
-
-@formula
-def _add_to_bins(bins: PixelBins, part: int, indices: Pixels1, paints: Pixels1, size: Numeric) -> None:
+def _add_to_bins(bins: PixelBins, part: int, batch: Pixels2, size: int) -> None:
     entries = bins.entries[part]
     owners = bins.owners[part]
     ends = bins.ends[part]
     shift = np.uint64(bins.shift)
     for k in range(size):
-        index = indices[k]
-        paint = paints[k]
+        index = batch[0, k]
+        paint = batch[1, k]
         owner = np.uint64(index) >> shift
-        if owner < BINS and paint != 0:
-            place = ends[owner]
-            if place % (2 * PAGE) == 0:
-                page = ends[BINS]
-                if page == len(owners):
-                    continue
-                owners[page] = owner
-                ends[BINS] = page + 1
-                place = np.uint32(page * 2 * PAGE)
-            entries[place] = index
-            entries[np.uint32(place + 1)] = paint
-            ends[owner] = place + 2
+        place = ends[owner]
+        if place % (2 * PAGE) == 0:
+            page = ends[BINS]
+            if page == len(owners):
+                continue
+            owners[page] = owner
+            ends[BINS] = page + 1
+            place = np.uint32(page * 2 * PAGE)
+        packets.prefetch(entries, place + 2 * CACHE_LINE)
+        entries[place] = index
+        entries[np.uint32(place + 1)] = paint
+        ends[owner] = place + 2
+
+
+@formula
+def _add_to_halo(target: ParticleCanvas, part: int, batch: Pixels2, size: int) -> None:
+    light = target.light[3 * part :]
+    for k in range(HALO_SAMPLE // 2, size, HALO_SAMPLE):
+        y, x = divmod(batch[0, k], np.uint32(target.clip.pitch))
+        light_up(light, target.light_cell, target.clip, (np.int64(x), np.int64(y)), HALO_SAMPLE, batch[1, k])
 
 
 @kernel
 def _sort_specks(
-    part: int, parts: int, target: ParticleCanvas, pool: Floats2, large: Bools1, transform: ScreenTransform,
-    styles: Styles, length: int, across: int, down: int, bins: PixelBins,
+    part: int, parts: int, target: ParticleCanvas, pool: Floats2, count: int, transform: ScreenTransform,
+    styles: Styles, length: int, across: int, down: int, bins: PixelBins, large: Ints1,
 ) -> None:  # fmt: skip
-    """Put one thread's share of the specks into its bins and its light, and mark the `large` particles among them."""
-    table = np.zeros(ROWS * BATCH_SIZE, np.float32)
-    paints = np.empty(BATCH_SIZE, np.uint32)
-    indices = np.empty(BATCH_SIZE, np.uint32)
-    count = len(large)
+    """Put one part of the specks into its bins and its light, and mark the `large` particles among them."""
+    batch = np.empty((2, BATCH + LANES), np.uint32)
+    size = 0
     clip = target.clip
-    light = target.light[3 * part :]
-    batches = (count + BATCH_SIZE - 1) // BATCH_SIZE
-    for batch in range(batches * part // parts, batches * (part + 1) // parts):
-        first = np.uint64(batch * BATCH_SIZE)
-        size = np.uint64(min(BATCH_SIZE, count - batch * BATCH_SIZE))
+    for packet in range(len(large) * part // parts, len(large) * (part + 1) // parts):
+        first = packet * LANES
         if is_flat(transform):  # passed on as a constant, so that a 2D world does not read its rows of zeros
-            _place(table, pool, first, size, transform, styles.forms, clip, length, True)
+            specks = _specks_of(pool, first, count - first, target, transform, styles, length, True)
         else:
-            _place(table, pool, first, size, transform, styles.forms, clip, length, False)
-        _colour(table, size, styles, target, paints, large[first:])
-        for repeat in range(across * down):
-            x = np.float32(repeat % across) * transform.across.period
-            y = np.float32(repeat // across) * transform.down.period
-            for step in range(length):
-                _locate(table, size, clip, (x, y), np.float32(step), indices)
-                _add_to_bins(bins, part, indices, paints, size)
-            for k in range(np.uint64(0), size, np.uint64(HALO_SAMPLE)):
-                at = table[X + k] + x, table[Y + k] + y
-                light_up(light, target.light_cell, clip, at, HALO_SAMPLE * length, paints[k])
-
-
-@formula
-def _lit(pixel: Numeric, light: Numeric) -> Numeric:
-    """The fast form of `pixels.brighter`, in half the time.
-
-    Each channel gives up its lowest bit to its neighbour's carry.
-    """
-    total = (pixel & 0xFEFEFE) + (light & 0xFEFEFE)
-    carries = total & 0x1010100
-    return total | carries - (carries >> 8) | OPAQUE
+            specks = _specks_of(pool, first, count - first, target, transform, styles, length, False)
+        large[packet] = packets.as_bits(specks.is_large)
+        for row in range(down):
+            for column in range(across):
+                x = specks.x + column * transform.across.period
+                y = specks.y + row * transform.down.period
+                for _ in range(length):
+                    size = _list_pixels(batch, size, x, y, specks.paint, clip)
+                    x, y = x + specks.dx, y + specks.dy
+                    if size >= BATCH:
+                        _add_to_bins(bins, part, batch, size)
+                        _add_to_halo(target, part, batch, size)
+                        size = 0
+    _add_to_bins(bins, part, batch, size)
+    _add_to_halo(target, part, batch, size)
 
 
 @kernel
-def _paint_bins(part: int, parts: int, pixels: Pixels1, bins: PixelBins, covering: bool) -> int:
-    """Paint every `parts`-th bin. Unless some paints are `covering`, they all just add light.
+def _paint_bins(part: int, parts: int, pixels: Pixels1, bins: PixelBins) -> int:
+    """Paint one part of the bins.
 
     A bin's pixels are first read in order, which is the quickest way to bring them into the cache. Their sum is
     returned only so that the compiler cannot leave that reading out.
     """
     total = 0
-    for owner in range(part, BINS, parts):
+    used = (len(pixels) >> bins.shift) + 1
+    for owner in range(used * part // parts, min(used * (part + 1) // parts, BINS)):
         if bins.ends[0, owner]:
             for index in range(owner << bins.shift, min((owner + 1) << bins.shift, len(pixels)), CACHE_LINE):
                 total += pixels[index]
-        for thread, end in enumerate(bins.ends[:, owner]):
-            for page in range(bins.ends[thread, BINS]):
-                size = min(2 * PAGE, end - 2 * PAGE * page) if bins.owners[thread, page] == owner else 0
-                entries = bins.entries[thread, 2 * PAGE * page :]
+        for source, end in enumerate(bins.ends[:, owner]):
+            for page in range(bins.ends[source, BINS]):
+                size = min(2 * PAGE, end - 2 * PAGE * page) if bins.owners[source, page] == owner else 0
+                entries = bins.entries[source, 2 * PAGE * page :]
                 for k in range(size // 2):
-                    index = entries[2 * k]
-                    paint = entries[2 * k + 1]
-                    pixels[index] = over(pixels[index], paint, 256) if covering else _lit(pixels[index], paint)
+                    _paint_pixel(pixels, entries[2 * k], packets.load(entries, 2 * k + 1, 1))
     return total
+
+
+@formula
+def _paint_pixel(pixels: Pixels1, index: Numeric, paint: Packet) -> None:
+    """`pixels.over`, on packets of one lane."""
+    below = packets.load(pixels, index, 1)
+    if paint[0] >> 24:
+        below = dimmed(below, 256 - (paint >> 24) - (paint >> 31))
+    packets.store(pixels, index, packets.add_bytes(below, paint))

@@ -9,25 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from game.render.raster.level_of_detail import COARSE_PUFF_RADIUS, PUFF_CELL
-from game.render.raster.particles.batches import (
-    BATCH_SIZE,
-    DX,
-    DY,
-    INVERSE_DEPTH,
-    PAINT,
-    PIXEL_RADIUS,
-    ROWS,
-    SHOWN,
-    ParticleCanvas,
-    X,
-    Y,
-    is_hidden,
-)
+from game.render.raster.particles.canvas import ParticleCanvas, are_in_sight
 from game.render.raster.particles.halo import light_up
 from game.render.raster.particles.shapes import disc, streak
 from game.render.raster.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles
 from game.render.raster.particles.transform import (
-    MOST_INVERSE_DEPTH,
     ScreenTransform,
     first_repeat,
     lifelong_random,
@@ -36,8 +22,10 @@ from game.render.raster.particles.transform import (
 )
 from game.render.raster.pixels import ClipRect
 from game.render.raster.tiles import smooth_line
-from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels2, formula, kernel
-from game.sim.base.particle_pool import STYLE
+from game.sim.base import packets
+from game.sim.base.kernels import Floats2, Ints1, Numeric, Pixels2, formula, kernel
+from game.sim.base.packets import LANES
+from game.sim.base.particle_pool import STYLE, packet_of
 from game.sim.base.vec3 import larger
 
 
@@ -49,50 +37,22 @@ class SplatPlan(NamedTuple):
 
 
 @formula
-def _lay_out(
-    table: Floats1, pool: Floats2, first: Numeric, size: Numeric,
-    transform: ScreenTransform, forms: Floats2, clip: ClipRect, work_cap: np.float32,
-) -> None:  # fmt: skip
-    """Fill in the table for a batch. The look-ups have a loop of their own, so that the arithmetic is vectorised."""
-    left, right = np.float32(clip.left), np.float32(clip.right)
-    top, bottom = np.float32(clip.top), np.float32(clip.bottom)
-    for k in range(size):
-        style = np.uint32(pool[STYLE, first + k])
-        table[X + k], table[Y + k] = forms[style, GROWTH], forms[style, EXPOSURE]
-    for k in range(size):
-        growth, exposure = table[X + k], table[Y + k]
-        x, y, dx, dy, radius, inverse_depth, paint = project(pool, first + k, transform, growth, exposure, False)
-        length = larger(abs(dx), abs(dy))
-        reach = radius + length + np.float32(2)
-        x, across = first_repeat(x, left, right, reach, transform.across)
-        y, down = first_repeat(y, top, bottom, reach, transform.down)
-        affordable = work_of(radius, length) * lifelong_random(pool, first + k) <= work_cap
-        table[X + k], table[Y + k], table[DX + k], table[DY + k] = x, y, dx, dy
-        table[PIXEL_RADIUS + k], table[INVERSE_DEPTH + k], table[PAINT + k] = radius, inverse_depth, np.float32(paint)
-        table[SHOWN + k] = np.float32(across & down & (inverse_depth < MOST_INVERSE_DEPTH) & affordable)
-
-
-@formula
 def _draw(
-    picture: Numeric,
-    puffs: Numeric,
-    halo: Numeric,
-    table: Floats1,
-    k: Numeric,
-    periods: Numeric,
-    paint: np.uint32,
-    soft: bool,
+    picture: Numeric, puffs: Numeric, halo: Numeric, shape: Numeric, periods: Numeric, paint: np.uint32, soft: bool
 ) -> None:
-    """Draw every repeat of particle `k`. `picture` and `puffs`, the coarse picture, are each pixels and a clip."""
-    y = float(table[Y + k])
-    dx = float(table[DX + k])
-    dy = float(table[DY + k])
-    radius = float(table[PIXEL_RADIUS + k])
+    """Draw every repeat of a particle. `picture` and `puffs`, the coarse picture, are each pixels and a clip.
+
+    `shape` is the x and y of its first repeat, the offset to the end of its streak, and its radius.
+    """
+    y = float(shape[1])
+    dx = float(shape[2])
+    dy = float(shape[3])
+    radius = float(shape[4])
     pixels, clip = picture
     length = max(abs(dx), abs(dy))
     (canvas, window), scale = (puffs, 1 / PUFF_CELL) if soft and radius >= COARSE_PUFF_RADIUS else (picture, 1.0)
     while y < clip.bottom + min(radius + length + 2, periods[1]):
-        x = float(table[X + k])
+        x = float(shape[0])
         while x < clip.right + min(radius + length + 2, periods[0]):
             if length <= 1.5:
                 disc(canvas, window, x * scale, y * scale, radius * scale, soft, paint)
@@ -120,13 +80,21 @@ def splat(
     first_row, end_row = top // PUFF_CELL if part else 0, bottom // PUFF_CELL if part < parts - 1 else rows
     puffs = coarse.reshape(-1), ClipRect(columns, 0, first_row, columns, end_row)
     halo = (target.light[3 * part :], target.light_cell)
-    table = np.empty(ROWS * BATCH_SIZE, np.float32)
     periods = transform.across.period or np.float32(math.inf), transform.down.period or np.float32(math.inf)
-    for batch in range(0, count, BATCH_SIZE):
-        first = np.uint64(batch)
-        size = np.uint64(min(BATCH_SIZE, count - batch))
-        _lay_out(table, pool, first, size, transform, forms, clip, plan.work_cap)
-        for k in range(size):
-            if table[SHOWN + k] and not (target.inverse_depth.size and is_hidden(target, table, k)):
-                soft = forms[np.uint32(pool[STYLE, first + k]), SHAPE] == PUFF
-                _draw((target.pixels, clip), puffs, halo, table, k, periods, paints[np.uint32(table[PAINT + k])], soft)
+    for first in range(0, count, LANES):
+        particles = packet_of(pool, first, count - first, False)
+        style = np.int32(particles[STYLE])
+        growth, exposure = packets.gather(forms[GROWTH], style), packets.gather(forms[EXPOSURE], style)
+        x, y, dx, dy, radius, inverse_depth, paint = project(particles, transform, growth, exposure, False)
+        length = larger(np.abs(dx), np.abs(dy))
+        x, across = first_repeat(x, clip.left, clip.right, radius + length + 2, transform.across)
+        y, down = first_repeat(y, top, bottom, radius + length + 2, transform.down)
+        is_affordable = work_of(radius, length) * lifelong_random(particles) <= plan.work_cap
+        exists = packets.lane_numbers(LANES) < count - first
+        shown = packets.as_bits(exists & across & down & is_affordable & are_in_sight(target, x, y, inverse_depth))
+        while shown:
+            k = packets.lowest_bit(shown)
+            shown &= shown - 1
+            soft = forms[SHAPE, style[k]] == PUFF
+            shape = x[k], y[k], dx[k], dy[k], radius[k]
+            _draw((target.pixels, clip), puffs, halo, shape, periods, paints[paint[k]], soft)

@@ -11,7 +11,7 @@ from game.sim.entities import Emitter
 
 HUES, AGES = 16, 32  # the steps in a style's table of paints
 DOT, STREAK, PUFF = range(3)
-SHAPE, GROWTH, EXPOSURE = range(3)  # the columns of `Styles.forms`
+SHAPE, GROWTH, EXPOSURE = range(3)  # the rows of `Styles.forms`
 
 # A streak is motion blur. As in a photograph, its exposure is the seconds of flight that it shows.
 STREAK_PER_SIZE = 25.0  # seconds of exposure for each unit of a particle's size
@@ -24,7 +24,7 @@ ROCKET |= {"opacity": 1.0, "middle_opacity": 0.9, "end_opacity": 0.6, "shape": "
 
 class Styles(NamedTuple):
     paints: Pixels1  # (styles × HUES × AGES,), as `paint_index` finds them
-    forms: Floats2  # (styles, 3): the shape, the share by which it grows in a life, and a streak's seconds of flight
+    forms: Floats2  # (3, styles): the shape, the share by which it grows in a life, and a streak's seconds of flight
 
 
 @formula
@@ -37,7 +37,7 @@ def paint_index(style: Numeric, tint: Numeric, life: Numeric) -> Numeric:
 def styles_of(emitters: list[Emitter]) -> Styles:
     """Two styles for each emitter: one for its particles, and one for the stars that they may burst into."""
     paints, forms = zip(*(_style_pair(emitter) for emitter in emitters), strict=True)
-    return Styles(np.concatenate(paints), np.concatenate(forms))
+    return Styles(np.concatenate(paints), np.concatenate(forms).T.copy())
 
 
 @functools.lru_cache(256)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from game.render.raster.particles.styles import paint_index
-from game.sim.base.kernels import Floats2, Numeric, formula
+from game.sim.base.kernels import Numeric, formula
 from game.sim.base.particle_pool import AGE, LIFETIME, SIZE, STYLE, TINT
 from game.sim.base.vec3 import larger, smaller
 
@@ -67,32 +67,30 @@ def is_flat(transform: ScreenTransform) -> Numeric:
 
 
 @formula
-def project(
-    pool: Floats2, i: Numeric, transform: ScreenTransform, growth: Numeric, exposure: Numeric, flat: bool
-) -> Numeric:
-    """Project particle `i` to the screen, between two ticks. If the transform `is_flat`, `flat` saves some work.
+def project(particles: Numeric, transform: ScreenTransform, growth: Numeric, exposure: Numeric, flat: bool) -> Numeric:
+    """Project particles, given as the rows of the pool, to the screen. If the transform `is_flat`, `flat` saves work.
 
-    Return its x and y, the offset (dx, dy) to the end of its streak, its radius, its inverse depth and its paint's
-    index.
+    For each, return its x and y between two ticks, the offset (dx, dy) to the end of its streak, its radius, its
+    inverse depth and its paint's index.
     """
-    age = pool[AGE, i]
-    vx = pool[3, i]
-    vy = pool[4, i]
-    vz = _ZERO if flat else pool[5, i]
+    age = particles[AGE]
+    vx = particles[3]
+    vy = particles[4]
+    vz = _ZERO if flat else particles[5]
     lag = smaller(transform.lag, age)
-    life = smaller(age / pool[LIFETIME, i], _ONE)
-    px, py = pool[0, i] - lag * vx, pool[1, i] - lag * vy
-    pz = _ZERO if flat else pool[2, i] - lag * vz
+    life = smaller(age / particles[LIFETIME], _ONE)
+    px, py = particles[0] - lag * vx, particles[1] - lag * vy
+    pz = _ZERO if flat else particles[2] - lag * vz
     depth = _ONE if flat else _dot(transform.w, px, py, pz) + transform.w.shift
     inverse_depth = _ONE / larger(depth, np.float32(0.005))
     x = (_dot(transform.x, px, py, pz) + transform.x.shift) * inverse_depth
     y = (_dot(transform.y, px, py, pz) + transform.y.shift) * inverse_depth
-    radius = smaller(pool[SIZE, i] * (_ONE + growth * life) * transform.focal * inverse_depth, LARGEST_PARTICLE)
+    radius = smaller(particles[SIZE] * (_ONE + growth * life) * transform.focal * inverse_depth, LARGEST_PARTICLE)
     back = smaller(exposure, age - lag) * inverse_depth
     receding = _dot(transform.w, vx, vy, vz)
     dx = smaller(larger((x * receding - _dot(transform.x, vx, vy, vz)) * back, -LARGEST_PARTICLE), LARGEST_PARTICLE)
     dy = smaller(larger((y * receding - _dot(transform.y, vx, vy, vz)) * back, -LARGEST_PARTICLE), LARGEST_PARTICLE)
-    return x, y, dx, dy, radius, inverse_depth, paint_index(pool[STYLE, i], pool[TINT, i], life)
+    return x, y, dx, dy, radius, inverse_depth, paint_index(particles[STYLE], particles[TINT], life)
 
 
 @formula
@@ -103,9 +101,9 @@ def work_of(radius: Numeric, length: Numeric) -> Numeric:
 
 
 @formula
-def lifelong_random(pool: Floats2, i: Numeric) -> Numeric:
+def lifelong_random(particles: Numeric) -> Numeric:
     """A pseudo-random number in [0, 1) that stays the same for all of a particle's life."""
-    mixed = pool[TINT, i] * np.float32(977) + pool[LIFETIME, i] * np.float32(613)
+    mixed = particles[TINT] * np.float32(977) + particles[LIFETIME] * np.float32(613)
     return mixed - np.floor(mixed)
 
 
