@@ -38,7 +38,7 @@ ARITHMETIC = {
 }
 COMPARISONS = {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}
 MATHEMATICS = {np.sqrt: "sqrt", np.rint: "rint", np.floor: "floor", np.abs: "fabs"}
-CONVERSIONS = types.float32, types.float64, types.int32, types.uint32, types.int64
+CONVERSIONS = types.float32, types.float64, types.uint8, types.int32, types.uint32, types.int64
 
 
 class PacketType(types.Type):  # type: ignore[misc]

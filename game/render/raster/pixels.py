@@ -20,7 +20,6 @@ from game.sim.base.kernels import Ints1, Numeric, Pixels1, Pixels2, formula, ker
 
 RED_AND_BLUE = 0x00FF00FF  # a mask for two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
-VECTOR_PIXELS = 8  # pixels that one vector (SIMD) instruction blends at once
 CACHE_LINE = 16  # pixels that the processor fetches from memory at once
 PIXELS_PER_BAND = 700_000  # a smaller band is not worth a thread
 PIXELS_PER_QUICK_BAND = 1_500_000  # the same, for a kernel that only copies pixels, or skips most of them

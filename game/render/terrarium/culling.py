@@ -15,8 +15,9 @@ from game.render.raster.thinning import first_in_each
 from game.render.raster.triangles.inputs import NEAR, Matrix, seen_through
 from game.render.terrarium.planes import SIMPLE_CORNERS, Poses, point_of
 from game.render.terrarium.projection import Projection
-from game.sim.base import kernels
-from game.sim.base.kernels import Bytes1, Floats2, Floats3, Ints1, Numeric, formula, kernel
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Bytes1, Floats2, Floats3, Ints1, Numeric, formula, kernel, select
+from game.sim.base.packets import LANES, Packet, multiply_add
 from game.sim.base.units import Indices
 from game.sim.base.vec3 import in_row, larger, smaller
 
@@ -30,7 +31,8 @@ DEPTH_KEYS = 2**16 - 1  # numpy sorts 16-bit keys in linear time
 
 CORNERS = len(SIMPLE_CORNERS)
 CORNER_BLOCK = 512
-_HALF = np.float32(0.5)
+FETCH_AHEAD = 8  # planes
+_HALF, _ONE = np.float32(0.5), np.float32(1)
 
 GridPoint = tuple[Numeric, Numeric]  # a place on the grid, whose samples are at whole numbers
 
@@ -95,31 +97,43 @@ def _project_corners(poses: Poses, corners: Floats2, matrix: Matrix, outlines: F
 
 
 @formula
-def _add_triangle(
-    overlaps: Bytes1, width: int, height: int, a: GridPoint, b: GridPoint, c: GridPoint
-) -> tuple[int, int]:
-    """Count a triangle at each sample inside it.
+def _is_inside(x: Packet, y: Numeric, tail: GridPoint, tip: GridPoint) -> Packet:
+    """Which samples of a row lie in the triangle of a nose, its tail and a tip. All are measured from the nose."""
+    area = tail[0] * tip[1] - tail[1] * tip[0]
+    sign = select(area < 0, -_ONE, _ONE)
+    # A sample is a blend of the three corners. These are the shares of the tail and of the tip, times the area.
+    of_tail = multiply_add(x, tip[1] * sign, -y * tip[0] * sign)
+    of_tip = multiply_add(x, -tail[1] * sign, y * tail[0] * sign)
+    return (smaller(of_tail, of_tip) >= 0) & (of_tail + of_tip < area * sign)
+
+
+@formula
+def _add_plane(overlaps: Bytes1, width: int, height: int, seen: Floats2) -> tuple[int, int]:
+    """Count each of a plane's three triangles at each sample inside it.
 
     Return how many samples that is, and the fewest overlaps that any had.
     """
-    a, b = (a, b) if a[1] < b[1] else (b, a)
-    b, c = (b, c) if b[1] < c[1] else (c, b)
-    a, b = (a, b) if a[1] < b[1] else (b, a)
-    long = (c[0] - a[0]) / (c[1] - a[1])
-    upper = (b[0] - a[0]) / (b[1] - a[1])
-    lower = (c[0] - b[0]) / (c[1] - b[1])
-    samples = 0
-    fewest = np.uint8(FULL_OVERLAP)
-    for row in range(_next_sample(a[1], height), _next_sample(c[1], height)):
-        y = np.float32(row)
-        one, other = a[0] + long * (y - a[1]), b[0] + (upper if y < b[1] else lower) * (y - b[1])
-        first, end = _next_sample(smaller(one, other), width), _next_sample(larger(one, other), width)
-        samples += end - first
-        for k in range(np.uint64(row * width + first), np.uint64(row * width + end)):
-            count = overlaps[k]
-            fewest = np.uint8(min(fewest, count))
-            overlaps[k] = count + (count < FULL_OVERLAP)
-    return samples, int(fewest)
+    left, top = right, bottom = nose = seen[0, 0], seen[0, 1]
+    for k in range(1, CORNERS):
+        left, right = smaller(left, seen[k, 0]), larger(right, seen[k, 0])
+        top, bottom = smaller(top, seen[k, 1]), larger(bottom, seen[k, 1])
+    tail = seen[1, 0] - nose[0], seen[1, 1] - nose[1]
+    samples = packets.lane_numbers(LANES) * 0
+    fewest = samples + FULL_OVERLAP
+    for column in range(_next_sample(left, width), _next_sample(right, width), LANES):
+        columns = packets.lane_numbers(LANES) + column
+        x = np.float32(columns) - nose[0]
+        for row in range(_next_sample(top, height), _next_sample(bottom, height)):
+            added = samples * 0
+            for k in range(2, CORNERS):
+                tip = seen[k, 0] - nose[0], seen[k, 1] - nose[1]
+                added += np.int32(_is_inside(x, np.float32(row) - nose[1], tail, tip) & (columns < width))
+            counts = np.int32(packets.load_some(overlaps, row * width + column, LANES, width - column))
+            after = np.uint8(smaller(counts + added, FULL_OVERLAP))
+            packets.store_some(overlaps, row * width + column, after, width - column)
+            samples += added
+            fewest = select(added > 0, smaller(fewest, counts), fewest)
+    return packets.total(samples), packets.least(fewest)
 
 
 @formula
@@ -137,6 +151,7 @@ def _count_overlaps(outlines: Floats3, order: Ints1, overlaps: Bytes1, width: in
     """Set `buried` to the fewest planes in front of any part of each plane. Out of view, the nearest edge is used."""
     height = len(overlaps) // width
     for i, row in enumerate(order):
+        packets.prefetch(outlines[np.uint32(order[min(i + FETCH_AHEAD, len(order) - 1)]), CORNERS // 2], 0)
         seen = outlines[np.uint32(row)]
         at_corners = FULL_OVERLAP
         whole = True
@@ -151,10 +166,7 @@ def _count_overlaps(outlines: Floats3, order: Ints1, overlaps: Bytes1, width: in
         samples = 0
         inside = FULL_OVERLAP
         if at_corners < FULL_OVERLAP or abs(nose[0] - tail[0]) + abs(nose[1] - tail[1]) > SHORT_PLANE:
-            for k in range(2, CORNERS):
-                more, fewest = _add_triangle(overlaps, width, height, nose, tail, (seen[k, 0], seen[k, 1]))
-                samples = samples + more
-                inside = min(inside, fewest)
+            samples, inside = _add_plane(overlaps, width, height, seen)
         buried[i] = min(inside, at_corners) if samples < FEW_SAMPLES else inside
 
 

@@ -8,13 +8,14 @@ import pygame
 import pygame.gfxdraw
 from numpy.typing import NDArray
 
-from game.render.raster.pixels import OPAQUE, VECTOR_PIXELS, pixel_array
+from game.render.raster.pixels import OPAQUE, pixel_array
 from game.render.raster.triangles.fill import BAND_CELLS, Buffers, fill
 from game.render.raster.triangles.inputs import NEAR, SKY, SOLID, TRANSLUCENT, Haze, Matrix, Triangles
 from game.render.raster.triangles.setup import BOX, TERMS, BandLists, TriangleTables, hazed, set_up, sort_into_bands
 from game.render.terrarium.projection import Points3D, Projection
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Pixels1
+from game.sim.base.packets import LANES
 from game.sim.base.vec3 import cross, dot
 
 GUARD_BAND = 200  # pixels beyond the view at which pygame's polygons are cut, because it visits all their rows
@@ -57,7 +58,7 @@ class TrianglePainter:
         tables = TriangleTables(self._terms[:count], self._boxes[:count], np.empty((2, count), np.int32))
         set_up.split(1 + count // 8000, triangles, Matrix.of(projection.matrix), width, height, haze, tables)
         buffers = Buffers(*pixel_array(surface), self._depths.ravel(), width)
-        rows = BAND_CELLS // (width + VECTOR_PIXELS)
+        rows = BAND_CELLS // (width + LANES)
         starts = np.zeros(math.ceil(height / rows) + 1, np.int32)
         bins = BandLists(rows, starts, sort_into_bands(tables.rows, rows, starts))
         fill.split(len(starts) - 1, tables, bins, backdrop, buffers)

@@ -5,7 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.base import packets
 from game.sim.base.kernels import Floats2, Numeric, formula, select
+from game.sim.base.packets import LANES
 from game.sim.base.units import Point
 
 Vec3: TypeAlias = tuple[Numeric, Numeric, Numeric]
@@ -78,6 +80,14 @@ def column(axes: Floats2, i: Numeric, flat: bool) -> Vec3:
 def load(axes: Floats2, i: int, flat: bool) -> Vec3:
     """For kernels: column `i` of a (3, n) array, or of a (2, n) one if `flat`, in float64."""
     return np.float64(axes[0, i]), np.float64(axes[1, i]), 0.0 if flat else np.float64(axes[2, i])
+
+
+@formula
+def load_packet(axes: Floats2, first: int, left: int, flat: bool) -> Vec3:
+    """For kernels: `load` for a packet of columns. There are `left` columns from `first` on."""
+    x = np.float64(packets.load_some(axes[0], first, LANES, left))
+    y = np.float64(packets.load_some(axes[1], first, LANES, left))
+    return x, y, 0.0 if flat else np.float64(packets.load_some(axes[2], first, LANES, left))
 
 
 @formula

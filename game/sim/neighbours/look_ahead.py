@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.base import kernels
-from game.sim.base.kernels import Floats2, Ints1, Numeric, anywhere, formula, kernel, select, share_of
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Floats2, Ints1, Numeric, anywhere, formula, kernel, select
+from game.sim.base.packets import LANES
 from game.sim.base.rules_version import boids_leave_corners, walls_are_sealed
 from game.sim.base.units import Vectors
 from game.sim.base.vec3 import (
@@ -20,6 +21,7 @@ from game.sim.base.vec3 import (
     larger,
     load,
     load_all,
+    load_packet,
     pick,
     scale,
     store,
@@ -133,12 +135,18 @@ def _look_ahead(
     around: _Surroundings, push: Floats2,
 ) -> None:  # fmt: skip
     flat = len(position) == 2
-    first, last = share_of(len(species), part, parts)
     nearby = around.solids.nearby
-    for i in range(first, last):
-        here = load(position, i, flat)
-        cell = np.uint32(map_cell(here, nearby.grid))
-        if nearby.room[cell] == 0:
-            facing = load(direction, i, flat)
+    end = len(species) * (part + 1) // parts
+    for first in range(len(species) * part // parts, end, LANES):
+        cells = map_cell(load_packet(position, first, end - first, flat), nearby.grid)
+        is_near = (packets.gather(nearby.room, cells) == 0) & (packets.lane_numbers(LANES) < end - first)
+        near = packets.as_bits(is_near)
+        while near:
+            lane = packets.lowest_bit(near)
+            near &= near - 1
+            i = np.uint64(first + lane)
             kind = species[i]
-            store(push, i, flat, _way_round(here, facing, sensor_of(kind, sensors), around.keys[kind], cell, around))
+            here = load(position, i, flat)
+            facing = load(direction, i, flat)
+            way = _way_round(here, facing, sensor_of(kind, sensors), around.keys[kind], cells[lane], around)
+            store(push, i, flat, way)

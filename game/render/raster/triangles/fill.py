@@ -3,14 +3,15 @@
 With `setup`, this is the fast form of `_paint_in_order` in `game.render.terrarium.painter`.
 
 A pixel is inside a triangle where all three edge functions are positive (Pineda 1988). The picture is drawn in bands,
-which the threads share. Along a row, `VECTOR_PIXELS` pixels are worked out at once.
+which the threads share. Along a row, a packet of pixels is worked out at once (see `game/sim/base/packets.py`).
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from game.render.raster.pixels import OPAQUE, VECTOR_PIXELS, mixed
+from game.render.raster.pixels import OPAQUE, mixed
+from game.render.raster.tiles import clamped
 from game.render.raster.triangles.inputs import PAPER, SOLID, TRANSLUCENT
 from game.render.raster.triangles.setup import (
     BASE_COLOUR,
@@ -22,6 +23,7 @@ from game.render.raster.triangles.setup import (
     NEAR_LIMIT,
     OPACITIES,
     RIGHT,
+    TERMS,
     TIP,
     TIP_COLOUR,
     TOP,
@@ -29,22 +31,16 @@ from game.render.raster.triangles.setup import (
     BandLists,
     TriangleTables,
 )
-from game.sim.base.kernels import (
-    Floats1,
-    Ints1,
-    Numeric,
-    Pixels1,
-    formula,
-    kernel,
-)
+from game.sim.base import packets
+from game.sim.base.kernels import Floats1, Numeric, Pixels1, formula, kernel, select
+from game.sim.base.packets import LANES, Packet, multiply_add
 from game.sim.base.vec3 import larger, smaller
 
 DEPTH_TOLERANCE = np.float32(1.0006)  # surfaces this close in depth count as level, and the later one shows
-LONG_SPAN = 32  # pixels; in a longer span it pays to look for the middle that is wholly covered
+LONG_SPAN = 48  # pixels; in a longer span it pays to look for the middle that is wholly covered
 BAND_CELLS = 100_000  # a band with this many colours and depths stays in the processor's cache
 UNIFORM, FADING, GRADIENT = range(3)  # what varies across a triangle: nothing, its opacity, or its colour too
-_DEPTHS = np.uint64(BAND_CELLS)
-_SECOND_VECTOR = np.float32(VECTOR_PIXELS)
+FETCH_AHEAD = 6  # triangles
 _ZERO, _ONE, _FULL = np.float32(0), np.float32(1), np.float32(256)
 
 
@@ -58,9 +54,10 @@ class Buffers(NamedTuple):
 
 
 class Band(NamedTuple):
-    """The rows that one thread is drawing. Each has `VECTOR_PIXELS` spare cells at its end."""
+    """The rows that one thread is drawing. Each has a packet of spare cells at its end."""
 
-    cells: Ints1  # the colours, and `BAND_CELLS` farther on the bits of the inverse depths
+    colours: Pixels1
+    depths: Floats1  # inverse
     pitch: int
     top: int
     bottom: int
@@ -112,76 +109,46 @@ def _shading_of(tables: TriangleTables, i: int) -> Shading:
 
 
 @formula
-def _shaded(shading: Shading, from_base: Numeric, inverse_depth: Numeric, detail: int) -> tuple[Numeric, Numeric]:
-    """The colour and the opacity at a pixel. Only a gradient in colour is worth a division for its perspective."""
-    depth = _ONE / inverse_depth if detail == GRADIENT else np.float32(2) / (shading.nearest + shading.farthest)
-    share = smaller(larger((from_base - shading.fringe) * (shading.to_tip * depth), _ZERO), _FULL)
-    base, tip = shading.colours
-    colour = mixed(base, tip, np.uint32(np.int32(share))) if detail == GRADIENT else base
-    return colour, shading.opacity if detail == UNIFORM else shading.opacity + shading.opacity_rise * share
-
-
-@formula
-def _bits(inverse_depth: Numeric) -> Numeric:
-    """A depth as an integer, so that it can share an array with colours.
-
-    Positive floats are ordered like their bits.
-    """
-    return np.float32(inverse_depth).view(np.int32)
+def _shaded(shading: Shading, from_base: Packet, inverse_depth: Packet, detail: int) -> tuple[Packet, Packet]:
+    """The colour and the opacity of each pixel. Only a gradient in colour is worth a division for its perspective."""
+    colour, tip = shading.colours
+    opacity = shading.opacity
+    if detail != UNIFORM:
+        depth = _ONE / inverse_depth if detail == GRADIENT else np.float32(2) / (shading.nearest + shading.farthest)
+        share = smaller(larger((from_base - shading.fringe) * (shading.to_tip * depth), _ZERO), _FULL)
+        opacity = multiply_add(share, shading.opacity_rise, shading.opacity)
+        if detail == GRADIENT:
+            colour = mixed(shading.colours[0], tip, np.uint32(np.int32(share)))
+    return colour, opacity
 
 
 @formula
 def _blend(
-    cells: Ints1,
-    at: Numeric,
-    start: Numeric,
-    last: Numeric,
-    slopes: Numeric,
-    levels: Numeric,
-    shading: Shading,
-    detail: int,
+    band: Band, at: int, x: Packet, last: Numeric, slopes: Numeric, levels: Numeric, shading: Shading, detail: int
 ) -> None:
-    """Draw `VECTOR_PIXELS` pixels from the column `start`, each as far as the triangle covers it.
-
-    With a fixed length, no branches and only one array, the loop becomes a single run of vector instructions.
-    """
-    for k in range(np.uint64(VECTOR_PIXELS)):
-        x = start + np.float32(k)
-        behind = cells[at + k + _DEPTHS]
-        from_base = slopes[2] * x + levels[2]
-        inside = smaller(smaller(slopes[0] * x + levels[0], slopes[1] * x + levels[1]), from_base)
-        inside = inside if x <= last else _ZERO
-        inverse_depth = smaller(larger(slopes[3] * x + levels[3], shading.farthest), shading.nearest)
-        cover = _ZERO if behind > _bits(inverse_depth * DEPTH_TOLERANCE) else smaller(larger(inside, _ZERO), _ONE)
-        colour, opacity = _shaded(shading, from_base, inverse_depth, detail)
-        cells[at + k] = mixed(np.uint32(cells[at + k]), colour, np.uint32(np.int32(cover * opacity)))
-        cells[at + k + _DEPTHS] = max(behind, _bits(inverse_depth if inside >= shading.hides_from else _ZERO))
+    """Draw the pixels in the columns `x` of a triangle's box, each as far as the triangle covers it."""
+    behind = packets.load(band.depths, at, LANES)
+    from_base = multiply_add(x, slopes[2], levels[2])
+    inside = smaller(smaller(multiply_add(x, slopes[0], levels[0]), multiply_add(x, slopes[1], levels[1])), from_base)
+    inside = select(x <= last, inside, _ZERO)
+    inverse_depth = smaller(larger(multiply_add(x, slopes[3], levels[3]), shading.farthest), shading.nearest)
+    cover = select(behind > inverse_depth * DEPTH_TOLERANCE, _ZERO, clamped(inside))
+    colour, opacity = _shaded(shading, from_base, inverse_depth, detail)
+    below = packets.load(band.colours, at, LANES)
+    packets.store(band.colours, at, mixed(below, colour, np.uint32(np.int32(cover * opacity))))
+    packets.store(band.depths, at, select(inside >= shading.hides_from, larger(behind, inverse_depth), behind))
 
 
 @formula
-def _cover(
-    cells: Ints1,
-    at: Numeric,
-    start: Numeric,
-    slopes: Numeric,
-    levels: Numeric,
-    shading: Shading,
-    count: int,
-    detail: int,
-) -> None:
+def _cover(band: Band, at: int, x: Packet, slopes: Numeric, levels: Numeric, shading: Shading, detail: int) -> None:
     """Draw pixels that an opaque triangle covers wholly. These need neither the edge functions nor blending."""
-    for k in range(np.uint64(count)):
-        x = start + np.float32(np.int32(k))
-        behind = cells[at + k + _DEPTHS]
-        inverse_depth = smaller(larger(slopes[3] * x + levels[3], shading.farthest), shading.nearest)
-        colour, _ = _shaded(shading, slopes[2] * x + levels[2], inverse_depth, detail)
-        if shading.hides_from > _ONE:  # the sky, which comes first
-            cells[at + k] = colour
-        else:
-            # A plain choice would become a masked store, which is very slow on some processors.
-            share = min(max(np.int32(_bits(inverse_depth * DEPTH_TOLERANCE) - behind), np.int32(-1)), np.int32(0))
-            cells[at + k] = colour + np.int32(share) * np.int32(colour - cells[at + k])
-            cells[at + k + _DEPTHS] = max(behind, _bits(inverse_depth))
+    inverse_depth = smaller(larger(multiply_add(x, slopes[3], levels[3]), shading.farthest), shading.nearest)
+    colour, _ = _shaded(shading, multiply_add(x, slopes[2], levels[2]), inverse_depth, detail)
+    if shading.hides_from <= _ONE:  # not the sky, which comes first and hides nothing
+        behind = packets.load(band.depths, at, LANES)
+        colour = select(behind > inverse_depth * DEPTH_TOLERANCE, packets.load(band.colours, at, LANES), colour)
+        packets.store(band.depths, at, larger(behind, inverse_depth))
+    packets.store(band.colours, at, colour)
 
 
 @formula
@@ -199,42 +166,26 @@ def _fill_triangle(tables: TriangleTables, i: int, band: Band, detail: int) -> N
     c0, c1, c2 = c0 + shading.fringe, c1 + shading.fringe, c2 + shading.fringe
     per_slopes = (-_ONE / slopes[0], -_ONE / slopes[1], -_ONE / slopes[2])
     box = (_ZERO, np.float32(across - 1))
+    lanes = np.float32(packets.lane_numbers(LANES))
     for row in range(max(top, band.top), min(boxes[i, BOTTOM], band.bottom)):
         y = np.float32(row - top)
         origin = (row - band.top) * band.pitch + left
         levels = b0 * y + c0, b1 * y + c1, b2 * y + c2, b3 * y + c3
-        # A narrow triangle is not worth finding where each row begins and ends.
-        if detail != GRADIENT and across <= 2 * VECTOR_PIXELS:
-            _blend(band.cells, np.uint64(origin), _ZERO, box[1], slopes, levels, shading, detail)
-            if across > VECTOR_PIXELS:
-                _blend(
-                    band.cells,
-                    np.uint64(origin + VECTOR_PIXELS),
-                    _SECOND_VECTOR,
-                    box[1],
-                    slopes,
-                    levels,
-                    shading,
-                    detail,
-                )
+        if across <= LANES:  # a narrow triangle is not worth finding where each row begins and ends
+            _blend(band, origin, lanes, box[1], slopes, levels, shading, detail)
             continue
         low, high = _within(box, levels, per_slopes, _ZERO)
         if not low <= high:
             continue
-        column = int(low)
-        last = int(high)
-        stop = -1
-        resume = -1
-        if opaque and last - column > LONG_SPAN:
-            low, high = _within(box, levels, per_slopes, _ONE)
-            if high - low > 2 * VECTOR_PIXELS:
-                stop = column + ((int(low) - column + VECTOR_PIXELS) & -VECTOR_PIXELS)
-                count = (int(high) - stop) & -VECTOR_PIXELS
-                _cover(band.cells, np.uint64(origin + stop), np.float32(stop), slopes, levels, shading, count, detail)
-                resume = stop + count
-        while column <= last:
-            _blend(band.cells, np.uint64(origin + column), np.float32(column), box[1], slopes, levels, shading, detail)
-            column = resume if column + VECTOR_PIXELS == stop else column + VECTOR_PIXELS
+        whole_from, whole_to = box[1], _ZERO
+        if opaque and high - low > LONG_SPAN:
+            whole_from, whole_to = _within(box, levels, per_slopes, _ONE)
+        for column in range(int(low), int(high) + 1, LANES):
+            x = lanes + np.float32(column)
+            if whole_from < column and column + LANES <= whole_to:
+                _cover(band, origin + column, x, slopes, levels, shading, detail)
+            else:
+                _blend(band, origin + column, x, box[1], slopes, levels, shading, detail)
 
 
 @kernel
@@ -243,14 +194,17 @@ def fill(part: int, parts: int, tables: TriangleTables, bins: BandLists, backdro
     terms, boxes, _ = tables
     pixels, pitch, depths, width = buffers
     top, bottom = part * bins.rows, min((part + 1) * bins.rows, len(backdrop))
-    cells = np.empty(2 * BAND_CELLS, np.int32)
-    band = Band(cells, width + VECTOR_PIXELS, top, bottom)
+    band = Band(np.empty(BAND_CELLS, np.uint32), np.zeros(BAND_CELLS, np.float32), width + LANES, top, bottom)
     for row in range(top, bottom):
-        colour = backdrop[row]
-        at = np.uint64((row - top) * band.pitch)
-        for k in range(np.uint64(band.pitch)):
-            cells[at + k], cells[at + k + _DEPTHS] = colour, 0
-    for i in bins.members[bins.starts[part] : bins.starts[part + 1]]:
+        at = (row - top) * band.pitch
+        band.colours[at : at + band.pitch] = backdrop[row]
+    members = bins.members[bins.starts[part] : bins.starts[part + 1]]
+    for k in range(len(members)):
+        ahead = np.uint32(members[min(k + FETCH_AHEAD, len(members) - 1)])
+        packets.prefetch(terms[ahead], 0)
+        packets.prefetch(terms[ahead], TERMS - 1)
+        packets.prefetch(boxes[ahead], 0)
+        i = np.uint32(members[k])
         fades = boxes[i, OPACITIES] >> 8 != boxes[i, OPACITIES] & 255
         if boxes[i, BASE_COLOUR] != boxes[i, TIP_COLOUR] or (fades and terms[i, NEAR_LIMIT] > 2 * terms[i, FAR_LIMIT]):
             _fill_triangle(tables, i, band, GRADIENT)
@@ -263,6 +217,6 @@ def fill(part: int, parts: int, tables: TriangleTables, bins: BandLists, backdro
         pixel = np.uint64(row * pitch)
         cell = np.uint64(row * width)
         for k in range(np.uint64(width)):
-            pixels[pixel + k] = cells[at + k] | OPAQUE
+            pixels[pixel + k] = band.colours[at + k] | OPAQUE
         for k in range(np.uint64(width if len(depths) else 0)):
-            depths[cell + k] = np.int32(cells[at + k + _DEPTHS]).view(np.float32)
+            depths[cell + k] = band.depths[at + k]

@@ -13,17 +13,15 @@ import numpy as np
 from game.render.raster.level_of_detail import FLAT_COLOUR_DIFFERENCE, FLAT_TRIANGLE_SIZE
 from game.render.raster.pixels import mixed
 from game.render.raster.triangles.inputs import NEAR, SKY, SOLID, Haze, Matrix, Triangles, seen_through
-from game.sim.base.kernels import Floats2, Floats3, Ints1, Ints2, Numeric, formula, kernel, select, share_of
+from game.sim.base import packets
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Ints2, Numeric, formula, kernel, select
+from game.sim.base.packets import LANES, Packet
 from game.sim.base.vec3 import Vec3, add, cross, dot, larger, scale, smaller
 
 # The columns of `terms`. Each edge, and the inverse depth, is a × column + b × row + c within the triangle's box.
-EDGES, DEPTH_PLANE, FAR_LIMIT, NEAR_LIMIT, TIP, TERMS = 0, 9, 12, 13, 14, 16
+EDGES, DEPTH_PLANE, FAR_LIMIT, NEAR_LIMIT, TIP, TERMS = 0, 9, 12, 13, 14, LANES
 # The columns of `boxes`. The two colours are stored without their opacities, which follow them.
 LEFT, RIGHT, TOP, BOTTOM, BASE_COLOUR, TIP_COLOUR, OPACITIES, TRIANGLE_KIND, BOX = range(9)
-# `stages` is a block's scratch table. After the terms it has the box, and the depths at which the colours are hazed.
-_BOX, _BASE_DEPTH, _TIP_DEPTH, _STAGES = TERMS, TERMS + 4, TERMS + 5, TERMS + 6
-
-SETUP_BLOCK = 136  # triangles that are taken through each step together, so that the steps vectorise
 
 
 class TriangleTables(NamedTuple):
@@ -43,8 +41,12 @@ class BandLists(NamedTuple):
 
 
 @formula
-def _seen(corners: Floats3, corner: int, i: Numeric, matrix: Matrix) -> Vec3:
-    return seen_through(matrix, (corners[0, corner, i], corners[1, corner, i], corners[2, corner, i]))
+def _seen(corners: Floats3, corner: int, first: int, left: int, matrix: Matrix) -> Vec3:
+    """Project one corner of a packet of triangles. There are `left` triangles from `first` on."""
+    x = np.float64(packets.load_some(corners[0, corner], first, LANES, left))
+    y = np.float64(packets.load_some(corners[1, corner], first, LANES, left))
+    z = np.float64(packets.load_some(corners[2, corner], first, LANES, left))
+    return seen_through(matrix, (x, y, z))
 
 
 @formula
@@ -60,43 +62,47 @@ def _extent(a: Vec3, b: Vec3, c: Vec3, axis: int, limit: float) -> tuple[Numeric
 
 
 @formula
-def _store_plane(stages: Floats2, row: int, k: Numeric, plane: Vec3, origin: Vec3) -> None:
-    stages[row, k], stages[row + 1, k], stages[row + 2, k] = plane[0], plane[1], dot(plane, origin)
+def _store_term(square: Floats1, column: int, term: Packet) -> None:
+    """Store one column of `terms` for a packet of triangles. It is a row of `square`, until that is transposed."""
+    packets.store(square, column * LANES, np.float32(term))
 
 
 @formula
-def _store_edge(stages: Floats2, row: int, k: Numeric, edge: Vec3, volume: Numeric, origin: Vec3) -> Numeric:
+def _store_plane(square: Floats1, column: int, plane: Vec3, origin: Vec3) -> None:
+    _store_term(square, column, plane[0])
+    _store_term(square, column + 1, plane[1])
+    _store_term(square, column + 2, dot(plane, origin))
+
+
+@formula
+def _store_edge(square: Floats1, column: int, edge: Vec3, volume: Packet, origin: Vec3) -> Packet:
     """Store an edge function, scaled to give pixels inside the triangle.
 
     Return the signed length that it was divided by.
     """
-    length = np.copysign(np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30), volume)
-    _store_plane(stages, row, k, scale(edge, 1 / length), origin)
+    length = np.sqrt(edge[0] * edge[0] + edge[1] * edge[1] + 1e-30) * select(volume < 0, -1.0, 1.0)
+    _store_plane(square, column, scale(edge, 1 / length), origin)
     return length
 
 
 @formula
-def _project(triangles: Triangles, i: Numeric, matrix: Matrix, size: Numeric, stages: Floats2, k: Numeric) -> None:
-    """Fill in column `k` of the stages. A triangle that does not show gets a box without height."""
-    corners = triangles.corners
-    kind = triangles.kinds[i]
-    a, b, c = _seen(corners, 0, i, matrix), _seen(corners, 1, i, matrix), _seen(corners, 2, i, matrix)
+def _project(a: Vec3, b: Vec3, c: Vec3, kind: Packet, size: Numeric, square: Floats1) -> tuple[Packet, ...]:
+    """Store the terms of a packet of triangles, and return their boxes. One that does not show gets no height."""
     first, second, third = cross(b, c), cross(c, a), cross(a, b)
     volume = dot(first, a)
     farthest = larger(a[2], larger(b[2], c[2]))
     nearest = smaller(a[2], smaller(b[2], c[2]))
     (left, right), (top, bottom) = _extent(a, b, c, 0, size[0]), _extent(a, b, c, 1, size[1])
-    shows = (select(kind > SOLID, abs(volume), volume) > 1e-12) & (farthest > NEAR) & (left < right) & (top < bottom)
-    stages[_BOX + LEFT, k], stages[_BOX + RIGHT, k] = left, right
-    stages[_BOX + TOP, k], stages[_BOX + BOTTOM, k] = select(shows, top, 0.0), select(shows, bottom, 0.0)
+    shows = (select(kind > SOLID, np.abs(volume), volume) > 1e-12) & (farthest > NEAR) & (left < right) & (top < bottom)
     origin = (left + 0.5, top + 0.5, 1.0)
     per_volume = 1 / volume
-    _store_edge(stages, EDGES, k, first, volume, origin)
-    _store_edge(stages, EDGES + 3, k, second, volume, origin)
-    stages[TIP, k] = 256 * _store_edge(stages, EDGES + 6, k, third, volume, origin) * per_volume
-    _store_plane(stages, DEPTH_PLANE, k, scale(add(first, add(second, third)), per_volume), origin)
-    stages[FAR_LIMIT, k], stages[NEAR_LIMIT, k] = 1 / np.float32(farthest), 1 / np.float32(larger(nearest, NEAR))
-    stages[_BASE_DEPTH, k], stages[_TIP_DEPTH, k] = (a[2] + b[2]) / 2, c[2]
+    _store_edge(square, EDGES, first, volume, origin)
+    _store_edge(square, EDGES + 3, second, volume, origin)
+    _store_term(square, TIP, 256 * _store_edge(square, EDGES + 6, third, volume, origin) * per_volume)
+    _store_plane(square, DEPTH_PLANE, scale(add(first, add(second, third)), per_volume), origin)
+    _store_term(square, FAR_LIMIT, 1 / np.float32(farthest))
+    _store_term(square, NEAR_LIMIT, 1 / np.float32(larger(nearest, NEAR)))
+    return np.int32(left), np.int32(right), np.int32(select(shows, top, 0.0)), np.int32(select(shows, bottom, 0.0))
 
 
 @formula
@@ -108,20 +114,18 @@ def hazed(colour: Numeric, depth: Numeric, clear: Numeric, haze: Haze) -> Numeri
 
 
 @formula
-def _differ(first: Numeric, second: Numeric, shift: int) -> Numeric:
-    return abs(np.int32(first >> shift & 255) - np.int32(second >> shift & 255)) > FLAT_COLOUR_DIFFERENCE
+def _differ(first: Packet, second: Packet, shift: int) -> Packet:
+    difference = np.int32(first >> shift & 255) - np.int32(second >> shift & 255)
+    return larger(difference, -difference) > FLAT_COLOUR_DIFFERENCE
 
 
 @formula
-def _colour(triangles: Triangles, i: Numeric, haze: Haze, stages: Floats2, k: Numeric) -> tuple[Numeric, Numeric]:
-    """A triangle's hazed colours at its base and at its tip."""
-    base = hazed(triangles.colours[0, i], stages[_BASE_DEPTH, k], triangles.kinds[i] == SKY, haze)
-    tip = hazed(triangles.colours[1, i], stages[_TIP_DEPTH, k], triangles.kinds[i] == SKY, haze)
-    width, height = stages[_BOX + RIGHT, k] - stages[_BOX + LEFT, k], stages[_BOX + BOTTOM, k] - stages[_BOX + TOP, k]
+def _graded_or_flat(base: Packet, tip: Packet, box: tuple[Packet, ...], is_sky: Packet) -> tuple[Packet, Packet]:
+    """The colours at the base and at the tip. Both become their mean if a gradient would not be seen."""
     differ = _differ(base, tip, 0) | _differ(base, tip, 8) | _differ(base, tip, 16)
-    graded = differ & (larger(width, height) > np.float32(FLAT_TRIANGLE_SIZE)) | (triangles.kinds[i] == SKY)
+    graded = differ & (larger(box[RIGHT] - box[LEFT], box[BOTTOM] - box[TOP]) > FLAT_TRIANGLE_SIZE) | is_sky
     mean = mixed(base, tip, np.uint32(96))
-    return select(graded, base, mean), select(graded, tip, mean)
+    return np.int32(select(graded, base, mean)), np.int32(select(graded, tip, mean))
 
 
 @kernel
@@ -136,27 +140,32 @@ def set_up(
     tables: TriangleTables,
 ) -> None:
     """Project one share of the triangles, and fill in their rows of the tables."""
-    _, colours, kinds = triangles
+    corners, colours, kinds = triangles
     terms, boxes, rows = tables
-    stages = np.zeros((_STAGES, SETUP_BLOCK), np.float32)
-    tints = np.empty((2, SETUP_BLOCK), np.uint32)
-    start_of_part, end_of_part = share_of(len(kinds), part, parts)
-    for start in range(start_of_part, end_of_part, np.uint64(SETUP_BLOCK)):
-        first = np.uint64(start)
-        count = min(np.uint64(SETUP_BLOCK), end_of_part - first)
-        for k in range(count):
-            _project(triangles, first + k, matrix, (float(width), float(height)), stages, k)
-        for k in range(count):
-            tints[0, k], tints[1, k] = _colour(triangles, first + k, haze, stages, k)
-        for k in range(count):
-            i = first + k
-            for column in range(TERMS):
-                terms[i, column] = stages[column, k]
-            for column in range(4):
-                boxes[i, column] = np.int32(stages[_BOX + column, k])
-            boxes[i, BASE_COLOUR], boxes[i, TIP_COLOUR] = tints[0, k], tints[1, k]
-            boxes[i, OPACITIES], boxes[i, TRIANGLE_KIND] = colours[0, i] >> 24 | colours[1, i] >> 24 << 8, kinds[i]
-            rows[0, i], rows[1, i] = boxes[i, TOP], boxes[i, BOTTOM]
+    floats = np.zeros(LANES * LANES, np.float32)
+    ints = np.zeros(LANES * LANES, np.int32)
+    end = len(kinds) * (part + 1) // parts
+    for first in range(len(kinds) * part // parts, end, LANES):
+        left = end - first
+        kind = np.int32(packets.load_some(kinds, first, LANES, left))
+        a = _seen(corners, 0, first, left, matrix)
+        b = _seen(corners, 1, first, left, matrix)
+        c = _seen(corners, 2, first, left, matrix)
+        box = _project(a, b, c, kind, (float(width), float(height)), floats)
+        base = packets.load_some(colours[0], first, LANES, left)
+        tip = packets.load_some(colours[1], first, LANES, left)
+        opacities = np.int32(base >> 24 | tip >> 24 << 8)
+        base = hazed(base, np.float32((a[2] + b[2]) / 2), kind == SKY, haze)
+        tip = hazed(tip, np.float32(c[2]), kind == SKY, haze)
+        for column, values in enumerate((*box, *_graded_or_flat(base, tip, box, kind == SKY), opacities, kind)):
+            packets.store(ints, column * LANES, values)
+        packets.store_some(rows[0], first, box[TOP], left)
+        packets.store_some(rows[1], first, box[BOTTOM], left)
+        packets.transpose(floats)
+        packets.transpose(ints)
+        for k in range(min(left, LANES)):
+            packets.store(terms[first + k], 0, packets.load(floats, k * LANES, TERMS))
+            packets.store(boxes[first + k], 0, packets.load(ints, k * LANES, BOX))
 
 
 @kernel
