@@ -95,5 +95,6 @@ class Camera:
 
     def repeats_in_view(self, points: NDArray[np.float32], margin: float) -> tuple[NDArray[np.intp], NDArray[Any]]:
         """`pixels_of` for (2, n) places at once. Return the index of each repeat's place, and the (2, m) pixels."""
-        spots = points * np.float32(self.scale) + np.array(self.origin, np.float32)[:, None]
+        spots = points * np.float32(self.scale)
+        spots += np.array(self.origin, np.float32)[:, None]
         return repeats_in_view(spots, self.viewport, self.periods, margin)

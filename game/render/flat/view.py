@@ -164,7 +164,9 @@ class FlatView(View):
     def _positions(self) -> Floats2:
         """The boids' positions between the last two ticks, as (2, n)."""
         boids = self._state.boids
-        return np.ascontiguousarray(boids.position.T - np.float32(1 - self._blend) * boids.step.T)
+        positions: Floats2 = np.multiply(boids.step.T, np.float32(self._blend - 1), order="C")
+        positions += boids.position.T
+        return positions
 
     def _body(self, camera: Camera) -> float:
         """A boid's radius in pixels at size 1. It shrinks more slowly than the world, so a far flock stays bright."""

@@ -98,6 +98,13 @@ def store(axes: Floats2, i: int, flat: bool, value: Vec3) -> None:
         axes[2, i] = value[2] + 0.0
 
 
+@formula
+def store_packet(axes: Floats2, first: int, left: int, flat: bool, value: Vec3) -> None:
+    """For kernels: `store` for a packet of columns."""
+    for axis in range(2 if flat else 3):
+        packets.store_some(axes[axis], first, np.float32(value[axis] + 0.0), left)
+
+
 def load_all(axes: NDArray[Any]) -> Vec3:
     """The numpy form of `load`: every column at once."""
     x, y, *z = axes.astype(np.float64)

@@ -5,8 +5,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.sim.base import kernels
-from game.sim.base.kernels import Floats1, Floats2, Ints1, ReadOnlyFloats2, kernel
+from game.sim.base import kernels, packets
+from game.sim.base.kernels import Floats1, Floats2, Ints1, ReadOnlyFloats2, kernel, select
+from game.sim.base.packets import LANES
 from game.sim.base.units import Indices, Scalars, Vectors
 
 TINY = 1e-15  # a length that counts as zero; its square is still large enough for a normal float32
@@ -88,9 +89,11 @@ def look_up(table: Scalars, indices: Indices) -> Scalars:
 
 @kernel
 def _look_up_each(table: Floats1, indices: Ints1, values: Floats1) -> None:
-    last = np.uint32(len(table) - 1)
-    for i in range(len(indices)):
-        values[i] = table[min(np.uint32(indices[i]), last)]
+    for first in range(0, len(indices), LANES):
+        left = len(indices) - first
+        chosen = np.uint32(packets.load_some(indices, first, LANES, left))
+        found = packets.gather(table, select(chosen < len(table), chosen, len(table) - 1))
+        packets.store_some(values, first, found, left)
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:

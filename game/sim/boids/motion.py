@@ -16,13 +16,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.sim.base import kernels
+from game.sim.base import kernels, packets
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, formula, kernel, select, share_of
+from game.sim.base.packets import LANES
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.space import confine
 from game.sim.base.trig import atan2, sin_cos
 from game.sim.base.units import DT, Vectors
-from game.sim.base.vec3 import Vec3, along, choose, dot, load, load_all, scale, store, store_all, subtract
+from game.sim.base.vec3 import (
+    Vec3,
+    along,
+    choose,
+    dot,
+    load,
+    load_all,
+    load_packet,
+    pick,
+    scale,
+    store,
+    store_all,
+    store_packet,
+    subtract,
+)
 from game.sim.boids.pilot import fly_pilots
 from game.sim.boids.speed import (
     TRAITS,
@@ -42,7 +57,7 @@ BANK_PER_TURN = 22.0  # radians of roll for a turn of one radian per tick
 MAX_BANK = 1.2  # radians
 ROLL_RATE = 0.12  # the share of the remaining roll made each tick
 BOIDS_PER_MOVE_THREAD = 6000  # with fewer boids than this, one more thread costs more than it saves
-BOIDS_PER_BLOCK = 200  # the kernel takes this many through all the steps while they are in the processor's cache
+BOIDS_PER_BLOCK = 13 * LANES  # the kernel takes this many through all the steps while they are in the processor's cache
 STAGES = 11  # rows of scratch space that the kernel needs for a block
 NO_ACCELERATION = (0.0, 0.0, 0.0)
 
@@ -143,7 +158,7 @@ def _move_share(
         rows = np.uint64(start), min(np.uint64(start) + np.uint64(BOIDS_PER_BLOCK), last)
         change_speeds(rows, speeds, turns.steering, traits, flat)
         _turn(rows, turns, stages, flat)
-        _travel(rows, journeys, stages, flat)
+        _travel(rows, journeys, flat)
 
 
 @formula
@@ -251,36 +266,30 @@ def _travel_with_numpy(journeys: _Journeys) -> None:
 
 
 @formula
-def _travel(rows: Numeric, journeys: _Journeys, stages: Numeric, flat: bool) -> None:
+def _travel(rows: Numeric, journeys: _Journeys, flat: bool) -> None:
     """For kernels: the fast form of `_travel_with_numpy`.
 
-    Every boid first flies straight on, in loops that vectorise. The few that may have hit something are then corrected.
+    A packet of boids first flies straight on. The few that may have hit something then fly again, one by one.
     """
-    position, step, _, speed, species, margin, keys, solids = journeys
-    first = rows[0]
-    count = rows[1] - rows[0]
-    there = stages[:3]
-    cells = stages[3]
-    for k in range(count):
-        here = load(position, first + k, flat)
-        velocity = _velocity(journeys, first + k, flat)
-        there[0, k], there[1, k], there[2, k] = move_freely(here, velocity, NO_ACCELERATION, DT)[0]
-        cells[k] = np.int32(map_cell(here, solids.nearby.grid))
-    for k in range(count):
-        i = first + k
-        cell = np.uint32(np.int32(cells[k]))
-        travel = margin + DT * speed[i]
-        if travel >= solids.nearby.room[cell]:
-            flight = Flight(load(position, i, flat), _velocity(journeys, i, flat), NO_ACCELERATION, DT, cell, travel)
-            material = Material(margin, 0.0, 0.0, keys[species[i]])
-            there[0, k], there[1, k], there[2, k] = move_and_slide(flight, material, solids)[0]
-    for axis in range(len(step)):
-        for k in range(count):
-            step[axis, first + k] = there[axis, k] - position[axis, first + k] + 0.0  # as in `store`
-    for k in range(count):
-        store(position, first + k, flat, confine(load(there, k, flat), solids.box))
-
-
-@formula
-def _velocity(journeys: _Journeys, i: Numeric, flat: bool) -> Vec3:
-    return scale(load(journeys.direction, i, flat), np.float64(journeys.speed[i]))
+    position, step, direction, speed, species, margin, keys, solids = journeys
+    end = np.int64(rows[1])
+    for first in range(np.int64(rows[0]), end, LANES):
+        left = end - first
+        here = load_packet(position, first, left, flat)
+        pace = np.float64(packets.load_some(speed, first, LANES, left))
+        velocity = scale(load_packet(direction, first, left, flat), pace)
+        there = move_freely(here, velocity, NO_ACCELERATION, DT)[0]
+        store_packet(step, first, left, flat, subtract(there, here))
+        store_packet(position, first, left, flat, confine(there, solids.box))
+        cells = map_cell(here, solids.nearby.grid)
+        travel = margin + DT * pace
+        is_near = (travel >= packets.gather(solids.nearby.room, cells)) & (packets.lane_numbers(LANES) < left)
+        near = packets.as_bits(is_near)
+        while near:
+            k = packets.lowest_bit(near)
+            near &= near - 1
+            i = np.uint64(first + k)
+            flight = Flight(pick(here, k), pick(velocity, k), NO_ACCELERATION, DT, cells[k], travel[k])
+            arrival = move_and_slide(flight, Material(margin, 0.0, 0.0, keys[species[i]]), solids)[0]
+            store(step, i, flat, subtract(arrival, flight.point))
+            store(position, i, flat, confine(arrival, solids.box))

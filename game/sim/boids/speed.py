@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.sim.base import packets
 from game.sim.base.kernels import Bools1, Floats1, Floats2, Ints1, Numeric, formula, select
+from game.sim.base.packets import LANES
 from game.sim.base.units import DT, Scalars, Vectors
 from game.sim.base.vec3 import column, dot, larger, smaller
 from game.sim.base.vectors import length
@@ -118,13 +120,15 @@ def change_speeds_with_numpy(speeds: Speeds, steering: Vectors) -> None:
 def change_speeds(rows: Numeric, speeds: Speeds, steering: Floats2, traits: Floats2, flat: bool) -> None:
     """For kernels: the fast form of `change_speeds_with_numpy`, for a range of rows.
 
-    Each boid's species' settings are first copied into `traits`, so that the main loop vectorises.
+    Each boid's species' settings are first copied into `traits`, so that the main loop vectorises. It must have room
+    for whole packets.
     """
     table, pilot_rows, kinds, min_speed_factor, max_speed_factor, pace, speed, intended, stamina, winded = speeds
     first, count = rows[0], rows[1] - rows[0]
-    for k in range(count):
+    for k in range(0, np.int64(count), LANES):
+        kind = packets.load_some(kinds, np.int64(first) + k, LANES, np.int64(count) - k)
         for trait in range(TRAITS):
-            traits[trait, k] = table[trait, np.uint32(kinds[first + k])]
+            packets.store(traits[trait], k, packets.gather(table[trait], kind))
     for gap in range(len(pilot_rows) + 1):  # the stretches of rows between one pilot and the next
         start = max(pilot_rows[gap - 1] + 1 - np.int64(first), 0) if gap else 0
         end = max(pilot_rows[gap] - np.int64(first), 0) if gap < len(pilot_rows) else np.int64(count)

@@ -38,7 +38,7 @@ from game.sim.neighbours.fast_formulas import Sensor, SensorTable, sensor_of
 # With a larger distance, boids would turn back from narrow gaps that they could pass.
 CORNER = {2: 0.006, 3: 0.018}
 WAY_OUT = 2.0  # the length of a cornered boid's push
-WORTH_A_THREAD = {2: 8000, 3: 2000}  # boids, by dimensions: far more of them are near the ground than near a rock
+WORTH_A_THREAD = 6000  # boids that are near a surface. The others take very little time.
 
 
 class _Surroundings(NamedTuple):
@@ -57,7 +57,7 @@ def obstacle_push(state: State, sensors: SensorTable) -> Vectors:
     direction = boids.direction.T
     around = state.derived(_surroundings)
     if kernels.fast(_look_ahead):
-        parts = kernels.parts_for(len(boids), WORTH_A_THREAD[state.space.dimensions])
+        parts = kernels.parts_for(int(len(boids) * state.derived(_share_near_surfaces)), WORTH_A_THREAD)
         _look_ahead.split(parts, position, direction, boids.species, sensors, around, push.T)
     else:
         here = load_all(position)
@@ -78,6 +78,10 @@ def _surroundings(state: State) -> _Surroundings:
     corner = CORNER[state.space.dimensions] if boids_leave_corners(version) else 0.0
     keys = surfaces.keys(each.name for each in state.species)
     return _Surroundings(surfaces.solids(walls_are_sealed(version), (reach,)), keys, corner)
+
+
+def _share_near_surfaces(state: State) -> float:
+    return float(np.mean(state.derived(_surroundings).solids.nearby.room == 0))
 
 
 @formula

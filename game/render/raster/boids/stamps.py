@@ -16,7 +16,9 @@ from game.render.raster.boids.strips import Strips, parts_for_strips, prefetch_s
 from game.render.raster.level_of_detail import LONGEST_DOTTED_TRAIL
 from game.render.raster.pixels import ClipRect, band, canvas_of, tint_pixel, tinted
 from game.sim.base import packets
-from game.sim.base.kernels import Bytes3, Floats2, Floats3, Ints2, Numeric, Pixels1, formula, kernel
+from game.sim.base.kernels import Bytes1, Bytes3, Floats2, Floats3, Ints1, Ints2, Numeric, Pixels1, formula, kernel
+from game.sim.base.packets import LANES
+from game.sim.base.vec3 import larger, smaller
 
 TEXELS = 128  # samples along each side of a distance field
 EXTENT = 1.25  # radii that a distance field reaches from its middle
@@ -26,8 +28,11 @@ SHIFTS = 3  # positions within a pixel that stamps are made for, on each axis
 FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would only blur a crowd
 TAIL_DOTS = (85, 85), (140, 55)  # how far along the tail each dot lies, and its cover, both out of 256
 RUN = 8  # pixels of a row that are blended at once
+# The columns of the table of placements. The corner and the tail are each an x and a y in one number (see `_joined`).
+CORNER, STAMP, PAINT, TAIL, PLACEMENT = range(5)
 NO_TAILS = np.zeros((0, 0), np.float32)
 
+_FAR = np.float32(30_000)  # pixels: outside any picture, but within 16 bits
 _SHIFTS = np.float32(SHIFTS - 1e-3)  # a share of a pixel may have been rounded up to 1
 
 
@@ -39,9 +44,9 @@ def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...
     radius = 2 ** (round(SIZES * math.log2(bodies.radius)) / SIZES)
     stamps = _stamps(shapes, radius)
     strips = strips_of(bodies.spots, surface)
-    placements = np.empty((len(bodies.rows), 6 if tails.size else 4), np.int32)
+    placements = np.empty((len(bodies.rows), PLACEMENT), np.int32)
     _choose_stamps(bodies, tails, stamps.shape[1], strips, placements)
-    _stamp.split(parts_for_strips(strips), *canvas_of(surface), placements, strips, stamps)
+    _stamp.split(parts_for_strips(strips), *canvas_of(surface), placements, strips, stamps, tails.size > 0)
 
 
 @functools.cache
@@ -100,53 +105,83 @@ def _turn_of(cos: Numeric, sin: Numeric) -> Numeric:
     return np.int32(quarters * np.float32(TURNS / 4)) & (TURNS - 1)
 
 
+@formula
+def _joined(x: Numeric, y: Numeric) -> Numeric:
+    """Two whole numbers of 16 bits, which may be negative, as one of 32 bits."""
+    return np.int32(np.int32(y) << 16 | np.int32(x) & 0xFFFF)
+
+
+@formula
+def _apart(both: Numeric) -> tuple[int, int]:
+    return int(np.int16(both)), both >> 16
+
+
 @kernel
 def _choose_stamps(bodies: Bodies, tails: Floats2, side: int, strips: Strips, placements: Ints2) -> None:
-    """Fill in each boid's row of `placements`: its stamp's left, top and index, its paint, and any tail."""
+    """Fill in each boid's row of `placements`. Only the last loop jumps about in memory, so the others vectorise."""
     rows, spots, _, directions, species, paints = bodies
     poses = np.empty(len(species), np.int32)
-    half = np.float32((side - 1) / 2)
     for i in range(len(species)):
-        poses[i] = species[i] * TURNS + _turn_of(directions[0, i], directions[1, i])
+        poses[i] = (species[i] * TURNS + _turn_of(directions[0, i], directions[1, i])) * (SHIFTS * SHIFTS)
+    ends = np.zeros(len(species), np.int32)  # of the tails, in 256ths of a pixel
+    for i in range(tails.shape[1]):
+        ends[i] = _joined(tails[0, i] * np.float32(256), tails[1, i] * np.float32(256))
+    corners = np.empty(len(rows), np.int32)
+    shifts = np.empty(len(rows), np.uint8)
+    half = np.float32((side - 1) / 2)
     for k in range(len(rows)):
-        row = np.uint32(rows[k])
-        place = np.uint32(strips.places[k])
         x, y = spots[0, k] - half, spots[1, k] - half
         left, top = np.floor(x), np.floor(y)
-        across, down = np.int32((x - left) * _SHIFTS), np.int32((y - top) * _SHIFTS)
-        placements[place, 0], placements[place, 1] = np.int32(left), np.int32(top)
-        placements[place, 2], placements[place, 3] = (poses[row] * SHIFTS + down) * SHIFTS + across, paints[row]
-        for axis in range(len(tails)):
-            placements[place, 4 + axis] = np.int32(tails[axis, row] * np.float32(256))
+        corners[k] = _joined(smaller(larger(left, -_FAR), _FAR), smaller(larger(top, -_FAR), _FAR))
+        shifts[k] = np.int32((y - top) * _SHIFTS) * SHIFTS + np.int32((x - left) * _SHIFTS)
+    table = placements.reshape(-1)
+    for k in range(len(rows)):
+        row = np.uint32(rows[k])
+        at = np.uint64(strips.places[k]) * np.uint64(PLACEMENT)
+        packets.prefetch(table, at + np.uint64(2 * LANES))
+        placement = table[at:]
+        placement[CORNER], placement[STAMP] = corners[k], poses[row] + shifts[k]
+        placement[PAINT], placement[TAIL] = paints[row], ends[row]
+
+
+@formula
+def _draw_tail(pixels: Pixels1, clip: ClipRect, placement: Ints1, side: int) -> None:
+    left, top = _apart(placement[CORNER])
+    across, down = _apart(placement[TAIL])
+    for share, cover in TAIL_DOTS:
+        x, y = (across * share >> 8) + 128 * side, (down * share >> 8) + 128 * side
+        tint_pixel(pixels, clip, left + (x >> 8), top + (y >> 8), np.uint32(placement[PAINT]), cover)
+
+
+@formula
+def _draw_stamp(pixels: Pixels1, clip: ClipRect, placement: Ints1, covers: Bytes1, high: int, wide: int) -> None:
+    left, top = _apart(placement[CORNER])
+    paint = np.uint32(placement[PAINT])
+    first_row, end_row = max(clip.top - top, 0), min(clip.bottom - top, high)
+    end = min(clip.right - left, wide)
+    for column in range(max(clip.left - left, 0), end, RUN):
+        at = (top + first_row) * clip.pitch + left + column
+        texel = (placement[STAMP] * high + first_row) * wide + column
+        for _ in range(first_row, end_row):
+            below = packets.load_some(pixels, at, RUN, end - column)
+            cover = np.uint32(packets.load_some(covers, texel, RUN, end - column))
+            packets.store_some(pixels, at, tinted(below, paint, cover), end - column)
+            at += clip.pitch
+            texel += wide
 
 
 @kernel
 def _stamp(
-    part: int, parts: int, pixels: Pixels1, clip: ClipRect, placements: Ints2, strips: Strips, stamps: Bytes3
-) -> None:
+    part: int, parts: int, pixels: Pixels1, clip: ClipRect, placements: Ints2, strips: Strips, stamps: Bytes3,
+    with_tails: bool,
+) -> None:  # fmt: skip
     clip = band(clip, part, parts)
     _, high, wide = stamps.shape
     covers = stamps.reshape(-1)
     for strip in range(*strips_near(strips, clip, high + LONGEST_DOTTED_TRAIL)):
         first, end = prefetch_strip(strips, strip, pixels, clip)
         # The tails have a loop of their own, because a run of pixels is slow to load just after one has been stored.
-        for k in range(first, end if placements.shape[1] > 4 else first):
-            for share, opacity in TAIL_DOTS:
-                x, y = (placements[k, 4] * share >> 8) + 128 * high, (placements[k, 5] * share >> 8) + 128 * high
-                paint = np.uint32(placements[k, 3])
-                tint_pixel(pixels, clip, placements[k, 0] + (x >> 8), placements[k, 1] + (y >> 8), paint, opacity)
+        for k in range(first, end if with_tails else first):
+            _draw_tail(pixels, clip, placements[k], high)
         for k in range(first, end):
-            left = placements[k, 0]
-            top = placements[k, 1]
-            paint = np.uint32(placements[k, 3])
-            first_row, end_row = max(clip.top - top, 0), min(clip.bottom - top, high)
-            for column in range(max(clip.left - left, 0), min(clip.right - left, wide), RUN):
-                at = (top + first_row) * clip.pitch + left + column
-                texel = (placements[k, 2] * high + first_row) * wide + column
-                items = min(clip.right - left, wide) - column
-                for _ in range(first_row, end_row):
-                    below = packets.load_some(pixels, at, RUN, items)
-                    cover = np.uint32(packets.load_some(covers, texel, RUN, items))
-                    packets.store_some(pixels, at, tinted(below, paint, cover), items)
-                    at += clip.pitch
-                    texel += wide
+            _draw_stamp(pixels, clip, placements[k], covers, high, wide)
