@@ -11,7 +11,6 @@ import pygame
 from numpy.typing import NDArray
 
 from game.render.raster.level_of_detail import (
-    COARSE_PUFF_RADIUS,
     LONGEST_SPECK,
     NUMPY_BUDGET_SHARE,
     PARTICLE_OVERDRAW,
@@ -22,7 +21,7 @@ from game.render.raster.level_of_detail import (
 )
 from game.render.raster.particles import halo, specks
 from game.render.raster.particles.canvas import ParticleCanvas
-from game.render.raster.particles.splats import SplatPlan, splat
+from game.render.raster.particles.splats import splat
 from game.render.raster.particles.sprites import Numbers, draw_single_pixels, draw_sprites
 from game.render.raster.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles, styles_of
 from game.render.raster.particles.transform import (
@@ -44,7 +43,7 @@ from game.sim.entities import Emitter
 from game.sim.model.state import State
 
 SAMPLE = 400  # particles that are measured to judge the work of drawing them all
-LEAST_WORK = 15  # the kernel's cost for any particle, in pixels
+PARTICLES_PER_BAND = 100  # fewer are not worth a band of their own
 SPRITE_WORK = 500  # the cost of handing pygame one sprite, in pixels
 
 NO_DEPTH = np.zeros((0, 0), np.float32)
@@ -101,10 +100,8 @@ def _projected(particles: Floats2, transform: ScreenTransform, styles: Styles) -
 class _Sample(NamedTuple):
     """The particles in view, out of a small sample of all of them. It is used to estimate the work of drawing."""
 
-    y: Numbers
     radius: Numbers
     length: Numbers
-    soft: NDArray[np.bool_]
     weight: float  # how many particles each stands for, with their repeats
 
     @classmethod
@@ -113,11 +110,12 @@ class _Sample(NamedTuple):
         x, y, dx, dy, radius, near, _ = _projected(live[:, ::stride].copy(), transform, styles)
         length = np.maximum(np.abs(dx), np.abs(dy))
         across = first_repeat(x, clip.left, clip.right, radius + length, transform.across)[1]
-        y, down = first_repeat(y, clip.top, clip.bottom, radius + length, transform.down)
-        repeats = np.maximum(np.multiply(clip.size, (transform.across.inverse, transform.down.inverse)), 1).prod()
-        soft = styles.forms[SHAPE, live[STYLE, ::stride].astype(np.intp)] == PUFF
+        down = first_repeat(y, clip.top, clip.bottom, radius + length, transform.down)[1]
+        repeats = max(clip.width * float(transform.across.inverse), 1) * max(
+            clip.height * float(transform.down.inverse), 1
+        )
         seen = (near < MOST_INVERSE_DEPTH) & across & down
-        return cls(y[seen], radius[seen], length[seen], soft[seen], stride * float(repeats))
+        return cls(radius[seen], length[seen], stride * repeats)
 
 
 def _speck_length(sample: _Sample) -> int:
@@ -126,23 +124,6 @@ def _speck_length(sample: _Sample) -> int:
     if (crowd := len(lengths) * sample.weight) <= SPECK_CROWD:
         return 0
     return max(1, min(math.ceil(lengths.mean()), LONGEST_SPECK, int(SPECK_PIXELS / crowd)))
-
-
-def _plan(surface: pygame.Surface, sample: _Sample, transform: ScreenTransform, parts: int) -> SplatPlan:
-    """Cap the work on one particle, and cut the picture into bands of rows that are about equal in work."""
-    clip = surface.get_clip()
-    budget = _budget(surface)
-    work = work_of(sample.radius, sample.length)
-    work_cap = work_cap_for(work, budget / sample.weight)
-    rows = np.clip(sample.y - clip.top, 0, clip.height).astype(np.intp)
-    coarseness = np.where(sample.soft & (sample.radius >= COARSE_PUFF_RADIUS), PUFF_CELL**2, 1)
-    so_far = np.bincount(rows, np.minimum(work, work_cap) / coarseness + LEAST_WORK, 1).cumsum()
-    shares = np.arange(1, parts) / parts
-    cuts = np.searchsorted(so_far, so_far[-1] * shares)
-    if 0 < 1.5 * transform.down.period < clip.height:  # the sample describes only the first repeat
-        cuts = (clip.height * shares).astype(np.intp)
-    cuts = np.clip((clip.top + cuts) // PUFF_CELL * PUFF_CELL, clip.top, clip.bottom)  # bands share no coarse cell
-    return SplatPlan(np.float32(work_cap), np.array([clip.top, *cuts, clip.bottom], np.int32))
 
 
 def _paint_with_kernel(
@@ -156,22 +137,23 @@ def _paint_with_kernel(
 ) -> None:
     """Draw with numba, from back to front: specks, whole particles, large puffs and the halo."""
     clip = surface.get_clip()
-    # More bands share the work more evenly, but each band has to read every particle.
-    bands = 2 * kernels.threads()
+    sorters = 2 * kernels.threads()  # parts of a crowd. They light the same places, so each needs its own grids.
     glows = glow and any(source.emitter.glow for source in state.sources)
-    light = halo.light_buffers(surface, bands) if glows else NO_LIGHT
-    target = ParticleCanvas(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface))
     sample = _Sample.of(particles.live, clip, transform, styles)
-    if length := _speck_length(sample):
-        large = specks.draw_specks(target, particles, transform, styles, length, bands)
+    length = _speck_length(sample)
+    light = halo.light_buffers(surface, sorters if length else 1) if glows else NO_LIGHT
+    target = ParticleCanvas(*canvas_of(surface), inverse_depth, light, halo.cell_for(surface))
+    if length:
+        large = specks.draw_specks(target, particles, transform, styles, length, sorters)
         particles = Particles(particles.pool.take(large, axis=1))
     if len(particles):
         sample = _Sample.of(particles.live, clip, transform, styles) if length else sample
-        parts = bands if len(particles) > 200 else 1
+        work_cap = np.float32(work_cap_for(work_of(sample.radius, sample.length), _budget(surface) / sample.weight))
         has_puffs = bool((styles.forms[SHAPE] == PUFF).any())
         puffs = np.zeros(coarse_shape(surface, PUFF_CELL) if has_puffs else (0, 0), np.uint32)
-        plan = _plan(surface, sample, transform, parts)
-        splat.split(parts, target, puffs, particles.pool, len(particles), transform, styles, plan)
+        # More bands share the work more evenly, but each band has to read every particle.
+        bands = kernels.parts_for(len(particles), PARTICLES_PER_BAND, 2 if len(particles) > SPECK_CROWD else 3)
+        splat.split(bands, target, puffs, particles.pool, len(particles), transform, styles, work_cap)
         if has_puffs:
             enlarge_onto(surface, puffs, PUFF_CELL)
     if glows:

@@ -12,7 +12,14 @@ import pygame
 
 from game.render.appearance import OUTLINES
 from game.render.raster.boids.bodies import Bodies
-from game.render.raster.boids.strips import Strips, parts_for_strips, prefetch_strip, strips_near, strips_of
+from game.render.raster.boids.strips import (
+    Strips,
+    parts_for_strips,
+    places_in,
+    prefetch_next_strip,
+    strips_near,
+    strips_of,
+)
 from game.render.raster.level_of_detail import LONGEST_DOTTED_TRAIL
 from game.render.raster.pixels import ClipRect, band, canvas_of, tint_pixel, tinted
 from game.sim.base import packets
@@ -27,6 +34,7 @@ TURNS = 32  # headings that stamps are made for
 SHIFTS = 3  # positions within a pixel that stamps are made for, on each axis
 FAINT = 28  # of 255; a stamp leaves out pixels that it covers less, which would only blur a crowd
 TAIL_DOTS = (85, 85), (140, 55)  # how far along the tail each dot lies, and its cover, both out of 256
+TAILS_AHEAD = np.uint64(6)  # boids. A run of pixels is slow to load just after one of them has been stored.
 RUN = 8  # pixels of a row that are blended at once
 # The columns of the table of placements. The corner and the tail are each an x and a y in one number (see `_joined`).
 CORNER, STAMP, PAINT, TAIL, PLACEMENT = range(5)
@@ -179,9 +187,11 @@ def _stamp(
     _, high, wide = stamps.shape
     covers = stamps.reshape(-1)
     for strip in range(*strips_near(strips, clip, high + LONGEST_DOTTED_TRAIL)):
-        first, end = prefetch_strip(strips, strip, pixels, clip)
-        # The tails have a loop of their own, because a run of pixels is slow to load just after one has been stored.
-        for k in range(first, end if with_tails else first):
-            _draw_tail(pixels, clip, placements[k], high)
-        for k in range(first, end):
-            _draw_stamp(pixels, clip, placements[k], covers, high, wide)
+        first, end = places_in(strips, strip)
+        for k in range(first, end + TAILS_AHEAD):
+            if k < end:
+                prefetch_next_strip(strips, strip, k, pixels, clip)
+                if with_tails:
+                    _draw_tail(pixels, clip, placements[k], high)
+            if k >= first + TAILS_AHEAD:
+                _draw_stamp(pixels, clip, placements[k - TAILS_AHEAD], covers, high, wide)

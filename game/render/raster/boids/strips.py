@@ -10,11 +10,12 @@ import numpy as np
 import pygame
 
 from game.render.raster.level_of_detail import SORTED_CROWD
-from game.render.raster.pixels import CACHE_LINE, OPAQUE, ClipRect
-from game.sim.base import kernels
+from game.render.raster.pixels import CACHE_LINE, ClipRect
+from game.sim.base import kernels, packets
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels1, formula, kernel
 
 STRIP_HEIGHT = 32  # rows
+LINES_PER_BOID = 3  # of the cache, which are fetched ahead while one boid is drawn
 
 
 class Strips(NamedTuple):
@@ -63,16 +64,18 @@ def strips_near(strips: Strips, clip: ClipRect, reach: float) -> tuple[Numeric, 
 
 
 @formula
-def prefetch_strip(strips: Strips, strip: Numeric, pixels: Pixels1, clip: ClipRect) -> tuple[Numeric, Numeric]:
-    """Return the range of a strip's places. If the strip is crowded, first bring its pixels into the cache.
+def places_in(strips: Strips, strip: Numeric) -> tuple[Numeric, Numeric]:
+    return np.uint64(strips.starts[strip]), np.uint64(strips.starts[strip + 1])
 
-    Reading the rows in order is the quickest way to do that. The rows that are read lie half a strip further down,
-    since the upper ones have been fetched for the strip before.
+
+@formula
+def prefetch_next_strip(strips: Strips, strip: Numeric, place: Numeric, pixels: Pixels1, clip: ClipRect) -> None:
+    """Called for each boid of a crowded strip, this brings the rows that come next into the cache, a little at a time.
+
+    A processor drops such requests if they come too fast.
     """
-    first, end = np.uint64(strips.starts[strip]), np.uint64(strips.starts[strip + 1])
-    if len(strips.starts) > 2 and end - first > (clip.right - clip.left) // 4:
-        top = strip * STRIP_HEIGHT + STRIP_HEIGHT // 2
-        for row in range(max(top, clip.top), min(top + STRIP_HEIGHT, clip.bottom)):
-            for at in range(row * clip.pitch + clip.left, row * clip.pitch + clip.right, CACHE_LINE):
-                pixels[np.uint64(at)] |= OPAQUE  # a read alone would be left out by the compiler
-    return first, end
+    first = (strip * STRIP_HEIGHT + STRIP_HEIGHT + STRIP_HEIGHT // 4) * clip.pitch
+    fetched = np.int64(place - np.uint64(strips.starts[strip])) * (LINES_PER_BOID * CACHE_LINE)
+    if fetched < STRIP_HEIGHT * clip.pitch:
+        for line in range(LINES_PER_BOID):
+            packets.prefetch(pixels, first + fetched + line * CACHE_LINE)

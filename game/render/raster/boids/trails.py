@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.render.raster.boids.bodies import Bodies, near_band
-from game.render.raster.boids.strips import Strips, prefetch_strip, strips_near
+from game.render.raster.boids.strips import Strips, places_in, prefetch_next_strip, strips_near
 from game.render.raster.pixels import ClipRect, band, tint_pixel
 from game.render.raster.tiles import prefetch_line, smooth_line
 from game.sim.base.kernels import Doubles2, Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, formula, kernel
@@ -81,7 +81,8 @@ def draw_crowd_curves(
     """
     clip = band(clip, part, parts)
     for strip in range(*strips_near(strips, clip, reach)):
-        for k in range(*prefetch_strip(strips, strip, pixels, clip)):
+        for k in range(*places_in(strips, strip)):
+            prefetch_next_strip(strips, strip, k, pixels, clip)
             x = segments[k, 0]
             y = segments[k, 1]
             colour = np.uint32(np.int32(segments[k, 6]))

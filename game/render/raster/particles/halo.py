@@ -20,7 +20,7 @@ def cell_for(surface: pygame.Surface) -> int:
 
 
 def light_buffers(surface: pygame.Surface, parts: int) -> Floats3:
-    """Empty grids, (3 × parts, rows, columns): a red, a green and a blue one for each thread to add light to."""
+    """Empty grids, (3 × parts, rows, columns): a red, a green and a blue one for each part of a kernel to add light to."""
     return np.zeros((3 * parts, *coarse_shape(surface, cell_for(surface))), np.float32)
 
 
@@ -70,7 +70,7 @@ def _smooth(source: Floats2, target: Floats2, gap: int) -> None:
 
 @kernel
 def _blur(light: Floats3, halo: Pixels2, cell: int) -> None:
-    """Add up the threads' light, blur it, and pack it into `halo`. Bright peaks are dimmed without changing hue."""
+    """Add up the parts' light, blur it, and pack it into `halo`. Bright peaks are dimmed without changing hue."""
     rows, columns = halo.shape
     for plane in range(3, len(light)):
         for row in range(rows):

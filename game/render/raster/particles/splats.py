@@ -4,7 +4,6 @@ Each thread takes a band of rows, so the picture is the same on any number of th
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,20 +19,13 @@ from game.render.raster.particles.transform import (
     project,
     work_of,
 )
-from game.render.raster.pixels import ClipRect
+from game.render.raster.pixels import ClipRect, band
 from game.render.raster.tiles import smooth_line
 from game.sim.base import packets
-from game.sim.base.kernels import Floats2, Ints1, Numeric, Pixels2, formula, kernel
+from game.sim.base.kernels import Floats2, Numeric, Pixels2, formula, kernel
 from game.sim.base.packets import LANES
 from game.sim.base.particle_pool import STYLE, packet_of
 from game.sim.base.vec3 import larger
-
-
-class SplatPlan(NamedTuple):
-    """How this frame's work is limited and shared out."""
-
-    work_cap: np.float32  # a particle that is more work is drawn with probability work_cap / work
-    cuts: Ints1  # the rows between the threads' bands
 
 
 @formula
@@ -65,21 +57,31 @@ def _draw(
         y += periods[1]
 
 
+@formula
+def _cut(target: ParticleCanvas, part: int, parts: int) -> int:
+    """The first row of a band. Bands share no cell of the halo's light, and so none of the puffs' smaller cells."""
+    clip = target.clip
+    row = band(clip, part, parts).top
+    return row if part in (0, parts) else max(row // target.light_cell * target.light_cell, clip.top)
+
+
 @kernel
 def splat(
     part: int, parts: int, target: ParticleCanvas, coarse: Pixels2, pool: Floats2, count: int,
-    transform: ScreenTransform, styles: Styles, plan: SplatPlan,
+    transform: ScreenTransform, styles: Styles, work_cap: np.float32,
 ) -> None:  # fmt: skip
-    """Draw one band of the first `count` particles. Large puffs go into `coarse`, and hot particles light the halo."""
-    cuts: Numeric = plan.cuts.astype(np.int64)  # numba needs both clips to have the same type
+    """Draw one band of the first `count` particles. Large puffs go into `coarse`, and hot particles light the halo.
+
+    A particle that is more work than `work_cap` is drawn with the probability `work_cap` / work.
+    """
     paints, forms = styles
     rows, columns = coarse.shape
-    top = cuts[part]
-    bottom = cuts[part + 1]
+    top = _cut(target, part, parts)
+    bottom = _cut(target, part + 1, parts)
     clip = ClipRect(target.clip.pitch, target.clip.left, top, target.clip.right, bottom)
     first_row, end_row = top // PUFF_CELL if part else 0, bottom // PUFF_CELL if part < parts - 1 else rows
     puffs = coarse.reshape(-1), ClipRect(columns, 0, first_row, columns, end_row)
-    halo = (target.light[3 * part :], target.light_cell)
+    halo = target.light, target.light_cell
     periods = transform.across.period or np.float32(math.inf), transform.down.period or np.float32(math.inf)
     for first in range(0, count, LANES):
         particles = packet_of(pool, first, count - first, False)
@@ -89,7 +91,7 @@ def splat(
         length = larger(np.abs(dx), np.abs(dy))
         x, across = first_repeat(x, clip.left, clip.right, radius + length + 2, transform.across)
         y, down = first_repeat(y, top, bottom, radius + length + 2, transform.down)
-        is_affordable = work_of(radius, length) * lifelong_random(particles) <= plan.work_cap
+        is_affordable = work_of(radius, length) * lifelong_random(particles) <= work_cap
         exists = packets.lane_numbers(LANES) < count - first
         shown = packets.as_bits(exists & across & down & is_affordable & are_in_sight(target, x, y, inverse_depth))
         while shown:

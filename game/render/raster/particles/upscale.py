@@ -20,7 +20,7 @@ def coarse_shape(surface: pygame.Surface, cell: int) -> tuple[int, int]:
 
 def enlarge_onto(surface: pygame.Surface, coarse: Pixels2, cell: int) -> None:
     """Enlarge a coarse picture `cell` times, and lay it over a surface. `cell` is a power of two, from 2 to `LANES`."""
-    _enlarge.split(4 * kernels.threads(), *canvas_of(surface), coarse, cell)  # some bands have far more to do
+    _enlarge.split(3 * kernels.threads(), *canvas_of(surface), coarse, cell)  # some bands have far more to do
 
 
 @formula
