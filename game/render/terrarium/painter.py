@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from game.render.raster.pixels import OPAQUE, pixel_array
 from game.render.raster.triangles.fill import BAND_CELLS, Buffers, fill
 from game.render.raster.triangles.inputs import NEAR, SKY, SOLID, TRANSLUCENT, Haze, Matrix, Triangles
-from game.render.raster.triangles.setup import BOX, TERMS, BandLists, TriangleTables, hazed, set_up, sort_into_bands
+from game.render.raster.triangles.setup import BOX, TERMS, TriangleTables, hazed, set_up
 from game.render.terrarium.projection import Points3D, Projection
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Pixels1
@@ -25,7 +25,7 @@ DEPTH_MAP_STEPS = 2**16  # to a unit of inverse depth, when that map is drawn as
 
 def can_use_kernels() -> bool:
     """Whether the kernels that paint triangles are ready. Without them, a scene should be made of fewer triangles."""
-    return kernels.fast(set_up, sort_into_bands, fill)
+    return kernels.fast(set_up, fill)
 
 
 class TrianglePainter:
@@ -59,9 +59,7 @@ class TrianglePainter:
         set_up.split(1 + count // 8000, triangles, Matrix.of(projection.matrix), width, height, haze, tables)
         buffers = Buffers(*pixel_array(surface), self._depths.ravel(), width)
         rows = BAND_CELLS // (width + LANES)
-        starts = np.zeros(math.ceil(height / rows) + 1, np.int32)
-        bins = BandLists(rows, starts, sort_into_bands(tables.rows, rows, starts))
-        fill.split(len(starts) - 1, tables, bins, backdrop, buffers)
+        fill.split(math.ceil(height / rows), tables, rows, backdrop, buffers)
         return self._depths if with_depths else None
 
 

@@ -194,6 +194,7 @@ def _paint_bins(part: int, parts: int, pixels: Pixels1, bins: PixelBins) -> int:
                 size = min(2 * PAGE, end - 2 * PAGE * page) if bins.owners[source, page] == owner else 0
                 entries = bins.entries[source, 2 * PAGE * page :]
                 for k in range(size // 2):
+                    packets.prefetch(entries, 2 * k + 8 * CACHE_LINE)
                     _paint_pixel(pixels, entries[2 * k], packets.load(entries, 2 * k + 1, 1))
     return total
 

@@ -28,11 +28,10 @@ from game.render.raster.triangles.setup import (
     TIP_COLOUR,
     TOP,
     TRIANGLE_KIND,
-    BandLists,
     TriangleTables,
 )
 from game.sim.base import packets
-from game.sim.base.kernels import Floats1, Numeric, Pixels1, formula, kernel, select
+from game.sim.base.kernels import Floats1, Ints1, Numeric, Pixels1, anywhere, formula, kernel, select
 from game.sim.base.packets import LANES, Packet, multiply_add
 from game.sim.base.vec3 import larger, smaller
 
@@ -188,19 +187,35 @@ def _fill_triangle(tables: TriangleTables, i: int, band: Band, detail: int) -> N
                 _blend(band, origin + column, x, box[1], slopes, levels, shading, detail)
 
 
+@formula
+def _list_crossing(tables: TriangleTables, band: Band, members: Ints1) -> int:
+    """List the triangles that cross a band, in order, and return how many there are."""
+    count = 0
+    for first in range(0, len(tables.terms), LANES):
+        left = len(tables.terms) - first
+        tops = packets.load_some(tables.rows[0], first, LANES, left)
+        bottoms = packets.load_some(tables.rows[1], first, LANES, left)
+        crosses = (tops < band.bottom) & (bottoms > band.top)
+        if anywhere(crosses):
+            packets.store(members, count, packets.compress(packets.lane_numbers(LANES) + first, crosses))
+            count += packets.count(crosses)
+    return count
+
+
 @kernel
-def fill(part: int, parts: int, tables: TriangleTables, bins: BandLists, backdrop: Pixels1, buffers: Buffers) -> None:
-    """Draw one band of the picture: the `backdrop` colour of each row, and then every triangle that crosses it."""
+def fill(part: int, parts: int, tables: TriangleTables, rows: int, backdrop: Pixels1, buffers: Buffers) -> None:
+    """Draw one band of `rows`: the `backdrop` colour of each row, and then every triangle that crosses the band."""
     terms, boxes, _ = tables
     pixels, pitch, depths, width = buffers
-    top, bottom = part * bins.rows, min((part + 1) * bins.rows, len(backdrop))
+    top, bottom = part * rows, min((part + 1) * rows, len(backdrop))
     band = Band(np.empty(BAND_CELLS, np.uint32), np.zeros(BAND_CELLS, np.float32), width + LANES, top, bottom)
     for row in range(top, bottom):
         at = (row - top) * band.pitch
         band.colours[at : at + band.pitch] = backdrop[row]
-    members = bins.members[bins.starts[part] : bins.starts[part + 1]]
-    for k in range(len(members)):
-        ahead = np.uint32(members[min(k + FETCH_AHEAD, len(members) - 1)])
+    members = np.empty(len(terms) + LANES, np.int32)
+    count = _list_crossing(tables, band, members)
+    for k in range(count):
+        ahead = np.uint32(members[min(k + FETCH_AHEAD, count - 1)])
         packets.prefetch(terms[ahead], 0)
         packets.prefetch(terms[ahead], TERMS - 1)
         packets.prefetch(boxes[ahead], 0)

@@ -1,4 +1,4 @@
-"""Triangle setup: works out where each triangle lies on the screen, and which bands of rows it crosses.
+"""Triangle setup: works out where each triangle lies on the screen, and its colours.
 
 With `fill`, this is the fast form of `_paint_in_order` in `game.render.terrarium.painter`.
 
@@ -14,7 +14,7 @@ from game.render.raster.level_of_detail import FLAT_COLOUR_DIFFERENCE, FLAT_TRIA
 from game.render.raster.pixels import mixed
 from game.render.raster.triangles.inputs import NEAR, SKY, SOLID, Haze, Matrix, Triangles, seen_through
 from game.sim.base import packets
-from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Ints2, Numeric, formula, kernel, select
+from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints2, Numeric, formula, kernel, select
 from game.sim.base.packets import LANES, Packet
 from game.sim.base.vec3 import Vec3, add, cross, dot, larger, scale, smaller
 
@@ -30,14 +30,6 @@ class TriangleTables(NamedTuple):
     terms: Floats2
     boxes: Ints2
     rows: Ints2  # (2, n): the tops and bottoms again, or zeros for triangles that do not show
-
-
-class BandLists(NamedTuple):
-    """The triangles that cross band k are `members[starts[k]:starts[k + 1]]`."""
-
-    rows: int  # in a band
-    starts: Ints1
-    members: Ints1
 
 
 @formula
@@ -168,24 +160,3 @@ def set_up(
             packets.store(boxes[first + k], 0, packets.load(ints, k * LANES, BOX))
 
 
-@kernel
-def sort_into_bands(rows: Ints2, band_rows: int, starts: Ints1) -> Ints1:
-    """List the triangles that cross each band, in order. `starts` goes in as zeros, and comes out as in `BandLists`."""
-    per_row = 1 / band_rows
-    for i in range(rows.shape[1]):
-        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
-            starts[band + np.uint64(1)] += 1
-    for after in range(1, len(starts)):
-        starts[after] += starts[after - 1]
-    members = np.empty(starts[-1], np.int32)
-    free = starts.copy()
-    for i in range(rows.shape[1]):
-        for band in range(*_bands_crossed(rows[0, i], rows[1, i], per_row)):
-            members[np.uint64(free[band])] = i
-            free[band] += 1
-    return members
-
-
-@formula
-def _bands_crossed(top: int, bottom: int, per_row: float) -> tuple[Numeric, Numeric]:
-    return np.uint64(int((top + 0.5) * per_row)), np.uint64(int((bottom - 0.5) * per_row + 1))
