@@ -61,6 +61,56 @@ def test_the_end_of_an_array_is_loaded_and_stored_without_touching_what_lies_bey
     assert fast.tolist() == plain.tolist() and np.count_nonzero(fast) == min(count + 1, 16)
 
 
+def rearranging(ints: Ints1, table: Floats1, results: Ints1) -> None:
+    first = packets.load(ints, 0, 16)
+    second = packets.load(ints, 16, 16)
+    packets.prefetch(ints, 10**6)
+    packets.store(results, 0, packets.compress(first, second > 0))
+    packets.store(results, 16, packets.totals((first, second, first * second)))
+    packets.store(results, 32, np.int32(packets.gather(table, np.int32(np.float32(first & 255) / 256 * len(table)))))
+    packets.store(results, 48, packets.add_bytes(first * 99991, second * -77773))
+    packets.store(results, 64, np.int32(np.uint8(first)))
+    results[80] = packets.count(second > 0)
+    packets.transpose(ints)
+
+
+@pytest.mark.parametrize("table_size", [1, 5, 16, 17, 300])
+def test_lanes_are_rearranged_as_numpy_rearranges_them(table_size):
+    kernel = compiler.compiled(rearranging)
+    chance = np.random.default_rng(table_size)
+    for _ in range(20):
+        ints = chance.integers(-999, 999, 256, np.int32)
+        table = chance.integers(0, 999, table_size).astype(np.float32)
+        plain, fast = (ints.copy(), np.zeros(81, np.int32)), (ints.copy(), np.zeros(81, np.int32))
+        rearranging(plain[0], table, plain[1])
+        kernel(fast[0], table, fast[1])
+        assert fast[1].tolist() == plain[1].tolist()
+        assert fast[0].tolist() == ints.reshape(16, 16).T.ravel().tolist()
+
+
+def copy_tile(source: Pixels1, target: Pixels1, columns: int, rows: int) -> None:
+    packets.store_tile(target, 3, 9, columns, rows, packets.load_tile(source, 1, 7, columns, rows) + 1)
+
+
+@pytest.mark.parametrize("columns", [1, 3, 4, 6])
+@pytest.mark.parametrize("rows", [1, 3, 4, 6])
+def test_a_tile_at_an_edge_touches_only_the_columns_and_rows_that_are_left(columns, rows):
+    source = np.arange(49, dtype=np.uint32)
+    expected = np.zeros((7, 9), np.uint32)
+    high, wide = min(rows, 4), min(columns, 4)
+    expected[:high, 3 : 3 + wide] = source.reshape(7, 7)[:high, 1 : 1 + wide] + 1
+    for copy in (copy_tile, compiler.compiled(copy_tile)):
+        target = np.zeros(63, np.uint32)
+        copy(source, target, columns, rows)
+        assert target.tolist() == expected.ravel().tolist()
+
+
+def test_aligned_rows_start_on_cache_lines():
+    for rows in range(1, 20):
+        array = packets.aligned_rows(rows, np.int32)
+        assert array.shape == (rows, 16) and array.ctypes.data % 64 == 0
+
+
 def mixed_types(floats: Floats1, ints: Ints1) -> None:
     packets.store(floats, 0, packets.load(floats, 0, 8) * packets.load(ints, 0, 8))
 

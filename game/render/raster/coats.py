@@ -207,7 +207,7 @@ def paint_coats(
     size = 3 * len(coats.kinds) * padded
     memory = np.zeros(size + LANES, np.float32)
     # For each coat, row r of its cells is kept in slot r % 3.
-    wide = memory[packets.aligned_start(memory) :][:size].reshape((-1, 3, padded))
+    wide = memory[packets.aligned_start(memory.ctypes.data) :][:size].reshape((-1, 3, padded))
     blades = np.zeros(padded, np.float32)
     has_grass = (coats.kinds == GRASS).any()
     held = np.full(3, -1)

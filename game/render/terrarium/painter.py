@@ -15,7 +15,7 @@ from game.render.raster.triangles.setup import BOX, TERMS, TriangleTables, hazed
 from game.render.terrarium.projection import Points3D, Projection
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats2, Pixels1
-from game.sim.base.packets import LANES
+from game.sim.base.packets import LANES, aligned_rows
 from game.sim.base.vec3 import cross, dot
 
 GUARD_BAND = 200  # pixels beyond the view at which pygame's polygons are cut, because it visits all their rows
@@ -51,7 +51,7 @@ class TrianglePainter:
         width, height = projection.size
         count = len(triangles.kinds)
         if count > len(self._terms):
-            self._terms = np.empty((2 * count, TERMS), np.float32)
+            self._terms = aligned_rows(2 * count, np.float32)
             self._boxes = np.empty((2 * count, BOX), np.int32)
         if self._depths.shape != (shape := (height * with_depths, width)):
             self._depths = np.empty(shape, np.float32)

@@ -51,12 +51,9 @@ def shadows(poses: Poses, space: Space) -> Triangles:
     forward, sideways = (axis[:2].take(rows, axis=1) * length for axis in (poses.ahead, poses.right))
     a, b, c = _slope_under(x, y, space)
     corners = np.empty((3, 3, len(rows)), np.float32)
-    for k, (ahead, right, _) in enumerate(WING_CORNERS):
-        spread = forward * ahead + sideways * right
-        corners[0, k], corners[1, k] = (
-            np.clip(x + spread[0], 0, space.size[0]),
-            np.clip(y + spread[1], 0, space.size[1]),
-        )
+    ahead, right = np.array(WING_CORNERS, np.float32).T[:2, :, None]  # each is (3 corners, 1)
+    for axis, middle in enumerate((x, y)):
+        (middle + (forward[axis] * ahead + sideways[axis] * right)).clip(0, space.size[axis], out=corners[axis])
     corners[2] = a + 0.008 * min(space.size) + b * corners[0] + c * corners[1]  # lifted clear of the triangles
     return Triangles(corners, np.array([colour, colour]), np.full(len(rows), TRANSLUCENT, np.uint8))
 

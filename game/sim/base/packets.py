@@ -126,6 +126,13 @@ def lowest_bit(bits: Numeric) -> int:
 
 
 @formula
-def aligned_start(memory: NDArray[Any]) -> Numeric:
-    """The first of these 32-bit items that starts a cache line. A packet that lies across two lines is slow to load."""
-    return -np.int64(memory.ctypes.data) // memory.itemsize % LANES
+def aligned_start(address: Numeric) -> Numeric:
+    """How many 32-bit items after an address the next cache line starts. A packet across two lines is slow to load."""
+    return -np.int64(address) // 4 % LANES
+
+
+def aligned_rows(rows: int, dtype: type[np.float32 | np.int32]) -> NDArray[Any]:
+    """For use outside kernels: an empty (rows, `LANES`) array, of which each row is one cache line."""
+    memory = np.empty((rows + 1) * LANES, dtype)
+    start = aligned_start(memory.__array_interface__["data"][0])
+    return memory[start : start + rows * LANES].reshape(rows, LANES)

@@ -13,7 +13,7 @@ import numpy as np
 
 from game.sim.base import kernels
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, kernel
-from game.sim.base.packets import LANES, aligned_start
+from game.sim.base.packets import aligned_rows
 from game.sim.base.units import Indices, Scalars, Vectors
 from game.sim.neighbours.fast_formulas import FIXED_ONE, IN_VIEW
 from game.sim.neighbours.fast_sums_kernel import Totals, sum_in_2d, sum_in_3d, unpack
@@ -59,10 +59,9 @@ class NeighbourPass:
     def __init__(self, job: SensingJob) -> None:
         self.job = job
         dimensions, count = job.boids.position.shape
-        memory = np.empty((count + 1) * LANES, np.int32)
         self._totals = Totals(
             taken=np.zeros(1 + count // BOIDS_PER_CHUNK, np.bool_),
-            by_slot=memory[aligned_start(memory) :],
+            by_slot=aligned_rows(count, np.int32).ravel(),
             toucher=np.full(count, -1, np.int32),
             counts=np.empty((2, count), np.int32),
             vectors=np.empty((5 * dimensions, count), np.float32),

@@ -38,7 +38,7 @@ from game.sim.neighbours.fast_formulas import Sensor, SensorTable, sensor_of
 # With a larger distance, boids would turn back from narrow gaps that they could pass.
 CORNER = {2: 0.006, 3: 0.018}
 WAY_OUT = 2.0  # the length of a cornered boid's push
-WORTH_A_THREAD = 6000  # boids that are near a surface. The others take very little time.
+WORTH_A_THREAD = 8000  # boids that are near a surface. The others take very little time.
 
 
 class _Surroundings(NamedTuple):

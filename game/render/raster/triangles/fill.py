@@ -23,7 +23,6 @@ from game.render.raster.triangles.setup import (
     NEAR_LIMIT,
     OPACITIES,
     RIGHT,
-    TERMS,
     TIP,
     TIP_COLOUR,
     TOP,
@@ -217,7 +216,6 @@ def fill(part: int, parts: int, tables: TriangleTables, rows: int, backdrop: Pix
     for k in range(count):
         ahead = np.uint32(members[min(k + FETCH_AHEAD, count - 1)])
         packets.prefetch(terms[ahead], 0)
-        packets.prefetch(terms[ahead], TERMS - 1)
         packets.prefetch(boxes[ahead], 0)
         i = np.uint32(members[k])
         fades = boxes[i, OPACITIES] >> 8 != boxes[i, OPACITIES] & 255

@@ -158,5 +158,3 @@ def set_up(
         for k in range(min(left, LANES)):
             packets.store(terms[first + k], 0, packets.load(floats, k * LANES, TERMS))
             packets.store(boxes[first + k], 0, packets.load(ints, k * LANES, BOX))
-
-
