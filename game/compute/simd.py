@@ -102,6 +102,22 @@ def _spread(builder: Any, value: Any, lanes: int) -> Any:
     return builder.shuffle_vector(builder.insert_element(blank, value, INDEX(0)), blank, ir.VectorType(INDEX, lanes)(0))
 
 
+def _lanes_of(builder: Any, vector: Any) -> list[Any]:
+    return [builder.extract_element(vector, INDEX(lane)) for lane in range(vector.type.count)]
+
+
+def _vector_of(builder: Any, values: list[Any]) -> Any:
+    vector = ir.VectorType(values[0].type, len(values))(ir.Undefined)
+    for lane, value in enumerate(values):
+        vector = builder.insert_element(vector, value, INDEX(lane))
+    return vector
+
+
+def _permuted(builder: Any, vector: Any, order: Any) -> Any:
+    """`vector[order]`. LLVM knows this pattern, and makes one instruction of it if the processor has one."""
+    return _vector_of(builder, [builder.extract_element(vector, lane) for lane in _lanes_of(builder, order)])
+
+
 # Conversions
 
 
@@ -292,11 +308,6 @@ def _totals(context: Any, builder: Any, call: Any, several: Any) -> Any:
     return vectors[0]
 
 
-@_means(packets.compress, lambda packet, condition: signature(packet, packet, condition))
-def _compress(context: Any, builder: Any, call: Any, packet: Any, condition: Any) -> Any:
-    return _built_in(builder, "experimental.vector.compress", packet.type, packet, condition, packet.type(0))
-
-
 @_means(packets.count, lambda condition: signature(types.intp, condition))
 def _count(context: Any, builder: Any, call: Any, condition: Any) -> Any:
     return builder.ctpop(_as_bits(context, builder, call, condition))
@@ -411,20 +422,37 @@ def _gather(context: Any, builder: Any, call: Any, array: Any, indices: Any) -> 
     memory = context.make_array(call.args[0])(context, builder, array)
 
     def emit(items: Any = None) -> Any:
-        if items is None:
-            single = _Row(context, builder, call.args[0], array, 1)
-            addresses = [builder.zext(builder.extract_element(indices, INDEX(k)), WORD) for k in range(lanes)]
-            found = [builder.extract_element(single.load(each), INDEX(0)) for each in addresses]
-        else:
+        if items is not None:
             table = _Row(context, builder, call.args[0], array, lanes).load(WORD(0), items)
-            places = builder.and_(indices, indices.type(lanes - 1))
-            found = [builder.extract_element(table, builder.extract_element(places, INDEX(k))) for k in range(lanes)]
-        result = context.get_value_type(call.return_type)(ir.Undefined)
-        for lane, item in enumerate(found):
-            result = builder.insert_element(result, item, INDEX(lane))
-        return result
+            return _permuted(builder, table, builder.and_(indices, indices.type(lanes - 1)))
+        single = _Row(context, builder, call.args[0], array, 1)
+        found = [single.load(builder.zext(index, WORD)) for index in _lanes_of(builder, indices)]
+        return _vector_of(builder, [builder.extract_element(each, INDEX(0)) for each in found])
 
     return _whole_or_masked(builder, lanes + 1, [memory.nitems], emit)
+
+
+# For each way to choose among 8 lanes: the numbers of the chosen ones, and then of the others.
+CHOSEN_FIRST = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, stable=True).astype(np.uint8)
+
+
+@_means(packets.store_chosen, _type_store)
+def _store_chosen(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any, condition: Any) -> None:
+    """AVX-512 has an instruction for this. Elsewhere LLVM's substitute is slow, and can crash, so use a table."""
+    lanes = packet.type.count
+    if "+avx512vl" in context.codegen().magic_tuple()[2]:
+        chosen = _built_in(builder, "experimental.vector.compress", packet.type, packet, condition, packet.type(0))
+        _Row(context, builder, call.args[0], array, lanes).store(start, chosen)
+        return
+    table = context.insert_const_bytes(builder.module, CHOSEN_FIRST.tobytes(), "chosen_first")
+    order_type = ir.VectorType(ir.IntType(8), 8)
+    for first in range(0, lanes, 8):
+        some, chosen = (builder.shuffle_vector(each, each, _numbers_to(8, first)) for each in (packet, condition))
+        bits = _as_bits(context, builder, call, chosen)
+        address = builder.gep(builder.bitcast(table, order_type.as_pointer()), [bits])
+        order = builder.zext(builder.load(address, align=1, typ=order_type), ir.VectorType(INDEX, 8))
+        _Row(context, builder, call.args[0], array, 8).store(start, _permuted(builder, some, order))
+        start = builder.add(start, builder.ctpop(bits))
 
 
 def _rows_of_tile(builder: Any, start: Any, pitch: Any, columns: Any = None, rows: Any = None) -> list[tuple[Any, Any]]:

@@ -83,8 +83,9 @@ def _find_repeats(spots: Floats2, across: _Axis, down: _Axis) -> tuple[NDArray[n
             total += _is_within(xs[i] + run, across) & _is_within(ys[i] + rise, down)
         in_each[j, k] = total
     total = in_each.sum()
-    rows = np.empty(total, np.intp)
-    found = np.empty((2, total), np.float32)
+    rows = np.empty(total + LANES, np.intp)
+    found = np.empty(2 * total + LANES, np.float32)  # the xs, and then the ys
+    found_ys = np.empty(total + LANES, np.float32)
     place = 0
     for j, k in np.ndindex(in_each.shape):
         rise, run = np.float32(j) * down.period, np.float32(k) * across.period
@@ -93,9 +94,11 @@ def _find_repeats(spots: Floats2, across: _Axis, down: _Axis) -> tuple[NDArray[n
             y = packets.load_some(ys, i, LANES, count - i) + rise
             numbers = packets.lane_numbers(LANES) + i
             is_in_view = _is_within(x, across) & _is_within(y, down) & (numbers < count)
-            if anywhere(is_in_view):  # the next packet overwrites the lanes that are left over
-                packets.store_some(rows, place, np.int64(packets.compress(numbers, is_in_view)), total - place)
-                packets.store_some(found[0], place, packets.compress(x, is_in_view), total - place)
-                packets.store_some(found[1], place, packets.compress(y, is_in_view), total - place)
+            if anywhere(is_in_view):
+                packets.store_chosen(rows, place, np.int64(numbers), is_in_view)
+                packets.store_chosen(found, place, x, is_in_view)
+                packets.store_chosen(found_ys, place, y, is_in_view)
                 place += packets.count(is_in_view)
-    return rows, found
+    for i in range(total):
+        found[np.uint64(total + i)] = found_ys[i]
+    return rows[:total], found[: 2 * total].reshape(2, total)

@@ -1,5 +1,9 @@
 """Packets in a kernel give what the same code gives on numpy's arrays."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -65,7 +69,8 @@ def rearranging(ints: Ints1, table: Floats1, results: Ints1) -> None:
     first = packets.load(ints, 0, 16)
     second = packets.load(ints, 16, 16)
     packets.prefetch(ints, 10**6)
-    packets.store(results, 0, packets.compress(first, second > 0))
+    packets.store_chosen(results, 0, first, second > 0)
+    results[packets.count(second > 0) : 16] = 0
     packets.store(results, 16, packets.totals((first, second, first * second)))
     packets.store(results, 32, np.int32(packets.gather(table, np.int32(np.float32(first & 255) / 256 * len(table)))))
     packets.store(results, 48, packets.add_bytes(first * 99991, second * -77773))
@@ -137,3 +142,10 @@ def test_a_packet_that_is_out_of_bounds_is_caught_when_bounds_are_checked(monkey
     for start in (-1, 3):
         with pytest.raises(IndexError):
             kernel(np.arange(10, dtype=np.int32), start)
+
+
+@pytest.mark.slow
+def test_all_of_this_holds_on_a_processor_with_only_the_oldest_instructions():
+    command = [sys.executable, "-m", "pytest", "-q", "-n", "0", "-m", "not slow", __file__]
+    done = subprocess.run(command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout

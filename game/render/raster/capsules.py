@@ -89,7 +89,7 @@ def _fill(pixels: Pixels1, clip: ClipRect, stroke: Doubles1, paint: np.uint32) -
             cover = (cover * cover if sharpness < 1 else cover) - clamped(hole + 0.5 - distance)
             if is_arc:
                 cover *= _in_wedge(across, down, distance, wedge)
-            paint_tile(pixels, clip, column, row, paint, larger(cover, 0) * 256)
+            paint_tile(pixels, clip, column, row, paint, larger(cover, 0) * 256, False)
             column += TILE
             if gap <= column < resume:
                 column = resume

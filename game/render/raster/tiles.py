@@ -33,7 +33,7 @@ def offsets_down(row: int, y: float) -> Packet:
 
 
 @formula
-def stacked(below: Packet, paint: Numeric, cover: Packet) -> Packet:
+def _stacked(below: Packet, paint: Numeric, cover: Packet) -> Packet:
     """`pixels.over` for packets. It keeps the alpha of the result, so `below` may itself be translucent."""
     used = dimmed(paint, cover)
     if paint >> 24 == 0:  # it only adds light
@@ -42,12 +42,20 @@ def stacked(below: Packet, paint: Numeric, cover: Packet) -> Packet:
 
 
 @formula
-def paint_tile(pixels: Pixels1, clip: ClipRect, column: int, row: int, paint: np.uint32, cover: Packet) -> None:
-    """Lay a paint over the tile whose top left pixel is (column, row). That pixel must be in the clip."""
+def paint_tile(
+    pixels: Pixels1, clip: ClipRect, column: int, row: int, paint: np.uint32, cover: Packet, is_translucent: bool
+) -> None:
+    """Lay a paint over the tile whose top left pixel is (column, row). That pixel must be in the clip.
+
+    If the picture `is_translucent`, its pixels are paints themselves, and their alphas are worked out too.
+    """
     at = row * clip.pitch + column
     below = packets.load_tile(pixels, at, clip.pitch, clip.right - column, clip.bottom - row)
     whole = np.uint32(np.int32(cover))
-    painted = tinted(below, paint, whole) if paint >= OPAQUE else stacked(below, paint, whole)
+    if is_translucent:
+        painted = _stacked(below, paint, whole)
+    else:
+        painted = tinted(below, paint, whole) if paint >= OPAQUE else _stacked(below, paint, whole) | OPAQUE
     packets.store_tile(pixels, at, clip.pitch, clip.right - column, clip.bottom - row, painted)
 
 
@@ -102,4 +110,4 @@ def smooth_line(pixels: Pixels1, clip: ClipRect, ends: Numeric, width: float, pa
             share = clamped(np.float32(reach) - np.abs(multiply_add(u, np.float32(-slope), v)))
             cover = smaller(multiply_add(u, fade, start), _FULL) * share
             is_on = (u >= np.float32(smaller(length, 0.0))) & (u < np.float32(larger(length, 0.0)))
-            paint_tile(pixels, clip, column, row, paint, select(is_on, cover, _ZERO))
+            paint_tile(pixels, clip, column, row, paint, select(is_on, cover, _ZERO), False)

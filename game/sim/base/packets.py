@@ -96,9 +96,12 @@ def most(packet: Packet) -> Numeric:
     return packet.max()
 
 
-def compress(packet: Packet, condition: Packet) -> Packet:
-    """The lanes in which the condition holds, moved to the front. The lanes after them are 0."""
-    return np.pad(packet[condition], (0, len(packet) - count(condition)))
+def store_chosen(array: NDArray[Any], start: Numeric, packet: Packet, condition: Packet) -> None:
+    """Store, side by side, the lanes in which the condition holds.
+
+    There must be room for the whole packet, because the places after them may get zeros or other lanes.
+    """
+    store(array, start, packet[condition])
 
 
 def transpose(square: NDArray[Any]) -> None:

@@ -18,7 +18,7 @@ import numpy as np
 
 from game.sim.base import kernels, packets
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, formula, kernel, select, share_of
-from game.sim.base.packets import LANES
+from game.sim.base.packets import LANES, Packet
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.space import confine
 from game.sim.base.trig import atan2, sin_cos
@@ -272,11 +272,11 @@ def _travel(rows: Numeric, journeys: _Journeys, flat: bool) -> None:
     A packet of boids first flies straight on. The few that may have hit something then fly again, one by one.
     """
     position, step, direction, speed, species, margin, keys, solids = journeys
-    end = np.int64(rows[1])
+    end: Numeric = np.int64(rows[1])
     for first in range(np.int64(rows[0]), end, LANES):
         left = end - first
         here = load_packet(position, first, left, flat)
-        pace = np.float64(packets.load_some(speed, first, LANES, left))
+        pace: Packet = np.float64(packets.load_some(speed, first, LANES, left))
         velocity = scale(load_packet(direction, first, left, flat), pace)
         there = move_freely(here, velocity, NO_ACCELERATION, DT)[0]
         store_packet(step, first, left, flat, subtract(there, here))
@@ -288,7 +288,7 @@ def _travel(rows: Numeric, journeys: _Journeys, flat: bool) -> None:
         while near:
             k = packets.lowest_bit(near)
             near &= near - 1
-            i = np.uint64(first + k)
+            i: Numeric = np.uint64(first + k)
             flight = Flight(pick(here, k), pick(velocity, k), NO_ACCELERATION, DT, cells[k], travel[k])
             arrival = move_and_slide(flight, Material(margin, 0.0, 0.0, keys[species[i]]), solids)[0]
             store(step, i, flat, subtract(arrival, flight.point))

@@ -90,4 +90,6 @@ class NeighbourPass:
             counts[:] = by_row[COUNTS] % IN_VIEW, by_row[COUNTS] // IN_VIEW
             toucher[:] = by_row[TOUCHER]
             vectors[:] = by_row[VECTORS:].astype(np.float32) / FIXED_ONE
-        return Sums(*counts, toucher, *vectors.reshape(5, len(vectors) // 5, len(slots)).transpose(0, 2, 1))
+        return Sums(
+            counts[0], counts[1], toucher, *vectors.reshape(5, len(vectors) // 5, len(slots)).transpose(0, 2, 1)
+        )

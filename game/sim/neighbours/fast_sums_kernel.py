@@ -130,7 +130,7 @@ def _is_interior(box: BoundingBox, reach: Numeric, seam: Seam) -> Numeric:
 
 @formula
 def _copy_chosen(row: Numeric, source: int, target: int, chosen: Packet) -> None:
-    packets.store(row, target, packets.compress(packets.load(row, source, LANES), chosen))
+    packets.store_chosen(row, target, packets.load(row, source, LANES), chosen)
 
 
 @formula

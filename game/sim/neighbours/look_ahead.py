@@ -148,7 +148,7 @@ def _look_ahead(
         while near:
             lane = packets.lowest_bit(near)
             near &= near - 1
-            i = np.uint64(first + lane)
+            i: Numeric = np.uint64(first + lane)
             kind = species[i]
             here = load(position, i, flat)
             facing = load(direction, i, flat)

@@ -100,7 +100,7 @@ def _move_or_list(world: _World, start: int, end: int, listed: Ints1, plain: boo
         flights, age = _flights_of(pool, first, left, world, plain)
         columns = packets.lane_numbers(AT_ONCE) + first
         is_near = (flights.travel >= packets.gather(solids.nearby.room, flights.cell)) & (columns < end)
-        packets.store(listed, count, packets.compress(columns, is_near))
+        packets.store_chosen(listed, count, columns, is_near)
         count += packets.count(is_near)
         there, onward = move_freely(flights.point, flights.velocity, flights.pull, flights.left)
         _write_vectors(pool, _POSITION, first, left, plain, choose(is_near, flights.point, confine(there, solids.box)))

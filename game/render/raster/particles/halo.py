@@ -20,7 +20,7 @@ def cell_for(surface: pygame.Surface) -> int:
 
 
 def light_buffers(surface: pygame.Surface, parts: int) -> Floats3:
-    """Empty grids, (3 × parts, rows, columns): a red, a green and a blue one for each part of a kernel to add light to."""
+    """Empty grids, (3 × parts, rows, columns): a red, a green and a blue one for each part of a kernel."""
     return np.zeros((3 * parts, *coarse_shape(surface, cell_for(surface))), np.float32)
 
 

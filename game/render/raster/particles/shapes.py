@@ -26,7 +26,7 @@ def disc(pixels: Pixels1, clip: ClipRect, x: float, y: float, radius: float, sof
             across = offsets_across(column, x)
             cover = clamped((room - across * across) * slope)
             cover = cover * cover * cover if soft else cover
-            paint_tile(pixels, clip, column, row, paint, cover * strength)
+            paint_tile(pixels, clip, column, row, paint, cover * strength, soft)  # puffs may have their own picture
 
 
 @formula
@@ -48,4 +48,4 @@ def streak(pixels: Pixels1, clip: ClipRect, head: Numeric, tail: Numeric, radius
             along = clamped(multiply_add(across, dx * inverse, down * (dy * inverse)))
             u, v = multiply_add(along, -dx, across), multiply_add(along, -dy, down)
             cover = clamped(multiply_add(multiply_add(u, u, v * v), -slope, limit * slope))
-            paint_tile(pixels, clip, column, row, paint, cover * multiply_add(along, -256, 256))
+            paint_tile(pixels, clip, column, row, paint, cover * multiply_add(along, -256, 256), False)

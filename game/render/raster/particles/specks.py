@@ -108,8 +108,8 @@ def _list_pixels(batch: Pixels2, size: int, x: Packet, y: Packet, paint: Packet,
     """Add the index and the paint of each pixel that shows to a batch, and return the batch's new size."""
     shows = (x >= clip.left) & (x < clip.right) & (y >= clip.top) & (y < clip.bottom) & (paint != 0)
     index = np.uint32(np.int32(y) * clip.pitch + np.int32(x))
-    packets.store(batch[0], size, packets.compress(index, shows))
-    packets.store(batch[1], size, packets.compress(paint, shows))
+    packets.store_chosen(batch[0], size, index, shows)
+    packets.store_chosen(batch[1], size, paint, shows)
     return size + packets.count(shows)
 
 

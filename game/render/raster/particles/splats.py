@@ -23,7 +23,7 @@ from game.render.raster.pixels import ClipRect, band
 from game.render.raster.tiles import smooth_line
 from game.sim.base import packets
 from game.sim.base.kernels import Floats2, Numeric, Pixels2, formula, kernel
-from game.sim.base.packets import LANES
+from game.sim.base.packets import LANES, Packet
 from game.sim.base.particle_pool import STYLE, packet_of
 from game.sim.base.vec3 import larger
 
@@ -85,7 +85,7 @@ def splat(
     periods = transform.across.period or np.float32(math.inf), transform.down.period or np.float32(math.inf)
     for first in range(0, count, LANES):
         particles = packet_of(pool, first, count - first, False)
-        style = np.int32(particles[STYLE])
+        style: Packet = np.int32(particles[STYLE])
         growth, exposure = packets.gather(forms[GROWTH], style), packets.gather(forms[EXPOSURE], style)
         x, y, dx, dy, radius, inverse_depth, paint = project(particles, transform, growth, exposure, False)
         length = larger(np.abs(dx), np.abs(dy))

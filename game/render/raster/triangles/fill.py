@@ -196,7 +196,7 @@ def _list_crossing(tables: TriangleTables, band: Band, members: Ints1) -> int:
         bottoms = packets.load_some(tables.rows[1], first, LANES, left)
         crosses = (tops < band.bottom) & (bottoms > band.top)
         if anywhere(crosses):
-            packets.store(members, count, packets.compress(packets.lane_numbers(LANES) + first, crosses))
+            packets.store_chosen(members, count, packets.lane_numbers(LANES) + first, crosses)
             count += packets.count(crosses)
     return count
 
@@ -217,7 +217,7 @@ def fill(part: int, parts: int, tables: TriangleTables, rows: int, backdrop: Pix
         ahead = np.uint32(members[min(k + FETCH_AHEAD, count - 1)])
         packets.prefetch(terms[ahead], 0)
         packets.prefetch(boxes[ahead], 0)
-        i = np.uint32(members[k])
+        i: Numeric = np.uint32(members[k])
         fades = boxes[i, OPACITIES] >> 8 != boxes[i, OPACITIES] & 255
         if boxes[i, BASE_COLOUR] != boxes[i, TIP_COLOUR] or (fades and terms[i, NEAR_LIMIT] > 2 * terms[i, FAR_LIMIT]):
             _fill_triangle(tables, i, band, GRADIENT)
@@ -226,10 +226,10 @@ def fill(part: int, parts: int, tables: TriangleTables, rows: int, backdrop: Pix
         else:
             _fill_triangle(tables, i, band, UNIFORM)
     for row in range(top, bottom):
-        at = np.uint64((row - top) * band.pitch)
+        first = np.uint64((row - top) * band.pitch)
         pixel = np.uint64(row * pitch)
         cell = np.uint64(row * width)
         for k in range(np.uint64(width)):
-            pixels[pixel + k] = band.colours[at + k] | OPAQUE
+            pixels[pixel + k] = band.colours[first + k] | OPAQUE
         for k in range(np.uint64(width if len(depths) else 0)):
-            depths[cell + k] = band.depths[at + k]
+            depths[cell + k] = band.depths[first + k]
