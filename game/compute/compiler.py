@@ -1,8 +1,7 @@
-"""Compiles one kernel with numba, or loads it from the cache. numba is imported only here, and only when asked."""
+"""Compiles one kernel with numba, or loads it from the cache. numba is not imported until it is needed."""
 
 import contextlib
 import functools
-import inspect
 import logging
 import os
 import shutil
@@ -122,7 +121,7 @@ def _circumstances() -> object:
     versions = sys.version, np.__version__, numba.__version__, sys.modules["llvmlite"].__version__
     processor = numba.core.registry.cpu_target.target_context.codegen().magic_tuple()
     settings = [getattr(numba.config, name, None) for name in _NUMBA_SETTINGS]
-    built_ins = inspect.getsource(sys.modules["game.compute.simd"])
+    built_ins = sys.modules["game.compute.simd"].source()
     return versions, processor, settings, built_ins, _SCALARS, _KERNEL_OPTIONS, _FORMULA_OPTIONS
 
 

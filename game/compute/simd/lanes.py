@@ -1,0 +1,82 @@
+"""Operations across the lanes of a packet: numbering them, picking one, and adding them up."""
+
+import functools
+import operator
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.core.typing import signature
+
+from game.compute.simd.instructions import bits_of, built_in, interleaved, numbers_to
+from game.compute.simd.teaching import PacketType, is_float, is_signed, means, teach
+from game.sim.base import kernels, packets
+
+
+def _type_lane(*given: Any) -> Any:
+    return signature(given[0].dtype, given[0], types.intp) if isinstance(given[0], PacketType) else None
+
+
+def _lane(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return builder.extract_element(*values)
+
+
+teach(operator.getitem, _type_lane, _lane, (PacketType, types.Integer))
+
+
+def _type_lane_numbers(lanes: Any) -> Any:
+    return signature(PacketType(types.int32, lanes.literal_value), lanes) if isinstance(lanes, types.Literal) else None
+
+
+@means(packets.lane_numbers, _type_lane_numbers)
+def _lane_numbers(context: Any, builder: Any, call: Any, lanes: Any) -> Any:
+    return numbers_to(call.return_type.lanes)
+
+
+@means(packets.as_bits, lambda condition: signature(types.intp, condition))
+def _as_bits(context: Any, builder: Any, call: Any, condition: Any) -> Any:
+    return bits_of(builder, condition)
+
+
+@means(packets.count, lambda condition: signature(types.intp, condition))
+def _count(context: Any, builder: Any, call: Any, condition: Any) -> Any:
+    return builder.ctpop(bits_of(builder, condition))
+
+
+@means(kernels.anywhere, lambda condition: signature(types.boolean, condition))
+def _anywhere(context: Any, builder: Any, call: Any, condition: Any) -> Any:
+    is_packet = isinstance(call.args[0], PacketType)
+    return cgutils.is_true(builder, bits_of(builder, condition) if is_packet else condition)
+
+
+@means(packets.lowest_bit, lambda bits: signature(types.intp, types.intp))
+def _lowest_bit(context: Any, builder: Any, call: Any, bits: Any) -> Any:
+    return builder.cttz(bits, cgutils.true_bit)
+
+
+def _type_reduction(packet: PacketType) -> Any:
+    return signature(packet.dtype, packet)
+
+
+@means(packets.total, _type_reduction)
+def _total(context: Any, builder: Any, call: Any, packet: Any) -> Any:
+    return built_in(builder, "vector.reduce.add", packet.type.element, packet)
+
+
+@means(packets.totals, lambda several: signature(several.dtype, several))
+def _totals(context: Any, builder: Any, call: Any, several: Any) -> Any:
+    """Each round halves the number of vectors, and the number of lanes that each sum is spread over."""
+    vectors = cgutils.unpack_tuple(builder, several)
+    vectors += [vectors[0].type(0)] * (call.return_type.lanes - len(vectors))
+    while half := len(vectors) // 2:
+        vectors = [builder.add(*interleaved(builder, vectors[k], vectors[k + half])) for k in range(half)]
+    return vectors[0]
+
+
+def _extreme(which: str, context: Any, builder: Any, call: Any, packet: Any) -> Any:
+    kind = "f" if is_float(call.args[0]) else "s" if is_signed(call.args[0]) else "u"  # float, signed or unsigned
+    return built_in(builder, f"vector.reduce.{kind}{which}", packet.type.element, packet)
+
+
+means(packets.least, _type_reduction)(functools.partial(_extreme, "min"))
+means(packets.most, _type_reduction)(functools.partial(_extreme, "max"))
