@@ -93,6 +93,22 @@ def test_lanes_are_rearranged_as_numpy_rearranges_them(table_size):
         assert fast[0].tolist() == ints.reshape(16, 16).T.ravel().tolist()
 
 
+def in_registers(ints: Ints1, doubles: Doubles1, results: Ints1) -> int:
+    one = packets.load(ints, 0, packets.register_lanes(32))
+    two = one * 2
+    packets.store(results, 0, packets.totals((one, one, one, two, two, two, two, two, two, two)))
+    few = packets.load(doubles, 0, packets.register_lanes(64))
+    packets.store_chosen(doubles, 0, few, few > 1)
+    return packets.register_lanes(32)
+
+
+def test_packets_of_one_register_are_summed_and_chosen_from_like_any_others():
+    doubles, results = np.arange(8.0), np.zeros(16, np.int32)
+    lanes = compiler.compiled(in_registers)(np.ones(16, np.int32), doubles, results)
+    assert lanes in (8, 16) and results.tolist() == [lanes] * 3 + [2 * lanes] * 7 + [0] * 6
+    assert doubles[: lanes // 2 - 2].tolist() == list(range(2, lanes // 2))
+
+
 def copy_tile(source: Pixels1, target: Pixels1, columns: int, rows: int) -> None:
     packets.store_tile(target, 3, 9, columns, rows, packets.load_tile(source, 1, 7, columns, rows) + 1)
 

@@ -4,10 +4,16 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 
 INDEX = ir.IntType(32)
 WORD = cgutils.intp_t
 BIT = ir.IntType(1)
+
+
+def has_avx_512() -> bool:
+    """Whether the code is for a processor with registers of 512 bits. Others have 256, or pairs of 128."""
+    return "+avx512vl" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
 def built_in(builder: Any, name: str, result: Any, *arguments: Any, suffix: str = "") -> Any:
@@ -42,6 +48,14 @@ def vector_of(builder: Any, values: list[Any]) -> Any:
 def permuted(builder: Any, vector: Any, order: Any) -> Any:
     """`vector[order]`. LLVM knows this pattern, and makes one instruction of it if the processor has one."""
     return vector_of(builder, [builder.extract_element(vector, lane) for lane in lanes_of(builder, order)])
+
+
+def joined(builder: Any, vectors: list[Any]) -> Any:
+    """One vector with the lanes of all of these. Their number must be a power of two."""
+    while len(vectors) > 1:
+        both = numbers_to(2 * vectors[0].type.count)
+        vectors = [builder.shuffle_vector(vectors[k], vectors[k + 1], both) for k in range(0, len(vectors), 2)]
+    return vectors[0]
 
 
 def interleaved(builder: Any, first: Any, second: Any) -> list[Any]:

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing import signature
 
-from game.compute.simd.instructions import bits_of, built_in, interleaved, numbers_to
+from game.compute.simd.instructions import WORD, bits_of, built_in, has_avx_512, interleaved, joined, numbers_to
 from game.compute.simd.teaching import PacketType, is_float, is_signed, means, teach
 from game.sim.base import kernels, packets
 
@@ -22,6 +22,17 @@ def _lane(context: Any, builder: Any, call: Any, values: Any) -> Any:
 
 
 teach(operator.getitem, _type_lane, _lane, (PacketType, types.Integer))
+
+
+def _type_register_lanes(bits: Any) -> Any:
+    if not isinstance(bits, types.Literal):  # numba asks again, with the values of the constants
+        return None
+    return signature(types.literal((512 if has_avx_512() else 256) // bits.literal_value), bits)
+
+
+@means(packets.register_lanes, _type_register_lanes)
+def _register_lanes(context: Any, builder: Any, call: Any, bits: Any) -> Any:
+    return WORD(call.return_type.literal_value)
 
 
 def _type_lane_numbers(lanes: Any) -> Any:
@@ -63,14 +74,19 @@ def _total(context: Any, builder: Any, call: Any, packet: Any) -> Any:
     return built_in(builder, "vector.reduce.add", packet.type.element, packet)
 
 
-@means(packets.totals, lambda several: signature(several.dtype, several))
+@means(packets.totals, lambda several: signature(PacketType(several.dtype.dtype, packets.LANES), several))
 def _totals(context: Any, builder: Any, call: Any, several: Any) -> Any:
     """Each round halves the number of vectors, and the number of lanes that each sum is spread over."""
-    vectors = cgutils.unpack_tuple(builder, several)
-    vectors += [vectors[0].type(0)] * (call.return_type.lanes - len(vectors))
-    while half := len(vectors) // 2:
-        vectors = [builder.add(*interleaved(builder, vectors[k], vectors[k + half])) for k in range(half)]
-    return vectors[0]
+    every = cgutils.unpack_tuple(builder, several)
+    lanes = every[0].type.count
+    every += [every[0].type(0)] * (packets.LANES - len(every))
+    results = []
+    for first in range(0, packets.LANES, lanes):
+        vectors = every[first : first + lanes]
+        while half := len(vectors) // 2:
+            vectors = [builder.add(*interleaved(builder, vectors[k], vectors[k + half])) for k in range(half)]
+        results += vectors
+    return joined(builder, results)
 
 
 def _extreme(which: str, context: Any, builder: Any, call: Any, packet: Any) -> Any:

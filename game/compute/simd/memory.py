@@ -14,7 +14,9 @@ from game.compute.simd.instructions import (
     WORD,
     bits_of,
     built_in,
+    has_avx_512,
     interleaved,
+    joined,
     lanes_of,
     numbers_to,
     permuted,
@@ -125,18 +127,20 @@ def _store_some(context: Any, builder: Any, call: Any, array: Any, start: Any, p
 def _store_chosen(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any, condition: Any) -> None:
     """AVX-512 has an instruction for this. Elsewhere LLVM's substitute is slow, and can crash, so use a table."""
     lanes = packet.type.count
-    if "+avx512vl" in context.codegen().magic_tuple()[2]:
+    if has_avx_512():
         chosen = built_in(builder, "experimental.vector.compress", packet.type, packet, condition, packet.type(0))
         _Row(context, builder, call.args[0], array, lanes).store(start, chosen)
         return
     table = context.insert_const_bytes(builder.module, CHOSEN_FIRST.tobytes(), "chosen_first")
-    order_type = ir.VectorType(ir.IntType(8), 8)
-    for first in range(0, lanes, 8):
-        some, chosen = (builder.shuffle_vector(each, each, numbers_to(8, first)) for each in (packet, condition))
+    width = min(lanes, 8)
+    order_type = ir.VectorType(ir.IntType(8), width)
+    for first in range(0, lanes, width):
+        some, chosen = (builder.shuffle_vector(each, each, numbers_to(width, first)) for each in (packet, condition))
         bits = bits_of(builder, chosen)
-        address = builder.gep(builder.bitcast(table, order_type.as_pointer()), [bits])
-        order = builder.zext(builder.load(address, align=1, typ=order_type), ir.VectorType(INDEX, 8))
-        _Row(context, builder, call.args[0], array, 8).store(start, permuted(builder, some, order))
+        address = builder.gep(builder.bitcast(table, WORD.as_pointer()), [bits])
+        order = builder.load(builder.bitcast(address, order_type.as_pointer()), align=1, typ=order_type)
+        moved = permuted(builder, some, builder.zext(order, ir.VectorType(INDEX, width)))
+        _Row(context, builder, call.args[0], array, width).store(start, moved)
         start = builder.add(start, builder.ctpop(bits))
 
 
@@ -177,11 +181,7 @@ def _load_tile(context: Any, builder: Any, call: Any, array: Any, start: Any, pi
     row = _Row(context, builder, call.args[0], array, packets.TILE)
 
     def emit(*size: Any) -> Any:
-        pieces = [row.load(*each) for each in _rows_of_tile(builder, start, pitch, *size)]
-        while len(pieces) > 1:  # join them two by two
-            both = numbers_to(2 * pieces[0].type.count)
-            pieces = [builder.shuffle_vector(pieces[k], pieces[k + 1], both) for k in range(0, len(pieces), 2)]
-        return pieces[0]
+        return joined(builder, [row.load(*each) for each in _rows_of_tile(builder, start, pitch, *size)])
 
     return _whole_or_masked(builder, packets.TILE, list(size), emit)
 

@@ -15,7 +15,7 @@ from game.render.raster.pixels import OPAQUE, ClipRect, band
 from game.render.raster.tiles import clamped
 from game.sim.base import packets
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, anywhere, formula, kernel
-from game.sim.base.packets import LANES, Packet, multiply_add
+from game.sim.base.packets import LANES, Packet, multiply_add, register_lanes
 from game.sim.base.vec3 import smaller
 
 SOIL, GRASS, ZONE, HAZE, GLOW = range(5)  # the kinds of coat, from the bottom to the top
@@ -31,7 +31,7 @@ ZONE_BY_LEVEL = np.float32(0.17)  # the opacity that is added at the highest lev
 ZONE_RIM = np.float32(0.3)  # the opacity that is added on the rim
 RIM_WIDTH = np.float32(2.5)  # pixels
 GLOW_WHITENESS = np.float32(110)  # added to every channel at the highest level
-STRIDE = 2 * LANES  # pixels that are coloured at once
+HALF_FLOAT = 16  # bits. Asking for the lanes of so small a number gives packets of two registers, which are quickest.
 
 Channels = tuple[Numeric, Numeric, Numeric]  # red, green and blue, from 0 to 255
 
@@ -131,10 +131,11 @@ def _widen(cells: Floats1, across: Samples, wide: Floats1) -> None:
 @formula
 def _find_present(wide: Floats3, present: Ints1) -> None:
     """For each packet of a row, set bit k of `present` if coat k has anything there. Patchy layers often do not."""
+    lanes = register_lanes(HALF_FLOAT)
     for column in range(len(present)):
         bits = 0
         for coat in range(len(wide)):
-            highest = _level(wide[coat], (ONE, ONE, ONE), column * STRIDE)
+            highest = _level(wide[coat], (ONE, ONE, ONE), column * lanes)
             bits |= anywhere(highest > 0) << coat
         present[column] = bits
 
@@ -157,9 +158,10 @@ def _lay_blades(heights: Floats1, across: Samples, blades: Floats1) -> None:
 @formula
 def _level(wide: Floats2, weights: Channels, x: int) -> Packet:
     """Blend three widened rows of cells."""
-    level = packets.load(wide[0], x, STRIDE) * weights[0]
-    level = multiply_add(packets.load(wide[1], x, STRIDE), weights[1], level)
-    return multiply_add(packets.load(wide[2], x, STRIDE), weights[2], level)
+    lanes = register_lanes(HALF_FLOAT)
+    level = packets.load(wide[0], x, lanes) * weights[0]
+    level = multiply_add(packets.load(wide[1], x, lanes), weights[1], level)
+    return multiply_add(packets.load(wide[2], x, lanes), weights[2], level)
 
 
 @formula
@@ -200,10 +202,11 @@ def paint_coats(
 
     Each row of cells is widened once, and kept for as long as the rows of pixels need it.
     """
+    lanes = register_lanes(HALF_FLOAT)
     pitch, left, top, right, bottom = band(clip, part, parts)
     width = right - left
-    present = np.zeros((width + STRIDE - 1) // STRIDE, np.int32)
-    padded = (len(present) + 1) * STRIDE  # with room for the surplus of `_widen`
+    present = np.zeros((width + lanes - 1) // lanes, np.int32)
+    padded = (len(present) + 1) * lanes  # with room for the surplus of `_widen`
     size = 3 * len(coats.kinds) * padded
     memory = np.zeros(size + LANES, np.float32)
     # For each coat, row r of its cells is kept in slot r % 3.
@@ -230,12 +233,12 @@ def paint_coats(
             _lay_blades(tufts[down.texels[line]], across, blades)
         shares = weights[0], weights[1], weights[2]
         under = backdrop[which[y]]
-        for x in range(0, width, STRIDE):
-            painted = packets.load_some(under, left + x, STRIDE, width - x)
-            bits = present[np.uint64(x // STRIDE)]
+        for x in range(0, width, lanes):
+            painted = packets.load_some(under, left + x, lanes, width - x)
+            bits = present[np.uint64(x // lanes)]
             if bits:
                 channels = _channels_of(painted)
-                blade = packets.load(blades, x, STRIDE)
+                blade = packets.load(blades, x, lanes)
                 while bits:
                     k = packets.lowest_bit(bits)
                     bits &= bits - 1

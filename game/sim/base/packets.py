@@ -22,6 +22,14 @@ TILE = 4  # a packet can also hold a square of pixels, with this many on a side
 Packet = Any
 
 
+def register_lanes(bits: int) -> int:
+    """How many numbers of this size fill one of the processor's registers. In a kernel, this counts as a constant.
+
+    A loop that keeps many packets at once should use no more lanes, or it runs out of registers.
+    """
+    return 256 // bits
+
+
 def load(array: NDArray[Any], start: Numeric, lanes: int) -> Packet:
     """The items from `start` on. The array must have that many."""
     return array[start : start + lanes].copy()
@@ -84,8 +92,8 @@ def total(packet: Packet) -> Numeric:
 
 
 def totals(several: tuple[Packet, ...]) -> Packet:
-    """A packet whose lane k is the `total` of packet k, and whose other lanes are 0. It is quicker than one by one."""
-    return np.pad([total(each) for each in several], (0, len(several[0]) - len(several)))
+    """A packet of `LANES`, with the `total` of packet k in lane k and 0 in the rest. It is quicker than one by one."""
+    return np.pad([total(each) for each in several], (0, LANES - len(several)))
 
 
 def least(packet: Packet) -> Numeric:

@@ -18,7 +18,7 @@ import numpy as np
 
 from game.sim.base import packets
 from game.sim.base.kernels import Bools1, Floats2, Ints1, Ints2, Numeric, anywhere, formula, kernel, share_of
-from game.sim.base.packets import LANES, Packet
+from game.sim.base.packets import LANES, Packet, register_lanes
 from game.sim.base.vec3 import Vec3, add, column, dot, larger, scale, smaller, subtract
 from game.sim.neighbours.fast_formulas import (
     FIXED_ONE,
@@ -73,13 +73,15 @@ class _Lists(NamedTuple):
 @formula
 def _vectors_at(floats: Floats2, row: int, k: int, flat: bool) -> Vec3:
     """A packet of the vectors that lie in the rows from `row` on."""
-    z = _ZERO if flat else packets.load(floats[row + 2], k, LANES)
-    return packets.load(floats[row], k, LANES), packets.load(floats[row + 1], k, LANES), z
+    lanes = register_lanes(32)
+    z = _ZERO if flat else packets.load(floats[row + 2], k, lanes)
+    return packets.load(floats[row], k, lanes), packets.load(floats[row + 1], k, lanes), z
 
 
 @formula
 def _find_candidates(others: SortedPoints, cell: Numeric, sample_offset: int, lists: _Lists, flat: bool) -> int:
     """Copy the candidates that `gather` chooses, and return their number. With no sampling, whole runs are copied."""
+    lanes = register_lanes(32)
     floats, ints = lists
     if count_candidates(others.hash, cell) > MAX_CANDIDATES:
         for k in range(gather(others.hash, cell, sample_offset, ints[SLOT])):
@@ -92,14 +94,14 @@ def _find_candidates(others: SortedPoints, cell: Numeric, sample_offset: int, li
     count = 0
     for run in range(others.hash.runs.shape[1] // 2):
         first, length = slots_of_run(others.hash, cell, run)
-        for k in range(0, length, LANES):  # the next run overwrites the surplus
+        for k in range(0, length, lanes):  # the next run overwrites the surplus
             start = first + k
             left = len(others.tags) - start
-            packets.store(ints[SLOT], count + k, packets.lane_numbers(LANES) + start)
-            packets.store(ints[TAG], count + k, packets.load_some(others.tags, start, LANES, left))
+            packets.store(ints[SLOT], count + k, packets.lane_numbers(lanes) + start)
+            packets.store(ints[TAG], count + k, packets.load_some(others.tags, start, lanes, left))
             for axis in range(2 if flat else 3):
-                position = packets.load_some(others.position[axis], start, LANES, left)
-                direction = packets.load_some(others.direction[axis], start, LANES, left)
+                position = packets.load_some(others.position[axis], start, lanes, left)
+                direction = packets.load_some(others.direction[axis], start, lanes, left)
                 packets.store(floats[POSITION + axis], count + k, position)
                 packets.store(floats[DIRECTION + axis], count + k, direction)
         count += length
@@ -130,22 +132,23 @@ def _is_interior(box: BoundingBox, reach: Numeric, seam: Seam) -> Numeric:
 
 @formula
 def _copy_chosen(row: Numeric, source: int, target: int, chosen: Packet) -> None:
-    packets.store_chosen(row, target, packets.load(row, source, LANES), chosen)
+    packets.store_chosen(row, target, packets.load(row, source, register_lanes(32)), chosen)
 
 
 @formula
 def _keep_near(lists: _Lists, count: int, box: BoundingBox, sensor: Sensor, seam: Seam, flat: bool) -> tuple[int, int]:
     """Copy the candidates that are within reach of a group's box into the other two lists. Return where those end."""
+    lanes = register_lanes(32)
     floats, ints = lists
     centre, half = box
     reach = reach_of(sensor)
     mates, strangers = MATES, STRANGERS
-    for k in range(CANDIDATES, count, LANES):
+    for k in range(CANDIDATES, count, lanes):
         x, y, z = between(centre, _vectors_at(floats, POSITION, k, flat), seam)
         x, y, z = subtract((np.abs(x), np.abs(y), np.abs(z)), half)
         gap = larger(x, _ZERO), larger(y, _ZERO), larger(z, _ZERO)
-        is_near = (dot(gap, gap) < reach * reach) & (packets.lane_numbers(LANES) < count - k)
-        is_mate = is_near & (packets.load(ints[TAG], k, LANES) & sensor.mates != 0)
+        is_near = (dot(gap, gap) < reach * reach) & (packets.lane_numbers(lanes) < count - k)
+        is_mate = is_near & (packets.load(ints[TAG], k, lanes) & sensor.mates != 0)
         is_stranger = is_near ^ is_mate
         for axis in range(2 if flat else 3):
             _copy_chosen(floats[POSITION + axis], k, mates, is_mate)
@@ -156,7 +159,7 @@ def _keep_near(lists: _Lists, count: int, box: BoundingBox, sensor: Sensor, seam
         _copy_chosen(ints[TAG], k, strangers, is_stranger)
         mates += packets.count(is_mate)
         strangers += packets.count(is_stranger)
-    nothing = packets.lane_numbers(LANES) * 0
+    nothing = packets.lane_numbers(lanes) * 0
     packets.store(ints[SLOT], mates, nothing + PADDING)
     packets.store(ints[TAG], strangers, nothing)  # no mask matches this tag
     return mates, strangers
@@ -180,10 +183,11 @@ def _offsets(here: _Place, lists: _Lists, k: int, flat: bool) -> Vec3:
 @formula
 def _nearest_toucher(here: _Place, lists: _Lists, end: int, sensor: Sensor, flat: bool) -> Numeric:
     """The slot of the nearest stranger that touches the boid. A tie goes to the first in the list."""
+    lanes = register_lanes(32)
     key = UNTOUCHED
-    for k in range(STRANGERS, end, LANES):
-        places = packets.lane_numbers(LANES) + (k - STRANGERS)
-        keys = touch_key(_offsets(here, lists, k, flat), packets.load(lists.ints[TAG], k, LANES), places, sensor)
+    for k in range(STRANGERS, end, lanes):
+        places = packets.lane_numbers(lanes) + (k - STRANGERS)
+        keys = touch_key(_offsets(here, lists, k, flat), packets.load(lists.ints[TAG], k, lanes), places, sensor)
         key = smaller(key, packets.least(keys))
     return lists.ints[SLOT, STRANGERS + key % MAX_CANDIDATES]
 
@@ -200,14 +204,15 @@ def _sum_up(
     totals: Totals,
 ) -> None:
     """Add up what the boid in one slot senses. Each lane keeps sums of its own until the end."""
+    lanes = register_lanes(32)
     row = job.boids.hash.rows[slot]
     facing = column(job.boids.direction, slot, flat)
     escape = escape_of(row)
     own_slot = np.int32(slot) if job.themselves else PADDING
-    seen = none = packets.lane_numbers(LANES) * 0
+    seen = none = packets.lane_numbers(lanes) * 0
     centre = heading = crowding = prey = threats = (none, none, none)
-    for k in range(MATES, ends[0], LANES):
-        slots = packets.load(lists.ints[SLOT], k, LANES)
+    for k in range(MATES, ends[0], lanes):
+        slots = packets.load(lists.ints[SLOT], k, lanes)
         sighting = sighting_at(_offsets(here, lists, k, flat))
         theirs = _vectors_at(lists.floats, DIRECTION, k, flat)
         terms = from_flockmate(sighting, theirs, (slots != own_slot) & (slots != PADDING), facing, escape, sensor)
@@ -216,8 +221,8 @@ def _sum_up(
         heading = add(heading, terms[2])
         crowding = add(crowding, terms[3])
     is_touched = none != 0
-    for k in range(STRANGERS, ends[1], LANES):
-        tags = packets.load(lists.ints[TAG], k, LANES)
+    for k in range(STRANGERS, ends[1], lanes):
+        tags = packets.load(lists.ints[TAG], k, lanes)
         offsets = _offsets(here, lists, k, flat)
         pull, push = from_stranger(sighting_at(offsets), tags, facing, sensor)
         prey = add(prey, pull)

@@ -14,7 +14,7 @@ import numpy as np
 
 from game.sim.base import packets
 from game.sim.base.kernels import Doubles2, Floats2, Ints1, Numeric, formula, kernel, select
-from game.sim.base.packets import Packet
+from game.sim.base.packets import LANES, Packet, register_lanes
 from game.sim.base.particle_pool import AGE, FETCH_AHEAD, LIFETIME, MASS, POSITION, SIZE, STYLE, TINT, VELOCITY
 from game.sim.base.space import confine
 from game.sim.base.units import DT
@@ -37,7 +37,6 @@ from game.sim.particles.forces import (
     travel_of,
 )
 
-AT_ONCE = 8  # particles in a packet. Their numbers are float64, so eight fill the widest registers.
 BLOCK = 2048  # particles, which are still in the processor's cache for step 2
 
 _POSITION, _VELOCITY = POSITION.start, VELOCITY.start
@@ -56,7 +55,7 @@ class _World(NamedTuple):
 def _read(pool: Floats2, row: int, first: int, left: int) -> Packet:
     """One row of the pool, for the packet of particles from `first` on. There are `left` particles from there on."""
     packets.prefetch(pool[row], first + FETCH_AHEAD)
-    return np.float64(packets.load_some(pool[row], first, AT_ONCE, left))
+    return np.float64(packets.load_some(pool[row], first, register_lanes(64), left))
 
 
 @formula
@@ -95,10 +94,10 @@ def _move_or_list(world: _World, start: int, end: int, listed: Ints1, plain: boo
     """Step 1, for the particles from `start` up to `end`. Return how many were listed. Those are left as they were."""
     pool, _, _, solids = world
     count = 0
-    for first in range(start, end, AT_ONCE):
+    for first in range(start, end, register_lanes(64)):
         left = end - first
         flights, age = _flights_of(pool, first, left, world, plain)
-        columns = packets.lane_numbers(AT_ONCE) + first
+        columns = packets.lane_numbers(register_lanes(64)) + first
         is_near = (flights.travel >= packets.gather(solids.nearby.room, flights.cell)) & (columns < end)
         packets.store_chosen(listed, count, columns, is_near)
         count += packets.count(is_near)
@@ -117,8 +116,8 @@ def _move_listed(world: _World, listed: Ints1, count: int, copies: Floats2, plai
         if not (row in _UNUSED or (plain and row in _UNUSED_IF_PLAIN)):
             for k in range(count):
                 copies[row, k] = pool[row, np.uint32(listed[k])]
-    for first in range(0, count, AT_ONCE):
-        lanes = min(count - first, AT_ONCE)
+    for first in range(0, count, register_lanes(64)):
+        lanes = min(count - first, register_lanes(64))
         flights, ages = _flights_of(copies, first, lanes, world, plain)
         point, velocity, pull, time, cell, travel = flights
         hits = packets.as_bits(may_hit(flights, lanes, MARGIN, solids))
@@ -142,7 +141,7 @@ def integrate_part(
 ) -> None:
     world = _World(pool, styles, air, solids)
     plain = not (air.depth or styles[SWIRL].any())
-    listed = np.empty(BLOCK + AT_ONCE, np.int32)
+    listed = np.empty(BLOCK + LANES, np.int32)
     copies = np.empty((len(pool), len(listed)), np.float32)
     last = count * (part + 1) // parts
     for start in range(count * part // parts, last, BLOCK):
