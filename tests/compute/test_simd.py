@@ -93,6 +93,19 @@ def test_lanes_are_rearranged_as_numpy_rearranges_them(table_size):
         assert fast[0].tolist() == ints.reshape(16, 16).T.ravel().tolist()
 
 
+def keep_positive(doubles: Doubles1) -> None:
+    numbers = packets.load(doubles, 0, 16)
+    packets.store_chosen(doubles, 0, numbers, numbers > 0)
+
+
+def test_lanes_are_chosen_from_a_packet_of_several_registers():
+    kernel = compiler.compiled(keep_positive)
+    for numbers in np.random.default_rng(0).normal(size=(50, 16)):
+        expected = numbers[numbers > 0].tolist()
+        kernel(numbers)
+        assert numbers[: len(expected)].tolist() == expected
+
+
 def in_registers(ints: Ints1, doubles: Doubles1, results: Ints1) -> int:
     one = packets.load(ints, 0, packets.register_lanes(32))
     two = one * 2

@@ -125,23 +125,26 @@ def _store_some(context: Any, builder: Any, call: Any, array: Any, start: Any, p
 
 @means(packets.store_chosen, _type_store)
 def _store_chosen(context: Any, builder: Any, call: Any, array: Any, start: Any, packet: Any, condition: Any) -> None:
-    """AVX-512 has an instruction for this. Elsewhere LLVM's substitute is slow, and can crash, so use a table."""
+    """This takes one register at a time. LLVM's own code for a packet of several registers can crash."""
     lanes = packet.type.count
-    if has_avx_512():
-        chosen = built_in(builder, "experimental.vector.compress", packet.type, packet, condition, packet.type(0))
-        _Row(context, builder, call.args[0], array, lanes).store(start, chosen)
-        return
-    table = context.insert_const_bytes(builder.module, CHOSEN_FIRST.tobytes(), "chosen_first")
-    width = min(lanes, 8)
-    order_type = ir.VectorType(ir.IntType(8), width)
+    width = min(lanes, 512 // call.args[0].dtype.bitwidth if has_avx_512() else 8)
+    row = _Row(context, builder, call.args[0], array, width)
     for first in range(0, lanes, width):
         some, chosen = (builder.shuffle_vector(each, each, numbers_to(width, first)) for each in (packet, condition))
-        bits = bits_of(builder, chosen)
-        address = builder.gep(builder.bitcast(table, WORD.as_pointer()), [bits])
-        order = builder.load(builder.bitcast(address, order_type.as_pointer()), align=1, typ=order_type)
-        moved = permuted(builder, some, builder.zext(order, ir.VectorType(INDEX, width)))
-        _Row(context, builder, call.args[0], array, width).store(start, moved)
-        start = builder.add(start, builder.ctpop(bits))
+        if has_avx_512():  # it has an instruction for this
+            row.store(start, built_in(builder, "experimental.vector.compress", some.type, some, chosen, some.type(0)))
+        else:
+            row.store(start, permuted(builder, some, _chosen_first(context, builder, chosen)))
+        start = builder.add(start, builder.ctpop(bits_of(builder, chosen)))
+
+
+def _chosen_first(context: Any, builder: Any, chosen: Any) -> Any:
+    """Look up the order of lanes in `CHOSEN_FIRST`."""
+    table = context.insert_const_bytes(builder.module, CHOSEN_FIRST.tobytes(), "chosen_first")
+    address = builder.gep(builder.bitcast(table, WORD.as_pointer()), [bits_of(builder, chosen)])
+    as_bytes = ir.VectorType(ir.IntType(8), chosen.type.count)
+    order = builder.load(builder.bitcast(address, as_bytes.as_pointer()), align=1, typ=as_bytes)
+    return builder.zext(order, ir.VectorType(INDEX, chosen.type.count))
 
 
 @means(packets.gather, lambda array, indices: signature(PacketType(array.dtype, indices.lanes), array, indices))
