@@ -45,7 +45,9 @@ def emit(state: State) -> None:
     surfaces = state.surfaces if walls_are_sealed(state.rules_version) and state.obstacles else None
     for (index, source), moments, share in zip(running, due, shares, strict=True):
         if share:
-            born = _births(state, source, moments[np.arange(share) * len(moments) // share], surfaces)
+            # A burst repeats each moment, and a shortage of room leaves some out.
+            chosen = moments if share == len(moments) else moments[np.arange(share) * len(moments) // share]
+            born = _births(state, source, chosen, surfaces)
             born[STYLE] = 2 * index
             if source.emitter.liquid:
                 born = those_with_room(state, born)

@@ -50,6 +50,7 @@ def _enlarge(part: int, parts: int, pixels: Pixels1, clip: ClipRect, coarse: Pix
     """Draw one band. Each coarse row is widened once, and serves the rows of pixels on both sides of it."""
     pitch, left, top, right, bottom = band(clip, part, parts)
     half = cell // 2
+    half_step = 128 // cell  # of the share of the row below, from one row of pixels to the next
     wide = np.zeros((2, coarse.shape[1] * cell + 2 * LANES), np.uint32)
     for row in range((top - half) // cell, (bottom - half) // cell + 2):
         start = row * cell - half
@@ -63,7 +64,7 @@ def _enlarge(part: int, parts: int, pixels: Pixels1, clip: ClipRect, coarse: Pix
             for y in range(max(start, top), min(start + cell, bottom)):
                 at = y * pitch + x
                 packets.prefetch(pixels, at + cell * pitch)
-                paints = between(above, below, np.uint32((2 * (y - start) + 1) * (128 // cell)))
+                paints = between(above, below, np.uint32((2 * (y - start) + 1) * half_step))
                 under = packets.load_some(pixels, at, LANES, right - x)
                 if not only_adds_light:
                     under = dimmed(under, 256 - (paints >> 24) - (paints >> 31))
