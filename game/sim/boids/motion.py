@@ -18,7 +18,7 @@ import numpy as np
 
 from game.sim.base import kernels, packets
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, formula, kernel, select, share_of
-from game.sim.base.packets import LANES, Packet
+from game.sim.base.packets import LANES, Packet, register_lanes
 from game.sim.base.rules_version import walls_are_sealed
 from game.sim.base.space import confine
 from game.sim.base.trig import atan2, sin_cos
@@ -28,7 +28,6 @@ from game.sim.base.vec3 import (
     along,
     choose,
     dot,
-    load,
     load_all,
     load_packet,
     pick,
@@ -58,7 +57,6 @@ MAX_BANK = 1.2  # radians
 ROLL_RATE = 0.12  # the share of the remaining roll made each tick
 BOIDS_PER_MOVE_THREAD = 6000  # with fewer boids than this, one more thread costs more than it saves
 BOIDS_PER_BLOCK = 13 * LANES  # the kernel takes this many through all the steps while they are in the processor's cache
-STAGES = 11  # rows of scratch space that the kernel needs for a block
 NO_ACCELERATION = (0.0, 0.0, 0.0)
 
 
@@ -137,27 +135,26 @@ def _set_velocities(state: State, velocity: Vectors, old_direction: Vectors) -> 
 @kernel
 def _move_in_2d(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
     """2D and 3D each have a kernel, so that `flat` is a constant, and a world waits for only one to compile."""
-    scratch = np.empty((STAGES, BOIDS_PER_BLOCK)), np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)
-    _move_share(share_of(len(turns.noise), part, parts), speeds, turns, journeys, scratch, True)
+    traits = np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)
+    _move_share(share_of(len(turns.noise), part, parts), speeds, turns, journeys, traits, True)
 
 
 @kernel
 def _move_in_3d(part: int, parts: int, speeds: Speeds, turns: _Turns, journeys: _Journeys) -> None:
-    scratch = np.empty((STAGES, BOIDS_PER_BLOCK)), np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)
-    _move_share(share_of(len(turns.noise), part, parts), speeds, turns, journeys, scratch, False)
+    traits = np.empty((TRAITS, BOIDS_PER_BLOCK), np.float32)
+    _move_share(share_of(len(turns.noise), part, parts), speeds, turns, journeys, traits, False)
 
 
 @formula
 def _move_share(
-    share: Numeric, speeds: Speeds, turns: _Turns, journeys: _Journeys, scratch: Numeric, flat: bool
+    share: Numeric, speeds: Speeds, turns: _Turns, journeys: _Journeys, traits: Floats2, flat: bool
 ) -> None:
     """Change speed, turn and travel in one kernel, because waking a thread costs as much as a short job."""
     first, last = share
-    stages, traits = scratch
     for start in range(first, last, np.uint64(BOIDS_PER_BLOCK)):
         rows = np.uint64(start), min(np.uint64(start) + np.uint64(BOIDS_PER_BLOCK), last)
         change_speeds(rows, speeds, turns.steering, traits, flat)
-        _turn(rows, turns, stages, flat)
+        _turn(rows, turns, flat)
         _travel(rows, journeys, flat)
 
 
@@ -210,33 +207,23 @@ def _turn_with_numpy(turns: _Turns) -> None:
 
 
 @formula
-def _turn(rows: Numeric, turns: _Turns, stages: Numeric, flat: bool) -> None:
-    """For kernels: the fast form of `_turn_with_numpy`.
-
-    Each step has its own loop. In one long loop, the processor would spend most of its time waiting for the previous
-    result.
-    """
-    first, count = rows[0], rows[1] - rows[0]
-    sin, cos, gap, ahead, angle = stages[0], stages[1], stages[2], stages[3], stages[4]
-    aim, aside = stages[5:8], stages[8:]
-    for k in range(count):
-        sin[k], cos[k] = sin_cos(np.float64(turns.noise[first + k]))
-    for k in range(count):
-        steering = load(turns.steering, first + k, flat)
-        previous = load(turns.intended, first + k, flat)
-        aim[0, k], aim[1, k], aim[2, k] = _intention(steering, previous, sin[k], cos[k])
-    for k in range(count):
-        store(turns.new_intended, first + k, flat, load(aim, k, flat))
-    for k in range(count):
-        facing = load(turns.direction, first + k, flat)
-        (aside[0, k], aside[1, k], aside[2, k]), gap[k], ahead[k] = _bearing(facing, load(aim, k, flat))
-    for k in range(count):
-        angle[k] = _angle_to_turn(gap[k], ahead[k], np.float64(turns.agility[first + k]))
-    for k in range(count):
-        sin[k], cos[k] = sin_cos(angle[k])
-    for k in range(count):
-        turned = _turned(load(turns.direction, first + k, flat), load(aside, k, flat), gap[k], sin[k], cos[k])
-        store(turns.new_direction, first + k, flat, turned)
+def _turn(rows: Numeric, turns: _Turns, flat: bool) -> None:
+    """For kernels: `_turn_with_numpy`, a packet of boids at a time."""
+    lanes = register_lanes(32)
+    end: Numeric = np.int64(rows[1])
+    for first in range(np.int64(rows[0]), end, lanes):
+        left = end - first
+        facing = load_packet(turns.direction, first, left, flat)
+        sin, cos = sin_cos(np.float64(packets.load_some(turns.noise, first, lanes, left)))
+        steering = load_packet(turns.steering, first, left, flat)
+        aim = _intention(steering, load_packet(turns.intended, first, left, flat), sin, cos)
+        aim = aim[0], aim[1], 0.0 if flat else aim[2]
+        aside, gap, ahead = _bearing(facing, aim)
+        aside = aside[0], aside[1], 0.0 if flat else aside[2]
+        agility = np.float64(packets.load_some(turns.agility, first, lanes, left))
+        sin, cos = sin_cos(_angle_to_turn(gap, ahead, agility))
+        store_packet(turns.new_intended, first, left, flat, aim)
+        store_packet(turns.new_direction, first, left, flat, _turned(facing, aside, gap, sin, cos))
 
 
 def _journeys_of(state: State) -> _Journeys:
@@ -271,19 +258,20 @@ def _travel(rows: Numeric, journeys: _Journeys, flat: bool) -> None:
 
     A packet of boids first flies straight on. The few that may have hit something then fly again, one by one.
     """
+    lanes = register_lanes(32)
     position, step, direction, speed, species, margin, keys, solids = journeys
     end: Numeric = np.int64(rows[1])
-    for first in range(np.int64(rows[0]), end, LANES):
+    for first in range(np.int64(rows[0]), end, lanes):
         left = end - first
         here = load_packet(position, first, left, flat)
-        pace: Packet = np.float64(packets.load_some(speed, first, LANES, left))
+        pace: Packet = np.float64(packets.load_some(speed, first, lanes, left))
         velocity = scale(load_packet(direction, first, left, flat), pace)
         there = move_freely(here, velocity, NO_ACCELERATION, DT)[0]
         store_packet(step, first, left, flat, subtract(there, here))
         store_packet(position, first, left, flat, confine(there, solids.box))
         cells = map_cell(here, solids.nearby.grid)
         travel = margin + DT * pace
-        is_near = (travel >= packets.gather(solids.nearby.room, cells)) & (packets.lane_numbers(LANES) < left)
+        is_near = (travel >= packets.gather(solids.nearby.room, cells)) & (packets.lane_numbers(lanes) < left)
         near = packets.as_bits(is_near)
         while near:
             k = packets.lowest_bit(near)

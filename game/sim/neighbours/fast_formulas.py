@@ -59,7 +59,7 @@ class SensorTable(NamedTuple):
 
 def boid_tags(species: Indices, in_play: Flags) -> Indices:
     """The tag of each boid. All of them are in sight until `hide` is called."""
-    tags: Indices = (in_play * np.int32(1 << IN_PLAY) + (1 + (1 << IN_SIGHT))) << species
+    tags: Indices = (in_play.astype(np.int32) << IN_PLAY | (1 << IN_SIGHT | 1)) << species
     return tags
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from game.sim.base import kernels, packets
 from game.sim.base.kernels import Floats2, Ints1, Numeric, anywhere, formula, kernel, select
-from game.sim.base.packets import LANES
+from game.sim.base.packets import register_lanes
 from game.sim.base.rules_version import boids_leave_corners, walls_are_sealed
 from game.sim.base.units import Vectors
 from game.sim.base.vec3 import (
@@ -138,12 +138,13 @@ def _look_ahead(
     part: int, parts: int, position: Floats2, direction: Floats2, species: Ints1, sensors: SensorTable,
     around: _Surroundings, push: Floats2,
 ) -> None:  # fmt: skip
+    lanes = register_lanes(32)
     flat = len(position) == 2
     nearby = around.solids.nearby
     end = len(species) * (part + 1) // parts
-    for first in range(len(species) * part // parts, end, LANES):
+    for first in range(len(species) * part // parts, end, lanes):
         cells = map_cell(load_packet(position, first, end - first, flat), nearby.grid)
-        is_near = (packets.gather(nearby.room, cells) == 0) & (packets.lane_numbers(LANES) < end - first)
+        is_near = (packets.gather(nearby.room, cells) == 0) & (packets.lane_numbers(lanes) < end - first)
         near = packets.as_bits(is_near)
         while near:
             lane = packets.lowest_bit(near)

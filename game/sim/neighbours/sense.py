@@ -110,7 +110,7 @@ def sense(state: State, neighbours: NeighbourPass | None = None) -> Sensed:
     neighbours.begin()  # other cores start on the pass, while this one does the work that does not need its sums
     surroundings = _surroundings(state, nothing)
     ranges = state.trait("sensing_range")
-    in_play = _in_play(state)
+    resting = np.flatnonzero(~_in_play(state))
     food, fire, eaten, eaters = _sense_particles(state, neighbours.job) or (nothing, None, _NO_INDICES, _NO_INDICES)
 
     near = neighbours.sums
@@ -124,6 +124,8 @@ def sense(state: State, neighbours: NeighbourPass | None = None) -> Sensed:
         heading = near.heading + boids.direction * own[:, None]
         near = near._replace(heading=heading, mates_in_view=near.mates_in_view + (own > 0))
     centre, heading = near.means(ranges)
+    caught_by = touchers_in_reach(state, neighbours).copy()
+    caught_by[resting] = -1
 
     perception = Perception(
         flockmates=near.mates,
@@ -133,7 +135,7 @@ def sense(state: State, neighbours: NeighbourPass | None = None) -> Sensed:
         prey_pull=prey,
         threat_push=threats if fire is None else threats + fire,
         food_pull=food,
-        caught_by=np.where(in_play, touchers_in_reach(state, neighbours), np.int32(-1)),
+        caught_by=caught_by,
         attraction=attraction(neighbours.job, state.species) if attracted else nothing,
         **surroundings,
     )
