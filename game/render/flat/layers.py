@@ -45,6 +45,7 @@ CELLS_IN_A_TILE = 30  # along one side of the texture of grass
 CELLS_IN_AN_EDGE = 2.2  # over which the level of a painted zone falls from 1 to 0, once it has been blurred
 FAINT_GLOW = 0.015  # the value at which a glow begins to show
 FULL_GLOW = 50.0  # the value at which it is as bright as it can be
+TRACE = np.float32(1e-4)  # a value that counts as nothing
 MEAN_BLADE = 0.25  # the height of the grass everywhere, without numba
 NO_BLADES = np.zeros((1, 1), np.float32)
 
@@ -83,7 +84,7 @@ class LayerPainter:
         if soils:
             found.append((SOIL, SOIL_COLOUR, SOIL_OPACITY * functools.reduce(np.maximum, soils)))
         kinds, colours, grids = zip(*sorted(found, key=lambda coat: coat[0]), strict=True)
-        return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), bordered(np.array(grids), wraps))
+        return Coats(np.array(kinds, np.int32), np.array(colours, np.float32), bordered(grids, wraps))
 
     def _zone(self, layer: Layer, state: State) -> Floats2:
         """The levels of a zone. They are 0 or high, so they cross the level of the outline only at the zone's edge."""
@@ -98,7 +99,8 @@ class LayerPainter:
 
 def _levels(values: Floats2) -> Floats2:
     """Values as levels from 0 to 1. Tiny ones become 0, because a processor is very slow on the tiniest floats."""
-    levels: Floats2 = np.clip(values, 1e-4, 1) - np.float32(1e-4)
+    levels: Floats2 = values.clip(TRACE, np.float32(1))
+    levels -= TRACE
     return levels
 
 

@@ -1,18 +1,21 @@
 """Blurs a small grid of levels, such as the cells of a layer."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from game.sim.base import kernels
-from game.sim.base.kernels import Floats2, kernel
+from game.sim.base.kernels import Floats2, Floats3, kernel
 
 SIXTEENTH = np.float32(1 / 16)
 
 
-def bordered(grids: Floats2, wraps: tuple[bool, ...]) -> Floats2:
-    """Add a border of one cell round the last two axes: the cells across a seam, or else a copy of the edge."""
-    *others, rows, columns = grids.shape
-    padded = np.empty((*others, rows + 2, columns + 2), np.float32)
-    padded[..., 1:-1, 1:-1] = grids
+def bordered(grids: Sequence[Floats2], wraps: tuple[bool, ...]) -> Floats3:
+    """Stack some grids, with a border of one cell round each: the cells across a seam, or else a copy of the edge."""
+    rows, columns = grids[0].shape
+    padded = np.empty((len(grids), rows + 2, columns + 2), np.float32)
+    for k, grid in enumerate(grids):
+        padded[k, 1:-1, 1:-1] = grid
     padded[..., 0] = padded[..., -2 if wraps[0] else 1]
     padded[..., -1] = padded[..., 1 if wraps[0] else -2]
     padded[..., 0, :] = padded[..., -2 if wraps[1] else 1, :]
@@ -26,7 +29,7 @@ def blurred(levels: Floats2, wraps: tuple[bool, ...]) -> Floats2:
         result = np.empty_like(levels)
         _fast_blur(levels, wraps[0], wraps[1], result)
         return result
-    padded = bordered(levels, wraps)
+    padded = bordered([levels], wraps)[0]
     pairs = padded[:-1] + padded[1:]
     rows = pairs[:-1] + pairs[1:]
     pairs = rows[:, :-1] + rows[:, 1:]

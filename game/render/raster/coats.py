@@ -16,7 +16,7 @@ from game.render.raster.tiles import clamped
 from game.sim.base import packets
 from game.sim.base.kernels import Floats1, Floats2, Floats3, Ints1, Numeric, Pixels1, Pixels2, anywhere, formula, kernel
 from game.sim.base.packets import LANES, Packet, multiply_add, register_lanes
-from game.sim.base.vec3 import smaller
+from game.sim.base.vec3 import larger, smaller
 
 SOIL, GRASS, ZONE, HAZE, GLOW = range(5)  # the kinds of coat, from the bottom to the top
 
@@ -29,6 +29,7 @@ ZONE_EDGE = np.float32(0.4)  # the level at which a zone's outline runs
 ZONE_INSIDE = np.float32(0.09)  # the opacity anywhere inside the outline
 ZONE_BY_LEVEL = np.float32(0.17)  # the opacity that is added at the highest level
 ZONE_RIM = np.float32(0.3)  # the opacity that is added on the rim
+UNSEEN_ZONE = np.float32(0.3)  # up to this level, a zone changes no channel by as much as a half
 RIM_WIDTH = np.float32(2.5)  # pixels
 GLOW_WHITENESS = np.float32(110)  # added to every channel at the highest level
 HALF_FLOAT = 16  # bits. Asking for the lanes of so small a number gives packets of two registers, which are quickest.
@@ -129,14 +130,17 @@ def _widen(cells: Floats1, across: Samples, wide: Floats1) -> None:
 
 
 @formula
-def _find_present(wide: Floats3, present: Ints1) -> None:
+def _find_present(wide: Floats3, kinds: Ints1, present: Ints1) -> None:
     """For each packet of a row, set bit k of `present` if coat k has anything there. Patchy layers often do not."""
     lanes = register_lanes(HALF_FLOAT)
     for column in range(len(present)):
         bits = 0
         for coat in range(len(wide)):
-            highest = _level(wide[coat], (ONE, ONE, ONE), column * lanes)
-            bits |= anywhere(highest > 0) << coat
+            first, second, third = wide[coat, 0], wide[coat, 1], wide[coat, 2]
+            x = column * lanes
+            highest = larger(packets.load(first, x, lanes), packets.load(second, x, lanes))
+            highest = larger(highest, packets.load(third, x, lanes))
+            bits |= anywhere(highest > (UNSEEN_ZONE if kinds[coat] == ZONE else 0)) << coat
         present[column] = bits
 
 
@@ -228,7 +232,7 @@ def paint_coats(
                 for coat in range(len(wide)):
                     _widen(coats.levels[coat, cell], across, wide[coat, slot])
         if has_moved:
-            _find_present(wide, present)
+            _find_present(wide, coats.kinds, present)
         if has_grass:
             _lay_blades(tufts[down.texels[line]], across, blades)
         shares = weights[0], weights[1], weights[2]

@@ -156,7 +156,7 @@ def _surroundings(state: State, nothing: Vectors) -> dict[str, Any]:
     return {
         "obstacle_push": obstacle_push(state, state.derived(_sensors)),
         "force": _force(state) if state.forces or state.settings.wind else nothing,
-        "layer_pull": layer_pull(state) if state.layers else nothing,
+        "layer_pull": layer_pull(state) if state.any_species("seeks") else nothing,
         "lead": _lead(state) if state.pilots else nothing,
         "tick": state.tick,
         "world_size": state.size,
