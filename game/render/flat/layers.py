@@ -92,8 +92,9 @@ class LayerPainter:
         wraps = state.space.wraps
         levels = (LOWEST_ZONE + (1 - LOWEST_ZONE) * _levels(cells.values)) * (cells.values > FAINT_ZONE)
         # Anti-alias the edges of the paint, but only where that paint has not been eaten.
-        level_per_paint = np.minimum(blurred(levels, wraps) / (blurred(cells.paint, wraps) + np.float32(1e-6)), 2)
-        levels += level_per_paint * (self._smooth[layer.name].of(layer, state) - cells.paint)
+        edges = self._smooth[layer.name].edges_of(layer, state)
+        level_per_paint = np.minimum(blurred(levels, wraps) / edges.paint_nearby, 2)
+        levels += level_per_paint * edges.correction
         return blurred(_levels(levels), wraps)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.render.raster.blur import blurred
 from game.sim.base.kernels import Floats2
 from game.sim.base.space import Space
 from game.sim.base.units import Point
@@ -29,6 +30,13 @@ class Piece(NamedTuple):
     value: float
 
 
+class Edges(NamedTuple):
+    """What is needed to anti-alias the edges of anything that follows a layer's paint."""
+
+    correction: Floats2  # the smooth paint less the simulation's
+    paint_nearby: Floats2  # the simulation's paint, blurred. It is never quite 0, so it can be divided by.
+
+
 class SmoothPaint:
     """Keeps the smooth paint of one layer. While the player draws, it adds only the pieces that are new."""
 
@@ -37,6 +45,7 @@ class SmoothPaint:
         self._strokes: tuple[BrushStroke, ...] | None = None
         self._pieces: list[Piece] = []
         self._paint = np.zeros((0, 0), np.float32)
+        self._edges: Edges | None = None
 
     def of(self, layer: Layer, state: State) -> Floats2:
         ground = state.space, layer.fill
@@ -53,10 +62,18 @@ class SmoothPaint:
             self._pieces = []
         for piece in pieces[len(self._pieces) :]:
             _add_piece(self._paint, piece, state.space)
+        self._edges = None
         self._ground = ground
         self._strokes = state.strokes
         self._pieces = pieces
         return self._paint
+
+    def edges_of(self, layer: Layer, state: State) -> Edges:
+        smooth = self.of(layer, state)
+        if self._edges is None:
+            paint = state.cells[layer.name].paint
+            self._edges = Edges(smooth - paint, blurred(paint, state.space.wraps) + np.float32(1e-6))
+        return self._edges
 
 
 def _add_piece(paint: Floats2, piece: Piece, space: Space) -> None:
