@@ -31,9 +31,9 @@ def arithmetic(floats: Floats1, ints: Ints1, results: Doubles1) -> None:
     packets.store(results, 48, select((x <= 0) ^ (n == 0), 1.0, 2.0))
     packets.store(results, 64, packets.multiply_add(np.float64(n), 0.5, np.float64(x)))
     results[56] = packets.total(n + packets.lane_numbers(8))
-    results[57] = packets.least(x) + packets.most(y)
-    results[58] = packets.least(n) - packets.most(n)
-    results[59] = packets.most(bits)
+    results[57] = packets.least(np.int32(x))
+    results[58] = packets.least(n)
+    results[59] = bits[3]
     results[60] = packets.as_bits(x > y)
     results[61] = packets.lowest_bit(packets.as_bits(x > y) | 256)
     results[62] = anywhere(x > 1000) + 2 * anywhere(x > y)

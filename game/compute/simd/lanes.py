@@ -1,6 +1,5 @@
 """Operations across the lanes of a packet: numbering them, picking one, and adding them up."""
 
-import functools
 import operator
 from typing import Any
 
@@ -9,7 +8,7 @@ from numba.core import cgutils
 from numba.core.typing import signature
 
 from game.compute.simd.instructions import WORD, bits_of, built_in, has_avx_512, interleaved, joined, numbers_to
-from game.compute.simd.teaching import PacketType, is_float, is_signed, means, teach
+from game.compute.simd.teaching import PacketType, is_signed, means, teach
 from game.sim.base import kernels, packets
 
 
@@ -66,7 +65,7 @@ def _lowest_bit(context: Any, builder: Any, call: Any, bits: Any) -> Any:
 
 
 def _type_reduction(packet: PacketType) -> Any:
-    return signature(packet.dtype, packet)
+    return signature(packet.dtype, packet) if is_signed(packet) else None
 
 
 @means(packets.total, _type_reduction)
@@ -89,10 +88,6 @@ def _totals(context: Any, builder: Any, call: Any, several: Any) -> Any:
     return joined(builder, results)
 
 
-def _extreme(which: str, context: Any, builder: Any, call: Any, packet: Any) -> Any:
-    kind = "f" if is_float(call.args[0]) else "s" if is_signed(call.args[0]) else "u"  # float, signed or unsigned
-    return built_in(builder, f"vector.reduce.{kind}{which}", packet.type.element, packet)
-
-
-means(packets.least, _type_reduction)(functools.partial(_extreme, "min"))
-means(packets.most, _type_reduction)(functools.partial(_extreme, "max"))
+@means(packets.least, _type_reduction)
+def _least(context: Any, builder: Any, call: Any, packet: Any) -> Any:
+    return built_in(builder, "vector.reduce.smin", packet.type.element, packet)

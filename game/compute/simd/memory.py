@@ -166,13 +166,11 @@ def _gather(context: Any, builder: Any, call: Any, array: Any, indices: Any) -> 
 
 def _rows_of_tile(builder: Any, start: Any, pitch: Any, columns: Any = None, rows: Any = None) -> list[tuple[Any, Any]]:
     """Where each row of a tile starts, and how many of its items are used. That is None for all of them."""
-    return [
-        (
-            builder.add(start, builder.mul(pitch, WORD(k))),
-            columns and builder.select(builder.icmp_signed(">", rows, WORD(k)), columns, WORD(0)),
-        )
-        for k in range(packets.TILE)
-    ]
+    found = []
+    for row in map(WORD, range(packets.TILE)):
+        items = None if columns is None else builder.select(builder.icmp_signed("<", row, rows), columns, WORD(0))
+        found.append((builder.add(start, builder.mul(pitch, row)), items))
+    return found
 
 
 def _type_load_tile(array: Any, *numbers: Any) -> Any:

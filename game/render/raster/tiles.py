@@ -94,6 +94,8 @@ def smooth_line(pixels: Pixels1, clip: ClipRect, ends: Numeric, width: float, pa
     dx, dy = ends[2] - ends[0], ends[3] - ends[1]
     steep = abs(dy) > abs(dx)
     length, rise = (dy, dx) if steep else (dx, dy)
+    if length == 0:
+        return
     slope = rise / length
     across = width * (1 + 0.41 * slope * slope)  # along v; close to width × √(1 + slope²)
     spread, strength = (1.0, across) if width <= 1 else (across, 1.0)
@@ -101,7 +103,7 @@ def smooth_line(pixels: Pixels1, clip: ClipRect, ends: Numeric, width: float, pa
     start = np.float32(strength * covers[0])
     fade = np.float32(strength * (covers[1] - covers[0]) / length)
     first_row, end_row = rows_near(ends, reach, clip)
-    for row in range(first_row, end_row if length else 0, TILE):
+    for row in range(first_row, end_row, TILE):
         down = offsets_down(row, ends[1])
         first, end = columns_near(ends, reach, clip, row)
         for column in range(first, end, TILE):

@@ -8,7 +8,8 @@ The game has two back ends: numba, which compiles Python loops to machine code, 
   element at a time. That is why the two back ends give the same bits.
 
 A `flat` argument is true in a 2D world. A loop *vectorises* if the compiler can make it work on several numbers at
-once, with SIMD instructions. This module does not import numba.
+once, with SIMD instructions. The busiest kernels do not leave that to the compiler: see packets.py. This module does
+not import numba.
 """
 
 import functools

@@ -5,7 +5,7 @@ the comparisons and the bit operators of an array, and `select`, `anywhere`, `np
 `np.floor`. `np.float32(packet)` and the like convert it. So a formula runs on packets just as it does on arrays, and
 gives the same bits. A single number that meets a packet takes the packet's type. Two packets must have the same type.
 
-The functions here say, in numpy, what they do in a kernel. `game/compute/simd.py` teaches them to numba. `lanes` must
+The functions here say, in numpy, what they do in a kernel. `game/compute/simd/` teaches them to numba. `lanes` must
 be a constant. Any processor can run any number of lanes: the compiler cuts a packet into as many registers as it needs.
 """
 
@@ -87,7 +87,7 @@ def lane_numbers(lanes: int) -> Packet:
 
 
 def total(packet: Packet) -> Numeric:
-    """The sum of a packet of integers."""
+    """The sum of a packet of signed integers."""
     return packet.sum(dtype=packet.dtype)
 
 
@@ -97,11 +97,8 @@ def totals(several: tuple[Packet, ...]) -> Packet:
 
 
 def least(packet: Packet) -> Numeric:
+    """The smallest of a packet of signed integers."""
     return packet.min()
-
-
-def most(packet: Packet) -> Numeric:
-    return packet.max()
 
 
 def store_chosen(array: NDArray[Any], start: Numeric, packet: Packet, condition: Packet) -> None:

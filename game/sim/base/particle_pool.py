@@ -80,9 +80,7 @@ def _find_expired(pool: Floats2, count: int) -> NDArray[np.intp]:
     total = 0
     for first in range(0, count, LANES):
         left = count - first
-        is_old = packets.load_some(pool[AGE], first, LANES, left) >= packets.load_some(
-            pool[LIFETIME], first, LANES, left
-        )
+        is_old = _field(pool, AGE, first, left) >= _field(pool, LIFETIME, first, left)
         bits = packets.as_bits(is_old & (packets.lane_numbers(LANES) < left))
         while bits:
             found[total] = first + packets.lowest_bit(bits)

@@ -63,7 +63,7 @@ NO_ACCELERATION = (0.0, 0.0, 0.0)
 class _Turns(NamedTuple):
     """The input and output of turning. Vectors are (dimensions, n).
 
-    The results go into new arrays, because a loop that changed them in place would not vectorise.
+    The results go into new arrays, because `move` still needs the old directions afterwards.
     """
 
     steering: Floats2

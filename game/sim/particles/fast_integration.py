@@ -81,9 +81,8 @@ def _flights_of(pool: Floats2, first: int, left: int, world: _World, plain: bool
     kind = np.int32(_read(pool, STYLE, first, left))
     swirl = 0.0 if plain else packets.gather(styles[SWIRL], kind)
     style = packets.gather(styles[WEIGHT], kind), packets.gather(styles[DRAG], kind), swirl
-    x, y, z = acceleration(
-        point, velocity, pull_at(point, air.wind, air.forces, solids.box), body, style, air, not plain
-    )
+    force = pull_at(point, air.wind, air.forces, solids.box)
+    x, y, z = acceleration(point, velocity, force, body, style, air, not plain)
     pull = x, y, 0.0 if plain else z
     cell = map_cell(point, solids.nearby.grid)
     return Flight(point, velocity, pull, time_in_flight(age), cell, travel_of(velocity, pull)), age
@@ -146,7 +145,8 @@ def integrate_part(
     last = count * (part + 1) // parts
     for start in range(count * part // parts, last, BLOCK):
         end = min(start + BLOCK, last)
-        near = (
-            _move_or_list(world, start, end, listed, True) if plain else _move_or_list(world, start, end, listed, False)
-        )
+        if plain:
+            near = _move_or_list(world, start, end, listed, True)
+        else:
+            near = _move_or_list(world, start, end, listed, False)
         _move_listed(world, listed, near, copies, plain)
