@@ -56,11 +56,11 @@ class Overlays:
     def flashes(self, colours: Sequence[Colour], which: Indices, now: float, calm: bool) -> None:
         """A ring that spreads from each boid that was just caught. In calm mode it keeps its size and only fades."""
         caught_at = self.state.boids.caught_at
-        rows = np.flatnonzero(caught_at > now - CATCH_RING_TICKS)
+        rows = np.flatnonzero(caught_at > math.floor(now - CATCH_RING_TICKS))  # a float would be slower to compare
         if not len(rows):
             return
         largest = self.body * max(each.size for each in self.state.species)
-        shown, spots = self.camera.repeats_in_view(self.positions[:, rows], 4 * largest)
+        shown, spots = self.camera.repeats_in_view(self.positions.take(rows, axis=1), 4 * largest)
         rows = rows[shown]
         # Choosing by id means that the same boids keep their rings from frame to frame.
         kept = self.state.boids.id[rows] % (1 << (len(rows) // MOST_CATCH_RINGS).bit_length()) == 0
