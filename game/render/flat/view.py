@@ -1,8 +1,6 @@
 """The view of a 2D world: moving its camera, picking things with the mouse, and the order in which all is drawn."""
 
-import functools
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import pygame
@@ -14,21 +12,20 @@ from game.render.flat.entities import painter_of
 from game.render.flat.entity_painter import EntityCanvas
 from game.render.flat.layers import LayerPainter
 from game.render.flat.overlays import Overlays, draw_marker
+from game.render.flat.paints import paints_of
 from game.render.flat.trails import draw_long_trails, draw_trails
 from game.render.flat.water import draw_water
 from game.render.flat.wires import draw_wires
 from game.render.life.marks import Spots
 from game.render.long_exposure import Lines, Viewpoint
-from game.render.palette import FIELD, TEXT, Colour, mix
 from game.render.particles import ParticlePainter
 from game.render.raster.boids.bodies import Bodies, without_buried
 from game.render.raster.boids.outlines import are_stamped, draw_bodies
 from game.render.raster.boids.stamps import stamp_bodies
 from game.render.raster.level_of_detail import CROWD_TRAIL_PIXELS, LONG_TRAIL, LONGEST_DOTTED_TRAIL, TRAILLESS_SIZE
-from game.render.raster.pixels import pack
 from game.render.view import Highlights, Pixel, TrailGroup, View
 from game.sim.base.kernels import Floats2, Pixels1
-from game.sim.base.units import DT, Indices, Point, Vectors
+from game.sim.base.units import DT, Point, Vectors
 from game.sim.entities import Entity
 from game.sim.entities.force import CORE
 from game.sim.simulation import Simulation
@@ -39,8 +36,6 @@ SMALLEST_SPECK = 0.7  # pixels; the radius below which not even a small species 
 LOG_ZOOM_PER_NOTCH = 0.2  # as a logarithm
 GLIDE_RATE = 14.0  # per second: how fast the camera approaches its goal
 PICK_REACH = 14.0  # pixels
-TIREDNESS_SHADES = 8  # steps of tiredness; one more shade is the white of a catch
-WHITE_TICKS = 5
 
 
 class FlatView(View):
@@ -236,7 +231,8 @@ class FlatView(View):
         ink.paint(surface)
         field.draw_floor(surface, camera, self.scale)
         if len(state.boids):
-            self._draw_boids(surface, camera, positions, self._paints(colours, which))
+            paints = paints_of(state, colours, which, flashes=display.flashes and not self.calm)
+            self._draw_boids(surface, camera, positions, paints)
 
         if self._editing_marks:
             overlays.rare_species(colours, which)
@@ -266,18 +262,6 @@ class FlatView(View):
         entities.draw_ghosts(canvas, highlights.all_ghosts, on_top=True)
         if highlights.aim is not None:
             overlays.aim(*highlights.aim)
-
-    def _paints(self, colours: Sequence[Colour], which: Indices) -> Pixels1:
-        """Each boid's paint: dimmer as it tires, dimmest while it is winded, and nearly white just after a catch."""
-        state = self._state
-        boids = state.boids
-        shade = np.maximum(
-            ((1 - boids.stamina) * (TIREDNESS_SHADES - 2)).astype(np.int32),
-            boids.winded * np.int32(TIREDNESS_SHADES - 1),
-        )
-        if self.display.flashes and not self.calm:
-            shade[boids.caught_at > state.tick - WHITE_TICKS] = TIREDNESS_SHADES
-        return _shades(tuple(colours)).take(which * (TIREDNESS_SHADES + 1) + shade, mode="clip")
 
     def _draw_boids(self, surface: pygame.Surface, camera: Camera, positions: Floats2, paints: Pixels1) -> None:
         """Draw the boids of each size in turn. The largest come last, so that a crowd does not bury them."""
@@ -324,15 +308,9 @@ class FlatView(View):
             draw_long_trails(surface, camera, bodies, boids.id, positions, group.history, self._blend, reach)
         elif 0 < reach <= LONGEST_DOTTED_TRAIL and 3 * len(rows) > CROWD_TRAIL_PIXELS and are_stamped(bodies):
             ticks = min(group.seconds / DT, state.tick)
-            stamp_bodies(surface, bodies, shapes, boids.step.T * np.float32(-ticks * camera.scale))
+            stamp_bodies(surface, bodies, shapes, np.ascontiguousarray(boids.step.T), -ticks * camera.scale)
             return
         elif trails:
             self.watch()
             draw_trails(surface, camera, bodies, positions, group.history, self._blend, reach)
         draw_bodies(surface, bodies, shapes)
-
-
-@functools.lru_cache(8)
-def _shades(colours: tuple[Colour, ...]) -> Pixels1:
-    blends = [*((FIELD, 0.5 * step / (TIREDNESS_SHADES - 1)) for step in range(TIREDNESS_SHADES)), (TEXT, 0.75)]
-    return np.array([pack(mix(colour, other, share)) for colour in colours for other, share in blends], np.uint32)

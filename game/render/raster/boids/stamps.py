@@ -44,17 +44,19 @@ _FAR = np.float32(30_000)  # pixels: outside any picture, but within 16 bits
 _SHIFTS = np.float32(SHIFTS - 1e-3)  # a share of a pixel may have been rounded up to 1
 
 
-def stamp_bodies(surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...], tails: Floats2 = NO_TAILS) -> None:
+def stamp_bodies(
+    surface: pygame.Surface, bodies: Bodies, shapes: tuple[str, ...], steps: Floats2 = NO_TAILS, stretch: float = 0.0
+) -> None:
     """Draw the boids, and perhaps trails that are so short that two dots will do for each.
 
-    `tails` is (2, n): the offset in pixels from each boid to the end of its trail.
+    `steps` is (2, n). Times `stretch`, it is the offset in pixels from each boid to the end of its trail.
     """
     radius = 2 ** (round(SIZES * math.log2(bodies.radius)) / SIZES)
     stamps = _stamps(shapes, radius)
     strips = strips_of(bodies.spots, surface)
     placements = np.empty((len(bodies.rows), PLACEMENT), np.int32)
-    _choose_stamps(bodies, tails, stamps.shape[1], strips, placements)
-    _stamp.split(parts_for_strips(strips), *canvas_of(surface), placements, strips, stamps, tails.size > 0)
+    _choose_stamps(bodies, steps, np.float32(stretch), stamps.shape[1], strips, placements)
+    _stamp.split(parts_for_strips(strips), *canvas_of(surface), placements, strips, stamps, steps.size > 0)
 
 
 @functools.cache
@@ -125,15 +127,17 @@ def _apart(both: Numeric) -> tuple[int, int]:
 
 
 @kernel
-def _choose_stamps(bodies: Bodies, tails: Floats2, side: int, strips: Strips, placements: Ints2) -> None:
+def _choose_stamps(
+    bodies: Bodies, steps: Floats2, stretch: np.float32, side: int, strips: Strips, placements: Ints2
+) -> None:
     """Fill in each boid's row of `placements`. Only the last loop jumps about in memory, so the others vectorise."""
     rows, spots, _, directions, species, paints = bodies
     poses = np.empty(len(species), np.int32)
     for i in range(len(species)):
         poses[i] = (species[i] * TURNS + _turn_of(directions[0, i], directions[1, i])) * (SHIFTS * SHIFTS)
     ends = np.zeros(len(species), np.int32)  # of the tails, in 256ths of a pixel
-    for i in range(tails.shape[1]):
-        ends[i] = _joined(tails[0, i] * np.float32(256), tails[1, i] * np.float32(256))
+    for i in range(steps.shape[1]):
+        ends[i] = _joined(steps[0, i] * stretch * np.float32(256), steps[1, i] * stretch * np.float32(256))
     corners = np.empty(len(rows), np.int32)
     shifts = np.empty(len(rows), np.uint8)
     half = np.float32((side - 1) / 2)
@@ -186,7 +190,8 @@ def _stamp(
     clip = band(clip, part, parts)
     _, high, wide = stamps.shape
     covers = stamps.reshape(-1)
-    for strip in range(*strips_near(strips, clip, high + LONGEST_DOTTED_TRAIL)):
+    reach = max(high / 2, TAIL_DOTS[-1][0] / 256 * LONGEST_DOTTED_TRAIL) + 2  # from a boid's middle
+    for strip in range(*strips_near(strips, clip, reach)):
         first, end = places_in(strips, strip)
         for k in range(first, end + TAILS_AHEAD):
             if k < end:

@@ -14,7 +14,7 @@ from game.render.raster.pixels import CACHE_LINE, ClipRect
 from game.sim.base import kernels, packets
 from game.sim.base.kernels import Floats1, Floats2, Ints1, Numeric, Pixels1, formula, kernel
 
-STRIP_HEIGHT = 32  # rows
+STRIP_HEIGHT = 16  # rows
 LINES_PER_BOID = 3  # of the cache, which are fetched ahead while one boid is drawn
 
 
@@ -33,8 +33,8 @@ def strips_of(spots: Floats2, surface: pygame.Surface) -> Strips:
 
 
 def parts_for_strips(strips: Strips) -> int:
-    """How many parts to draw in. Each thread gets several, so that one which is late from sensing still finds work."""
-    return kernels.parts_for(len(strips.places), SORTED_CROWD // 2, 3)
+    """How many parts to draw in. Each thread gets two, so that one which is late from sensing still finds work."""
+    return kernels.parts_for(len(strips.places), SORTED_CROWD // 2, 2)
 
 
 @formula
@@ -50,8 +50,9 @@ def _counting_sort(heights: Floats1, strips: Strips) -> None:
         places[k] = _strip_at(strips, y)
     for strip in places:
         starts[np.uint32(strip + 1)] += 1
-    free = np.cumsum(starts)
-    starts[:] = free
+    for k in range(1, len(starts)):
+        starts[k] += starts[k - 1]
+    free = starts.copy()
     for k, strip in enumerate(places):
         places[k] = free[np.uint32(strip)]
         free[np.uint32(strip)] += 1
