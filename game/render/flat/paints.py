@@ -24,7 +24,8 @@ def paints_of(state: State, colours: Sequence[Colour], which: Indices, flashes: 
     shades = _shades(tuple(colours))
     since = state.tick - WHITE_TICKS if flashes else state.tick + 1
     if not kernels.fast(_paint_each):
-        return shades.take(_shade_index(which, boids.stamina, boids.winded, boids.caught_at > since), mode="clip")
+        indices: Indices = _shade_index(which, boids.stamina, boids.winded, boids.caught_at > since)
+        return shades.take(indices, mode="clip")
     paints = np.empty(len(boids), np.uint32)
     _paint_each(np.asarray(which, np.int32), boids.stamina, boids.winded, boids.caught_at, since, shades, paints)
     return paints
