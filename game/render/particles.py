@@ -111,11 +111,10 @@ class _Sample(NamedTuple):
         length = np.maximum(np.abs(dx), np.abs(dy))
         across = first_repeat(x, clip.left, clip.right, radius + length, transform.across)[1]
         down = first_repeat(y, clip.top, clip.bottom, radius + length, transform.down)[1]
-        repeats = max(clip.width * float(transform.across.inverse), 1) * max(
-            clip.height * float(transform.down.inverse), 1
-        )
+        columns = max(clip.width * float(transform.across.inverse), 1)  # of repeats
+        rows = max(clip.height * float(transform.down.inverse), 1)
         seen = (near < MOST_INVERSE_DEPTH) & across & down
-        return cls(radius[seen], length[seen], stride * repeats)
+        return cls(radius[seen], length[seen], stride * columns * rows)
 
 
 def _speck_length(sample: _Sample) -> int:
