@@ -182,8 +182,10 @@ class Monkey:
         """Check that the game is not stuck: Esc, and Quit on a pause card, must lead back to the menu."""
         for button in (1, 2, 3):
             self.game.up((0, 0), button)
+        trail = []
         for _ in range(12):
             self.game.frames(seconds=LONGEST_GUARD)  # a card that has just come up ignores clicks
+            trail.append((self.game.scene, self.game.ui.dialog and self.game.ui.dialog.title, self.game.toasts()))
             if isinstance(self.game.scene, MenuScene) and not self.game.ui.dialog:
                 return
             way_out = [label for label in ("Quit", "Leave anyway") if label in self.game.labels()]
@@ -191,7 +193,7 @@ class Monkey:
                 self.game.click(way_out[0])
             else:
                 self.game.press("esc")
-        raise AssertionError(f"stuck in {self.game.scene} with {self.game.labels()}")
+        raise AssertionError(f"stuck in {self.game.scene} with {self.game.labels()}, by way of {trail}")
 
     def visit(self, make, actions):
         self.game.scene.go(make())
