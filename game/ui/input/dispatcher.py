@@ -155,6 +155,7 @@ class EventDispatcher:
         if dialog and dialog.typing and event.unicode.isprintable() and event.unicode.strip() and not is_command(event):
             return  # the character follows in a TEXTINPUT event
         if name == "back" and window_focus:
+            ui.keyboard.stop_repeating()  # a held F6 would start the focus again, and Esc could never get past it
             ui.navigation.end_window_focus()
         elif dialog and name == "back" and (dialog.modal or dialog.buttons):
             ui.dialogs.close(dialog)

@@ -198,6 +198,9 @@ class Keyboard:
         self._repeating = (event.scancode, action)
         self._until_repeat = REPEAT_DELAY
 
+    def stop_repeating(self) -> None:
+        self._repeating = None
+
     def hold_gesture(self, gesture: Callable[[bool], object]) -> None:
         """If a key is repeating, join all its repeats into one gesture, so that one Undo takes them all back."""
         if self.repeating and not self._gesture:
