@@ -13,7 +13,7 @@ from game.ui.widgets.icons import emblem
 from game.ui.widgets.pen import SMALLEST_WINDOW
 
 DEFAULT_SIZE = (1280, 720)
-_TITLE_BAR = 80  # pixels of the desktop's height to leave for it and for a task bar
+_DESKTOP_MARGIN = 80  # pixels of the desktop's height to leave for the title bar and a task bar
 HINTS = {
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # otherwise Windows stretches the picture at 125 to 200%
     "SDL_MAC_CTRL_CLICK_EMULATE_RIGHT_CLICK": "1",
@@ -53,7 +53,7 @@ def size_for(desktop: tuple[int, int], scale: float = 1.0) -> tuple[int, int]:
     """
     factor = max(scale, 1.5 if desktop[1] >= 1440 and desktop[0] >= 2400 else 1)
     width, height = (round(factor * each) for each in DEFAULT_SIZE)
-    room = max(desktop[1] - round(_TITLE_BAR * scale), SMALLEST_WINDOW[1])
+    room = max(desktop[1] - round(_DESKTOP_MARGIN * scale), SMALLEST_WINDOW[1])
     return min(width, desktop[0]), min(height, room, desktop[1])
 
 

@@ -35,7 +35,8 @@ def arithmetic(floats: Floats1, ints: Ints1, results: Doubles1) -> None:
     results[58] = packets.least(n)
     results[59] = bits[3]
     results[60] = packets.as_bits(x > y)
-    results[61] = packets.lowest_bit(packets.as_bits(x > y) | 256)
+    for lane in packets.set_bits(packets.as_bits(x > y)):
+        results[61] = 10 * results[61] + lane + 1
     results[62] = anywhere(x > 1000) + 2 * anywhere(x > y)
     results[63] = x[5]
 

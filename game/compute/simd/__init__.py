@@ -7,9 +7,9 @@ Importing this package registers them all, along with `select` and `anywhere` fo
 
 import inspect
 
-from game.compute.simd import arithmetic, instructions, lanes, memory, teaching
+from game.compute.simd import arithmetic, bits, instructions, lanes, memory, teaching
 
 
 def source() -> str:
     """All the code of this package. It is part of every kernel's fingerprint."""
-    return "".join(map(inspect.getsource, (arithmetic, instructions, lanes, memory, teaching)))
+    return "".join(map(inspect.getsource, (arithmetic, bits, instructions, lanes, memory, teaching)))

@@ -23,14 +23,15 @@ def _lane(context: Any, builder: Any, call: Any, values: Any) -> Any:
 teach(operator.getitem, _type_lane, _lane, (PacketType, types.Integer))
 
 
-def _type_register_lanes(bits: Any) -> Any:
-    if not isinstance(bits, types.Literal):  # numba asks again, with the values of the constants
+def _type_register_lanes(*given: Any) -> Any:
+    if not all(isinstance(each, types.Literal) for each in given):  # numba asks again, with the constants' values
         return None
-    return signature(types.literal((512 if has_avx_512() else 256) // bits.literal_value), bits)
+    lanes = packets.register_lanes(*(each.literal_value for each in given))
+    return signature(types.literal(2 * lanes if has_avx_512() else lanes), *given)
 
 
 @means(packets.register_lanes, _type_register_lanes)
-def _register_lanes(context: Any, builder: Any, call: Any, bits: Any) -> Any:
+def _register_lanes(context: Any, builder: Any, call: Any, *given: Any) -> Any:
     return WORD(call.return_type.literal_value)
 
 
@@ -57,11 +58,6 @@ def _count(context: Any, builder: Any, call: Any, condition: Any) -> Any:
 def _anywhere(context: Any, builder: Any, call: Any, condition: Any) -> Any:
     is_packet = isinstance(call.args[0], PacketType)
     return cgutils.is_true(builder, bits_of(builder, condition) if is_packet else condition)
-
-
-@means(packets.lowest_bit, lambda bits: signature(types.intp, types.intp))
-def _lowest_bit(context: Any, builder: Any, call: Any, bits: Any) -> Any:
-    return builder.cttz(bits, cgutils.true_bit)
 
 
 def _type_reduction(packet: PacketType) -> Any:

@@ -32,7 +32,7 @@ ZONE_RIM = np.float32(0.3)  # the opacity that is added on the rim
 UNSEEN_ZONE = np.float32(0.3)  # up to this level, a zone changes no channel by as much as a half
 RIM_WIDTH = np.float32(2.5)  # pixels
 GLOW_WHITENESS = np.float32(110)  # added to every channel at the highest level
-HALF_FLOAT = 16  # bits. Asking for the lanes of so small a number gives packets of two registers, which are quickest.
+REGISTERS = 2  # in each packet of pixels; this is quicker than one
 
 Channels = tuple[Numeric, Numeric, Numeric]  # red, green and blue, from 0 to 255
 
@@ -132,7 +132,7 @@ def _widen(cells: Floats1, across: Samples, wide: Floats1) -> None:
 @formula
 def _find_present(wide: Floats3, kinds: Ints1, present: Ints1) -> None:
     """For each packet of a row, set bit k of `present` if coat k has anything there. Patchy layers often do not."""
-    lanes = register_lanes(HALF_FLOAT)
+    lanes = register_lanes(32, REGISTERS)
     for column in range(len(present)):
         bits = 0
         for coat in range(len(wide)):
@@ -162,7 +162,7 @@ def _lay_blades(heights: Floats1, across: Samples, blades: Floats1) -> None:
 @formula
 def _level(wide: Floats2, weights: Channels, x: int) -> Packet:
     """Blend three widened rows of cells."""
-    lanes = register_lanes(HALF_FLOAT)
+    lanes = register_lanes(32, REGISTERS)
     level = packets.load(wide[0], x, lanes) * weights[0]
     level = multiply_add(packets.load(wide[1], x, lanes), weights[1], level)
     return multiply_add(packets.load(wide[2], x, lanes), weights[2], level)
@@ -206,7 +206,7 @@ def paint_coats(
 
     Each row of cells is widened once, and kept for as long as the rows of pixels need it.
     """
-    lanes = register_lanes(HALF_FLOAT)
+    lanes = register_lanes(32, REGISTERS)
     pitch, left, top, right, bottom = band(clip, part, parts)
     width = right - left
     present = np.zeros((width + lanes - 1) // lanes, np.int32)
@@ -243,9 +243,7 @@ def paint_coats(
             if bits:
                 channels = _channels_of(painted)
                 blade = packets.load(blades, x, lanes)
-                while bits:
-                    k = packets.lowest_bit(bits)
-                    bits &= bits - 1
+                for k in packets.set_bits(bits):
                     channels = _with_coat(channels, coats, k, _level(wide[k], shares, x), blade, sharpness)
                 painted = _pixels_of(channels)
             packets.store_some(pixels, y * pitch + left + x, painted, width - x)

@@ -17,6 +17,7 @@ import pygame
 from game.render.palette import Colour
 from game.sim.base import kernels, packets
 from game.sim.base.kernels import Ints1, Numeric, Pixels1, Pixels2, formula, kernel
+from game.sim.base.packets import Packet
 
 RED_AND_BLUE = 0x00FF00FF  # a mask for two channels, with room to multiply both at once
 OPAQUE = 0xFF000000
@@ -125,10 +126,27 @@ def brighter(pixel: Numeric, light: Numeric) -> Numeric:
 
 
 @formula
+def _cover_left_by(paint: Numeric) -> Numeric:
+    """How much of a pixel shows through a paint, from 0 to 256. The last term makes an alpha of 255 hide it all."""
+    return 256 - (paint >> 24) - (paint >> 31)
+
+
+@formula
 def over(pixel: Numeric, paint: Numeric, cover: Numeric) -> Numeric:
     """Lay a paint over a pixel. This is the "over" operator of Porter and Duff (1984)."""
     used = dimmed(paint, cover)
-    return brighter(dimmed(pixel, 256 - (used >> 24) - (used >> 31)), used)
+    return brighter(dimmed(pixel, _cover_left_by(used)), used)
+
+
+@formula
+def packet_over(below: Packet, paints: Packet, only_add_light: Numeric) -> Packet:
+    """`over` for packets, with full cover. It works out the alphas too, so `below` may itself be translucent.
+
+    If every paint has an alpha of zero, `only_add_light` saves work.
+    """
+    if not only_add_light:
+        below = dimmed(below, _cover_left_by(paints))
+    return packets.add_bytes(below, paints)
 
 
 @formula

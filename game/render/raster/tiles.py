@@ -6,7 +6,7 @@ the columns that it may touch in those rows, work out its cover in each tile of 
 
 import numpy as np
 
-from game.render.raster.pixels import OPAQUE, ClipRect, dimmed, span, tinted
+from game.render.raster.pixels import OPAQUE, ClipRect, dimmed, packet_over, span, tinted
 from game.sim.base import packets
 from game.sim.base.kernels import Numeric, Pixels1, formula, select
 from game.sim.base.packets import LANES, TILE, Packet, multiply_add
@@ -33,15 +33,6 @@ def offsets_down(row: int, y: float) -> Packet:
 
 
 @formula
-def _stacked(below: Packet, paint: Numeric, cover: Packet) -> Packet:
-    """`pixels.over` for packets. It keeps the alpha of the result, so `below` may itself be translucent."""
-    used = dimmed(paint, cover)
-    if paint >> 24 == 0:  # it only adds light
-        return packets.add_bytes(below, used)
-    return packets.add_bytes(dimmed(below, 256 - (used >> 24) - (used >> 31)), used)
-
-
-@formula
 def paint_tile(
     pixels: Pixels1, clip: ClipRect, column: int, row: int, paint: np.uint32, cover: Packet, is_translucent: bool
 ) -> None:
@@ -52,10 +43,13 @@ def paint_tile(
     at = row * clip.pitch + column
     below = packets.load_tile(pixels, at, clip.pitch, clip.right - column, clip.bottom - row)
     whole = np.uint32(np.int32(cover))
+    only_adds_light = paint >> 24 == 0
     if is_translucent:
-        painted = _stacked(below, paint, whole)
+        painted = packet_over(below, dimmed(paint, whole), only_adds_light)
+    elif paint >= OPAQUE:
+        painted = tinted(below, paint, whole)
     else:
-        painted = tinted(below, paint, whole) if paint >= OPAQUE else _stacked(below, paint, whole) | OPAQUE
+        painted = packet_over(below, dimmed(paint, whole), only_adds_light) | OPAQUE
     packets.store_tile(pixels, at, clip.pitch, clip.right - column, clip.bottom - row, painted)
 
 

@@ -9,6 +9,7 @@ The functions here say, in numpy, what they do in a kernel. `game/compute/simd/`
 be a constant. Any processor can run any number of lanes: the compiler cuts a packet into as many registers as it needs.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,12 @@ TILE = 4  # a packet can also hold a square of pixels, with this many on a side
 Packet = Any
 
 
-def register_lanes(bits: int) -> int:
-    """How many numbers of this size fill one of the processor's registers. In a kernel, this counts as a constant.
+def register_lanes(bits: int, registers: int = 1) -> int:
+    """How many numbers of this size fill one of the processor's registers, or several. In a kernel it is a constant.
 
-    A loop that keeps many packets at once should use no more lanes, or it runs out of registers.
+    A loop that keeps many packets at once should use one register for each, or it runs out of registers.
     """
-    return 256 // bits
+    return 256 * registers // bits
 
 
 def load(array: NDArray[Any], start: Numeric, lanes: int) -> Packet:
@@ -128,9 +129,9 @@ def as_bits(condition: Packet) -> int:
     return sum(1 << lane for lane in np.flatnonzero(condition).tolist())
 
 
-def lowest_bit(bits: Numeric) -> int:
-    """The position of the lowest bit that is set. There must be one."""
-    return int(bits & -bits).bit_length() - 1
+def set_bits(bits: Numeric) -> Iterator[int]:
+    """The position of each bit that is set, from the lowest up. `bits` may not be negative."""
+    return (position for position in range(int(bits).bit_length()) if bits >> position & 1)
 
 
 @formula

@@ -81,11 +81,9 @@ def _find_expired(pool: Floats2, count: int) -> NDArray[np.intp]:
     for first in range(0, count, LANES):
         left = count - first
         is_old = _field(pool, AGE, first, left) >= _field(pool, LIFETIME, first, left)
-        bits = packets.as_bits(is_old & (packets.lane_numbers(LANES) < left))
-        while bits:
-            found[total] = first + packets.lowest_bit(bits)
+        for lane in packets.set_bits(packets.as_bits(is_old & (packets.lane_numbers(LANES) < left))):
+            found[total] = first + lane
             total += 1
-            bits &= bits - 1
     return found[:total]
 
 

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from game.sim.base import packets
 from game.sim.base.kernels import Floats2, Numeric, formula, select
-from game.sim.base.packets import register_lanes
 from game.sim.base.units import Point
 
 Vec3: TypeAlias = tuple[Numeric, Numeric, Numeric]
@@ -83,9 +82,8 @@ def load(axes: Floats2, i: int, flat: bool) -> Vec3:
 
 
 @formula
-def load_packet(axes: Floats2, first: int, left: int, flat: bool) -> Vec3:
-    """For kernels: `load` for a packet of `register_lanes(32)` columns. There are `left` columns from `first` on."""
-    lanes = register_lanes(32)
+def load_packet(axes: Floats2, first: int, lanes: int, left: int, flat: bool) -> Vec3:
+    """For kernels: `load` for a packet of columns. There are `left` columns from `first` on."""
     x = np.float64(packets.load_some(axes[0], first, lanes, left))
     y = np.float64(packets.load_some(axes[1], first, lanes, left))
     return x, y, 0.0 if flat else np.float64(packets.load_some(axes[2], first, lanes, left))

@@ -56,7 +56,7 @@ BANK_PER_TURN = 22.0  # radians of roll for a turn of one radian per tick
 MAX_BANK = 1.2  # radians
 ROLL_RATE = 0.12  # the share of the remaining roll made each tick
 BOIDS_PER_MOVE_THREAD = 6000  # with fewer boids than this, one more thread costs more than it saves
-BOIDS_PER_BLOCK = 13 * LANES  # the kernel takes this many through all the steps while they are in the processor's cache
+BOIDS_PER_BLOCK = 16 * LANES  # few enough that their settings, which `change_speeds` copies, stay in the fastest cache
 NO_ACCELERATION = (0.0, 0.0, 0.0)
 
 
@@ -213,10 +213,10 @@ def _turn(rows: Numeric, turns: _Turns, flat: bool) -> None:
     end: Numeric = np.int64(rows[1])
     for first in range(np.int64(rows[0]), end, lanes):
         left = end - first
-        facing = load_packet(turns.direction, first, left, flat)
+        facing = load_packet(turns.direction, first, lanes, left, flat)
         sin, cos = sin_cos(np.float64(packets.load_some(turns.noise, first, lanes, left)))
-        steering = load_packet(turns.steering, first, left, flat)
-        aim = _intention(steering, load_packet(turns.intended, first, left, flat), sin, cos)
+        steering = load_packet(turns.steering, first, lanes, left, flat)
+        aim = _intention(steering, load_packet(turns.intended, first, lanes, left, flat), sin, cos)
         aim = aim[0], aim[1], 0.0 if flat else aim[2]
         aside, gap, ahead = _bearing(facing, aim)
         aside = aside[0], aside[1], 0.0 if flat else aside[2]
@@ -263,19 +263,16 @@ def _travel(rows: Numeric, journeys: _Journeys, flat: bool) -> None:
     end: Numeric = np.int64(rows[1])
     for first in range(np.int64(rows[0]), end, lanes):
         left = end - first
-        here = load_packet(position, first, left, flat)
+        here = load_packet(position, first, lanes, left, flat)
         pace: Packet = np.float64(packets.load_some(speed, first, lanes, left))
-        velocity = scale(load_packet(direction, first, left, flat), pace)
+        velocity = scale(load_packet(direction, first, lanes, left, flat), pace)
         there = move_freely(here, velocity, NO_ACCELERATION, DT)[0]
         store_packet(step, first, left, flat, subtract(there, here))
         store_packet(position, first, left, flat, confine(there, solids.box))
         cells = map_cell(here, solids.nearby.grid)
         travel = margin + DT * pace
         is_near = (travel >= packets.gather(solids.nearby.room, cells)) & (packets.lane_numbers(lanes) < left)
-        near = packets.as_bits(is_near)
-        while near:
-            k = packets.lowest_bit(near)
-            near &= near - 1
+        for k in packets.set_bits(packets.as_bits(is_near)):
             i: Numeric = np.uint64(first + k)
             flight = Flight(pick(here, k), pick(velocity, k), NO_ACCELERATION, DT, cells[k], travel[k])
             arrival = move_and_slide(flight, Material(margin, 0.0, 0.0, keys[species[i]]), solids)[0]

@@ -251,9 +251,7 @@ def _sum_cells(job: SensingJob, slots: Numeric, lists: _Lists, group: Ints1, fla
         while end < last and cells[end] == cells[first]:
             end, present = end + np.uint64(1), present | 1 << int(kinds[end])
         count = _find_candidates(job.others, cells[first], job.sample_offset, lists, flat)
-        while present:
-            kind = packets.lowest_bit(present)
-            present &= present - 1
+        for kind in packets.set_bits(present):
             sensor = sensor_of(kind, job.sensors)
             size = 0
             for i in range(first, end):

@@ -143,12 +143,9 @@ def _look_ahead(
     nearby = around.solids.nearby
     end = len(species) * (part + 1) // parts
     for first in range(len(species) * part // parts, end, lanes):
-        cells = map_cell(load_packet(position, first, end - first, flat), nearby.grid)
+        cells = map_cell(load_packet(position, first, lanes, end - first, flat), nearby.grid)
         is_near = (packets.gather(nearby.room, cells) == 0) & (packets.lane_numbers(lanes) < end - first)
-        near = packets.as_bits(is_near)
-        while near:
-            lane = packets.lowest_bit(near)
-            near &= near - 1
+        for lane in packets.set_bits(packets.as_bits(is_near)):
             i: Numeric = np.uint64(first + lane)
             kind = species[i]
             here = load(position, i, flat)

@@ -18,7 +18,7 @@ from game.sim.base.packets import LANES, Packet, register_lanes
 from game.sim.base.particle_pool import AGE, FETCH_AHEAD, LIFETIME, MASS, POSITION, SIZE, STYLE, TINT, VELOCITY
 from game.sim.base.space import confine
 from game.sim.base.units import DT
-from game.sim.base.vec3 import Vec3, choose, pick, store
+from game.sim.base.vec3 import Vec3, choose, load_packet, pick, store, store_packet
 from game.sim.contact.collisions import Flight, Material, may_hit, move_and_slide, move_freely
 from game.sim.contact.proximity import map_cell
 from game.sim.contact.surfaces import ANYONE, Solids
@@ -59,23 +59,18 @@ def _read(pool: Floats2, row: int, first: int, left: int) -> Packet:
 
 
 @formula
-def _read_vectors(pool: Floats2, row: int, first: int, left: int, flat: bool) -> Vec3:
-    z = 0.0 if flat else _read(pool, row + 2, first, left)
-    return _read(pool, row, first, left), _read(pool, row + 1, first, left), z
-
-
-@formula
-def _write_vectors(pool: Floats2, row: int, first: int, left: int, flat: bool, value: Vec3) -> None:
+def _read_vectors(axes: Floats2, first: int, left: int, flat: bool) -> Vec3:
     for axis in range(2 if flat else 3):
-        packets.store_some(pool[row + axis], first, np.float32(value[axis] + 0.0), left)  # + 0.0 as in `vec3.store`
+        packets.prefetch(axes[axis], first + FETCH_AHEAD)
+    return load_packet(axes, first, register_lanes(64), left, flat)
 
 
 @formula
 def _flights_of(pool: Floats2, first: int, left: int, world: _World, plain: bool) -> tuple[Flight, Packet]:
     """The flights that a packet of particles set out on in this tick, and their ages."""
     _, styles, air, solids = world
-    point = _read_vectors(pool, _POSITION, first, left, plain)
-    velocity = _read_vectors(pool, _VELOCITY, first, left, plain)
+    point = _read_vectors(pool[_POSITION:], first, left, plain)
+    velocity = _read_vectors(pool[_VELOCITY:], first, left, plain)
     age = _read(pool, AGE, first, left)
     body = age, _read(pool, MASS, first, left), 0.0 if plain else _read(pool, TINT, first, left)
     kind = np.int32(_read(pool, STYLE, first, left))
@@ -101,8 +96,8 @@ def _move_or_list(world: _World, start: int, end: int, listed: Ints1, plain: boo
         packets.store_chosen(listed, count, columns, is_near)
         count += packets.count(is_near)
         there, onward = move_freely(flights.point, flights.velocity, flights.pull, flights.left)
-        _write_vectors(pool, _POSITION, first, left, plain, choose(is_near, flights.point, confine(there, solids.box)))
-        _write_vectors(pool, _VELOCITY, first, left, plain, choose(is_near, flights.velocity, capped(onward)))
+        store_packet(pool[_POSITION:], first, left, plain, choose(is_near, flights.point, confine(there, solids.box)))
+        store_packet(pool[_VELOCITY:], first, left, plain, choose(is_near, flights.velocity, capped(onward)))
         packets.store_some(pool[AGE], first, np.float32(select(is_near, age, age + DT)), left)
     return count
 

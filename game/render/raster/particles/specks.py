@@ -18,13 +18,13 @@ from numpy.typing import NDArray
 from game.render.raster.level_of_detail import HALO_SAMPLE, MOST_SPECK_PIXELS, SPECK_RADIUS
 from game.render.raster.particles.canvas import ParticleCanvas, are_in_sight
 from game.render.raster.particles.halo import light_up
-from game.render.raster.particles.styles import EXPOSURE, GROWTH, Styles
-from game.render.raster.particles.transform import ScreenTransform, first_repeat, is_flat, project
-from game.render.raster.pixels import CACHE_LINE, ClipRect, dimmed
+from game.render.raster.particles.styles import Styles
+from game.render.raster.particles.transform import ScreenTransform, first_repeat, is_flat, project_packet
+from game.render.raster.pixels import CACHE_LINE, ClipRect, dimmed, packet_over
 from game.sim.base import kernels, packets
-from game.sim.base.kernels import Floats2, Ints1, Ints2, Numeric, Pixels1, Pixels2, formula, kernel, select
+from game.sim.base.kernels import Floats2, Ints1, Ints2, Pixels1, Pixels2, formula, kernel, select
 from game.sim.base.packets import LANES, Packet
-from game.sim.base.particle_pool import STYLE, Particles, packet_of
+from game.sim.base.particle_pool import Particles, packet_of
 from game.sim.base.vec3 import larger, smaller
 
 BINS = 64
@@ -89,9 +89,7 @@ def _specks_of(
     """Place and colour a packet of particles. A speck that is thinner than a pixel is fainter instead."""
     clip = target.clip
     particles = packet_of(pool, first, left, flat)
-    style = np.int32(particles[STYLE])
-    growth, exposure = packets.gather(styles.forms[GROWTH], style), packets.gather(styles.forms[EXPOSURE], style)
-    x, y, dx, dy, radius, inverse_depth, paint = project(particles, transform, growth, exposure, flat)
+    x, y, dx, dy, radius, inverse_depth, paint = project_packet(particles, transform, styles, flat)
     reach = np.float32(length)
     x = first_repeat(x, np.float32(clip.left), np.float32(clip.right), reach, transform.across)[0]
     y = first_repeat(y, np.float32(clip.top), np.float32(clip.bottom), reach, transform.down)[0]
@@ -185,24 +183,18 @@ def _paint_bins(part: int, parts: int, pixels: Pixels1, bins: PixelBins) -> int:
     """
     total = 0
     used = (len(pixels) >> bins.shift) + 1
-    for owner in range(used * part // parts, min(used * (part + 1) // parts, BINS)):
+    for owner in range(used * part // parts, used * (part + 1) // parts):
         if bins.ends[0, owner]:
-            for index in range(owner << bins.shift, min((owner + 1) << bins.shift, len(pixels)), CACHE_LINE):
-                total += pixels[index]
+            for line in range(owner << bins.shift, min((owner + 1) << bins.shift, len(pixels)), CACHE_LINE):
+                total += pixels[line]
         for source, end in enumerate(bins.ends[:, owner]):
             for page in range(bins.ends[source, BINS]):
                 size = min(2 * PAGE, end - 2 * PAGE * page) if bins.owners[source, page] == owner else 0
                 entries = bins.entries[source, 2 * PAGE * page :]
                 for k in range(size // 2):
                     packets.prefetch(entries, 2 * k + 8 * CACHE_LINE)
-                    _paint_pixel(pixels, entries[2 * k], packets.load(entries, 2 * k + 1, 1))
+                    index = entries[2 * k]
+                    pixel = packets.load(pixels, index, 1)  # packets of one lane
+                    paint = packets.load(entries, 2 * k + 1, 1)
+                    packets.store(pixels, index, packet_over(pixel, paint, paint[0] >> 24 == 0))
     return total
-
-
-@formula
-def _paint_pixel(pixels: Pixels1, index: Numeric, paint: Packet) -> None:
-    """`pixels.over`, on packets of one lane."""
-    below = packets.load(pixels, index, 1)
-    if paint[0] >> 24:
-        below = dimmed(below, 256 - (paint >> 24) - (paint >> 31))
-    packets.store(pixels, index, packets.add_bytes(below, paint))

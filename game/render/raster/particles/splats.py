@@ -11,19 +11,19 @@ from game.render.raster.level_of_detail import COARSE_PUFF_RADIUS, PUFF_CELL
 from game.render.raster.particles.canvas import ParticleCanvas, are_in_sight
 from game.render.raster.particles.halo import light_up
 from game.render.raster.particles.shapes import disc, streak
-from game.render.raster.particles.styles import EXPOSURE, GROWTH, PUFF, SHAPE, Styles
+from game.render.raster.particles.styles import PUFF, SHAPE, Styles
 from game.render.raster.particles.transform import (
     ScreenTransform,
     first_repeat,
     lifelong_random,
-    project,
+    project_packet,
     work_of,
 )
 from game.render.raster.pixels import ClipRect, band
 from game.render.raster.tiles import smooth_line
 from game.sim.base import packets
 from game.sim.base.kernels import Floats2, Numeric, Pixels2, formula, kernel
-from game.sim.base.packets import LANES, Packet
+from game.sim.base.packets import LANES
 from game.sim.base.particle_pool import STYLE, packet_of
 from game.sim.base.vec3 import larger
 
@@ -85,18 +85,14 @@ def splat(
     periods = transform.across.period or np.float32(math.inf), transform.down.period or np.float32(math.inf)
     for first in range(0, count, LANES):
         particles = packet_of(pool, first, count - first, False)
-        style: Packet = np.int32(particles[STYLE])
-        growth, exposure = packets.gather(forms[GROWTH], style), packets.gather(forms[EXPOSURE], style)
-        x, y, dx, dy, radius, inverse_depth, paint = project(particles, transform, growth, exposure, False)
+        x, y, dx, dy, radius, inverse_depth, paint = project_packet(particles, transform, styles, False)
         length = larger(np.abs(dx), np.abs(dy))
         x, across = first_repeat(x, clip.left, clip.right, radius + length + 2, transform.across)
         y, down = first_repeat(y, top, bottom, radius + length + 2, transform.down)
         is_affordable = work_of(radius, length) * lifelong_random(particles) <= work_cap
         exists = packets.lane_numbers(LANES) < count - first
-        shown = packets.as_bits(exists & across & down & is_affordable & are_in_sight(target, x, y, inverse_depth))
-        while shown:
-            k = packets.lowest_bit(shown)
-            shown &= shown - 1
-            soft = forms[SHAPE, style[k]] == PUFF
+        shows = exists & across & down & is_affordable & are_in_sight(target, x, y, inverse_depth)
+        for k in packets.set_bits(packets.as_bits(shows)):
+            soft = forms[SHAPE, np.int32(particles[STYLE][k])] == PUFF
             shape = x[k], y[k], dx[k], dy[k], radius[k]
             _draw((target.pixels, clip), puffs, halo, shape, periods, paints[paint[k]], soft)

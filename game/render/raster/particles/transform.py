@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.render.raster.particles.styles import paint_index
+from game.render.raster.particles.styles import EXPOSURE, GROWTH, Styles, paint_index
+from game.sim.base import packets
 from game.sim.base.kernels import Numeric, formula
 from game.sim.base.particle_pool import AGE, LIFETIME, SIZE, STYLE, TINT
 from game.sim.base.vec3 import larger, smaller
@@ -91,6 +92,15 @@ def project(particles: Numeric, transform: ScreenTransform, growth: Numeric, exp
     dx = smaller(larger((x * receding - _dot(transform.x, vx, vy, vz)) * back, -LARGEST_PARTICLE), LARGEST_PARTICLE)
     dy = smaller(larger((y * receding - _dot(transform.y, vx, vy, vz)) * back, -LARGEST_PARTICLE), LARGEST_PARTICLE)
     return x, y, dx, dy, radius, inverse_depth, paint_index(particles[STYLE], particles[TINT], life)
+
+
+@formula
+def project_packet(particles: Numeric, transform: ScreenTransform, styles: Styles, flat: bool) -> Numeric:
+    """For kernels: `project` a packet of particles, each with the growth and the exposure of its own style."""
+    style = np.int32(particles[STYLE])
+    growth = packets.gather(styles.forms[GROWTH], style)
+    exposure = packets.gather(styles.forms[EXPOSURE], style)
+    return project(particles, transform, growth, exposure, flat)
 
 
 @formula

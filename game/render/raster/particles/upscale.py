@@ -7,7 +7,7 @@ Blurred things, such as puffs and the halo, lose nothing by being drawn small. T
 import numpy as np
 import pygame
 
-from game.render.raster.pixels import OPAQUE, RED_AND_BLUE, ClipRect, band, canvas_of, dimmed
+from game.render.raster.pixels import OPAQUE, RED_AND_BLUE, ClipRect, band, canvas_of, packet_over
 from game.sim.base import kernels, packets
 from game.sim.base.kernels import Numeric, Pixels1, Pixels2, anywhere, formula, kernel
 from game.sim.base.packets import LANES
@@ -66,6 +66,4 @@ def _enlarge(part: int, parts: int, pixels: Pixels1, clip: ClipRect, coarse: Pix
                 packets.prefetch(pixels, at + cell * pitch)
                 paints = between(above, below, np.uint32((2 * (y - start) + 1) * half_step))
                 under = packets.load_some(pixels, at, LANES, right - x)
-                if not only_adds_light:
-                    under = dimmed(under, 256 - (paints >> 24) - (paints >> 31))
-                packets.store_some(pixels, at, packets.add_bytes(under, paints) | OPAQUE, right - x)
+                packets.store_some(pixels, at, packet_over(under, paints, only_adds_light) | OPAQUE, right - x)
