@@ -9,11 +9,17 @@ from numba.core.registry import cpu_target
 INDEX = ir.IntType(32)
 WORD = cgutils.intp_t
 BIT = ir.IntType(1)
+AVX2_LANES = 8  # of 32 bits, in one register
+
+
+def _has(feature: str) -> bool:
+    """Whether the processor that the code is for has this set of instructions."""
+    return f"+{feature}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 def has_avx_512() -> bool:
     """Whether the code is for a processor with registers of 512 bits. Others have 256, or pairs of 128."""
-    return "+avx512vl" in cpu_target.target_context.codegen().magic_tuple()[2]
+    return _has("avx512vl")
 
 
 def built_in(builder: Any, name: str, result: Any, *arguments: Any, suffix: str = "") -> Any:
@@ -46,8 +52,29 @@ def vector_of(builder: Any, values: list[Any]) -> Any:
 
 
 def permuted(builder: Any, vector: Any, order: Any) -> Any:
-    """`vector[order]`. LLVM knows this pattern, and makes one instruction of it if the processor has one."""
+    """`vector[order]`. With AVX-512, LLVM makes one instruction of the last line. With AVX2 it often fails to."""
+    is_32_bit = vector.type.element in (INDEX, ir.FloatType())
+    if is_32_bit and vector.type.count % AVX2_LANES == 0 and _has("avx2") and not has_avx_512():
+        whole = builder.bitcast(vector, order.type)
+        found = [_looked_up(builder, _registers_of(builder, whole), each) for each in _registers_of(builder, order)]
+        return builder.bitcast(joined(builder, found), vector.type)
     return vector_of(builder, [builder.extract_element(vector, lane) for lane in lanes_of(builder, order)])
+
+
+def _registers_of(builder: Any, vector: Any) -> list[Any]:
+    starts = range(0, vector.type.count, AVX2_LANES)
+    return [builder.shuffle_vector(vector, vector, numbers_to(AVX2_LANES, start)) for start in starts]
+
+
+def _looked_up(builder: Any, table: list[Any], order: Any) -> Any:
+    """For AVX2: look up the lanes in each register of a table, and take each lane from the register that holds it."""
+    kind = ir.FunctionType(order.type, [order.type, order.type])
+    permute = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permd")
+    found = builder.call(permute, [table[0], order])
+    for k in range(1, len(table)):
+        is_here = builder.icmp_signed(">=", order, order.type(k * AVX2_LANES))
+        found = builder.select(is_here, builder.call(permute, [table[k], order]), found)
+    return found
 
 
 def joined(builder: Any, vectors: list[Any]) -> Any:
@@ -58,12 +85,15 @@ def joined(builder: Any, vectors: list[Any]) -> Any:
     return vectors[0]
 
 
-def interleaved(builder: Any, first: Any, second: Any) -> list[Any]:
-    """Two vectors, which hold the lanes of these two in turn."""
+def exchanged(builder: Any, first: Any, second: Any, block: int) -> list[Any]:
+    """Cut two vectors into blocks of lanes, and swap each odd block of the first with an even block of the second.
+
+    With blocks of one lane, `a b c d` and `A B C D` become `a A c C` and `b B d D`.
+    """
     lanes = first.type.count
-    order = [lane // 2 + lane % 2 * lanes for lane in range(2 * lanes)]
-    halves = order[:lanes], order[lanes:]
-    return [builder.shuffle_vector(first, second, ir.VectorType(INDEX, lanes)(half)) for half in halves]
+    even = [lanes + lane - block if lane & block else lane for lane in range(lanes)]
+    odd = [lane + block for lane in even]
+    return [builder.shuffle_vector(first, second, ir.VectorType(INDEX, lanes)(order)) for order in (even, odd)]
 
 
 def bits_of(builder: Any, condition: Any) -> Any:

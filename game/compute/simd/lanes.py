@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing import signature
 
-from game.compute.simd.instructions import WORD, bits_of, built_in, has_avx_512, interleaved, joined, numbers_to
+from game.compute.simd.instructions import WORD, bits_of, built_in, exchanged, has_avx_512, joined, numbers_to
 from game.compute.simd.teaching import PacketType, is_signed, means, teach
 from game.sim.base import kernels, packets
 
@@ -79,7 +79,7 @@ def _totals(context: Any, builder: Any, call: Any, several: Any) -> Any:
     for first in range(0, packets.LANES, lanes):
         vectors = every[first : first + lanes]
         while half := len(vectors) // 2:
-            vectors = [builder.add(*interleaved(builder, vectors[k], vectors[k + half])) for k in range(half)]
+            vectors = [builder.add(*exchanged(builder, vectors[k], vectors[k + half], half)) for k in range(half)]
         results += vectors
     return joined(builder, results)
 

@@ -14,8 +14,8 @@ from game.compute.simd.instructions import (
     WORD,
     bits_of,
     built_in,
+    exchanged,
     has_avx_512,
-    interleaved,
     joined,
     lanes_of,
     numbers_to,
@@ -201,12 +201,15 @@ def _store_tile(context: Any, builder: Any, call: Any, array: Any, start: Any, p
 
 @means(packets.transpose, lambda square: signature(types.none, square))
 def _transpose(context: Any, builder: Any, call: Any, square: Any) -> None:
-    """Interleaving row k with row k + half, once for each bit of a lane's number, transposes a square."""
+    """Eklundh's method (1972): swap the top right and bottom left quarters, and then do so within each quarter."""
     lanes = packets.LANES
     memory = _Row(context, builder, call.args[0], square, lanes)
     rows = [memory.load(WORD(k * lanes)) for k in range(lanes)]
-    for _ in range(lanes.bit_length() - 1):
-        rows = [row for k in range(lanes // 2) for row in interleaved(builder, rows[k], rows[k + lanes // 2])]
+    block = lanes
+    while block := block // 2:
+        for k in range(lanes):
+            if not k & block:
+                rows[k], rows[k + block] = exchanged(builder, rows[k], rows[k + block], block)
     for k, row in enumerate(rows):
         memory.store(WORD(k * lanes), row)
 
