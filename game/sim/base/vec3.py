@@ -100,8 +100,10 @@ def store(axes: Floats2, i: int, flat: bool, value: Vec3) -> None:
 @formula
 def store_packet(axes: Floats2, first: int, left: int, flat: bool, value: Vec3) -> None:
     """For kernels: `store` for a packet of columns."""
-    for axis in range(2 if flat else 3):
-        packets.store_some(axes[axis], first, np.float32(value[axis] + 0.0), left)
+    packets.store_some(axes[0], first, np.float32(value[0] + 0.0), left)
+    packets.store_some(axes[1], first, np.float32(value[1] + 0.0), left)
+    if not flat:
+        packets.store_some(axes[2], first, np.float32(value[2] + 0.0), left)
 
 
 def load_all(axes: NDArray[Any]) -> Vec3:
