@@ -21,10 +21,12 @@ from game.sim.base import kernels
 Function = Callable[..., Any]
 
 _SCALARS = {int: "int64", float: "float64", bool: "boolean", np.float32: "float32"}
-_KERNEL_OPTIONS = {"nogil": True, "error_model": "numpy"}
+# Nothing is called from C, and leaving out the wrapper for that saves a tenth of the time that compiling takes.
+_SHARED_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNEL_OPTIONS = {**_SHARED_OPTIONS, "nogil": True}
 # Without _nrt=False, every array passed to a formula is reference-counted on every call. That option and `magic_tuple`
 # are private to numba, so tests/compute/test_cache.py checks that they still do their jobs.
-_FORMULA_OPTIONS = {"forceinline": True, "error_model": "numpy", "_nrt": False}
+_FORMULA_OPTIONS = {**_SHARED_OPTIONS, "forceinline": True, "_nrt": False}
 _NUMBA_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")  # these change code
 
 _lock = threading.RLock()

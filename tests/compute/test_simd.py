@@ -175,7 +175,12 @@ def test_a_packet_that_is_out_of_bounds_is_caught_when_bounds_are_checked(monkey
 
 
 @pytest.mark.slow
-def test_all_of_this_holds_on_a_processor_with_only_the_oldest_instructions():
+@pytest.mark.parametrize("features", ["", "+avx2"], ids=["oldest", "avx2"])
+def test_all_of_this_holds_on_a_processor_with_fewer_instructions(features):
+    binding = pytest.importorskip("llvmlite.binding")
+    if features and features not in binding.get_host_cpu_features().flatten().split(","):
+        pytest.skip("this processor could not run that code")
+    processor = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     command = [sys.executable, "-m", "pytest", "-q", "-n", "0", "-m", "not slow", __file__]
-    done = subprocess.run(command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True, text=True)
+    done = subprocess.run(command, env=os.environ | processor, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
