@@ -14,7 +14,7 @@ from game.cli import solve
 from game.sim.base.errors import InputError
 from game.sim.base.rules_version import RULES_VERSION
 from game.sim.editing.commands import EraseBoids, Move, Place, Remove, Set, Spawn, TakeControl
-from game.sim.entities import Emitter, Vortex
+from game.sim.entities import Drain, Emitter, Vortex
 from game.sim.model.species import Species
 from game.sim.model.world_settings import WorldSettings
 from game.storage.assets import asset
@@ -35,6 +35,26 @@ def test_there_are_six_chapters_of_six_and_the_first_twelve_keep_their_names():
     first = "round-up first-flight bank-shot the-hunt sheepdog ring-road trick-shot less-haste slingshot peacekeeper"
     assert {*first.split(), "dogfight", "underdog"} < set(LEVELS) and not challenges.built_in_folder().problems
     assert [len(chapter) for chapter in CHAPTERS] == [6] * 6
+
+
+def test_no_drain_is_cut_off_by_the_edge_of_its_level():
+    drains = [(level, each) for level in LEVELS.values() for each in level.begin().state.family(Drain).values()]
+    assert drains
+    for level, drain in drains:
+        gaps = [min(along, extent - along) for along, extent in zip(drain.position, level.scenario.size, strict=True)]
+        assert min(gaps) >= drain.radius, level.name
+
+
+@pytest.mark.slow
+def test_the_counter_of_the_bucket_brigade_rises_as_the_fires_go_out():
+    level = LEVELS["bucket-brigade"]
+    run = level.built_with(build_of(level))
+    assert verdict_of(run).stars == 3
+    shown = []
+    for tick in (run.tick // 8, run.tick // 2, run.tick - 5):
+        run.seek(tick)
+        shown.append(referee_in(run.state).progress.done)
+    assert 0 < shown[0] < shown[1] < shown[2] < 100
 
 
 def levels_with_slow(names):
