@@ -53,7 +53,7 @@ def vector_of(builder: Any, values: list[Any]) -> Any:
 
 def permuted(builder: Any, vector: Any, order: Any) -> Any:
     """`vector[order]`. With AVX-512, LLVM makes one instruction of the last line. With AVX2 it often fails to."""
-    is_32_bit = vector.type.element in (INDEX, ir.FloatType())
+    is_32_bit = {vector.type.element, order.type.element} <= {INDEX, ir.FloatType()}
     if is_32_bit and vector.type.count % AVX2_LANES == 0 and _has("avx2") and not has_avx_512():
         whole = builder.bitcast(vector, order.type)
         found = [_looked_up(builder, _registers_of(builder, whole), each) for each in _registers_of(builder, order)]
