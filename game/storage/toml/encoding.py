@@ -20,7 +20,13 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 def decoded(content: bytes, path: Path) -> str:
     """The text in a file's bytes. `path` names the file in the notice about Windows-1252."""
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=MESS_LIMIT).best()
+    # With `preemptive_behaviour`, words such as "encoding: cp1252" in a title would decide the encoding.
+    guesses = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=MESS_LIMIT, preemptive_behaviour=False
+    )
+    # The game writes UTF-8, so that guess wins even if the library finds it unlikely, as it does a title such as "→✓≈".
+    # A file with a zero byte is UTF-16, although it may be valid as UTF-8 too.
+    match = next((each for each in guesses if each.encoding == "utf_8" and b"\0" not in content), guesses.best())
     if match is None:
         raise InputError(NOT_TEXT)
     text = str(match)

@@ -45,12 +45,13 @@ def test_the_shortest_files_are_read(tmp_path, text, encoding):
     assert tables.read_text(tmp_path / "a.toml") == text
 
 
-def test_a_short_file_of_rare_signs_is_never_garbled_without_a_notice(tmp_path):
-    """The library can take such a file for Windows-1252, although it is UTF-8."""
-    (tmp_path / "a.toml").write_bytes(WORLD.format("→✓≈").encode())
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        title = scenarios.load(tmp_path / "a.toml").title
-    assert len(caught) == (0 if title == "→✓≈" else 1)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("title", ["→✓≈", "∑∫√∞" * 15, "é" * 9, "£5", "½ × 2°", "Café, encoding: cp1252"])
+@pytest.mark.parametrize("repeats", [0, 6])
+def test_utf_8_is_read_as_utf_8_however_odd_its_text_looks(tmp_path, title, repeats):
+    text = f'title="{title}"' + f"\n# {title}" * repeats
+    (tmp_path / "a.toml").write_bytes(text.encode())
+    assert tables.read_text(tmp_path / "a.toml") == text
 
 
 def test_every_built_in_file_is_read_as_utf_8():
